@@ -105,3 +105,7 @@ def mail() -> dict[str, Any]:
         "password": unquote(parts.password or ""),
         "sender": os.environ.get("NRITYAM_EMAIL_FROM") or f"nrityam@{urlsplit(public_url()).hostname}",
     }
+
+
+def media_storage() -> dict[str, Any]:
+    return {"BACKEND": "nrityam.storage.DurableStorage"}

@@ -7,7 +7,7 @@ import django_stubs_ext
 from csp.constants import NONE, SELF
 from django.utils.functional import lazy
 
-from nrityam import environment
+from nrityam import environment, logs
 
 django_stubs_ext.monkeypatch()
 
@@ -131,7 +131,7 @@ STATIC_ROOT = DATA_DIR / "static"
 STATICFILES_DIRS = [PAGES_DIR / "static"]
 MEDIA_ROOT = DATA_DIR / "media"
 STORAGES = {
-    "default": {"BACKEND": "nrityam.storage.DurableStorage"},
+    "default": environment.media_storage(),
     "staticfiles": {"BACKEND": "nrityam.storage.StaticStorage"},
 }
 MAX_REQUEST_BYTES = 1100 * 2**20
@@ -178,11 +178,4 @@ CELERY_WORKER_PREFETCH_MULTIPLIER = 1 if REDIS_URL else 0
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
-    "root": {"handlers": ["stderr"], "level": "WARNING"},
-    "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
-}
+LOGGING = logs.configuration()
