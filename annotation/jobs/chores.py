@@ -4,10 +4,11 @@ import logging
 from collections.abc import Callable
 
 from django.db import connection
+from django.utils.module_loading import import_string
 
 CHORE_SECONDS = 300
-# Apps add theirs when they are ready.
-CHORES: list[Callable[[], object]] = []
+# Apps add the dotted paths of theirs when they are ready.
+CHORES: list[str | Callable[[], object]] = []
 
 logger = logging.getLogger(__name__)
 
@@ -15,8 +16,8 @@ logger = logging.getLogger(__name__)
 def run_chores() -> None:
     for chore in CHORES:
         try:
-            chore()
+            (import_string(chore) if isinstance(chore, str) else chore)()
         except Exception:
-            logger.exception("The chore %s failed", chore.__name__)
+            logger.exception("The chore %s failed", chore)
         finally:
             connection.close()

@@ -1,7 +1,8 @@
-"""What each kind of job is called, and the page that shows its outcome."""
+"""The kinds of job. Apps name their code by dotted path, so that it is loaded only when it runs."""
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 
 from django.core.exceptions import ObjectDoesNotExist
 from django.urls import NoReverseMatch, reverse
@@ -10,11 +11,30 @@ from django_stubs_ext import StrOrPromise
 from annotation.models import Job
 
 Page = Callable[[Job], str]
+
+
+@dataclass(frozen=True)
+class Kind:
+    handler: str
+    label: StrOrPromise
+    page: Page
+    retry: str
+
+
+KINDS: dict[str, Kind] = {}
 _KINDS: dict[str, tuple[StrOrPromise, Page]] = {}
 
 
+def register_job(kind: str, handler: str, label: StrOrPromise, page: Page, *, retry: str = "") -> None:
+    """Call when the app is ready. `page` shows the outcome, and is where the job's notice leads.
+
+    `retry` is a rule `(actor, failed job) -> new job`. Without one, a retry queues the same work again.
+    """
+    KINDS[kind] = Kind(handler, label, page, retry)
+    describe_job(kind, label, page)
+
+
 def describe_job(kind: str, label: StrOrPromise, page: Page) -> None:
-    """For notices. Without this, a notice names the kind's code and opens the home page."""
     _KINDS[kind] = label, page
 
 

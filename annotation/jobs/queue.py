@@ -20,14 +20,14 @@ RESEND_AFTER = timedelta(seconds=30)
 logger = logging.getLogger(__name__)
 
 
-def enqueue(actor: User, project: Project, kind: str, **params: Any) -> Job:
+def enqueue(actor: User, project: Project, kind: str, *, queue: str = Job.Queue.MAIN, **params: Any) -> Job:
     """The caller has authorised the work. Asking again while it is unfinished returns the same job."""
     unfinished = project.jobs.filter(
         kind=kind, created_by=actor, state__in=[Job.State.QUEUED, Job.State.RUNNING]
     )
     if same := next((job for job in unfinished if job.params == params), None):
         return same
-    job = Job.objects.create(project=project, created_by=actor, kind=kind, params=params)
+    job = Job.objects.create(project=project, created_by=actor, kind=kind, queue=queue, params=params)
     if settings.REDIS_URL:
         transaction.on_commit(lambda: wake_worker(job.pk))
     return job

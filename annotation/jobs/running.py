@@ -12,8 +12,10 @@ from typing import Any
 from django.db import DatabaseError, connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
+from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
+from annotation.jobs.kinds import KINDS
 from annotation.jobs.queue import due, requeue_lapsed
 from annotation.models import Job
 from annotation.notices import announce_job
@@ -118,9 +120,13 @@ def _postpone(attempt: Attempt, seconds: float) -> None:
     attempt.row().update(state=Job.State.QUEUED, attempts=F("attempts") - 1, sent_at=None, lease_until=until)
 
 
+def _handler(kind: str) -> Handler:
+    return import_string(KINDS[kind].handler) if kind in KINDS else HANDLERS[kind]
+
+
 def _outcome(attempt: Attempt) -> dict[str, Any]:
     try:
-        return {"state": Job.State.DONE, "result": HANDLERS[attempt.job.kind](attempt)}
+        return {"state": Job.State.DONE, "result": _handler(attempt.job.kind)(attempt)}
     except (LeaseLost, Postponed):
         raise
     except JobError as error:

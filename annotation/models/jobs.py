@@ -15,10 +15,15 @@ class Job(models.Model):
         DONE = "done", _("Done")
         FAILED = "failed", _("Failed")
 
+    class Queue(models.TextChoices):
+        MAIN = "main", _("Jobs")
+        LOCAL = "local", _("Local models")
+
     project = models.ForeignKey(Project, models.PROTECT, related_name="jobs")
     created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     kind = models.CharField(max_length=40)
     params = models.JSONField(default=dict)
+    queue = models.CharField(max_length=10, choices=Queue, default=Queue.MAIN)
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
     # Also the fencing token: a worker writes only while this is the attempt that it started.
     attempts = models.PositiveSmallIntegerField(default=0)
@@ -30,7 +35,27 @@ class Job(models.Model):
     error = models.TextField(blank=True)
     created_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True)
+    retried_as = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
 
     @property
     def finished(self) -> bool:
         return self.state in (self.State.DONE, self.State.FAILED)
+
+
+class Heartbeat(models.Model):
+    """A background process's sign of life, one for each duty. It is kept here, where it outlasts the broker."""
+
+    class Duty(models.TextChoices):
+        MAIN = "main", _("Jobs")
+        LOCAL = "local", _("Local models")
+        CHORES = "chores", _("Chores")
+
+    host = models.CharField(max_length=255)
+    pid = models.PositiveIntegerField()
+    duty = models.CharField(max_length=10, choices=Duty)
+    started_at = models.DateTimeField()
+    seen_at = models.DateTimeField()
+    reaches_broker = models.BooleanField(default=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["host", "pid", "duty"], name="one_heartbeat_a_duty")]
