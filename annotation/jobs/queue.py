@@ -20,7 +20,9 @@ RESEND_AFTER = timedelta(seconds=30)
 logger = logging.getLogger(__name__)
 
 
-def enqueue(actor: User, project: Project, kind: str, *, queue: str = Job.Queue.MAIN, **params: Any) -> Job:
+def enqueue(
+    actor: User, project: Project, kind: str, *, queue: str = Job.Queue.DEFAULT, **params: Any
+) -> Job:
     """The caller has authorised the work. Asking again while it is unfinished returns the same job."""
     unfinished = project.jobs.filter(
         kind=kind, created_by=actor, state__in=[Job.State.QUEUED, Job.State.RUNNING]

@@ -14,7 +14,7 @@ class Migration(migrations.Migration):
             model_name="job",
             name="queue",
             field=models.CharField(
-                choices=[("main", "Jobs"), ("local", "Local models")], default="main", max_length=10
+                choices=[("default", "Jobs"), ("local", "Local models")], default="default", max_length=10
             ),
         ),
         migrations.AddField(
@@ -38,7 +38,7 @@ class Migration(migrations.Migration):
                 (
                     "duty",
                     models.CharField(
-                        choices=[("main", "Jobs"), ("local", "Local models"), ("chores", "Chores")],
+                        choices=[("default", "Jobs"), ("local", "Local models"), ("chores", "Chores")],
                         max_length=10,
                     ),
                 ),

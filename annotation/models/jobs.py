@@ -16,14 +16,14 @@ class Job(models.Model):
         FAILED = "failed", _("Failed")
 
     class Queue(models.TextChoices):
-        MAIN = "main", _("Jobs")
+        DEFAULT = "default", _("Jobs")
         LOCAL = "local", _("Local models")
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="jobs")
     created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     kind = models.CharField(max_length=40)
     params = models.JSONField(default=dict)
-    queue = models.CharField(max_length=10, choices=Queue, default=Queue.MAIN)
+    queue = models.CharField(max_length=10, choices=Queue, default=Queue.DEFAULT)
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
     # Also the fencing token: a worker writes only while this is the attempt that it started.
     attempts = models.PositiveSmallIntegerField(default=0)
@@ -43,10 +43,10 @@ class Job(models.Model):
 
 
 class Heartbeat(models.Model):
-    """A background process's sign of life, one for each duty. It is kept here, where it outlasts the broker."""
+    """A process's sign of life, one for each duty. Kept in the database, it outlasts the broker."""
 
     class Duty(models.TextChoices):
-        MAIN = "main", _("Jobs")
+        DEFAULT = "default", _("Jobs")
         LOCAL = "local", _("Local models")
         CHORES = "chores", _("Chores")
 
