@@ -26,6 +26,7 @@ from annotation.models import (
     User,
 )
 from annotation.models.items import Seal
+from annotation.prepared import Prepared
 
 ACTIVE = Membership.Status.ACTIVE
 
@@ -112,24 +113,29 @@ class Standing:
         return Q() if None in locale_ids else Q(**{f"{locale_field}__in": locale_ids})
 
 
-def _memberships(actor: User) -> QuerySet[Membership]:
+def _memberships(actor: User | int) -> QuerySet[Membership]:
     held = Membership.objects.filter(user=actor, user__is_active=True)
     return held.exclude(status=Membership.Status.SUSPENDED)
 
 
-def _standing(actor: User, which: Q) -> Standing:
-    memberships = tuple(_memberships(actor).filter(which).select_related("project"))
+@Prepared
+def _memberships_in(user_id: int, project: int | str, *, named_by: str) -> QuerySet[Membership]:
+    return _memberships(user_id).filter(**{named_by: project}).select_related("project")
+
+
+def _standing(actor: User, project: int | str, named_by: str) -> Standing:
+    memberships = tuple(_memberships_in(actor.pk, project, named_by=named_by))
     if not memberships:
         raise Http404
     return Standing(actor, memberships[0].project, memberships)
 
 
 def standing(actor: User, project_id: int) -> Standing:
-    return _standing(actor, Q(project=project_id))
+    return _standing(actor, project_id, "project")
 
 
 def enter(actor: User, slug: str) -> Standing:
-    return _standing(actor, Q(project__slug=slug))
+    return _standing(actor, slug, "project__slug")
 
 
 def require_admin(actor: User, project_id: int) -> Standing:

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.shortcuts import get_object_or_404
+from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -13,7 +13,8 @@ from annotation import access
 from annotation.errors import Conflict
 from annotation.events import record_event
 from annotation.items.states import lock_item
-from annotation.models import Contribution, Item, Reveal, Revision, User
+from annotation.models import Item, Reveal, Revision, User
+from review import claim_queries as queries
 from review.models import Claim
 from review.stages import STAGES
 from review.stages.base import Seat, Stage, held
@@ -23,7 +24,9 @@ LIVE = Claim.Status.LIVE
 
 def find_claim(actor: User, pk: int) -> Claim:
     """A claim exists only for its holder. The rules that take it check their standing."""
-    return get_object_or_404(Claim.objects.select_related("revision"), pk=pk, user=actor)
+    if claim := queries.claim_of.first(actor.pk, pk):
+        return claim
+    raise Http404
 
 
 def own_claim(actor: User, pk: int) -> tuple[access.Standing, Claim]:
@@ -46,14 +49,13 @@ def claim_next(actor: User, project_id: int, stage_name: str = "validation") -> 
     stage = STAGES[stage_name]
     mine = stage.admit(access.standing(actor, project_id))
     # Without this lock, a double click takes two items.
-    User.objects.select_for_update(no_key=True).get(pk=actor.pk)
+    queries.lock_user(actor.pk)
     if claim := _resume(mine, stage):
         return claim
     if item := stage.slip_in(mine):
         return take_seat(mine, stage, item)
     passed: list[int] = []
-    queue = stage.candidates(mine).select_for_update(skip_locked=True, no_key=True, of=("self",))
-    while item := queue.exclude(pk__in=passed).first():
+    while item := stage.lock_next(mine, passed):
         if claim := take_seat(mine, stage, item):
             return claim
         passed.append(item.pk)
@@ -73,7 +75,7 @@ def answer_claim(actor: User, claim: Claim, shown_position: int) -> Claim:
             raise Conflict(_("Your answer to this question is already stored, and cannot be changed."))
         return claim
     require_live(mine, claim, item)
-    unseen = Reveal.objects.get_or_create(item=item, user=actor)[1]
+    unseen = _reveal(item.pk, actor)
     claim.choice = choice
     claim.answered_at = timezone.now()
     claim.expires_at = claim.answered_at + _lease(mine)
@@ -119,7 +121,7 @@ def is_live(mine: access.Standing, claim: Claim, item: Item) -> bool:
         claim.status == LIVE
         and STAGES[claim.stage].is_current(mine, claim, item)
         and item.author_id != mine.user.pk
-        and not Contribution.objects.filter(item=item, user=mine.user).exists()
+        and not queries.contribution(item.pk, mine.user.pk)
     )
 
 
@@ -130,17 +132,24 @@ def require_live(mine: access.Standing, claim: Claim, item: Item) -> None:
         )
 
 
+def _reveal(item_id: int, user: User) -> bool:
+    """Whether this is the first time that they see the item's key."""
+    if queries.reveal(item_id, user.pk):
+        return False
+    Reveal.objects.bulk_create([Reveal(item_id=item_id, user=user)], ignore_conflicts=True)
+    return True
+
+
 def _lease(mine: access.Standing) -> timedelta:
     return timedelta(minutes=mine.project.claim_minutes)
 
 
 def _resume(mine: access.Standing, stage: Stage) -> Claim | None:
-    live = Claim.objects.filter(user=mine.user, project=mine.project, stage=stage.name, status=LIVE)
-    if not (found := live.select_related("revision").first()):
+    if not (found := queries.live_claim.first(mine.user.pk, mine.project.pk, stage.name)):
         return None
     _mine, claim, item = lock_claim(mine.user, found)
     if not is_live(mine, claim, item):
-        live.update(status=Claim.Status.LAPSED)
+        Claim.objects.filter(pk=claim.pk, status=LIVE).update(status=Claim.Status.LAPSED)
         return None
     if claim.expires_at <= timezone.now():
         claim.expires_at = timezone.now() + _lease(mine)
@@ -151,23 +160,20 @@ def _resume(mine: access.Standing, stage: Stage) -> Claim | None:
 def take_seat(mine: access.Standing, stage: Stage, item: Item) -> Claim | None:
     # The queue's query may have begun before another claim was committed, so look again under the lock.
     for seat in stage.seats(mine, item):
-        claims = Claim.objects.filter(revision=seat.revision_id, stage=stage.name, subject=seat.subject)
-        rows = list(claims.annotate(holds=held()).values_list("seat", "user", "holds"))
-        if not any(holds and (number == seat.number or user == mine.user.pk) for number, user, holds in rows):
-            if rows:
-                claims.filter(seat=seat.number, status=LIVE).update(status=Claim.Status.LAPSED)
+        claims = queries.claims_on(seat.revision_id, stage.name, seat.subject, timezone.now())
+        if not any(
+            holds and (number == seat.number or user == mine.user.pk) for _pk, number, user, holds in claims
+        ):
+            if lapsed := [pk for pk, number, _user, _holds in claims if number == seat.number]:
+                Claim.objects.filter(pk__in=lapsed, status=LIVE).update(status=Claim.Status.LAPSED)
             return _create(mine, stage, seat)
     return None
 
 
 def _create(mine: access.Standing, stage: Stage, seat: Seat) -> Claim:
-    revision = (
-        Revision.objects.select_related("source__image")
-        .prefetch_related("renditions")
-        .get(pk=seat.revision_id)
-    )
+    [revision] = queries.whole_revision(seat.revision_id)
     if not stage.blind:
-        Reveal.objects.get_or_create(item_id=revision.item_id, user=mine.user)
+        _reveal(revision.item_id, mine.user)
     return Claim.objects.create(
         project=mine.project,
         revision=revision,

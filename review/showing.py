@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from annotation.items.records import revision_record
 from annotation.models import Image, Item
 from annotation.records import Record, Wording
+from review import claim_queries
 from review.models import Claim
 from review.stages import STAGES
 
@@ -23,7 +24,7 @@ class Blind:
 
 
 def claimed_item(claim: Claim) -> Item:
-    return Item.objects.select_related("locale").get(pk=claim.revision.item_id)
+    return claim_queries.item(claim.revision.item_id)[0]
 
 
 def blind_view(claim: Claim) -> Blind:

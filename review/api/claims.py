@@ -140,7 +140,8 @@ class GiveVerdict(Endpoint):
         body = self.read(VerdictShape)
         fix = showing.unshuffled(claim, body.pop("fix", {}))
         verdict = record_verdict(self.actor, claim, fix=fix, **body)
-        return Response({**VerdictShape(verdict).data, "state": showing.claimed_item(claim).state})
+        stored = {name: getattr(verdict, name) for name in ("decision", "defects", "note", "difficulty")}
+        return Response({**stored, "state": showing.claimed_item(claim).state})
 
 
 @extend_schema(tags=["review"])

@@ -13,8 +13,9 @@ from annotation import access
 from annotation.events import record_event
 from annotation.items.filters import day_start
 from annotation.items.tags import Vocabulary
-from annotation.models import Item, Locale, Project, User
+from annotation.models import Event, Item, Locale, Project, User
 from annotation.models.base import fill
+from annotation.prepared import Prepared
 from annotation.projects import lock_project
 from review.models import Activity, LedgerEntry, Rate, Work
 from review.pay.rates import pick_rate
@@ -42,7 +43,7 @@ def unpriced_of(username: str) -> QuerySet[Work, Any]:
 
 def credit(key: str, user_id: int, item: Item, activity: str) -> None:
     """Call inside the transaction that holds the item's lock. A key that was seen before pays nothing."""
-    if Work.objects.filter(key=key).exists():
+    if _work(key):
         return
     work = Work.objects.create(
         key=key,
@@ -62,8 +63,7 @@ def credit_approval(item: Item) -> None:
     """The author and any translator are each paid for an item once, however often it is approved."""
     if not item.imported_as_approved:
         credit(f"authoring:{item.pk}", item.author_id, item, Activity.AUTHORING)
-    translated = item.events.filter(verb="translated").exclude(actor=item.author_id).order_by("pk")
-    if translator_id := translated.values_list("actor", flat=True).first():
+    if translator_id := _translators.first(item.pk, item.author_id):
         credit(f"translation:{item.pk}", translator_id, item, Activity.TRANSLATION)
 
 
@@ -117,8 +117,23 @@ def price_work_everywhere() -> None:
 
 
 def _rates_for(work: Work) -> list[Rate]:
-    fitting = Q(locale=None) | Q(locale=work.item.locale_id)
-    return list(Rate.objects.filter(fitting, project=work.project_id, activity=work.activity))
+    return _rates(work.project_id, work.item.locale_id, work.activity)
+
+
+@Prepared
+def _rates(project_id: int, locale_id: int, activity: str) -> QuerySet[Rate]:
+    return Rate.objects.filter(Q(locale=None) | Q(locale=locale_id), project=project_id, activity=activity)
+
+
+@Prepared
+def _work(key: str) -> QuerySet[Work]:
+    return Work.objects.filter(key=key)
+
+
+@Prepared
+def _translators(item_id: int, author_id: int) -> QuerySet[Event, int]:
+    translated = Event.objects.filter(item=item_id, verb="translated").exclude(actor=author_id)
+    return translated.order_by("pk").values_list("actor", flat=True)
 
 
 def _price(work: Work, rates: list[Rate], at: datetime) -> bool:

@@ -4,7 +4,9 @@ Each validator gets a copy of their own: a real item with its own id, which thei
 So nothing has to be feigned afterwards, and two validators cannot find gold by comparing ids.
 """
 
-from django.db.models import Q, QuerySet
+import functools
+
+from django.db.models import Count, Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from annotation import access
@@ -12,6 +14,7 @@ from annotation.items.changes import changed_record
 from annotation.items.records import rendition_fields, revision_record, store_text
 from annotation.items.tags import Vocabulary
 from annotation.models import Draft, Item, Phase, Rendition, Revision, Role, State
+from annotation.prepared import Prepared
 from review.models import Claim, Gold
 from review.quality.lots import secret_seed
 from review.statistics import in_share
@@ -26,15 +29,23 @@ def due_among(mine: access.Standing, waiting: int) -> int:
     if not (mine.project.gold_percent and waiting) or mine.browses_all:
         return 0
     seed, share = secret_seed(f"gold {mine.user.pk}"), mine.project.gold_percent / 100
-    turn = Claim.objects.filter(user=mine.user, project=mine.project, stage="validation").count()
-    due, stock = 0, _unseen(mine).count()
-    while waiting and due < stock:
+    turn = _turns.first(mine.user.pk, mine.project.pk) or 0
+    due, stock = 0, functools.cache(lambda: _unseen(mine).count())
+    while waiting:
         if in_share(seed, str(turn), share):
+            if due == stock():
+                break
             due += 1
         else:
             waiting -= 1
         turn += 1
     return due
+
+
+@Prepared
+def _turns(user_id: int, project_id: int) -> QuerySet[Claim, int]:
+    taken = Claim.objects.filter(user=user_id, project=project_id, stage="validation")
+    return taken.values("user").annotate(count=Count("pk")).values_list("count", flat=True)
 
 
 def copy_for(mine: access.Standing) -> Item | None:

@@ -12,7 +12,7 @@ from annotation.records import LETTERS
 from review.models import Activity, Claim, Dispute, Verdict
 from review.stages import base
 from review.stages.outcomes import end_round, told
-from review.stages.validation import disputed
+from review.stages.validation_queries import disputed
 
 
 class Adjudication(base.Stage):

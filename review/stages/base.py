@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Any
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
@@ -56,6 +57,10 @@ class Stage(ABC):
     def waiting(self, mine: access.Standing) -> int:
         return self.candidates(mine).count()
 
+    def lock_next(self, mine: access.Standing, passed: list[int]) -> Item | None:
+        """The first candidate that is not in `passed`, and that nobody else is taking right now."""
+        return next(iter(first_free(self.candidates(mine), passed)), None)
+
     def slip_in(self, mine: access.Standing) -> Item | None:
         """An item to offer ahead of the candidates."""
         return None
@@ -97,12 +102,17 @@ class Stage(ABC):
         """Why there is nothing for this person to review, in plain words."""
 
 
-def held() -> Q:
+def first_free(queue: QuerySet[Item], passed: list[int]) -> QuerySet[Item]:
+    ordered = queue if queue.ordered else queue.order_by("pk")
+    return ordered.exclude(pk__in=passed).select_for_update(skip_locked=True, no_key=True, of=("self",))[:1]
+
+
+def held(now: datetime | None = None) -> Q:
     """Claims that keep their seat from others."""
-    return Q(status=Claim.Status.DONE) | Q(status=Claim.Status.LIVE, expires_at__gt=timezone.now())
+    return Q(status=Claim.Status.DONE) | Q(status=Claim.Status.LIVE, expires_at__gt=now or timezone.now())
 
 
-def written_by(user: User) -> Q:
+def written_by(user: User | int) -> Q:
     """Nobody reviews an item that they wrote, translated or edited."""
     return Q(author=user) | Q(Exists(Contribution.objects.filter(item=OuterRef("pk"), user=user)))
 

@@ -1,7 +1,6 @@
 """Cross-validation: the review that settles a submitted item."""
 
-from django.db.models import CharField, Count, Exists, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Cast, Coalesce
+from django.db.models import Exists, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
@@ -12,21 +11,18 @@ from annotation.models import Item, Phase, Project, Role, State, User
 from review.models import Activity, Claim, Dispute, Verdict
 from review.quality import gold_queue
 from review.quality.lots import secret_seed
-from review.stages.base import Seat, Stage, held, outer_item, someone_eligible, written_by
+from review.stages import validation_queries as queries
+from review.stages.base import Seat, Stage, outer_item, someone_eligible, written_by
 from review.stages.outcomes import end_round, told
 from review.statistics import in_share
 
 SKIPPED = Claim.Status.SKIPPED
 
 
-def disputed() -> Exists:
-    return Exists(Dispute.objects.filter(item=OuterRef("pk"), round=OuterRef("round")))
-
-
 class Validation(Stage):
     """The subject is the item's round, so an item that re-enters review starts with no verdicts."""
 
-    name = "validation"
+    name = queries.STAGE
     label = gettext_lazy("Validation")
     invitation = gettext_lazy("Review the next question")
     roles = (Role.VALIDATOR,)
@@ -34,20 +30,12 @@ class Validation(Stage):
     edits = True
 
     def candidates(self, mine: access.Standing) -> QuerySet[Item]:
-        claims = self._claims(OuterRef("revision"), OuterRef("round"))
-        barring = Q(status__in=[Claim.Status.DONE, SKIPPED], user=mine.user)
-        live = Q(status=Claim.Status.LIVE, expires_at__gt=timezone.now())
-        items = (
-            self._in_review(mine).filter(~written_by(mine.user), ~disputed()).order_by("state_since", "pk")
-        )
-        # Whatever is in review, undisputed and with nobody, needs a verdict: its first or its extra one.
-        if mine.project.quorum == 1:
-            return items.filter(~Exists(claims.filter(barring | live)))
-        taken = claims.filter(held()).values("revision").annotate(count=Count("pk")).values("count")
-        return items.alias(taken=Coalesce(Subquery(taken), 0)).filter(
-            Q(taken__lt=mine.project.quorum) | ~Exists(claims.filter(live)),
-            ~Exists(claims.filter(barring | (live & Q(user=mine.user)))),
-        )
+        locale_ids = mine.locale_ids(Role.VALIDATOR)
+        return queries.queue(mine.user.pk, locale_ids, timezone.now(), mine.project.quorum)
+
+    def lock_next(self, mine: access.Standing, passed: list[int]) -> Item | None:
+        locale_ids, quorum = mine.locale_ids(Role.VALIDATOR), mine.project.quorum
+        return queries.head_of_queue.first(mine.user.pk, locale_ids, timezone.now(), passed, quorum=quorum)
 
     def waiting(self, mine: access.Standing) -> int:
         real = self.candidates(mine).count()
@@ -60,9 +48,9 @@ class Validation(Stage):
         return None
 
     def seats(self, mine: access.Standing, item: Item) -> list[Seat]:
-        if item.disputes.filter(round=item.round).exists():
+        if queries.is_disputed(item):
             return []
-        count = max(mine.project.quorum, self._verdicts(item).count() + 1)
+        count = max(mine.project.quorum, len(queries.verdicts(item)) + 1)
         return [Seat(item.revision_id or 0, str(item.round), number) for number in range(count)]
 
     def is_current(self, mine: access.Standing, claim: Claim, item: Item) -> bool:
@@ -70,7 +58,7 @@ class Validation(Stage):
         return same_round and item.locale_id in mine.locale_ids(Role.VALIDATOR)
 
     def settle(self, actor: User, item: Item, verdict: Verdict) -> None:
-        verb, verdicts = f"verdict_{verdict.decision}", list(self._verdicts(item))
+        verb, verdicts = f"verdict_{verdict.decision}", queries.verdicts(item)
         complete = self._is_complete(item, verdicts)
         if complete and len({each.decision for each in verdicts}) == 1:
             end_round(actor, item, verdicts, verb, **told(verdict))
@@ -84,7 +72,7 @@ class Validation(Stage):
 
     def settle_without_extra(self, item: Item, actor: User | None = None) -> None:
         """An extra review that nobody is left to give must not hold the item up. `item` must be locked."""
-        verdicts = list(self._verdicts(item))
+        verdicts = queries.verdicts(item)
         if not self._is_complete(item, verdicts):
             return
         actor = actor or verdicts[-1].claim.user
@@ -95,10 +83,10 @@ class Validation(Stage):
 
     def unstaffed(self, project: Project) -> QuerySet[Item]:
         waiting = Item.objects.filter(locale__in=project.locales.all(), state=State.IN_REVIEW)
-        return waiting.exclude(phase=Phase.GOLD).filter(~self._someone_eligible(), ~disputed())
+        return waiting.exclude(phase=Phase.GOLD).filter(~self._someone_eligible(), ~queries.disputed())
 
     def why_empty(self, mine: access.Standing) -> str:
-        waiting = self._in_review(mine)
+        waiting = queries.in_review(mine.locale_ids(Role.VALIDATOR))
         if others := waiting.exclude(written_by(mine.user)).count():
             return ngettext(
                 "%(n)d question is in review, but is with someone else, or you reviewed or skipped it.",
@@ -115,7 +103,7 @@ class Validation(Stage):
 
     def _is_complete(self, item: Item, verdicts: list[Verdict]) -> bool:
         project = item.project
-        if len(verdicts) < project.quorum or item.disputes.filter(round=item.round).exists():
+        if len(verdicts) < project.quorum or queries.is_disputed(item):
             return False
         if len(verdicts) > project.quorum or item.copy_of_id:
             return True
@@ -127,19 +115,7 @@ class Validation(Stage):
         record_event(actor, item, "disputed", round=item.round)
 
     def _someone_eligible(self) -> Exists:
-        claims = self._claims(outer_item("revision"), outer_item("round"))
+        claims = queries.claims(outer_item("revision"), outer_item("round"))
         return someone_eligible(
             Role.VALIDATOR, claims.filter(status__in=[Claim.Status.DONE, SKIPPED]), local=True
         )
-
-    def _verdicts(self, item: Item) -> QuerySet[Verdict]:
-        return Verdict.objects.filter(
-            claim__revision=item.revision_id, claim__stage=self.name, claim__subject=str(item.round)
-        ).order_by("pk")
-
-    def _in_review(self, mine: access.Standing) -> QuerySet[Item]:
-        sent = Item.objects.filter(locale__in=mine.locale_ids(Role.VALIDATOR), state=State.IN_REVIEW)
-        return sent.exclude(phase=Phase.GOLD)
-
-    def _claims(self, revision: OuterRef, round: OuterRef) -> QuerySet[Claim]:
-        return Claim.objects.filter(revision=revision, stage=self.name, subject=Cast(round, CharField()))
