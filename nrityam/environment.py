@@ -2,7 +2,9 @@
 
 import functools
 import os
+import re
 import secrets
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote, urlsplit
@@ -64,6 +66,7 @@ def database() -> dict[str, Any]:
     except ValueError as error:
         raise ImproperlyConfigured("DATABASE_URL is not like postgres://USER:PASSWORD@HOST/NAME.") from error
     config.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+    config["OPTIONS"].setdefault("application_name", "nrityam")
     return config
 
 
@@ -108,4 +111,32 @@ def mail() -> dict[str, Any]:
 
 
 def media_storage() -> dict[str, Any]:
-    return {"BACKEND": "nrityam.storage.DurableStorage"}
+    if not (url := os.environ.get("NRITYAM_S3_URL")):
+        return {"BACKEND": "nrityam.storage.DurableStorage"}
+    options = {**_bucket(url), "region": os.environ.get("NRITYAM_S3_REGION") or "us-east-1"}
+    for option, variable in (
+        ("access_key", "NRITYAM_S3_ACCESS_KEY"),
+        ("secret_key", "NRITYAM_S3_SECRET_KEY"),
+    ):
+        options[option] = os.environ.get(variable, "")
+        if not options[option]:
+            raise ImproperlyConfigured(f"NRITYAM_S3_URL needs {variable} too. No other credentials are used.")
+    if os.environ.get("DATABASE_URL") and not os.environ.get("NRITYAM_SECRET_KEY"):
+        raise ImproperlyConfigured(
+            "With DATABASE_URL and NRITYAM_S3_URL, set NRITYAM_SECRET_KEY too, or each machine would make "
+            "its own. An existing installation has its key in the file secret-key of its data directory."
+        )
+    if not find_spec("boto3"):
+        raise ImproperlyConfigured('NRITYAM_S3_URL needs the extra "s3": pip install ".[s3]"')
+    return {"BACKEND": "nrityam.bucket.BucketStorage", "OPTIONS": options}
+
+
+def _bucket(url: str) -> dict[str, str]:
+    host = r"(?:[A-Za-z0-9][A-Za-z0-9.-]*|\[[0-9A-Fa-f:]+\])(?::[0-9]{1,5})?"
+    found = re.fullmatch(rf"(https?://{host})/(\w[\w.-]*)((?:/\w[\w.-]*)*)/?", url, re.ASCII)
+    if not found:
+        raise ImproperlyConfigured(
+            "NRITYAM_S3_URL must be like https://HOST/BUCKET or https://HOST/BUCKET/FOLDER, with no keys."
+        )
+    endpoint, bucket, folder = found.groups()
+    return {"endpoint": endpoint, "bucket": bucket, "prefix": f"{folder}/".lstrip("/")}

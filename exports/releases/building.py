@@ -7,7 +7,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.files import File
-from django.core.files.storage import default_storage
+from django.core.files.storage import FileSystemStorage, default_storage
 from django.db import transaction
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -132,7 +132,14 @@ def _build(release: Release, variant: str, work: Path, report: packing.Progress)
 
 
 def _store(packed: Path, name: str) -> str:
-    """Moved, which spares writing every picture twice more. Only a move to another disk needs a copy."""
+    if not (isinstance(default_storage, FileSystemStorage) and _move(packed, name)):
+        with packed.open("rb") as file:
+            default_storage.save(name, File(file))
+    return name
+
+
+def _move(packed: Path, name: str) -> bool:
+    """This spares writing every picture twice more, unless the media are on another disk."""
     target = Path(default_storage.path(name))
     target.parent.mkdir(parents=True, exist_ok=True)
     with packed.open("r+b") as file:
@@ -140,9 +147,8 @@ def _store(packed: Path, name: str) -> str:
     try:
         packed.replace(target)
     except OSError:
-        with packed.open("rb") as file:
-            default_storage.save(name, File(file))
-    return name
+        return False
+    return True
 
 
 def _picture(path: str) -> bytes:

@@ -14,13 +14,16 @@ from filelock import FileLock, Timeout
 from waitress import server as waitress
 
 from annotation.management.base import unusable
+from nrityam.serving.resting import request_threads
 
+THREADS = 4
 EVERY_INTERFACE = ("0.0.0.0", "::")
 
 
 @contextmanager
 def only_server() -> Iterator[None]:
     """SQLite takes one server. On PostgreSQL, several may share a data directory."""
+    settings.DATA_DIR.mkdir(parents=True, exist_ok=True, mode=0o700)
     if connection.vendor != "sqlite":
         yield
         return
@@ -53,7 +56,7 @@ def create_server(listener: socket.socket, host: str) -> Any:
     return waitress.create_server(
         get_wsgi_application(),
         sockets=[listener],
-        threads=4,
+        _dispatcher=request_threads(THREADS),
         connection_limit=500,
         max_request_body_size=settings.MAX_REQUEST_BYTES,
         # An https address means that a proxy in front of us ends the TLS connection.

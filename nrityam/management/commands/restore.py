@@ -3,13 +3,8 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from annotation.management.base import (
-    DatabaseCommand,
-    data_directory,
-    prepare_database,
-    progress_bar,
-    unusable,
-)
+from annotation.management.base import DatabaseCommand, progress_bar, unusable
+from annotation.schema import prepare_database, schema_lock
 from nrityam.backup import archive, restoring
 from nrityam.serving.web import only_server
 
@@ -29,7 +24,7 @@ class Command(DatabaseCommand):
             restoring.schema_of(manifest)
         except archive.BadArchive as error:
             raise unusable(f"{path}: {error} Nothing was changed.") from error
-        with data_directory(), only_server(), progress_bar("Restoring") as watch:
+        with only_server(), schema_lock(), progress_bar("Restoring") as watch:
             restoring.restore_backup(path, manifest, watch)
         prepare_database()
         if options["json"]:

@@ -1,3 +1,4 @@
+from contextlib import nullcontext
 from typing import Any
 
 from django.core.management import CommandParser
@@ -5,6 +6,7 @@ from django.urls import reverse
 
 from annotation import accounts
 from annotation.management.base import DatabaseCommand, progress_bar
+from annotation.schema import prepare_database
 from nrityam.demo.cast import describe_logins
 from nrityam.demo.project import ensure_demo
 from nrityam.serving import assets, web
@@ -13,19 +15,23 @@ from nrityam.serving.supervisor import running_worker
 
 class Command(DatabaseCommand):
     help = "Migrate, then run the web server and a worker."
+    # Only once the lock is ours: a second server must not change the schema under the first.
+    migrates_first = False
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--demo", action="store_true", help="create the demo project if it is not there")
         parser.add_argument("--host", default="127.0.0.1", help="default: 127.0.0.1")
         parser.add_argument("--port", default=8000, type=int, help="default: 8000")
+        parser.add_argument("--no-worker", action="store_true", help="leave jobs to `nrityam worker`")
 
     def run(self, **options: Any) -> None:
         with web.only_server(), web.listen(options["host"], options["port"]) as listener:
+            prepare_database()
             address = web.address(listener)
             assets.collect_if_changed()
             greeting = self.greeting(address, demo=options["demo"])
             server = web.create_server(listener, options["host"])
-            with running_worker():
+            with nullcontext() if options["no_worker"] else running_worker():
                 self.stdout.write(f"{greeting}NRITYAM is running at {address}/ (Ctrl+C stops it)")
                 self.stdout.flush()
                 web.run_until_stopped(server)

@@ -1,0 +1,27 @@
+"""Giving memory back while nobody is using the server."""
+
+import threading
+from typing import Any
+
+from django.db import connection
+from waitress.task import ThreadedTaskDispatcher
+
+IDLE_SECONDS = 3.0
+
+
+class _Rest(threading.Condition):
+    """What a request thread waits on. Each thread maps the SQLite file, and holds every page that it read."""
+
+    def wait(self, timeout: float | None = None) -> bool:
+        if connection.vendor != "sqlite" or connection.connection is None:
+            return super().wait(timeout)
+        if not (woken := super().wait(IDLE_SECONDS)):
+            connection.close()
+        return woken
+
+
+def request_threads(count: int) -> Any:
+    dispatcher = ThreadedTaskDispatcher()
+    dispatcher.queue_cv = _Rest(dispatcher.lock)
+    dispatcher.set_thread_count(count)
+    return dispatcher
