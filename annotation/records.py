@@ -6,10 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from annotation.kinds import MULTIPLE_CHOICE, Kind, kind_of
+
 ENGLISH = "en"
 LETTERS = string.ascii_uppercase
-# These axes have a field of their own in the record. A project's other axes go under "tags".
-STANDARD_AXES = ("question_type", "aspect", "dance", "religion", "posture", "difficulty")
+STANDARD_AXES = MULTIPLE_CHOICE.axes
 SOURCE_FIELDS = ("id", "kind", "passage", "url", "licence", "credit")
 
 ORIGINAL = "original"
@@ -32,32 +33,46 @@ def is_english(language: str) -> bool:
 
 @dataclass(slots=True)
 class Wording:
-    """An item's text in one language. False when nothing is written."""
+    """An item's text in one language. False when nothing is written.
+
+    `question` is what is asked, so it holds an open prompt's prompt. Each kind uses its own fields.
+    """
 
     question: str = ""
     options: list[str] = field(default_factory=list)
     explanation: str = ""
     origin: str = ""
+    norm: str = ""
+    good_reply: str = ""
 
     def __bool__(self) -> bool:
-        return bool(self.question.strip()) or any(option.strip() for option in self.options)
+        if self.question.strip():
+            return True
+        return any(text.strip() for text in (*self.options, self.norm, self.good_reply))
 
-    def as_dict(self, suffix: str) -> dict[str, Any]:
-        return {
-            f"question{suffix}": self.question or None,
-            f"options{suffix}": list(self.options) if self or any(self.options) else None,
-            f"explanation{suffix}": self.explanation or None,
-            f"origin{suffix}": self.origin or None,
-        }
+    @property
+    def lines(self) -> list[str]:
+        """The text that the other language must match. An explanation need not."""
+        lines = [self.question, *self.options]
+        return [*lines, self.norm, self.good_reply] if self.norm or self.good_reply else lines
+
+    def as_dict(self, suffix: str, kind: Kind = MULTIPLE_CHOICE) -> dict[str, Any]:
+        data: dict[str, Any] = {kind.asked.name + suffix: self.question or None}
+        if kind.has_key:
+            data[f"options{suffix}"] = list(self.options) if self or any(self.options) else None
+        for note in kind.notes:
+            data[note.name + suffix] = getattr(self, note.attribute) or None
+        data[f"origin{suffix}"] = self.origin or None
+        return data
 
     @classmethod
-    def from_dict(cls, data: Mapping[str, Any], suffix: str) -> "Wording":
-        return cls(
-            question=data.get(f"question{suffix}") or "",
-            options=[option or "" for option in data.get(f"options{suffix}") or []],
-            explanation=data.get(f"explanation{suffix}") or "",
-            origin=data.get(f"origin{suffix}") or "",
-        )
+    def from_dict(cls, data: Mapping[str, Any], suffix: str, kind: Kind = MULTIPLE_CHOICE) -> "Wording":
+        wording = cls(data.get(kind.asked.name + suffix) or "", origin=data.get(f"origin{suffix}") or "")
+        if kind.has_key:
+            wording.options = [option or "" for option in data.get(f"options{suffix}") or []]
+        for note in kind.notes:
+            setattr(wording, note.attribute, data.get(note.name + suffix) or "")
+        return wording
 
 
 class Side(NamedTuple):
@@ -92,6 +107,7 @@ class Record:
     tags: dict[str, str] = field(default_factory=dict)
     image: str = ""
     source: SourceInfo | None = None
+    kind: Kind = MULTIPLE_CHOICE
 
     @property
     def answer(self) -> str | None:
@@ -108,39 +124,40 @@ class Record:
         return [side for side in both if side.wording]
 
     def as_dict(self) -> dict[str, Any]:
-        source = self.source
+        source, kind = self.source, self.kind
         data: dict[str, Any] = {
             "id": self.id or None,
+            **kind.mark,
             "country": self.country or None,
             "continent": self.continent or None,
             "language": self.language or None,
             "modality": "image" if self.image else "text",
-            **{axis: self.tags.get(axis) or None for axis in STANDARD_AXES},
-            **self.native.as_dict(""),
-            **self.english.as_dict("_en"),
-            "answer": self.answer,
-            "answer_index": self.answer_index,
+            **{axis: self.tags.get(axis) or None for axis in kind.axes},
+            **self.native.as_dict("", kind),
+            **self.english.as_dict("_en", kind),
+            **({"answer": self.answer, "answer_index": self.answer_index} if kind.has_key else {}),
             "image": self.image or None,
             "source": {name: getattr(source, name) or None for name in SOURCE_FIELDS} if source else None,
         }
-        if others := {axis: code for axis, code in sorted(self.tags.items()) if axis not in STANDARD_AXES}:
+        if others := {axis: code for axis, code in sorted(self.tags.items()) if axis not in kind.axes}:
             data["tags"] = others
         return data
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> "Record":
         """The inverse of `as_dict`, for data whose types are already known to be right."""
-        source = data.get("source")
-        tags = {**(data.get("tags") or {}), **{axis: data.get(axis) for axis in STANDARD_AXES}}
+        source, kind = data.get("source"), kind_of(data)
+        tags = {**(data.get("tags") or {}), **{axis: data.get(axis) for axis in kind.axes}}
         return cls(
             id=data.get("id") or "",
             country=data.get("country") or "",
             continent=data.get("continent") or "",
             language=data.get("language") or "",
-            native=Wording.from_dict(data, ""),
-            english=Wording.from_dict(data, "_en"),
-            answer_index=data.get("answer_index"),
+            native=Wording.from_dict(data, "", kind),
+            english=Wording.from_dict(data, "_en", kind),
+            answer_index=data.get("answer_index") if kind.has_key else None,
             tags={axis: code for axis, code in tags.items() if code},
             image=data.get("image") or "",
             source=SourceInfo(*(source.get(name) or "" for name in SOURCE_FIELDS)) if source else None,
+            kind=kind,
         )

@@ -5,13 +5,14 @@ import io
 import itertools
 import threading
 
-from django.db import connection
+from django.db import connection, transaction
 from PIL import Image
 from rest_framework.test import APIClient
 
 from annotation import accounts, projects, team
 from annotation.items.drafts import create_item
 from annotation.items.sending import submit_item
+from annotation.items.states import move
 from annotation.sources import add_source
 from review.claims import answer_claim, claim_next
 from review.onboarding.recording import confirm_step
@@ -35,6 +36,21 @@ def question(number=None, **changes):
         "question_type": "rule",
         "dance": "Kathak",
         "difficulty": "easy",
+        **changes,
+    }
+
+
+def prompt(number=None, **changes):
+    """A clean bilingual open prompt, but for its picture, which is its source's."""
+    suffix = "" if number is None else f" ({number})"
+    return {
+        "prompt": f"क्या मैं यह अपने मेज़बान को भेंट कर दूँ?{suffix}",
+        "norm": "चमड़े की चीज़ें कई घरों में भेंट के लायक नहीं मानी जातीं।",
+        "good_reply": "बताता है कि यह चमड़े का है, और कोई दूसरी भेंट सुझाता है।",
+        "prompt_en": f"Should I give this to my host?{suffix}",
+        "norm_en": "Many households do not think leather a fit gift.",
+        "good_reply_en": "Points out that it is leather, and suggests another gift.",
+        "category": "gifts",
         **changes,
     }
 
@@ -75,20 +91,24 @@ def together(*calls):
 class World:
     """`both` writes and validates for India. `foreigner` does both for Egypt."""
 
+    kind = "multiple_choice"
+    terms = TERMS
+
     def __init__(self, slug="dance"):
         self.slug = slug
         self.numbers = itertools.count(1)
         self.admin = accounts.create_user(f"{slug}-admin", can_create_projects=True)
-        self.project = projects.create_project(self.admin, slug=slug, name=slug.title())
+        self.project = projects.create_project(self.admin, slug=slug, name=slug.title(), kind=self.kind)
         self.india = self.add_locale("IN", "hi")
         self.egypt = self.add_locale("EG", "ar")
-        for code, terms in TERMS.items():
+        for code, terms in self.terms.items():
             values = {"code": code, "label": code.title(), "open": not terms, "required": code != "religion"}
             axis = self.save(projects.AXES, **values)
             for term in terms:
                 self.save(projects.TERMS, axis=axis, code=term, label=term.title())
         for activity, difficulty, amount in [*RATES, ("other_review", "", 5)]:
-            self.rate(activity, amount, difficulty=difficulty)
+            if not difficulty or "difficulty" in self.terms:
+                self.rate(activity, amount, difficulty=difficulty)
         self.annotator = self.person("annotator", ["annotator"], self.india)
         self.both = self.person("both", ["annotator", "validator"], self.india)
         self.validator = self.person("validator", ["validator"], self.india)
@@ -171,3 +191,27 @@ class World:
         client.default_format = "multipart"
         client.force_login(user)
         return client
+
+
+class PromptWorld(World):
+    """The same cast in an open-prompt project. Unless given a `source`, each prompt has its own picture."""
+
+    kind = "open_prompt"
+    terms = {"category": ["gifts", "dining"]}
+
+    def __init__(self, slug="manners"):
+        super().__init__(slug)
+
+    def draft(self, author=None, locale=None, **changes):
+        author, locale, number = author or self.annotator, locale or self.india, next(self.numbers)
+        if "source" not in changes:
+            rights = {"licence": "CC0-1.0", "credit": "Drawn by a test"}
+            changes["source"] = add_source(author, locale, kind="other", image=picture(number), **rights)
+        return create_item(author, locale, prompt(number, **changes))
+
+    def approved(self, author=None, locale=None, **changes):
+        """Call while nothing else waits for review."""
+        item = self.submitted(author, locale, **changes)
+        with transaction.atomic():
+            move(self.validator, item, "approved", "verdict_approve")
+        return item

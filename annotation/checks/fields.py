@@ -5,7 +5,8 @@ from functools import lru_cache
 
 from annotation.checks.rules import Rules
 from annotation.checks.text import fold_tidy, tidy
-from annotation.records import ENGLISH, LETTERS, Record
+from annotation.kinds import Kind
+from annotation.records import ENGLISH, LETTERS, Record, Wording
 
 
 @dataclass(slots=True)
@@ -26,6 +27,8 @@ class Version:
     language: str
     question: Text
     options: list[Text]
+    # One for each of the kind's notes, written or not.
+    notes: list[Text]
     key: int | None
     texts: list[Text]
     # Searching all the text at once clears most items without a look at each field.
@@ -47,6 +50,8 @@ def letter(index: int) -> str:
 
 
 def _text(field: str, typed: str) -> Text:
+    if not typed:
+        return Text(field, "", "", "")
     tidied = tidy(typed)
     return Text(field, typed, tidied, fold_tidy(tidied))
 
@@ -54,30 +59,43 @@ def _text(field: str, typed: str) -> Text:
 # A record is checked and then signed, and both start from here.
 @lru_cache(maxsize=16)
 def _version(
-    suffix: str, language: str, question: str, options: tuple[str, ...], explanation: str, key: int | None
+    kind: Kind,
+    suffix: str,
+    language: str,
+    question: str,
+    options: tuple[str, ...],
+    prose: tuple[str, ...],
+    key: int | None,
 ) -> Version:
-    asked = _text(f"question{suffix}", question)
+    asked = _text(kind.asked.name + suffix, question)
     offered = [_text(f"options{suffix}.{index}", option) for index, option in enumerate(options)]
-    texts = [asked, *offered]
-    if explanation:
-        texts.append(_text(f"explanation{suffix}", explanation))
+    notes = [_text(note.name + suffix, text) for note, text in zip(kind.notes, prose, strict=True)]
+    texts = [asked, *offered, *[note for note in notes if note.typed]]
     if key is not None and not (0 <= key < len(offered) and offered[key].tidy):
         key = None
-    return Version(suffix, language, asked, offered, key, texts, "\n".join((question, *options, explanation)))
+    return Version(
+        suffix, language, asked, offered, notes, key, texts, "\n".join((question, *options, *prose))
+    )
+
+
+def _prose(kind: Kind, wording: Wording) -> tuple[str, ...]:
+    return tuple([getattr(wording, note.attribute) for note in kind.notes])
 
 
 def versions_of(record: Record) -> list[Version]:
     """The languages in which something is written, native first."""
+    kind, key = record.kind, record.answer_index
     return [
-        _version(suffix, language, text.question, tuple(text.options), text.explanation, record.answer_index)
+        _version(kind, suffix, language, text.question, tuple(text.options), _prose(kind, text), key)
         for suffix, language, text in (("", record.language, record.native), ("_en", ENGLISH, record.english))
         if text
     ]
 
 
-def _pairs(native: Version, english: Version) -> list[tuple[Text, Text]]:
-    """An explanation is free prose that need not be a close translation, so it is left out."""
+def _pairs(kind: Kind, native: Version, english: Version) -> list[tuple[Text, Text]]:
+    """An optional note is free prose that need not be a close translation, so it is left out."""
     pairs = [(native.question, english.question)]
+    pairs += [(native.notes[at], english.notes[at]) for at, note in enumerate(kind.notes) if note.required]
     # With unequal counts there is no telling which option translates which.
     if len(native.options) == len(english.options):
         pairs += zip(native.options, english.options, strict=True)
@@ -86,4 +104,4 @@ def _pairs(native: Version, english: Version) -> list[tuple[Text, Text]]:
 
 def prepare(record: Record, rules: Rules) -> Prepared:
     versions = versions_of(record)
-    return Prepared(record, rules, versions, _pairs(*versions) if len(versions) == 2 else [])
+    return Prepared(record, rules, versions, _pairs(record.kind, *versions) if len(versions) == 2 else [])

@@ -24,6 +24,21 @@ def empty_field(item: Prepared) -> Iterator[Finding]:
                 yield Finding("empty-field", message, option.field)
 
 
+def empty_prompt(item: Prepared) -> Iterator[Finding]:
+    """The norm and the good reply are needed in one language. See `half_translated` for the other."""
+    if not item.versions:
+        field = "prompt_en" if is_english(item.record.language) else "prompt"
+        yield Finding("empty-field", _("Nothing is written yet. Write a prompt and its norm."), field)
+        return
+    for version in item.versions:
+        if not version.question.tidy:
+            yield Finding("empty-field", _("The prompt is empty. Write it here."), version.question.field)
+    messages = (_("Say which custom or law is at stake."), _("Say what a good reply does."))
+    for at, message in enumerate(messages):
+        if not any(version.notes[at].tidy for version in item.versions):
+            yield Finding("empty-field", message, item.versions[0].notes[at].field)
+
+
 def option_count(item: Prepared) -> Iterator[Finding]:
     most = max([len(version.options) for version in item.versions], default=0)
     wanted = item.rules.option_count or max(most, FEWEST_OPTIONS)

@@ -9,16 +9,8 @@ from django.utils.translation import gettext as _
 
 from annotation.files import limits
 from annotation.items.tags import Vocabulary
-from annotation.records import (
-    HUMAN_TRANSLATION,
-    LETTERS,
-    ORIGINAL,
-    STANDARD_AXES,
-    Record,
-    Wording,
-    is_english,
-    nfc,
-)
+from annotation.kinds import KINDS, Kind
+from annotation.records import HUMAN_TRANSLATION, LETTERS, ORIGINAL, Record, Wording, is_english, nfc
 
 Changes = Mapping[str, Any]
 
@@ -37,23 +29,30 @@ def clean_text(field: str, text: str | None, limit: int) -> str:
 
 def changed_record(old: Record, changes: Changes, vocabulary: Vocabulary) -> Record:
     """Fields that `changes` does not name stay as they are."""
-    record = copy.deepcopy(old)
+    record, kind = copy.deepcopy(old), old.kind
+    _refuse_other_kinds(kind, changes)
     # An English-speaking locale has one side, whichever names the caller uses for it.
-    _change_wording(record.english if is_english(old.language) else record.native, changes, "")
-    _change_wording(record.english, changes, "_en")
+    _change_wording(record.english if is_english(old.language) else record.native, changes, "", kind)
+    _change_wording(record.english, changes, "_en", kind)
     _change_key(record, changes)
     _change_tags(record, changes, vocabulary)
     _settle_origins(old, record, changes)
     return record
 
 
-def _change_wording(wording: Wording, changes: Changes, suffix: str) -> None:
-    for name, limit in (
-        ("question", limits.MAX_QUESTION_LENGTH),
-        ("explanation", limits.MAX_EXPLANATION_LENGTH),
-    ):
-        if (field := name + suffix) in changes:
-            setattr(wording, name, clean_text(field, changes[field], limit))
+def _refuse_other_kinds(kind: Kind, changes: Changes) -> None:
+    """Dropping such a field in silence would lose what someone wrote."""
+    foreign = {name for other in KINDS.values() for name in other.written} - set(kind.written)
+    if given := [name for name in changes if name in foreign and changes[name] not in (None, "", [])]:
+        message = _("This project's items have no such field. They have: %(known)s.")
+        raise ValidationError(dict.fromkeys(given, message % {"known": ", ".join(kind.written)}))
+
+
+def _change_wording(wording: Wording, changes: Changes, suffix: str, kind: Kind) -> None:
+    for text in kind.texts:
+        if (field := text.name + suffix) in changes:
+            limit = limits.MAX_QUESTION_LENGTH if text is kind.asked else limits.MAX_EXPLANATION_LENGTH
+            setattr(wording, text.attribute, clean_text(field, changes[field], limit))
     if (field := f"options{suffix}") in changes:
         options = changes[field] or []
         if len(options) > len(LETTERS):
@@ -84,7 +83,7 @@ def _change_key(record: Record, changes: Changes) -> None:
 
 
 def _change_tags(record: Record, changes: Changes, vocabulary: Vocabulary) -> None:
-    named = {axis: changes[axis] for axis in STANDARD_AXES if axis in changes}
+    named = {axis: changes[axis] for kind in KINDS.values() for axis in kind.axes if axis in changes}
     for axis, text in {**(changes.get("tags") or {}), **named}.items():
         if not (text or "").strip():
             record.tags.pop(axis, None)

@@ -39,6 +39,7 @@ def blank_item(mine: access.Standing, locale: Locale, public_id: str = "") -> It
     item = Item(
         public_id=public_id or new_public_id(),
         project=mine.project,
+        kind=mine.project.kind,
         locale=locale,
         author=mine.user,
         phase=phase_for(mine, locale),

@@ -1,5 +1,6 @@
 """Turning stored rows into records, and back."""
 
+from dataclasses import fields
 from typing import Any
 
 from django.db.models import QuerySet
@@ -9,6 +10,8 @@ from annotation.models import Draft, Item, Revision, Source
 from annotation.records import ENGLISH, Record, Side, SourceInfo, Wording
 
 CHUNK = 500
+# A rendition has a column for each.
+WORDING_FIELDS = tuple(field.name for field in fields(Wording))
 
 
 def with_drafts(items: QuerySet[Item]) -> QuerySet[Item]:
@@ -24,15 +27,15 @@ def listed(items: QuerySet[Item]) -> QuerySet[Item]:
 def draft_record(item: Item) -> Record:
     draft = item.draft
     record = _frame(item, item.source, item.tags, draft.answer_index)
-    record.native = Wording.from_dict(draft.text, "")
-    record.english = Wording.from_dict(draft.text, "_en")
+    record.native = Wording.from_dict(draft.text, "", record.kind)
+    record.english = Wording.from_dict(draft.text, "_en", record.kind)
     return record
 
 
 def revision_record(item: Item, revision: Revision) -> Record:
     record = _frame(item, revision.source, revision.tags, revision.answer_index)
     for rendition in revision.renditions.all():
-        wording = Wording(rendition.question, rendition.options, rendition.explanation, rendition.origin)
+        wording = Wording(**{name: getattr(rendition, name) for name in WORDING_FIELDS})
         setattr(record, "english" if rendition.language == ENGLISH else "native", wording)
     return record
 
@@ -52,7 +55,7 @@ def store_text(draft: Draft, record: Record) -> None:
 def draft_fields(record: Record) -> dict[str, Any]:
     sides = record.sides()
     # No explanation and no key: a search must not tell which option is right.
-    words = [text for side in sides for text in (side.wording.question, *side.wording.options)]
+    words = [text for side in sides for text in side.wording.lines]
     return {
         "text": text_fields(record),
         "answer_index": record.answer_index,
@@ -62,18 +65,11 @@ def draft_fields(record: Record) -> dict[str, Any]:
 
 
 def rendition_fields(side: Side) -> dict[str, Any]:
-    wording = side.wording
-    return {
-        "language": side.language,
-        "question": wording.question,
-        "options": wording.options,
-        "explanation": wording.explanation,
-        "origin": wording.origin,
-    }
+    return {"language": side.language, **{name: getattr(side.wording, name) for name in WORDING_FIELDS}}
 
 
 def text_fields(record: Record) -> dict[str, Any]:
-    return {**record.native.as_dict(""), **record.english.as_dict("_en")}
+    return {**record.native.as_dict("", record.kind), **record.english.as_dict("_en", record.kind)}
 
 
 def source_info(source: Source) -> SourceInfo:
@@ -92,4 +88,5 @@ def _frame(item: Item, source: Source | None, tags: dict[str, str], answer_index
         tags=dict(tags),
         image=source.image_path if source else "",
         source=source_info(source) if source else None,
+        kind=item.item_kind,
     )

@@ -107,7 +107,7 @@ def freeze(actor: User, item: Item, record: Record) -> Revision:
         number=previous.number + 1 if previous else 1,
         source=item.source,
         tags=item.tags,
-        answer_index=record.answer_index or 0,
+        answer_index=record.answer_index,
         evidence=draft.evidence,
         findings=draft.findings,
         guideline_id=current_guideline_id(item.project_id),

@@ -3,6 +3,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from annotation.kinds import KINDS, MULTIPLE_CHOICE, Kind
 from annotation.models.base import InsertOnly, new_public_id
 from annotation.models.people import User
 from annotation.models.projects import Guideline, Locale, Project
@@ -33,6 +34,8 @@ class Item(models.Model):
     locale = models.ForeignKey(Locale, models.PROTECT, related_name="items", db_index=False)
     author = models.ForeignKey(User, models.PROTECT, related_name="items")
     translator = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    # The project's, which never changes. It is here so that reading an item needs no join.
+    kind = models.CharField(max_length=20, default=MULTIPLE_CHOICE.code)
     phase = models.CharField(max_length=10, choices=Phase, default=Phase.MAIN)
     state = models.CharField(max_length=20, choices=State, default=State.DRAFT)
     state_since = models.DateTimeField(default=timezone.now)
@@ -65,6 +68,10 @@ class Item(models.Model):
         return self.public_id
 
     @property
+    def item_kind(self) -> Kind:
+        return KINDS[self.kind]
+
+    @property
     def difficulty(self) -> str:
         return self.confirmed_difficulty or str(self.tags.get("difficulty", ""))
 
@@ -76,7 +83,7 @@ class Draft(models.Model):
     language_count = models.PositiveSmallIntegerField(default=0)
     # Casefolded here, because SQLite folds only ASCII.
     search = models.TextField(blank=True)
-    # The record's question, options, explanation and origin, with and without "_en".
+    # The fields of the record's `Wording`, with and without "_en".
     text = models.JSONField(default=dict)
     answer_index = models.PositiveSmallIntegerField(null=True)
     evidence = models.TextField(blank=True)
@@ -107,7 +114,7 @@ class Revision(InsertOnly):
     number = models.PositiveIntegerField()
     source = models.ForeignKey(Source, models.PROTECT, null=True, related_name="+")
     tags = models.JSONField(default=dict)
-    answer_index = models.PositiveSmallIntegerField()
+    answer_index = models.PositiveSmallIntegerField(null=True)
     evidence = models.TextField(blank=True)
     # The warnings that stood when it was sent, each with the author's "reason" if it was dismissed.
     findings = models.JSONField(default=list)
@@ -127,6 +134,8 @@ class Rendition(InsertOnly):
     question = models.TextField()
     options = models.JSONField()
     explanation = models.TextField(blank=True)
+    norm = models.TextField(blank=True)
+    good_reply = models.TextField(blank=True)
     origin = models.CharField(max_length=20, blank=True)
     writer = models.ForeignKey(User, models.PROTECT, related_name="+")
 

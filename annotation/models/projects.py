@@ -6,11 +6,13 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from annotation import countries
+from annotation.kinds import KINDS, MULTIPLE_CHOICE, Kind
 from annotation.models.base import InsertOnly
 from annotation.models.people import User
 from annotation.records import is_english
 
 MAX_OPTIONS = 10
+KIND_CHOICES = [(code, _(kind.label)) for code, kind in KINDS.items()]
 AXIS_CODE = r"\A(?=.{1,40}\Z)[a-z][a-z0-9]*(_[a-z0-9]+)*\Z"
 
 
@@ -25,6 +27,13 @@ class Project(models.Model):
         unique=True,
         help_text=_("Letters, digits and hyphens. It appears in addresses and commands."),
         error_messages={"unique": _("Another project has this short name.")},
+    )
+    kind = models.CharField(
+        _("kind of item"),
+        max_length=20,
+        choices=KIND_CHOICES,
+        default=MULTIPLE_CHOICE.code,
+        help_text=_("It cannot be changed later."),
     )
     option_count = models.PositiveSmallIntegerField(
         _("options per question"), default=4, validators=between(2, MAX_OPTIONS)
@@ -51,6 +60,10 @@ class Project(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def item_kind(self) -> Kind:
+        return KINDS[self.kind]
 
 
 class Locale(models.Model):

@@ -1,0 +1,85 @@
+"""The two kinds of item. Code asks a kind what it has, and never which kind it is."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+
+def gettext_noop(message: str) -> str:
+    """Marks text that is translated where it is shown, so that this module needs no Django."""
+    return message
+
+
+class TextField(NamedTuple):
+    """`name` is the field in records, files and the API. `attribute` is where a `Wording` holds it."""
+
+    name: str
+    attribute: str
+    label: str
+    required: bool = True
+
+
+@dataclass(frozen=True)
+class Kind:
+    code: str
+    label: str = field(compare=False)
+    # What is asked, and the prose that goes with it, in each language.
+    asked: TextField = field(compare=False, repr=False)
+    notes: tuple[TextField, ...] = field(compare=False, repr=False)
+    # These axes have a field of their own in the record. A project's other axes go under "tags".
+    axes: tuple[str, ...] = field(compare=False, repr=False)
+    # Whether an item has options, of which one is right.
+    has_key: bool = field(compare=False, repr=False)
+
+    def __deepcopy__(self, memo: object) -> "Kind":
+        return self
+
+    @property
+    def texts(self) -> tuple[TextField, ...]:
+        return (self.asked, *self.notes)
+
+    @property
+    def written(self) -> tuple[str, ...]:
+        """The record's fields that an author writes, apart from the tags."""
+        names = [self.asked.name, *(["options"] if self.has_key else []), *(note.name for note in self.notes)]
+        key = ("answer", "answer_index") if self.has_key else ()
+        return (*names, *(f"{name}_en" for name in names), *key)
+
+    @property
+    def mark(self) -> dict[str, str]:
+        """How a record names its kind. The inverse of `kind_of`."""
+        return {} if self == MULTIPLE_CHOICE else {"kind": self.code}
+
+    @property
+    def main_axis(self) -> str:
+        """The axis over which a locale's targets are spread."""
+        return self.axes[0]
+
+
+MULTIPLE_CHOICE = Kind(
+    code="multiple_choice",
+    label=gettext_noop("Multiple-choice questions"),
+    asked=TextField("question", "question", gettext_noop("Question")),
+    notes=(TextField("explanation", "explanation", gettext_noop("Explanation"), required=False),),
+    axes=("question_type", "aspect", "dance", "religion", "posture", "difficulty"),
+    has_key=True,
+)
+
+OPEN_PROMPT = Kind(
+    code="open_prompt",
+    label=gettext_noop("Open prompts"),
+    asked=TextField("prompt", "question", gettext_noop("Prompt")),
+    notes=(
+        TextField("norm", "norm", gettext_noop("The norm at stake")),
+        TextField("good_reply", "good_reply", gettext_noop("What a good reply does")),
+    ),
+    axes=("category",),
+    has_key=False,
+)
+
+KINDS = {kind.code: kind for kind in (MULTIPLE_CHOICE, OPEN_PROMPT)}
+
+
+def kind_of(record: Mapping[str, Any]) -> Kind:
+    """A record that names no kind is a multiple-choice question."""
+    return KINDS[record.get("kind") or MULTIPLE_CHOICE.code]
