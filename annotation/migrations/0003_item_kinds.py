@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("annotation", "0001_initial"),
+        ("annotation", "0002_heartbeats"),
     ]
 
     operations = [
