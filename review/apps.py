@@ -8,12 +8,16 @@ class ReviewConfig(AppConfig):
         from annotation import leaving, team
         from annotation.items.filters import WORK_FILTERS
         from annotation.jobs.chores import CHORES
-        from review.onboarding.activation import activate_all_who_are_ready
         from review.pay import adjustments, ledger
-        from review.quality.stranded import settle_stranded_items
         from review.suspension import free_claims
 
         team.WHEN_STOPPED.append(free_claims)
         leaving.WHEN_ANONYMISED.append(adjustments.erase_reasons)
         WORK_FILTERS.update(reviewer=ledger.reviewed_by, unpriced=ledger.unpriced_of)
-        CHORES.extend([ledger.price_work_everywhere, activate_all_who_are_ready, settle_stranded_items])
+        CHORES.extend(
+            [
+                "review.pay.ledger.price_work_everywhere",
+                "review.onboarding.activation.activate_all_who_are_ready",
+                "review.quality.stranded.settle_stranded_items",
+            ]
+        )

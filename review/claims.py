@@ -75,13 +75,13 @@ def answer_claim(actor: User, claim: Claim, shown_position: int) -> Claim:
             raise Conflict(_("Your answer to this question is already stored, and cannot be changed."))
         return claim
     require_live(mine, claim, item)
-    unseen = _reveal(item.pk, actor)
+    stage = STAGES[claim.stage]
+    unseen = _reveal(item.pk, actor) if stage.shows_key else not queries.reveal(item.pk, actor.pk)
     claim.choice = choice
     claim.answered_at = timezone.now()
     claim.expires_at = claim.answered_at + _lease(mine)
     # An admin can read every key in an export, which leaves no trace per item.
     claim.first_exposure = unseen and not mine.is_admin
-    stage = STAGES[claim.stage]
     if not stage.decisions:
         claim.status = Claim.Status.DONE
     claim.save(update_fields=["choice", "answered_at", "expires_at", "first_exposure", "status"])

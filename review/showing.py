@@ -41,7 +41,8 @@ def blind_view(claim: Claim) -> Blind:
 
 
 def is_blind(claim: Claim) -> bool:
-    return claim.choice is None and STAGES[claim.stage].blind
+    stage = STAGES[claim.stage]
+    return stage.blind and (claim.choice is None or not stage.shows_key)
 
 
 def revealed_record(claim: Claim, item: Item) -> Record:

@@ -111,11 +111,17 @@ class Claims(Endpoint):
 
 @extend_schema(tags=["review"])
 class Answer(Endpoint):
-    @extend_schema(summary="Answer blind, and see the key", request=ChoiceShape, responses=RevealedShape)
+    @extend_schema(
+        summary="Answer blind, and see the key unless you answer for the human baseline",
+        request=ChoiceShape,
+        responses={200: RevealedShape, 204: None},
+    )
     def post(self, request: Request, pk: int) -> Response:
         claim = claims.find_claim(self.actor, pk)
         choice = self.read(ChoiceShape)["choice"]
         claim = claims.answer_claim(self.actor, claim, choice)
+        if showing.is_blind(claim):
+            return Response(status=204)
         revision = claim.revision
         item = showing.claimed_item(claim)
         record = showing.revealed_record(claim, item).as_dict()

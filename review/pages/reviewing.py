@@ -83,7 +83,7 @@ def claim_page(request: Request, pk: int) -> HttpResponse:
     if request.method == "POST":
         answering = "choice" in request.POST or showing.is_blind(claim)
         return (_answer if answering else _decide)(request, mine, claim)
-    just_answered = claim.choice is not None and not stage.decisions
+    just_answered = claim.choice is not None and not stage.decisions and stage.shows_key
     if claim.status != Claim.Status.LIVE and not just_answered:
         return redirect(_queue_url(mine, claim.stage))
     return _screen(request, mine, claim)
@@ -94,6 +94,9 @@ def _answer(request: Request, mine: access.Standing, claim: Claim) -> HttpRespon
     if answer.is_valid():
         with errors_on(answer):
             claim = claims.answer_claim(request.user, claim, answer.cleaned_data["choice"])
+            if showing.is_blind(claim):
+                messages.success(request, _("Your answer is stored."))
+                return _next(request, mine, claim.stage)
             return _screen(request, mine, claim) if request.htmx else redirect("claim", claim.pk)
     return _screen(request, mine, claim, answer=answer)
 

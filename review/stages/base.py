@@ -40,6 +40,8 @@ class Stage(ABC):
     activity: str
     # Whether the reviewer must answer before they see the key.
     blind = True
+    # Whether the answer earns them the key and the passage. Only a stage without decisions can say no.
+    shows_key = True
     # Whether the reviewer can propose a fix and confirm the difficulty.
     edits = False
     # Shown above the verdict form, with `briefing` as its context.
