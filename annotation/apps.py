@@ -7,15 +7,26 @@ class AnnotationConfig(AppConfig):
     name = "annotation"
 
     def ready(self) -> None:
-        import annotation.importing.jobs  # noqa: F401  Registers the jobs.
-        from annotation import mail
-        from annotation.importing import batches, lists
         from annotation.jobs.chores import CHORES
-        from annotation.jobs.kinds import describe_job
+        from annotation.jobs.kinds import register_job
+        from annotation.models import Job
 
-        for kind, label in ((batches.CHECK_JOB, _("Checking a file")), (batches.IMPORT_JOB, _("Import"))):
-            describe_job(kind, label, lambda job: reverse("import", args=[job.params["batch"]]))
-        describe_job(
-            lists.JOB, _("Import of a list"), lambda job: reverse("import_list_outcome", args=[job.pk])
+        def batch_page(job: Job) -> str:
+            return reverse("import", args=[job.params["batch"]])
+
+        def list_page(job: Job) -> str:
+            return reverse("import_list_outcome", args=[job.pk])
+
+        jobs, retrying = "annotation.importing.jobs", "annotation.importing.retrying"
+        register_job(
+            "check_import",
+            f"{jobs}.check_import",
+            _("Checking a file"),
+            batch_page,
+            retry=f"{retrying}.retry_check",
         )
-        CHORES.append(mail.send_daily_emails)
+        register_job(
+            "import", f"{jobs}.run_import", _("Import"), batch_page, retry=f"{retrying}.retry_import"
+        )
+        register_job("import_list", f"{jobs}.import_list", _("Import of a list"), list_page)
+        CHORES.append("annotation.mail.send_daily_emails")

@@ -1,11 +1,36 @@
 from django.apps import AppConfig
+from django.urls import reverse
+from django.utils.translation import gettext_lazy as _
 
 
 class ExportsConfig(AppConfig):
     name = "exports"
 
     def ready(self) -> None:
-        # These register their jobs.
-        import exports.exporting
-        import exports.releases.building
-        import exports.releases.takedowns  # noqa: F401
+        from annotation.jobs.kinds import Page, register_job
+        from annotation.models import Job
+
+        def list_page(name: str) -> Page:
+            return lambda job: reverse(name, args=[job.project.slug])
+
+        def release_page(job: Job) -> str:
+            release = job.project.releases.get(pk=job.params["release"])
+            return reverse("release", args=[job.project.slug, release.name])
+
+        register_job(
+            "export",
+            "exports.exporting.run_export",
+            _("Export"),
+            list_page("exports"),
+            retry="exports.retrying.retry_export",
+        )
+        register_job(
+            "release",
+            "exports.releases.building.run_build",
+            _("Release"),
+            release_page,
+            retry="exports.retrying.retry_build",
+        )
+        register_job(
+            "takedown", "exports.releases.takedowns.delete_files", _("Takedown"), list_page("takedowns")
+        )

@@ -13,7 +13,6 @@ from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import Http404
-from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -21,9 +20,8 @@ from annotation import access
 from annotation.errors import Conflict
 from annotation.events import record_event
 from annotation.files import write_records
-from annotation.jobs.kinds import describe_job
 from annotation.jobs.queue import enqueue
-from annotation.jobs.running import Attempt, Watcher, job_kind
+from annotation.jobs.running import Attempt, Watcher
 from annotation.models import Image, Item, Job, Phase, Project, Role, State, User
 from annotation.records import Record
 from exports.reading import current_records
@@ -78,10 +76,6 @@ def write_export(project: Project, state: str, path: Path, format: str, report: 
     return write_records(records, path, format, project.option_count)
 
 
-describe_job(KIND, gettext_lazy("Export"), lambda job: reverse("exports", args=[job.project.slug]))
-
-
-@job_kind(KIND)
 def run_export(attempt: Attempt) -> dict[str, Any]:
     job = attempt.job
     format, state = job.params["format"], job.params["state"]

@@ -1,23 +1,28 @@
 """Checks of items, as pure functions: no database, and no need for Django's settings."""
 
-from annotation.checks.duplicates import DuplicateIndex, compare, duplicate_finding
-from annotation.checks.findings import Finding
-from annotation.checks.glossary import glossary_hits
-from annotation.checks.registry import check_record
-from annotation.checks.rules import GlossaryEntry, Rules
-from annotation.checks.signatures import Signature, signature
-from annotation.checks.text import fold
+# ruff: noqa: F401
+from typing import TYPE_CHECKING
 
-__all__ = [
-    "DuplicateIndex",
-    "Finding",
-    "GlossaryEntry",
-    "Rules",
-    "Signature",
-    "check_record",
-    "compare",
-    "duplicate_finding",
-    "fold",
-    "glossary_hits",
-    "signature",
-]
+from annotation.lazy import on_first_use
+
+if TYPE_CHECKING:
+    from annotation.checks.duplicates import DuplicateIndex, compare, duplicate_finding
+    from annotation.checks.findings import Finding
+    from annotation.checks.glossary import glossary_hits
+    from annotation.checks.registry import check_record
+    from annotation.checks.rules import GlossaryEntry, Rules
+    from annotation.checks.signatures import Signature, signature
+    from annotation.checks.text import fold
+else:
+    __getattr__ = on_first_use(
+        __name__,
+        {
+            "duplicates": "DuplicateIndex compare duplicate_finding",
+            "findings": "Finding",
+            "glossary": "glossary_hits",
+            "registry": "check_record",
+            "rules": "GlossaryEntry Rules",
+            "signatures": "Signature signature",
+            "text": "fold",
+        },
+    )

@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from functools import cache
+from itertools import filterfalse
 
 import regex
 
@@ -13,11 +15,6 @@ _ARABIC_TATWEEL_AND_VOWELS = "\u0640\u064b-\u0652\u0656-\u065f\u0670"
 _UNSEEN = re.compile(f"[{_INVISIBLE}]")
 _OPTIONAL = re.compile(f"[{_JOINERS}{_ARABIC_TATWEEL_AND_VOWELS}]")
 _NATIVE_DIGIT = re.compile(r"[^\D0-9]")
-# A minus sign or a fraction bar changes the meaning; other punctuation does not.
-_MARKS = (
-    sign for sign in map(chr, range(0x10000)) if unicodedata.category(sign)[0] == "P" and sign not in "-/"
-)
-_PUNCTUATION = re.compile(f"[{re.escape(''.join(_MARKS))}]")
 _UNSPACED = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
 )
@@ -52,9 +49,17 @@ def fold_tidy(text: str) -> str:
     return folded if folded == text else tidy(folded)
 
 
+@cache
+def _punctuation() -> re.Pattern[str]:
+    """A minus sign or a fraction bar changes the meaning; other punctuation does not."""
+    signs = filterfalse(str.isalnum, map(chr, range(0x10000)))
+    marks = (sign for sign in signs if unicodedata.category(sign)[0] == "P" and sign not in "-/")
+    return re.compile(f"[{re.escape(''.join(marks))}]")
+
+
 def skeleton(folded: str) -> str:
     """Folded text without its spaces and punctuation."""
-    return _PUNCTUATION.sub("", folded.replace(" ", ""))
+    return _punctuation().sub("", folded.replace(" ", ""))
 
 
 def weight(text: str) -> int:

@@ -34,14 +34,6 @@ class Listing(NamedTuple):
     notes: list[str]
 
 
-def read_table(
-    path: Path, columns: Columns, required: Collection[str] = (), *, name: str = ""
-) -> list[tuple[str, dict[str, str]]]:
-    """Each row's place and trimmed values. `columns` gives each field's other headers."""
-    with open_table(path, columns, required, name=name) as listing:
-        return [(entry.place, entry.values) for entry in listing.entries]
-
-
 @contextmanager
 def open_table(
     path: Path,
@@ -52,7 +44,7 @@ def open_table(
     picture_field: str = "",
     options: ReadOptions | None = None,
 ) -> Iterator[Listing]:
-    """As `read_table`, with notes, and with pictures that can be read until the block ends."""
+    """`columns` gives each field's other headers. Pictures can be read until the block ends."""
     known = {name_key(header): field for field, headers in columns.items() for header in (*headers, field)}
     with closing(open_file(path, options or ReadOptions(beside=False), name)) as opened:
         listing, lacking = Listing([], list(opened.notes)), []

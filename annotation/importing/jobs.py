@@ -13,13 +13,12 @@ from annotation.files import NoQuestions, Refusal, Row, read_file
 from annotation.files.errors import place
 from annotation.importing import batches, lists, uploads
 from annotation.importing.loading import Loader
-from annotation.jobs.running import Attempt, JobError, job_kind
+from annotation.jobs.running import Attempt, JobError
 from annotation.models import Batch, BatchLine
 
 COUNTS = ("created", "skipped", "errors")
 
 
-@job_kind(batches.CHECK_JOB)
 def check_import(attempt: Attempt) -> dict[str, Any]:
     batch = Batch.objects.get(pk=attempt.job.params["batch"])
     batch.rows_done = batch.created = batch.skipped = batch.errors = 0
@@ -34,7 +33,6 @@ def check_import(attempt: Attempt) -> dict[str, Any]:
     return counts
 
 
-@job_kind(batches.IMPORT_JOB)
 def run_import(attempt: Attempt) -> dict[str, Any]:
     batch = Batch.objects.get(pk=attempt.job.params["batch"])
     with _loader(batch) as loader:
@@ -43,7 +41,6 @@ def run_import(attempt: Attempt) -> dict[str, Any]:
     return {name: getattr(batch, name) for name in COUNTS}
 
 
-@job_kind(lists.JOB)
 def import_list(attempt: Attempt) -> dict[str, Any]:
     """Every row's rule does nothing when repeated, so a killed job simply starts again."""
     job = attempt.job

@@ -6,7 +6,6 @@ from pathlib import Path
 from annotation.files.formats.xlsx_writer import Cell
 from annotation.files.writing import table_header, table_row, write_table
 from exports.formats.about import About, Progress, read_items
-from exports.formats.workbook import write_text_workbook
 
 CREDITS = "credits.csv"
 CREDITED = ("id", "kind", "licence", "credit", "url")
@@ -18,10 +17,7 @@ def write_items_table(format: str, folder: Path, about: About, progress: Progres
     rows = (table_row(data, count) + [data[f] for f in extra] for data in read_items(folder, about, progress))
     header = [*table_header(count), *extra]
     with (folder / name).open("wb") as stream:
-        if format == "xlsx":
-            write_text_workbook(header, rows, stream)
-        else:
-            write_table(header, rows, stream, format)
+        write_table(header, rows, stream, format)
     return [name]
 
 

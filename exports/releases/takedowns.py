@@ -1,15 +1,12 @@
 """The audited legal takedown: the one thing that changes insert-only rows and frozen releases."""
 
-from collections.abc import Callable
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import QuerySet
-from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from annotation import access
 from annotation.events import record_event
@@ -17,13 +14,13 @@ from annotation.files.writing import json_text
 from annotation.images import RENDITION_EDGES
 from annotation.items.changes import clean_text
 from annotation.items.sending import MAX_NOTE
-from annotation.jobs.kinds import describe_job
 from annotation.jobs.queue import enqueue
-from annotation.jobs.running import Attempt, job_kind
+from annotation.jobs.running import Attempt
 from annotation.models import Batch, Image, Item, Job, Project, Role, Source, User
 from annotation.models.base import redact
 from annotation.projects import lock_project
 from exports import exporting
+from exports.erasers import ERASERS
 from exports.models import Release, ReleaseItem, Takedown, TakedownMark
 from exports.releases import erasing
 from exports.releases.building import archive_name, lock_release, queue_build
@@ -31,8 +28,6 @@ from exports.releases.contents import content_hash
 
 KIND = "takedown"
 Kind = Takedown.Kind
-# Upper apps add what erases their own copies. Each is called with the releases that were changed.
-ERASERS: list[Callable[[QuerySet[Release]], None]] = []
 
 
 def takedowns(mine: access.Standing) -> QuerySet[Takedown]:
@@ -162,10 +157,6 @@ def _picture_files(image: Image) -> list[str]:
     return [image.storage_name, *copies]
 
 
-describe_job(KIND, gettext_lazy("Takedown"), lambda job: reverse("takedowns", args=[job.project.slug]))
-
-
-@job_kind(KIND)
 def delete_files(attempt: Attempt) -> dict[str, Any]:
     takedown = Takedown.objects.get(pk=attempt.job.params["takedown"])
     # Another project may have uploaded the same picture since.

@@ -6,7 +6,7 @@ import zipfile
 import xlsxwriter
 from PIL import Image
 
-from annotation.files import ReadOptions, read_file
+from annotation.files import ReadOptions, open_table, read_file
 
 HEADER = ["question", "A", "B", "C", "D", "answer"]
 KHON = ["Where is Khon performed?", "Thailand", "Japan", "Egypt", "Brazil", "A"]
@@ -53,6 +53,11 @@ def read(folder, content, name="items.csv", **options):
     path = folder / name
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return read_file(path, ReadOptions(**options))
+
+
+def read_table(path, columns, required=(), name=""):
+    with open_table(path, columns, required, name=name) as listing:
+        return [(entry.place, entry.values) for entry in listing.entries]
 
 
 def native(reading):

@@ -2,8 +2,20 @@
 
 import pytest
 
-from annotation.files import Refusal, read_file, read_table
-from tests.files.making import HEADER, ITEMS, KHON, TABLE, codes, csv_text, english, native, read, workbook
+from annotation.files import Refusal, read_file
+from tests.files.making import (
+    HEADER,
+    ITEMS,
+    KHON,
+    TABLE,
+    codes,
+    csv_text,
+    english,
+    native,
+    read,
+    read_table,
+    workbook,
+)
 
 ORDINALS = ["First", "Second", "Third", "Fourth"]
 GLOSSARY = {"english": ("en",), "native": ("translation",), "note": ()}

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from annotation.files import ReadOptions, Refusal, inspect_file, read_file, read_table
-from tests.files.making import HEADER, ITEMS, TABLE, csv_text, native, read, workbook
+from annotation.files import ReadOptions, Refusal, inspect_file, read_file
+from tests.files.making import HEADER, ITEMS, TABLE, csv_text, native, read, read_table, workbook
 
 ROLES = ["question", "option", "option", "option", "option", "answer"]
 PEOPLE = {"username": ["user", "login"], "email": ["e-mail address"], "role": []}

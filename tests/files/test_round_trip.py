@@ -12,13 +12,12 @@ from annotation.files import (
     FORMATS,
     limits,
     read_file,
-    read_table,
     write_records,
     write_table,
     write_template,
 )
 from annotation.records import ORIGINS, STANDARD_AXES, Record, SourceInfo, Wording, nfc
-from tests.files.making import english, native
+from tests.files.making import english, native, read_table
 
 AWKWARD = [
     *" \t\r\n\x01\x1f\x7f\x85\u2028\ufeff\ufffe\u200d\u0303'\"=+-@,;|\\[]{}<>&",
