@@ -47,6 +47,12 @@ class Scoreboard:
 
     def __init__(self) -> None:
         self.missed = False
+        self.empty_ms = 0.0
+
+    def compare_with(self, empty_ms: float) -> None:
+        """From here on, each time in ms is also given as a multiple of this one."""
+        self.note("An empty authenticated view", empty_ms, "ms")
+        self.empty_ms = empty_ms
 
     def at_most(self, label: str, value: float, target: float, unit: str) -> None:
         self._judge(label, value, value <= target, f"at most {target:g} {unit}", unit)
@@ -62,7 +68,9 @@ class Scoreboard:
 
     def _judge(self, label: str, value: float, met: bool, target: str, unit: str) -> None:
         self.missed |= not met
-        print(f"{label:<58}{value:>9.1f} {unit:<6}{'met' if met else 'MISSED'} ({target})", flush=True)
+        beside = f", {value / self.empty_ms:.1f} empty views" if unit == "ms" and self.empty_ms else ""
+        verdict = "met" if met else "MISSED"
+        print(f"{label:<58}{value:>9.1f} {unit:<6}{verdict} ({target}){beside}", flush=True)
 
 
 def timed(work: Callable[[], object]) -> Timing:
@@ -151,6 +159,13 @@ def load_items(count: int, state: str, *, author: str = "demo-admin", locale: st
     rows = [Row(record, "seeded", "", number) for number, record in enumerate(records(count, pairs, seed), 1)]
     Loader(batch, rows, lambda row: {}).load(lambda done, total: None)
     return project
+
+
+def empty_view_ms() -> float:
+    """The median time of a request that only authenticates, in this process."""
+    client = signed_in("demo-admin")
+    assert client.get("/api/ping/").status_code == 204
+    return median_ms(lambda: client.get("/api/ping/")).wall
 
 
 def signed_in(username: str) -> Any:
