@@ -56,7 +56,12 @@ def posted(request: HttpRequest) -> QueryDict | None:
 
 
 def paginate(request: HttpRequest, rows: Any) -> Page[Any]:
-    return Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+    paginator, number = Paginator(rows, PAGE_SIZE), request.GET.get("page")
+    if number not in (None, "1"):
+        return paginator.get_page(number)
+    first = list(rows[:PAGE_SIZE])
+    # A search that does not fill a page has read every row, and counting would read them all again.
+    return Paginator(first, PAGE_SIZE).page(1) if len(first) < PAGE_SIZE else Page(first, 1, paginator)
 
 
 @contextmanager
