@@ -7,38 +7,20 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from django.conf import settings
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.core.management import BaseCommand, CommandError, call_command
-from django.db import OperationalError, connection
-from django.db.migrations.executor import MigrationExecutor
-from filelock import FileLock
+from django.core.management import BaseCommand, CommandError
+from django.db import OperationalError
 from tqdm import tqdm
 
 from annotation.errors import Conflict
 from annotation.files import Refusal
 from annotation.jobs.running import Watcher
 from annotation.models import Project, User
+from annotation.schema import prepare_database
 
 
 def unusable(cause: str) -> CommandError:
     return CommandError(cause, returncode=2)
-
-
-@contextmanager
-def data_directory() -> Iterator[None]:
-    """Make the directory, and hold the lock under which the schema changes."""
-    settings.DATA_DIR.mkdir(parents=True, exist_ok=True, mode=0o700)
-    # Two commands may meet an empty directory at once.
-    with FileLock(settings.DATA_DIR / "migrate.lock"):
-        yield
-
-
-def prepare_database() -> None:
-    with data_directory():
-        executor = MigrationExecutor(connection)
-        if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
 
 
 def find_project(slug: str) -> Project:
