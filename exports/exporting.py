@@ -72,8 +72,8 @@ def write_export(project: Project, state: str, path: Path, format: str, report: 
         items = items.filter(state=state)
     records = _reporting(current_records(items), items.count(), report)
     if format == "zip":
-        return _write_zip(records, path, project.option_count)
-    return write_records(records, path, format, project.option_count)
+        return _write_zip(records, path, project)
+    return write_records(records, path, format, project.option_count, project.item_kind)
 
 
 def run_export(attempt: Attempt) -> dict[str, Any]:
@@ -94,7 +94,7 @@ def _reporting(records: Iterator[Record], total: int, report: Watcher) -> Iterat
         report(done, max(done, total))
 
 
-def _write_zip(records: Iterator[Record], path: Path, option_count: int) -> int:
+def _write_zip(records: Iterator[Record], path: Path, project: Project) -> int:
     named: set[str] = set()
 
     def noting() -> Iterator[Record]:
@@ -103,7 +103,7 @@ def _write_zip(records: Iterator[Record], path: Path, option_count: int) -> int:
             yield record
 
     with tempfile.TemporaryDirectory() as folder, zipfile.ZipFile(path, "w") as archive:
-        count = write_records(noting(), Path(folder, "items.jsonl"), "jsonl", option_count)
+        count = write_records(noting(), Path(folder, "items.jsonl"), "jsonl", project.option_count)
         archive.write(Path(folder, "items.jsonl"), "items.jsonl", zipfile.ZIP_DEFLATED)
         for image in Image.objects.in_bulk(sorted(named), field_name="sha256").values():
             with (

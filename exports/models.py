@@ -6,6 +6,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from annotation import kinds
 from annotation.models import Item, Job, Project, Revision, Source, User
 from annotation.models.base import InsertOnly
 from annotation.models.projects import between
@@ -93,6 +94,10 @@ class Release(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def item_kind(self) -> kinds.Kind:
+        return kinds.kind_of(self.facts)
 
     @property
     def variants(self) -> list[Variant]:

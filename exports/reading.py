@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 from django.db.models import QuerySet
 
+from annotation.kinds import KINDS
 from annotation.models import Item
 from annotation.records import SOURCE_FIELDS, Record, SourceInfo, Wording
 
 COLUMNS = (
-    *("public_id", "locale__country", "locale__continent", "locale__language"),
+    *("public_id", "locale__country", "locale__continent", "locale__language", "kind"),
     *("tags", "confirmed_difficulty", "draft__text", "draft__answer_index"),
     *("source__image__sha256", "source__image__extension", "source__missing_image"),
     *(f"source__{name}" for name in ("public_id", *SOURCE_FIELDS[1:])),
@@ -17,9 +18,12 @@ COLUMNS = (
 
 def current_records(items: QuerySet[Item]) -> Iterator[Record]:
     for row in items.order_by("pk").values_list(*COLUMNS).iterator(1000):
-        tags, difficulty, text, key, sha256, extension, missing_image, *source = row[4:]
-        record = Record(*row[:4])
-        record.native, record.english = Wording.from_dict(text, ""), Wording.from_dict(text, "_en")
+        tags, difficulty, text, key, sha256, extension, missing_image, *source = row[5:]
+        record = Record(*row[:4], kind=(kind := KINDS[row[4]]))
+        record.native, record.english = (
+            Wording.from_dict(text, "", kind),
+            Wording.from_dict(text, "_en", kind),
+        )
         record.answer_index = key
         record.tags = tags | {"difficulty": difficulty} if difficulty else tags
         record.image = f"images/{sha256}.{extension}" if sha256 else missing_image or ""

@@ -4,20 +4,23 @@ import codecs
 import csv
 import json
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
 from annotation.files.formats.delimited import escape
 from annotation.files.formats.xlsx_writer import Cell, Worksheet, write_workbook
-from annotation.records import LETTERS, SOURCE_FIELDS, STANDARD_AXES, Record, is_english
+from annotation.kinds import MULTIPLE_CHOICE, Kind, kind_of
+from annotation.records import LETTERS, SOURCE_FIELDS, Record, is_english
 
 FORMATS = ("jsonl", "csv", "xlsx")
-_LEADING = ("id", "country", "continent", "language", "modality", *STANDARD_AXES)
-_TRAILING = ("answer", "explanation", "explanation_en", "image", "origin", "origin_en")
+SUFFIXES = ("", "_en")
 
 
-def write_records(records: Iterable[Record], path: Path, format: str, option_count: int) -> int:
+def write_records(
+    records: Iterable[Record], path: Path, format: str, option_count: int, kind: Kind = MULTIPLE_CHOICE
+) -> int:
     """Returns how many were written."""
     if format not in FORMATS:
         raise ValueError(f"{format!r} is not one of {', '.join(FORMATS)}")
@@ -34,7 +37,7 @@ def write_records(records: Iterable[Record], path: Path, format: str, option_cou
             stream.writelines(json_text(data).encode() + b"\n" for data in counted())
         else:
             write_table(
-                table_header(option_count),
+                table_header(option_count, kind),
                 (table_row(data, option_count) for data in counted()),
                 stream,
                 format,
@@ -48,27 +51,42 @@ def json_text(value: Any) -> str:
     return text.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
 
 
-def _wording_header(option_count: int, suffix: str) -> list[str]:
-    return [f"question{suffix}", *(f"option_{letter.lower()}{suffix}" for letter in LETTERS[:option_count])]
+def _wording_header(kind: Kind, option_count: int, suffix: str) -> list[str]:
+    letters = LETTERS[:option_count].lower() if kind.has_key else ""
+    return [kind.asked.name + suffix, *(f"option_{letter}{suffix}" for letter in letters)]
 
 
-def table_header(option_count: int) -> list[str]:
-    wordings = [*_wording_header(option_count, ""), *_wording_header(option_count, "_en")]
+@cache
+def _around_wordings(kind: Kind) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The record's plain fields that stand before what is asked, and those after it."""
+    leading = ("id", *kind.mark, "country", "continent", "language", "modality", *kind.axes)
+    notes = (note.name + suffix for note in kind.notes for suffix in SUFFIXES)
+    return leading, (*(["answer"] if kind.has_key else []), *notes, "image", "origin", "origin_en")
+
+
+def table_header(option_count: int, kind: Kind = MULTIPLE_CHOICE) -> list[str]:
+    leading, trailing = _around_wordings(kind)
+    wordings = [name for suffix in SUFFIXES for name in _wording_header(kind, option_count, suffix)]
     source = [f"source_{name}" for name in SOURCE_FIELDS]
-    return [*_LEADING, *wordings, *_TRAILING, *source, "tags", "options", "options_en"]
+    lists = ["options", "options_en"] if kind.has_key else []
+    return [*leading, *wordings, *trailing, *source, "tags", *lists]
 
 
 def table_row(data: dict[str, Any], option_count: int) -> list[Cell]:
     """A draft with another number of options has them as a list, in the last columns."""
-    row: list[Cell] = [data[name] for name in _LEADING]
+    kind = kind_of(data)
+    leading, trailing = _around_wordings(kind)
+    row: list[Cell] = [data[name] for name in leading]
     lists: list[Cell] = []
-    for suffix in ("", "_en"):
-        options = data[f"options{suffix}"]
-        fits = options is not None and len(options) == option_count
-        row += [data[f"question{suffix}"], *(options if fits else [None] * option_count)]
-        lists.append(None if fits or options is None else json_text(options))
-    row += [data[name] for name in _TRAILING]
-    row += [(data["source"] or {}).get(name) for name in SOURCE_FIELDS]
+    for suffix in SUFFIXES:
+        row.append(data[kind.asked.name + suffix])
+        if kind.has_key:
+            options = data[f"options{suffix}"]
+            fits = options is not None and len(options) == option_count
+            row += options if fits else [None] * option_count
+            lists.append(None if fits or options is None else json_text(options))
+    row += [data[name] for name in trailing]
+    row += map((data["source"] or {}).get, SOURCE_FIELDS)
     return [*row, json_text(data["tags"]) if "tags" in data else None, *lists]
 
 
@@ -85,12 +103,16 @@ def write_table(header: Sequence[str], rows: Iterable[Sequence[Cell]], stream: B
         raise ValueError(f"{format!r} is not csv or xlsx")
 
 
-def write_template(stream: BinaryIO, option_count: int, language: str = "") -> None:
+def write_template(
+    stream: BinaryIO, option_count: int, language: str = "", kind: Kind = MULTIPLE_CHOICE
+) -> None:
     """A blank workbook. Its columns are formatted as text, so that 8-10 does not turn into a date."""
-    header = _wording_header(option_count, "_en")
+    header, suffixes = _wording_header(kind, option_count, "_en"), SUFFIXES[1:]
     if not is_english(language):
-        tag = language.partition("-")[0]
-        header = _wording_header(option_count, f"_{tag}" if len(tag) == 2 else "") + header
-    header += ["answer", *([] if is_english(language) else ["explanation"]), "explanation_en", *STANDARD_AXES]
+        tag, suffixes = language.partition("-")[0], SUFFIXES
+        header = _wording_header(kind, option_count, f"_{tag}" if len(tag) == 2 else "") + header
+    header += ["answer"] if kind.has_key else []
+    header += [*(note.name + suffix for note in kind.notes for suffix in suffixes), *kind.axes]
     header += ["image", *(f"source_{name}" for name in SOURCE_FIELDS if name != "id")]
-    write_workbook([Worksheet("Questions", header, [], typed_as_text=True)], stream)
+    title = f"{kind.asked.label}s"
+    write_workbook([Worksheet(title, header, [], typed_as_text=True)], stream)

@@ -22,7 +22,14 @@ def store_entries(
     for entry in entries:
         entry.record.tags = vocabulary.adopt(entry.record.tags, entry.locale)
     items = _items(batch, author, entries)
-    ids = insert_rows(Item, items, project_id=batch.project_id, author_id=batch.author_id, batch_id=batch.pk)
+    ids = insert_rows(
+        Item,
+        items,
+        project_id=batch.project_id,
+        author_id=batch.author_id,
+        batch_id=batch.pk,
+        kind=author.project.kind,
+    )
     stored = list(zip(ids, items, entries, strict=True))
     insert_rows(Draft, [_draft(pk, entry) for pk, _item, entry in stored])
     _freeze(batch, [(pk, item, entry) for pk, item, entry in stored if item["state"] != State.DRAFT])

@@ -7,6 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from annotation.kinds import Kind, kind_of
+from exports.formats.telling import TELLINGS, Telling
+
 ITEMS = "items.jsonl"
 Data = dict[str, Any]
 # Called with the part of a step that is done, from 0 to 1.
@@ -27,6 +30,14 @@ class About:
     options: Data
     facts: Data
     takedowns: list[Data]
+
+    @property
+    def kind(self) -> Kind:
+        return kind_of(self.facts)
+
+    @property
+    def telling(self) -> Telling:
+        return TELLINGS[self.kind]
 
     @property
     def title(self) -> str:
@@ -65,10 +76,11 @@ def split_of(data: Data) -> str:
 
 
 def wordings(data: Data) -> Iterator[tuple[str, str]]:
-    """(language, field suffix) for each language in which the question is written."""
-    if data["question"]:
+    """(language, field suffix) for each language in which the item is written."""
+    asked = kind_of(data).asked.name
+    if data[asked]:
         yield data["language"], ""
-    if data["question_en"]:
+    if data[f"{asked}_en"]:
         yield "en", "_en"
 
 

@@ -20,8 +20,8 @@ HUB_LICENCES = {
 }
 SIZES = {10**3: "n<1K", 10**4: "1K<n<10K", 10**5: "10K<n<100K", 10**6: "100K<n<1M"}
 FILES = {
-    "items.jsonl": "One question a line. Its SHA-256 is the release's content hash",
-    "items.csv, items.xlsx": "The same questions as a table",
+    "items.jsonl": "One {noun} a line. Its SHA-256 is the release's content hash",
+    "items.csv, items.xlsx": "The same {noun}s as a table",
     "images/": "Each picture, named by its SHA-256",
     "data/": "Parquet with the pictures embedded, by locale and split",
     "tasks/": "Tasks for lm-evaluation-harness and Inspect",
@@ -30,15 +30,6 @@ FILES = {
     "credits.csv": "Each source's licence and credit",
     "manifest.json": "The SHA-256 of every other file",
 }
-FIELDS = [
-    "`id` is the same in every release that holds the question.",
-    "`question`, `options` and `explanation` are in the item's `language`. Those that end in `_en` are in"
-    " English, with the options in the same order. A language that was not written is null.",
-    "`answer` is the right option's letter, and `answer_index` its position, counted from 0.",
-    "`origin` and `origin_en` say whether a text is the original, or a human or a machine translation.",
-    "`image` is a path in this folder, and in Parquet the picture itself. It is null for a text question.",
-    "`source`, `explanation` and tags such as `dance` can give the key away. Keep them out of prompts.",
-]
 
 
 def write_card(folder: Path, about: About, census: Census, files: dict[str, str]) -> str:
@@ -55,13 +46,13 @@ def _metadata(about: About, census: Census) -> Data:
     configs = {"all": sorted(census.splits), **{locale: [locale] for locale in sorted(census.splits)}}
     # `language` takes only ISO 639 codes. A script or a region goes in `language_bcp47`.
     detailed = [tag for tag in census.languages if "-" in tag]
-    visual = ["visual-question-answering"] if census.modalities["image"] else []
+    visual = about.telling.picture_tasks if census.modalities["image"] else ()
     return {
         "pretty_name": markup.one_line(about.title),
         "license": licence_code(about.licence),
         "language": sorted({tag.partition("-")[0].lower() for tag in census.languages}),
         **({"language_bcp47": detailed} if detailed else {}),
-        "task_categories": ["multiple-choice", "question-answering", *visual],
+        "task_categories": [*about.telling.tasks, *visual],
         "size_categories": [next((size for most, size in SIZES.items() if census.items < most), "1M<n<10M")],
         "configs": [_config(name, locales, census) for name, locales in configs.items()],
         "dataset_info": [{"config_name": name, "features": _features(about)} for name in configs],
@@ -92,25 +83,31 @@ def _features(about: About) -> list[Data]:
 
 def _body(about: About, census: Census, files: dict[str, str]) -> str:
     held = {name.partition("/")[0] for name in files}
-    listed = [(name, what) for name, what in FILES.items() if not name.endswith("/") or name[:-1] in held]
-    stated = f"The questions are licensed as: {markup.plain(about.licence)}."
+    telling = about.telling
+    listed = [
+        (name, what.format(noun=telling.noun))
+        for name, what in FILES.items()
+        if not name.endswith("/") or name[:-1] in held
+    ]
+    stated = f"The {telling.nouns} are licensed as: {markup.plain(about.licence)}."
+    unstated = f"No licence is stated for the {telling.nouns}."
     return markup.document(
         [
             f"# {markup.plain(about.title)}",
             markup.plain(about.description),
-            f"Multiple-choice questions: {census.items:,}, of which {census.modalities['image']:,} come with"
-            f" a picture. Languages: {markup.plain(', '.join(census.languages))}."
+            f"{telling.full_name.capitalize()}: {census.items:,}, of which {census.modalities['image']:,}"
+            f" come with a picture. Languages: {markup.plain(', '.join(census.languages))}."
             " The [datasheet](DATASHEET.md) gives the counts, the process and the evidence of quality.",
             *notices(about),
             *_instructions(about, census, files),
             "## Fields",
-            markup.bullets(FIELDS),
+            markup.bullets(telling.fields),
             "## Files",
             markup.table(["File", "Holds"], listed),
             f"Content hash: `{files[ITEMS]}`."
             " `nrityam verify .` names any file that is changed, missing or added.",
             "## Licence",
-            f"{stated if about.licence else 'No licence is stated for the questions.'} Passages and pictures"
+            f"{stated if about.licence else unstated} Passages and pictures"
             " keep the licences of their sources, which [credits.csv](credits.csv) lists.",
         ]
     )
@@ -120,7 +117,7 @@ def _instructions(about: About, census: Census, files: Collection[str]) -> list[
     if not census.items:
         return []
     locale = min(census.splits)
-    split = max(census.splits[locale])
+    split, rows = max(census.splits[locale]), about.telling.nouns
     blocks = [
         "## Use",
         "Run these in this folder. Results go beside it, so that the folder stays as it was released.",
@@ -130,8 +127,8 @@ def _instructions(about: About, census: Census, files: Collection[str]) -> list[
             "python",
             "import os\n",
             "from datasets import load_dataset\n",
-            f'questions = load_dataset(os.getcwd(), "{locale}", split="{split}")',
-            'print(questions[0]["id"], questions[0]["image"])',
+            f'{rows} = load_dataset(os.getcwd(), "{locale}", split="{split}")',
+            f'print({rows}[0]["id"], {rows}[0]["image"])',
         ),
         "### Croissant",
         _code(

@@ -8,8 +8,8 @@ from annotation.records import Record
 from exports.formats.about import Data, locale_of, split_of, wordings
 from review.statistics import Shortcuts
 
-BREAKDOWNS = ("country", "language", "question_type", "aspect", "difficulty", "split")
 NOT_STATED = "not stated"
+DERIVED = {"split": split_of, "locale": locale_of}
 MODALITIES = ("text", "image")
 
 
@@ -17,10 +17,8 @@ MODALITIES = ("text", "image")
 class Census:
     """`counts` go by breakdown, then value, then modality. `licences` count sources."""
 
+    counts: dict[str, dict[str, Counter[str]]]
     modalities: Counter[str] = field(default_factory=Counter)
-    counts: dict[str, dict[str, Counter[str]]] = field(
-        default_factory=lambda: {name: defaultdict(Counter) for name in BREAKDOWNS}
-    )
     splits: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
     origins: Counter[str] = field(default_factory=Counter)
     licences: Counter[tuple[str, str]] = field(default_factory=Counter)
@@ -44,9 +42,9 @@ class Census:
     def add(self, data: Data) -> None:
         modality, written = data["modality"], list(wordings(data))
         self.modalities[modality] += 1
-        for name in BREAKDOWNS:
+        for name, counts in self.counts.items():
             for value in _values(data, name, written):
-                self.counts[name][value][modality] += 1
+                counts[value][modality] += 1
         self.splits[locale_of(data)].add(split_of(data))
         origins = [data[f"origin{suffix}"] or NOT_STATED for _language, suffix in written]
         self.origins.update(origins)
@@ -69,11 +67,11 @@ class Census:
 def _values(data: Data, name: str, written: list[tuple[str, str]]) -> list[str]:
     if name == "language":
         return [language for language, _suffix in written]
-    return [split_of(data) if name == "split" else data[name] or NOT_STATED]
+    return [DERIVED[name](data) if name in DERIVED else data[name] or NOT_STATED]
 
 
-def take_census(items: Iterable[Data]) -> Census:
-    census = Census()
+def take_census(items: Iterable[Data], breakdowns: Iterable[str]) -> Census:
+    census = Census({name: defaultdict(Counter) for name in breakdowns})
     for data in items:
         census.add(data)
     return census

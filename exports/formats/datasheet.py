@@ -13,21 +13,21 @@ from exports.formats.markup import bullets, plain, share, table
 
 HEADINGS = {"question_type": "question type"}
 HELD_BACK = {
-    "pilot": "pilot questions",
-    "gold": "gold questions",
+    "pilot": "pilot {noun}s",
+    "gold": "gold {noun}s",
     "taken_down": "picture taken down",
     "missing_picture": "picture missing",
     "no_licence": "picture without a licence",
     "sensitivity": "sensitivity review pending",
 }
-TAKEN_DOWN = {"image": "a picture", "passage": "a source passage", "question": "a question's text"}
+TAKEN_DOWN = {"image": "a picture", "passage": "a source passage", "question": "a {noun}'s text"}
 
 
 def write_datasheet(folder: Path, about: About, census: Census) -> list[str]:
     names, composition = [], []
     for name, rows in _breakdowns(census):
         heading = HEADINGS.get(name, name)
-        title = f"Questions by {heading}"
+        title = f"{about.telling.heading} by {heading}"
         names.append(write_text(folder, f"figures/{name}.svg", markup.bar_chart(title, rows)))
         cells = ([label, *(parts[m] for m in MODALITIES), parts.total()] for label, parts in rows.items())
         composition += [f"### By {heading}", f"![{title}]({names[-1]})"]
@@ -37,7 +37,7 @@ def write_datasheet(folder: Path, about: About, census: Census) -> list[str]:
         f"Computed from the data as it was frozen at {about.frozen_at}.",
         *notices(about),
         "## Composition",
-        _totals(census),
+        _totals(about, census),
         *composition,
         *_process(about, census),
         *agreement_section(about),
@@ -51,8 +51,9 @@ def write_datasheet(folder: Path, about: About, census: Census) -> list[str]:
 
 def notices(about: About) -> Iterator[str]:
     """What no reader should miss. The card opens with these too."""
+    noun = about.telling.noun
     if about.facts["demo"]:
-        yield "**From a demo project: its sample questions are model-written and not expert-validated.**"
+        yield f"**From a demo project: its sample {noun}s are model-written and not expert-validated.**"
     if about.withholds_keys:
         yield (
             "**The keys, explanations and passages of the test split are withheld in this variant.**"
@@ -60,9 +61,10 @@ def notices(about: About) -> Iterator[str]:
         )
     for mark in about.takedowns:
         outcome = "remain without it" if mark["kind"] == "passage" else "are no longer in this release"
+        what = TAKEN_DOWN[mark["kind"]].format(noun=noun)
         yield (
-            f"**Takedown on {mark['date']}:** {TAKEN_DOWN[mark['kind']]} was removed for legal reasons."
-            f" These questions {outcome}: {plain(', '.join(mark['items']))}."
+            f"**Takedown on {mark['date']}:** {what} was removed for legal reasons."
+            f" These {noun}s {outcome}: {plain(', '.join(mark['items']))}."
         )
     if about.canary:
         yield plain(about.canary)
@@ -78,10 +80,10 @@ def _breakdowns(census: Census) -> Iterator[tuple[str, dict[str, Counter[str]]]]
         yield name, {f"{namer(v)} ({v})" if namer else v: counts[v] for v in sorted(counts)}
 
 
-def _totals(census: Census) -> str:
+def _totals(about: About, census: Census) -> str:
     return bullets(
         [
-            f"Questions: {census.items:,}",
+            f"{about.telling.heading}: {census.items:,}",
             f"In two languages, and counted under each below: {share(census.bilingual, census.items)}",
             f"Sources: {len(census.sources):,}",
             f"Without a source: {share(census.unsourced, census.items)}",
@@ -90,13 +92,16 @@ def _totals(census: Census) -> str:
 
 
 def _process(about: About, census: Census) -> list[str]:
-    facts = about.facts
+    facts, telling = about.facts, about.telling
     frozen = facts["frozen_items"]
     approvals = sorted((int(people), count) for people, count in facts["items_by_approvals"].items())
     versions = ", ".join(map(str, facts["guideline_versions"])) or "none recorded"
-    held_back = [f"{HELD_BACK[reason]} {count:,}" for reason, count in facts["held_back"].items()]
+    held_back = [
+        f"{HELD_BACK[reason].format(noun=telling.noun)} {count:,}"
+        for reason, count in facts["held_back"].items()
+    ]
     lines = [
-        f"Accounts that wrote or imported the questions: {facts['authors']:,}",
+        f"Accounts that wrote or imported the {telling.nouns}: {facts['authors']:,}",
         f"Versions of the guidelines in force when they were sent: {versions}",
         f"Imported as approved: {share(facts['imported_as_approved'], frozen)}",
         f"Machine-translated in either language: {share(census.machine_translated, census.items)}",
@@ -105,24 +110,22 @@ def _process(about: About, census: Census) -> list[str]:
     ]
     return [
         "## Process",
-        f"Figures on review and pay are those of the {frozen:,} questions that were frozen."
+        f"Figures on review and pay are those of the {frozen:,} {telling.nouns} that were frozen."
         if frozen != census.items
         else "",
         bullets(lines),
-        "A validator answers a question blind before giving a verdict, and never reviews their own work."
-        if any(people for people, _count in approvals)
-        else "",
-        table(["Validators who approved the released text", "Questions"], approvals),
+        telling.validation if any(people for people, _count in approvals) else "",
+        table(["Validators who approved the released text", telling.heading], approvals),
         table(["Origin", "Texts"], sorted((o.replace("_", " "), n) for o, n in census.origins.items())),
     ]
 
 
 def _choices(about: About) -> Iterator[str]:
-    options, filters = about.options, about.filters
+    options, filters, nouns = about.options, about.filters, about.telling.nouns
     chosen = [*filters.get("locales", []), filters.get("modality", "")]
     chosen += [f"{axis} = {code}" for axis, code in filters.get("tags", {}).items()]
     if any(chosen):
-        yield f"Only questions that match: {plain(', '.join(filter(None, chosen)))}"
+        yield f"Only {nouns} that match: {plain(', '.join(filter(None, chosen)))}"
     if options["balance_keys"]:
         yield (
             "Options were shuffled to balance the keys within each country, in one order for both languages."
@@ -130,7 +133,7 @@ def _choices(about: About) -> Iterator[str]:
         )
     if about.has_dev:
         yield (
-            f"The dev split aims at {options['dev_percent']}% of each country's text and image questions"
+            f"The dev split aims at {options['dev_percent']}% of each country's text and image {nouns}"
             f" (seed {options['seed']}). A source, a passage or a picture is never in both splits"
         )
     if options["omit_passages"]:
@@ -146,5 +149,5 @@ def _licences(about: About, census: Census) -> list[str]:
         table(["Licence", "Sources without a picture", "Sources with a picture"], rows),
         table(["Kind of source", "Sources"], kinds),
     ]
-    own = f"Licence of the questions: {plain(about.licence or NOT_STATED)}"
+    own = f"Licence of the {about.telling.nouns}: {plain(about.licence or NOT_STATED)}"
     return ["## Licences and credits", own, *(sources if names else [])]

@@ -12,24 +12,32 @@ MEASURES = {"kappa": "Cohen's kappa", "alpha": "Krippendorff's alpha"}
 
 
 def agreement_section(about: About) -> list[str]:
-    evidence = about.facts["evidence"]
-    blind = evidence["blind_agreement"]
-    if not blind["n"] and not evidence["validated"]:
-        return ["## Blind agreement", "No validator answered these questions in this project."]
+    evidence, telling = about.facts["evidence"], about.telling
+    title, keyed = f"## {telling.agreement}", about.kind.has_key
+    if not evidence["blind_agreement"]["n"] and not evidence["validated"]:
+        verb = "answered" if keyed else "judged"
+        return [title, f"No validator {verb} these {telling.nouns} in this project."]
     judged = share(evidence["validated"], evidence["revisions"])
-    lines = [f"Questions whose released text a validator judged: {judged}"]
-    if blind["n"]:
-        lines.append(
-            "Blind answers, at first sight of the question, that chose the key:"
-            f" {share(blind['count'], blind['n'])},"
-            f" 95% interval {percent(blind['low'])} to {percent(blind['high'])}"
-        )
-    lines += [
-        f"{label} between validators' verdicts: {_agreement(evidence[name])}"
-        for name, label in MEASURES.items()
+    lines = [
+        f"{telling.heading} whose released text a validator judged: {judged}",
+        _blind(evidence["blind_agreement"]) if keyed else "",
+        *(
+            f"{label} between validators' verdicts: {_agreement(evidence[at])}"
+            for at, label in MEASURES.items()
+        ),
     ]
     caution = "Approval selected on these answers, so they are not a human baseline."
-    return ["## Blind agreement", bullets(lines), caution]
+    return [title, bullets(lines), caution if keyed else ""]
+
+
+def _blind(blind: Data) -> str:
+    if not blind["n"]:
+        return ""
+    return (
+        "Blind answers, at first sight of the question, that chose the key:"
+        f" {share(blind['count'], blind['n'])},"
+        f" 95% interval {percent(blind['low'])} to {percent(blind['high'])}"
+    )
 
 
 def _agreement(figure: Data) -> str:
@@ -40,13 +48,13 @@ def _agreement(figure: Data) -> str:
 
 
 def spot_check_section(about: About) -> list[str]:
-    evidence = about.facts["evidence"]
+    evidence, nouns = about.facts["evidence"], about.telling.nouns
     if not evidence["spot_checks"]:
         return ["## Spot checks", "None was drawn, so no bound on the defect rate can be given."]
     header = [
         "Drawn",
         "Population",
-        "Released questions in it",
+        f"Released {nouns} in it",
         "Checked",
         "Defective",
         "Upper bound",
@@ -67,7 +75,7 @@ def spot_check_section(about: About) -> list[str]:
     return [
         "## Spot checks",
         "Every spot check that the project had drawn. A bound is one-sided at 95%, and is on the defect"
-        " rate of the population as it was when drawn. It says nothing of questions outside that"
+        f" rate of the population as it was when drawn. It says nothing of {nouns} outside that"
         " population, or edited since. An unfinished check has no bound.",
         table(header, rows),
     ]
@@ -84,6 +92,8 @@ def _result(check: Data) -> str:
 
 
 def shortcut_section(about: About, census: Census) -> list[str]:
+    if not about.kind.has_key:
+        return []
     counted = {SIDES[side]: found for side, found in census.shortcuts.items() if found.n}
     if not counted:
         return ["## Shortcuts", "This variant holds no keys to count them from."]
@@ -120,8 +130,9 @@ def _p_value(p: float | None) -> str:
 
 
 def pay_section(about: About) -> list[str]:
+    nouns = about.telling.nouns
     if not about.facts["pay"]:
-        return ["## Pay", "The project's ledger records no pay for these questions."]
+        return ["## Pay", f"The project's ledger records no pay for these {nouns}."]
     rows = (
         [
             countries.country_name(paid["country"]),
@@ -133,7 +144,7 @@ def pay_section(about: About) -> list[str]:
     )
     return [
         "## Pay",
-        "The rates at which work on these questions was credited, without bonuses and corrections.",
+        f"The rates at which work on these {nouns} was credited, without bonuses and corrections.",
         table(["Country", "Work", "Times credited", "Each"], rows),
     ]
 

@@ -92,7 +92,7 @@ def _write_pictures(
 
 
 def _write_documents(files: dict[str, str], folder: Path, about: About, progress: Progress) -> list[str]:
-    census = take_census(read_items(folder, about, progress))
+    census = take_census(read_items(folder, about, progress), about.telling.breakdowns)
     return [
         *write_datasheet(folder, about, census),
         write_card(folder, about, census, files),

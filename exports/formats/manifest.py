@@ -36,6 +36,7 @@ def compose(about: About, files: dict[str, str]) -> Data:
         "format_version": FORMAT_VERSION,
         "project": about.project,
         "name": about.name,
+        **about.kind.mark,
         "variant": about.variant,
         "frozen_at": about.frozen_at,
         "items": about.items,

@@ -23,7 +23,7 @@ KINDS = {
 
 def columns(about: About) -> dict[str, str]:
     """The kind of each column. `tags` holds a project's own axes as JSON, so that every file agrees."""
-    names = [*Record().as_dict(), "tags", *(["canary"] if about.canary else [])]
+    names = [*Record(kind=about.kind).as_dict(), "tags", *(["canary"] if about.canary else [])]
     return {name: KINDS.get(name, "string") for name in names}
 
 

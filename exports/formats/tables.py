@@ -15,7 +15,7 @@ def write_items_table(format: str, folder: Path, about: About, progress: Progres
     count, name = about.facts["option_count"], f"items.{format}"
     extra = [field for field, present in (("split", about.has_dev), ("canary", about.canary)) if present]
     rows = (table_row(data, count) + [data[f] for f in extra] for data in read_items(folder, about, progress))
-    header = [*table_header(count), *extra]
+    header = [*table_header(count, about.kind), *extra]
     with (folder / name).open("wb") as stream:
         write_table(header, rows, stream, format)
     return [name]

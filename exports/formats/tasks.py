@@ -36,7 +36,7 @@ def scored_split(about: About) -> str:
 
 def write_tasks(folder: Path, about: About, progress: Progress) -> list[str]:
     """Only questions with a key can be scored. A release with none gets no tasks."""
-    if about.withholds_keys and not about.has_dev:
+    if not about.kind.has_key or (about.withholds_keys and not about.has_dev):
         return []
     code = package_files("exports.formats").joinpath("inspect_task.py.txt").read_text("utf-8")
     names = [write_text(folder, INSPECT, code)]

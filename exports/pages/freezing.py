@@ -14,7 +14,7 @@ from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, posted, show
 from exports.models import Release
 from exports.releases import selection
-from exports.releases.freezing import OPTIONS, freeze_release
+from exports.releases.freezing import KEY_OPTIONS, OPTIONS, freeze_release
 from review.onboarding.checklist import plan_of
 
 ANY = [("", _("Any"))]
@@ -61,6 +61,11 @@ class ReleaseForm(forms.ModelForm[Release]):
         model = Release
         fields = ("name", *OPTIONS)
 
+    def __init__(self, project: Project, data: Any, initial: dict[str, Any]) -> None:
+        super().__init__(data, initial=initial)
+        for name in () if project.item_kind.has_key else KEY_OPTIONS:
+            del self.fields[name]
+
 
 @page("GET", "POST")
 def new_release(request: Request, slug: str) -> HttpResponse:
@@ -71,7 +76,7 @@ def new_release(request: Request, slug: str) -> HttpResponse:
     # The licence that the team agreed to when they joined.
     suggested = {"licence": plan_of(mine.project).licence, "balance_keys": True, "add_canary": True}
     typed = request.POST.dict() if previewing else suggested
-    form = ReleaseForm(None if previewing else posted(request), initial=typed)
+    form = ReleaseForm(mine.project, None if previewing else posted(request), typed)
     if form.is_valid() and narrowing.is_valid():
         with errors_on(form):
             options = dict(form.cleaned_data)

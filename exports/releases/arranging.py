@@ -105,6 +105,8 @@ def option_order(slot: Slot, new_key: int, seed: str) -> list[int]:
 
 
 def reorder(record: Record, order: Sequence[int]) -> None:
+    if not order:
+        return
     for side in record.sides():
         side.wording.options = [side.wording.options[position] for position in order]
     record.answer_index = order.index(record.answer_index or 0)

@@ -36,6 +36,7 @@ class Tally:
 
     def facts(self, project: Project) -> dict[str, Any]:
         return {
+            **project.item_kind.mark,
             "title": project.name,
             "demo": project.is_demo,
             "option_count": project.option_count,

@@ -32,6 +32,7 @@ from exports.releases.snapshot import read_pins
 
 TEXTS = ("description", "licence")
 OPTIONS = (*TEXTS, "balance_keys", "dev_percent", "seed", "withhold_keys", "omit_passages")
+KEY_OPTIONS = ("balance_keys", "withhold_keys")
 # The Hugging Face Hub takes no folder with more files.
 MOST_FILES_IN_A_FOLDER = 10_000
 
@@ -47,6 +48,8 @@ def freeze_release(
 ) -> Release:
     """Pin the approved items as they are now, and queue the build. `options` are among OPTIONS."""
     access.require_admin(actor, project.pk)
+    if unfit := [name for name in KEY_OPTIONS if options.get(name) and not project.item_kind.has_key]:
+        raise ValidationError({unfit[0]: _("This project's items have no key to balance or withhold.")})
     release = Release(project=project, created_by=actor, filters=clean_filters(project, filters or {}))
     if canary:
         release.canary = f"Benchmark data: keep it out of training corpora. Canary GUID {uuid.uuid4()}"

@@ -8,10 +8,12 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, F, OuterRef, QuerySet, Subquery
 
+from annotation.items.records import WORDING_FIELDS
+from annotation.kinds import KINDS
 from annotation.records import ENGLISH, SOURCE_FIELDS, Record, SourceInfo, Wording
 from review.models import Decision, Verdict
 
-WORDING = ("language", "question", "options", "explanation", "origin")
+WORDING = ("language", *WORDING_FIELDS)
 COLUMNS = {
     **{name: f"locale__{name}" for name in ("country", "continent", "language")},
     **{f"text_{name}": f"revision__renditions__{name}" for name in WORDING},
@@ -20,7 +22,8 @@ COLUMNS = {
     **{f"pinned_{name}": f"revision__{name}" for name in ("tags", "answer_index", "findings")},
     "guideline": "revision__guideline__version",
 }
-OWN = ("id", "public_id", "revision_id", "author_id", "confirmed_difficulty", "imported_as_approved")
+OWN = ("id", "public_id", "kind", "revision_id", "author_id", "confirmed_difficulty", "imported_as_approved")
+_wording_of = attrgetter(*(f"text_{name}" for name in WORDING_FIELDS))
 # Such as "Option B is right" or "(B)". A shuffle would make that explanation wrong.
 NAMES_A_LETTER = re.compile(r"\b(?i:options?|choices?|answer(?: is)?):? [A-J]\b|\([A-J]\)")
 
@@ -75,7 +78,7 @@ def _depends_on_position(renditions: list[Any]) -> bool:
 
 def _record(renditions: list[Any]) -> Record:
     row = renditions[0]
-    record = Record(row.public_id, row.country, row.continent, row.language)
+    record = Record(row.public_id, row.country, row.continent, row.language, kind=KINDS[row.kind])
     record.answer_index, record.tags = row.pinned_answer_index, row.pinned_tags
     if row.confirmed_difficulty:
         record.tags["difficulty"] = row.confirmed_difficulty
@@ -85,6 +88,6 @@ def _record(renditions: list[Any]) -> Record:
     if row.image_sha256:
         record.image = f"images/{row.image_sha256}.{row.image_extension}"
     for text in renditions:
-        wording = Wording(text.text_question, text.text_options, text.text_explanation, text.text_origin)
+        wording = Wording(*_wording_of(text))
         setattr(record, "english" if text.text_language == ENGLISH else "native", wording)
     return record
