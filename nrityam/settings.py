@@ -1,15 +1,25 @@
 """One settings file for every installation. docs/reference.md lists the variables that it reads."""
 
+import os
 from pathlib import Path
 from urllib.parse import urlsplit
 
 import django_stubs_ext
 from csp.constants import NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
 from django.utils.functional import lazy
 
 from nrityam import environment, logs
 
 django_stubs_ext.monkeypatch()
+
+
+def _whole_number(variable: str, default: int) -> int:
+    given = os.environ.get(variable, "").strip()
+    if given and not given.isdecimal():
+        raise ImproperlyConfigured(f"{variable} must be a whole number, such as {default}.")
+    return int(given or default)
+
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 # A wheel holds the pages inside the package; a checkout holds them beside it.
@@ -25,7 +35,15 @@ ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(PUBLIC_URL).hostname or "")
     CSRF_TRUSTED_ORIGINS = [PUBLIC_URL]
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = PUBLIC_URL.startswith("https:")
+# An https address means that a proxy in front of us ends the TLS connection.
+BEHIND_HTTPS = PUBLIC_URL.startswith("https:")
+PROXIES = _whole_number("NRITYAM_PROXIES", int(BEHIND_HTTPS))
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = BEHIND_HTTPS
+if BEHIND_HTTPS:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+    SECURE_REDIRECT_EXEMPT = [r"^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
 CSRF_FAILURE_VIEW = "annotation.pages.problems.stale_form"
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -62,6 +80,8 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
+    # Before the CSRF check, which reads the body.
+    "nrityam.bodies.LimitBodies",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -134,20 +154,29 @@ STORAGES = {
     "default": environment.media_storage(),
     "staticfiles": {"BACKEND": "nrityam.storage.StaticStorage"},
 }
-MAX_REQUEST_BYTES = 1100 * 2**20
+# The routes that take files, by name. Any other body is held to DATA_UPLOAD_MAX_MEMORY_SIZE.
+UPLOAD_LIMITS = {
+    **dict.fromkeys(("imports", "import", "api_imports", "api_import_pictures"), 1100 * 2**20),
+    **dict.fromkeys(("import_list", "api_import_list"), 210 * 2**20),
+    **dict.fromkeys(("new_source", "source", "api_sources", "api_missing_picture"), 64 * 2**20),
+}
+MAX_REQUEST_BYTES = max(UPLOAD_LIMITS.values())
+DATA_UPLOAD_MAX_MEMORY_SIZE = 2560 * 2**10
 DATA_UPLOAD_MAX_NUMBER_FILES = 500
 # The import page has a field for every column of every sheet.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 
+API_REQUESTS_A_MINUTE = _whole_number("NRITYAM_API_RATE", 30_000)
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
         "annotation.api.authentication.TokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
+    "DEFAULT_THROTTLE_CLASSES": ["annotation.api.rate.RateLimit"],
     "DEFAULT_RENDERER_CLASSES": ["annotation.api.problems.Renderer"],
     "DEFAULT_PAGINATION_CLASS": "annotation.api.pagination.Pages",
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_SCHEMA_CLASS": "annotation.api.schema.Schema",
     "EXCEPTION_HANDLER": "annotation.api.problems.explain",
     "URL_FORMAT_OVERRIDE": None,
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
@@ -177,5 +206,7 @@ CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1 if REDIS_URL else 0
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
+# How long a silent worker keeps its job.
+JOB_LEASE_SECONDS = 20
 
 LOGGING = logs.configuration()

@@ -1,11 +1,9 @@
 from django.urls import include, path
-from drf_spectacular.renderers import OpenApiJsonRenderer2, OpenApiYamlRenderer
-from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
+from drf_spectacular.views import SpectacularSwaggerSplitView
 
 from nrityam import api
+from nrityam.openapi import Document
 from nrityam.pages import health, home, start
-
-schema = SpectacularAPIView.as_view(renderer_classes=[OpenApiJsonRenderer2, OpenApiYamlRenderer])
 
 urlpatterns = [
     path("", start.start, name="start"),
@@ -18,7 +16,7 @@ urlpatterns = [
     path("", include("review.pages.team_urls")),
     path("", include("exports.pages.urls")),
     path("", include("evaluation.pages.urls")),
-    path("api/schema/", schema, name="schema"),
+    path("api/schema/", Document.as_view(), name="schema"),
     path("api/docs/", SpectacularSwaggerSplitView.as_view(template_name="api_docs.html"), name="api_docs"),
     path("api/projects/", api.Projects.as_view(), name="api_projects"),
     path("api/", include("annotation.api.urls")),

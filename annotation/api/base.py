@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation import access
+from annotation.api.limits import limit_fields
 from annotation.files.limits import unstorable
 from annotation.models import Locale, User
 
@@ -73,6 +74,7 @@ class Endpoint(GenericAPIView[Any]):
         self, shape: type[serializers.Serializer[Any]], mine: access.Standing | None = None, **options: Any
     ) -> dict[str, Any]:
         body = shape(data=self.request.data, context={"project": mine and mine.project}, **options)
+        limit_fields(body)
         body.is_valid(raise_exception=True)
         return dict(body.validated_data)
 

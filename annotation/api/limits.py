@@ -1,0 +1,63 @@
+"""The most that a request's field may hold, where its shape does not say. A rule may allow less."""
+
+from typing import Any
+
+from django.core.validators import MaxLengthValidator, MaxValueValidator, MinValueValidator
+from django.utils.translation import gettext_lazy as _
+from rest_framework import serializers
+
+from annotation.files import limits
+
+# The largest whole number that every JSON reader keeps exactly.
+MAX_NUMBER = 2**53 - 1
+MAX_NAMES = 500
+
+_TEXTS = [
+    (80, "username user author validator to slug preset key currency"),
+    (120, "name reference locale locales country language languages modality axis roles"),
+    (254, "email"),
+    (400, "models"),
+    (limits.MAX_FIELD_LENGTH, "id item items target source_id kind url licence credit description detail"),
+    (
+        limits.MAX_FIELD_LENGTH,
+        "answer dismissals tags question_type aspect dance religion posture difficulty",
+    ),
+    (limits.MAX_OPTION_LENGTH, "options options_en"),
+    (4000, "note reason"),
+    (limits.MAX_QUESTION_LENGTH, "question question_en"),
+    (limits.MAX_EXPLANATION_LENGTH, "explanation explanation_en"),
+    (limits.MAX_PASSAGE_LENGTH, "passage evidence"),
+    (200_000, "text"),
+]
+CHARACTERS = {name: most for most, names in _TEXTS for name in names.split()}
+ENTRIES = {"files": 500, "roles": limits.MAX_COLUMNS, "controls": 20}
+
+
+class AtMost(MaxLengthValidator):
+    message = _("This is too long: %(show_value)d characters, where %(limit_value)d is the most.")
+
+
+class FewEnough(MaxLengthValidator):
+    message = _("Give at most %(limit_value)d entries.")
+
+
+def limit_fields(field: Any, name: str = "") -> None:
+    """Give a shape, and all that is nested in it, the limits that it lacks."""
+    if isinstance(field, serializers.Serializer):
+        for inner_name, inner in field.fields.items():
+            if not inner.read_only:
+                limit_fields(inner, inner_name)
+    elif isinstance(field, serializers.CharField):
+        _add(field, MaxLengthValidator, AtMost, CHARACTERS.get(name))
+    elif isinstance(field, serializers.IntegerField | serializers.FloatField):
+        _add(field, MaxValueValidator, MaxValueValidator, MAX_NUMBER)
+        _add(field, MinValueValidator, MinValueValidator, -MAX_NUMBER)
+    elif isinstance(field, serializers.ListField | serializers.ListSerializer | serializers.DictField):
+        most = MAX_NAMES if isinstance(field, serializers.DictField) else ENTRIES.get(name)
+        _add(field, MaxLengthValidator, FewEnough, most)
+        limit_fields(field.child, name)
+
+
+def _add(field: Any, kind: type, make: type, limit: int | None) -> None:
+    if limit is not None and not any(isinstance(each, kind) for each in field.validators):
+        field.validators = [*field.validators, make(limit)]

@@ -1,0 +1,30 @@
+"""How large a request's body may be. Only the routes that take files take large ones."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+
+from annotation.pages.problems import problem
+
+
+def body_limit(route: str | None) -> int:
+    return int(settings.UPLOAD_LIMITS.get(route or "") or settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
+
+
+class LimitBodies:
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponse]) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        return self.get_response(request)
+
+    def process_view(self, request: HttpRequest, *view: Any) -> HttpResponse | None:
+        length = request.META.get("CONTENT_LENGTH") or ""
+        limit = body_limit(request.resolver_match.url_name if request.resolver_match else None)
+        if not length.isdecimal() or int(length) <= limit:
+            return None
+        detail = _("The request is over %(limit)s MB.") % {"limit": f"{limit / 2**20:,g}"}
+        return problem(request, 413, _("Too large"), detail)

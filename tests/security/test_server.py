@@ -1,0 +1,82 @@
+"""The web server behind an HTTPS proxy."""
+
+import http.client
+import json
+import os
+import subprocess
+import sys
+import threading
+from contextlib import closing, contextmanager
+
+import pytest
+from waitress import wasyncore
+
+from nrityam.serving import guards
+
+BEHIND_A_PROXY = """
+import json, django
+django.setup()
+from django.core.management import call_command
+from django.test import Client
+call_command("check", deploy=True, fail_level="DEBUG")
+get = Client(headers={"host": "dance.example.org"}).get
+secure = get("/api/me/", headers={"x-forwarded-proto": "https"})
+print(json.dumps([secure.status_code, dict(secure.headers), get("/api/me/")["Location"]]))
+"""
+
+
+def test_the_deployment_check_is_clean_behind_https_and_plain_http_is_sent_there(tmp_path):
+    variables = {
+        "DJANGO_SETTINGS_MODULE": "nrityam.settings",
+        "NRITYAM_DATA_DIR": str(tmp_path),
+        "NRITYAM_URL": "https://dance.example.org",
+    }
+    command = [sys.executable, "-c", BEHIND_A_PROXY]
+    done = subprocess.run(command, env=os.environ | variables, capture_output=True, text=True)
+    assert done.stdout.startswith("System check identified no issues (0 silenced)."), done.stderr
+    status, headers, moved_to = json.loads(done.stdout.splitlines()[-1])
+    assert (status, moved_to) == (401, "https://dance.example.org/api/me/")
+    assert headers["Strict-Transport-Security"].startswith("max-age=31536000")
+    assert "default-src 'self'" in headers["Content-Security-Policy"]
+    assert "unsafe" not in headers["Content-Security-Policy"]
+
+
+def echo(environ, start_response):
+    start_response("200 OK", [])
+    return [f"{environ['REMOTE_ADDR']} {len(environ['wsgi.input'].read())}".encode()]
+
+
+@contextmanager
+def connected():
+    sockets = {}
+    server = guards.create_server(echo, map=sockets, host="127.0.0.1", port=0, threads=1)
+    thread = threading.Thread(target=server.run, daemon=True)
+    thread.start()
+    try:
+        with closing(http.client.HTTPConnection("127.0.0.1", server.effective_port, timeout=60)) as client:
+            yield client
+    finally:
+        server.task_dispatcher.shutdown()
+        server.trigger.pull_trigger(lambda: wasyncore.close_all(sockets))
+        thread.join()
+
+
+@pytest.mark.parametrize(("proxies", "address"), [(0, "127.0.0.1"), (1, "192.0.2.3"), (2, "192.0.2.2")])
+def test_only_the_operators_proxies_are_believed_about_an_address(settings, proxies, address):
+    settings.PROXIES = proxies
+    with connected() as client:
+        client.request("GET", "/", headers={"X-Forwarded-For": "192.0.2.1, 192.0.2.2, 192.0.2.3"})
+        assert client.getresponse().read().decode() == f"{address} 0"
+
+
+@pytest.mark.parametrize("path", ["/login/", "/nowhere", "/api/projects/dance/sources/"])
+def test_a_huge_body_is_refused_before_any_of_it_is_stored(path):
+    with connected() as client:
+        client.request("POST", path, headers={"Content-Length": str(500 * 2**20)})
+        assert client.getresponse().status == 413
+
+
+def test_an_import_may_be_large():
+    with connected() as client:
+        client.request("POST", "/api/projects/dance/imports/", bytes(20 * 2**20))
+        assert client.getresponse().read().decode() == f"127.0.0.1 {20 * 2**20}"
