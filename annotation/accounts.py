@@ -8,6 +8,7 @@ from typing import Any
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
@@ -15,6 +16,7 @@ from django.utils.translation import gettext
 
 from annotation.models import AccessLink, ApiToken, User
 from annotation.models.base import fill
+from annotation.prepared import Prepared
 
 LINK_DAYS = 7
 PROFILE = ("name", "email", "daily_email")
@@ -100,4 +102,9 @@ def revoke_token(actor: User, pk: int) -> None:
 
 
 def token_owner(secret: str) -> User | None:
-    return User.objects.filter(tokens__digest=digest(secret), is_active=True).first()
+    return _token_owners.first(digest(secret))
+
+
+@Prepared
+def _token_owners(hashed: str) -> QuerySet[User]:
+    return User.objects.filter(tokens__digest=hashed, is_active=True)

@@ -28,6 +28,13 @@ class TokenShape(Body):
 
 
 @extend_schema(tags=["account"])
+class Ping(Endpoint):
+    @extend_schema(summary="Check that your token works", responses={204: None})
+    def get(self, request: Request) -> Response:
+        return Response(status=204)
+
+
+@extend_schema(tags=["account"])
 class Me(Endpoint):
     @extend_schema(summary="Who you are, and your roles", responses=MeShape)
     def get(self, request: Request) -> Response:

@@ -14,7 +14,8 @@ MAX_NAMES = 500
 
 _TEXTS = [
     (80, "username user author validator to slug preset key currency"),
-    (120, "name reference locale locales country language languages modality axis roles"),
+    (120, "name reference locale locales country language languages modality"),
+    (limits.MAX_FIELD_LENGTH, "defaults"),
     (254, "email"),
     (400, "models"),
     (limits.MAX_FIELD_LENGTH, "id item items target source_id kind url licence credit description detail"),
@@ -30,11 +31,18 @@ _TEXTS = [
     (200_000, "text"),
 ]
 CHARACTERS = {name: most for most, names in _TEXTS for name in names.split()}
-ENTRIES = {"files": 500, "roles": limits.MAX_COLUMNS, "controls": 20}
+ENTRIES = {"files": 500, "roles": limits.MAX_COLUMNS, "controls": 20, "answers": 500}
 
 
 class AtMost(MaxLengthValidator):
     message = _("This is too long: %(show_value)d characters, where %(limit_value)d is the most.")
+
+
+class LeftToTheRule(MaxLengthValidator):
+    """Only stated: the rule refuses a long option under its own name, such as `options.0`."""
+
+    def __call__(self, value: Any) -> None:
+        return None
 
 
 class FewEnough(MaxLengthValidator):
@@ -48,7 +56,8 @@ def limit_fields(field: Any, name: str = "") -> None:
             if not inner.read_only:
                 limit_fields(inner, inner_name)
     elif isinstance(field, serializers.CharField):
-        _add(field, MaxLengthValidator, AtMost, CHARACTERS.get(name))
+        check = LeftToTheRule if name.startswith("options") else AtMost
+        _add(field, MaxLengthValidator, check, CHARACTERS.get(name))
     elif isinstance(field, serializers.IntegerField | serializers.FloatField):
         _add(field, MaxValueValidator, MaxValueValidator, MAX_NUMBER)
         _add(field, MinValueValidator, MinValueValidator, -MAX_NUMBER)

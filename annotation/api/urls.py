@@ -3,6 +3,7 @@ from django.urls import path, re_path
 from annotation.api import accounts, activity, imports, item_actions, items, jobs, settings, sources, team
 
 urlpatterns = [
+    path("ping/", accounts.Ping.as_view(), name="api_ping"),
     path("me/", accounts.Me.as_view(), name="api_me"),
     path("me/tokens/", accounts.Tokens.as_view(), name="api_tokens"),
     path("me/tokens/<int:pk>/", accounts.Token.as_view(), name="api_token"),

@@ -32,11 +32,11 @@ def use_redis(settings, url):
 def test_a_person_over_the_limit_is_told_when_to_come_back_and_others_carry_on(world, settings, clock):
     settings.API_REQUESTS_A_MINUTE = 3
     script = world.api(world.annotator)
-    assert [script.get("/api/me/").status_code for _ in range(4)] == [200, 200, 200, 429]
-    assert world.api(world.annotator).get("/api/me/")["Retry-After"] == "45"
-    assert world.api(world.validator).get("/api/me/").status_code == 200
+    assert [script.get("/api/ping/").status_code for _ in range(4)] == [204, 204, 204, 429]
+    assert world.api(world.annotator).get("/api/ping/")["Retry-After"] == "45"
+    assert world.api(world.validator).get("/api/ping/").status_code == 204
     clock.now += 45
-    assert script.get("/api/me/").status_code == 200
+    assert script.get("/api/ping/").status_code == 204
 
 
 def test_scripts_at_400_requests_a_second_never_meet_the_limit(settings):
@@ -73,9 +73,9 @@ def test_a_token_costs_one_read_and_is_kept_only_as_a_hash(world, client, django
     token, key = accounts.create_token(world.annotator, "script")
     assert key not in str(list(ApiToken.objects.values()))
     with django_assert_num_queries(1) as seen:
-        reply = client.options("/api/me/tokens/1/", headers={"Authorization": f"Token {key}"})
-    assert reply.status_code == 200 and not reply.cookies
+        reply = client.get("/api/ping/", headers={"Authorization": f"Token {key}"})
+    assert reply.status_code == 204 and not reply.cookies
     assert seen[0]["sql"].startswith("SELECT")
-    assert client.get("/api/me/", headers={"Authorization": f"Token {token.digest}"}).status_code == 401
+    assert client.get("/api/ping/", headers={"Authorization": f"Token {token.digest}"}).status_code == 401
     accounts.revoke_token(world.annotator, token.pk)
-    assert client.get("/api/me/", headers={"Authorization": f"Token {key}"}).status_code == 401
+    assert client.get("/api/ping/", headers={"Authorization": f"Token {key}"}).status_code == 401

@@ -1,0 +1,5 @@
+from tests.matrix.scene import SIGNED_IN, Route, nothing
+
+ROUTES = [
+    Route("api_ping", "GET", nothing, SIGNED_IN),
+]
