@@ -14,11 +14,13 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext
 
+from annotation import guesses
 from annotation.models import AccessLink, ApiToken, User
 from annotation.models.base import fill
 from annotation.prepared import Prepared
 
 LINK_DAYS = 7
+MAX_PASSWORD = 200
 PROFILE = ("name", "email", "daily_email")
 
 
@@ -65,14 +67,29 @@ def use_link(secret: str, password: str, *, username: str = "", name: str = "") 
         user = link.user or create_user(username, name=name, can_create_projects=True)
         user.password = hashed
         user.save(update_fields=["password"])
+        guesses.forgive(user.username)
     return user
 
 
-def _hash(password: str) -> str:
+def require_password(actor: User, password: str, field: str = "password") -> None:
+    """Before a change that someone at an unattended screen must not be able to make."""
+    with guesses.counted(guesses.own_password(actor.username)):
+        if not actor.check_password(password):
+            raise ValidationError({field: gettext("This is not your password.")})
+
+
+def change_password(actor: User, old_password: str, new_password: str) -> None:
+    """Every session ends, unless its caller renews it."""
+    require_password(actor, old_password, "old_password")
+    actor.password = _hash(new_password, "new_password")
+    actor.save(update_fields=["password"])
+
+
+def _hash(password: str, field: str = "password") -> str:
     try:
         validate_password(password)
     except ValidationError as error:
-        raise ValidationError({"password": error.messages}) from error
+        raise ValidationError({field: error.messages}) from error
     holder = User()
     holder.set_password(password)
     return holder.password

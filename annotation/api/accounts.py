@@ -1,11 +1,19 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.contrib.auth import update_session_auth_hash
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
+from rest_framework.authentication import SessionAuthentication
+from rest_framework.exceptions import Throttled
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation import accounts
 from annotation.api.base import Body, Endpoint, Text
 from annotation.api.team import MembershipShape
+from annotation.guesses import TooManyGuesses
+from annotation.models import User
 
 
 class MeShape(Body):
@@ -18,6 +26,16 @@ class MeShape(Body):
     memberships = MembershipShape(many=True, read_only=True)
 
 
+class Secret(serializers.CharField):
+    def __init__(self) -> None:
+        super().__init__(trim_whitespace=False, max_length=accounts.MAX_PASSWORD)
+
+
+class NewPasswordShape(Body):
+    old_password = Secret()
+    new_password = Secret()
+
+
 class TokenShape(Body):
     id = serializers.IntegerField(read_only=True)
     name = serializers.CharField()
@@ -25,6 +43,20 @@ class TokenShape(Body):
     key = serializers.CharField(
         read_only=True, required=False, help_text="Given once, when the token is made."
     )
+
+
+@contextmanager
+def throttling() -> Iterator[None]:
+    try:
+        yield
+    except TooManyGuesses as refusal:
+        raise Throttled(refusal.seconds, str(refusal)) from refusal
+
+
+def keep_session(request: Request, user: User) -> None:
+    """The session that asked outlives the others."""
+    if isinstance(request.successful_authenticator, SessionAuthentication):
+        update_session_auth_hash(request._request, user)
 
 
 @extend_schema(tags=["account"])
@@ -43,6 +75,16 @@ class Me(Endpoint):
     @extend_schema(summary="Change your name, email or daily email", request=MeShape, responses=MeShape)
     def patch(self, request: Request) -> Response:
         return Response(MeShape(accounts.change_profile(self.actor, **self.read(MeShape, partial=True))).data)
+
+
+@extend_schema(tags=["account"])
+class Password(Endpoint):
+    @extend_schema(summary="Change your password", request=NewPasswordShape, responses={204: None})
+    def post(self, request: Request) -> Response:
+        with throttling():
+            accounts.change_password(self.actor, **self.read(NewPasswordShape))
+        keep_session(request, self.actor)
+        return Response(status=204)
 
 
 @extend_schema(tags=["account"])

@@ -1,10 +1,23 @@
 from django.urls import path, re_path
 
-from annotation.api import accounts, activity, imports, item_actions, items, jobs, settings, sources, team
+from annotation.api import (
+    accounts,
+    activity,
+    imports,
+    item_actions,
+    items,
+    jobs,
+    second_step,
+    settings,
+    sources,
+    team,
+)
 
 urlpatterns = [
     path("ping/", accounts.Ping.as_view(), name="api_ping"),
     path("me/", accounts.Me.as_view(), name="api_me"),
+    path("me/password/", accounts.Password.as_view(), name="api_password"),
+    *second_step.ROUTES,
     path("me/tokens/", accounts.Tokens.as_view(), name="api_tokens"),
     path("me/tokens/<int:pk>/", accounts.Token.as_view(), name="api_token"),
     path("projects/<slug:slug>/", settings.ProjectDetail.as_view(), name="api_project"),

@@ -57,3 +57,26 @@ class AccessLink(models.Model):
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     digest = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField()
+
+
+class Authenticator(models.Model):
+    """An app that gives one-time codes. It guards the account once a first code has confirmed it."""
+
+    user = models.OneToOneField(User, models.PROTECT, related_name="+")
+    key = models.CharField(max_length=32)
+    confirmed = models.BooleanField(default=False)
+    # The half minute of the last code taken. No code of that one, or an earlier one, is taken again.
+    last_step = models.BigIntegerField(default=0)
+
+
+class RecoveryCode(models.Model):
+    authenticator = models.ForeignKey(Authenticator, models.CASCADE, related_name="recovery_codes")
+    digest = models.CharField(max_length=64)
+
+
+class Guess(models.Model):
+    """A wrong password or code, or one that is being checked. Whom and where it names is hashed."""
+
+    subject = models.CharField(max_length=32, db_index=True)
+    counter = models.CharField(max_length=32, db_index=True)
+    made_at = models.DateTimeField(default=timezone.now, db_index=True)

@@ -1,43 +1,48 @@
-"""Signing in, one-time links, and a person's own account."""
+"""One-time links, and a person's own account."""
 
 from django import forms
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth import login, update_session_auth_hash
-from django.contrib.auth.forms import PasswordChangeForm
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from annotation import accounts
+from annotation import accounts, second_step
 from annotation.models import User
 from annotation.pages.frame import Request, errors_on, page, posted, show
 from annotation.pages.problems import problem
 from annotation.pages.settings import model_form
+from annotation.pages.signing_in import PasswordField, admit, refusals_on, renew, slowed
 
 
 class PasswordForm(forms.Form):
-    password = forms.CharField(
-        label=_("Choose a password"),
-        help_text=_("At least 8 characters."),
-        strip=False,
-        max_length=200,
-        widget=forms.PasswordInput({"autocomplete": "new-password"}),
-    )
+    password = PasswordField(_("Choose a password"), new=True)
+
+
+class PasswordChangeForm(forms.Form):
+    old_password = PasswordField(_("Old password"))
+    new_password = PasswordField(_("New password"), new=True)
+    again = PasswordField(_("The new password again"), new=True, help_text="")
+
+    def clean_again(self) -> None:
+        if self.cleaned_data["again"] != self.data.get("new_password"):
+            raise forms.ValidationError(_("The two new passwords differ."))
 
 
 class FirstAdminForm(PasswordForm):
-    name = forms.CharField(label=_("Your name"), required=False)
+    name = forms.CharField(label=_("Your name"), required=False, max_length=120)
     username = forms.CharField(
-        label=_("Username"), widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none"})
+        label=_("Username"),
+        max_length=80,
+        widget=forms.TextInput({"autocomplete": "username", "autocapitalize": "none"}),
     )
     field_order = ["name", "username", "password"]
 
 
 class TokenForm(forms.Form):
-    name = forms.CharField(label=_("What the token is for"))
+    name = forms.CharField(label=_("What the token is for"), max_length=80)
 
 
 @never_cache
@@ -51,17 +56,14 @@ def welcome(request: HttpRequest, secret: str) -> HttpResponse:
     form = (PasswordForm if link.user else FirstAdminForm)(posted(request))
     if form.is_valid():
         with errors_on(form):
-            login(request, accounts.use_link(secret, **form.cleaned_data))
-            return redirect("start")
+            return admit(request, accounts.use_link(secret, **form.cleaned_data))
     return show(request, None, "accounts/welcome.html", form=form, invited=link.user)
 
 
 @page("GET", "POST")
 def account(request: Request) -> HttpResponse:
     action = request.POST.get("action")
-    password_form = PasswordChangeForm(request.user, request.POST if action == "password" else None)
-    password_form.fields["old_password"].widget.attrs.pop("autofocus")
-    password_form.fields["new_password1"].help_text = _("At least 8 characters.")
+    password_form = PasswordChangeForm(request.POST if action == "password" else None)
     token_form = TokenForm(request.POST if action == "token" else None)
     details = [name for name in accounts.PROFILE if settings.SENDS_MAIL or name != "daily_email"]
     profile_form = model_form(
@@ -75,14 +77,16 @@ def account(request: Request) -> HttpResponse:
             messages.success(request, _("Your details are saved."))
             return redirect("account")
     if password_form.is_valid():
-        update_session_auth_hash(request, password_form.save())
-        messages.success(request, _("Your password is changed."))
-        return redirect("account")
+        with refusals_on(request, password_form):
+            typed = password_form.cleaned_data
+            accounts.change_password(request.user, typed["old_password"], typed["new_password"])
+            messages.success(request, _("Your password is changed."))
+            return renew(request, redirect("account"))
     if token_form.is_valid():
         with errors_on(token_form):
             secret = accounts.create_token(request.user, token_form.cleaned_data["name"])[1]
             token_form = TokenForm()
-    return show(
+    response = show(
         request,
         None,
         "accounts/account.html",
@@ -91,7 +95,10 @@ def account(request: Request) -> HttpResponse:
         token_form=token_form,
         secret=secret,
         tokens=request.user.tokens.order_by("pk"),
+        second_step_on=second_step.is_on(request.user),
+        second_step_offered=second_step.is_offered(request.user),
     )
+    return slowed(request, response)
 
 
 @page("POST")

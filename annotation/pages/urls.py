@@ -1,4 +1,4 @@
-from django.contrib.auth.views import LoginView, LogoutView
+from django.contrib.auth.views import LogoutView
 from django.urls import path, re_path
 
 from annotation.models.base import ID_PATTERN
@@ -11,17 +11,21 @@ from annotation.pages import (
     jobs,
     list_imports,
     notices,
+    second_step,
     settings,
+    signing_in,
     sources,
     team,
 )
 from annotation.projects import TABLES
 
 urlpatterns = [
-    path("login/", LoginView.as_view(template_name="accounts/login.html"), name="login"),
+    path("login/", signing_in.sign_in, name="login"),
+    path("login/code/", signing_in.enter_code, name="login_code"),
     path("logout/", LogoutView.as_view(), name="logout"),
     path("welcome/<slug:secret>/", accounts.welcome, name="welcome"),
     path("account/", accounts.account, name="account"),
+    path("account/second-step/", second_step.second_step_page, name="second_step"),
     path("account/tokens/<int:pk>/revoke/", accounts.revoke_token, name="revoke_token"),
     path("p/<slug:slug>/guidelines/", settings.guidelines_page, name="guidelines"),
     path(

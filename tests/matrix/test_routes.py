@@ -89,7 +89,7 @@ def test_no_method_is_missing_from_the_matrix(scene):
     for route in {route.name: route for route in ROUTES}.values():
         declared = " ".join(other.methods for other in ROUTES if other.name == route.name)
         for method in METHODS:
-            if method not in declared and (route.name, method) != ("login", "PUT"):
+            if method not in declared:
                 assert attempt(scene, route, method, "admin").status_code == 405, (route.name, method)
 
 

@@ -1,0 +1,110 @@
+"""Slowing those who guess passwords and codes. The counts are rows, so every process shares them."""
+
+import ipaddress
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+from typing import NamedTuple
+
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+from django.utils.translation import ngettext
+
+from annotation.models.people import Guess
+
+QUARTER_HOUR, DAY = timedelta(minutes=15), timedelta(days=1)
+
+
+class Allowance(NamedTuple):
+    """At most so many wrong guesses of one kind within a time. An empty username stands for everyone."""
+
+    username: str
+    kind: str
+    most: int
+    within: timedelta = QUARTER_HOUR
+
+    @property
+    def counter(self) -> str:
+        return _hashed(f"{self.kind}\n{self.username}")
+
+
+class TooManyGuesses(Exception):
+    def __init__(self, seconds: int) -> None:
+        minutes = math.ceil(seconds / 60)
+        message = ngettext(
+            "Too many wrong tries. Wait %(count)d minute, or ask an admin for a password link.",
+            "Too many wrong tries. Wait %(count)d minutes, or ask an admin for a password link.",
+            minutes,
+        )
+        super().__init__(message % {"count": minutes})
+        self.seconds = seconds
+
+
+def sign_in(username: str, address: str, *, known_browser: bool) -> list[Allowance]:
+    """A browser that has signed in before is counted apart, where no stranger can use up its tries."""
+    if known_browser:
+        return [Allowance(username, "known browser", 10)]
+    place = f"from {_network(address)}"
+    return [
+        Allowance(username, place, 10),
+        Allowance(username, "from anywhere", 50),
+        # A whole workshop shares one address.
+        Allowance("", place, 500),
+    ]
+
+
+def own_password(username: str) -> list[Allowance]:
+    return [Allowance(username, "signed in", 10)]
+
+
+def code(username: str) -> list[Allowance]:
+    """Only someone who has the password gets this far."""
+    return [Allowance(username, "code", 5), Allowance(username, "code in a day", 20, DAY)]
+
+
+@contextmanager
+def counted(allowances: list[Allowance]) -> Iterator[None]:
+    """Check one guess inside. It counts as wrong if that raises. Call outside any transaction."""
+    _require_room(allowances, own=0)
+    Guess.objects.filter(made_at__lt=timezone.now() - DAY).delete()
+    # Written before the check, or guesses sent together would all find room.
+    rows = Guess.objects.bulk_create(
+        Guess(subject=_hashed(each.username), counter=each.counter) for each in allowances
+    )
+    this_guess = Guess.objects.filter(pk__in=[row.pk for row in rows])
+    try:
+        _require_room(allowances, own=1)
+    except TooManyGuesses:
+        this_guess.delete()
+        raise
+    yield
+    this_guess.delete()
+
+
+def forgive(username: str) -> None:
+    Guess.objects.filter(subject=_hashed(username)).delete()
+
+
+def _require_room(allowances: list[Allowance], own: int) -> None:
+    now, waits = timezone.now(), []
+    for each in allowances:
+        recent = Guess.objects.filter(counter=each.counter, made_at__gt=now - each.within)
+        times = recent.order_by("-made_at").values_list("made_at", flat=True)
+        last_allowed = each.most - 1 + own
+        waits += [made_at + each.within - now for made_at in times[last_allowed : last_allowed + 1]]
+    if waits:
+        raise TooManyGuesses(math.ceil(max(waits).total_seconds()))
+
+
+def _network(address: str) -> str:
+    """One IPv6 line holds a whole /64 of addresses."""
+    try:
+        parsed = ipaddress.IPv6Address(address)
+    except ValueError:
+        return address
+    return str(parsed.ipv4_mapped or ipaddress.IPv6Network((int(parsed), 64), strict=False))
+
+
+def _hashed(text: str) -> str:
+    return salted_hmac("guesses", text.encode(errors="replace"), algorithm="sha256").hexdigest()[:32]

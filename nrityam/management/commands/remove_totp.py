@@ -1,0 +1,20 @@
+from typing import Any
+
+from django.core.management import CommandParser
+
+from annotation import second_step
+from annotation.management.base import DatabaseCommand, find_user
+
+
+class Command(DatabaseCommand):
+    help = "Turn off two-step sign-in for someone who lost their phone."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("username")
+
+    def run(self, **options: Any) -> None:
+        user = find_user(options["username"])
+        if second_step.remove(user):
+            self.stdout.write(f"{user.username} now signs in with a password alone.")
+        else:
+            self.stdout.write(f"{user.username} did not use two-step sign-in.")
