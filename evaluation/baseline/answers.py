@@ -5,12 +5,12 @@ from collections.abc import Mapping
 from django.db.models import QuerySet
 
 from annotation.records import Record
+from evaluation.baseline import STAGE
 from evaluation.protocol import Outcome
 from evaluation.scores import Answer
 from exports.models import Release
 from review.models import Claim
 
-STAGE = "human_baseline"
 # Their name among the models. It is part of files and of the API, so it is not translated.
 PEOPLE = "Human raters"
 

@@ -7,9 +7,10 @@ from django.utils.translation import gettext_lazy
 
 from annotation import access
 from annotation.models import Item, Reveal, Role
-from evaluation.baseline.answers import STAGE
+from evaluation.baseline import STAGE
 from evaluation.models import BaselineItem
-from review.models import Claim
+from review.models import Activity, Claim
+from review.pay.ledger import credit
 from review.stages import base
 
 
@@ -20,7 +21,10 @@ class HumanBaseline(base.Stage):
     label = gettext_lazy("Human baseline")
     invitation = gettext_lazy("Answer the next question")
     roles = (Role.RATER,)
+    activity = Activity.OTHER_REVIEW
     decisions = {}
+    # Models get no feedback either, and a passage holds the keys of later questions.
+    shows_key = False
 
     def candidates(self, mine: access.Standing) -> QuerySet[Item]:
         if mine.browses_all:
@@ -51,6 +55,10 @@ class HumanBaseline(base.Stage):
             and not Item.objects.filter(_known(mine), pk=item.pk).exists()
         )
 
+    def after_answer(self, claim: Claim, item: Item) -> None:
+        """Right or wrong, it pays the same."""
+        credit(f"baseline:{claim.pk}", claim.user_id, item, self.activity)
+
     def why_empty(self, mine: access.Standing) -> str:
         if mine.browses_all:
             return _("Admins and analysts can read every key, so they are not asked.")
@@ -75,6 +83,13 @@ def _wanting(mine: access.Standing) -> QuerySet[BaselineItem]:
 
 
 def _known(mine: access.Standing) -> Q:
-    """An annotator also reads the passages of their country, which hold its keys."""
-    reveals = Reveal.objects.filter(Q(item=OuterRef("pk")) | Q(item__copy_of=OuterRef("pk")), user=mine.user)
-    return base.written_by(mine.user) | Q(Exists(reveals)) | Q(locale__in=mine.writing_locale_ids)
+    """A passage holds the keys of all its questions. It comes with any key, and annotators read it."""
+    related = Q(item=OuterRef("pk")) | Q(item__copy_of=OuterRef("pk"))
+    reveals = Reveal.objects.filter(user=mine.user)
+    read = reveals.exclude(item__source=None).exclude(item__source__passage="").values("item__source")
+    return (
+        base.written_by(mine.user)
+        | Q(Exists(reveals.filter(related)))
+        | Q(source__in=read)
+        | Q(locale__in=mine.writing_locale_ids)
+    )

@@ -4,7 +4,9 @@ from django.core.exceptions import ValidationError
 from annotation.errors import Conflict
 from annotation.items.drafts import save_draft
 from annotation.items.sending import reopen_item, submit_item
-from evaluation.baseline.answers import PEOPLE, STAGE
+from annotation.models import Reveal
+from evaluation.baseline import STAGE
+from evaluation.baseline.answers import PEOPLE
 from evaluation.baseline.samples import baselines, close_baseline, draw_baseline
 from evaluation.results import sections
 from evaluation.results.answers import Results
@@ -12,6 +14,8 @@ from evaluation.results.breakdowns import breakdown
 from exports.releases.freezing import freeze_release
 from exports.releases.takedowns import take_down
 from review.claims import answer_claim
+from review.models import LedgerEntry
+from review.pay.ledger import add_rate
 from tests.evaluation.making import evaluated, release_url, released
 from tests.world import together
 
@@ -66,7 +70,7 @@ def test_nobody_is_asked_what_they_could_have_seen_and_validators_answers_do_not
     assert world.claim(world.rater, STAGE)
 
 
-def test_a_rater_sees_no_key_before_answering_and_answers_the_released_text(world):
+def test_a_rater_sees_no_key_before_or_after_answering_and_answers_the_released_text(world):
     source = world.source()
     item = world.approved(source=source, explanation_en="They ring at each step.")
     release = freeze_release(world.admin, world.project, "v1")
@@ -76,11 +80,15 @@ def test_a_rater_sees_no_key_before_answering_and_answers_the_released_text(worl
     api, browser = world.api(world.rater), world.browser(world.rater)
     assert "Answer the next question" in browser.get("/p/dance/").text
     claim = api.post("/api/projects/dance/claims/", {"stage": STAGE}).json()
-    shown = str(claim) + browser.get(f"/claims/{claim['id']}/").text
+    page, choice = f"/claims/{claim['id']}/", {"choice": claim["options_en"].index("Ghungroo")}
     assert "tie to their ankles" in claim["question_en"]
-    assert not any(text in shown for text in ("They ring", source.passage, "answer_index", "Right option"))
+    replies = [browser.get(page), answered := api.post(f"/api{page}answer/", choice)]
+    replies += [browser.get(page, follow=True), browser.post(page, choice, follow=True)]
+    replies += [browser.post(page, body, follow=True) for body in ({"decision": "approve"}, {"choice": 9})]
+    shown = str(claim) + "".join(reply.text for reply in replies)
+    secrets = ("They ring", source.passage, "answer_index", "Right option", "is right<")
+    assert answered.status_code == 204 and not any(text in shown for text in secrets)
     assert api.get(f"/api/items/{item.public_id}/").status_code == 404
-    api.post(f"/api/claims/{claim['id']}/answer/", {"choice": claim["options_en"].index("Ghungroo")})
     [board] = world.api(world.admin).get(release_url(release, "results/")).json()["boards"]
     assert board["people"]["micro"]["right"] == 1
 
@@ -105,3 +113,23 @@ def test_raters_who_race_fill_each_seat_once(live_world):
     raced = together(*(lambda rater=rater: world.claim(rater, STAGE) for rater in raters))
     assert not any(isinstance(each, Exception) for each in raced)
     assert sorted(claim.seat for rater in raters if (claim := world.claim(rater, STAGE))) == [0, 1]
+
+
+def test_a_passage_read_for_one_question_rules_a_rater_out_for_the_others(world):
+    passage, terms = {"source": {"passage": "Dancers tie on ghungroo."}}, {"source": {"licence": "CC0-1.0"}}
+    release = released(world, [passage, passage, terms, terms, {}])
+    pins = {pin.record["question_en"][-2]: pin for pin in release.held()}
+    for number in "13":
+        Reveal.objects.create(item=pins[number].item, user=world.rater)
+    draw_baseline(world.admin, release, size=5)
+    asked = {world.answered(world.rater, True, STAGE).revision for _ in range(2)}
+    assert asked == {pins[number].revision for number in "45"} and world.claim(world.rater, STAGE) is None
+
+
+def test_a_rater_is_paid_once_for_an_answer_whether_right_or_wrong(world):
+    add_rate(world.admin, world.project, activity="other_review", amount=7, currency="USD")
+    draw_baseline(world.admin, released(world, 2), size=2)
+    for right in (True, False):
+        claim = world.answered(world.rater, right, STAGE)
+        answer_claim(world.rater, claim, claim.order.index(claim.choice))
+    assert [entry.amount for entry in LedgerEntry.objects.filter(user=world.rater)] == [7, 7]
