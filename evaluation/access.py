@@ -1,7 +1,7 @@
 """The one door for reading runs and results. A prediction or a score can give a key away."""
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
@@ -35,12 +35,18 @@ def results_of(actor: User, slug: str, name: str) -> tuple[access.Standing, Rele
     return mine, found
 
 
+# Runs that collect or judge free text are read through their judging.
+CHOOSING = ~Q(scope__has_key="task")
+
+
 def runs(release: Release) -> QuerySet[Run]:
-    return release.runs.select_related("job", "endpoint").order_by("-pk")
+    return release.runs.filter(CHOOSING).select_related("job", "endpoint").order_by("-pk")
 
 
 def run(actor: User, pk: int) -> tuple[access.Standing, Run]:
-    found = get_object_or_404(Run.objects.select_related("release__project", "job", "endpoint"), pk=pk)
+    found = get_object_or_404(
+        Run.objects.select_related("release__project", "job", "endpoint"), CHOOSING, pk=pk
+    )
     return evaluator(actor, found.release.project_id), found
 
 

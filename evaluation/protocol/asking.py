@@ -4,8 +4,9 @@ import random
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from queue import Empty, SimpleQueue
 from typing import Generic, TypeVar
 
 from evaluation.providers import Failure, Fatal, Prompt, Provider, Reply, RetryLater
@@ -75,6 +76,7 @@ class Asking(Generic[Result]):
             self._fresh = deque(sorted(self._fresh, key=lambda index: len(prompts[index].text)))
         self._waiting: list[_Call] = []
         self._flying: dict[Future[list[Reply]], _Call] = {}
+        self._landed: SimpleQueue[Future[list[Reply]]] = SimpleQueue()
         # One request goes alone at first, so a wrong key or a rejected parameter is met only once.
         self._seats = 1
         self._paused_until = 0.0
@@ -120,7 +122,9 @@ class Asking(Generic[Result]):
             elif call := self._next_call(min(room, self._provider.batch_size)):
                 self.requests += len(call.indexes)
                 prompts = [self._prompts[index] for index in call.indexes]
-                self._flying[pool.submit(self._provider.reply, prompts)] = call
+                future = pool.submit(self._provider.reply, prompts)
+                self._flying[future] = call
+                future.add_done_callback(self._landed.put)
             else:
                 return
 
@@ -136,15 +140,17 @@ class Asking(Generic[Result]):
             return _Call([self._fresh.popleft() for _ in range(min(size, len(self._fresh)))])
         return None
 
-    def _completed(self) -> set[Future[list[Reply]]]:
+    def _completed(self) -> list[Future[list[Reply]]]:
         now = time.monotonic()
         moments = [] if self._stop else [max(call.due, self._paused_until) for call in self._waiting]
         timeout = max(0, min([POLL_SECONDS, *(moment - now for moment in moments)]))
-        if self._flying:
-            return wait(self._flying, timeout, FIRST_COMPLETED).done
-        if not self._stop:
-            time.sleep(timeout)
-        return set()
+        if self._stop and not self._flying:
+            return []
+        try:
+            first = self._landed.get(timeout=timeout)
+        except Empty:
+            return []
+        return [first, *(self._landed.get() for _ in range(self._landed.qsize()))]
 
     def _settle(self, call: _Call, future: Future[list[Reply]]) -> list[Reply]:
         """The call's replies, or none if it has gone back to wait."""

@@ -16,6 +16,8 @@ class Outcome(StrEnum):
     ANSWERED = "answered"
     UNPARSED = "unparsed"
     REFUSED = "refused"
+    # Free text that ended at the limit on tokens.
+    CUT_OFF = "cut_off"
     ERROR = "error"
 
 
@@ -76,6 +78,7 @@ def ask(
     *,
     read_image: Callable[[str], bytes] | None = None,
     cancelled: Callable[[], bool] | None = None,
+    read: Callable[[Question, Reply], Prediction] = predict,
 ) -> Asking[Prediction]:
     """Iterate for each prediction as it completes. `read_image` takes a record's image name."""
     asked = list(questions)
@@ -83,8 +86,11 @@ def ask(
         raise ValueError("Some questions have an image, so read_image is needed.")
     prompts = [
         Prompt(
-            each.prompt, partial(read_image, each.image) if read_image and each.image else None, each.letters
+            each.prompt,
+            partial(read_image, each.image) if read_image and each.image else None,
+            each.letters,
+            each.max_tokens,
         )
         for each in asked
     ]
-    return Asking(provider, prompts, lambda index, reply: predict(asked[index], reply), limits, cancelled)
+    return Asking(provider, prompts, lambda index, reply: read(asked[index], reply), limits, cancelled)

@@ -25,6 +25,7 @@ class Question:
     prompt: str
     options: tuple[str, ...]
     image: str = ""
+    max_tokens: int = 256
 
     @property
     def key(self) -> tuple[str, str, str]:

@@ -44,8 +44,9 @@ class OpenAIChat(Remote):
         if prompt.letters and dialect.top_logprobs:
             parameters |= {"logprobs": True, "top_logprobs": dialect.top_logprobs}
         messages = [{"role": "user", "content": _content(prompt)}]
-        route = self.client.chat.completions.with_raw_response
-        return route.create(model=self.name, messages=messages, **parameters).http_response.read()
+        # The typed method would spend a sixth of a request's CPU time on converting this plain data.
+        body = {"model": self.name, "messages": messages, **parameters}
+        return self.client.post("/chat/completions", body=body, cast_to=bytes)
 
     def _read(self, body: Any, prompt: Prompt) -> Reply:
         choice = body["choices"][0]

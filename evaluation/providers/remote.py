@@ -18,6 +18,7 @@ from evaluation.providers.statuses import error_message, failure_for, is_filtere
 
 # Extra output tokens, raised a step when a model spends them all on reasoning.
 REASONING_STEPS = (4096, 16384)
+MOST_NAMES = 5
 
 
 @dataclass(frozen=True, slots=True)
@@ -85,7 +86,7 @@ class Remote(Provider):
         if options.base_url:
             require_plain_address(options.base_url)
         self._key = read_key(options.key_variable or self.key_variable, required=not options.base_url)
-        self._served_as: str | None = earlier.get("served_as")
+        self._served_as: list[str] = earlier["served_as"].split(", ") if earlier.get("served_as") else []
         self._gave_logprobs = False
         self._lock = threading.Lock()
         self.client = self.sdk.Client(
@@ -139,7 +140,7 @@ class Remote(Provider):
         except (ValueError, LookupError, TypeError, AttributeError):
             shown = content.decode(errors="replace")
             return RetryLater(scrub(f"The server's reply is not a model's reply: {shown}", self._key))
-        self._served_as = scrub(str(body.get("model") or ""), self._key) or self._served_as
+        self._note_name(str(body.get("model") or ""))
         if _only_reasoned(reply) and self._adjust(_more_reasoning(sent)):
             return Adjusted("The model spent its output on reasoning.")
         self._gave_logprobs |= reply.logprobs is not None
@@ -147,6 +148,13 @@ class Remote(Provider):
         if prompt.letters and reply.text and not reply.refused and not self._gave_logprobs:
             self._adjust({"top_logprobs": 0})
         return reply
+
+    def _note_name(self, name: str) -> None:
+        """A vendor can move a name to a newer model during a run, which the record must show."""
+        if name and name not in self._served_as:
+            with self._lock:
+                names = [*self._served_as, scrub(name, self._key).replace(", ", " ")]
+                self._served_as = list(dict.fromkeys(names))[:MOST_NAMES]
 
     def _turned_down(self, error: Any, sent: Dialect) -> Reply | Failure:
         status = error.status_code
@@ -176,7 +184,7 @@ class Remote(Provider):
             "method": (Method.LETTER_PROBABILITY if self.dialect.top_logprobs else Method.GENERATE).value,
             "sees_images": self.sees_images,
             "base_url": str(self.client.base_url),
-            "served_as": self._served_as,
+            "served_as": ", ".join(self._served_as) or None,
             "parameters": asdict(self.dialect),
             "versions": {self.sdk.__name__: self.sdk.__version__},
         }

@@ -4,11 +4,13 @@ from django.db.models import QuerySet
 
 from annotation.models.base import redact
 from evaluation.models import Prediction, Run
-from evaluation.runs import states
 from exports.models import Release
 
 
 def erase_predictions(releases: QuerySet[Release]) -> None:
+    # Every command imports this module at start-up, and few need the protocol.
+    from evaluation.runs import states
+
     for pk in Run.objects.filter(release__in=releases).order_by("pk").values_list("pk", flat=True):
         # Under the lock, a worker stores its replies either before this, or knowing of the takedown.
         run = states.lock_run(pk)

@@ -1,14 +1,14 @@
 """A run as jobs. Its own job plans it, takes the first shard, and ends when the other shards' jobs have."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from typing import Any
 
 from django.db import transaction
 
 from annotation.jobs.queue import enqueue
-from annotation.jobs.running import Attempt, JobError, Postponed, job_kind
+from annotation.jobs.running import Attempt, JobError, Postponed
 from annotation.models import Job
 from evaluation.models import Run, Shard
 from evaluation.providers import Failure, Provider, RetryLater
@@ -20,9 +20,10 @@ LONGEST_WAIT_SECONDS = 24 * 3600
 # A worker asks one model at a time. So its other thread stays free for imports and releases, and it never
 # holds two models' weights.
 _SEAT = threading.Lock()
+# What follows a round of a run. Its job calls each before it ends, and again after a kill.
+AFTER_RUN: list[Callable[[Run], None]] = []
 
 
-@job_kind(RUN_JOB)
 def lead_run(attempt: Attempt) -> dict[str, Any]:
     run = _run_of(attempt)
     first = run.shards.filter(round=run.round, number=0).first()
@@ -35,16 +36,17 @@ def lead_run(attempt: Attempt) -> dict[str, Any]:
     if busy.exists():
         raise Postponed(LOOK_AGAIN_SECONDS)
     run = states.conclude(run)
+    for follow in AFTER_RUN:
+        follow(run)
     if run.state == Run.State.STOPPED:
         raise JobError(run.message)
     return {"state": run.state, "predictions": run.done, "errors": run.errors}
 
 
-@job_kind(SHARD_JOB)
 def work_on_shard(attempt: Attempt) -> dict[str, Any]:
     run = _run_of(attempt)
     shard = run.shards.get(job=attempt.job)
-    if states.live(run).exists():
+    if states.wanted(run).exists():
         with _turn(run), closing(shards.provider_for(run)) as provider:
             shards.ask_shard(run, shard, provider, attempt.write)
     return {"requests": shard.requests}
@@ -83,6 +85,6 @@ def _divide(attempt: Attempt, run: Run, provider: Provider) -> Shard:
         for shard in planned:
             if shard.number:
                 params = job.params | {"shard": shard.number, "part_of": job.pk}
-                shard.job = enqueue(job.created_by, job.project, SHARD_JOB, **params)
+                shard.job = enqueue(job.created_by, job.project, SHARD_JOB, queue=job.queue, **params)
             shard.save()
     return planned[0]

@@ -4,15 +4,16 @@ import hashlib
 import json
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotation.records import ENGLISH, Record
-from evaluation.models import MAX_COUNT
-from evaluation.protocol import NATIVE, Control, Question, questions_for
+from evaluation.models import MAX_COUNT, Run
+from evaluation.protocol import INSTRUCTION, NATIVE, Control, Prediction, Question, predict, questions_for
+from evaluation.providers import Reply
 from exports.models import Release
 
 LANGUAGES = {NATIVE: gettext_lazy("Each country's own"), ENGLISH: gettext_lazy("English")}
@@ -43,6 +44,8 @@ def modality_of(record: Record) -> str:
 
 @dataclass(frozen=True)
 class Scope:
+    instruction: ClassVar[str] = INSTRUCTION
+
     languages: list[str] = field(default_factory=lambda: sorted(LANGUAGES))
     controls: list[str] = field(default_factory=list)
     modality: str = ""
@@ -63,6 +66,9 @@ class Scope:
         records = (each.record for each in items)
         return questions_for(records, images=True, languages=self.languages, controls=controls)
 
+    def read(self, question: Question, reply: Reply) -> Prediction:
+        return predict(question, reply)
+
     def count(self, items: Iterable[Pinned], *, images: bool) -> int:
         return len(self.questions(self.choose(items, images=images)))
 
@@ -71,6 +77,14 @@ class Scope:
 
     def _speaks(self, item: Pinned) -> bool:
         return bool(questions_for([item.record], images=True, languages=self.languages))
+
+
+# Runs that ask for free text name a "task" in their scope, and have a subclass here.
+TASKS: dict[str, type[Scope]] = {}
+
+
+def scope_of(run: Run) -> Scope:
+    return (TASKS[run.scope["task"]] if "task" in run.scope else Scope)(**run.scope)
 
 
 def clean_scope(

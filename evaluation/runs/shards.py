@@ -17,10 +17,10 @@ from django.utils.translation import gettext as _
 from annotation.models import Image
 from evaluation import protocol
 from evaluation.models import Prediction, Run, Shard
-from evaluation.protocol import INSTRUCTION, Cancelled, CapReached, Limits, Outcome, Question
+from evaluation.protocol import Cancelled, CapReached, Limits, Outcome, Question
 from evaluation.providers import Fatal, Options, Provider, open_provider
 from evaluation.runs import states
-from evaluation.runs.scope import Pinned, Scope, pinned
+from evaluation.runs.scope import Pinned, pinned, scope_of
 from evaluation.runs.stored import ERROR
 from exports.models import Release, ReleaseItem
 
@@ -37,7 +37,7 @@ def provider_for(run: Run) -> Provider:
 
 def plan(run: Run, provider: Provider, most: int) -> list[Shard]:
     """This round's shards, not yet saved. The cap is dealt out, so that they cannot pass it together."""
-    scope, items = Scope(**run.scope), pinned(run.release)
+    scope, items = scope_of(run), pinned(run.release)
     # Asking a server about images costs a request, so it is asked only if the answer matters.
     if any(each.record.image for each in scope.choose(items, images=True)):
         protocol.sees_images(provider)
@@ -48,7 +48,9 @@ def plan(run: Run, provider: Provider, most: int) -> list[Shard]:
     pending = _pending(run, chosen)
     count = max(1, min(most, len(pending) // SMALLEST_SHARD))
     sizes = Counter(positions[question.item] % count for question in pending)
-    run.total, run.settings = len(scope.questions(chosen)), _settings(provider)
+    questions = scope.questions(chosen)
+    longest = max((each.max_tokens for each in questions), default=None)
+    run.total, run.settings = len(questions), _settings(run, provider) | {"max_tokens": longest}
     states.live(run).update(total=run.total, settings=run.settings)
     caps = _deal(run, [sizes[number] for number in range(count)])
     return [
@@ -70,16 +72,17 @@ def _version() -> str:
     return version("nrityam")
 
 
-def _settings(provider: Provider) -> dict[str, Any]:
+def _settings(run: Run, provider: Provider) -> dict[str, Any]:
     used = provider.settings()
-    return used | {"instruction": INSTRUCTION, "versions": used["versions"] | {"nrityam": _version()}}
+    versions = used["versions"] | {"nrityam": _version()}
+    return run.settings | used | {"instruction": scope_of(run).instruction, "versions": versions}
 
 
 def _pending(run: Run, items: list[Pinned]) -> list[Question]:
     pins = {each.record.id: each.pk for each in items}
     settled = run.predictions.filter(~ERROR | Q(round=run.round))
     stored = set(settled.values_list("pin", "language", "variant"))
-    questions = Scope(**run.scope).questions(items)
+    questions = scope_of(run).questions(items)
     return [each for each in questions if (pins[each.item], each.language, each.variant) not in stored]
 
 
@@ -91,7 +94,7 @@ def _read_image(name: str) -> bytes:
 
 def ask_shard(run: Run, shard: Shard, provider: Provider, checkpoint: Checkpoint) -> None:
     """Returns when finished, capped or no longer wanted. Raises `RetryLater`, `QuotaSpent` or `Fatal`."""
-    while not shard.finished and states.live(run).exists():
+    while not shard.finished and states.wanted(run).exists():
         try:
             _Sitting(run, shard, provider, checkpoint).ask()
         except Cancelled:
@@ -109,10 +112,11 @@ class _Sitting:
     def __init__(self, run: Run, shard: Shard, provider: Provider, checkpoint: Checkpoint) -> None:
         self.run, self.shard, self.provider, self.checkpoint = run, shard, provider, checkpoint
         self.edition = Release.objects.get(pk=run.release_id).edition
-        chosen = Scope(**run.scope).choose(pinned(run.release), images=bool(provider.sees_images))
+        chosen = scope_of(run).choose(pinned(run.release), images=bool(provider.sees_images))
         own = [each for each in chosen if each.position % shard.out_of == shard.number]
         self.items = {each.record.id: each for each in own}
         self.unsaved: list[Prediction] = []
+        self.still_wanted = states.wanted(run).filter(release__edition=self.edition)
         self.counted, self.looked_at, self.wanted = 0, 0.0, True
         left = None if shard.max_requests is None else max(0, shard.max_requests - shard.requests)
         self.asking = protocol.ask(
@@ -121,6 +125,7 @@ class _Sitting:
             Limits(run.concurrency, left),
             read_image=_read_image,
             cancelled=self._between_replies,
+            read=scope_of(run).read,
         )
 
     def ask(self) -> None:
@@ -134,9 +139,13 @@ class _Sitting:
         if len(self.unsaved) >= self.run.concurrency or time.monotonic() - self.looked_at > STORE_SECONDS:
             if self.unsaved:
                 self._store()
-            self.wanted = states.live(self.run).filter(release__edition=self.edition).exists()
+            else:
+                self._look()
             self.looked_at = time.monotonic()
         return not self.wanted
+
+    def _look(self) -> None:
+        self.wanted = self.still_wanted.exists()
 
     def _row(self, prediction: protocol.Prediction) -> Prediction:
         data, item = prediction.as_dict(), self.items[prediction.question.item]
@@ -144,7 +153,7 @@ class _Sitting:
             run=self.run,
             pin_id=item.pk,
             round=self.run.round,
-            correct=prediction.option == item.record.answer_index,
+            correct=prediction.option is not None and prediction.option == item.record.answer_index,
             **{name: data[name] for name in ("language", "variant", "prompt", "option", "outcome")},
             **{name: data[name] for name in ("logprobs", "letter_mass", "reply")},
             **{name: data[name] or "" for name in ("choice", "method", "error")},
@@ -155,15 +164,26 @@ class _Sitting:
         rows, self.unsaved = self.unsaved, []
         sent, self.counted = self.asking.requests - self.counted, self.asking.requests
         run = Run.objects.filter(pk=self.run.pk)
-        # This takes the lock that a takedown takes.
+        # This takes the lock that a takedown takes, so the look after it sees any that came first.
         run.update(requests=F("requests") + sent, active_at=timezone.now())
+        self._look()
+        if not self.wanted:
+            gone = ReleaseItem.objects.filter(pk__in={row.pin_id for row in rows}, taken_down=True)
+            erased = set(gone.values_list("pk", flat=True))
+            rows = [row for row in rows if row.pin_id not in erased]
+        if rows:
+            Prediction.objects.bulk_create(rows, ignore_conflicts=True)
+            run.update(**self._progress(rows))
         self.shard.requests += sent
         self.shard.save(update_fields=["requests"])
-        gone = ReleaseItem.objects.filter(pk__in={row.pin_id for row in rows}, taken_down=True)
-        erased = set(gone.values_list("pk", flat=True))
-        if rows := [row for row in rows if row.pin_id not in erased]:
-            Prediction.objects.bulk_create(rows, ignore_conflicts=True)
-            errors = sum(row.outcome == Outcome.ERROR for row in rows)
-            done, settings = F("done") + len(rows) - errors, _settings(self.provider)
-            run.update(done=done, errors=F("errors") + errors, waits=0, settings=settings)
         self.checkpoint()
+
+    def _progress(self, rows: list[Prediction]) -> dict[str, Any]:
+        errors = sum(row.outcome == Outcome.ERROR for row in rows)
+        fields: dict[str, Any] = {"done": F("done") + (len(rows) - errors), "waits": 0}
+        if errors:
+            fields["errors"] = F("errors") + errors
+        # A shard that has learnt nothing must not undo what another has recorded.
+        if (settings := _settings(self.run, self.provider)) != self.run.settings:
+            fields["settings"] = self.run.settings = settings
+        return fields

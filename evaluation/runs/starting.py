@@ -12,12 +12,13 @@ from django.utils.translation import gettext as _
 from annotation.errors import Conflict
 from annotation.events import record_event
 from annotation.jobs.queue import enqueue
-from annotation.models import User
+from annotation.models import Job, User
 from annotation.models.base import fill
 from evaluation import access
 from evaluation.baseline.answers import PEOPLE
 from evaluation.endpoints import offered
 from evaluation.models import ModelEndpoint, Run
+from evaluation.providers import parse_spec
 from evaluation.runs import jobs, states
 from evaluation.runs.scope import Scope, pinned
 from exports.models import Release
@@ -25,6 +26,11 @@ from exports.releases.building import lock_release
 
 # Options that change no answer, so that a run can go on after the operator has changed them.
 MENDABLE = ("key_variable", "timeout", "allow_remote_code")
+
+
+def same_model(one: dict[str, Any], other: dict[str, Any]) -> bool:
+    """Whether two sets of options give the same answers."""
+    return all(one.get(name) == other.get(name) for name in {*one, *other} - set(MENDABLE))
 
 
 @dataclass(frozen=True)
@@ -47,7 +53,7 @@ def estimate(
         raise ValidationError(_("This release has no such questions."))
     counts = {False: [text], True: [whole], None: [text, whole]}
     return [
-        Estimate(each.name, min(possible), max(possible), _cap(each, max_requests))
+        Estimate(each.name, min(possible), max(possible), cap_for(each, max_requests))
         for each in endpoints
         for possible in [counts[each.options.get("sees_images")]]
     ]
@@ -69,9 +75,9 @@ def _start(actor: User, release: Release, endpoint: ModelEndpoint, scope: Scope,
             return run
     copied = {name: getattr(endpoint, name) for name in ("spec", "options", "concurrency")}
     run = create_run(
-        actor, release, endpoint.name, scope, endpoint=endpoint, max_requests=_cap(endpoint, cap), **copied
+        actor, release, endpoint.name, scope, endpoint=endpoint, max_requests=cap_for(endpoint, cap), **copied
     )
-    return _queue(actor, run)
+    return queue_run(actor, run)
 
 
 def create_run(actor: User, release: Release, name: str, scope: Scope, **fields: Any) -> Run:
@@ -107,17 +113,17 @@ def resume_run(actor: User, run: Run, max_requests: int | None = None) -> Run:
         raise Conflict(_("This run was started in a terminal. Give the same command again to continue it."))
     if not offered(run.release.project).filter(pk=run.endpoint.pk, spec=run.spec).exists():
         raise Conflict(_("The operator no longer offers this model."))
-    now, was = run.endpoint.options, run.options
-    if any(now.get(name) != was.get(name) for name in {*now, *was} - set(MENDABLE)):
+    now = run.endpoint.options
+    if not same_model(now, run.options):
         raise Conflict(_("The operator has changed this model's settings. Start a new run."))
     if run.job and not run.job.finished:
         raise Conflict(_("It is still storing its last replies. Try again in a moment."))
-    cap = _cap(run.endpoint, max_requests or run.max_requests)
+    cap = cap_for(run.endpoint, max_requests or run.max_requests)
     if cap is not None and cap <= run.requests:
         message = _("%(sent)d requests were sent, and the cap is %(cap)d. Raise it to continue.")
         raise ValidationError({"max_requests": message % {"sent": run.requests, "cap": cap}})
     run = next_round(actor, run, max_requests=cap, options=now, concurrency=run.endpoint.concurrency)
-    return _queue(actor, run)
+    return queue_run(actor, run)
 
 
 def next_round(actor: User, run: Run, **fields: Any) -> Run:
@@ -142,8 +148,9 @@ def hide_run(actor: User, run: Run, hidden: bool) -> Run:
     return run
 
 
-def _queue(actor: User, run: Run) -> Run:
-    run.job = enqueue(actor, run.release.project, jobs.RUN_JOB, run=run.pk, round=run.round)
+def queue_run(actor: User, run: Run) -> Run:
+    queue = Job.Queue.LOCAL if parse_spec(run.spec).local else Job.Queue.DEFAULT
+    run.job = enqueue(actor, run.release.project, jobs.RUN_JOB, queue=queue, run=run.pk, round=run.round)
     run.save(update_fields=["job"])
     return run
 
@@ -157,5 +164,5 @@ def _endpoints(release: Release, names: Iterable[str]) -> list[ModelEndpoint]:
     return [known[name] for name in chosen]
 
 
-def _cap(endpoint: ModelEndpoint, wanted: int | None) -> int | None:
+def cap_for(endpoint: ModelEndpoint, wanted: int | None) -> int | None:
     return min((cap for cap in (endpoint.max_requests, wanted) if cap is not None), default=None)

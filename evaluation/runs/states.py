@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotation.jobs.queue import hurry
+from annotation.models import Job
 from evaluation.models import Run
 from evaluation.protocol import Outcome
 from evaluation.providers import LOW_LETTER_MASS, Method, RetryLater
@@ -24,6 +25,11 @@ def lock_run(pk: int) -> Run:
 def live(run: Run) -> QuerySet[Run]:
     """The run's row, for as long as this round of it is wanted."""
     return Run.objects.filter(pk=run.pk, round=run.round, state=Run.State.RUNNING)
+
+
+def wanted(run: Run) -> QuerySet[Run]:
+    """For reading only. A run whose own job has failed shows as stopped, so its shards must stop too."""
+    return live(run).exclude(job__state=Job.State.FAILED)
 
 
 def stop(run: Run, state: str, message: str = "") -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
 from annotation.files.writing import json_text
 from evaluation.models import Prediction, Run
@@ -23,6 +23,12 @@ def current(run: Run) -> QuerySet[Prediction]:
 def in_order(run: Run) -> QuerySet[Prediction]:
     named = current(run).annotate(item_id=F("pin__item__public_id"))
     return named.order_by("pin__position", "language", "variant")
+
+
+def methods_used(run: Run) -> dict[str, int]:
+    """A server that gives probabilities is still parsed where its reply opens with a word."""
+    counts = current(run).exclude(method="").values_list("method").annotate(n=Count("pk"))
+    return dict(counts.order_by("method"))
 
 
 def describe(prediction: Any) -> dict[str, Any]:

@@ -20,7 +20,7 @@ from evaluation.models import Run, Shard
 from evaluation.providers import Failure, Options, Provider, RetryLater, open_provider
 from evaluation.runs import shards, states
 from evaluation.runs.scope import Scope
-from evaluation.runs.starting import create_run, next_round
+from evaluation.runs.starting import MENDABLE, create_run, next_round, same_model
 from exports.models import Release
 from exports.releases.building import lock_release
 
@@ -46,7 +46,8 @@ class Call:
 def evaluate(actor: User, call: Call, watch: Watcher, say: Callable[[str], None]) -> Run:
     """Continues the run that the same call began. Raises `Fatal` if the model cannot be opened."""
     access.evaluator(actor, call.release.project_id)
-    name = hashlib.sha256(repr((call.release.pk, call.spec, call.options, call.scope)).encode()).hexdigest()
+    fixed = {name: value for name, value in call.options.items() if name not in MENDABLE}
+    name = hashlib.sha256(repr((call.release.pk, call.spec, fixed, call.scope)).encode()).hexdigest()
     (locks := settings.DATA_DIR / "locks").mkdir(exist_ok=True)
     # The system frees it however its holder dies, so a killed run can go on at once.
     with FileLock(locks / f"run-{name[:16]}.lock"):
@@ -71,7 +72,9 @@ def evaluate(actor: User, call: Call, watch: Watcher, say: Callable[[str], None]
 def _earlier(call: Call) -> Run | None:
     """Another folder means another experiment, as a server may hold new weights under the same name."""
     same = access.runs(call.release).filter(endpoint=None, spec=call.spec)
-    alike = (run for run in same if (run.options, run.scope) == (call.options, call.scope.as_dict()))
+    alike = (
+        run for run in same if same_model(run.options, call.options) and run.scope == call.scope.as_dict()
+    )
     # With the lock held here, one that says that it is running was killed.
     return next((run for run in alike if run.folder == call.folder or run.running), None)
 
@@ -80,7 +83,7 @@ def _earlier(call: Call) -> Run | None:
 def _begin(actor: User, call: Call, earlier: Run | None) -> Run:
     fields = {"folder": call.folder, "concurrency": call.concurrency, "max_requests": call.max_requests}
     if earlier:
-        return next_round(actor, states.lock_run(earlier.pk), **fields)
+        return next_round(actor, states.lock_run(earlier.pk), options=call.options, **fields)
     lock_release(call.release.pk)
     name = call.label or call.spec
     return create_run(actor, call.release, name, call.scope, spec=call.spec, options=call.options, **fields)

@@ -82,6 +82,13 @@ def test_an_unfinished_run_says_why_and_the_same_call_finishes_it(
     assert evaluate()["accuracy"] == 1 and Run.objects.count() == 1
 
 
+def test_a_longer_timeout_continues_the_run_and_does_not_pay_for_it_again(evaluate, model_server):
+    with pytest.raises(CommandError, match="cap of 3"):
+        evaluate("--max-requests", "3")
+    assert evaluate("--timeout", "300")["run"]["options"]["timeout"] == 300
+    assert (Run.objects.count(), len(model_server.requests)) == (1, 8)
+
+
 @pytest.mark.parametrize(
     ("flags", "cause"),
     [

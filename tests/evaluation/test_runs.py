@@ -16,7 +16,7 @@ from evaluation.endpoints import offer_model, withdraw_model
 from evaluation.models import ModelEndpoint, Prediction, Run
 from evaluation.protocol import asking
 from evaluation.providers import Options
-from evaluation.runs import jobs, starting, states, stored
+from evaluation.runs import jobs, shards, starting, states, stored
 from evaluation.runs.scope import clean_scope
 from exports.releases.takedowns import take_down
 from tests.evaluation.making import (
@@ -52,6 +52,8 @@ def test_a_run_keeps_each_prompt_reply_and_outcome(world, model_server):
     assert rows["unparsed"]["reply"] == "No idea."
     assert {row.prompt for row in run.predictions.all()} == {each.prompt for each in model_server.requests}
     assert (run.settings["served_as"], run.settings["parameters"]["temperature"]) == ("m-001", 0)
+    assert run.settings["max_tokens"] == model_server.requests[0].body["max_tokens"]
+    assert stored.methods_used(run) == {"generate_and_parse": 4, "letter_probability": 2}
     with pytest.raises(InsertOnlyError):
         run.predictions.update(outcome="answered")
 
@@ -209,6 +211,27 @@ def test_a_run_whose_job_was_given_up_on_shows_why_and_can_go_on(world, model_se
     shown = world.api(world.admin).get(f"/api/runs/{run.pk}/").json()
     assert (shown["state"], shown["message"]) == ("stopped", "The worker stopped.")
     assert work(starting.resume_run(world.admin, run)).state == "done"
+
+
+def test_the_other_shards_send_nothing_once_the_run_shows_as_stopped(world, model_server, monkeypatch):
+    def broken(*arguments):
+        raise RuntimeError
+
+    offer(model_server, shards=2)
+    run = start(world, released(world, 13), controls=["rotate"])
+    with monkeypatch.context() as patch:
+        patch.setattr(shards, "ask_shard", broken)
+        run_job(run.job_id)
+    assert len(waiting_jobs()) == 1
+    assert work(run).status == "stopped" and not model_server.requests
+    assert work(starting.resume_run(world.admin, run)).done == len(model_server.requests) == 104
+
+
+def test_only_a_local_model_goes_to_the_queue_for_local_models(world, model_server):
+    offer(model_server)
+    offer_model("here", "hf:/no/such/model", Options())
+    release = released(world, 1)
+    assert [start(world, release, name).job.queue for name in ("m", "here")] == ["default", "local"]
 
 
 def test_starting_twice_starts_once_and_a_later_run_gets_its_own_name(world, model_server):

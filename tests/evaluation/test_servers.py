@@ -52,6 +52,13 @@ def test_without_probabilities_the_reply_is_parsed(model_server, spec):
     assert (settings["method"], settings["served_as"]) == ("generate_and_parse", "model-001")
 
 
+def test_a_model_that_changes_during_a_run_is_recorded_under_both_names(model_server):
+    provider = model_server.open(earlier={"served_as": "model-000"})
+    for _twice in range(2):
+        ask_one(provider)
+    assert provider.settings()["served_as"] == "model-000, model-001"
+
+
 def reasoning_model(request):
     body = request.body
     if "max_tokens" in body:

@@ -30,7 +30,7 @@ class Command(DatabaseCommand):
         add("--model", required=True, metavar="SPEC", help="hf:NAME, openai:NAME or anthropic:NAME")
         add("--output", required=True, type=Path, metavar="DIR", help="the same call continues its run")
         add("--languages", default="native,en", help="native, en or language codes; default: native,en")
-        add("--limit", type=count, metavar="N", help="only this many items, the same for every model")
+        add("--limit", type=count, metavar="N", help="only this many items, scattered over the release")
         add("--modality", choices=list(MODALITIES), default="")
         add("--controls", default="", help=f"any of {','.join(CONTROLS)}")
         add("--label", default="", help="its name in results; default: the SPEC")

@@ -20,7 +20,8 @@ def open_local(spec: Spec, options: Options, earlier: Mapping[str, Any]) -> Loca
         options,
         device=options.device or ("cuda" if torch.cuda.is_available() else "cpu"),
         dtype=options.dtype or earlier.get("dtype", ""),
-        revision=options.revision or earlier.get("revision") or "",
+        # The operator may have named a branch, which can move while a run waits.
+        revision=earlier.get("revision") or options.revision,
     )
     try:
         config = transformers.AutoConfig.from_pretrained(spec.name, **hub_arguments(options))
