@@ -1,6 +1,7 @@
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.translation import gettext, ngettext
 from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Job, Project, User
@@ -99,6 +100,20 @@ class Run(models.Model):
     def model_class(self) -> str:
         return str(self.settings.get("class", ""))
 
+    @property
+    def caveat(self) -> str:
+        """Why its score is not one for the whole release. It goes wherever the score does."""
+        limit, languages = self.scope.get("limit"), self.scope["languages"]
+        reasons = []
+        if self.state != self.State.DONE:
+            reasons.append(gettext("incomplete"))
+        if limit:
+            limited = ngettext("limited to %(n)d question", "limited to %(n)d questions", limit)
+            reasons.append(limited % {"n": limit})
+        if not {"native", "en"} <= set(languages):
+            reasons.append(gettext("%(languages)s only") % {"languages": ", ".join(languages)})
+        return "; ".join(reasons)
+
 
 class Shard(models.Model):
     """In one round of a run, the items whose position leaves this remainder."""
@@ -172,3 +187,16 @@ class BaselineItem(InsertOnly):
 
     class Meta:
         constraints = [models.UniqueConstraint("baseline", "pin", name="one_baseline_item")]
+
+
+class DoubtDecision(models.Model):
+    """What a person made of the models' doubts about a released item. Its events keep the history."""
+
+    class Kind(models.TextChoices):
+        DISMISSED = "dismissed", _("Dismissed")
+        REOPENED = "reopened", _("Reopened")
+
+    pin = models.OneToOneField(ReleaseItem, models.PROTECT, primary_key=True, related_name="+")
+    kind = models.CharField(max_length=10, choices=Kind)
+    # The reasons that they saw. Any other brings the item back.
+    reasons = models.JSONField()

@@ -5,6 +5,7 @@ from functools import partial
 from rest_framework import serializers
 
 from annotation.api.base import Body
+from evaluation.models import DoubtDecision
 from evaluation.scores import Reason
 
 Rate = partial(serializers.FloatField, allow_null=True)
@@ -17,6 +18,7 @@ class ScoreShape(Body):
     refused = serializers.IntegerField()
     errors = serializers.IntegerField()  # type: ignore[assignment]
     accuracy, low, high, chance = Rate(), Rate(), Rate(), Rate()
+    clusters = serializers.IntegerField(help_text="The sources, pictures and lone items behind the interval.")
 
 
 class PairedTestShape(Body):
@@ -35,6 +37,7 @@ class BoardShape(Body):
     modality = serializers.CharField()
     standings = StandingShape(many=True)
     people = StandingShape(allow_null=True)
+    uneven = serializers.BooleanField(help_text="The models did not all answer the same questions.")
 
 
 class RankedRunShape(Body):
@@ -43,6 +46,7 @@ class RankedRunShape(Body):
     model_class = serializers.CharField()
     state = serializers.CharField(source="status")
     low_letter_mass = serializers.IntegerField()
+    caveat = serializers.CharField(help_text="Why its score is not for the whole release, or empty.")
 
 
 class LeaderboardsShape(Body):
@@ -111,6 +115,7 @@ class ReopenedShape(Body):
 
 class SuspectShape(ReopenedShape):
     revised = serializers.BooleanField(help_text="Since the release.")
+    decision = serializers.ChoiceField(DoubtDecision.Kind.choices, allow_null=True)
     strength = serializers.FloatField()
     signals = SignalShape(many=True)
     record = serializers.DictField(help_text="As released.")

@@ -98,20 +98,24 @@ class File(Section, Download):
 
 class Suspects(Section):
     @extend_schema(
-        summary="Rank the items that models cast doubt on", responses=shapes.SuspectShape(many=True)
+        summary="Rank the items that models cast doubt on",
+        parameters=[OpenApiParameter("decided", bool, description="List the dismissed and reopened ones.")],
+        responses=shapes.SuspectShape(many=True),
     )
     def get(self, request: Request, slug: str, name: str) -> Response:
-        release = access.results_of(self.actor, slug, name)[1]
+        results, chosen = self.open(slug, name)
+        release, doubts = results.release, suspects.doubts(results.release)
 
         def describe(page: Any) -> Any:
             rows = [
                 {"item": each.item, "strength": each.strength, "signals": each.signals}
                 | {"state": shown.item.state, "revised": shown.revised, "record": shown.record.as_dict()}
+                | {"decision": doubts.decisions.get(each.item)}
                 for each, shown in suspects.with_items(self.actor, release, page)
             ]
             return shapes.SuspectShape(rows, many=True).data
 
-        return self.listing(suspects.suspects(Results(release)), describe)
+        return self.listing(doubts.decided if chosen["decided"] else doubts.waiting, describe)
 
 
 class Reopen(Section):
@@ -119,3 +123,15 @@ class Reopen(Section):
     def post(self, request: Request, slug: str, name: str, public_id: str) -> Response:
         item = suspects.reopen_suspect(self.actor, access.release(self.actor, slug, name)[1], public_id)
         return Response({"item": item.public_id, "state": item.state})
+
+
+class Dismissal(Section):
+    @extend_schema(summary="Take a doubted item off the list", request=None, responses={204: None})
+    def put(self, request: Request, slug: str, name: str, public_id: str) -> Response:
+        suspects.dismiss_suspect(self.actor, access.release(self.actor, slug, name)[1], public_id)
+        return Response(status=204)
+
+    @extend_schema(summary="Put a doubted item back on the list", responses={204: None})
+    def delete(self, request: Request, slug: str, name: str, public_id: str) -> Response:
+        suspects.dismiss_suspect(self.actor, access.release(self.actor, slug, name)[1], public_id, False)
+        return Response(status=204)

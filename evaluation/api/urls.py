@@ -22,6 +22,11 @@ urlpatterns = [
     path(f"{RELEASE}results/files/<str:file>", results.File.as_view(), name="results_file"),
     path(f"{RELEASE}suspects/", results.Suspects.as_view(), name="api_suspects"),
     path(f"{RELEASE}suspects/<slug:public_id>/reopen/", results.Reopen.as_view(), name="api_reopen_suspect"),
+    path(
+        f"{RELEASE}suspects/<slug:public_id>/dismissal/",
+        results.Dismissal.as_view(),
+        name="api_dismiss_suspect",
+    ),
     path(f"{RELEASE}baselines/", runs.Baselines.as_view(), name="api_baselines"),
     path("baselines/<int:pk>/close/", runs.CloseBaseline.as_view(), name="api_baseline_close"),
 ]

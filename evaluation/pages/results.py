@@ -15,6 +15,7 @@ from annotation.items.tags import Vocabulary
 from annotation.models import Role
 from annotation.pages.frame import Request, page, paginate, show
 from evaluation import access
+from evaluation.endpoints import offered
 from evaluation.results import breakdowns, sections, suspects
 from evaluation.results.answers import Results
 from evaluation.results.choices import DEFAULTS, read_choices
@@ -57,7 +58,8 @@ def start(request: Request, slug: str) -> HttpResponse:
 def leaderboard(request: Request, slug: str, name: str) -> HttpResponse:
     visit = _visit(request, slug, name)
     under_way = [run for run in access.runs(visit.results.release) if run.running]
-    return visit.show("leaderboard", boards=sections.boards(visit.results), under_way=under_way)
+    boards, has_models = sections.boards(visit.results), offered(visit.mine.project).exists()
+    return visit.show("leaderboard", boards=boards, under_way=under_way, has_models=has_models)
 
 
 @page("GET")
@@ -101,15 +103,28 @@ def compare(request: Request, slug: str, name: str) -> HttpResponse:
 def suspect_list(request: Request, slug: str, name: str) -> HttpResponse:
     visit = _visit(request, slug, name)
     release = visit.results.release
-    rows = paginate(request, suspects.suspects(Results(release)))
+    doubts = suspects.doubts(release)
+    rows = paginate(request, doubts.decided if visit.chosen["decided"] else doubts.waiting)
     shown = suspects.with_items(request.user, release, list(rows))
-    return visit.show("suspects", rows=rows, shown=shown, reasons=suspects.REASONS)
+    return visit.show("suspects", rows=rows, shown=shown, doubts=doubts, reasons=suspects.REASONS)
 
 
 @page("POST")
 def reopen(request: Request, slug: str, name: str, public_id: str) -> HttpResponse:
     suspects.reopen_suspect(request.user, access.release(request.user, slug, name)[1], public_id)
     messages.success(request, _("The question is back in review. The release stays as it is."))
+    return _back_to_suspects(request, slug, name)
+
+
+@page("POST")
+def dismiss(request: Request, slug: str, name: str, public_id: str) -> HttpResponse:
+    dismissed = "undo" not in request.POST
+    suspects.dismiss_suspect(request.user, access.release(request.user, slug, name)[1], public_id, dismissed)
+    messages.success(request, _("The doubt is dismissed.") if dismissed else _("It is back on the list."))
+    return _back_to_suspects(request, slug, name)
+
+
+def _back_to_suspects(request: Request, slug: str, name: str) -> HttpResponse:
     number = request.POST.get("page", "")
     query = {"page": number} if number.isdecimal() and len(number) < 9 else None
     return redirect(reverse("suspects", args=[slug, name], query=query))

@@ -12,11 +12,18 @@ from annotation.pages.frame import Request, errors_on, page, paginate, posted, s
 from evaluation import access
 from evaluation.endpoints import offered
 from evaluation.models import MAX_COUNT
+from evaluation.providers import Method
 from evaluation.results import mistakes
 from evaluation.results.choices import read_choices
 from evaluation.runs import starting
 from evaluation.runs.scope import CONTROLS, LANGUAGES, MODALITIES, clean_scope
+from evaluation.runs.stored import methods_used
 from exports.models import Release
+
+METHODS = {
+    Method.LETTER_PROBABILITY.value: _("Letter probability"),
+    Method.GENERATE.value: _("Generated and parsed"),
+}
 
 
 class CapForm(forms.Form):
@@ -99,7 +106,9 @@ def run_page(request: Request, pk: int) -> HttpResponse:
     labels = LANGUAGES | CONTROLS | MODALITIES
     asked = [*run.scope["languages"], *filter(None, [run.scope["modality"]]), *run.scope["controls"]]
     words = [labels.get(code, code) for code in asked]
-    return show(request, mine, "evaluation/run.html", release=run.release, run=run, form=form, asked=words)
+    methods = {METHODS[name]: count for name, count in methods_used(run).items()}
+    context = {"release": run.release, "run": run, "form": form, "asked": words, "methods": methods}
+    return show(request, mine, "evaluation/run.html", **context)
 
 
 @page("GET")

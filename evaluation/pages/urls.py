@@ -13,6 +13,7 @@ urlpatterns = [
     path(f"{RESULTS}compare/", results.compare, name="compare_models"),
     path(f"{RESULTS}suspects/", results.suspect_list, name="suspects"),
     path(f"{RESULTS}suspects/<slug:public_id>/reopen/", results.reopen, name="reopen_suspect"),
+    path(f"{RESULTS}suspects/<slug:public_id>/dismiss/", results.dismiss, name="dismiss_suspect"),
     path(f"{RESULTS}runs/", runs.run_list, name="runs"),
     path(f"{RESULTS}new-run/", runs.new_run, name="new_run"),
     path(f"{RESULTS}raters/", baseline.baseline_page, name="baselines"),

@@ -22,6 +22,8 @@ from exports.models import Release
 
 P = ParamSpec("P")
 Value = TypeVar("Value")
+# Raise it when a statistic or a cached class changes: Redis outlives an upgrade.
+CACHE_VERSION = 1
 CACHE_SECONDS = 7 * 24 * 3600
 OUTCOMES = {outcome.value: outcome for outcome in Outcome}
 
@@ -88,7 +90,7 @@ def remembered(
 
     @functools.wraps(work)
     def recall(results: Results, /, *args: P.args, **kwargs: P.kwargs) -> Value:
-        name = repr((work.__name__, args, kwargs, results.fingerprint, get_language()))
+        name = repr((CACHE_VERSION, work.__name__, args, kwargs, results.fingerprint, get_language()))
         key = f"results:{hashlib.sha256(name.encode()).hexdigest()}"
         if found := _quietly(cache.get, key):
             return cast(Value, found[0])

@@ -14,12 +14,13 @@ DEFAULTS = {"by": "language", "show": "mistakes"}
 
 class Choices(forms.Form):
     errata = forms.BooleanField(required=False, widget=forms.TextInput)
+    decided = forms.BooleanField(required=False, widget=forms.TextInput)
     modality = forms.ChoiceField(required=False, choices=MODALITIES)
-    by = forms.CharField(required=False)
-    first = forms.CharField(required=False)
-    second = forms.CharField(required=False)
+    by = forms.CharField(required=False, max_length=320)
+    first = forms.CharField(required=False, max_length=320)
+    second = forms.CharField(required=False, max_length=320)
     show = forms.ChoiceField(required=False, choices={name: name for name in KINDS})
-    language = forms.CharField(required=False)
+    language = forms.CharField(required=False, max_length=320)
 
 
 def read_choices(query: QueryDict, *, strict: bool) -> dict[str, Any]:

@@ -12,6 +12,7 @@ from evaluation.results import sections
 from evaluation.results.answers import Results
 from evaluation.results.breakdowns import breakdown
 from evaluation.runs.scope import MODALITIES
+from evaluation.runs.stored import methods_used
 from evaluation.scores import Answer, Table
 
 CONTENT_TYPES = {
@@ -38,6 +39,7 @@ def results_file(results: Results, file: str, facet: str, modality: str) -> byte
         table = _leaderboard(results, modality)
     else:
         table = breakdown(results, facet, modality).table(totals=name == "table")
+    table = replace(table, rows=[[_named(results, str(label)), *cells] for label, *cells in table.rows])
     if results.corrected:
         table = replace(table, title=_("%(title)s, with errata applied") % {"title": table.title})
     if format in ("csv", "tex"):
@@ -46,6 +48,12 @@ def results_file(results: Results, file: str, facet: str, modality: str) -> byte
         raise ValidationError(_("This table is too large to draw. Download it as CSV."))
     draw = scores.heat_table if name == "heat" else scores.bar_chart
     return draw(table, "svg" if format == "svg" else "pdf")
+
+
+def _named(results: Results, label: str) -> str:
+    """A file is read without its page, so a partial score must say so itself."""
+    caveat = results.runs[label].caveat if label in results.runs else ""
+    return f"{label} [{caveat}]" if caveat else label
 
 
 def _leaderboard(results: Results, modality: str) -> Table:
@@ -65,6 +73,7 @@ def run_summary(run: Run) -> dict[str, Any]:
         **asdict(scores.accuracy(answers)),
         "complete": run.state == Run.State.DONE,
         "low_letter_mass": run.low_letter_mass,
+        "methods": methods_used(run),
         "with_errata": asdict(scores.accuracy(corrected.of_models())) if corrected.errata else None,
         "modalities": {
             name: _modality(rows, gaps.get(name), controls.get(name)) for name, rows in groups.items() if rows

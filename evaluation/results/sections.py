@@ -1,5 +1,6 @@
 """The parts of a results section. Text and image questions are scored apart."""
 
+import itertools
 from dataclasses import dataclass, replace
 
 from django.core.exceptions import ValidationError
@@ -28,7 +29,9 @@ class Board:
 
     @property
     def uneven(self) -> bool:
-        return len({each.micro.n for each in self.standings}) > 1
+        """Equal counts are not enough: one model may have been asked in English, and the next in Hindi."""
+        neighbours = itertools.pairwise(self.standings)
+        return any(not (one.lead and one.lead.n == one.micro.n == other.micro.n) for one, other in neighbours)
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,8 @@ class Score:
     low: float | None = None
     high: float | None = None
     chance: float | None = None
+    # How many independent groups of answers the interval rests on.
+    clusters: int = 0
 
 
 def accuracy(answers: Iterable[Answer], *, macro_over: str = "", variant: str = PLAIN) -> Score:
@@ -31,13 +33,11 @@ def accuracy(answers: Iterable[Answer], *, macro_over: str = "", variant: str = 
     apart = outcomes[Outcome.UNPARSED], outcomes[Outcome.REFUSED], outcomes[Outcome.ERROR]
     if not rows:
         return Score(0, 0, *apart)
-    mean = clustered_mean(
-        [Value(row.right, row.cluster, macro_over and row.facet(macro_over)) for row in rows]
-    )
+    values = [Value(row.right, row.cluster, macro_over and row.facet(macro_over)) for row in rows]
+    mean = clustered_mean(values)
     chance = sum(1 / row.option_count for row in rows) / len(rows)
-    return Score(
-        len(rows), sum(row.right for row in rows), *apart, mean.value, *proportion_limits(mean), chance
-    )
+    right, clusters = sum(each.value for each in values), len({each.cluster for each in values})
+    return Score(len(rows), int(right), *apart, mean.value, *proportion_limits(mean), chance, clusters)
 
 
 def accuracy_by(

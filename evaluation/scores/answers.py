@@ -9,6 +9,7 @@ from annotation.records import Record
 from evaluation.protocol import PLAIN, Outcome
 
 Key = TypeVar("Key", bound=Hashable)
+Row = TypeVar("Row")
 # For each corrected item, its right option's index, or None if the item is struck out.
 Errata = Mapping[str, int | None]
 
@@ -49,9 +50,13 @@ class Answer:
 
     @property
     def cluster(self) -> str:
-        """Answers that are not independent: one item's, and those of all items from one source."""
-        source = self.record.source
-        return (source and (source.id or source.passage)) or self.record.image or self.record.id
+        """Answers that are not independent: one item's, and those of all items on one picture or source."""
+        record, source = self.record, self.record.source
+        if record.image or not source:
+            return record.image or record.id
+        # A whole imported file can share a "source" that is only its licence and credit.
+        only_terms = (source.licence or source.credit) and not (source.passage or source.url)
+        return record.id if only_terms else source.id or source.passage or record.id
 
     def facet(self, name: str) -> str:
         """`name` is model, language, country, continent, modality or a tag axis. An absent tag is empty."""
@@ -80,10 +85,10 @@ def scored(answers: Iterable[Answer], variant: str = PLAIN) -> list[Answer]:
     return [answer for answer in answers if answer.variant == variant and answer.outcome != Outcome.ERROR]
 
 
-def grouped(answers: Iterable[Answer], key: Callable[[Answer], Key]) -> dict[Key, list[Answer]]:
+def grouped(rows: Iterable[Row], key: Callable[[Row], Key]) -> dict[Key, list[Row]]:
     groups = defaultdict(list)
-    for answer in answers:
-        groups[key(answer)].append(answer)
+    for row in rows:
+        groups[key(row)].append(row)
     return dict(groups)
 
 

@@ -61,12 +61,13 @@ def leaderboard_table(
     standings: Iterable[Standing], title: str = "", classes: Mapping[str, str] | None = None
 ) -> Table:
     header = [_("Model"), _("Class"), _("Micro"), _("Macro")]
-    header += [_("Answers"), _("Unparsed"), _("Refused"), _("Errors"), _("p against next")]
+    header += [_("Answers"), _("Unparsed"), _("Refused"), _("Errors")]
+    header += [_("Lead over next"), _("p against next")]
     rows: list[list[Cell]] = [
         [
             *(each.model, (classes or {}).get(each.model), each.micro, each.macro),
             *(each.micro.n, each.micro.unparsed, each.micro.refused, each.micro.errors),
-            each.lead.p_value if each.lead else None,
+            *((round(each.lead.difference, 6), each.lead.p_value) if each.lead else (None, None)),
         ]
         for each in standings
     ]
@@ -108,7 +109,7 @@ def _latex_cell(cell: Cell) -> str:
         stacked = rf"{100 * cell.accuracy:.1f}\\[-3pt]\tiny {limits}"
         return r"\begin{tabular}[t]{@{}r@{}}" + stacked + r"\end{tabular}"
     if isinstance(cell, float):
-        return "$<$0.001" if 0 < cell < 0.001 else f"{cell:.3f}"
+        return "$<$0.001" if 0 < cell < 0.001 else f"{cell:.3f}".replace("-", "$-$")
     return "--" if cell is None else _latex_text(str(cell))
 
 

@@ -27,6 +27,7 @@ def test_models_and_a_rater_answer_a_release_and_a_doubted_question_goes_back(st
     def tab(name):
         page.get_by_role("navigation", name="Results").get_by_role("link", name=name).click()
 
+    check_screen(page, "no-results")
     with ModelServer() as server:
         server.respond = respond
         for name in ("strong", "weak-3b"):
@@ -50,7 +51,9 @@ def test_models_and_a_rater_answer_a_release_and_a_doubted_question_goes_back(st
     rater.get_by_role("button", name="Answer the next question").click()
     rater.get_by_role("radio", name="Ghungroo").check()
     rater.get_by_role("button", name="Confirm my answer").click()
-    expect(rater.get_by_text("That is right")).to_be_visible()
+    expect(rater.get_by_text("Your answer is stored.")).to_be_visible()
+    expect(rater.get_by_role("radio", name="Ghungroo")).not_to_be_checked()
+    check_screen(rater, "rater")
     page.reload()
     expect(page.get_by_text("1 of 16 answers")).to_be_visible()
     check_screen(page, "raters")
@@ -73,3 +76,7 @@ def test_models_and_a_rater_answer_a_release_and_a_doubted_question_goes_back(st
     check_screen(page, "doubted")
     page.get_by_role("button", name="Reopen for review").first.click()
     expect(page.get_by_text("The question is back in review.")).to_be_visible()
+    page.get_by_role("button", name="Dismiss the doubt").first.click()
+    page.get_by_role("link", name="Dismissed or reopened · 2").click()
+    expect(page.get_by_role("button", name="Put it back on the list")).to_have_count(2)
+    check_screen(page, "decided")

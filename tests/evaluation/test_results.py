@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 
 from annotation.items.drafts import save_draft
 from annotation.items.sending import reopen_item, submit_item
-from annotation.models import Item, Reveal
+from annotation.models import Event, Item, Reveal
 from evaluation import scores
 from evaluation.results.files import FILES
 from evaluation.runs.starting import hide_run
@@ -22,6 +22,7 @@ from tests.evaluation.making import (
     in_hindi,
     knows,
     number,
+    offer,
     picks,
     release_url,
     released,
@@ -169,6 +170,8 @@ def test_an_item_that_able_models_doubt_is_reopened_by_a_person_and_keeps_its_ke
     for _twice in range(2):
         reply = api.post(release_url(release, f"suspects/{doubted.public_id}/reopen/"))
         assert reply.json()["state"] == "in_review"
+    assert read(world, release, "suspects/")["count"] == 0
+    assert read(world, release, "suspects/", decided="true")["results"][0]["decision"] == "reopened"
     [event] = doubted.events.filter(verb="reopened")
     assert "Models agree" in event.data["note"] and "Damaru" not in event.data["note"]
     assert world.claim().revision == doubted.revision
@@ -177,9 +180,71 @@ def test_an_item_that_able_models_doubt_is_reopened_by_a_person_and_keeps_its_ke
 
 def test_one_model_run_twice_casts_no_doubt_alone(world, model_server):
     release = released(world, TEXT)
-    for _twice in range(2):
-        evaluated(world, release, model_server, "strong", strong)
+    for modality in ("", "text"):
+        evaluated(world, release, model_server, "strong", strong, modality=modality, languages=["en"])
     assert read(world, release, "suspects/")["count"] == 0
+
+
+def test_a_model_s_runs_in_each_language_are_heard_together(world, model_server):
+    release, flips = released(world, TEXT), wrong_on(lambda each: number(each) == 2 and in_hindi(each))
+    evaluated(world, release, model_server, "whole", flips)
+    for language in ("en", "native"):
+        evaluated(world, release, model_server, "halves", flips, languages=[language])
+    [suspect] = read(world, release, "suspects/")["results"]
+    assert suspect["item"] == item(2).public_id
+    assert {each["reason"] for each in suspect["signals"]} == {"agreed-wrong", "language-flip"}
+
+
+def test_a_dismissed_doubt_leaves_the_list_until_there_is_a_new_reason(world, release, model_server):
+    def listed():
+        lists = (read(world, release, "suspects/", decided=decided) for decided in ("false", "true"))
+        return [[row["decision"] for row in each["results"] if row["item"] == doubted] for each in lists]
+
+    doubted, api, before = item(1).public_id, world.api(world.analyst), ranking(world, release)
+    url = release_url(release, f"suspects/{doubted}/dismissal/")
+    assert [api.put(url).status_code for _twice in range(2)] == [204, 204]
+    assert listed() == [[], ["dismissed"]] and ranking(world, release) == before
+    assert (item(1).state, Event.objects.filter(verb="doubt_dismissed").count()) == ("approved", 1)
+    api.delete(url)
+    assert listed() == [[None], []]
+    world.browser(world.analyst).post(f"/p/dance/results/v1/suspects/{doubted}/dismiss/")
+    assert listed() == [[], ["dismissed"]]
+    for name in ("strong", "weak-3b"):
+        scope = {"controls": ["hide-question"], "modality": "text", "languages": ["en"]}
+        evaluated(world, release, model_server, name, wrong_on(lambda each: number(each) == 1), **scope)
+    assert listed() == [[None], []]
+
+
+def test_scores_on_other_questions_say_so_on_the_page_and_in_files(world, model_server):
+    release = released(world)
+    for language in ("en", "native"):
+        evaluated(world, release, model_server, language, languages=[language])
+    [board] = read(world, release, "results/")["boards"]
+    assert [row["micro"]["n"] for row in board["standings"]] == [4, 4] and board["uneven"]
+    evaluated(world, release, model_server, "trial", limit=1)
+    evaluated(world, release, model_server, "capped", cap=3)
+    names = {"en [en only]", "native [native only]", "trial [limited to 1 question]", "capped [incomplete]"}
+    for file in ("leaderboard.csv", "table.csv"):
+        table = world.api(world.admin).get(release_url(release, f"results/files/{file}")).content
+        assert {row["Model"] for row in csv.DictReader(io.StringIO(table.decode("utf-8-sig")))} == names
+    for path in ("", "breakdown/"):
+        assert "Limited to 1 question" in world.browser(world.admin).get(f"/p/dance/results/v1/{path}").text
+
+
+def test_a_licence_that_items_share_does_not_make_them_one_source(world, model_server):
+    terms, passage = {"licence": "CC0-1.0", "credit": "A data set"}, {"passage": "Dancers tie on ghungroo."}
+    release = released(world, [{"source": terms}] * 6 + [{"source": terms | passage}] * 3)
+    evaluated(world, release, model_server, languages=["en"])
+    score = read(world, release, "results/")["boards"][0]["standings"][0]["micro"]
+    assert (score["n"], score["clusters"]) == (9, 7) and score["low"] > 0.4
+
+
+def test_a_release_without_answers_says_how_to_get_some(world, model_server):
+    released(world, 1)
+    page = world.browser(world.analyst).get
+    assert "nrityam endpoints add" in page("/p/dance/results/v1/").text
+    offer(model_server)
+    assert "Choose models" in page("/p/dance/results/v1/").text
 
 
 def test_an_analyst_with_an_open_spot_check_gets_no_prediction_and_no_score(world, release):
@@ -209,4 +274,5 @@ def test_the_mistakes_page_makes_as_many_queries_for_thirty_as_for_one(world, re
         with CaptureQueriesContext(connection) as queries:
             assert "Ghungroo" in browser.get(f"/runs/{run.pk}/mistakes/", query).text
         counts.append(len(queries))
-    assert counts[0] == counts[1]
+    # Only a full page needs its rows counted.
+    assert counts[0] + 1 == counts[1]
