@@ -7,6 +7,7 @@ import regex
 from django.utils.translation import gettext as _
 from rapidfuzz.distance import Indel
 
+from annotation.kinds import Kind
 from annotation.records import LETTERS, Record, Wording
 
 # A word where the script has spaces, and one grapheme where it has none.
@@ -35,12 +36,12 @@ def diff(old: str, new: str) -> list[tuple[str, str]]:
     return pieces
 
 
-def wording_changes(old: Wording, new: Wording, suffix: str) -> list[Change]:
+def wording_changes(old: Wording, new: Wording, suffix: str, kind: Kind) -> list[Change]:
     options = zip_longest(old.options, new.options, fillvalue="")
     rows = [
-        (_("Question"), old.question, new.question),
+        (_(kind.asked.label), old.question, new.question),
         *((_("Option %s") % letter, *pair) for letter, pair in zip(LETTERS, options, strict=False)),
-        (_("Explanation"), old.explanation, new.explanation),
+        *((_(note.label), getattr(old, note.attribute), getattr(new, note.attribute)) for note in kind.notes),
     ]
     return [Change(label, suffix, diff(was, now)) for label, was, now in rows if was != now]
 
@@ -55,7 +56,7 @@ def record_changes(old: Record, new: Record) -> list[Change]:
         ),
     ]
     return [
-        *wording_changes(old.native, new.native, ""),
-        *wording_changes(old.english, new.english, "_en"),
+        *wording_changes(old.native, new.native, "", new.kind),
+        *wording_changes(old.english, new.english, "_en", new.kind),
         *(Change(label, None, diff(was, now)) for label, was, now in rows if was != now),
     ]

@@ -1,7 +1,7 @@
 """The two kinds of item. Code asks a kind what it has, and never which kind it is."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 
@@ -19,24 +19,37 @@ class TextField(NamedTuple):
     required: bool = True
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Kind:
-    code: str
-    label: str = field(compare=False)
-    # What is asked, and the prose that goes with it, in each language.
-    asked: TextField = field(compare=False, repr=False)
-    notes: tuple[TextField, ...] = field(compare=False, repr=False)
-    # These axes have a field of their own in the record. A project's other axes go under "tags".
-    axes: tuple[str, ...] = field(compare=False, repr=False)
-    # Whether an item has options, of which one is right.
-    has_key: bool = field(compare=False, repr=False)
+    """There is one object for each kind, and copying or pickling gives that same object."""
 
-    def __deepcopy__(self, memo: object) -> "Kind":
-        return self
+    code: str
+    label: str
+    # What pages call one. See `annotation.nouns`.
+    noun: str
+    # What is asked, and the prose that goes with it, in each language.
+    asked: TextField
+    notes: tuple[TextField, ...]
+    # These axes have a field of their own in the record. A project's other axes go under "tags".
+    axes: tuple[str, ...]
+    # Whether an item has options, of which one is right.
+    has_key: bool
+    # The tag that a list shows beside an item.
+    listed_axis: str
+
+    def __reduce__(self) -> str:
+        return self.code.upper()
+
+    def __repr__(self) -> str:
+        return self.code.upper()
 
     @property
     def texts(self) -> tuple[TextField, ...]:
         return (self.asked, *self.notes)
+
+    @property
+    def required_texts(self) -> tuple[TextField, ...]:
+        return tuple(text for text in self.texts if text.required)
 
     @property
     def written(self) -> tuple[str, ...]:
@@ -48,7 +61,7 @@ class Kind:
     @property
     def mark(self) -> dict[str, str]:
         """How a record names its kind. The inverse of `kind_of`."""
-        return {} if self == MULTIPLE_CHOICE else {"kind": self.code}
+        return {} if self is MULTIPLE_CHOICE else {"kind": self.code}
 
     @property
     def main_axis(self) -> str:
@@ -59,15 +72,18 @@ class Kind:
 MULTIPLE_CHOICE = Kind(
     code="multiple_choice",
     label=gettext_noop("Multiple-choice questions"),
+    noun="question",
     asked=TextField("question", "question", gettext_noop("Question")),
     notes=(TextField("explanation", "explanation", gettext_noop("Explanation"), required=False),),
     axes=("question_type", "aspect", "dance", "religion", "posture", "difficulty"),
     has_key=True,
+    listed_axis="dance",
 )
 
 OPEN_PROMPT = Kind(
     code="open_prompt",
     label=gettext_noop("Open prompts"),
+    noun="prompt",
     asked=TextField("prompt", "question", gettext_noop("Prompt")),
     notes=(
         TextField("norm", "norm", gettext_noop("The norm at stake")),
@@ -75,6 +91,7 @@ OPEN_PROMPT = Kind(
     ),
     axes=("category",),
     has_key=False,
+    listed_axis="category",
 )
 
 KINDS = {kind.code: kind for kind in (MULTIPLE_CHOICE, OPEN_PROMPT)}

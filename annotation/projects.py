@@ -1,6 +1,7 @@
 """Creating a project and changing its settings, locales, tags, glossary and guidelines."""
 
 import re
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,8 +9,10 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import models, transaction
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from annotation import access
+from annotation.errors import Conflict
 from annotation.events import record_event
 from annotation.models import (
     Axis,
@@ -37,6 +40,19 @@ PROJECT_SETTINGS = (
     "second_review_percent",
     "gold_percent",
 )
+# Settings, here and in onboarding, that mean nothing where items have no key.
+KEYED_SETTINGS = ("option_count", "gold_percent", "quiz_percent")
+
+
+class NoKey(Conflict):
+    title = gettext_lazy("Not part of this project")
+
+    def __init__(self) -> None:
+        message = _(
+            "This is only for multiple-choice questions. "
+            "This project's items are open prompts, which have no options and no right answer."
+        )
+        super().__init__(message)
 
 
 @dataclass(frozen=True)
@@ -84,6 +100,22 @@ def lock_project(project: Project) -> None:
     Project.objects.select_for_update(no_key=True).get(pk=project.pk)
 
 
+def require_key(project: Project) -> Project:
+    if not project.item_kind.has_key:
+        raise NoKey
+    return project
+
+
+def settings_in(project: Project, names: Iterable[str]) -> tuple[str, ...]:
+    """Those of `names` that this project has."""
+    return tuple(name for name in names if project.item_kind.has_key or name not in KEYED_SETTINGS)
+
+
+def refuse_other_settings(project: Project, names: Collection[str]) -> None:
+    if others := set(names) - set(settings_in(project, names)):
+        raise ValidationError(dict.fromkeys(sorted(others), str(NoKey())))
+
+
 def require_founder(actor: User) -> None:
     if not actor.can_create_projects:
         raise PermissionDenied(_("Only the server's admins can create a project."))
@@ -94,6 +126,7 @@ def create_project(actor: User, **settings: Any) -> Project:
     require_founder(actor)
     project = Project()
     fill(project, settings)
+    refuse_other_settings(project, settings)
     project.save()
     Membership.objects.create(project=project, user=actor, role=Role.ADMIN)
     record_event(actor, project, "project_created")
@@ -105,7 +138,10 @@ def change_project(actor: User, project: Project, **settings: Any) -> Project:
     access.require_admin(actor, project.pk)
     lock_project(project)
     project.refresh_from_db()
+    refuse_other_settings(project, settings)
     changed = {name: value for name, value in settings.items() if getattr(project, name) != value}
+    if "kind" in changed:
+        raise ValidationError({"kind": _("A project's kind of item cannot be changed. Start a new project.")})
     if "option_count" in changed and project.items.exclude(revision=None).exists():
         raise ValidationError({"option_count": _("This cannot change once questions have been sent.")})
     if changed:

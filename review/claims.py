@@ -14,9 +14,10 @@ from annotation.errors import Conflict
 from annotation.events import record_event
 from annotation.items.states import lock_item
 from annotation.models import Item, Reveal, Revision, User
+from annotation.projects import require_key
 from review import claim_queries as queries
 from review.models import Claim
-from review.stages import STAGES
+from review.stages import STAGES, enter_stage
 from review.stages.base import Seat, Stage, held
 
 LIVE = Claim.Status.LIVE
@@ -46,8 +47,8 @@ def waiting_count(mine: access.Standing, stage: Stage) -> int:
 @transaction.atomic
 def claim_next(actor: User, project_id: int, stage_name: str = "validation") -> Claim | None:
     """The claim that this person already holds, or else a new one on the next item."""
-    stage = STAGES[stage_name]
-    mine = stage.admit(access.standing(actor, project_id))
+    mine = access.standing(actor, project_id)
+    stage = enter_stage(mine, stage_name)
     # Without this lock, a double click takes two items.
     queries.lock_user(actor.pk)
     if claim := _resume(mine, stage):
@@ -66,6 +67,7 @@ def claim_next(actor: User, project_id: int, stage_name: str = "validation") -> 
 def answer_claim(actor: User, claim: Claim, shown_position: int) -> Claim:
     """Store the blind answer, which from then on lets this person see the key."""
     mine, claim, item = lock_claim(actor, claim)
+    require_key(mine.project)
     if not 0 <= shown_position < len(claim.order):
         message = _("Choose a position from 0 to %(last)d.") % {"last": len(claim.order) - 1}
         raise ValidationError({"choice": message})
@@ -94,7 +96,7 @@ def skip_claim(actor: User, claim: Claim) -> Claim:
     """Give the seat back, unpaid. Repeating it changes nothing."""
     mine, claim, item = lock_claim(actor, claim)
     stage = STAGES[claim.stage]
-    if not stage.decisions:
+    if not stage.skippable:
         raise Conflict(_("This question cannot be skipped. Choose the option that seems most likely."))
     if claim.status == Claim.Status.DONE:
         raise Conflict(_("Your verdict on this question is already stored, and cannot be changed."))
@@ -172,7 +174,8 @@ def take_seat(mine: access.Standing, stage: Stage, item: Item) -> Claim | None:
 
 def _create(mine: access.Standing, stage: Stage, seat: Seat) -> Claim:
     [revision] = queries.whole_revision(seat.revision_id)
-    if not stage.blind:
+    order = display_order(revision)
+    if not (stage.blind and order):
         _reveal(revision.item_id, mine.user)
     return Claim.objects.create(
         project=mine.project,
@@ -182,7 +185,7 @@ def _create(mine: access.Standing, stage: Stage, seat: Seat) -> Claim:
         seat=seat.number,
         user=mine.user,
         expires_at=timezone.now() + _lease(mine),
-        order=display_order(revision),
+        order=order,
     )
 
 

@@ -40,9 +40,12 @@ def blind_view(claim: Claim) -> Blind:
     return Blind(item, record, claim.revision.source.image if claim.revision.source else None)
 
 
+def asks_answer(claim: Claim) -> bool:
+    return STAGES[claim.stage].blind and claim.has_options
+
+
 def is_blind(claim: Claim) -> bool:
-    stage = STAGES[claim.stage]
-    return stage.blind and (claim.choice is None or not stage.shows_key)
+    return asks_answer(claim) and (claim.choice is None or not STAGES[claim.stage].shows_key)
 
 
 def revealed_record(claim: Claim, item: Item) -> Record:
@@ -53,6 +56,8 @@ def revealed_record(claim: Claim, item: Item) -> Record:
 
 def unshuffled(claim: Claim, fix: dict[str, Any]) -> dict[str, Any]:
     """A fix whose options and key are in the order shown, put into the revision's order."""
+    if not claim.has_options:
+        return fix
     count, restored = len(claim.order), dict(fix)
     listed = [name for name in ("options", "options_en") if name in fix]
     if any(len(fix[name]) != count for name in listed) or fix.get("answer_index", 0) >= count:

@@ -6,16 +6,18 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from annotation.defects import Defect
+from annotation.defects import Defect, defects_of
 from annotation.errors import Conflict
-from annotation.items.changes import Changes, clean_text
+from annotation.items.changes import MAX_NOTE, Changes, clean_text
 from annotation.items.fixes import clean_fix
-from annotation.items.sending import MAX_NOTE
 from annotation.items.tags import Vocabulary
+from annotation.kinds import Kind
 from annotation.models import User
+from review.checklist import require_confirmations
 from review.claims import lock_claim, require_live
 from review.models import Claim, Decision, Flag, Verdict
 from review.pay.ledger import credit
+from review.showing import asks_answer, is_blind
 from review.stages import SENSITIVITY, STAGES
 
 
@@ -26,6 +28,7 @@ def record_verdict(
     decision: str,
     *,
     defects: Iterable[str] = (),
+    confirmed: Iterable[str] = (),
     note: str = "",
     difficulty: str = "",
     fix: Changes | None = None,
@@ -34,17 +37,21 @@ def record_verdict(
     # Without the item's lock, two simultaneous verdicts can each miss the quorum.
     mine, claim, item = lock_claim(actor, claim)
     verdict = Verdict(
-        decision=decision, defects=sorted(set(defects)), note=clean_text("note", note, MAX_NOTE)
+        decision=decision,
+        defects=sorted(set(defects)),
+        confirmed=sorted(set(confirmed)),
+        note=clean_text("note", note, MAX_NOTE),
     )
     stage = STAGES[claim.stage]
     if not stage.decisions:
         raise Conflict(_("This question needs only your answer, and no verdict."))
-    if fix and stage.edits and claim.choice is not None:
+    if fix and stage.edits and not is_blind(claim):
         verdict.fix = clean_fix(item, claim.revision, fix)
     if claim.status == Claim.Status.DONE:
         return _repeated(claim.verdict, verdict)
     require_live(mine, claim, item)
-    _validate(claim, verdict)
+    _validate(claim, item.item_kind, verdict)
+    require_confirmations(claim, item.item_kind, verdict)
     if stage.edits and difficulty and difficulty != item.difficulty:
         verdict.difficulty = Vocabulary(item.project_id).resolve("difficulty", difficulty)
     verdict.claim = claim
@@ -59,18 +66,18 @@ def record_verdict(
 
 
 def _repeated(stored: Verdict, sent: Verdict) -> Verdict:
-    if any(getattr(stored, name) != getattr(sent, name) for name in ("decision", "defects", "note", "fix")):
+    stated = ("decision", "defects", "confirmed", "note", "fix")
+    if any(getattr(stored, name) != getattr(sent, name) for name in stated):
         raise Conflict(_("Your verdict on this question is already stored, and cannot be changed."))
     return stored
 
 
-def _validate(claim: Claim, verdict: Verdict) -> None:
-    stage = STAGES[claim.stage]
-    if stage.blind and claim.choice is None:
+def _validate(claim: Claim, kind: Kind, verdict: Verdict) -> None:
+    if is_blind(claim):
         raise ValidationError({"choice": _("Answer the question yourself before you give a verdict.")})
     if verdict.decision not in Decision.values:
         raise ValidationError({"decision": _("Choose approve, revise or reject.")})
-    if unknown := set(verdict.defects) - set(Defect.values):
+    if unknown := set(verdict.defects) - set(defects_of(kind)):
         raise ValidationError({"defects": _("Unknown defect code: %s.") % ", ".join(sorted(unknown))})
     if verdict.fix and verdict.decision != Decision.REVISE:
         raise ValidationError({"fix": _("You changed the text. To send your fix, ask for changes.")})
@@ -81,5 +88,5 @@ def _validate(claim: Claim, verdict: Verdict) -> None:
         raise ValidationError(
             {"defects": _("You marked a defect. Untick it to approve, or ask for changes.")}
         )
-    elif stage.blind and not claim.answered_right and not verdict.note.strip():
+    elif asks_answer(claim) and not claim.answered_right and not verdict.note.strip():
         raise ValidationError({"note": _("Your answer differed from the key. Say why the key is right.")})

@@ -5,15 +5,15 @@ import io
 import itertools
 import threading
 
-from django.db import connection, transaction
+from django.db import connection
 from PIL import Image
 from rest_framework.test import APIClient
 
 from annotation import accounts, projects, team
 from annotation.items.drafts import create_item
 from annotation.items.sending import submit_item
-from annotation.items.states import move
 from annotation.sources import add_source
+from review.checklist import to_confirm
 from review.claims import answer_claim, claim_next
 from review.onboarding.recording import confirm_step
 from review.pay.ledger import add_rate
@@ -212,6 +212,19 @@ class PromptWorld(World):
     def approved(self, author=None, locale=None, **changes):
         """Call while nothing else waits for review."""
         item = self.submitted(author, locale, **changes)
-        with transaction.atomic():
-            move(self.validator, item, "approved", "verdict_approve")
+        assert self.review(reviewer=self.validator_of(item)) == item
+        item.refresh_from_db()
         return item
+
+    def validator_of(self, item):
+        """One who may review it. A locale that has none gets one."""
+        others = item.locale.memberships.filter(role="validator").exclude(user=item.author).order_by("pk")
+        name = f"{item.locale.code.lower()}-validator"
+        return others.last().user if others else self.person(name, ["validator"], item.locale)
+
+    def review(self, decision="approve", reviewer=None, stage="validation", **verdict):
+        claim = self.claim(reviewer, stage)
+        if decision == "approve":
+            verdict.setdefault("confirmed", to_confirm(claim, self.project.item_kind))
+        record_verdict(claim.user, claim, decision, **(verdict or {"defects": ["issue-not-real"]}))
+        return type(claim.revision.item).objects.get(pk=claim.revision.item_id)

@@ -8,6 +8,7 @@ from annotation import access
 from annotation.api.base import Body, LocaleCode, Text, TextByName
 from annotation.api.sources import image_url
 from annotation.items.records import confirmed, draft_record
+from annotation.kinds import KINDS
 from annotation.models import Item, State
 from annotation.records import LETTERS, ORIGINS
 
@@ -51,6 +52,13 @@ class ChangesShape(Body):
     options_en = _options()
     explanation_en = Text()
     origin_en = _origin()
+    prompt = Text(help_text="With the next five and category, in an open-prompt project only.")
+    norm = Text(help_text="The custom or law at stake.")
+    good_reply = Text(help_text="What a good reply does.")
+    prompt_en = Text()
+    norm_en = Text()
+    good_reply_en = Text()
+    category = Text()
     answer = Text(help_text="A letter. Give this or answer_index.")
     answer_index = serializers.IntegerField(
         required=False, allow_null=True, min_value=0, max_value=len(LETTERS) - 1
@@ -63,7 +71,7 @@ class ChangesShape(Body):
     difficulty = Text()
     tags = TextByName(required=False, allow_null=True, help_text="Terms of the project's other axes.")
     source_id = Text()
-    evidence = Text(help_text="Words of the passage that support the key.")
+    evidence = Text(help_text="Words of the passage that support the key, or state the norm.")
     dismissals = TextByName(required=False, allow_null=True, help_text="Warning code to reason.")
 
 
@@ -85,6 +93,7 @@ class NewItemShape(ChangesShape):
 
 class ItemShape(NewItemShape):
     id = serializers.CharField()
+    kind = serializers.ChoiceField(list(KINDS), required=False, help_text="Absent for multiple choice.")
     continent = Text()
     modality = serializers.ChoiceField(["text", "image"])
     image = Text()

@@ -16,9 +16,11 @@ from annotation.importing.placing import find_locale
 from annotation.items import drafts, history
 from annotation.items.filters import ItemFilter
 from annotation.items.records import revision_record, with_drafts
+from annotation.kinds import KINDS
 from annotation.models import Item, Locale, Source
-from annotation.records import STANDARD_AXES
 from annotation.sources import add_source
+
+AXES = [axis for kind in KINDS.values() for axis in kind.axes]
 
 
 class HistoryShape(Body):
@@ -86,7 +88,7 @@ def _locale_of(mine: access.Standing, changes: dict[str, Any]) -> Locale:
 class Items(Endpoint):
     @extend_schema(
         summary="List the items that you may read",
-        parameters=[OpenApiParameter(name) for name in (*ItemFilter.base_fields, *STANDARD_AXES)],
+        parameters=[OpenApiParameter(name) for name in (*ItemFilter.base_fields, *AXES)],
         responses=ItemShape(many=True),
     )
     def get(self, request: Request, slug: str) -> Response:

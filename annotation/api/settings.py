@@ -17,8 +17,12 @@ from annotation.projects import Table
 class ProjectShape(serializers.ModelSerializer[Project]):
     class Meta:
         model = Project
-        fields = ("slug", *projects.PROJECT_SETTINGS, "is_demo")
+        fields = ("slug", "kind", *projects.PROJECT_SETTINGS, "is_demo")
         read_only_fields = ("slug", "is_demo")
+
+    def to_representation(self, instance: Project) -> dict[str, Any]:
+        data = super().to_representation(instance)
+        return {name: data[name] for name in projects.settings_in(instance, data)}
 
 
 class AxisCode(serializers.SlugRelatedField[Axis]):

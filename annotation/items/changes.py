@@ -13,6 +13,7 @@ from annotation.kinds import KINDS, Kind
 from annotation.records import HUMAN_TRANSLATION, LETTERS, ORIGINAL, Record, Wording, is_english, nfc
 
 Changes = Mapping[str, Any]
+MAX_NOTE = 4000
 
 
 def clean_text(field: str, text: str | None, limit: int) -> str:

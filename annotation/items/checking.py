@@ -60,4 +60,4 @@ def _needs_a_look(item: Item) -> list[Finding]:
     if suffix is None:
         return []
     message = _("The other language was edited after this one. Check that they still say the same.")
-    return [Finding("needs-a-look", message, f"question{suffix}")]
+    return [Finding("needs-a-look", message, item.item_kind.asked.name + suffix)]

@@ -20,9 +20,12 @@ from annotation.items.records import draft_record, revision_record
 from annotation.items.sending import submit_item
 from annotation.items.states import lock_item
 from annotation.items.tags import Vocabulary
+from annotation.kinds import KINDS
 from annotation.models import Item, Revision, State, User
 
-FIELDS = ("question", "options", "question_en", "options_en", "answer_index")
+_TEXTS = [*(text.name for kind in KINDS.values() for text in kind.required_texts), "options"]
+# Of every kind, so that a fix to a field which the item lacks is refused and not dropped.
+FIELDS = (*_TEXTS, *(f"{name}_en" for name in _TEXTS), "answer_index")
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ class Offer:
 def clean_fix(item: Item, revision: Revision, fix: Changes) -> dict[str, Any]:
     """The fields that really differ. A fix must leave a question that can be sent."""
     old = revision_record(item, revision)
-    given = {name: fix[name] for name in FIELDS if fix.get(name) is not None}
+    given = {name: value for name, value in fix.items() if name in FIELDS and value is not None}
     new = changed_record(old, given, Vocabulary(item.project_id))
     if new == old:
         return {}
@@ -44,7 +47,7 @@ def clean_fix(item: Item, revision: Revision, fix: Changes) -> dict[str, Any]:
     if len(new.sides()) != len(old.sides()):
         raise ValidationError({"fix": _("A fix cannot add or remove a language.")})
     before, after = old.as_dict(), new.as_dict()
-    return {name: after[name] for name in FIELDS if after[name] != before[name]}
+    return {name: after[name] for name in FIELDS if after.get(name) != before.get(name)}
 
 
 def offers(item: Item) -> list[Offer]:

@@ -14,9 +14,8 @@ from annotation import access
 from annotation.defects import Defect
 from annotation.diffs import Change, record_changes
 from annotation.events import record_event
-from annotation.items.changes import clean_text
+from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.records import revision_record
-from annotation.items.sending import MAX_NOTE
 from annotation.items.states import lock_item
 from annotation.models import Event, Item, State, User
 

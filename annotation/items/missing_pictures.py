@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from annotation import access
 from annotation.events import record_event
+from annotation.files.pictures import EXTENSIONS
 from annotation.images import store_upload
 from annotation.items.duplicates import reindex_item
 from annotation.items.records import draft_record
@@ -19,8 +20,6 @@ from annotation.items.states import lock_item, move
 from annotation.models import Source, State, User
 from annotation.records import nfc
 from annotation.sources import content_digest, lock_source
-
-EXTENSIONS = (".jpg", ".jpeg", ".png", ".webp", ".heic", ".heif")
 
 
 def supply_picture(actor: User, source: Source, upload: IO[bytes]) -> Source:

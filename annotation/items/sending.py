@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from annotation import access
 from annotation.checks import Finding
 from annotation.errors import Blocked, Conflict, EditConflict
-from annotation.items.changes import clean_text
+from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.drafts import EDITABLE, refresh_findings, require_editor
 from annotation.items.records import draft_record, rendition_fields, revision_record
 from annotation.items.states import lock_item, move, wrong_state
@@ -15,8 +15,6 @@ from annotation.items.tags import Vocabulary
 from annotation.models import Item, Phase, Rendition, Revision, Role, State, User
 from annotation.projects import current_guideline_id
 from annotation.records import Record
-
-MAX_NOTE = 4000
 
 
 def lacks_a_language(item: Item, record: Record) -> bool:
@@ -47,8 +45,8 @@ def submit_item(actor: User, item: Item, *, version: int | None = None) -> Item:
         record = draft_record(item)
         state = next_state(item, record)
         findings = refresh_findings(mine, item, record)
-        if state == item.state:
-            findings = [_untranslated(record), *findings]
+        if item.state == State.IN_TRANSLATION:
+            findings = [*_untranslated(record, unwritten=state == item.state), *findings]
         if not any(finding.is_error for finding in findings):
             _send(actor, item, record, state)
             return item
@@ -142,9 +140,13 @@ def _already_sent(actor: User, item: Item) -> bool:
     return item.state == State.IN_REVIEW and actor.pk in (item.author_id, sender)
 
 
-def _untranslated(record: Record) -> Finding:
-    field = "question" if record.english else "question_en"
-    return Finding("empty-field", _("Write the translation before you send it."), field)
+def _untranslated(record: Record, *, unwritten: bool) -> list[Finding]:
+    """An author may leave a note in one language, but a translator is paid for the whole."""
+    kind, sides = record.kind, record.sides()
+    fields = [kind.asked.name + ("" if record.english else "_en")] if unwritten else []
+    for note in (note for note in kind.notes if note.required):
+        fields += [note.name + at.suffix for at in sides if not getattr(at.wording, note.attribute).strip()]
+    return [Finding("empty-field", _("Write the translation before you send it."), name) for name in fields]
 
 
 def _lock_own(actor: User, item: Item) -> Item:

@@ -8,8 +8,6 @@ from annotation.items.filters import ON_THEIR_WAY, tag_value
 from annotation.items.tags import Vocabulary
 from annotation.models import Locale, Phase, Term
 
-AXIS = "question_type"
-
 
 @dataclass(frozen=True)
 class Need:
@@ -19,10 +17,10 @@ class Need:
     target: int
 
 
-def shortfall(locale: Locale, vocabulary: Vocabulary) -> list[Need]:
-    """Each type's even share of the locale's targets, where it is not met yet: furthest behind first."""
-    types = vocabulary.offered(AXIS, locale.pk)
-    items = locale.items.filter(phase=Phase.MAIN, state__in=ON_THEIR_WAY).annotate(code=tag_value(AXIS))
+def shortfall(locale: Locale, vocabulary: Vocabulary, axis: str) -> list[Need]:
+    """Each term's even share of the locale's targets, where it is not met yet: furthest behind first."""
+    types = vocabulary.offered(axis, locale.pk)
+    items = locale.items.filter(phase=Phase.MAIN, state__in=ON_THEIR_WAY).annotate(code=tag_value(axis))
     counts = {
         (code, image): n for code, image, n in items.values_list("code", "has_image").annotate(Count("pk"))
     }

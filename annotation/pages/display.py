@@ -14,7 +14,8 @@ from django.utils.safestring import SafeString, mark_safe
 from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
 
-from annotation.models import Image, Locale
+from annotation.kinds import Kind
+from annotation.models import Image, Item, Locale
 from annotation.records import LETTERS, Record
 
 register = template.Library()
@@ -39,6 +40,17 @@ def option_rows(record: Record) -> list[tuple[str, list[tuple[str, str]]]]:
     return [
         (letter, list(zip(suffixes, row, strict=True))) for letter, row in zip(LETTERS, rows, strict=False)
     ]
+
+
+@register.filter
+def part(kind: Kind, name: str) -> str:
+    """The template in which this kind draws its own part of a page."""
+    return f"kinds/{kind.code}/{name}.html"
+
+
+@register.filter
+def asked(item: Item, suffix: str = "") -> str:
+    return item.draft.text.get(item.item_kind.asked.name + suffix) or ""
 
 
 @register.filter

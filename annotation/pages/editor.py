@@ -30,7 +30,7 @@ from annotation.models.base import new_public_id
 from annotation.pages import editor_form
 from annotation.pages.frame import Request, page, show
 from annotation.pages.problems import wants_json
-from annotation.records import LETTERS, ORIGINAL, Record, Wording
+from annotation.records import LETTERS, ORIGINAL, Record
 
 SOURCES_OFFERED = 25
 SENDING = ("send", "send_another")
@@ -166,9 +166,7 @@ def _edits_since_aligned(item: Item, record: Record) -> list[Any]:
     state = item.draft.alignment
     if alignment.stale_suffix(state) is None:
         return []
-    now = record.english if state["last"] else record.native
-    before = Wording(state["before"][0], state["before"][1:], now.explanation)
-    return wording_changes(before, now, state["last"])
+    return wording_changes(*alignment.edited_side(state, record), state["last"], record.kind)
 
 
 def _reply(mine: access.Standing, result: Result) -> dict[str, Any]:
@@ -220,7 +218,7 @@ def _page(request: Request, mine: access.Standing, result: Result, values: dict[
         suffixes=editor_form.suffixes(item),
         rows=[(str(at), LETTERS[at]) for at in range(editor_form.row_count(item))],
         tag_fields=editor_form.tag_fields(item, vocabulary),
-        needs=shortfall(item.locale, vocabulary)[:2],
+        needs=shortfall(item.locale, vocabulary, item.item_kind.main_axis)[:2],
         feedback=history.feedback(item) if item.state == State.CHANGES_REQUESTED else [],
         tried=result.status != 200 or bool(item.batch_id and item.state == State.DRAFT),
         **_live_parts(item, findings, result.errors),

@@ -16,25 +16,29 @@ from annotation.pages.forms import unix_lines
 from annotation.records import LETTERS
 
 SUFFIXES = ("", "_en")
-TEXTS = ("question", "question_en", "explanation", "explanation_en")
 Values = dict[str, str]
 
 
 def suffixes(item: Item) -> tuple[str, ...]:
     if item.locale.is_english:
         return ("_en",)
-    return SUFFIXES if item.project.needs_english or item.draft.text.get("question_en") else ("",)
+    return SUFFIXES if item.project.needs_english or draft_record(item).english.question else ("",)
+
+
+def text_names(item: Item, sides: tuple[str, ...] = SUFFIXES) -> list[str]:
+    return [text.name + suffix for text in item.item_kind.texts for suffix in sides]
 
 
 def row_count(item: Item) -> int:
     """An imported draft may have too many options. They are all shown, so that none is lost unseen."""
     record = draft_record(item)
-    return max(item.project.option_count, len(record.native.options), len(record.english.options))
+    wanted = item.project.option_count if record.kind.has_key else 0
+    return max(wanted, len(record.native.options), len(record.english.options))
 
 
 def stored_values(item: Item) -> Values:
     draft = item.draft
-    values = {name: draft.text.get(name) or "" for name in TEXTS}
+    values = {name: draft.text.get(name) or "" for name in text_names(item)}
     for suffix in SUFFIXES:
         options = draft.text.get(f"options{suffix}") or []
         values |= {f"options{suffix}.{at}": text for at, text in enumerate(options)}
@@ -47,17 +51,15 @@ def stored_values(item: Item) -> Values:
 def read_changes(data: QueryDict, item: Item, translating: str | None) -> dict[str, Any]:
     """`translating` is the suffix of the only side that may change."""
     values = {name: unix_lines(str(data[name])) for name in data}
-    changes: dict[str, Any] = {name: values[name] for name in (*TEXTS, "evidence") if name in values}
+    changes: dict[str, Any] = {
+        name: values[name] for name in (*text_names(item), "evidence") if name in values
+    }
     changes |= _options(values, item)
     if not item.source:
         changes.pop("evidence", None)
     changes |= {"dismissals": _prefixed(values, "dismiss."), "aligned": "aligned" in values}
     if translating is not None:
-        allowed = (
-            "dismissals",
-            "aligned",
-            *(name + translating for name in ("question", "options", "explanation")),
-        )
+        allowed = ("dismissals", "aligned", f"options{translating}", *text_names(item, (translating,)))
         return {name: changes[name] for name in allowed if name in changes}
     return changes | {
         "answer_index": _number(values, "answer_index", len(LETTERS)) if values.get("answer_index") else None,
@@ -101,7 +103,7 @@ def notes_by_slot(item: Item, findings: list[dict[str, Any]], errors: dict[str, 
     """Findings and refusals by the field that they stand beside. The rest go in "general"."""
     slots = {"answer", "evidence", *item.project.axes.values_list("code", flat=True)}
     for suffix in suffixes(item):
-        slots |= {f"question{suffix}", f"explanation{suffix}"}
+        slots |= set(text_names(item, (suffix,)))
         slots |= {f"options{suffix}.{at}" for at in range(row_count(item))}
     notes: dict[str, list[Any]] = defaultdict(list)
     asked: set[str] = set()

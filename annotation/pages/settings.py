@@ -17,7 +17,7 @@ from annotation.projects import Table
 
 TITLES = {
     "locales": (_("Countries"), _("Each country with its language, and how many questions it should yield.")),
-    "axes": (_("Tags"), _("The ways in which questions are tagged, such as type or difficulty.")),
+    "axes": (_("Tags"), _("The ways in which questions are tagged. Each tag has its terms.")),
     "terms": (
         _("Terms"),
         _("The values of each tag. A retired term stays on its questions, but is not offered."),
@@ -54,7 +54,8 @@ def model_form(model: Any, names: tuple[str, ...], data: Any, row: models.Model 
 @page("GET", "POST")
 def general(request: Request, slug: str) -> HttpResponse:
     mine = access.enter(request.user, slug).require(Role.ADMIN)
-    form = model_form(Project, projects.PROJECT_SETTINGS, posted(request), mine.project)
+    names = projects.settings_in(mine.project, projects.PROJECT_SETTINGS)
+    form = model_form(Project, names, posted(request), mine.project)
     if form.is_valid():
         with errors_on(form):
             projects.change_project(request.user, mine.project, **form.cleaned_data)

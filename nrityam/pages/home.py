@@ -19,7 +19,7 @@ from review.onboarding.checklist import checklist
 from review.pay import earnings, ledger
 from review.progress import progress
 from review.quality.staffing import unstaffed
-from review.stages import STAGES, VALIDATION
+from review.stages import VALIDATION, stages_in
 
 SHOWN = 5
 
@@ -101,7 +101,7 @@ def _own_work(mine: access.Standing) -> Iterator[Task]:
 
 def _queues(mine: access.Standing) -> Iterator[Task]:
     slug = mine.project.slug
-    for stage in STAGES.values():
+    for stage in stages_in(mine.project):
         if mine.has(*stage.roles) and (count := claims.waiting_count(mine, stage)):
             yield Task(str(stage.invitation), reverse(stage.name, args=[slug]), count, post=True)
     if count := translation.waiting(mine).count():

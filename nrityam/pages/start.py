@@ -7,6 +7,7 @@ from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
 from annotation import access
+from annotation.kinds import KINDS
 from annotation.pages.frame import Request, errors_on, page, posted, show
 from annotation.projects import require_founder
 from nrityam import presets
@@ -14,8 +15,10 @@ from review.pay.payees import former_projects
 
 
 def _starting_points() -> list[tuple[str, str]]:
+    """A preset, or a kind of item with nothing else."""
     named = [(name, presets.load(name)["label"]) for name in presets.NAMES]
-    return [*named, ("", str(_("Nothing: I will add countries and tags myself")))]
+    empty = _("%(kind)s: I will add countries and tags myself")
+    return [*named, *((code, empty % {"kind": _(kind.label)}) for code, kind in KINDS.items())]
 
 
 class ProjectForm(forms.Form):
@@ -26,7 +29,11 @@ class ProjectForm(forms.Form):
         help_text=_("For addresses and commands. Leave it empty to take it from the name."),
     )
     preset = forms.ChoiceField(
-        label=_("Start from"), required=False, choices=_starting_points, initial=presets.NAMES[0]
+        label=_("Start from"),
+        required=False,
+        choices=_starting_points,
+        initial=presets.NAMES[0],
+        help_text=_("It decides the kind of item, which cannot be changed later."),
     )
 
 
@@ -51,6 +58,8 @@ def new_project(request: Request) -> HttpResponse:
     if form.is_valid():
         with errors_on(form):
             values = form.cleaned_data
+            if values["preset"] in KINDS:
+                values["kind"] = values.pop("preset")
             slug = values["slug"] or slugify(values["name"])[:50]
             return redirect("home", presets.start_project(request.user, **values | {"slug": slug}).slug)
     return show(request, None, "projects/new.html", form=form)

@@ -13,7 +13,7 @@ from annotation.models import Project, User
 from review.onboarding.recording import change_plan
 from review.pay.ledger import add_rate
 
-NAMES = ("nrityam",)
+NAMES = ("nrityam", "customs")
 
 
 def _text(name: str) -> str:
@@ -29,9 +29,13 @@ def start_project(actor: User, preset: str = "", **settings: Any) -> Project:
     """With no preset, the project starts empty."""
     if preset and preset not in NAMES:
         raise ValidationError({"preset": _("Choose one of: %(known)s.") % {"known": ", ".join(NAMES)}})
+    if not preset:
+        return projects.create_project(actor, **settings)
+    values = load(preset)
+    if settings.setdefault("kind", values["kind"]) != values["kind"]:
+        raise ValidationError({"kind": _("This preset is for %(kind)s.") % values})
     project = projects.create_project(actor, **settings)
-    if preset:
-        _apply(actor, project, load(preset))
+    _apply(actor, project, values)
     return project
 
 

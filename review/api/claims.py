@@ -9,11 +9,12 @@ from annotation.api.base import Body, Endpoint, Text
 from annotation.api.item_shapes import FindingShape, SourceInfoShape
 from annotation.api.sources import image_url
 from annotation.defects import Defect
-from annotation.models import State
+from annotation.models import Item, State
 from annotation.records import LETTERS
 from review import claims, showing
+from review.checklist import Confirmation, to_confirm
 from review.models import Claim, Decision
-from review.stages import STAGES
+from review.stages import STAGES, stages_in
 from review.verdicts import record_verdict
 
 
@@ -28,12 +29,28 @@ class ClaimShape(Body):
     locale = serializers.CharField()
     expires_at = serializers.DateTimeField()
     question = Text()
-    options = serializers.ListField(child=Text(), allow_null=True, help_text="In the order shown.")
+    options = serializers.ListField(
+        child=Text(), required=False, allow_null=True, help_text="In the order shown."
+    )
     question_en = Text()
-    options_en = serializers.ListField(child=Text(), allow_null=True)
+    options_en = serializers.ListField(child=Text(), required=False, allow_null=True)
     image_url = Text()
     briefing = serializers.DictField(
         allow_null=True, help_text="Null while the stage waits for a blind answer."
+    )
+    prompt = Text(help_text="An open prompt comes whole: with the fields from here on, and no options.")
+    norm = Text()
+    good_reply = Text()
+    prompt_en = Text()
+    norm_en = Text()
+    good_reply_en = Text()
+    category = Text()
+    source = SourceInfoShape(required=False, allow_null=True)  # type: ignore[assignment]
+    evidence = Text()
+    tags = serializers.DictField(child=serializers.CharField(), required=False)
+    findings = FindingShape(many=True, required=False)
+    to_confirm = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="What an approval must list in `confirmed`."
     )
 
 
@@ -69,12 +86,24 @@ class FixShape(Body):
     question_en = serializers.CharField(required=False, trim_whitespace=False)
     options_en = serializers.ListField(child=Text(), required=False, max_length=len(LETTERS))
     answer_index = serializers.IntegerField(required=False, min_value=0, max_value=len(LETTERS) - 1)
+    prompt = Text()
+    norm = Text()
+    good_reply = Text()
+    prompt_en = Text()
+    norm_en = Text()
+    good_reply_en = Text()
 
 
 class VerdictShape(Body):
     decision = serializers.ChoiceField(Decision.choices)
     defects = serializers.ListField(
         child=serializers.ChoiceField(Defect.choices), required=False, max_length=50
+    )
+    confirmed = serializers.ListField(
+        child=serializers.ChoiceField(Confirmation.choices),
+        required=False,
+        max_length=len(Confirmation),
+        help_text="For an open prompt. To approve it, list all of the claim's `to_confirm`.",
     )
     note = Text()
     difficulty = Text()
@@ -83,17 +112,35 @@ class VerdictShape(Body):
 
 
 def describe_claim(claim: Claim) -> dict[str, Any]:
-    blind = showing.blind_view(claim)
-    record = blind.record.as_dict()
+    item, fields = _to_answer(claim) if claim.has_options else _whole(claim)
+    source = claim.revision.source
     return {
         "id": claim.pk,
-        "item": blind.item.public_id,
+        "item": item.public_id,
         "stage": claim.stage,
-        "locale": blind.item.locale.code,
+        "locale": item.locale.code,
         "expires_at": claim.expires_at,
-        **{name: record[name] for name in ("question", "options", "question_en", "options_en")},
-        "image_url": image_url(blind.image),
-        "briefing": None if showing.is_blind(claim) else STAGES[claim.stage].briefing(claim, blind.item),
+        **fields,
+        "image_url": image_url(source.image if source else None),
+        "briefing": None if showing.is_blind(claim) else STAGES[claim.stage].briefing(claim, item),
+    }
+
+
+def _to_answer(claim: Claim) -> tuple[Item, dict[str, Any]]:
+    blind = showing.blind_view(claim)
+    record = blind.record.as_dict()
+    return blind.item, {name: record[name] for name in ("question", "options", "question_en", "options_en")}
+
+
+def _whole(claim: Claim) -> tuple[Item, dict[str, Any]]:
+    item, revision = showing.claimed_item(claim), claim.revision
+    kind, record = item.item_kind, showing.revealed_record(claim, item).as_dict()
+    return item, {
+        **{name: record[name] for name in (*kind.written, *kind.axes, "source")},
+        "evidence": revision.evidence or None,
+        "tags": revision.tags,
+        "findings": revision.findings,
+        "to_confirm": to_confirm(claim, kind),
     }
 
 
@@ -147,6 +194,7 @@ class GiveVerdict(Endpoint):
         fix = showing.unshuffled(claim, body.pop("fix", {}))
         verdict = record_verdict(self.actor, claim, fix=fix, **body)
         stored = {name: getattr(verdict, name) for name in ("decision", "defects", "note", "difficulty")}
+        stored |= {} if claim.has_options else {"confirmed": verdict.confirmed}
         return Response({**stored, "state": showing.claimed_item(claim).state})
 
 
@@ -163,9 +211,8 @@ class Queues(Endpoint):
     @extend_schema(summary="What waits for you at each stage", responses=QueuesShape)
     def get(self, request: Request, slug: str) -> Response:
         mine = self.enter(slug)
-        counts = {
-            stage: claims.waiting_count(mine, stage) for stage in STAGES.values() if mine.has(*stage.roles)
-        }
+        stages = [stage for stage in stages_in(mine.project) if mine.has(*stage.roles)]
+        counts = {stage: claims.waiting_count(mine, stage) for stage in stages}
         queues = [
             {"stage": stage.name, "waiting": count, "why_empty": None if count else stage.why_empty(mine)}
             for stage, count in counts.items()

@@ -1,5 +1,7 @@
 """One person's onboarding, and their leaving."""
 
+from typing import Any
+
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -8,6 +10,7 @@ from rest_framework.response import Response
 from annotation import access, leaving, team
 from annotation.api.base import Body, Endpoint, Text
 from annotation.models import OnboardingPlan, Role, Step, User
+from annotation.projects import settings_in
 from review.onboarding import recording
 from review.onboarding.activation import activate_if_ready
 from review.onboarding.checklist import checklist, plan_of
@@ -18,6 +21,10 @@ class OnboardingPlanShape(serializers.ModelSerializer[OnboardingPlan]):
     class Meta:
         model = OnboardingPlan
         fields = recording.PLAN_FIELDS
+
+    def to_representation(self, instance: OnboardingPlan) -> dict[str, Any]:
+        data = super().to_representation(instance)
+        return {name: data[name] for name in settings_in(instance.project, data)}
 
 
 class CriterionAnswerShape(Body):

@@ -1,5 +1,6 @@
 """The quality page's figures."""
 
+import functools
 from dataclasses import asdict
 from typing import Any
 
@@ -10,6 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.base import Body, Endpoint
+from annotation.kinds import Kind
 from annotation.models import Role
 from review import statistics
 from review.quality import behind, shortcuts, staffing
@@ -18,9 +20,9 @@ from review.quality.report import Report
 
 
 class FiguresShape(Body):
-    blind_agreement = serializers.DictField(help_text="count, n, rate, low, high; as are the next two.")
-    first_pass = serializers.DictField()
-    gold = serializers.DictField()
+    first_pass = serializers.DictField(help_text="count, n, rate, low, high; as are the next two.")
+    blind_agreement = serializers.DictField(required=False, help_text="Absent for open prompts, as is gold.")
+    gold = serializers.DictField(required=False)
     kappa = serializers.DictField(help_text="n, value, low, high, and the reason where it is not defined.")
     alpha = serializers.DictField()
     seconds = serializers.DictField(help_text="The median time per review: n, value, low, high.")
@@ -57,11 +59,11 @@ class BehindShape(Body):
     went_well = serializers.BooleanField()
 
 
-def describe_figures(figures: Figures) -> dict[str, Any]:
+def describe_figures(figures: Figures, kind: Kind) -> dict[str, Any]:
+    keyed = {"blind_agreement": figures.blind, "gold": figures.gold} if kind.has_key else {}
     return {
-        "blind_agreement": proportion_dict(figures.blind),
+        **{name: proportion_dict(share) for name, share in keyed.items()},
         "first_pass": proportion_dict(figures.first_pass),
-        "gold": proportion_dict(figures.gold),
         **{name: asdict(getattr(figures, name)) for name in ("kappa", "alpha", "seconds")},
         "too_fast": figures.too_fast,
         "defects": {defect.value: proportion_dict(share) for defect, share in figures.defects},
@@ -85,12 +87,13 @@ class Quality(Endpoint):
     @extend_schema(summary="Quality figures by country and person", responses=QualityShape)
     def get(self, request: Request, slug: str) -> Response:
         report = Report(self.enter(slug))
+        describe = functools.partial(describe_figures, kind=report.project.item_kind)
         return Response(
             {
-                "overall": describe_figures(report.overall),
-                "by_locale": {at.code: describe_figures(figures) for at, figures in report.by_locale()},
-                "by_validator": {who.username: describe_figures(each) for who, each in report.by_validator()},
-                "by_author": {who.username: describe_figures(each) for who, each in report.by_author()},
+                "overall": describe(report.overall),
+                "by_locale": {at.code: describe(figures) for at, figures in report.by_locale()},
+                "by_validator": {who.username: describe(each) for who, each in report.by_validator()},
+                "by_author": {who.username: describe(each) for who, each in report.by_author()},
                 "unstaffed": GapShape(staffing.unstaffed(report.project), many=True).data,
             }
         )

@@ -54,6 +54,10 @@ class Claim(models.Model):
         ]
 
     @property
+    def has_options(self) -> bool:
+        return bool(self.order)
+
+    @property
     def answered_right(self) -> bool:
         return self.choice == self.revision.answer_index
 
@@ -68,6 +72,8 @@ class Verdict(InsertOnly):
     claim = models.OneToOneField(Claim, models.PROTECT, related_name="verdict")
     decision = models.CharField(max_length=10, choices=Decision)
     defects = models.JSONField(default=list)
+    # Codes of `review.checklist.Confirmation`.
+    confirmed = models.JSONField(default=list)
     note = models.TextField(blank=True)
     difficulty = models.CharField(max_length=120, blank=True)
     # Record fields that the reviewer proposes to change, with options in the revision's order.

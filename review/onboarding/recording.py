@@ -14,7 +14,7 @@ from annotation.events import record_event
 from annotation.items.changes import clean_text
 from annotation.models import Eligibility, OnboardingPlan, Project, Step, StepRecord, User
 from annotation.models.base import fill
-from annotation.projects import current_guideline, lock_project
+from annotation.projects import current_guideline, lock_project, refuse_other_settings
 from review.onboarding.activation import activate_if_ready
 from review.onboarding.checklist import plan_of
 
@@ -26,6 +26,7 @@ CONFIRMED_STEPS = (Step.LICENCE, Step.GUIDELINES, Step.WORKSHOP, Step.TRAINING)
 def change_plan(actor: User, project: Project, **values: Any) -> OnboardingPlan:
     access.require_admin(actor, project.pk)
     lock_project(project)
+    refuse_other_settings(project, values)
     plan = plan_of(project)
     if changed := {name: value for name, value in values.items() if getattr(plan, name) != value}:
         fill(plan, changed)

@@ -15,20 +15,23 @@ class FixForm(forms.Form):
 
     def __init__(self, data: Any, record: Record, locale: Locale) -> None:
         # A request that sends none of these fields changes nothing.
-        super().__init__(data if data and "fix-answer_index" in data else None)
+        super().__init__(data if data and any(name.startswith("fix-") for name in data) else None)
         self.record = record
         for suffix, language, wording in record.sides():
             name = _("English") if suffix else locale.language_name
             marks = {"lang": language, "dir": "ltr" if suffix else locale.direction}
-            self._add(f"question{suffix}", f"{_('Question')} · {name}", wording.question, 2, marks)
+            for field in record.kind.required_texts:
+                text = getattr(wording, field.attribute)
+                self._add(field.name + suffix, f"{_(field.label)} · {name}", text, 2, marks)
             for letter, text in zip(LETTERS, wording.options, strict=False):
                 self._add(f"option_{letter}{suffix}", f"{_('Option %s') % letter} · {name}", text, 1, marks)
-        self.fields["answer_index"] = forms.TypedChoiceField(
-            label=_("The option that is right"),
-            choices=list(enumerate(LETTERS[: len(record.sides()[0].wording.options)])),
-            coerce=int,
-            initial=record.answer_index,
-        )
+        if record.kind.has_key:
+            self.fields["answer_index"] = forms.TypedChoiceField(
+                label=_("The option that is right"),
+                choices=list(enumerate(LETTERS[: len(record.sides()[0].wording.options)])),
+                coerce=int,
+                initial=record.answer_index,
+            )
 
     def _add(self, name: str, label: str, text: str, rows: int, marks: dict[str, str]) -> None:
         self.fields[name] = LongText(label=label, initial=text, rows=rows, required=False, strip=False)
@@ -49,9 +52,8 @@ class FixForm(forms.Form):
         if not self.is_bound or not self.has_changed():
             return {}
         typed = self.cleaned_data
-        changes = {"answer_index": typed["answer_index"]}
+        changes = {name: value for name, value in typed.items() if name in self.record.kind.written}
         for suffix, _language, wording in self.record.sides():
-            changes[f"question{suffix}"] = typed[f"question{suffix}"]
             changes[f"options{suffix}"] = [
                 typed[f"option_{at}{suffix}"] for at in LETTERS[: len(wording.options)]
             ]

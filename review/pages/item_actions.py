@@ -10,12 +10,14 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from annotation import access
-from annotation.defects import Defect
+from annotation.defects import defect_choices
 from annotation.items import fixes
 from annotation.items.records import draft_record
+from annotation.kinds import MULTIPLE_CHOICE
 from annotation.models import Item, Role, User
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, posted, show
+from annotation.projects import require_key
 from review.pages.fix_form import FixForm
 from review.quality import appeals, gold, sensitivity
 
@@ -28,7 +30,7 @@ class GoldForm(forms.Form):
     defect = forms.ChoiceField(
         label=_("Planted defect"),
         required=False,
-        choices=[("", _("None: a validator should approve it")), *Defect.choices],
+        choices=[("", _("None: a validator should approve it")), *defect_choices(MULTIPLE_CHOICE)],
         help_text=_("To plant one, name it here and change the question below."),
     )
 
@@ -67,7 +69,7 @@ def accept_fix(request: Request, public_id: str) -> HttpResponse:
 @page("GET", "POST")
 def make_gold(request: Request, public_id: str) -> HttpResponse:
     mine, item = access.item(request.user, public_id)
-    mine.require(Role.ADMIN, Role.ANALYST)
+    require_key(mine.require(Role.ADMIN, Role.ANALYST).project)
     if not gold.can_become_gold(item):
         return redirect("item", public_id)
     form, fix = GoldForm(posted(request)), FixForm(posted(request), draft_record(item), item.locale)

@@ -12,6 +12,7 @@ from annotation import access
 from annotation.models import Criterion, OnboardingPlan, Role
 from annotation.pages.frame import Request, errors_on, page, posted, show
 from annotation.pages.settings import model_form
+from annotation.projects import settings_in
 from review.onboarding import recording
 from review.onboarding.activation import activate_if_ready
 from review.onboarding.checklist import checklist, plan_of
@@ -60,7 +61,8 @@ def own_steps(request: Request, slug: str) -> HttpResponse:
 @page("GET", "POST")
 def plan_page(request: Request, slug: str) -> HttpResponse:
     mine = access.enter(request.user, slug).require(Role.ADMIN)
-    form = model_form(OnboardingPlan, recording.PLAN_FIELDS, posted(request), plan_of(mine.project))
+    names = settings_in(mine.project, recording.PLAN_FIELDS)
+    form = model_form(OnboardingPlan, names, posted(request), plan_of(mine.project))
     if form.is_valid():
         with errors_on(form):
             recording.change_plan(request.user, mine.project, **form.cleaned_data)

@@ -60,6 +60,8 @@ def rates_page(request: Request, slug: str) -> HttpResponse:
     form.fields["difficulty"] = forms.ChoiceField(
         label=_("Difficulty"), required=False, choices=[("", _("Any")), *levels]
     )
+    if not levels:
+        form.fields["difficulty"].widget = forms.HiddenInput()
     if form.is_valid():
         with errors_on(form):
             values = form.cleaned_data

@@ -11,7 +11,7 @@ from review import claims
 from review.quality import behind, gold, shortcuts, staffing
 from review.quality.figures import FAST_SECONDS
 from review.quality.report import Report
-from review.stages import STAGES
+from review.stages import stages_in
 from review.statistics.guesses import Language
 
 
@@ -23,7 +23,9 @@ def _enter(request: Request, slug: str) -> access.Standing:
 def overview(request: Request, slug: str) -> HttpResponse:
     mine = _enter(request, slug)
     report = Report(mine)
-    stages = [stage for stage in STAGES.values() if Role.ANALYST in stage.roles and mine.has(*stage.roles)]
+    stages = [
+        stage for stage in stages_in(mine.project) if Role.ANALYST in stage.roles and mine.has(*stage.roles)
+    ]
     return show(
         request,
         mine,

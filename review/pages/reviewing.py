@@ -18,10 +18,10 @@ from annotation.models import Item
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, show
 from review import claims, showing
-from review.checklist import checklist
+from review.checklist import Confirmation, checklist, to_confirm
 from review.models import Claim, Decision
 from review.pages.fix_form import FixForm
-from review.stages import STAGES
+from review.stages import STAGES, enter_stage
 from review.verdicts import record_verdict
 
 HOTKEYS = {Decision.APPROVE.value: "A", Decision.REVISE.value: "C", Decision.REJECT.value: "R"}
@@ -34,6 +34,7 @@ class AnswerForm(forms.Form):
 class VerdictForm(forms.Form):
     decision = forms.ChoiceField(choices=Decision)
     defects = forms.MultipleChoiceField(label=_("What is wrong?"), choices=Defect, required=False)
+    confirmed = forms.MultipleChoiceField(choices=Confirmation, required=False)
     note = LongText(label=_("Note"), required=False, rows=2)
     difficulty = forms.ChoiceField(label=_("Difficulty"), required=False)
     # The fix has a form of its own. This field only gives its refusals a place.
@@ -56,8 +57,8 @@ class VerdictForm(forms.Form):
 
 @page("GET", "POST")
 def queue(request: Request, slug: str, stage_name: str) -> HttpResponse:
-    stage = STAGES[stage_name]
-    mine = stage.admit(access.enter(request.user, slug))
+    mine = access.enter(request.user, slug)
+    enter_stage(mine, stage_name)
     if request.method == "POST":
         return _next(request, mine, stage_name)
     return _queue_page(request, mine, stage_name)
@@ -68,6 +69,8 @@ def claim_page(request: Request, pk: int) -> HttpResponse:
     mine, claim = claims.own_claim(request.user, pk)
     stage = STAGES[claim.stage]
     stage.admit(mine)
+    if stage.screen:
+        return redirect(stage.screen, claim.pk)
     # With no blind answer to earn it, the key is shown only for as long as the review is wanted.
     if not stage.blind and not claims.is_live(mine, claim, showing.claimed_item(claim)):
         if request.method == "POST" and claim.status != Claim.Status.DONE:
@@ -136,7 +139,7 @@ def _queue_page(request: Request, mine: access.Standing, stage_name: str) -> Htt
 def _next(request: Request, mine: access.Standing, stage_name: str) -> HttpResponse:
     claim = claims.claim_next(request.user, mine.project.pk, stage_name)
     url = reverse("claim", args=[claim.pk]) if claim else _queue_url(mine, stage_name)
-    if not request.htmx:
+    if not request.htmx or (claim and STAGES[stage_name].screen):
         return redirect(url)
     # Sending the next screen with this reply saves a round trip on a slow line.
     return push_url(_screen(request, mine, claim) if claim else _queue_page(request, mine, stage_name), url)
@@ -170,7 +173,9 @@ def _screen(request: Request, mine: access.Standing, claim: Claim, **bound: form
         "changes": history.revision_changes(item).get(claim.revision.number, []) if item.round > 1 else [],
         "verdict": VerdictForm(None, item, vocabulary),
         "fix": FixForm(None, record, item.locale),
+        "answered": showing.asks_answer(claim),
         "checklist": checklist(record),
+        "to_confirm": to_confirm(claim, record.kind),
         "briefing": stage.briefing(claim, item),
         "buttons": [(value, words.button, HOTKEYS[value]) for value, words in stage.decisions.items()],
     }

@@ -12,7 +12,7 @@ from annotation.models import Role
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, paginate, posted, show
 from review.quality import results, samples
-from review.quality.batches import FACETS, Facets
+from review.quality.batches import Facets
 from review.quality.behind import with_items
 
 ANY = [("", _("Any"))]
@@ -32,11 +32,6 @@ class DesignForm(forms.Form):
     size = forms.IntegerField(
         label=_("Number of checks"), help_text=_("Leave it empty to have it worked out."), required=False
     )
-    stratify_by = forms.ChoiceField(
-        label=_("Spread the checks by"),
-        required=False,
-        choices=[("", _("Nothing: draw freely")), *FACETS.items()],
-    )
     allocation = forms.ChoiceField(
         label=_("Checks for each group"),
         choices=[("proportional", _("In proportion to its size")), ("equal", _("The same number"))],
@@ -45,12 +40,18 @@ class DesignForm(forms.Form):
 
     def __init__(self, data: Any, facets: Facets, latest: int) -> None:
         super().__init__(data, initial={"latest": latest})
-        for facet, label in FACETS.items():
+        self.facets = facets.labels
+        self.fields["stratify_by"] = forms.ChoiceField(
+            label=_("Spread the checks by"),
+            required=False,
+            choices=[("", _("Nothing: draw freely")), *self.facets.items()],
+        )
+        for facet, label in self.facets.items():
             choices = [*ANY, *facets.values[facet].values()]
             self.fields[facet] = forms.ChoiceField(label=label, required=False, choices=choices)
 
     def narrowing(self) -> list[forms.BoundField]:
-        return [self[name] for name in (*FACETS, "stratify_by", "allocation")]
+        return [self[name] for name in (*self.facets, "stratify_by", "allocation")]
 
     def is_narrowed(self) -> bool:
         return any(field.errors or (field.data and field.name != "allocation") for field in self.narrowing())
@@ -61,7 +62,7 @@ class DesignForm(forms.Form):
             size=typed["size"],
             max_rate=typed["max_rate"] and round(typed["max_rate"] / 100, 10),
             confidence=round(typed["confidence"] / 100, 10),
-            limits={facet: typed[facet] for facet in FACETS},
+            limits={facet: typed[facet] for facet in self.facets},
             stratify_by=typed["stratify_by"],
             allocation=typed["allocation"],
         )

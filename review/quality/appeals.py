@@ -6,8 +6,8 @@ from django.utils.translation import gettext as _
 
 from annotation import access
 from annotation.errors import Conflict
-from annotation.items.changes import clean_text
-from annotation.items.sending import MAX_NOTE, is_appealed
+from annotation.items.changes import MAX_NOTE, clean_text
+from annotation.items.sending import is_appealed
 from annotation.items.states import lock_item, move, wrong_state
 from annotation.models import Item, State, User
 from review.models import Dispute

@@ -8,6 +8,7 @@ from django.db.models import Case, CharField, Expression, OuterRef, QuerySet, Su
 from django.db.models.functions import Cast, Coalesce
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
+from django_stubs_ext import StrOrPromise
 
 from annotation.items.filters import tag_value
 from annotation.items.tags import Vocabulary
@@ -17,6 +18,7 @@ from review.stages.base import verdict_claims
 FACETS = {
     "locale": gettext_lazy("Country"),
     "question_type": gettext_lazy("Type"),
+    "category": gettext_lazy("Category"),
     "modality": gettext_lazy("Text or image"),
     "author": gettext_lazy("Author"),
     "validator": gettext_lazy("Validator"),
@@ -29,18 +31,24 @@ class Facets:
     def __init__(self, project: Project) -> None:
         people = User.objects.filter(pk__in=project.memberships.values("user")).order_by("username")
         named = {str(user.pk): (user.username, str(user)) for user in people}
-        types = Vocabulary(project.pk).terms.get("question_type", [])
+        axis = project.item_kind.main_axis
+        types = Vocabulary(project.pk).terms.get(axis, [])
         # Facet -> stored value -> (code, label).
         self.values: dict[str, dict[str, tuple[str, str]]] = {
             "locale": {str(locale.pk): (locale.code, str(locale)) for locale in project.locales.all()},
-            "question_type": {term.code: (term.code, term.label) for term in types},
+            axis: {term.code: (term.code, term.label) for term in types},
             "modality": {"text": ("text", _("Text")), "image": ("image", _("Image"))},
             "author": named,
             "validator": named,
         }
 
+    @property
+    def labels(self) -> dict[str, StrOrPromise]:
+        """The facets that this project has."""
+        return {facet: FACETS[facet] for facet in self.values}
+
     def stored(self, facet: str, code: str) -> str:
-        for value, (known, _label) in self.values[facet].items():
+        for value, (known, _label) in self.values.get(facet, {}).items():
             if known == code:
                 return value
         raise ValidationError({facet: _("This is not part of the project.")})
@@ -80,7 +88,7 @@ def _value(facet: str) -> Expression:
             return Cast(facet, CharField())
         case "modality":
             return Case(When(has_image=True, then=Value("image")), default=Value("text"))
-        case "question_type":
+        case "question_type" | "category":
             return Coalesce(tag_value(facet), Value(""), output_field=TextField())
         case "validator":
             # Strata must not overlap, so an item with several validators goes under its last.

@@ -9,6 +9,7 @@ from annotation import access
 from annotation.defects import Defect
 from annotation.items.records import listed
 from annotation.models import Item
+from annotation.projects import require_key
 from review.quality import shortcuts
 from review.quality.report import Report
 
@@ -42,6 +43,8 @@ class BehindQuery(forms.Form):
         if measure in SHORTCUTS:
             by = "author" if group == "author" else "locale"
             return shortcuts.behind(mine, measure, language or "native", by, code)
+        if measure in ("blind", "gold"):
+            require_key(mine.project)
         report = Report(mine)
         figures = report.narrowed(group, code) if group else report.overall
         sealed = set(access.sealed_from(mine).values_list("pk", flat=True))

@@ -6,19 +6,20 @@ from django.db.models import Count, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from annotation import access
-from annotation.defects import Defect
+from annotation.defects import defects_of
 from annotation.errors import Conflict
 from annotation.events import record_event
 from annotation.items.changes import Changes
 from annotation.items.fixes import clean_fix
 from annotation.items.states import lock_item, move, wrong_state
 from annotation.models import Item, Phase, Role, State, User
+from annotation.projects import require_key
 from review.models import Decision, Gold
 from review.pay.ledger import credit_approval
 
 
 def gold_items(mine: access.Standing) -> QuerySet[Gold]:
-    mine.require(Role.ADMIN, Role.ANALYST)
+    require_key(mine.require(Role.ADMIN, Role.ANALYST).project)
     verdict = "item__copies__revision__claims__verdict"
     found = Gold.objects.filter(item__project=mine.project).exclude(item__in=access.sealed_from(mine))
     counted = found.annotate(
@@ -29,13 +30,14 @@ def gold_items(mine: access.Standing) -> QuerySet[Gold]:
 
 
 def can_become_gold(item: Item) -> bool:
-    return item.phase == Phase.MAIN and item.state in (State.IN_REVIEW, State.APPROVED)
+    main = item.phase == Phase.MAIN and item.state in (State.IN_REVIEW, State.APPROVED)
+    return main and item.item_kind.has_key
 
 
 @transaction.atomic
 def make_gold(actor: User, item: Item, defect: str = "", planted: Changes | None = None) -> Gold:
     """The item leaves the benchmark for good. Vouching for it approves it, so its author is paid."""
-    access.item(actor, item.public_id)[0].require(Role.ADMIN, Role.ANALYST)
+    require_key(access.item(actor, item.public_id)[0].require(Role.ADMIN, Role.ANALYST).project)
     item = lock_item(item.pk)
     if not item.revision:
         raise wrong_state(item)
@@ -60,7 +62,7 @@ def make_gold(actor: User, item: Item, defect: str = "", planted: Changes | None
 @transaction.atomic
 def retire_gold(actor: User, item: Item) -> Item:
     """It is offered no more, and the verdicts on it stop counting."""
-    access.standing(actor, item.project_id).require(Role.ADMIN, Role.ANALYST)
+    require_key(access.standing(actor, item.project_id).require(Role.ADMIN, Role.ANALYST).project)
     item = lock_item(item.pk)
     if not Gold.objects.filter(item=item).exists():
         raise Conflict(_("This is not a gold question."))
@@ -71,7 +73,7 @@ def retire_gold(actor: User, item: Item) -> Item:
 
 def _planted(item: Item, defect: str, planted: Changes) -> Changes:
     assert item.revision
-    if defect and defect not in Defect.values:
+    if defect and defect not in defects_of(item.item_kind):
         raise ValidationError({"defect": _("Unknown defect code: %s.") % defect})
     changes = clean_fix(item, item.revision, planted)
     if changes and not defect:

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from annotation import access
 from annotation.events import record_event
 from annotation.models import Contribution, Item, Membership, Project, Role, State, User
+from annotation.projects import require_key
 from review.models import Claim
 
 STAGE = "qualification"
@@ -54,7 +55,7 @@ def quiz_result(user: User, project: Project) -> QuizResult:
 @transaction.atomic
 def restart_quiz(actor: User, user: User, project: Project) -> None:
     """An admin grants a new attempt, which asks unseen questions first. Earlier answers stay on record."""
-    access.require_admin(actor, project.pk)
+    require_key(access.require_admin(actor, project.pk).project)
     User.objects.select_for_update(no_key=True).get(pk=user.pk)
     if attempt(user, project).exists():
         record_event(actor, project, "quiz_restarted", user=user.pk)

@@ -1,4 +1,4 @@
-"""Every blind answer given in validation, as plain rows for the figures to count."""
+"""Every blind answer or verdict given in validation, as plain rows for the figures to count."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -40,8 +40,8 @@ class Review(NamedTuple):
     item_round: int
     item_state: str
     first_exposure: bool
-    choice: int
-    key: int
+    choice: int | None
+    key: int | None
     # None where the validator answered and gave no verdict.
     decision: str | None
     defects: list[str] | None
@@ -62,7 +62,9 @@ class Review(NamedTuple):
 
 
 def reviews(project: Project) -> list[Review]:
-    answered = Claim.objects.filter(project=project, stage="validation", choice__isnull=False)
+    answered = Claim.objects.filter(
+        Q(choice__isnull=False) | Q(status=Claim.Status.DONE), project=project, stage="validation"
+    )
     counted = Q(revision__item__copy_of=None) | Q(revision__item__copy_of__gold__retired=False)
     rows = list(answered.filter(counted).order_by("pk").values_list(*COLUMNS))
     item, round, decision = map(COLUMNS.index, ("revision__item", "subject", "verdict__decision"))

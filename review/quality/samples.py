@@ -14,8 +14,7 @@ from django.utils.translation import gettext as _
 from annotation import access
 from annotation.errors import Conflict
 from annotation.events import record_event
-from annotation.items.changes import clean_text
-from annotation.items.sending import MAX_NOTE
+from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.states import review_all_again
 from annotation.models import Item, Phase, Project, Revision, Role, State, User
 from annotation.models.items import Seal
@@ -74,7 +73,8 @@ def draw_sample(actor: User, project: Project, design: Design, *, latest: int | 
             SampleItem(sample=sample, item_id=item_of[pk], revision_id=pk, stratum=stratum_of[pk])
             for pk in ids
         )
-        Seal.objects.bulk_create(Seal(item_id=item_of[pk], subject=str(sample.pk)) for pk in ids)
+        if project.item_kind.has_key:
+            Seal.objects.bulk_create(Seal(item_id=item_of[pk], subject=str(sample.pk)) for pk in ids)
     record_event(actor, project, "sample_drawn", sample=sample.pk, size=sample.size)
     return sample
 
@@ -124,9 +124,10 @@ def redraw(sample: Sample) -> list[int]:
 def _draw(actor: User, project: Project, design: Design) -> tuple[Sample, statistics.Draw]:
     if design.size is None and design.max_rate is None:
         raise ValidationError({"size": _("Give a size, or a goal from which to work one out.")})
-    if unknown := {*design.limits, design.stratify_by} - {*batches.FACETS, ""}:
-        raise ValidationError(_("A sample cannot be limited or divided by “%s”.") % min(unknown))
     facets = batches.Facets(project)
+    asked = {design.stratify_by, *(facet for facet, code in design.limits.items() if code)}
+    if unknown := asked - {*facets.labels, ""}:
+        raise ValidationError(_("A sample cannot be limited or divided by “%s”.") % min(unknown))
     limits = {facet: facets.stored(facet, code) for facet, code in sorted(design.limits.items()) if code}
     population = batches.population(project, limits, design.stratify_by)
     if not population:

@@ -11,9 +11,8 @@ from django.utils.translation import gettext as _
 
 from annotation import access
 from annotation.events import record_event
-from annotation.items.changes import clean_text
+from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.filters import tag_value
-from annotation.items.sending import MAX_NOTE
 from annotation.items.states import lock_item
 from annotation.items.tags import Vocabulary
 from annotation.models import Axis, Item, Project, Term, User

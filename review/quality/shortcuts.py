@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 
 from annotation import access
 from annotation.models import Item, Phase, Role, State, User
+from annotation.projects import require_key
 from annotation.records import LETTERS, Record, Wording
 from review import statistics
 from review.statistics.guesses import Language
@@ -18,7 +19,8 @@ KEYS = {f"key-{letter}": position for position, letter in enumerate(LETTERS)}
 
 
 def approved(mine: access.Standing) -> QuerySet[Item]:
-    return access.items(mine.require(Role.ADMIN, Role.ANALYST)).filter(phase=Phase.MAIN, state=State.APPROVED)
+    require_key(mine.require(Role.ADMIN, Role.ANALYST).project)
+    return access.items(mine).filter(phase=Phase.MAIN, state=State.APPROVED)
 
 
 def measure(

@@ -8,7 +8,7 @@ from django.utils.translation import ngettext
 
 from annotation.models import Item, Locale, Project, Role, State
 from review.quality.results import Result, checks
-from review.stages import STAGES
+from review.stages import stages_in
 from review.stages.base import Stage
 from review.stages.spot_check import beyond_every_analyst
 
@@ -35,7 +35,7 @@ def unstaffed(project: Project) -> list[Gap]:
     locales = project.locales.in_bulk()
     return [
         Gap(locales[locale_id], stage, count)
-        for stage in STAGES.values()
+        for stage in stages_in(project)
         for locale_id, count in stage.unstaffed(project)
         .values_list("locale")
         .annotate(Count("pk"))

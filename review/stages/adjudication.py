@@ -15,6 +15,14 @@ from review.stages.outcomes import end_round, told
 from review.stages.validation_queries import disputed
 
 
+def _first_impression(verdict: Verdict, claim: Claim) -> dict[str, Any]:
+    """The validator's blind answer or, with no options to choose from, what they confirmed."""
+    choice = verdict.claim.choice
+    if choice is None:
+        return {"confirmed": verdict.confirmed}
+    return {"answer": LETTERS[choice], "answered_right": choice == claim.revision.answer_index}
+
+
 class Adjudication(base.Stage):
     """The subject is the round in dispute."""
 
@@ -50,8 +58,7 @@ class Adjudication(base.Stage):
             "verdicts": [
                 {
                     "validator": str(verdict.claim.user),
-                    "answer": LETTERS[verdict.claim.choice or 0],
-                    "answered_right": verdict.claim.choice == claim.revision.answer_index,
+                    **_first_impression(verdict, claim),
                     **{name: getattr(verdict, name) for name in ("decision", "defects", "note", "fix")},
                 }
                 for verdict in verdicts.select_related("claim__user").order_by("pk")

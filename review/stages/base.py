@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from annotation import access
+from annotation.kinds import Kind
 from annotation.models import Contribution, Item, Membership, Project, User
 from review.models import Claim, Decision, Verdict
 
@@ -38,7 +39,7 @@ class Stage(ABC):
     roles: tuple[str, ...]
     # What a verdict is paid as.
     activity: str
-    # Whether the reviewer must answer before they see the key.
+    # Whether the reviewer must answer before they see the key. With no key, they confirm points instead.
     blind = True
     # Whether the answer earns them the key and the passage. Only a stage without decisions can say no.
     shows_key = True
@@ -46,12 +47,22 @@ class Stage(ABC):
     edits = False
     # Shown above the verdict form, with `briefing` as its context.
     briefing_template = ""
+    # The route of a screen of its own, for a stage that asks for neither an answer nor a verdict.
+    screen = ""
     # With none, the blind answer ends the claim.
     decisions: dict[str, Wording] = {
         Decision.REJECT: Wording(_("Reject"), _("Rejected.")),
         Decision.REVISE: Wording(_("Ask for changes"), _("Changes requested.")),
         Decision.APPROVE: Wording(_("Approve"), _("Approved.")),
     }
+
+    @property
+    def skippable(self) -> bool:
+        return bool(self.decisions)
+
+    def suits(self, kind: Kind) -> bool:
+        """A stage that wants nothing but a blind answer needs a key."""
+        return kind.has_key or not self.blind or bool(self.decisions)
 
     def admit(self, mine: access.Standing) -> access.Standing:
         return mine.require(*self.roles)

@@ -87,7 +87,7 @@ function listUnsavedDrafts(section) {
   for (const [, { url, values }] of recallAll("draft:")) {
     if (!url.startsWith(location.pathname)) continue;
     const link = Object.assign(document.createElement("a"), { className: "row-main", href: url, dir: "auto" });
-    link.textContent = values.question || values.question_en || list.dataset.untitled;
+    link.textContent = values.question || values.question_en || values.prompt || values.prompt_en || list.dataset.untitled;
     list.appendChild(Object.assign(document.createElement("li"), { className: "row" })).append(link);
     section.hidden = false;
   }
