@@ -4,6 +4,7 @@ from collections import Counter
 
 import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.utils.module_loading import import_string
 
 from annotation.errors import Conflict
 from annotation.items.drafts import save_draft
@@ -76,7 +77,7 @@ def test_a_suspension_strands_no_extra_review_and_waives_no_quorum(world):
     world.configure(quorum=1)
     assert [state_after_chore() for _ in range(2)] == [State.APPROVED] * 2
     assert LedgerEntry.objects.filter(activity="authoring").count() == 1
-    assert settle_stranded_items in CHORES
+    assert settle_stranded_items in map(import_string, CHORES)
 
 
 def test_a_skipped_item_goes_to_others_and_the_admin_hears_when_nobody_is_left(world):
