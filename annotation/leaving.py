@@ -24,6 +24,7 @@ from annotation.models import (
     StepRecord,
     User,
 )
+from annotation.models.people import Authenticator
 from annotation.notices import notify
 
 SUSPENDED = Membership.Status.SUSPENDED
@@ -100,7 +101,7 @@ def _erase(user: User) -> None:
     user.last_login = None
     user.set_unusable_password()
     user.save()
-    for rows in (user.tokens, user.notices, AccessLink.objects, Eligibility.objects):
+    for rows in (user.tokens, user.notices, AccessLink.objects, Authenticator.objects, Eligibility.objects):
         rows.filter(user=user).delete()
     # The licence that they agreed to is kept: the published questions rest on it.
     StepRecord.objects.filter(user=user, waived=True).update(detail="")
