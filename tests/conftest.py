@@ -1,6 +1,16 @@
+import os
+import tempfile
+
 import pytest
 
-from tests.installation import Installation
+from tests.installation import Installation, forget_demos
+
+
+def pytest_configure(config):
+    # The processes of a parallel run inherit the folder.
+    if not hasattr(config, "workerinput"):
+        os.environ["TEST_DEMOS"] = tempfile.mkdtemp(prefix="nrityam-demos-")
+        config.add_cleanup(forget_demos)
 
 
 def pytest_collection_modifyitems(items):

@@ -4,18 +4,35 @@ import json
 import os
 import re
 import secrets
+import shutil
 import signal
 import subprocess
 import sys
 import time
 import urllib.error
 import urllib.request
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import psycopg
+from filelock import FileLock
 
+MODULE = (sys.executable, "-m", "nrityam")
 # Straight to our own server, whatever proxy the machine is set to use.
 OPENER = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+def administer(statement):
+    with psycopg.connect(os.environ["DATABASE_URL"], autocommit=True) as connection:
+        connection.execute(statement)
+
+
+def forget_demos():
+    folder = Path(os.environ["TEST_DEMOS"])
+    for record in folder.glob("*.json"):
+        if database := json.loads(record.read_text())[1]:
+            administer(f"DROP DATABASE {database}")
+    shutil.rmtree(folder)
 
 
 def wait_for(condition, seconds=90):
@@ -27,7 +44,7 @@ def wait_for(condition, seconds=90):
 
 
 class Installation:
-    def __init__(self, folder, command=(sys.executable, "-m", "nrityam")):
+    def __init__(self, folder, command=MODULE):
         self.folder = folder
         self.command = list(command)
         self.env = {**os.environ, "NRITYAM_DATA_DIR": str(folder)}
@@ -39,7 +56,7 @@ class Installation:
     def __enter__(self):
         if url := os.environ.get("DATABASE_URL"):
             self.database = f"nrityam_{secrets.token_hex(6)}"
-            self._administer(f"CREATE DATABASE {self.database}")
+            administer(f"CREATE DATABASE {self.database}")
             self.env["DATABASE_URL"] = urlsplit(url)._replace(path=f"/{self.database}").geturl()
         if url := os.environ.get("REDIS_URL"):
             # Each test process gets a queue of its own.
@@ -50,11 +67,7 @@ class Installation:
     def __exit__(self, *exception):
         self.stop()
         if self.database:
-            self._administer(f"DROP DATABASE {self.database} WITH (FORCE)")
-
-    def _administer(self, statement):
-        with psycopg.connect(os.environ["DATABASE_URL"], autocommit=True) as connection:
-            connection.execute(statement)
+            administer(f"DROP DATABASE {self.database} WITH (FORCE)")
 
     def run(self, *arguments, expect=0):
         command = [*self.command, *map(str, arguments)]
@@ -67,8 +80,32 @@ class Installation:
         return json.loads(self.run(*arguments, "--json", expect=expect).stdout)
 
     def demo(self, *flags):
-        self.logins = {login["username"]: login for login in self.json("demo", *flags)["users"]}
+        """A new installation with no settings of its own gets a copy of the first such demo of this test run."""
+        if "TEST_DEMOS" in os.environ and self._is_plain():
+            users = self._copy_demo(Path(os.environ["TEST_DEMOS"], f"demo{''.join(flags)}"), flags)
+        else:
+            users = self.json("demo", *flags)["users"]
+        self.logins = {login["username"]: login for login in users}
         return self.logins
+
+    def _is_plain(self):
+        changed = {name for name, _value in self.env.items() - os.environ.items()}
+        settings = {name for name in changed if name.startswith(("NRITYAM_S3", "NRITYAM_SECRET"))}
+        same_server = bool(self.database) == ("DATABASE_URL" in self.env) == ("DATABASE_URL" in os.environ)
+        return self.command == list(MODULE) and same_server and not settings and not self.folder.exists()
+
+    def _copy_demo(self, original, flags):
+        record = original.with_suffix(".json")
+        with FileLock(original.with_suffix(".lock")):
+            if not record.exists():
+                first = Installation(original).__enter__()
+                record.write_text(json.dumps([first.json("demo", *flags)["users"], first.database]))
+        users, database = json.loads(record.read_text())
+        shutil.copytree(original, self.folder)
+        if database:
+            administer(f"DROP DATABASE {self.database}")
+            administer(f"CREATE DATABASE {self.database} TEMPLATE {database}")
+        return users
 
     def serve(self, *flags):
         """Start the server, and return what it printed."""

@@ -1,8 +1,7 @@
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests import needs
-from tests.browser.studio import Studio, launch
+from tests.browser.studio import Studio, browser_path, launch
 from tests.installation import Installation
 
 expect.set_options(timeout=20_000)
@@ -11,7 +10,7 @@ expect.set_options(timeout=20_000)
 @pytest.fixture(scope="session")
 def site(tmp_path_factory):
     """One real server with the demo in it."""
-    needs.program("chromium", "chromium-browser", "google-chrome")
+    browser_path()
     with Installation(tmp_path_factory.mktemp("site") / "data") as running:
         running.demo()
         running.serve()

@@ -4,7 +4,7 @@ import os
 import secrets
 from pathlib import Path
 
-from axe_playwright_python.sync_playwright import Axe
+from axe_playwright_python.base import AXE_SCRIPT, AxeResults
 from playwright.sync_api import expect
 
 from tests import needs
@@ -12,12 +12,19 @@ from tests import needs
 PHONE = {"width": 360, "height": 740}
 LAPTOP = {"width": 1366, "height": 800}
 ADMIN = "demo-admin"
+SESSIONS = {}
+# Handing back the rules that passed would take longer than running them.
+VIOLATIONS = "axe.run({resultTypes: ['violations']}).then(({violations}) => ({violations}))"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 
 
+def browser_path():
+    """The headless shell is the same engine without the window, and opens a page in far less time."""
+    return needs.program("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+
+
 def launch(playwright):
-    path = needs.program("chromium", "chromium-browser", "google-chrome")
-    return playwright.chromium.launch(executable_path=path, args=QUIET)
+    return playwright.chromium.launch(executable_path=browser_path(), args=QUIET)
 
 
 class Studio:
@@ -66,8 +73,12 @@ class Studio:
     def open(self, user, path="", **options):
         self.join(user)
         page = self.visitor(**options)
+        # Checking a password is slow by design, so a person's session is used again while it lasts.
+        page.context.add_cookies(SESSIONS.get((self.site.url, user), []))
         page.goto(self.url(path))
-        self.sign_in(page, user)
+        if "/login/" in page.url:
+            self.sign_in(page, user)
+            SESSIONS[self.site.url, user] = page.context.cookies()
         return page
 
     def sign_in(self, page, user):
@@ -84,11 +95,12 @@ def saved(page):
 def check_screen(page, name):
     """No sideways scroll and no accessibility violation, on a phone in the light and a laptop in the dark."""
     was = page.viewport_size
+    page.evaluate(AXE_SCRIPT)
     for viewport, scheme in ((PHONE, "light"), (LAPTOP, "dark")):
         page.set_viewport_size(viewport)
         page.emulate_media(color_scheme=scheme)
         assert page.evaluate("document.documentElement.scrollWidth") <= viewport["width"], name
-        results = Axe().run(page)
+        results = AxeResults(page.evaluate(VIOLATIONS))
         assert not results.violations_count, f"{name}: {results.generate_report()}"
     page.emulate_media(color_scheme="light")
     if folder := os.environ.get("NRITYAM_SCREENSHOTS"):

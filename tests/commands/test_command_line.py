@@ -55,6 +55,7 @@ def test_published_files_are_imported_validated_and_exported_unchanged(installat
 
 @pytest.mark.either_database
 def test_the_demo_has_its_cast_and_work_in_every_state_and_is_made_once(installation, tmp_path):
+    installation.folder.mkdir()  # So that it is made here, and not copied.
     logins = installation.demo()
     roles = Counter(login["role"] for login in logins.values())
     assert roles == {"annotator": 24, "validator": 12, "admin": 1, "analyst": 1, "rater": 1}
