@@ -1,6 +1,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
+# Installs into the environment $(1). With UV set to that program, it is several times quicker.
+install = $(if $(UV),$(UV) pip install --python $(1)/bin/python,$(1)/bin/pip install) --quiet
 export NRITYAM_HARNESSES ?= $(abspath $(VENV))/harnesses
 
 .PHONY: run test test-models lint bench harnesses constraints
@@ -31,7 +33,7 @@ $(NRITYAM_HARNESSES)/.installed: pyproject.toml constraints-harnesses.txt | $(BI
 	$(PYTHON) -m venv $(@D)
 	$(PYTHON) -c 'import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"]["harnesses"], sep="\n")' \
 		> $(@D)/requirements.txt
-	$(@D)/bin/pip install --quiet --no-compile --constraint constraints-harnesses.txt --requirement $(@D)/requirements.txt
+	$(call install,$(@D)) --no-compile --constraint constraints-harnesses.txt --requirement $(@D)/requirements.txt
 	touch $@
 
 # Pins what is installed. Only names and versions are written, never an address.
@@ -43,14 +45,14 @@ $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.installed: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable .
+	$(call install,$(VENV)) --constraint constraints.txt --editable .
 	touch $@
 
 $(VENV)/.installed-dev: pyproject.toml constraints.txt | $(BIN)/python
-	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	$(call install,$(VENV)) --constraint constraints.txt --editable ".[dev]"
 	touch $@ $(VENV)/.installed
 
 $(VENV)/.installed-models: $(VENV)/.installed-dev
 	$(BIN)/pip install --quiet --no-compile torch==2.13.0 "setuptools>=77"
-	$(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable ".[local]" lm-eval
+	$(call install,$(VENV)) --no-compile --constraint constraints.txt --editable ".[local]" lm-eval
 	touch $@

@@ -26,6 +26,7 @@ from annotation.models import (
     User,
 )
 from annotation.models.items import Seal
+from annotation.nouns import speak_of
 from annotation.prepared import Prepared
 
 ACTIVE = Membership.Status.ACTIVE
@@ -127,6 +128,7 @@ def _standing(actor: User, project: int | str, named_by: str) -> Standing:
     memberships = tuple(_memberships_in(actor.pk, project, named_by=named_by))
     if not memberships:
         raise Http404
+    speak_of(memberships[0].project.item_kind)
     return Standing(actor, memberships[0].project, memberships)
 
 

@@ -2,18 +2,28 @@
 
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
-SUPPORT = ("__init__", "__main__", "harness")
+SUPPORT = ("__init__", "__main__", "harness", "traffic")
+WITH_SERVERS = Path(__file__).parent.parent / ".ci" / "with-servers"
+
+
+def runs_of(name: str) -> Iterator[tuple[str, list[str]]]:
+    command = [sys.executable, "-m", f"benchmarks.{name}"]
+    yield name, command
+    if name == "server_load":
+        yield f"{name} on PostgreSQL and Redis", [str(WITH_SERVERS), *command]
 
 
 def main() -> None:
     found = sorted(path.stem for path in Path(__file__).parent.glob("*.py") if path.stem not in SUPPORT)
     missed = []
     for name in sys.argv[1:] or found:
-        print(f"\n== {name}", flush=True)
-        if subprocess.run([sys.executable, "-m", f"benchmarks.{name}"]).returncode:
-            missed.append(name)
+        for label, command in runs_of(name):
+            print(f"\n== {label}", flush=True)
+            if subprocess.run(command).returncode:
+                missed.append(label)
     sys.exit(f"\nMissed a target or failed: {', '.join(missed)}" if missed else 0)
 
 

@@ -4,7 +4,6 @@ It runs on PostgreSQL and Redis when DATABASE_URL and REDIS_URL are set.
 """
 
 import argparse
-import os
 import subprocess
 import time
 from collections import Counter
@@ -46,7 +45,9 @@ def hire() -> list[str]:
 
     admin, locale = User.objects.get(username=ADMIN), Locale.objects.get(country=QUEUE[0][0])
     roles = {"role": "validator", "locale": locale}
-    members = [team.add_member(admin, locale.project, username=f"validator-{n}", **roles) for n in range(PEOPLE)]
+    members = [
+        team.add_member(admin, locale.project, username=f"validator-{n}", **roles) for n in range(PEOPLE)
+    ]
     return [accounts.create_token(member.user, "Benchmark")[1] for member, _link in members]
 
 
@@ -68,7 +69,9 @@ def searching(installation: Installation, board: Scoreboard) -> None:
         for step, text in (("rare", word), ("common", word[:2])):
             assert b'class="row-main"' in person.ask(step, f"/p/demo/items/?q={text}")
     for step in ("rare", "common"):
-        board.at_most(f"Item list, searching for a {step} word, p50", percentile([person], 50, [step]), 40, "ms")
+        board.at_most(
+            f"Item list, searching for a {step} word, p50", percentile([person], 50, [step]), 40, "ms"
+        )
 
 
 def account_for(people: list[Person], board: Scoreboard) -> None:
@@ -164,7 +167,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--small", action="store_true", help="leave out the jobs, and ten times the items")
     small = parser.parse_args().small
-    print("On PostgreSQL" if os.environ.get("DATABASE_URL") else "On SQLite")
     installation, board = harness.start_django(), Scoreboard()
     fill_queue(installation, PAPER_ITEMS)
     tokens = hire()

@@ -86,6 +86,7 @@ def main() -> None:
     small = parser.parse_args().small
     installation, board = harness.start_django(), Scoreboard()
     harness.load_items(PAPER_ITEMS, "in_review", locale="IN-hi")
+    board.compare_with(harness.empty_view_ms())
     live_checks(board, PAPER_ITEMS, typo=1)
     if not small:
         harness.load_items(100_000 - PAPER_ITEMS, "approved", locale="IN-hi", seed=1)

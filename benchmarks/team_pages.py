@@ -9,7 +9,16 @@ import random
 from datetime import timedelta
 from typing import Any
 
-from benchmarks.harness import PAPER_ITEMS, TAGS, Scoreboard, median_ms, signed_in, start_django, timed
+from benchmarks.harness import (
+    PAPER_ITEMS,
+    TAGS,
+    Scoreboard,
+    empty_view_ms,
+    median_ms,
+    signed_in,
+    start_django,
+    timed,
+)
 
 TARGETS = {PAPER_ITEMS: 150, 10 * PAPER_ITEMS: 600}
 STATES = ["approved"] * 15 + ["in_review", "in_review", "draft", "changes_requested", "rejected"]
@@ -112,6 +121,7 @@ def main() -> None:
 
     project, admin = Project.objects.get(slug="demo"), User.objects.get(username="demo-admin")
     board, chance = Scoreboard(), random.Random(0)
+    board.compare_with(empty_view_ms())
     queries: dict[str, int] = {}
     for size in sizes:
         while missing := size - project.items.count():

@@ -41,7 +41,9 @@ class Person:
         think()
         self.ask("answer", f"/api/claims/{claim['id']}/answer/", {"choice": 0})
         think()
-        self.ask("verdict", f"/api/claims/{claim['id']}/verdict/", {"decision": "approve", "note": "Checked."})
+        self.ask(
+            "verdict", f"/api/claims/{claim['id']}/verdict/", {"decision": "approve", "note": "Checked."}
+        )
         self.items.append(claim["item"])
 
 
@@ -50,7 +52,7 @@ def with_token(url: str, token: str) -> Person:
 
 
 def crowd(people: Sequence[Person], meanwhile: Callable[[], object], pause: tuple[float, float]) -> float:
-    """Everyone validates until `meanwhile` returns, with a pause before each step. Gives the seconds taken."""
+    """Everyone validates until `meanwhile` returns, pausing before each step. Gives the seconds taken."""
     stop = threading.Event()
 
     def work(person: Person, chance: random.Random) -> None:

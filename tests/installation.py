@@ -80,7 +80,7 @@ class Installation:
         return json.loads(self.run(*arguments, "--json", expect=expect).stdout)
 
     def demo(self, *flags):
-        """A new installation with no settings of its own gets a copy of the first such demo of this test run."""
+        """In tests, a new installation with no settings of its own gets a copy of a demo made once."""
         if "TEST_DEMOS" in os.environ and self._is_plain():
             users = self._copy_demo(Path(os.environ["TEST_DEMOS"], f"demo{''.join(flags)}"), flags)
         else:

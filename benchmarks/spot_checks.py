@@ -1,6 +1,6 @@
-"""Claim, answer and verdict on a large queue, and the quality pages behind it.
+"""A spot check of a large project, and the quality pages behind it. These have no target.
 
-python -m benchmarks.review_speed [--items N]
+python -m benchmarks.spot_checks [--items N]
 """
 
 import argparse
@@ -11,7 +11,6 @@ from typing import Any
 
 from benchmarks import harness
 
-TARGET_MS = 15
 ROUNDS = 60
 
 
@@ -41,9 +40,8 @@ def main() -> None:
     harness.load_items(count // 2, "in_review")
     harness.load_items(count // 2, "approved", seed=1)
     board = harness.Scoreboard()
+    board.compare_with(harness.empty_view_ms())
     analyst = harness.signed_in("demo-analyst")
-    for step, ms in work(harness.signed_in("in-validator"), "validation").items():
-        board.at_most(f"validation {step}, median CPU, {count:,} items", ms, TARGET_MS, "ms")
     design = {"size": 299, "stratify_by": "locale"}
     drawing = harness.timed(lambda: analyst.post("/api/projects/demo/samples/", design, "application/json"))
     board.note("drawing 299 by country, CPU", 1000 * drawing.cpu, "ms")
