@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 
 from annotation.files.formats.archive import is_litter
 from annotation.files.formats.opening import TABLE_EXTENSIONS
-from annotation.items.missing_pictures import EXTENSIONS
+from annotation.files.pictures import EXTENSIONS, is_picture_name
 
 Stored = dict[str, str]
 MAX_NAME_BYTES = 250
@@ -32,7 +32,7 @@ class Folder:
 
 
 def is_picture(name: str) -> bool:
-    return name.lower().endswith(EXTENSIONS)
+    return is_picture_name(name)
 
 
 def strays(uploads: Sequence[UploadedFile]) -> list[str]:

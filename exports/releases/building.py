@@ -9,17 +9,14 @@ from django.conf import settings
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage, default_storage
 from django.db import transaction
-from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 from filelock import FileLock
 
 from annotation import access
 from annotation.events import record_event
-from annotation.jobs.kinds import describe_job
 from annotation.jobs.queue import enqueue
-from annotation.jobs.running import Attempt, JobError, job_kind
-from annotation.models import Image, Job, User
+from annotation.jobs.running import Attempt, JobError
+from annotation.models import Image, User
 from exports.formats import manifest, packing
 from exports.mapping import unmapped
 from exports.models import Release
@@ -58,14 +55,6 @@ def folder_name(release: Release, variant: str) -> str:
     return f"{release.project.slug}-{release.name}{'' if variant == 'full' else f'-{variant}'}"
 
 
-def _page(job: Job) -> str:
-    return reverse("release", args=[job.project.slug, Release.objects.get(pk=job.params["release"]).name])
-
-
-describe_job(KIND, gettext_lazy("Release"), _page)
-
-
-@job_kind(KIND)
 def run_build(attempt: Attempt) -> dict[str, Any]:
     pk, edition = attempt.job.params["release"], attempt.job.params["edition"]
     work = settings.DATA_DIR / "work" / f"release-{pk}"

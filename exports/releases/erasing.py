@@ -66,9 +66,9 @@ def _erase_source(kind: str, source: Source) -> None:
 
 
 def _erase_text(item: Item) -> None:
+    notes = {note.attribute: "" for note in item.item_kind.notes}
     for pk, options in Rendition.objects.filter(revision__item=item).values_list("pk", "options"):
-        blank = [REMOVED] * len(options)
-        redact(Rendition.objects.filter(pk=pk), question=REMOVED, options=blank, explanation="")
+        redact(Rendition.objects.filter(pk=pk), question=REMOVED, options=[REMOVED] * len(options), **notes)
     # Findings quote the text that they are about.
     redact(item.revisions.all(), findings=[])
     redact(Verdict.objects.filter(claim__revision__item=item), fix={})
@@ -78,9 +78,10 @@ def _erase_text(item: Item) -> None:
     DuplicateKey.objects.filter(item=item).delete()
     record, draft = draft_record(item), item.draft
     for wording in (record.native, record.english):
-        wording.explanation = ""
         if wording:
             wording.question, wording.options = REMOVED, [REMOVED] * len(wording.options)
+        for attribute in notes:
+            setattr(wording, attribute, "")
     store_text(draft, record)
     draft.findings, draft.file_findings, draft.dismissals, draft.alignment = [], [], {}, {}
     draft.save()

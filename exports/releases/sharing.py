@@ -68,7 +68,7 @@ def pair(mine: access.Standing, *names: str) -> list[Release]:
 
 def open_variants(mine: access.Standing, release: Release) -> list[Variant]:
     """Membership alone is not enough for keys: validators and raters may yet be asked for them."""
-    if sees_keys(mine, release):
+    if not release.item_kind.has_key or sees_keys(mine, release):
         return release.variants
     may_be_asked = mine.answers_blind or mine.browses_all
     harmless = release.withhold_keys and not (release.dev_percent and may_be_asked)

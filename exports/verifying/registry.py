@@ -1,4 +1,4 @@
-"""Named checks of the live data. An app adds one with `@check`, in a module that it imports when ready."""
+"""Named checks of the live data. An app adds one with `@check`, in its `verifying` module."""
 
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice

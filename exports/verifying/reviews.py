@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from django.db.models import CharField, Count, Exists, F, OuterRef, Q, Value
+from django.db.models import CharField, Count, Exists, F, OuterRef, Q, Sum, Value
 from django.db.models.functions import Cast, Concat
 
 from annotation.models import Item, Phase, Rendition, State
 from exports.verifying.registry import check
 from review.models import Activity, Claim, Decision, LedgerEntry, Verdict, Work
+from review.models.pay import Statement, StatementEntry
 
 ITEM = "claim__revision__item__public_id"
 
@@ -20,9 +21,10 @@ def independence() -> Iterator[str]:
         yield f"Verdict {pk} on item {public_id} is by one of its writers."
 
 
-@check("blind-answers", "Each validation verdict came after its giver's own answer.")
+@check("blind-answers", "Each validation of a key came after its giver's own answer.")
 def blind_answers() -> Iterator[str]:
-    unanswered = Verdict.objects.filter(claim__stage="validation", claim__choice=None)
+    keyed = Verdict.objects.exclude(claim__revision__answer_index=None)
+    unanswered = keyed.filter(claim__stage="validation", claim__choice=None)
     for pk, public_id in unanswered.values_list("pk", ITEM):
         yield f"Verdict {pk} on item {public_id} has no blind answer."
 
@@ -62,3 +64,16 @@ def pay() -> Iterator[str]:
     right = Q(amount=F("rate__amount"), currency=F("rate__currency"), user=F("work__user"))
     for key in LedgerEntry.objects.exclude(work=None).exclude(right).values_list("key", flat=True):
         yield f"Ledger entry {key} does not match its rate and work."
+
+
+@check("statements", "A statement is the sum of its person's entries, and a reversal undoes its entry.")
+def statements() -> Iterator[str]:
+    summed = Statement.objects.annotate(total=Sum("entries__entry__amount", default=0))
+    for pk, amount, total in summed.exclude(amount=F("total")).values_list("pk", "amount", "total"):
+        yield f"Statement {pk} says {amount}, but its entries add up to {total}."
+    own = Q(entry__user=F("statement__user"), entry__currency=F("statement__currency"))
+    for pk, key in StatementEntry.objects.exclude(own).values_list("statement", "entry__key"):
+        yield f"Statement {pk} holds entry {key}, of another person or currency."
+    exact = Q(amount=-F("reverses__amount"), currency=F("reverses__currency"), user=F("reverses__user"))
+    for key in LedgerEntry.objects.exclude(reverses=None).exclude(exact).values_list("key", flat=True):
+        yield f"Ledger entry {key} does not undo the entry that it reverses."

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from django.core.files.storage import default_storage
 from django.db import IntegrityError, connection
 
-from annotation.models import Event, Image, User
+from annotation.models import Batch, Event, Image, User
 from exports.models import Release
 from exports.releases.contents import content_hash
 from exports.verifying.registry import check
@@ -47,6 +47,18 @@ def releases() -> Iterator[str]:
             yield from (f"{release.project.slug} {release.name}: {fault}" for fault in faults if fault)
 
 
+@check("uploads", "An import that is still to be confirmed has its files in storage.")
+def uploads() -> Iterator[str]:
+    waiting = Batch.objects.filter(step__in=[Batch.Step.UPLOADED, Batch.Step.CHECK])
+    for pk, files in waiting.values_list("pk", "files"):
+        gone = [
+            file["name"] for file in files if file["stored"] and not default_storage.exists(file["stored"])
+        ]
+        # A takedown may have removed them since.
+        if gone and list(waiting.filter(pk=pk).values_list("files", flat=True)) == [files]:
+            yield f"Import {pk} has lost {', '.join(gone)}."
+
+
 @check("personal-data", "No event, and no release's datasheet, holds anyone's email address as a value.")
 def personal_data() -> Iterator[str]:
     quoted = [json.dumps(email) for email in User.objects.exclude(email="").values_list("email", flat=True)]
@@ -56,6 +68,14 @@ def personal_data() -> Iterator[str]:
             text = json.dumps({name: value for name, value in data.items() if name != "note"})
             if any(email in text for email in quoted):
                 yield f"{model.__name__} {pk} holds an email address."
+
+
+def promised_files() -> dict[str, str]:
+    """The SHA-256 of each stored file whose row records one."""
+    promised = {image.storage_name: image.sha256 for image in Image.objects.only("sha256", "extension")}
+    for archives in Release.objects.values_list("archives", flat=True):
+        promised |= {archive["stored"]: archive["sha256"] for archive in archives.values()}
+    return promised
 
 
 def _file_fault(name: str, sha256: str) -> str:

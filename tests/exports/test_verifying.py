@@ -1,17 +1,25 @@
 """Each check of the live data passes on sound data, and finds the damage that it is for."""
 
 from django.conf import settings
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
+from django.db.models import F
 
 from annotation.events import record_event
-from annotation.models import Draft, Image, Item, Rendition, Revision, Source, User
+from annotation.importing.batches import upload_batch
+from annotation.models import Batch, Draft, Image, Item, Rendition, Revision, Source, User
 from annotation.models.base import redact
 from exports.models import Release, ReleaseItem
+from exports.releases.takedowns import take_down
 from exports.verifying import CHECKS, run_checks
 from review.models import Claim, LedgerEntry, Verdict, Work
+from review.models.pay import Statement
+from review.pay.adjustments import adjust, reverse_entry
+from review.pay.periods import close_period
 from tests.exports.making import built
+from tests.matrix.scene import CSV
 from tests.matrix.test_routes import undone
-from tests.world import picture
+from tests.world import PromptWorld, picture
 
 
 def leak_an_email(world):
@@ -24,6 +32,8 @@ DAMAGE = [
     ("revisions", lambda world: Draft.objects.update(answer_index=3)),
     ("keys", lambda world: redact(Revision.objects.all(), answer_index=4)),
     ("keys", lambda world: redact(Rendition.objects.filter(language="en"), options=["a", "b"])),
+    ("keys", lambda world: redact(Revision.objects.all(), answer_index=None)),
+    ("kinds", lambda world: Item.objects.update(kind="open_prompt")),
     ("text", lambda world: Source.objects.update(passage="Ma\u0304ori")),
     ("independence", lambda world: Claim.objects.update(user=world.annotator)),
     ("blind-answers", lambda world: Claim.objects.update(choice=None)),
@@ -33,6 +43,10 @@ DAMAGE = [
     ("pay", lambda world: redact(Work.objects.all(), activity="authoring")),
     ("pay", lambda world: redact(Work.objects.all(), activity="validation")),
     ("pay", lambda world: redact(Work.objects.filter(activity="validation"), key="lost")),
+    ("statements", lambda world: redact(Statement.objects.all(), amount=1)),
+    ("statements", lambda world: redact(Statement.objects.all(), currency="EUR")),
+    ("statements", lambda world: redact(LedgerEntry.objects.filter(activity="reversal"), reverses=F("pk"))),
+    ("uploads", lambda world: Batch.objects.update(files=[{"name": "a.csv", "stored": "imports/gone"}])),
     ("pictures", lambda world: Image.objects.update(extension="jpg")),
     ("releases", lambda world: redact(ReleaseItem.objects.all(), line="{}")),
     ("personal-data", leak_an_email),
@@ -53,6 +67,12 @@ def test_every_check_has_damage_to_find():
 def test_each_check_finds_its_damage(world):
     world.approved(source=world.source(image=picture(), licence="CC0-1.0"))
     built(world)
+    bonus = adjust(
+        world.admin, world.project, world.both, activity="bonus", amount=5, currency="USD", reason="Help"
+    )
+    reverse_entry(world.admin, bonus, "A slip")
+    close_period(world.admin, world.project)
+    upload_batch(world.admin, world.project, [SimpleUploadedFile("a.csv", CSV)])
     assert failing() == set()
     for name, damage in DAMAGE:
         if name != "database" or connection.vendor == "sqlite":
@@ -61,3 +81,20 @@ def test_each_check_finds_its_damage(world):
                 assert name in failing()
     (settings.MEDIA_ROOT / Release.objects.get().archives["full"]["stored"]).write_bytes(b"other")
     assert failing() == {"releases"}
+
+
+def test_open_prompts_pass_and_a_takedown_erases_all_their_text(db):
+    world = PromptWorld()
+    item = world.submitted()
+    assert failing() == set()
+    with undone():
+        redact(Rendition.objects.all(), norm="Another norm")
+        assert failing() == {"revisions"}
+
+    def stored():
+        return str([*Rendition.objects.values(), *Draft.objects.values()])
+
+    assert "leather" in stored() and "host" in stored()
+    take_down(world.admin, world.project, "question", item.public_id, "A court order")
+    assert "leather" not in stored() and "host" not in stored()
+    assert failing() == set()
