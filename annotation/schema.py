@@ -11,6 +11,7 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 from filelock import FileLock
 
 from annotation.errors import Conflict
@@ -34,6 +35,11 @@ def schema_lock() -> Iterator[None]:
             yield
         finally:
             cursor.execute("SELECT pg_advisory_unlock(%s)", [ADVISORY_LOCK])
+
+
+def is_empty() -> bool:
+    with schema_lock():
+        return not MigrationRecorder(connection).applied_migrations()
 
 
 def prepare_database() -> int:

@@ -59,7 +59,7 @@ def checked_manifest(path: Path) -> Manifest:
             manifest = _manifest(archive)
             for name in {*manifest.sha256, *map(table_member, manifest.tables), SECRET_KEY}:
                 _check_member(archive, name, manifest.sha256.get(name))
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise BadArchive(f"It is not a backup, or it is damaged: {error}.") from error
     return manifest
 
@@ -69,8 +69,12 @@ def _manifest(archive: zipfile.ZipFile) -> Manifest:
         described = json.loads(archive.read(MANIFEST))
         if described["format"] > FORMAT:
             raise BadArchive("It was made by a newer version of NRITYAM. Upgrade first.")
-        return Manifest(**described)
-    except (KeyError, TypeError, ValueError) as error:
+        manifest = Manifest(**described)
+        manifest.migrations = [[str(app), str(name)] for app, name in manifest.migrations]
+        manifest.tables = {label: list(map(str, names)) for label, names in manifest.tables.items()}
+        manifest.sha256 = dict(manifest.sha256.items())
+        return manifest
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
         raise BadArchive("It is not a backup: it has no manifest that can be read.") from error
 
 

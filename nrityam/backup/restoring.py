@@ -1,48 +1,67 @@
 """Restoring a backup into an unused database, whichever database and version made it."""
 
+import os
 import zipfile
 from pathlib import Path
+from typing import NamedTuple
 
+from django.apps.registry import Apps
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.core.files.storage import default_storage
-from django.db import connection
+from django.db import DataError, IntegrityError, connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 
 from annotation.errors import Conflict
 from annotation.jobs.running import Watcher
 from annotation.models import User
+from annotation.schema import refuse_newer
 from nrityam.backup import archive, tables
 from nrityam.environment import write_private
 
 
-def schema_of(manifest: archive.Manifest) -> list[tuple[str, str]]:
-    targets = [(app, name) for app, name in manifest.migrations]
-    known = MigrationExecutor(None).loader.graph.nodes
-    if any(target not in known for target in targets):
+class Backup(NamedTuple):
+    path: Path
+    manifest: archive.Manifest
+    migrations: list[tuple[str, str]]
+    # The models as they were when it was made.
+    registry: Apps
+
+
+def checked_backup(path: Path) -> Backup:
+    """Touches neither the database nor the data directory. Raises BadArchive."""
+    manifest, loader = archive.checked_manifest(path), MigrationLoader(None)
+    migrations = [(app, name) for app, name in manifest.migrations]
+    if any(migration not in loader.graph.nodes for migration in migrations):
         raise archive.BadArchive("It was made by a newer version of NRITYAM. Upgrade first.")
-    return targets
+    registry = loader.project_state(migrations).apps
+    columns = {tables.label(model): tables.column_names(model) for model in tables.kept_models(registry)}
+    for label in sorted({*columns, *manifest.tables}):
+        if sorted(columns.get(label, [])) != sorted(manifest.tables.get(label, [])):
+            raise archive.BadArchive(f"Its table {label} does not fit the schema that it names.")
+    return Backup(path, manifest, migrations, registry)
 
 
-def restore_backup(path: Path, manifest: archive.Manifest, watch: Watcher) -> None:
+def restore_backup(backup: Backup, watch: Watcher) -> None:
     """The schema is left as it was when the backup was made: the caller migrates it forwards."""
     _require_unused()
-    targets = schema_of(manifest)
-    for target in targets:
-        # One at a time, because an empty database may be ahead in one app and behind in another.
-        MigrationExecutor(connection).migrate([target])
-    registry = MigrationExecutor(connection).loader.project_state(targets).apps
-    with zipfile.ZipFile(path) as zipped:
+    _migrate_to(backup.migrations)
+    with zipfile.ZipFile(backup.path) as zipped:
         # Rows last and in one transaction: if this is cut short, the database is still unused.
-        for done, name in enumerate(manifest.media, 1):
+        for done, name in enumerate(media := backup.manifest.media, 1):
             with zipped.open(name) as member:
                 default_storage.save(name.removeprefix(archive.MEDIA), File(member))
-            watch(done, len(manifest.media))
+            watch(done, len(media))
         write_private(settings.DATA_DIR / "secret-key", zipped.read(archive.SECRET_KEY).decode())
-        with tables.loading(registry):
-            for label, names in manifest.tables.items():
-                with zipped.open(archive.table_member(label)) as lines:
-                    tables.load_rows(registry.get_model(label), names, lines)
+        _load_tables(backup, zipped)
+
+
+def key_is_overridden() -> bool:
+    """Whether the environment hides the key that was just restored."""
+    given = os.environ.get("NRITYAM_SECRET_KEY")
+    return bool(given) and given != (settings.DATA_DIR / "secret-key").read_text()
 
 
 def _require_unused() -> None:
@@ -50,3 +69,35 @@ def _require_unused() -> None:
         raise Conflict(
             "This database is in use: it has accounts. Restore into a new data directory or database."
         )
+    if connection.vendor != "postgresql":
+        return
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid() "
+            "AND application_name = current_setting('application_name') AND backend_type = 'client backend'"
+        )
+        if cursor.fetchone():
+            raise Conflict("This database is in use: stop the servers and workers that are connected to it.")
+
+
+def _migrate_to(migrations: list[tuple[str, str]]) -> None:
+    executor = MigrationExecutor(connection)
+    refuse_newer(executor.loader)
+    if not executor.loader.applied_migrations:
+        executor.migrate(migrations)
+        return
+    for target in migrations:
+        # One at a time, because an unused database may be ahead in one app and behind in another.
+        if executor.migration_plan([target]):
+            executor.migrate([target])
+            executor = MigrationExecutor(connection)
+
+
+def _load_tables(backup: Backup, zipped: zipfile.ZipFile) -> None:
+    try:
+        with tables.loading(backup.registry):
+            for label, names in backup.manifest.tables.items():
+                with zipped.open(archive.table_member(label)) as lines:
+                    tables.load_rows(backup.registry.get_model(label), names, lines)
+    except (DataError, IntegrityError, ValidationError, ValueError) as error:
+        raise Conflict(f"The database refused a row of the backup, so it took none: {error}") from error

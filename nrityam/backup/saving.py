@@ -5,47 +5,88 @@ import tempfile
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
+from typing import IO, NamedTuple
 
-from django.apps import apps
 from django.conf import settings
 from django.core.files.storage import default_storage
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
+from annotation.errors import Conflict
 from annotation.jobs.running import Watcher
+from annotation.schema import refuse_newer
+from exports.verifying.storage import promised_files
 from nrityam.backup import archive, tables
 
 # Made again when they are asked for.
 NOT_KEPT = ("renditions",)
+ATTEMPTS = 3
 
 
-def save_backup(path: Path, watch: Watcher) -> archive.Manifest:
+class Saved(NamedTuple):
+    manifest: archive.Manifest
+    # The files that rows name, and that were missing or changed in storage, with the hashes they should have.
+    damaged: dict[str, str]
+
+
+def save_backup(path: Path, watch: Watcher) -> Saved:
     """The file appears whole or not at all, and only its owner can read it."""
-    latest = [list(node) for node in MigrationLoader(connection).graph.leaf_nodes()]
-    manifest = archive.Manifest(timezone.now().isoformat(), latest)
     descriptor, partial = tempfile.mkstemp(dir=path.parent, suffix=".partial")
     try:
         with os.fdopen(descriptor, "wb") as file:
-            with zipfile.ZipFile(file, "w") as zipped:
-                _write(zipped, manifest, watch)
+            saved = _write_settled(file, watch)
             file.flush()
             os.fsync(file.fileno())
         Path(partial).replace(path)
     finally:
         Path(partial).unlink(missing_ok=True)
-    return manifest
+    return saved
 
 
-def _write(zipped: zipfile.ZipFile, manifest: archive.Manifest, watch: Watcher) -> None:
-    archive.add_member(zipped, manifest, archive.SECRET_KEY, [str(settings.SECRET_KEY).encode()])
+def _write_settled(file: IO[bytes], watch: Watcher) -> Saved:
+    """A takedown or a rebuild may remove a file between the copying of its row and of the file."""
+    for _attempt in range(ATTEMPTS):
+        file.seek(0)
+        file.truncate()
+        with zipfile.ZipFile(file, "w") as zipped:
+            saved = _write(zipped, watch)
+        if not saved.damaged or saved.damaged.items() <= promised_files().items():
+            return saved
+    raise Conflict("Takedowns or rebuilds kept removing files during the backup. Try again later.")
+
+
+def _write(zipped: zipfile.ZipFile, watch: Watcher) -> Saved:
     with tables.one_moment():
-        for model in tables.kept_models(apps):
+        loader = MigrationLoader(connection)
+        refuse_newer(loader)
+        latest = _latest_applied(loader)
+        manifest = archive.Manifest(timezone.now().isoformat(), [list(node) for node in latest])
+        for model in tables.kept_models(loader.project_state(latest).apps):
             manifest.tables[tables.label(model)] = tables.column_names(model)
-            archive.add_member(
-                zipped, manifest, archive.table_member(tables.label(model)), tables.dump_rows(model)
-            )
-    # A file is stored before its row, so listing them afterwards finds every one that a row names.
+            member = archive.table_member(tables.label(model))
+            archive.add_member(zipped, manifest, member, tables.dump_rows(model))
+        # Today's models cannot read an older schema.
+        promised = promised_files() if latest == loader.graph.leaf_nodes() else {}
+    archive.add_member(zipped, manifest, archive.SECRET_KEY, [str(settings.SECRET_KEY).encode()])
+    _add_media(zipped, manifest, watch)
+    archive.add_manifest(zipped, manifest)
+    kept = manifest.sha256
+    return Saved(
+        manifest, {name: sha for name, sha in promised.items() if kept.get(archive.MEDIA + name) != sha}
+    )
+
+
+def _latest_applied(loader: MigrationLoader) -> list[tuple[str, str]]:
+    applied = {key: node for key, node in loader.graph.node_map.items() if key in loader.applied_migrations}
+    earlier = {
+        parent.key for key, node in applied.items() for parent in node.parents if parent.key[0] == key[0]
+    }
+    return sorted(applied.keys() - earlier)
+
+
+def _add_media(zipped: zipfile.ZipFile, manifest: archive.Manifest, watch: Watcher) -> None:
+    # A file is stored before its row, so listing them after the tables finds every one that a row names.
     names = list(_stored_names(""))
     for done, name in enumerate(names, 1):
         try:
@@ -55,7 +96,6 @@ def _write(zipped: zipfile.ZipFile, manifest: archive.Manifest, watch: Watcher) 
         with file:
             archive.add_member(zipped, manifest, archive.MEDIA + name, file.chunks())
         watch(done, len(names))
-    archive.add_manifest(zipped, manifest)
 
 
 def _stored_names(folder: str) -> Iterator[str]:

@@ -21,8 +21,10 @@ CHUNK = 2000
 
 
 def kept_models(registry: Apps) -> list[Model]:
+    """Every table of every installed app, so that a new one cannot be forgotten."""
     found = registry.get_models(include_auto_created=True)
-    return sorted((model for model in found if model._meta.app_label not in LEFT_OUT), key=label)
+    with_tables = (model for model in found if model._meta.managed and not model._meta.proxy)
+    return sorted((model for model in with_tables if model._meta.app_label not in LEFT_OUT), key=label)
 
 
 def label(model: Model) -> str:
@@ -30,7 +32,7 @@ def label(model: Model) -> str:
 
 
 def column_names(model: Model) -> list[str]:
-    return [field.attname for field in model._meta.concrete_fields]
+    return [field.attname for field in model._meta.local_concrete_fields if not field.generated]
 
 
 @contextmanager
@@ -55,12 +57,18 @@ def dump_rows(model: Model) -> Iterator[bytes]:
 @contextmanager
 def loading(registry: Apps) -> Iterator[None]:
     """Foreign keys are checked at the end, so tables can come in any order."""
-    with transaction.atomic():
+    kept = kept_models(registry)
+    with transaction.atomic(), connection.cursor() as cursor:
+        # A database that has no accounts may still hold a first-admin link, or a worker's heartbeat.
+        for model in kept:
+            cursor.execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")
         yield
         connection.check_constraints()
-        with connection.cursor() as cursor:
-            for statement in connection.ops.sequence_reset_sql(no_style(), kept_models(registry)):
-                cursor.execute(statement)
+        for statement in connection.ops.sequence_reset_sql(no_style(), kept):
+            cursor.execute(statement)
+        if connection.vendor == "postgresql":
+            # Or the first people to come would meet plans made for empty tables.
+            cursor.execute("ANALYZE")
 
 
 def load_rows(model: Model, names: list[str], lines: Iterable[bytes]) -> None:

@@ -11,9 +11,9 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.db import connection
 from filelock import FileLock, Timeout
-from waitress import server as waitress
 
 from annotation.management.base import unusable
+from nrityam.serving import guards
 from nrityam.serving.resting import request_threads
 
 THREADS = 4
@@ -53,14 +53,11 @@ def create_server(listener: socket.socket, host: str) -> Any:
     # Phones on the local network come by whatever name the machine has there.
     open_to_any_name = host in EVERY_INTERFACE and not settings.PUBLIC_URL
     settings.ALLOWED_HOSTS.append("*" if open_to_any_name else host)
-    return waitress.create_server(
+    return guards.create_server(
         get_wsgi_application(),
         sockets=[listener],
         _dispatcher=request_threads(THREADS),
         connection_limit=500,
-        max_request_body_size=settings.MAX_REQUEST_BYTES,
-        # An https address means that a proxy in front of us ends the TLS connection.
-        url_scheme="https" if settings.PUBLIC_URL.startswith("https:") else "http",
         ident="nrityam",
     )
 

@@ -2,14 +2,30 @@ import json
 import threading
 import zipfile
 
+import pytest
+from django.apps import apps
+from django.core.files.storage import default_storage
+from django.core.management import CommandError, call_command
+from django.db import connection
+
+from annotation.models import Image
+from exports.releases.takedowns import take_down
+from nrityam.backup.saving import save_backup
+from tests.exports.making import finish_jobs
 from tests.installation import Installation
-from tests.world import question
+from tests.operating.keeping import KEPT
+from tests.world import picture, question
 
 
 def tables(path):
     with zipfile.ZipFile(path) as archive:
-        names = [name for name in archive.namelist() if name.startswith("tables/")]
-        return {name: list(map(json.loads, archive.read(name).splitlines())) for name in names}
+        return {
+            label: [
+                dict(zip(names, json.loads(line), strict=True))
+                for line in archive.read(f"tables/{label}.jsonl").splitlines()
+            ]
+            for label, names in json.loads(archive.read("manifest.json"))["tables"].items()
+        }
 
 
 def media(path):
@@ -26,29 +42,50 @@ def rewritten(path, target, name, change):
     return target
 
 
-def test_a_backup_moves_to_sqlite_and_back_whole_and_work_goes_on(installation, tmp_path):
-    logins = installation.demo()
-    first, second, third = (tmp_path / f"{number}.zip" for number in range(3))
-    installation.run("backup", first)
-    on_sqlite = Installation(tmp_path / "sqlite")
-    on_sqlite.env.pop("DATABASE_URL", None)
-    on_sqlite.run("restore", first)
-    on_sqlite.run("backup", second)
-    with Installation(tmp_path / "back") as back:
-        back.run("restore", second)
-        back.run("backup", third)
-        assert len(tables(first)["tables/annotation.item.jsonl"]) > 80 and len(media(first)) >= 12
-        assert tables(first) == tables(second) == tables(third)
-        assert media(first) == media(third)
-        back.run("verify")
-        back.logins = logins
-        back.serve()
-        assert back.call("in-annotator-1", "projects/demo/items/", question())["state"] == "draft"
+def test_a_backup_holds_every_table_but_those_that_django_refills(live_world, tmp_path):
+    manifest, _damaged = save_backup(tmp_path / "backup.zip", lambda done, total: None)
+    kept = {apps.get_model(label)._meta.db_table for label in manifest.tables}
+    assert set(connection.introspection.table_names()) - kept == {
+        *("auth_group", "auth_group_permissions", "auth_permission"),
+        *("django_content_type", "django_migrations", "django_session"),
+    }
+
+
+def test_a_takedown_during_a_backup_leaves_no_row_without_its_file(live_world, tmp_path, settings):
+    world, settings.MEDIA_ROOT = live_world, tmp_path / "media"
+    sources = [world.source(image=picture(seed)) for seed in "ab"]
+    kept, doomed = sorted(sources, key=lambda source: source.image.sha256)
+
+    def after_each_file(done, total):
+        if Image.objects.count() == 2:
+            take_down(world.admin, world.project, "image", doomed.public_id, "A court order")
+            finish_jobs(world)
+
+    assert save_backup(tmp_path / "backup.zip", after_each_file).damaged == {}
+    assert [row["sha256"] for row in tables(tmp_path / "backup.zip")["annotation.image"]] == [
+        kept.image.sha256
+    ]
+    assert list(media(tmp_path / "backup.zip")) == [f"media/{kept.image.storage_name}"]
+
+
+def test_a_backup_of_damaged_storage_is_written_and_says_so(live_world, tmp_path, capsys, settings):
+    settings.MEDIA_ROOT = tmp_path / "media"
+    lost, changed = (live_world.source(image=picture(seed)).image.storage_name for seed in "ab")
+    default_storage.delete(lost)
+    (settings.MEDIA_ROOT / changed).write_bytes(b"rot")
+    with pytest.raises(CommandError, match="Keep the older backups") as caught:
+        call_command("backup", tmp_path / "backup.zip", json=True)
+    assert caught.value.returncode == 1
+    assert json.loads(capsys.readouterr().out)["damaged"] == sorted([lost, changed])
+    call_command("restore", tmp_path / "backup.zip", check=True)
+    for own in (settings.DATA_DIR / "nrityam.sqlite3", settings.MEDIA_ROOT / "backup.zip"):
+        with pytest.raises(CommandError, match="another place"):
+            call_command("backup", own)
 
 
 def test_a_backup_taken_during_work_is_of_one_moment(installation, tmp_path):
     installation.demo("--empty")
-    installation.serve()
+    installation.serve("--no-worker")
     stop, made = threading.Event(), []
 
     def write():
@@ -61,35 +98,46 @@ def test_a_backup_taken_during_work_is_of_one_moment(installation, tmp_path):
     installation.run("backup", tmp_path / "busy.zip")
     stop.set()
     writer.join()
+    installation.stop()
+    assert "has accounts" in installation.run("restore", tmp_path / "busy.zip", expect=2).stderr
     with Installation(tmp_path / "copy") as copy:
+        # A server was started there by mistake, and has left its first-admin link.
+        copy.serve("--no-worker")
+        copy.fetch("/healthz")
+        refusal = copy.run("restore", tmp_path / "busy.zip", expect=2).stderr
+        assert ("stop the servers" if copy.database else "already using") in refusal
+        copy.stop()
         copy.run("restore", tmp_path / "busy.zip")
         copy.run("verify")
     held = tables(tmp_path / "busy.zip")
-    assert (
-        0
-        < len(held["tables/annotation.item.jsonl"])
-        == len(held["tables/annotation.draft.jsonl"])
-        <= len(made)
-    )
+    assert 0 < len(held["annotation.item"]) == len(held["annotation.draft"]) <= len(made)
 
 
-def test_a_damaged_archive_or_a_database_in_use_is_refused_and_nothing_is_touched(installation, tmp_path):
-    installation.demo("--empty")
-    good, bad, users = tmp_path / "good.zip", tmp_path / "bad.zip", "tables/annotation.user.jsonl"
-    installation.run("backup", good)
-    assert "in use" in installation.run("restore", good, expect=2).stderr
-    fresh = Installation(tmp_path / "fresh")
+def test_a_damaged_archive_is_refused_and_nothing_is_touched(tmp_path, settings):
+    settings.DATA_DIR, settings.MEDIA_ROOT = tmp_path / "data", tmp_path / "data/media"
+    good, bad, users = max(KEPT.glob("*/backup.zip")), tmp_path / "bad.zip", "tables/annotation.user.jsonl"
+
+    def refusal(path):
+        # This test may not use the database, so a restore that reached for it would fail otherwise.
+        with pytest.raises(CommandError, match="Nothing was changed") as caught:
+            call_command("restore", path)
+        assert caught.value.returncode == 2
+        return str(caught.value)
+
+    def replacing(old, new):
+        return lambda content: content.replace(old, new)
+
     for name, change, cause in (
-        (users, lambda content: content.replace(b"demo-admin", b"demo-odmin"), "has changed"),
+        (users, replacing(b"dance-admin", b"dance-odmin"), "has changed"),
         (users, lambda content: None, "is missing"),
+        (min(media(good)), lambda content: content[:-1], "has changed"),
         ("manifest.json", lambda content: b"[]", "not a backup"),
-        (
-            "manifest.json",
-            lambda content: content.replace(b'"0001_initial"', b'"9999_later"'),
-            "newer version",
-        ),
+        ("manifest.json", replacing(b'"migrations": [', b'"migrations": [7,'), "not a backup"),
+        ("manifest.json", replacing(b'"format": 1', b'"format": 2'), "newer version"),
+        ("manifest.json", replacing(b'"0001_initial"', b'"9999_later"'), "newer version"),
+        ("manifest.json", replacing(b'"pseudonym"', b'"nickname"'), "annotation.user does not fit"),
     ):
-        assert cause in fresh.run("restore", rewritten(good, bad, name, change), expect=2).stderr
+        assert cause in refusal(rewritten(good, bad, name, change))
     bad.write_bytes(good.read_bytes()[:-500])
-    assert "damaged" in fresh.run("restore", bad, expect=2).stderr
-    assert not fresh.folder.exists()
+    assert "damaged" in refusal(bad)
+    assert not settings.DATA_DIR.exists()
