@@ -103,8 +103,9 @@ class Template(Download):
         mine = self.enter(slug).require_writer()
         locales = mine.writing_locales()
         language = locales[0].language if len(locales) == 1 else ""
+        count, kind = mine.project.option_count, mine.project.item_kind
         return _workbook(
-            lambda stream: write_template(stream, mine.project.option_count, language), "questions.xlsx"
+            lambda stream: write_template(stream, count, language, kind), f"{kind.asked.name}s.xlsx"
         )
 
 

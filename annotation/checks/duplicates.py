@@ -9,6 +9,7 @@ from rapidfuzz.distance import Indel
 from annotation.checks.findings import Finding
 from annotation.checks.signatures import Print, Signature
 from annotation.checks.translation import gettext as _
+from annotation.kinds import MULTIPLE_CHOICE, Kind
 
 CONFLICT = "conflicting-key"
 DUPLICATE = "duplicate-item"
@@ -79,7 +80,7 @@ def compare(a: Signature, b: Signature) -> str | None:
     return NEAR if _any_near(a, b) else None
 
 
-def duplicate_finding(code: str, other: str) -> Finding:
+def duplicate_finding(code: str, other: str, kind: Kind = MULTIPLE_CHOICE) -> Finding:
     """No message quotes the other item: the reader may not be allowed to know its answer."""
     if code == CONFLICT:
         message = _("This repeats %(other)s with a different right answer. Check which one is right.")
@@ -89,7 +90,7 @@ def duplicate_finding(code: str, other: str) -> Finding:
         message = _("This is very like %(other)s. Make sure that it asks something new.")
     else:
         raise ValueError(f"{code!r} is not a code for duplicates")
-    return Finding(code, message % {"other": other}, "answer" if code == CONFLICT else "question")
+    return Finding(code, message % {"other": other}, "answer" if code == CONFLICT else kind.asked.name)
 
 
 def _identity(signature: Signature) -> tuple[tuple[int, str], ...]:

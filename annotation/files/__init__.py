@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from annotation.files.errors import NoQuestions, Refusal
     from annotation.files.folders import read_paths
     from annotation.files.inspecting import Column, SheetView, inspect_file
-    from annotation.files.layout.roles import ROLES
+    from annotation.files.layout.roles import ROLES, roles_of
     from annotation.files.lint import Item, Report, lint_rows, merge_findings
     from annotation.files.lists import Entry, Listing, open_table
     from annotation.files.reading import read_file
@@ -25,7 +25,7 @@ else:
             "errors": "NoQuestions Refusal",
             "folders": "read_paths",
             "inspecting": "Column SheetView inspect_file",
-            "layout.roles": "ROLES",
+            "layout.roles": "ROLES roles_of",
             "lint": "Item Report lint_rows merge_findings",
             "lists": "Entry Listing open_table",
             "reading": "read_file",

@@ -67,7 +67,7 @@ def _view(table: Table, opened: Opened, options: ReadOptions, read: dict[Sheet, 
     try:
         layout = layout_of(table, options)
     except Refusal as refusal:
-        layout = layout_of(table, ReadOptions(options.language))
+        layout = layout_of(table, ReadOptions(options.language, kind=options.kind))
         layout.doubt, layout.skip = refusal.cause, False
     lines = table.below(layout.header_row)
     headers = header_texts(table, layout.header_row)
@@ -76,7 +76,12 @@ def _view(table: Table, opened: Opened, options: ReadOptions, read: dict[Sheet, 
         for at, role in enumerate(layout.roles)
     ]
     view = SheetView(
-        table.key, table.place(), columns, layout.as_mapping(), defaults_of(table, opened), len(lines)
+        table.key,
+        table.place(),
+        columns,
+        layout.as_mapping(),
+        defaults_of(table, opened, layout.kind),
+        len(lines),
     )
     view.notes = list(table.notes)
     if not layout.skip:

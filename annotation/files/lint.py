@@ -33,7 +33,7 @@ class Report:
     @cached_property
     def summary(self) -> dict[str, Any]:
         findings = [finding for item in self.items for finding in item.findings]
-        records = [item.row.record for item in self.items]
+        records = [item.row.record for item in self.items if item.row.record.kind.has_key]
         counts = Counter(map(_option_count, records))
         keys = Counter(record.answer for record in records)
         letters = sorted({*LETTERS[: max(counts, key=counts.__getitem__, default=0)], *filter(None, keys)})
@@ -67,12 +67,12 @@ def lint_rows(rows: Sequence[Row], rules: Rules | None = None, *, notes: Iterabl
     items = []
     for row in rows:
         findings = merge_findings(row.findings, check_record(row.record, rules))
-        if usual:
+        if usual and row.record.kind.has_key:
             findings += _odd_count(row.record, usual[row.file], findings)
         mark = signature(row.record)
         code, first = index.find(mark) or ("", None)
         if first:
-            findings.append(duplicate_finding(code, _reference(first, row)))
+            findings.append(duplicate_finding(code, _reference(first, row), row.record.kind))
         index.add(mark, row)
         items.append(Item(row, findings, first))
     return Report(items, list(notes))
@@ -101,7 +101,8 @@ def _option_count(record: Record) -> int:
 def _usual_counts(rows: Sequence[Row]) -> dict[str, int]:
     counts: dict[str, Counter[int]] = {}
     for row in rows:
-        counts.setdefault(row.file, Counter())[_option_count(row.record)] += 1
+        if row.record.kind.has_key:
+            counts.setdefault(row.file, Counter())[_option_count(row.record)] += 1
     return {file: max(seen, key=lambda count: (count > 1, seen[count])) for file, seen in counts.items()}
 
 

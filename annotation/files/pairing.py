@@ -9,6 +9,7 @@ from annotation.files.errors import place
 from annotation.files.layout.names import sheet_language
 from annotation.files.layout.sheet import Sheet
 from annotation.files.rows import Row
+from annotation.records import Record
 
 FEWEST_KEYS = 3
 AGREEING_KEYS = 0.8
@@ -57,12 +58,19 @@ def _pair(english: list[Sheet], others: list[Sheet], read: dict[Sheet, list[Row]
         cause = _(
             "Their ids and answers do not show that the questions are the same. Give both the same ids."
         )
+        if not other.layout.kind.has_key:
+            cause = _("Nothing shows that the prompts are the same. Name the same picture on both rows.")
     return _("Not paired with %(sheets)s, so the items stay apart.") % names + f" {cause}"
 
 
 def _matched(rows: list[Row], twins: list[Row]) -> Pairs:
     by_id = {twin.record.id: twin for twin in twins if twin.record.id}
-    if len(by_id) == len(twins) and by_id.keys() == {row.record.id for row in rows}:
+    same_ids = len(by_id) == len(twins) and by_id.keys() == {row.record.id for row in rows}
+    if rows[0].record.kind != twins[0].record.kind:
+        return []
+    if not rows[0].record.kind.has_key:
+        return _by_pictures(rows, [by_id[row.record.id] for row in rows] if same_ids else twins)
+    if same_ids:
         pairs = [(row, by_id[row.record.id]) for row in rows]
         # Two unrelated sheets may both count 1, 2, 3.
         differing = sum(_keys_differ(*pair) for pair in pairs)
@@ -70,6 +78,18 @@ def _matched(rows: list[Row], twins: list[Row]) -> Pairs:
     pairs = list(zip(rows, twins, strict=True))
     is_moved = any(by_id.get(row.record.id, twin) is not twin for row, twin in pairs)
     return pairs if not is_moved and _keys_run_alike(pairs) else []
+
+
+def _by_pictures(rows: list[Row], twins: list[Row]) -> Pairs:
+    """With no keys to agree, each pair must share its picture, or an id that is more than a count."""
+    pairs = list(zip(rows, twins, strict=True))
+
+    def is_shown(one: Record, other: Record) -> bool:
+        if one.image and other.image:
+            return one.image == other.image
+        return one.id == other.id and any(map(str.isalpha, one.id))
+
+    return pairs if all(is_shown(row.record, twin.record) for row, twin in pairs) else []
 
 
 def _keys_differ(row: Row, twin: Row) -> bool:

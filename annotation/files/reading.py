@@ -1,8 +1,9 @@
 """Reading a file of questions."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 from annotation.checks.findings import Finding
 from annotation.checks.translation import gettext as _
@@ -11,11 +12,12 @@ from annotation.files.formats.opening import Opened, open_file
 from annotation.files.layout.detection import detect, detect_roles, find_options_inside
 from annotation.files.layout.header_row import find_header, read_headings
 from annotation.files.layout.names import defaults_from_names
-from annotation.files.layout.roles import Layout, from_mapping
+from annotation.files.layout.roles import IGNORE, Layout, from_mapping
 from annotation.files.layout.sheet import Sheet
 from annotation.files.pairing import pair_sheets
 from annotation.files.rows import Reading, ReadOptions, Row
 from annotation.files.tables import Table
+from annotation.kinds import Kind
 
 
 def read_file(path: Path, options: ReadOptions | None = None, *, name: str = "") -> Reading:
@@ -74,14 +76,10 @@ def _passed_over_note(table: Table, cause: str) -> str:
 def layout_of(table: Table, options: ReadOptions) -> Layout:
     """The user's mapping, else the detected one, in which a sheet with no sign of questions is skipped."""
     if mapping := options.mappings.get(table.key):
-        layout = from_mapping(mapping, table)
-        if not layout.roles:
-            header_row = layout.header_row if "header_row" in mapping else detect(table).header_row
-            layout, skip = detect_roles(table, header_row, options.language), layout.skip
-            layout.skip = skip
-        find_options_inside(table, layout)
-        return layout
-    layout = detect(table, options.language)
+        return _mapped_layout(table, mapping, options)
+    layout = detect(table, options.language, options.kind)
+    if options.kind and layout.kind != options.kind:
+        return _of_another_kind(layout, options.kind)
     if layout.doubt and not table.below(layout.header_row):
         layout.skip, layout.doubt = (
             True,
@@ -94,15 +92,40 @@ def layout_of(table: Table, options: ReadOptions) -> Layout:
     return layout
 
 
-def defaults_of(table: Table, opened: Opened) -> dict[str, str]:
+def _mapped_layout(table: Table, mapping: Mapping[str, Any], options: ReadOptions) -> Layout:
+    layout = from_mapping(mapping, table, options.kind or detect(table).kind)
+    if not layout.roles:
+        header_row = (
+            layout.header_row if "header_row" in mapping else detect(table, "", layout.kind).header_row
+        )
+        layout, skip = detect_roles(table, header_row, options.language, layout.kind), layout.skip
+        layout.skip = skip
+    find_options_inside(table, layout)
+    return layout
+
+
+def _of_another_kind(found: Layout, kind: Kind) -> Layout:
+    layout = Layout(found.header_row, [IGNORE] * len(found.roles), kind=kind)
+    if found.problem():
+        layout.skip = True
+    else:
+        cause = _(
+            "This holds %(found)s, but the project is one of %(wanted)s. Import it into another project."
+        )
+        layout.doubt = cause % {"found": _(found.kind.label).lower(), "wanted": _(kind.label).lower()}
+    return layout
+
+
+def defaults_of(table: Table, opened: Opened, kind: Kind) -> dict[str, str]:
     # The one list in a JSON file is named for what it is, not for a dance.
     is_sole_list = table.keyed and sum(other.file == table.file for other in opened.tables) == 1
-    return defaults_from_names(table.file, "" if is_sole_list else table.sheet)
+    suggested = defaults_from_names(table.file, "" if is_sole_list else table.sheet)
+    return {name: text for name, text in suggested.items() if name in ("country", "language", *kind.axes)}
 
 
 def rows_of(sheet: Sheet, opened: Opened) -> Iterator[Row]:
     table = sheet.table
-    for row in sheet.rows(defaults_of(table, opened)):
+    for row in sheet.rows(defaults_of(table, opened, sheet.layout.kind)):
         _attach_picture(row, sheet, opened)
         yield row
     for number in sorted(table.pictures.keys() - {line.number for line in sheet.lines}):

@@ -8,12 +8,16 @@ from typing import Any, Self
 from annotation.checks.findings import Finding
 from annotation.files.errors import place
 from annotation.files.pictures import Picture
+from annotation.kinds import Kind
 from annotation.records import Record
 
 
 @dataclass(frozen=True, slots=True)
 class ReadOptions:
-    """`mappings` is by sheet key. Turn `beside` off for an upload, whose folder is not the user's."""
+    """`mappings` is by sheet key. Turn `beside` off for an upload, whose folder is not the user's.
+
+    With a `kind`, a sheet of the other kind is refused. Without one, each sheet's headers decide.
+    """
 
     language: str = ""
     key_base: int | None = None
@@ -21,6 +25,7 @@ class ReadOptions:
     mappings: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
     beside: bool = True
     picture_dirs: Sequence[Path] = ()
+    kind: Kind | None = None
 
 
 @dataclass(slots=True)

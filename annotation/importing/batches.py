@@ -54,7 +54,13 @@ def read_options(batch: Batch, folder: uploads.Folder, name: str) -> ReadOptions
     chosen = {key: batch.options[key] for key in ("language", "key_base", "encoding") if key in batch.options}
     given = batch.options.get("mappings", {}).items()
     mappings = {key.removeprefix(f"{name}/"): mapping for key, mapping in given if key.startswith(f"{name}/")}
-    return ReadOptions(**chosen, mappings=mappings, beside=False, picture_dirs=[folder.pictures])
+    return ReadOptions(
+        **chosen,
+        mappings=mappings,
+        beside=False,
+        picture_dirs=[folder.pictures],
+        kind=batch.project.item_kind,
+    )
 
 
 def sheets(batch: Batch) -> list[SheetView]:

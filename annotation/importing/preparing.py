@@ -114,8 +114,6 @@ class Preparer:
 
 
 def _digest(record: Record) -> str:
-    words = [
-        text for side in (record.native, record.english) for text in (side.question, *side.options, "\1")
-    ]
+    words = [text for side in (record.native, record.english) for text in (*side.lines, "\1")]
     content = "\0".join([*words, str(record.answer_index), record.image, record.passage])
     return hashlib.blake2b(content.encode(), digest_size=16).hexdigest()

@@ -50,7 +50,7 @@ class Repeats:
             if entry.skipped:
                 entry.findings = _skipped(ours, earlier)
                 return
-            entry.findings.append(duplicate_finding(code, earlier.label))
+            entry.findings.append(duplicate_finding(code, earlier.label, entry.record.kind))
         index.add(entry.signature, ours)
         self.imported.setdefault((entry.locale.pk, entry.digest), []).append(ours)
 

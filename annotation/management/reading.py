@@ -8,6 +8,7 @@ from django.core.management import CommandError
 
 from annotation.files import ReadOptions
 from annotation.files.layout.names import language_code
+from annotation.kinds import Kind
 
 
 def add_reading_arguments(parser: ArgumentParser, nargs: str = "+") -> None:
@@ -23,7 +24,7 @@ def add_reading_arguments(parser: ArgumentParser, nargs: str = "+") -> None:
     parser.add_argument("--skip-sheet", action="append", default=[], metavar="NAME", help="leave a sheet out")
 
 
-def reading_options(options: dict[str, Any]) -> ReadOptions:
+def reading_options(options: dict[str, Any], kind: Kind | None) -> ReadOptions:
     for folder in options["images"]:
         if not folder.is_dir():
             raise CommandError(f"--images: {folder} is not a folder.", returncode=2)
@@ -33,4 +34,5 @@ def reading_options(options: dict[str, Any]) -> ReadOptions:
         options["encoding"],
         mappings={sheet: {"skip": True} for sheet in options["skip_sheet"]},
         picture_dirs=options["images"],
+        kind=kind,
     )

@@ -7,7 +7,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from annotation import access
-from annotation.files import ROLES, Column, SheetView
+from annotation.files import Column, SheetView, roles_of
 from annotation.importing import batches
 from annotation.importing.preparing import DEFAULT_TAGS
 from annotation.models import Batch, State, User
@@ -53,7 +53,9 @@ class MappingForm(forms.Form):
             data,
             initial={"locale": batch.locale, "state": batch.state, "author": batch.author, **batch.options},
         )
-        self.batch, self.views = batch, sheets
+        self.batch, self.views, self.kind = batch, sheets, mine.project.item_kind
+        if not self.kind.has_key:
+            del self.fields["key_base"]
         offer_locales(self, mine.writing_locales())
         self.fields["state"].choices = [  # type: ignore[attr-defined]
             (state, label)
@@ -99,7 +101,7 @@ class MappingForm(forms.Form):
                 initial=defaults.get(code),
                 help_text=_("For rows that give none."),
             )
-        roles = [(role, _(label)) for role, label in ROLES]
+        roles = [(role, _(label)) for role, label in roles_of(self.kind)]
         for at, column in enumerate(view.columns):
             label = _("Column %(letter)s holds") % {"letter": column.letter}
             self.fields[f"{prefix}-c{at}"] = forms.ChoiceField(
@@ -107,7 +109,7 @@ class MappingForm(forms.Form):
             )
 
     def general(self) -> list[forms.BoundField]:
-        return [self[name] for name in self.GENERAL]
+        return [self[name] for name in self.GENERAL if name in self.fields]
 
     def sheets(self) -> list[SheetFields]:
         return [
@@ -137,7 +139,11 @@ class MappingForm(forms.Form):
                 **view.defaults,
                 **{code: values.get(f"s{place}-{code}", "") for code in ("country", *DEFAULT_TAGS)},
             }
-        return {**{name: values[name] for name in self.GENERAL}, "mappings": mappings, "defaults": defaults}
+        return {
+            **{name: values.get(name) for name in self.GENERAL},
+            "mappings": mappings,
+            "defaults": defaults,
+        }
 
     def _mapping(self, prefix: str, view: SheetView) -> dict[str, Any]:
         values = self.cleaned_data

@@ -5,11 +5,16 @@ import json
 import pytest
 import yaml
 from django.core.exceptions import ValidationError
+from django.core.files.uploadedfile import SimpleUploadedFile
 from pyarrow import parquet
 
+from annotation.importing import batches
 from annotation.items.drafts import save_draft
+from annotation.items.records import draft_record
 from annotation.items.sending import reopen_item, submit_item
 from annotation.items.states import move
+from annotation.jobs.running import finish_job
+from exports.exporting import FORMATS, write_export
 from exports.formats import manifest
 from exports.releases import comparing
 from exports.releases.errata import errata, report_erratum
@@ -70,3 +75,23 @@ def test_a_changed_norm_shows_between_releases_and_an_erratum_beside_one(world):
     assert [detail.fields for detail in comparing.details(old, new, found.differences)] == [["norm_en"]]
     report_erratum(world.admin, old, kept.public_id, ["bad-translation"])
     assert [entry.item for entry in errata(new)] == [kept.public_id]
+
+
+def test_an_export_in_each_format_imports_as_the_same_prompts(world, tmp_path):
+    def content(item):
+        data = draft_record(item).as_dict()
+        return data | {"id": None, "source": data["source"] and data["source"] | {"id": None}}
+
+    items = [world.approved(norm_en="=1+1"), world.approved(category="dining", source=None)]
+    other = PromptWorld("other")
+    for format in FORMATS:
+        write_export(world.project, "approved", path := tmp_path / f"out.{format}", format, lambda *_: None)
+        batch = batches.upload_batch(
+            other.admin, other.project, [SimpleUploadedFile(path.name, path.read_bytes())]
+        )
+        batches.adjust_batch(other.admin, batch, state="in_review")
+        assert finish_job(batches.confirm_batch(other.admin, batch).job).result["errors"] == 0
+        made = list(batch.items.order_by("pk"))
+        assert list(map(content, made)) == list(map(content, items))
+        assert {(item.kind, item.revision.answer_index) for item in made} == {("open_prompt", None)}
+        batches.undo_batch(other.admin, batch)

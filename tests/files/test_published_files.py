@@ -64,17 +64,13 @@ def test_public_file_gives_its_records_keys_and_defects(name):
     assert having("answer-mismatch", "option-count") == []
     repeats = defects["exact_duplicate_of_earlier"] + defects.get("duplicate_with_reordered_options", [])
     assert having("duplicate-item", "conflicting-key") == sorted(repeats)
-
-
-# That file's manifest counts the space in "(C) text" as part of the option, and the reader does not.
-@pytest.mark.parametrize("name", sorted(PUBLIC.keys() - {"agieval_gaokao_geography.jsonl"}))
-def test_longest_option_count_agrees_with_the_manifest(name):
-    longest = lint_rows(read_file(data_file(f"public/{name}")).rows).summary["longest_option"]
-    expected = PUBLIC[name]["longest_option_correct"]
-    assert (longest["correct"], longest["items"]) == (
-        expected["correct"],
-        expected["of_items_with_unique_longest"],
-    )
+    longest, expected = report.summary["longest_option"], truth["longest_option_correct"]
+    # That file's manifest counts the space in "(C) text" as part of the option, and the reader does not.
+    if name != "agieval_gaokao_geography.jsonl":
+        assert (longest["correct"], longest["items"]) == (
+            expected["correct"],
+            expected["of_items_with_unique_longest"],
+        )
 
 
 def test_team_workbook_offers_defaults_and_records_machine_translation():

@@ -16,6 +16,7 @@ from annotation.files import (
     write_table,
     write_template,
 )
+from annotation.kinds import MULTIPLE_CHOICE, OPEN_PROMPT
 from annotation.records import ORIGINS, STANDARD_AXES, Record, SourceInfo, Wording, nfc
 from tests.files.making import english, native, read_table
 
@@ -72,19 +73,46 @@ LONGEST = Record(
 )
 
 
-@pytest.mark.parametrize("format", FORMATS)
+def assert_round_trips(folder, items, kind):
+    """Drawing the records costs more than writing them, so each draw serves every format."""
+    for format in FORMATS:
+        assert write_records(iter(items), path := folder / f"items.{format}", format, 4, kind) == len(items)
+        assert [row.record.as_dict() for row in read_file(path).rows] == [item.as_dict() for item in items]
+
+
 @settings(derandomize=True, deadline=None, max_examples=30, database=None)
 @given(items=st.lists(records(), min_size=1, max_size=6))
 @example(items=[LABELLED, LETTERS_AS_OPTIONS, KEY_BEFORE_OPTIONS, LONGEST, Record()])
+@example(items=[Record(native=Wording("a;b;c\n" * 40 + ';"'))])
 @example(
     items=[
         Record(id=text, native=Wording(text, [text, text + "x", "x" + text, text * 2])) for text in AWKWARD
     ]
 )
-def test_export_then_read_gives_the_same_records(tmp_path_factory, format, items):
-    path = tmp_path_factory.mktemp("export") / f"items.{format}"
-    assert write_records(iter(items), path, format, 4) == len(items)
-    assert [row.record.as_dict() for row in read_file(path).rows] == [item.as_dict() for item in items]
+def test_export_then_read_gives_the_same_records(tmp_path_factory, items):
+    assert_round_trips(tmp_path_factory.mktemp("export"), items, MULTIPLE_CHOICE)
+
+
+prose = st.builds(Wording, texts, origin=st.sampled_from(["", *ORIGINS]), norm=texts, good_reply=texts)
+prompts = st.builds(
+    Record,
+    id=texts,
+    language=st.sampled_from(["", "ta", "en"]),
+    native=prose,
+    english=prose,
+    tags=st.dictionaries(st.just("category") | words, words, max_size=2),
+    image=texts,
+    kind=st.just(OPEN_PROMPT),
+)
+
+
+@settings(derandomize=True, deadline=None, max_examples=10, database=None)
+@given(items=st.lists(prompts, min_size=1, max_size=4))
+@example(
+    items=[Record(native=Wording(text, norm=text, good_reply=text), kind=OPEN_PROMPT) for text in AWKWARD]
+)
+def test_export_then_read_gives_the_same_prompts(tmp_path_factory, items):
+    assert_round_trips(tmp_path_factory.mktemp("export"), items, OPEN_PROMPT)
 
 
 @pytest.mark.parametrize("format", FORMATS)

@@ -9,7 +9,7 @@ from itertools import islice
 
 from annotation.checks.translation import gettext as _
 from annotation.files.errors import NoQuestions, Refusal
-from annotation.files.layout.header_row import is_header
+from annotation.files.layout.header_row import is_export, is_header
 from annotation.files.tables import Table, filled
 
 SEPARATORS = "\t,;|"
@@ -33,6 +33,9 @@ def unescape(text: str) -> str:
 def read_delimited(text: str, table: Table) -> Table:
     if declared := _SEPARATOR_LINE.match(text):
         separator, text = declared[1], "\n" + text[declared.end() :]
+    elif is_export(text[:SAMPLE_CHARACTERS].partition("\r")[0].split(",")):
+        # Our own header settles it, however many other separators the cells hold.
+        separator = ","
     else:
         separator = max(SEPARATORS, key=lambda candidate: _regularity(text[:SAMPLE_CHARACTERS], candidate))
     table.separator = separator

@@ -21,7 +21,7 @@ class Damage:
         self._fields = {
             column: "answer" if role in KEY_ROLES else role
             for column, role in enumerate(layout.roles)
-            if role in KEY_ROLES or role.removesuffix("_en") in ("question", "options", "explanation")
+            if role in KEY_ROLES or role in layout.kind.written
         }
         for suffix in ("", "_en"):
             columns, _labels = option_columns(layout, headings, suffix)

@@ -1,6 +1,7 @@
 """A record's fields besides its text and key, and the limits on all of them."""
 
 import json
+import re
 from collections.abc import Iterator
 
 from annotation.checks.translation import gettext as _
@@ -8,8 +9,9 @@ from annotation.files import limits
 from annotation.files.layout import terms
 from annotation.files.layout.list_cells import parse_list
 from annotation.files.layout.names import country_code, language_code
-from annotation.records import ORIGINS, SOURCE_FIELDS, STANDARD_AXES, Record, SourceInfo, nfc
+from annotation.records import ORIGINS, SOURCE_FIELDS, Record, SourceInfo, nfc
 
+_LOCALE = re.compile("([A-Z]{2})-[a-z]{2,3}")
 _SOURCE_ROLES = [f"source_{name}" for name in SOURCE_FIELDS]
 
 
@@ -26,7 +28,7 @@ def add_details(record: Record, cells: dict[str, str], exact: bool) -> None:
     record.country = country_code(cells.get("country", "")[: limits.MAX_FIELD_LENGTH + 1])
     record.language = language_code(cells.get("language", "")[: limits.MAX_FIELD_LENGTH + 1])
     record.tags = _tags(cells["tags"]) if "tags" in cells else {}
-    record.tags |= {axis: cells[axis] for axis in STANDARD_AXES if axis in cells}
+    record.tags |= {axis: cells[axis] for axis in record.kind.axes if axis in cells}
     if not cells.keys().isdisjoint(_SOURCE_ROLES):
         record.source = SourceInfo(*(cells.get(role, "") for role in _SOURCE_ROLES))
     for wording, role in ((record.native, "origin"), (record.english, "origin_en")):
@@ -42,6 +44,8 @@ def _interpret(cells: dict[str, str]) -> None:
         cells.setdefault(
             "source_url" if source.startswith(("http://", "https://")) else "source_credit", source
         )
+    if locale := _LOCALE.fullmatch(cells.get("language", "")):
+        cells.setdefault("country", locale[1])
     for axis in terms.AXES:
         if axis in cells:
             cells[axis] = terms.term_for(axis, cells[axis])
@@ -61,8 +65,9 @@ def _tags(cell: str) -> dict[str, str]:
 
 def _limited_texts(record: Record) -> Iterator[tuple[str, str, int]]:
     for wording in (record.native, record.english):
-        yield "question", wording.question, limits.MAX_QUESTION_LENGTH
-        yield "explanation", wording.explanation, limits.MAX_EXPLANATION_LENGTH
+        yield record.kind.asked.name, wording.question, limits.MAX_QUESTION_LENGTH
+        for note in record.kind.notes:
+            yield note.name, getattr(wording, note.attribute), limits.MAX_EXPLANATION_LENGTH
         yield "option", max(wording.options, key=len, default=""), limits.MAX_OPTION_LENGTH
     for name in ("id", "country", "continent", "language", "image"):
         yield name, getattr(record, name), limits.MAX_FIELD_LENGTH

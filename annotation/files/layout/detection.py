@@ -1,33 +1,53 @@
 """A table's layout: by its headers where they are known, and checked or completed by its cells."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from annotation.checks.translation import gettext as _
 from annotation.files.layout.completion import complete, confirm
-from annotation.files.layout.header_row import find_header, header_texts, is_export, read_headings
-from annotation.files.layout.headings import Heading
+from annotation.files.layout.header_row import Parser, find_header, header_texts, is_export, read_headings
+from annotation.files.layout.headings import Heading, parse_heading
 from annotation.files.layout.inference import Sample, asks
 from annotation.files.layout.keys import bare_label, key_fit
 from annotation.files.layout.names import sheet_language
+from annotation.files.layout.prompts import find_prompt_header, parse_prompt_heading, prompt_layout
 from annotation.files.layout.question_cells import hold_options
 from annotation.files.layout.roles import IGNORE, KEY_ROLES, LABELS, OPTION_ROLES, REPEATABLE, Layout
 from annotation.files.layout.sides import assign_sides, fields, option_sets, question_sides
 from annotation.files.tables import Line, Table, column_letter, column_of, filled
+from annotation.kinds import MULTIPLE_CHOICE, OPEN_PROMPT, Kind
 from annotation.records import ENGLISH
 
 SAMPLE_ROWS = 120
 
 
-def detect(table: Table, language: str = "") -> Layout:
+def detect(table: Table, language: str = "", expected: Kind | None = None) -> Layout:
+    """The layout is of the kind that the sheet shows, which may not be the one `expected`."""
+    header_row = find_prompt_header(table, expected == OPEN_PROMPT)
+    if header_row is not None:
+        return detect_roles(table, header_row, language, OPEN_PROMPT)
     header_row = find_header(table)
-    layout = detect_roles(table, header_row, language)
+    layout = detect_roles(table, header_row, language, MULTIPLE_CHOICE)
     if header_row is None and not layout.problem():
         layout.header_row = _unknown_header(table, layout)
     return layout
 
 
-def detect_roles(table: Table, header_row: int | None, language: str = "") -> Layout:
+def detect_roles(table: Table, header_row: int | None, language: str, kind: Kind) -> Layout:
+    layout = DETECTORS[kind].layout(table, header_row, language)
+    is_bare = not is_export(header_texts(table, header_row)) and sheet_language(table.sheet) == ENGLISH
+    if is_bare and not _states_a_language(layout, headings_of(table, layout)):
+        layout.roles = [f"{role}_en" if f"{role}_en" in LABELS else role for role in layout.roles]
+    find_options_inside(table, layout)
+    return layout
+
+
+def headings_of(table: Table, layout: Layout) -> list[Heading]:
+    return read_headings(table, layout.header_row, DETECTORS[layout.kind].parse)
+
+
+def _question_layout(table: Table, header_row: int | None, language: str) -> Layout:
     headers, headings = header_texts(table, header_row), read_headings(table, header_row)
     if is_export(headers):
         return Layout(header_row, [_plain_role(heading) for heading in headings])
@@ -36,16 +56,23 @@ def detect_roles(table: Table, header_row: int | None, language: str = "") -> La
     lines = lines[1:] if header_row is None and len(lines) > 1 else lines
     sample = Sample(lines[:: len(lines) // SAMPLE_ROWS + 1], table.width)
     headings = complete(confirm(headings, headers, sample), sample)
-    layout = _with_sides(header_row, headings, headers, sample, language)
-    if sheet_language(table.sheet) == ENGLISH and not _states_a_language(layout, headings):
-        layout.roles = [f"{role}_en" if f"{role}_en" in LABELS else role for role in layout.roles]
-    find_options_inside(table, layout)
-    return layout
+    return _with_sides(header_row, headings, headers, sample, language)
+
+
+class Detector(NamedTuple):
+    parse: Parser
+    layout: Callable[[Table, int | None, str], Layout]
+
+
+DETECTORS = {
+    MULTIPLE_CHOICE: Detector(parse_heading, _question_layout),
+    OPEN_PROMPT: Detector(parse_prompt_heading, prompt_layout),
+}
 
 
 def _states_a_language(layout: Layout, headings: Sequence[Heading]) -> bool:
     return any(role.endswith("_en") for role in layout.roles) or any(
-        headings[column].language for column in layout.columns("question")
+        headings[column].language for column in layout.asking("")
     )
 
 

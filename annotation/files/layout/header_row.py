@@ -1,20 +1,24 @@
 """Finding the header, which may lie under a title and take two rows."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from annotation.files.layout import labels
 from annotation.files.layout.headings import Heading, parse_heading
 from annotation.files.tables import KEYS_ROW, Line, Table, filled
+from annotation.kinds import KINDS
 
+Parser = Callable[[str], Heading]
 SEARCHED_ROWS = 30
-_RECORD_HEADERS = {"modality", "origin", "origin_en", "question", "question_en"}
+_RECORD_HEADERS = [
+    {"modality", "origin", "origin_en", kind.asked.name, f"{kind.asked.name}_en"} for kind in KINDS.values()
+]
 _QUESTION_MARKS = ("?", "？", "؟")
 ANSWER_FIELDS = ("answer", "answer_index", "answer_text")
 
 
 def is_export(headers: Sequence[str]) -> bool:
     """Whether the columns are the item record's own, in which every cell means just what it says."""
-    return _RECORD_HEADERS.issubset(headers)
+    return any(own.issubset(headers) for own in _RECORD_HEADERS)
 
 
 def is_header(cells: list[str]) -> bool:
@@ -111,21 +115,21 @@ def header_texts(table: Table, header_row: int | None) -> list[str]:
     return [" ".join(dict.fromkeys(cell.strip() for cell in filled(cells))) for cells in columns]
 
 
-def read_headings(table: Table, header_row: int | None) -> list[Heading]:
+def read_headings(table: Table, header_row: int | None, parse: Parser = parse_heading) -> list[Heading]:
     lines = header_lines(table, header_row)
     if not lines:
         return [Heading()] * table.width
-    headings = [parse_heading(cell.strip()) for cell in lines[-1].cells]
+    headings = [parse(cell.strip()) for cell in lines[-1].cells]
     if len(lines) == 2:
-        headings = _combine(lines[0].cells, headings)
+        headings = _combine(lines[0].cells, headings, parse)
     return _settle_labels(_settle_indonesian(lines[-1].cells, _settle_copies(lines[-1].cells, headings)))
 
 
-def _combine(upper: list[str], lower: list[Heading]) -> list[Heading]:
+def _combine(upper: list[str], lower: list[Heading], parse: Parser) -> list[Heading]:
     """An upper cell covers the columns to its right, up to the next one."""
     combined, above = [], Heading()
     for cell, heading in zip(upper, lower, strict=True):
-        above = parse_heading(cell.strip()) if cell.strip() else above
+        above = parse(cell.strip()) if cell.strip() else above
         named = heading if heading.field or not (heading.language or cell.strip()) else above
         combined.append(named._replace(language=heading.language or above.language))
     return combined

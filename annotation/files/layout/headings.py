@@ -1,5 +1,6 @@
 """What a column's header says: "Option B (Hindi)" is an option, labelled b, in hi."""
 
+from collections.abc import Callable, Collection
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -119,13 +120,21 @@ def _language(parts: list[str]) -> str:
     return (key and language_named(key)) or (language_named(parts[0]) if has_region else "")
 
 
-def _with_language(parts: list[str]) -> Heading | None:
+def with_language(
+    parts: list[str], named: Callable[[list[str]], Heading | None], fields: Collection[str]
+) -> Heading | None:
+    """One of `fields`, with a language's name before, inside or after its own."""
     spans = [(start, start + size) for size in (1, 2, 3) for start in range(len(parts) - size + 1)]
     for start, end in sorted(spans, reverse=True):
-        heading = _without_language(parts[:start] + parts[end:])
-        is_wording = heading and heading.field in (*WORDING_FIELDS, "label", "image")
-        if heading and is_wording and (language := _language(parts[start:end])):
+        heading = named(parts[:start] + parts[end:])
+        if heading and heading.field in fields and (language := _language(parts[start:end])):
             return heading._replace(language=language)
+    return None
+
+
+def _with_language(parts: list[str]) -> Heading | None:
+    if heading := with_language(parts, _without_language, (*WORDING_FIELDS, "label", "image")):
+        return heading
     if 0 < len(parts) <= 3 and (language := _language(parts)):
         return Heading(language=language)
     return None

@@ -19,7 +19,8 @@ class ItemLines:
     def __init__(self, table: Table, layout: Layout, exact: bool) -> None:
         self._table, self._header_row = table, layout.header_row
         self._header = header_lines(table, layout.header_row)
-        self._questions = layout.columns("question", "question_en")
+        self._questions = layout.asking()
+        self._prose = [] if layout.kind.has_key else layout.columns(*layout.kind.written)
         self._options = layout.columns(*OPTION_ROLES)
         self._keys = layout.columns(*KEY_ROLES)
         self._lists = layout.columns("options", "options_en")
@@ -46,6 +47,8 @@ class ItemLines:
         """A title or a total is a stray cell or two. Anything more is an item, however faulty."""
         if len(cells[self._questions[0]]) <= totals.LONGEST and totals.is_total(cells):
             return False
+        if filled(cells[column] for column in self._prose):
+            return True
         options = filled(cells[column] for column in self._options)
         if len(options) > 1 or any(map(is_list, options)):
             return True

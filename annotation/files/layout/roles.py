@@ -9,12 +9,7 @@ from annotation.checks.translation import gettext as _
 from annotation.files import limits
 from annotation.files.errors import Refusal, excerpt
 from annotation.files.tables import Table
-
-
-def gettext_noop(label: str) -> str:
-    """Marks a label for the catalogue. It is translated where it is shown."""
-    return label
-
+from annotation.kinds import MULTIPLE_CHOICE, OPEN_PROMPT, Kind, gettext_noop
 
 IGNORE = "ignore"
 ROLES = [
@@ -32,6 +27,12 @@ ROLES = [
     ("answer_number", gettext_noop("Answer, as a number from 1")),
     ("answer_text", gettext_noop("Answer, as the option's text")),
     ("wrong_option", gettext_noop("Wrong options, beside the answer's text")),
+    ("prompt", gettext_noop("Prompt")),
+    ("norm", gettext_noop("The norm at stake")),
+    ("good_reply", gettext_noop("What a good reply does")),
+    ("prompt_en", gettext_noop("Prompt in English")),
+    ("norm_en", gettext_noop("The norm, in English")),
+    ("good_reply_en", gettext_noop("The good reply, in English")),
     ("image", gettext_noop("Picture")),
     ("id", gettext_noop("Identifier")),
     ("country", gettext_noop("Country")),
@@ -43,6 +44,7 @@ ROLES = [
     ("religion", gettext_noop("Religion")),
     ("posture", gettext_noop("Posture")),
     ("difficulty", gettext_noop("Difficulty")),
+    ("category", gettext_noop("Category")),
     ("tags", gettext_noop("Other tags, as JSON")),
     ("origin", gettext_noop("Origin of the text")),
     ("origin_en", gettext_noop("Origin of the English text")),
@@ -58,6 +60,16 @@ LABELS = dict(ROLES)
 OPTION_ROLES = ("option", "option_en", "options", "options_en", "wrong_option")
 KEY_ROLES = ("answer", "answer_index", "answer_number", "answer_text")
 REPEATABLE = (IGNORE, "option", "option_en", "wrong_option", "image", *KEY_ROLES)
+_OWN_ROLES = {
+    MULTIPLE_CHOICE: {*MULTIPLE_CHOICE.written, *MULTIPLE_CHOICE.axes, *OPTION_ROLES, *KEY_ROLES},
+    OPEN_PROMPT: {*OPEN_PROMPT.written, *OPEN_PROMPT.axes},
+}
+
+
+def roles_of(kind: Kind) -> list[tuple[str, str]]:
+    """Its own roles, and those that every kind has."""
+    others = set().union(*_OWN_ROLES.values()) - _OWN_ROLES[kind]
+    return [(role, label) for role, label in ROLES if role not in others]
 
 
 @dataclass(slots=True)
@@ -70,6 +82,11 @@ class Layout:
     doubt: str = ""
     # No column holds the options, because the questions' own cells do.
     options_inside: bool = False
+    kind: Kind = MULTIPLE_CHOICE
+
+    def asking(self, *suffixes: str) -> list[int]:
+        """The columns of what is asked: in both languages, unless a suffix is given."""
+        return self.columns(*(self.kind.asked.name + suffix for suffix in suffixes or ("", "_en")))
 
     def columns(self, *roles: str) -> list[int]:
         return [column for column, role in enumerate(self.roles) if role in roles]
@@ -81,9 +98,10 @@ class Layout:
         """Why no items can be read by this layout, or ""."""
         if self.doubt:
             return self.doubt
-        if not self.columns("question", "question_en"):
-            return _("No column holds the question. Give it the header “question”.")
-        if not self.columns(*OPTION_ROLES) and not self.options_inside:
+        if not self.asking():
+            cause = _("No column holds the %(field)s. Give it the header “%(field)s”.")
+            return cause % {"field": self.kind.asked.name}
+        if self.kind.has_key and not self.columns(*OPTION_ROLES) and not self.options_inside:
             return _("No column holds the options. Give them the headers A, B, C and so on, or “options”.")
         if self.columns("wrong_option") and not self.columns(*KEY_ROLES):
             return _("There are wrong options but no right one. Give its column the header “answer”.")
@@ -94,7 +112,7 @@ class Layout:
         return ""
 
 
-def from_mapping(mapping: Mapping[str, Any], table: Table) -> Layout:
+def from_mapping(mapping: Mapping[str, Any], table: Table, kind: Kind) -> Layout:
     header_row, roles = mapping.get("header_row"), mapping.get("roles") or []
     if header_row is not None and (type(header_row) is not int or header_row < 0):
         raise Refusal(table.place(), _("The header row must be a row's number, or empty for none."))
@@ -102,7 +120,7 @@ def from_mapping(mapping: Mapping[str, Any], table: Table) -> Layout:
         cause = _("The mapping must give a role to each of the %(count)d columns.")
         raise Refusal(table.place(), cause % {"count": table.width})
     for role in roles:
-        if not isinstance(role, str) or role not in LABELS:
+        if not isinstance(role, str) or role not in dict(roles_of(kind)):
             cause = _("“%(role)s” is not a column's role. Choose one from the list.")
             raise Refusal(table.place(), cause % {"role": excerpt(str(role))})
-    return Layout(0 if table.keyed else header_row or None, list(roles), bool(mapping.get("skip")))
+    return Layout(0 if table.keyed else header_row or None, list(roles), bool(mapping.get("skip")), kind=kind)

@@ -6,7 +6,8 @@ from annotation.checks.translation import gettext as _
 from annotation.files.errors import Refusal, excerpt
 from annotation.files.layout.damage import Damage
 from annotation.files.layout.details import add_details, require_storable
-from annotation.files.layout.header_row import header_texts, is_export, read_headings
+from annotation.files.layout.detection import headings_of
+from annotation.files.layout.header_row import header_texts, is_export
 from annotation.files.layout.headings import NATIVE
 from annotation.files.layout.item_lines import ItemLines
 from annotation.files.layout.key_columns import Keys
@@ -25,16 +26,16 @@ class Sheet:
     def __init__(self, table: Table, layout: Layout, options: ReadOptions) -> None:
         self.table, self.layout, self.options = table, layout, options
         self.headers = header_texts(table, layout.header_row)
-        self.headings = read_headings(table, layout.header_row)
+        self.headings = headings_of(table, layout)
         self.exact = is_export(self.headers)
         lines = ItemLines(table, layout, self.exact)
         self.lines = lines.items
         self.notes = [f"{table.place(number)}: {note}" for number, note in lines.others]
         self._sides = self._read_sides()
         self.keys = Keys(table, layout, self.lines, self._sides, options.key_base)
-        self._language = next((self.headings[column].language for column in layout.columns("question")), "")
-        self._only_english = not self.exact and not layout.columns("question")
-        self._wordings = layout.columns("question", "question_en", *OPTION_ROLES)
+        self._language = next((self.headings[column].language for column in layout.asking("")), "")
+        self._only_english = not self.exact and not layout.asking("")
+        self._wordings = [*layout.asking(), *layout.columns(*OPTION_ROLES)]
         # Backwards, so that the first of two picture columns wins.
         self._texts = [
             (column, role)
@@ -68,10 +69,10 @@ class Sheet:
 
     def _record(self, at: int, line: Line) -> Record:
         cells = {role: nfc(text) for column, role in self._texts if (text := line.cells[column])}
-        record = Record()
+        record = Record(kind=self.layout.kind)
         for suffix, wording, side in zip(SUFFIXES, (record.native, record.english), self._sides, strict=True):
-            wording.question = cells.get("question" + suffix, "")
-            wording.explanation = cells.get("explanation" + suffix, "")
+            for field in record.kind.texts:
+                setattr(wording, field.attribute, cells.get(field.name + suffix, ""))
             if wording.question or any(side[at].texts):
                 wording.options = [nfc(text) for text in side[at].texts]
         for column, mark in self.table.marks.get(line.number, {}).items():
@@ -105,7 +106,7 @@ class Sheet:
     def _note_inferred_columns(self) -> None:
         inferred = [
             f"{column_letter(column)} ({_(LABELS[self.layout.roles[column]])})"
-            for column in self.layout.columns("question", "question_en", *KEY_ROLES)
+            for column in sorted([*self.layout.asking(), *self.layout.columns(*KEY_ROLES)])
             if not self.headings[column].field
         ]
         if inferred and self.table.key not in self.options.mappings:

@@ -98,6 +98,25 @@ LOOSE_NAMES = {
     "image": "file, file name",
 }
 
+# The columns of open prompts, also in the languages of that kind's preset. "question" is the prompt.
+PROMPT_NAMES = {
+    "question": """
+        prompt, prompts, prompt text, text prompt, user prompt, user message, request, प्रॉम्प्ट,
+        প্রম্পট, প্রশ্ন, 프롬프트, 질문, پرامپٹ, سوال, 提示, 提示词, 提示詞, soalan, கேள்வி""",
+    "norm": """
+        norm, norms, the norm at stake, norm at stake, cultural norm, local norm, custom, custom or law,
+        taboo, मानदंड, रिवाज, রীতি, 규범, 관습, رواج, 规范, 規範, 习俗, 習俗, norma, adat, வழக்கம்""",
+    "good_reply": """
+        good reply, what a good reply does, good response, good answer, ideal reply, ideal response,
+        ideal answer, expected reply, expected response, expected behaviour, expected behavior,
+        अच्छा जवाब, ভালো উত্তর, 좋은 답변, اچھا جواب, 理想回答, 理想回應, jawapan yang baik, நல்ல பதில்""",
+    "category": """
+        category, cultural category, harm category, topic, श्रेणी, বিভাগ, 범주, 카테고리, زمرہ, 类别, 類別,
+        kategori, வகை""",
+    # Neither is read: the record works both out.
+    "modality": "kind",
+}
+
 # Words that wrap a field in nested files, as in "metadata.country" or "choices.text".
 WRAPPERS = {
     "meta",

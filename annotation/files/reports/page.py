@@ -55,6 +55,7 @@ def _item(item: Item) -> dict[str, Any]:
         {
             "language": side.language or item.row.defaults.get("language", ""),
             "question": side.wording.question,
+            "notes": list(filter(None, [side.wording.norm, side.wording.good_reply])),
             "options": [
                 {"letter": letter, "text": text, "right": letter == record.answer}
                 for letter, text in zip(LETTERS, side.wording.options, strict=False)

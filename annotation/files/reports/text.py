@@ -23,7 +23,14 @@ def printable(line: str) -> str:
 def field_name(finding: Finding) -> str:
     """Which text a finding is about, as in "option B, English"."""
     field, _dot, position = finding.field.partition(".")
-    names = {"question": _("question"), "options": _("options"), "explanation": _("explanation")}
+    names = {
+        "question": _("question"),
+        "options": _("options"),
+        "explanation": _("explanation"),
+        "prompt": _("prompt"),
+        "norm": _("norm"),
+        "good_reply": _("good reply"),
+    }
     name = names.get(field.removesuffix("_en"), "")
     if position:
         name = _("option %(letter)s") % {"letter": LETTERS[int(position)]}

@@ -108,7 +108,8 @@ def _locale(project: Project, code: str) -> Locale:
 
 def _read(batch: Batch, options: dict[str, Any], open_files: ExitStack) -> list[files.Row]:
     rows, refusals = [], []
-    for result in files.read_paths([Path(path) for path in options["paths"]], reading_options(options)):
+    reading = reading_options(options, batch.project.item_kind)
+    for result in files.read_paths([Path(path) for path in options["paths"]], reading):
         if isinstance(result, files.Refusal):
             refusals.append(printable(str(result)))
         else:

@@ -8,6 +8,7 @@ from django.core.management.base import BaseCommand, CommandError
 
 from annotation import files
 from annotation.files.reports.text import printable
+from annotation.kinds import KINDS
 from annotation.management.reading import add_reading_arguments, reading_options
 
 TO_OUTPUT = "-"
@@ -19,6 +20,7 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_reading_arguments(parser, nargs="*")
+        parser.add_argument("--kind", choices=list(KINDS), help="of the items; default: as the headers show")
         parser.add_argument("--json", action="store_true", help="print one JSON document")
         parser.add_argument(
             "--html",
@@ -73,7 +75,7 @@ def _settle(options: dict[str, Any]) -> None:
 
 
 def _lint(options: dict[str, Any]) -> files.Report:
-    reading = reading_options(options)
+    reading = reading_options(options, KINDS.get(options["kind"]))
     rows, notes, refusals = [], [], []
     for result in files.read_paths([Path(path) for path in options["paths"]], reading):
         if isinstance(result, files.Refusal):
