@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from django.contrib.auth.hashers import make_password
@@ -10,28 +11,47 @@ from annotation import accounts, team
 from annotation.models import Locale, Project, Role, User
 
 Login = dict[str, Any]
-ADMIN = "demo-admin"
 # Has no login. The admin can make a password link for it.
 TRAINEE = "in-trainee"
-SHOWN_LOCALE = "IN-hi"
 
 
-def local_username(locale: Locale, part: str) -> str:
-    return f"{locale.country.lower()}-{part}"
+@dataclass(frozen=True)
+class Cast:
+    """Each demo has accounts of its own, so that making one changes nothing in the other."""
+
+    prefix: str
+    # Whose logins are printed.
+    shown_locale: str
+    # Whether names tell a country's languages apart.
+    by_language: bool = False
+
+    @property
+    def admin(self) -> str:
+        return f"{self.prefix}-admin"
+
+    def place(self, locale_code: str) -> str:
+        return (locale_code if self.by_language else locale_code[:2]).lower()
+
+    def local_name(self, locale: Locale, part: str) -> str:
+        return f"{self.place(locale.code)}-{part}"
 
 
-def create_admin() -> User:
-    return accounts.create_user(ADMIN, name="Demo admin", is_demo=True, can_create_projects=True)
+DANCE = Cast("demo", "IN-hi")
+PROMPTS = Cast("prompts", "SG-en", by_language=True)
 
 
-def create_cast(admin: User, project: Project) -> None:
-    for username, name, roles, locale in _parts(project):
+def create_admin(cast: Cast) -> User:
+    return accounts.create_user(cast.admin, name="Demo admin", is_demo=True, can_create_projects=True)
+
+
+def create_cast(cast: Cast, admin: User, project: Project) -> None:
+    for username, name, roles, locale in _parts(cast, project):
         accounts.create_user(username, name=name, is_demo=True)
         for role in roles:
             team.add_member(admin, project, username=username, role=role, locale=locale)
 
 
-def issue_logins(project: Project) -> list[Login]:
+def issue_logins(cast: Cast, project: Project) -> list[Login]:
     """Random passwords: one for the admin and, since hashing is slow by design, one for everyone else."""
     own, shared = secrets.token_hex(6), secrets.token_hex(6)
     hashes = {password: make_password(password) for password in (own, shared)}
@@ -39,7 +59,7 @@ def issue_logins(project: Project) -> list[Login]:
     members = project.memberships.filter(user__is_demo=True).exclude(user__username=TRAINEE)
     for member in members.select_related("user", "locale").order_by("pk"):
         if member.user_id not in logins:
-            password = own if member.user.username == ADMIN else shared
+            password = own if member.user.username == cast.admin else shared
             User.objects.filter(pk=member.user_id).update(password=hashes[password])
             logins[member.user_id] = {
                 "username": member.user.username,
@@ -51,27 +71,29 @@ def issue_logins(project: Project) -> list[Login]:
     return list(logins.values())
 
 
-def describe_logins(logins: list[Login]) -> str:
-    shown = [login for login in logins if login["locale"] in (None, SHOWN_LOCALE)]
-    countries = sorted({login["locale"][:2].lower() for login in logins if login["locale"]})
+def describe_logins(logins: list[Login], cast: Cast = DANCE) -> str:
+    shown = [login for login in logins if login["locale"] in (None, cast.shown_locale)]
+    countries = sorted({cast.place(login["locale"]) for login in logins if login["locale"]})
+    width = max(18, *(len(login["username"]) + 2 for login in shown))
     return "\n".join(
         [
             "Demo logins (its content is model-written and not expert-validated):",
             "",
-            f"  {'role':<12}{'username':<18}password",
-            *(f"  {login['role']:<12}{login['username']:<18}{login['password']}" for login in shown),
+            f"  {'role':<12}{'username':<{width}}password",
+            *(f"  {login['role']:<12}{login['username']:<{width}}{login['password']}" for login in shown),
             "",
             f"Every country has the same three accounts. Their names start with: {' '.join(countries)}.",
         ]
     )
 
 
-def _parts(project: Project) -> Iterator[tuple[str, str, list[Role], Locale | None]]:
-    yield "demo-analyst", "Demo analyst", [Role.ANALYST], None
-    yield "demo-rater", "Demo rater", [Role.RATER], None
+def _parts(cast: Cast, project: Project) -> Iterator[tuple[str, str, list[Role], Locale | None]]:
+    yield f"{cast.prefix}-analyst", "Demo analyst", [Role.ANALYST], None
+    if project.item_kind.has_key:
+        yield f"{cast.prefix}-rater", "Demo rater", [Role.RATER], None
     for locale in project.locales.all():
-        country = locale.country_name
-        yield local_username(locale, "annotator-1"), f"{country} annotator 1", [Role.ANNOTATOR], locale
+        country = str(locale) if cast.by_language else locale.country_name
+        yield cast.local_name(locale, "annotator-1"), f"{country} annotator 1", [Role.ANNOTATOR], locale
         both = [Role.ANNOTATOR, Role.VALIDATOR]
-        yield local_username(locale, "annotator-2"), f"{country} annotator 2", both, locale
-        yield local_username(locale, "validator"), f"{country} validator", [Role.VALIDATOR], locale
+        yield cast.local_name(locale, "annotator-2"), f"{country} annotator 2", both, locale
+        yield cast.local_name(locale, "validator"), f"{country} validator", [Role.VALIDATOR], locale

@@ -1,6 +1,8 @@
-"""Making the demo project once, and remembering its logins."""
+"""Making a demo project once, and remembering its logins."""
 
 import json
+from collections.abc import Callable
+from dataclasses import dataclass
 
 from django.conf import settings
 from django.db import transaction
@@ -12,43 +14,59 @@ from annotation.jobs.running import Watcher
 from annotation.models import Project, User
 from nrityam import presets
 from nrityam.demo import cast
+from nrityam.demo.prompts import add_prompts
 from nrityam.demo.release import add_release
 from nrityam.demo.team import add_team_states
 from nrityam.demo.work import add_work
 from nrityam.environment import write_private
 
-SLUG = "demo"
+
+@dataclass(frozen=True)
+class Demo:
+    slug: str
+    name: str
+    preset: str
+    people: cast.Cast
+    fill: Callable[[User, Project, Watcher], None]
 
 
-def ensure_demo(*, empty: bool, watch: Watcher) -> list[cast.Login]:
+def _add_questions(admin: User, project: Project, watch: Watcher) -> None:
+    add_work(admin, project, watch)
+    add_team_states(admin, project)
+
+
+DANCE = Demo("demo", "Dance demo", "nrityam", cast.DANCE, _add_questions)
+PROMPTS = Demo("demo-prompts", "Etiquette demo", "customs", cast.PROMPTS, add_prompts)
+
+
+def ensure_demo(demo: Demo = DANCE, *, empty: bool, watch: Watcher) -> list[cast.Login]:
     """An existing demo is left as its users made it."""
     with FileLock(settings.DATA_DIR / "demo.lock"):
-        project = Project.objects.filter(slug=SLUG).first() or _create(empty, watch)
+        project = Project.objects.filter(slug=demo.slug).first() or _create(demo, empty, watch)
         if not project.is_demo:
-            raise Conflict(f"A project named {SLUG!r} exists, and it is not the demo.")
-        return _logins(project)
+            raise Conflict(f"A project named {demo.slug!r} exists, and it is not the demo.")
+        return _logins(demo, project)
 
 
 @transaction.atomic
-def _create(empty: bool, watch: Watcher) -> Project:
-    admin = cast.create_admin()
-    project = presets.start_project(admin, "nrityam", slug=SLUG, name="Dance demo", is_demo=True)
-    cast.create_cast(admin, project)
+def _create(demo: Demo, empty: bool, watch: Watcher) -> Project:
+    admin = cast.create_admin(demo.people)
+    project = presets.start_project(admin, demo.preset, slug=demo.slug, name=demo.name, is_demo=True)
+    cast.create_cast(demo.people, admin, project)
     if not empty:
-        add_work(admin, project, watch)
-        add_team_states(admin, project)
+        demo.fill(admin, project, watch)
         add_release(admin, project)
     return project
 
 
-def _logins(project: Project) -> list[cast.Login]:
+def _logins(demo: Demo, project: Project) -> list[cast.Login]:
     """The database holds only hashes, so the printable logins are kept beside the secret key."""
-    path = settings.DATA_DIR / "demo-logins.json"
+    path = settings.DATA_DIR / f"{demo.slug}-logins.json"
     if path.exists():
         logins: list[cast.Login] = json.loads(path.read_text())
-        if accounts.token_owner(logins[0]["token"]) == User.objects.get(username=cast.ADMIN):
+        if accounts.token_owner(logins[0]["token"]) == User.objects.get(username=demo.people.admin):
             return logins
     with transaction.atomic():
-        logins = cast.issue_logins(project)
+        logins = cast.issue_logins(demo.people, project)
     write_private(path, json.dumps(logins))
     return logins

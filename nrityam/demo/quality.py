@@ -41,6 +41,7 @@ def _gold(analyst: User, project: Project, country: str, *, planted: bool) -> No
     item = _first(project, country, State.IN_REVIEW, has_image=False)
     assert item.revision
     if planted:
+        assert item.revision.answer_index is not None
         wrong = (item.revision.answer_index + 1) % project.option_count
         gold.make_gold(analyst, item, "wrong-key", {"answer_index": wrong})
     else:

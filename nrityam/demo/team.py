@@ -11,7 +11,7 @@ def add_team_states(admin: User, project: Project) -> None:
     india = project.locales.get(country="IN")
     budget.set_budget(admin, project, amount=600_000, currency="USD")
     periods.mark_paid(admin, periods.close_period(admin, project), "Demo transfer 1")
-    writer = User.objects.get(username=cast.local_username(india, "annotator-1"))
+    writer = User.objects.get(username=cast.DANCE.local_name(india, "annotator-1"))
     reason = "Demo bonus: for help with the glossary."
     adjustments.adjust(admin, project, writer, activity="bonus", amount=500, currency="USD", reason=reason)
 

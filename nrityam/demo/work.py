@@ -14,7 +14,7 @@ from annotation.items.sending import submit_item, withdraw_item
 from annotation.jobs.running import Watcher
 from annotation.models import Item, Locale, Project, Source, User
 from annotation.sources import add_source, decide_relevance
-from nrityam.demo.cast import local_username
+from nrityam.demo.cast import DANCE
 from nrityam.demo.diagrams import draw_formation
 from nrityam.demo.quality import add_quality_work
 from review.claims import answer_claim, claim_next
@@ -83,7 +83,7 @@ def add_work(admin: User, project: Project, watch: Watcher) -> None:
         )
         for term in content["glossary"]:
             projects.save_row(admin, project, projects.GLOSSARY, {"locale": locale, **term})
-        people = (User.objects.get(username=local_username(locale, part)) for part in PARTS)
+        people = (User.objects.get(username=DANCE.local_name(locale, part)) for part in PARTS)
         _add_country(Country(locale, *people), content, next(rarer), approve_diagram=done % 2 == 0)
         watch(done, len(locales))
     add_quality_work(admin, project)
