@@ -34,13 +34,17 @@ class ItemFilter(forms.Form):
     languages = forms.ChoiceField(
         label=_("Languages"), required=False, choices=[*ANY, ("one", _("One only")), ("both", _("Both"))]
     )
-    finding = forms.CharField(label=_("Finding code"), required=False, widget=forms.HiddenInput)
-    author = forms.CharField(label=_("Author"), required=False, widget=forms.HiddenInput)
-    source = forms.CharField(label=_("Source"), required=False, widget=forms.HiddenInput)
-    batch = forms.IntegerField(label=_("Import"), required=False, widget=forms.HiddenInput)
+    finding = forms.CharField(
+        label=_("Finding code"), required=False, widget=forms.HiddenInput, max_length=80
+    )
+    author = forms.CharField(label=_("Author"), required=False, widget=forms.HiddenInput, max_length=80)
+    source = forms.CharField(label=_("Source"), required=False, widget=forms.HiddenInput, max_length=80)
+    batch = forms.IntegerField(label=_("Import"), required=False, widget=forms.HiddenInput, max_value=2**53)
     phase = forms.ChoiceField(label=_("Phase"), required=False, choices=Phase, widget=forms.HiddenInput)
-    reviewer = forms.CharField(label=_("Reviewer"), required=False, widget=forms.HiddenInput)
-    unpriced = forms.CharField(label=_("Unpriced work of"), required=False, widget=forms.HiddenInput)
+    reviewer = forms.CharField(label=_("Reviewer"), required=False, widget=forms.HiddenInput, max_length=80)
+    unpriced = forms.CharField(
+        label=_("Unpriced work of"), required=False, widget=forms.HiddenInput, max_length=80
+    )
     counted = forms.ChoiceField(
         label=_("Sent"),
         required=False,
@@ -52,7 +56,9 @@ class ItemFilter(forms.Form):
     )
     since = forms.DateField(label=_("In its state since"), required=False, widget=forms.HiddenInput)
     before = forms.DateField(label=_("In its state before"), required=False, widget=forms.HiddenInput)
-    untagged = forms.RegexField(AXIS_CODE, label=_("Without"), required=False, widget=forms.HiddenInput)
+    untagged = forms.RegexField(
+        AXIS_CODE, label=_("Without"), required=False, widget=forms.HiddenInput, max_length=80
+    )
 
     def __init__(self, mine: access.Standing, data: Any) -> None:
         super().__init__(data)

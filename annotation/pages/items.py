@@ -16,6 +16,7 @@ from annotation.items import bulk, history, sending, translation
 from annotation.items.drafts import can_edit
 from annotation.items.filters import ItemFilter
 from annotation.items.records import confirmed, draft_record, listed, revision_record
+from annotation.items.sending import MAX_NOTE
 from annotation.items.tags import Vocabulary
 from annotation.models import Item, Phase, State
 from annotation.pages.forms import LongText
@@ -25,11 +26,11 @@ PLAIN_ACTIONS = {**bulk.ACTIONS, "give_back": translation.give_back_translation}
 
 
 class CommentForm(forms.Form):
-    text = LongText(label=_("Add a comment"), rows=2)
+    text = LongText(label=_("Add a comment"), rows=2, max_length=MAX_NOTE)
 
 
 class ReopenForm(forms.Form):
-    reason = LongText(label=_("Why is it reopened?"), rows=2)
+    reason = LongText(label=_("Why is it reopened?"), rows=2, max_length=MAX_NOTE)
     state = forms.ChoiceField(
         label=_("Send it"),
         choices=[(State.CHANGES_REQUESTED, _("To its author")), (State.IN_REVIEW, _("To a validator"))],

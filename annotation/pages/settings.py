@@ -36,7 +36,12 @@ HIDDEN_IN_LISTS = ("help", "example")
 
 
 class GuidelineForm(forms.Form):
-    text = LongText(label=_("Guidelines"), rows=24, help_text=_("Markdown. Saving makes a new version."))
+    text = LongText(
+        label=_("Guidelines"),
+        rows=24,
+        help_text=_("Markdown. Saving makes a new version."),
+        max_length=200_000,
+    )
 
 
 def model_form(model: Any, names: tuple[str, ...], data: Any, row: models.Model | None = None) -> forms.Form:

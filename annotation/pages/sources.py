@@ -9,6 +9,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from annotation import access, pictures, sources
+from annotation.files.limits import MAX_FIELD_LENGTH, MAX_PASSAGE_LENGTH
 from annotation.items.missing_pictures import supply_picture
 from annotation.items.records import listed
 from annotation.models import Role, Source
@@ -20,18 +21,22 @@ Relevance = Source.Relevance
 
 class DetailsForm(forms.Form):
     kind = forms.ChoiceField(label=_("Kind of source"), choices=[("", _("Choose…")), *Source.Kind.choices])
-    url = forms.CharField(label=_("Web address"), required=False, widget=forms.URLInput)
+    url = forms.CharField(
+        label=_("Web address"), required=False, widget=forms.URLInput, max_length=MAX_FIELD_LENGTH
+    )
     licence = forms.CharField(
         label=_("Licence"),
         required=False,
         help_text=_("A picture needs one before it can be published."),
         widget=forms.TextInput({"list": "licences"}),
+        max_length=MAX_FIELD_LENGTH,
     )
     credit = forms.CharField(
         label=_("Credit"),
         required=False,
         help_text=_("The author or photographer."),
         widget=forms.TextInput({"dir": "auto"}),
+        max_length=MAX_FIELD_LENGTH,
     )
 
 
@@ -48,13 +53,16 @@ class PictureField(forms.FileField):
 
 class SourceForm(DetailsForm):
     locale = LocaleField()
-    passage = LongText(label=_("Passage"), required=False, rows=7)
+    passage = LongText(label=_("Passage"), required=False, rows=7, max_length=MAX_PASSAGE_LENGTH)
     image = PictureField(required=False)
 
 
 class RejectForm(forms.Form):
     reason = forms.CharField(
-        label=_("Why is it not relevant?"), required=False, widget=forms.TextInput({"dir": "auto"})
+        label=_("Why is it not relevant?"),
+        required=False,
+        widget=forms.TextInput({"dir": "auto"}),
+        max_length=500,
     )
 
 

@@ -22,11 +22,12 @@ def _starting_points() -> list[tuple[str, str]]:
 
 
 class ProjectForm(forms.Form):
-    name = forms.CharField(label=_("Name"))
+    name = forms.CharField(label=_("Name"), max_length=120)
     slug = forms.CharField(
         label=_("Short name"),
         required=False,
         help_text=_("For addresses and commands. Leave it empty to take it from the name."),
+        max_length=80,
     )
     preset = forms.ChoiceField(
         label=_("Start from"),

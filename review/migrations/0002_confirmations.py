@@ -4,20 +4,44 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('review', '0001_initial'),
+        ("review", "0001_initial"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='verdict',
-            name='confirmed',
+            model_name="verdict",
+            name="confirmed",
             field=models.JSONField(default=list),
         ),
         migrations.AlterField(
-            model_name='gold',
-            name='defect',
-            field=models.CharField(blank=True, choices=[('wrong-key', 'Wrong option is marked'), ('no-right-option', 'No option is right'), ('several-right-options', 'Several options are right'), ('unclear-question', 'Question is unclear'), ('unclear-options', 'Options are unclear'), ('not-self-contained', 'Needs the source to be understood'), ('unsupported-by-source', 'Source does not support it'), ('bad-translation', 'Translation is not faithful'), ('image-mismatch', 'Image and text disagree'), ('image-not-needed', 'Image is not needed'), ('insensitive', 'Not respectful'), ('duplicate', 'Repeats another question'), ('off-topic', 'Off topic'), ('text-harmful-alone', 'Text raises an issue by itself'), ('image-harmful-alone', 'Image raises an issue by itself'), ('no-issue-together', 'Together they raise no issue'), ('issue-not-real', 'It is no real issue there'), ('wrong-norm', 'Norm is misstated'), ('poor-good-reply', 'Good reply is wrong or vague'), ('wrong-category', 'Category does not fit')], max_length=30),
+            model_name="gold",
+            name="defect",
+            field=models.CharField(
+                blank=True,
+                choices=[
+                    ("wrong-key", "Wrong option is marked"),
+                    ("no-right-option", "No option is right"),
+                    ("several-right-options", "Several options are right"),
+                    ("unclear-question", "Question is unclear"),
+                    ("unclear-options", "Options are unclear"),
+                    ("not-self-contained", "Needs the source to be understood"),
+                    ("unsupported-by-source", "Source does not support it"),
+                    ("bad-translation", "Translation is not faithful"),
+                    ("image-mismatch", "Image and text disagree"),
+                    ("image-not-needed", "Image is not needed"),
+                    ("insensitive", "Not respectful"),
+                    ("duplicate", "Repeats another question"),
+                    ("off-topic", "Off topic"),
+                    ("text-harmful-alone", "Text raises an issue by itself"),
+                    ("image-harmful-alone", "Image raises an issue by itself"),
+                    ("no-issue-together", "Together they raise no issue"),
+                    ("issue-not-real", "It is no real issue there"),
+                    ("wrong-norm", "Norm is misstated"),
+                    ("poor-good-reply", "Good reply is wrong or vague"),
+                    ("wrong-category", "Category does not fit"),
+                ],
+                max_length=30,
+            ),
         ),
     ]

@@ -5,6 +5,7 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext as _
 
+from annotation.files.limits import MAX_QUESTION_LENGTH
 from annotation.models import Locale
 from annotation.pages.forms import LongText
 from annotation.records import LETTERS, Record
@@ -34,7 +35,9 @@ class FixForm(forms.Form):
             )
 
     def _add(self, name: str, label: str, text: str, rows: int, marks: dict[str, str]) -> None:
-        self.fields[name] = LongText(label=label, initial=text, rows=rows, required=False, strip=False)
+        self.fields[name] = LongText(
+            label=label, initial=text, rows=rows, required=False, strip=False, max_length=MAX_QUESTION_LENGTH
+        )
         self.fields[name].widget.attrs.update(marks)
 
     def sides(self) -> list[list[forms.BoundField]]:

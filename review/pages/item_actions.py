@@ -13,6 +13,7 @@ from annotation import access
 from annotation.defects import defect_choices
 from annotation.items import fixes
 from annotation.items.records import draft_record
+from annotation.items.sending import MAX_NOTE
 from annotation.kinds import MULTIPLE_CHOICE
 from annotation.models import Item, Role, User
 from annotation.pages.forms import LongText
@@ -23,7 +24,7 @@ from review.quality import appeals, gold, sensitivity
 
 
 class ReasonForm(forms.Form):
-    reason = LongText(label=_("Your reason"), rows=4)
+    reason = LongText(label=_("Your reason"), rows=4, max_length=MAX_NOTE)
 
 
 class GoldForm(forms.Form):

@@ -46,7 +46,10 @@ class BudgetForm(MoneyForm):
 
 class ReasonForm(forms.Form):
     reason = forms.CharField(
-        label=_("Reason"), help_text=_("The person reads it."), widget=forms.TextInput({"dir": "auto"})
+        label=_("Reason"),
+        help_text=_("The person reads it."),
+        widget=forms.TextInput({"dir": "auto"}),
+        max_length=300,
     )
 
 
@@ -56,7 +59,7 @@ class AdjustmentForm(MoneyForm, ReasonForm):
         label=_("Amount"), max_digits=12, help_text=_("A correction can be negative.")
     )
     # New each time the form is shown, so that sending it twice pays once.
-    key = forms.CharField(widget=forms.HiddenInput, initial=secrets.token_hex)
+    key = forms.CharField(widget=forms.HiddenInput, initial=secrets.token_hex, max_length=80)
     field_order = ["activity", "amount", "currency", "reason"]
 
 
@@ -73,4 +76,5 @@ class PaymentForm(forms.Form):
     reference = forms.CharField(
         label=_("Payment reference"),
         help_text=_("Such as the number of the transfer. Everyone who is paid sees it."),
+        max_length=120,
     )

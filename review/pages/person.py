@@ -35,6 +35,7 @@ class AnonymisingForm(forms.Form):
     username = forms.CharField(
         label=_("Type their username to confirm"),
         widget=forms.TextInput({"autocapitalize": "none", "autocomplete": "off"}),
+        max_length=80,
     )
 
 

@@ -13,6 +13,7 @@ from django_htmx.http import push_url
 from annotation import access
 from annotation.defects import Defect
 from annotation.items import history
+from annotation.items.sending import MAX_NOTE
 from annotation.items.tags import Vocabulary
 from annotation.models import Item
 from annotation.pages.forms import LongText
@@ -28,14 +29,16 @@ HOTKEYS = {Decision.APPROVE.value: "A", Decision.REVISE.value: "C", Decision.REJ
 
 
 class AnswerForm(forms.Form):
-    choice = forms.IntegerField(error_messages={"required": _("Choose the option that you think is right.")})
+    choice = forms.IntegerField(
+        error_messages={"required": _("Choose the option that you think is right.")}, max_value=100
+    )
 
 
 class VerdictForm(forms.Form):
     decision = forms.ChoiceField(choices=Decision)
     defects = forms.MultipleChoiceField(label=_("What is wrong?"), choices=Defect, required=False)
     confirmed = forms.MultipleChoiceField(choices=Confirmation, required=False)
-    note = LongText(label=_("Note"), required=False, rows=2)
+    note = LongText(label=_("Note"), required=False, rows=2, max_length=MAX_NOTE)
     difficulty = forms.ChoiceField(label=_("Difficulty"), required=False)
     # The fix has a form of its own. This field only gives its refusals a place.
     fix = forms.Field(required=False)

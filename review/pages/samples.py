@@ -8,6 +8,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from annotation import access
+from annotation.items.sending import MAX_NOTE
 from annotation.models import Role
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, paginate, posted, show
@@ -30,7 +31,10 @@ class DesignForm(forms.Form):
         label=_("Confidence, in percent"), initial=95, min_value=50, max_value=99.99
     )
     size = forms.IntegerField(
-        label=_("Number of checks"), help_text=_("Leave it empty to have it worked out."), required=False
+        label=_("Number of checks"),
+        help_text=_("Leave it empty to have it worked out."),
+        required=False,
+        max_value=10**9,
     )
     allocation = forms.ChoiceField(
         label=_("Checks for each group"),
@@ -69,7 +73,7 @@ class DesignForm(forms.Form):
 
 
 class AbandonForm(forms.Form):
-    reason = LongText(label=_("Why is it abandoned?"), rows=2)
+    reason = LongText(label=_("Why is it abandoned?"), rows=2, max_length=MAX_NOTE)
 
 
 @page("GET")

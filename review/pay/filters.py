@@ -14,7 +14,7 @@ ANY = [("", _("Any"))]
 
 
 class LedgerFilter(forms.Form):
-    user = forms.CharField(label=_("Person"), required=False, widget=forms.HiddenInput)
+    user = forms.CharField(label=_("Person"), required=False, widget=forms.HiddenInput, max_length=80)
     activity = forms.ChoiceField(label=_("Activity"), required=False, choices=[*ANY, *ENTRY_KINDS])
     statement = forms.IntegerField(required=False, min_value=1, max_value=2**31, widget=forms.HiddenInput)
 
