@@ -3,10 +3,12 @@
 import logging
 from collections.abc import Mapping
 from datetime import timedelta
-from smtplib import SMTPRecipientsRefused
+from enum import Enum, auto
+from smtplib import SMTPDataError, SMTPRecipientsRefused
 
 from django.conf import settings
 from django.core.mail import EmailMessage, get_connection
+from django.core.mail.backends.base import BaseEmailBackend
 from django.db.models import Q
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -18,8 +20,16 @@ from annotation import accounts
 from annotation.models import Notice, Project, User
 
 MOST_NOTICES = 50
+DAY, TRY_AGAIN_AFTER = timedelta(days=1), timedelta(hours=1)
 
 logger = logging.getLogger(__name__)
+
+
+class Fate(Enum):
+    SENT = auto()
+    # For good: the same message would be refused again.
+    REFUSED = auto()
+    DELAYED = auto()
 
 
 def send_links(project: Project, secrets: Mapping[str, str]) -> list[str]:
@@ -38,7 +48,7 @@ def send_links(project: Project, secrets: Mapping[str, str]) -> list[str]:
         )
         for user in User.objects.filter(username__in=list(secrets)).exclude(email="").order_by("pk")
     }
-    return _send(messages)
+    return [username for username, fate in _send(messages).items() if fate is Fate.SENT]
 
 
 def send_daily_emails() -> None:
@@ -46,7 +56,7 @@ def send_daily_emails() -> None:
     if not settings.SENDS_MAIL:
         return
     now = timezone.now()
-    due = User.objects.filter(Q(daily_email_at=None) | Q(daily_email_at__lte=now - timedelta(days=1)))
+    due = User.objects.filter(Q(daily_email_at=None) | Q(daily_email_at__lte=now - DAY))
     fresh = Notice.objects.filter(read=False, mailed=False)
     for user in due.filter(daily_email=True, is_active=True, pk__in=fresh.values("user")).exclude(email=""):
         news = list(fresh.filter(user=user).select_related("project", "job").order_by("pk"))
@@ -55,10 +65,11 @@ def send_daily_emails() -> None:
             continue
         subject = ngettext("%(n)d new notice", "%(n)d new notices", len(news)) % {"n": len(news)}
         listed = {"notices": news[:MOST_NOTICES], "more": len(news[MOST_NOTICES:])}
-        if _send({user.username: _message(user, subject, "mail/notices.txt", **listed)}):
-            fresh.filter(user=user, pk__lte=news[-1].pk).update(mailed=True)
+        fates = _send({user.username: _message(user, subject, "mail/notices.txt", **listed)})
+        if fates[user.username] is Fate.DELAYED:
+            User.objects.filter(pk=user.pk).update(daily_email_at=now - DAY + TRY_AGAIN_AFTER)
         else:
-            User.objects.filter(pk=user.pk).update(daily_email_at=user.daily_email_at)
+            fresh.filter(user=user, pk__lte=news[-1].pk).update(mailed=True)
 
 
 def _message(user: User, subject: str, template: str, **context: object) -> EmailMessage:
@@ -67,18 +78,32 @@ def _message(user: User, subject: str, template: str, **context: object) -> Emai
     return EmailMessage(" ".join(subject.split()), body, to=[user.email])
 
 
-def _send(messages: Mapping[str, EmailMessage]) -> list[str]:
+def _send(messages: Mapping[str, EmailMessage]) -> dict[str, Fate]:
+    fates = dict.fromkeys(messages, Fate.DELAYED)
     if not messages:
-        return []
-    sent = []
+        return fates
     try:
         with get_connection() as server:
             for username, message in messages.items():
-                try:
-                    server.send_messages([message])
-                    sent.append(username)
-                except (SMTPRecipientsRefused, ValueError):
-                    logger.warning("The mail server refused an address")
+                fates[username] = _deliver(server, message)
+    except UnicodeError:
+        logger.warning("Mail could not be sent: the mail server's user and password must be ASCII")
     except OSError as error:
-        logger.warning("Mail could not be sent: %s", type(error).__name__)
-    return sent
+        logger.warning("Mail could not be sent: %s: %s", type(error).__name__, error)
+    return fates
+
+
+def _deliver(server: BaseEmailBackend, message: EmailMessage) -> Fate:
+    try:
+        server.send_messages([message])
+    except SMTPRecipientsRefused as error:
+        code = min(code for code, _said in error.recipients.values())
+    except SMTPDataError as error:
+        code = error.smtp_code
+    except ValueError:
+        logger.warning("An email's address cannot be used")
+        return Fate.REFUSED
+    else:
+        return Fate.SENT
+    logger.warning("The mail server refused an email with code %s", code)
+    return Fate.REFUSED if code >= 500 else Fate.DELAYED

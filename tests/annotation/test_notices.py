@@ -7,6 +7,7 @@ import pytest
 from django.core.exceptions import ImproperlyConfigured
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.mail.backends.locmem import EmailBackend
+from django.db.models import F
 from django.utils import timezone
 
 from annotation import accounts, mail
@@ -122,6 +123,9 @@ def test_the_daily_email_is_opt_in_once_a_day_and_survives_a_failure(world, mail
     with monkeypatch.context() as broken:
         break_mail(broken)
         mail.send_daily_emails()
+    mail.send_daily_emails()
+    assert not mailing
+    User.objects.update(daily_email_at=F("daily_email_at") - timedelta(hours=1))
     mail.send_daily_emails()
     second = returned(world)
     mail.send_daily_emails()
