@@ -4,8 +4,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation import access
-from annotation.api.base import Endpoint
-from annotation.models import Job
+from annotation.api.base import Body, Endpoint
+from annotation.jobs import health
+from annotation.jobs.retrying import retry_job
+from annotation.models import Job, Role
+from annotation.models.jobs import Heartbeat
 
 
 class JobShape(serializers.ModelSerializer[Job]):
@@ -22,7 +25,32 @@ class JobShape(serializers.ModelSerializer[Job]):
             "error",
             "created_at",
             "finished_at",
+            "retried_as",
         )
+
+
+class JobFilterShape(Body):
+    state = serializers.ChoiceField(Job.State.choices, required=False)
+
+
+class ProcessShape(serializers.ModelSerializer[Heartbeat]):
+    class Meta:
+        model = Heartbeat
+        fields = ("host", "pid", "started_at", "seen_at")
+
+
+class DutyShape(Body):
+    name = serializers.ChoiceField(Heartbeat.Duty.choices)
+    alive = ProcessShape(many=True)
+    last_seen_at = serializers.DateTimeField(allow_null=True)
+    waiting = serializers.IntegerField(help_text="Jobs that are due, in every project.")
+    missed = serializers.BooleanField(help_text="It is needed, and nobody does it.")
+
+
+class WorkersShape(Body):
+    ok = serializers.BooleanField()
+    broker = serializers.ChoiceField(health.Broker.choices)
+    duties = DutyShape(many=True)
 
 
 @extend_schema(tags=["jobs"])
@@ -30,3 +58,32 @@ class JobDetail(Endpoint):
     @extend_schema(summary="Follow a job", responses=JobShape)
     def get(self, request: Request, pk: int) -> Response:
         return Response(JobShape(access.job(self.actor, pk)[1]).data)
+
+
+@extend_schema(tags=["jobs"])
+class Jobs(Endpoint):
+    @extend_schema(
+        summary="List jobs, newest first: the project's for an admin, and otherwise your own",
+        parameters=[JobFilterShape],
+        responses=JobShape(many=True),
+    )
+    def get(self, request: Request, slug: str) -> Response:
+        jobs = health.whole_jobs(self.enter(slug))
+        wanted = JobFilterShape(data=request.query_params)
+        wanted.is_valid(raise_exception=True)
+        return self.listing_of(jobs.filter(**wanted.validated_data), JobShape)
+
+
+@extend_schema(tags=["jobs"])
+class Retry(Endpoint):
+    @extend_schema(summary="Start a failed job's work again", request=None, responses={202: JobShape})
+    def post(self, request: Request, pk: int) -> Response:
+        return Response(JobShape(retry_job(self.actor, access.job(self.actor, pk)[1])).data, 202)
+
+
+@extend_schema(tags=["jobs"])
+class Workers(Endpoint):
+    @extend_schema(summary="Whether the installation's workers are alive", responses=WorkersShape)
+    def get(self, request: Request, slug: str) -> Response:
+        self.enter(slug).require(Role.ADMIN)
+        return Response(WorkersShape(health.survey()).data)

@@ -1,6 +1,7 @@
 """Queueing jobs, and waking workers for them."""
 
 import logging
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
@@ -14,8 +15,9 @@ from annotation.models import Job, Project, User
 from annotation.notices import announce_job
 
 MAX_ATTEMPTS = 3
+LEASE = timedelta(seconds=settings.JOB_LEASE_SECONDS)
 # A message that no worker has acted on by then is taken as lost, and sent again.
-RESEND_AFTER = timedelta(seconds=30)
+RESEND_AFTER = LEASE * 1.5
 
 logger = logging.getLogger(__name__)
 
@@ -24,14 +26,15 @@ def enqueue(
     actor: User, project: Project, kind: str, *, queue: str = Job.Queue.DEFAULT, **params: Any
 ) -> Job:
     """The caller has authorised the work. Asking again while it is unfinished returns the same job."""
-    unfinished = project.jobs.filter(
-        kind=kind, created_by=actor, state__in=[Job.State.QUEUED, Job.State.RUNNING]
-    )
-    if same := next((job for job in unfinished if job.params == params), None):
-        return same
+    alike = project.jobs.filter(kind=kind, retried_as=None).exclude(state=Job.State.DONE)
+    same = [job for job in alike if job.params == params]
+    if unfinished := next((job for job in same if not job.finished and job.created_by_id == actor.pk), None):
+        return unfinished
     job = Job.objects.create(project=project, created_by=actor, kind=kind, queue=queue, params=params)
+    Job.objects.filter(pk__in=[each.pk for each in same if each.finished]).update(retried_as=job)
     if settings.REDIS_URL:
-        transaction.on_commit(lambda: wake_worker(job.pk))
+        # The work is stored by then, so no trouble with the message may turn the reply into an error.
+        transaction.on_commit(lambda: wake_worker(job.pk, queue), robust=True)
     return job
 
 
@@ -45,7 +48,11 @@ def hurry(job_ids: list[int]) -> None:
     Job.objects.filter(pk__in=job_ids, state=Job.State.QUEUED).update(lease_until=None)
 
 
-def wake_worker(job_id: int) -> bool:
+def broker_queue(queue: str) -> str:
+    return f"nrityam.{queue}"
+
+
+def wake_worker(job_id: int, queue: str) -> bool:
     from kombu.exceptions import OperationalError
 
     from annotation.jobs.tasks import run_job_task
@@ -53,9 +60,9 @@ def wake_worker(job_id: int) -> bool:
     # Before sending, or this could follow the worker's own write, and hold up a job that it postponed.
     Job.objects.filter(pk=job_id).update(sent_at=timezone.now())
     try:
-        run_job_task.apply_async([job_id], retry=False)
+        run_job_task.apply_async([job_id], queue=broker_queue(queue), retry=False)
     except OperationalError as error:
-        logger.warning("Job %s waits for the broker: %s", job_id, error)
+        logger.warning("Job %s waits for the broker: %s", job_id, error, extra={"job": job_id})
         Job.objects.filter(pk=job_id).update(sent_at=None)
         return False
     return True
@@ -66,24 +73,28 @@ def requeue_lapsed() -> None:
     lapsed = Job.objects.filter(state=Job.State.RUNNING, lease_until__lt=timezone.now())
     # Looking first spares SQLite a write lock on every sweep.
     if lapsed.exists():
-        _give_up(lapsed.filter(attempts__gte=MAX_ATTEMPTS))
-        lapsed.filter(attempts__lt=MAX_ATTEMPTS).update(state=Job.State.QUEUED, sent_at=None)
+        with transaction.atomic():
+            # A frozen worker may hold its job's row, and must not hold up the sweep with it.
+            for job in lapsed.select_for_update(no_key=True, skip_locked=True):
+                _take_back(job)
 
 
-@transaction.atomic
-def _give_up(jobs: QuerySet[Job]) -> None:
-    for job in jobs.select_for_update(no_key=True):
-        job.state, job.finished_at = Job.State.FAILED, timezone.now()
-        job.error = _("The worker stopped each of the %(n)d times that it ran this job.") % {
-            "n": MAX_ATTEMPTS
-        }
-        job.save(update_fields=["state", "finished_at", "error"])
-        announce_job(job)
+def _take_back(job: Job) -> None:
+    logger.warning("Job %s lost its worker in attempt %s", job.pk, job.attempts, extra={"job": job.pk})
+    if job.attempts < MAX_ATTEMPTS:
+        job.state, job.sent_at = Job.State.QUEUED, None
+        job.save(update_fields=["state", "sent_at"])
+        return
+    job.state, job.finished_at = Job.State.FAILED, timezone.now()
+    job.error = _("The worker stopped each of the %(n)d times that it ran this job.") % {"n": MAX_ATTEMPTS}
+    job.save(update_fields=["state", "finished_at", "error"])
+    announce_job(job)
 
 
-def sweep() -> None:
+def sweep(queues: Sequence[str]) -> None:
+    """Only a worker's own queues, so that no messages pile up where nobody listens."""
     requeue_lapsed()
     unsent = Q(sent_at=None) | Q(sent_at__lt=timezone.now() - RESEND_AFTER)
-    for job_id in due().filter(unsent).order_by("pk").values_list("pk", flat=True):
-        if not wake_worker(job_id):
+    for job_id, queue in due().filter(unsent, queue__in=queues).order_by("pk").values_list("pk", "queue"):
+        if not wake_worker(job_id, queue):
             break

@@ -9,19 +9,23 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from django.db import DatabaseError, connection, transaction
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import connection, transaction
 from django.db.models import F, QuerySet
 from django.utils import timezone
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
+from annotation.errors import Conflict
 from annotation.jobs.kinds import KINDS
-from annotation.jobs.queue import due, requeue_lapsed
+from annotation.jobs.queue import LEASE, MAX_ATTEMPTS, due, requeue_lapsed
 from annotation.models import Job
 from annotation.notices import announce_job
+from annotation.outages import DATABASE_DOWN, describe_outage
 
-LEASE = timedelta(seconds=20)
 REPORT_SECONDS = 0.3
+# Long enough for a stopping worker to be gone before another takes its job.
+HAND_BACK_SECONDS = 2
 
 Watcher = Callable[[int, int], None]
 logger = logging.getLogger(__name__)
@@ -43,7 +47,7 @@ class Postponed(Exception):
         self.seconds = seconds
 
 
-@dataclass
+@dataclass(eq=False)
 class Attempt:
     job: Job
     watcher: Watcher | None = None
@@ -67,6 +71,7 @@ class Attempt:
                 self.watcher(done, total)
 
 
+_UNDER_WAY: set[Attempt] = set()
 Handler = Callable[[Attempt], dict[str, Any]]
 HANDLERS: dict[str, Handler] = {}
 
@@ -89,16 +94,26 @@ def run_job(job_id: int, watcher: Watcher | None = None) -> None:
     ):
         return
     attempt = Attempt(Job.objects.select_related("project", "created_by").get(pk=job_id), watcher)
+    facts = {"job": job_id, "kind": attempt.job.kind, "attempt": attempt.job.attempts}
     try:
-        with _renewing(attempt):
+        with _holding(attempt):
             outcome = _outcome(attempt)
         with transaction.atomic():
             attempt.write(finished_at=timezone.now(), **outcome)
             announce_job(Job.objects.get(pk=job_id))
+        logger.info("Job %s %s", job_id, outcome["state"], extra={**facts, "error": outcome.get("error")})
     except Postponed as postponed:
         _postpone(attempt, postponed.seconds)
     except LeaseLost:
-        logger.warning("Job %s was taken over by another worker", job_id)
+        logger.warning("Job %s was taken over by another worker", job_id, extra=facts)
+    except DATABASE_DOWN as error:
+        logger.warning("Job %s lost the database, and will be run again: %s", job_id, error, extra=facts)
+
+
+def hand_back() -> None:
+    """For a worker that is about to exit. Being told to stop is not counted against its jobs."""
+    for attempt in list(_UNDER_WAY):
+        _postpone(attempt, HAND_BACK_SECONDS)
 
 
 def finish_job(job: Job, watcher: Watcher | None = None) -> Job:
@@ -129,20 +144,26 @@ def _outcome(attempt: Attempt) -> dict[str, Any]:
         return {"state": Job.State.DONE, "result": _handler(attempt.job.kind)(attempt)}
     except (LeaseLost, Postponed):
         raise
-    except JobError as error:
-        return {"state": Job.State.FAILED, "error": str(error)}
-    except OSError as error:
-        logger.exception("Job %s failed", attempt.job.pk)
-        cause = _("A file could not be read or written: %(cause)s.") % {"cause": error.strerror or error}
-        return {"state": Job.State.FAILED, "error": cause}
     except Exception as error:
-        logger.exception("Job %s failed", attempt.job.pk)
-        cause = _("Something unexpected went wrong (%(kind)s). The server's log has the details.")
-        return {"state": Job.State.FAILED, "error": cause % {"kind": type(error).__name__}}
+        if isinstance(error, DATABASE_DOWN) and attempt.job.attempts < MAX_ATTEMPTS:
+            raise
+        return {"state": Job.State.FAILED, "error": _cause(attempt.job, error)}
+
+
+def _cause(job: Job, error: Exception) -> str:
+    if isinstance(error, ValidationError):
+        return " ".join(error.messages)
+    if isinstance(error, JobError | Conflict | PermissionDenied) and str(error):
+        return str(error)
+    logger.error("Job %s failed", job.pk, exc_info=error, extra={"job": job.pk, "kind": job.kind})
+    if outage := describe_outage(error):
+        return outage.cause
+    cause = _("Something unexpected went wrong (%(kind)s). The server's log has the details.")
+    return cause % {"kind": type(error).__name__}
 
 
 @contextmanager
-def _renewing(attempt: Attempt) -> Iterator[None]:
+def _holding(attempt: Attempt) -> Iterator[None]:
     """Keep the lease through steps that report no progress."""
     stop = threading.Event()
 
@@ -152,13 +173,15 @@ def _renewing(attempt: Attempt) -> Iterator[None]:
                 attempt.write()
             except LeaseLost:
                 break
-            except DatabaseError as error:
+            except DATABASE_DOWN as error:
                 logger.warning("Job %s could not renew its lease: %s", attempt.job.pk, error)
             finally:
                 connection.close()
 
     threading.Thread(target=renew, daemon=True).start()
+    _UNDER_WAY.add(attempt)
     try:
         yield
     finally:
+        _UNDER_WAY.discard(attempt)
         stop.set()

@@ -4,7 +4,6 @@ from celery import shared_task
 from django.db import connection
 
 from annotation.jobs.chores import run_chores
-from annotation.jobs.queue import sweep
 from annotation.jobs.running import run_job
 
 
@@ -12,14 +11,6 @@ from annotation.jobs.running import run_job
 def run_job_task(job_id: int) -> None:
     try:
         run_job(job_id)
-    finally:
-        connection.close()
-
-
-@shared_task(name="sweep_jobs")
-def sweep_task() -> None:
-    try:
-        sweep()
     finally:
         connection.close()
 

@@ -1,5 +1,6 @@
 """Turning refusals into pages, or into JSON for scripts."""
 
+import sys
 from collections.abc import Callable
 from urllib.parse import urlsplit
 
@@ -14,6 +15,7 @@ from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
 
 from annotation.errors import Blocked, Conflict
+from annotation.outages import describe_outage
 
 
 def wants_json(request: HttpRequest) -> bool:
@@ -54,11 +56,15 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    detail = _("Something went wrong on the server. Go back and try again.")
+    """Django has logged the exception, and calls this while handling it."""
+    status, detail = 500, _("Something went wrong on the server. Go back and try again.")
+    if outage := describe_outage(sys.exception()):
+        status, detail = outage.status, outage.told
     if wants_json(request):
-        return JsonResponse({"detail": detail}, status=500)
+        return JsonResponse({"detail": detail}, status=status)
     # No request context: it would query a database that may be the cause.
-    return HttpResponse(render_to_string("problem.html", {"title": _("Sorry"), "detail": detail}), status=500)
+    page = render_to_string("problem.html", {"title": _("Sorry"), "detail": detail})
+    return HttpResponse(page, status=status)
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
@@ -90,7 +96,8 @@ class ProblemMiddleware:
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         if isinstance(exception, Conflict):
-            return problem(request, 409, _("Things have moved on"), str(exception))
+            title = getattr(exception, "title", _("Things have moved on"))
+            return problem(request, 409, str(title), str(exception))
         if isinstance(exception, Blocked):
             return problem(request, 400, _("This needs mending first"), str(exception))
         if isinstance(exception, ValidationError):

@@ -1,32 +1,37 @@
-"""A Celery worker, with a thread that feeds it from the job table."""
+"""A Celery worker, with threads that feed it from the job table."""
 
-import logging
-import os
 import sys
 import threading
-import time
+from collections.abc import Sequence
 
 from django.conf import settings
-from django.db import connection
 
 from annotation.jobs.chores import CHORE_SECONDS, run_chores
-from annotation.jobs.queue import sweep
+from annotation.jobs.queue import broker_queue, due, sweep
+from annotation.jobs.running import run_job
+from annotation.models.jobs import Heartbeat
+from nrityam.serving.background import broker_answers, leave, repeat, start_celery
 
-logger = logging.getLogger(__name__)
 
+def run_worker(queues: Sequence[str], *, attached: bool) -> None:
+    from celery.signals import worker_shutting_down
 
-def run_worker(*, attached: bool) -> None:
-    from nrityam.celery import app
-
-    # Celery's Django support would run the system checks, which load every page and its libraries.
-    os.environ.setdefault("CELERY_SKIP_CHECKS", "1")
-    app.loader.import_default_modules()
-    app.finalize()
+    # Otherwise they are beat's to call for.
+    does_chores = attached or not settings.REDIS_URL
+    app = start_celery([*queues, Heartbeat.Duty.CHORES] if does_chores else queues)
+    worker_shutting_down.connect(leave)
     if attached:
         threading.Thread(target=_exit_with_parent, daemon=True).start()
-    threading.Thread(target=_feed, daemon=True).start()
-    threading.Thread(target=_do_chores, daemon=True).start()
-    worker = app.Worker(
+    if does_chores:
+        repeat(run_chores, CHORE_SECONDS, first_after=CHORE_SECONDS)
+    # With Redis, the web process sends the messages and the sweep only picks up what was lost.
+    repeat(lambda: sweep(queues), 2 if settings.REDIS_URL else 0.25)
+    if settings.REDIS_URL:
+        repeat(lambda: _stand_in_for_broker(queues), 1)
+        # A busy worker must not keep a job from an idle one.
+        app.conf.worker_disable_prefetch = True
+    app.Worker(
+        queues=[broker_queue(queue) for queue in queues],
         pool="threads",
         concurrency=2,
         quiet=True,
@@ -35,31 +40,16 @@ def run_worker(*, attached: bool) -> None:
         without_gossip=True,
         without_mingle=True,
         without_heartbeat=True,
-    )
-    worker.start()
+    ).start()
 
 
-def _feed() -> None:
-    # With Redis, the web process sends the messages and this only picks up what was lost.
-    pause = 2 if settings.REDIS_URL else 0.25
-    while True:
-        try:
-            sweep()
-        except Exception:
-            logger.exception("The job table could not be swept")
-            connection.close()
-            time.sleep(2)
-        time.sleep(pause)
-
-
-def _do_chores() -> None:
-    # In a thread of their own, so that a slow mail server holds up no job.
-    while True:
-        time.sleep(CHORE_SECONDS)
-        run_chores()
+def _stand_in_for_broker(queues: Sequence[str]) -> None:
+    """While Redis is down, jobs are taken straight from the table, one at a time."""
+    job = due().filter(queue__in=queues).order_by("pk").first()
+    if job and not broker_answers():
+        run_job(job.pk)
 
 
 def _exit_with_parent() -> None:
     sys.stdin.buffer.read()
-    # Jobs are built to survive a kill, so there is nothing to wait for.
-    os._exit(0)
+    leave()

@@ -2,16 +2,22 @@ import errno
 from datetime import timedelta
 
 import pytest
+from django.core.exceptions import ValidationError
+from django.db import OperationalError
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
 from annotation.jobs import queue, running
+from annotation.jobs.chores import CHORES
+from annotation.jobs.kinds import KINDS, Kind
 from annotation.models import Job
 from tests.world import together
 
 
 @pytest.fixture
 def handle(monkeypatch):
-    return lambda handler: monkeypatch.setitem(running.HANDLERS, "test", handler)
+    monkeypatch.setitem(KINDS, "test", Kind(f"{__name__}.handler", "Test", lambda job: "/", ""))
+    return lambda handler: monkeypatch.setattr(f"{__name__}.handler", handler, raising=False)
 
 
 def start(world):
@@ -60,7 +66,9 @@ def test_a_worker_that_lost_its_lease_cannot_write(world, handle):
     ("error", "shown"),
     [
         (running.JobError("Row 3 is odd."), "Row 3 is odd."),
-        (OSError(errno.ENOSPC, "No space left on device"), "No space left"),
+        (OSError(errno.ENOSPC, "No space left on device"), "no space left"),
+        (PermissionError(errno.EACCES, "Permission denied", "/a secret"), "file: Permission denied"),
+        (ValidationError("Choose a country."), "Choose a country."),
         (KeyError("a secret"), "(KeyError)"),
     ],
 )
@@ -71,3 +79,29 @@ def test_a_failure_is_shown_with_its_cause(world, handle, error, shown):
     handle(fail)
     job = running.finish_job(start(world))
     assert (job.state, shown in job.error, "secret" in job.error) == ("failed", True, False)
+
+
+def test_a_job_that_loses_the_database_is_run_again_and_in_the_end_says_why(world, handle):
+    def fail(attempt):
+        raise OperationalError("the server closed the connection")
+
+    handle(fail)
+    job = start(world)
+    running.run_job(job.pk)
+    assert Job.objects.get().state == "running"
+    lapse(job, queue.MAX_ATTEMPTS - 1)
+    assert "cannot use its database" in running.finish_job(job).error
+
+
+def test_a_worker_sends_only_for_its_own_queues(world, monkeypatch):
+    sent = []
+    monkeypatch.setattr(queue, "wake_worker", lambda *message: sent.append(message) or True)
+    plain, local = start(world), queue.enqueue(world.admin, world.project, "other", queue="local")
+    queue.sweep(["default"])
+    queue.sweep(["local"])
+    assert sent == [(plain.pk, "default"), (local.pk, "local")]
+
+
+def test_every_registered_name_leads_to_a_function():
+    paths = [*CHORES, *(path for kind in KINDS.values() for path in (kind.handler, kind.retry) if path)]
+    assert len(paths) > 10 and all(callable(import_string(path)) for path in paths)

@@ -3,6 +3,8 @@ from typing import Any
 from django.core.management import CommandParser
 
 from annotation.management.base import DatabaseCommand
+from annotation.models import Job
+from nrityam.serving.background import check_alive
 from nrityam.serving.worker import run_worker
 
 
@@ -10,7 +12,20 @@ class Command(DatabaseCommand):
     help = "Run a job worker. `serve` starts one by itself."
 
     def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument(
+            "--queue",
+            choices=Job.Queue.values,
+            help="take only runs of local models (local), or only the other jobs (default)",
+        )
+        parser.add_argument("--check", action="store_true", help="exit 0 if a worker is alive on this host")
         parser.add_argument("--attached", action="store_true", help="exit when standard input closes")
 
+    def handle(self, *args: Any, **options: Any) -> None:
+        queues = [options["queue"]] if options["queue"] else Job.Queue.values
+        if options["check"]:
+            check_alive(queues)
+        else:
+            super().handle(*args, queues=queues, **options)
+
     def run(self, **options: Any) -> None:
-        run_worker(attached=options["attached"])
+        run_worker(options["queues"], attached=options["attached"])
