@@ -114,7 +114,7 @@ class World:
         self.validator = self.person("validator", ["validator"], self.india)
         self.foreigner = self.person("foreigner", ["annotator", "validator"], self.egypt)
         self.analyst = self.person("analyst", ["analyst"])
-        self.rater = self.person("rater", ["rater"])
+        self.rater = self.person("rater", ["rater"]) if "rater" in self.project.roles else None
 
     def save(self, table, **values):
         return projects.save_row(self.admin, self.project, table, values)
@@ -194,7 +194,10 @@ class World:
 
 
 class PromptWorld(World):
-    """The same cast in an open-prompt project. Unless given a `source`, each prompt has its own picture."""
+    """The same cast, but for the rater, in an open-prompt project.
+
+    Unless given a `source`, each prompt has its own picture.
+    """
 
     kind = "open_prompt"
     terms = {"category": ["gifts", "dining"]}

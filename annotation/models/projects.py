@@ -65,6 +65,11 @@ class Project(models.Model):
     def item_kind(self) -> Kind:
         return KINDS[self.kind]
 
+    @property
+    def roles(self) -> list["Role"]:
+        """A rater answers questions for the human baseline, which needs a key."""
+        return [role for role in Role if self.item_kind.has_key or role != Role.RATER]
+
 
 class Locale(models.Model):
     """A country with one of its languages, written `IN-hi`."""
@@ -270,6 +275,8 @@ class Membership(models.Model):
         ]
 
     def clean(self) -> None:
+        if self.role in Role.values and self.role not in self.project.roles:
+            raise ValidationError({"role": _("This role is only for multiple-choice questions.")})
         if self.role in LOCAL_ROLES and not self.locale_id:
             raise ValidationError({"locale": _("Choose the country that this person works on.")})
         if self.role in PROJECT_ROLES and self.locale_id:

@@ -90,6 +90,11 @@ def get(mapping: Mapping[Any, Any], key: Any) -> Any:
     return mapping.get(key)
 
 
+@register.filter
+def any_has(rows: Iterable[Any], attribute: str) -> bool:
+    return any(getattr(row, attribute) for row in rows)
+
+
 @dataclass(frozen=True)
 class Segment:
     kind: str

@@ -12,15 +12,16 @@ from annotation import access, pictures, sources
 from annotation.files.limits import MAX_FIELD_LENGTH, MAX_PASSAGE_LENGTH
 from annotation.items.missing_pictures import supply_picture
 from annotation.items.records import listed
-from annotation.models import Role, Source
+from annotation.models import Project, Role, Source
 from annotation.pages.forms import PICTURE_TYPES, LocaleField, LongText, offer_locales
 from annotation.pages.frame import Request, errors_on, page, paginate, posted, show
 
 Relevance = Source.Relevance
+KIND_CHOICES = [("", _("Choose…")), *Source.Kind.choices]
 
 
 class DetailsForm(forms.Form):
-    kind = forms.ChoiceField(label=_("Kind of source"), choices=[("", _("Choose…")), *Source.Kind.choices])
+    kind = forms.ChoiceField(label=_("Kind of source"), choices=KIND_CHOICES)
     url = forms.CharField(
         label=_("Web address"), required=False, widget=forms.URLInput, max_length=MAX_FIELD_LENGTH
     )
@@ -38,6 +39,13 @@ class DetailsForm(forms.Form):
         widget=forms.TextInput({"dir": "auto"}),
         max_length=MAX_FIELD_LENGTH,
     )
+
+
+def _offer_kinds(form: DetailsForm, project: Project) -> None:
+    field = form.fields["kind"]
+    assert isinstance(field, forms.ChoiceField)
+    hidden = set(project.item_kind.unusual_sources) - {form.initial.get("kind")}
+    field.choices = [pair for pair in KIND_CHOICES if pair[0] not in hidden]
 
 
 class PictureField(forms.FileField):
@@ -107,6 +115,7 @@ def new_source(request: Request, slug: str) -> HttpResponse:
     mine = access.enter(request.user, slug).require_writer()
     form = SourceForm(posted(request), request.FILES or None)
     offer_locales(form, mine.writing_locales())
+    _offer_kinds(form, mine.project)
     if form.is_valid():
         with errors_on(form):
             return redirect("source", sources.add_source(request.user, **form.cleaned_data).public_id)
@@ -120,6 +129,7 @@ def source_page(request: Request, public_id: str) -> HttpResponse:
     action = request.POST.get("action")
     reject = RejectForm(request.POST if action == "reject" else None)
     details = DetailsForm(request.POST if action == "details" else None, initial=vars(source))
+    _offer_kinds(details, mine.project)
     picture = PictureForm(*((request.POST, request.FILES) if action == "picture" else ()))
     if action == "accept":
         sources.decide_relevance(request.user, source, relevant=True)

@@ -89,7 +89,7 @@ def describe_logins(logins: list[Login], cast: Cast = DANCE) -> str:
 
 def _parts(cast: Cast, project: Project) -> Iterator[tuple[str, str, list[Role], Locale | None]]:
     yield f"{cast.prefix}-analyst", "Demo analyst", [Role.ANALYST], None
-    if project.item_kind.has_key:
+    if Role.RATER in project.roles:
         yield f"{cast.prefix}-rater", "Demo rater", [Role.RATER], None
     for locale in project.locales.all():
         country = str(locale) if cast.by_language else locale.country_name
