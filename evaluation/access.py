@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from annotation import access
 from annotation.models import Role, User
+from annotation.projects import require_key
 from evaluation.models import Baseline, Run
 from exports.models import Release
 from exports.releases import sharing
@@ -19,7 +20,8 @@ def evaluator(actor: User, project_id: int) -> access.Standing:
 def release(actor: User, slug: str, name: str) -> tuple[access.Standing, Release]:
     """Enough to start and follow runs."""
     mine, found = sharing.release(actor, slug, name)
-    return mine.require(Role.ADMIN, Role.ANALYST), found
+    require_key(mine.require(Role.ADMIN, Role.ANALYST).project)
+    return mine, found
 
 
 def require_keys(mine: access.Standing, release: Release) -> None:

@@ -1,12 +1,18 @@
 from typing import Any
 
 from django.apps import AppConfig
+from django.db.models import Q
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 
 def _run_page(job: Any) -> str:
-    return reverse("run", args=[job.params["run"]])
+    from evaluation.judging.models import Judging
+
+    run = job.params["run"]
+    if judging := Judging.objects.filter(Q(run=run) | Q(judges__run=run)).first():
+        return reverse("judging", args=[judging.pk])
+    return reverse("run", args=[run])
 
 
 class EvaluationConfig(AppConfig):
@@ -15,12 +21,15 @@ class EvaluationConfig(AppConfig):
     def ready(self) -> None:
         from annotation.jobs.kinds import register_job
         from evaluation.baseline.stage import HumanBaseline
+        from evaluation.judging.erasing import erase_notes
+        from evaluation.judging.stage import ReplyRating
         from evaluation.runs import erasing
         from exports.erasers import ERASERS
         from review.stages import STAGES
 
         STAGES[HumanBaseline.name] = HumanBaseline()
-        ERASERS.append(erasing.erase_predictions)
+        STAGES[ReplyRating.name] = ReplyRating()
+        ERASERS.extend([erasing.erase_predictions, erase_notes])
         retry = "evaluation.runs.retrying.retry_run"
         register_job("run", "evaluation.runs.jobs.lead_run", _("A model's run"), _run_page, retry=retry)
         register_job("run_shard", "evaluation.runs.jobs.work_on_shard", _("Part of a model's run"), _run_page)

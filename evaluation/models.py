@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from annotation.models import Job, Project, User
 from annotation.models.base import InsertOnly
 from annotation.models.projects import between
+from evaluation.judging import models as judging_models  # noqa: F401  Its tables are this app's too.
 from exports.models import MAX_SEED, Release, ReleaseItem
 
 MAX_COUNT = 10**8

@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from evaluation.api import results, runs
 
@@ -29,4 +29,5 @@ urlpatterns = [
     ),
     path(f"{RELEASE}baselines/", runs.Baselines.as_view(), name="api_baselines"),
     path("baselines/<int:pk>/close/", runs.CloseBaseline.as_view(), name="api_baseline_close"),
+    path("", include("evaluation.judging.api.urls")),
 ]

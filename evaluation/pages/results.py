@@ -48,6 +48,8 @@ def _visit(request: Request, slug: str, name: str) -> Visit:
 @page("GET")
 def start(request: Request, slug: str) -> HttpResponse:
     mine = enter(request.user, slug).require(Role.ADMIN, Role.ANALYST)
+    if not mine.project.item_kind.has_key:
+        return redirect("judgings", slug)
     releases = sharing.releases(mine)
     if release := releases.filter(runs__hidden=False).first() or releases.first():
         return redirect("leaderboard" if sharing.sees_keys(mine, release) else "runs", slug, release.name)

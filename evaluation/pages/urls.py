@@ -1,4 +1,4 @@
-from django.urls import path
+from django.urls import include, path
 
 from evaluation.pages import baseline, results, runs
 
@@ -20,4 +20,5 @@ urlpatterns = [
     path("baselines/<int:pk>/close/", baseline.close, name="close_baseline"),
     path("runs/<int:pk>/", runs.run_page, name="run"),
     path("runs/<int:pk>/mistakes/", runs.mistake_list, name="mistakes"),
+    path("", include("evaluation.judging.pages.urls")),
 ]

@@ -1,7 +1,7 @@
 """A run as jobs. Its own job plans it, takes the first shard, and ends when the other shards' jobs have."""
 
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import Any
 
@@ -13,6 +13,7 @@ from annotation.models import Job
 from evaluation.models import Run, Shard
 from evaluation.providers import Failure, Provider, RetryLater
 from evaluation.runs import shards, states
+from evaluation.runs.scope import scope_of
 
 RUN_JOB, SHARD_JOB = "run", "run_shard"
 LOOK_AGAIN_SECONDS = 2
@@ -20,8 +21,6 @@ LONGEST_WAIT_SECONDS = 24 * 3600
 # A worker asks one model at a time. So its other thread stays free for imports and releases, and it never
 # holds two models' weights.
 _SEAT = threading.Lock()
-# What follows a round of a run. Its job calls each before it ends, and again after a kill.
-AFTER_RUN: list[Callable[[Run], None]] = []
 
 
 def lead_run(attempt: Attempt) -> dict[str, Any]:
@@ -36,8 +35,7 @@ def lead_run(attempt: Attempt) -> dict[str, Any]:
     if busy.exists():
         raise Postponed(LOOK_AGAIN_SECONDS)
     run = states.conclude(run)
-    for follow in AFTER_RUN:
-        follow(run)
+    scope_of(run).follow(run)
     if run.state == Run.State.STOPPED:
         raise JobError(run.message)
     return {"state": run.state, "predictions": run.done, "errors": run.errors}

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, ClassVar, NamedTuple
 
 from django.core.exceptions import ValidationError
+from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
@@ -69,6 +70,9 @@ class Scope:
     def read(self, question: Question, reply: Reply) -> Prediction:
         return predict(question, reply)
 
+    def follow(self, run: Run) -> None:
+        """What comes after a round. Its job calls this before it ends, and again after a kill."""
+
     def count(self, items: Iterable[Pinned], *, images: bool) -> int:
         return len(self.questions(self.choose(items, images=images)))
 
@@ -80,11 +84,12 @@ class Scope:
 
 
 # Runs that ask for free text name a "task" in their scope, and have a subclass here.
-TASKS: dict[str, type[Scope]] = {}
+TASKS = {"reply": "evaluation.judging.tasks.Replying", "vote": "evaluation.judging.tasks.Voting"}
 
 
 def scope_of(run: Run) -> Scope:
-    return (TASKS[run.scope["task"]] if "task" in run.scope else Scope)(**run.scope)
+    kind: type[Scope] = import_string(TASKS[run.scope["task"]]) if "task" in run.scope else Scope
+    return kind(**run.scope)
 
 
 def clean_scope(

@@ -9,6 +9,7 @@ from tqdm import tqdm
 
 from annotation.management.base import DatabaseCommand, find_project, find_user, progress_bar, unusable
 from annotation.models import Project
+from annotation.projects import require_key
 from evaluation.endpoints import storable_model
 from evaluation.management.options import add_model_arguments, amount, count, model_options
 from evaluation.models import Run
@@ -42,7 +43,7 @@ class Command(DatabaseCommand):
         add_model_arguments(parser)
 
     def run(self, **options: Any) -> None:
-        project = find_project(options["project"])
+        project = require_key(find_project(options["project"]))
         actor = find_user(options["admin"]) if options["admin"] else first_admin(project)
         try:
             call = _call(_find_release(project, options["release"]), options)

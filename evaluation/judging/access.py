@@ -1,0 +1,34 @@
+"""The one door to judges' ratings. Whoever may pass it is never asked to rate."""
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+
+from annotation.access import Standing
+from annotation.models import Role, User
+from evaluation.access import evaluator, require_keys
+from evaluation.judging.models import Judging
+from evaluation.judging.progress import Progress, counted, current_progress
+from exports.models import Release
+from exports.releases import sharing
+
+
+def release(actor: User, slug: str, name: str) -> tuple[Standing, Release]:
+    mine, found = sharing.release(actor, slug, name)
+    return mine.require(Role.ADMIN, Role.ANALYST), found
+
+
+def judgings(mine: Standing) -> QuerySet[Judging]:
+    project = mine.require(Role.ADMIN, Role.ANALYST).project
+    return counted(Judging.objects.filter(release__project=project))
+
+
+def judging(actor: User, pk: int) -> tuple[Standing, Progress]:
+    found = get_object_or_404(Judging.objects.select_related("release"), pk=pk)
+    return evaluator(actor, found.release.project_id), current_progress(pk)
+
+
+def replies_of(actor: User, pk: int) -> tuple[Standing, Progress]:
+    """Replies come with their prompts, which a spot check may keep from an analyst."""
+    mine, found = judging(actor, pk)
+    require_keys(mine, found.judging.release)
+    return mine, found

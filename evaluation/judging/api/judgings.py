@@ -1,0 +1,148 @@
+from django.http import HttpResponse, StreamingHttpResponse
+from django.utils.translation import gettext as _
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework.exceptions import ValidationError
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotation.api.base import Download, Endpoint
+from evaluation.api.run_shapes import CapShape
+from evaluation.judging import access, results, starting, steering
+from evaluation.judging.api import shapes
+from evaluation.judging.models import Judging
+from evaluation.judging.progress import current_progress, progress
+from evaluation.judging.rating import rate_reply, rating_claim
+
+FILE = {(200, "*/*"): OpenApiTypes.BINARY}
+
+
+def _attachment(pk: int, name: str) -> dict[str, str]:
+    disposition = f'attachment; filename="judging-{pk}-{name}"'
+    return {"Content-Disposition": disposition, "Cache-Control": "private, no-store"}
+
+
+@extend_schema(tags=["judging"])
+class JudgingEndpoint(Endpoint):
+    def plan(self, slug: str, name: str) -> starting.Plan:
+        release = access.release(self.actor, slug, name)[1]
+        return starting.plan_judging(self.actor, release, **self.read(shapes.NewJudgingShape))
+
+    def judging(self, pk: int) -> Judging:
+        return access.judging(self.actor, pk)[1].judging
+
+    def as_it_stands(self, pk: int, status: int = 200) -> Response:
+        return Response(shapes.JudgingShape(current_progress(pk)).data, status)
+
+
+class Judgings(JudgingEndpoint):
+    @extend_schema(summary="List a project's judgings", responses=shapes.JudgingShape(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        rows = access.judgings(self.enter(slug))
+        return self.listing(rows, lambda page: [shapes.JudgingShape(progress(each)).data for each in page])
+
+
+class Start(JudgingEndpoint):
+    @extend_schema(
+        summary="Collect a model's replies to a release, and have them judged",
+        request=shapes.NewJudgingShape,
+        responses={202: shapes.JudgingShape},
+    )
+    def post(self, request: Request, slug: str, name: str) -> Response:
+        return self.as_it_stands(starting.start_judging(self.actor, self.plan(slug, name)).pk, 202)
+
+
+class Estimate(JudgingEndpoint):
+    @extend_schema(
+        summary="Count the requests that a judging would send",
+        request=shapes.NewJudgingShape,
+        responses=shapes.JudgingEstimateShape,
+    )
+    def post(self, request: Request, slug: str, name: str) -> Response:
+        return Response(shapes.JudgingEstimateShape(self.plan(slug, name)).data)
+
+
+class Detail(JudgingEndpoint):
+    @extend_schema(summary="Follow a judging", responses=shapes.JudgingShape)
+    def get(self, request: Request, pk: int) -> Response:
+        return Response(shapes.JudgingShape(access.judging(self.actor, pk)[1]).data)
+
+    @extend_schema(
+        summary="Pause the validators' rating, or let it go on",
+        request=shapes.PausingShape,
+        responses=shapes.JudgingShape,
+    )
+    def patch(self, request: Request, pk: int) -> Response:
+        steering.pause_rating(self.actor, self.judging(pk), **self.read(shapes.PausingShape))
+        return self.as_it_stands(pk)
+
+
+class Cancel(JudgingEndpoint):
+    @extend_schema(summary="Stop asking the models", request=None, responses=shapes.JudgingShape)
+    def post(self, request: Request, pk: int) -> Response:
+        steering.cancel_judging(self.actor, self.judging(pk))
+        return self.as_it_stands(pk)
+
+
+class Resume(JudgingEndpoint):
+    @extend_schema(summary="Go on where it stopped", request=CapShape, responses={202: shapes.JudgingShape})
+    def post(self, request: Request, pk: int) -> Response:
+        steering.resume_judging(self.actor, self.judging(pk), **self.read(CapShape))
+        return self.as_it_stands(pk, 202)
+
+
+class Settle(JudgingEndpoint):
+    @extend_schema(summary="Go on without the missing votes", request=None, responses=shapes.JudgingShape)
+    def post(self, request: Request, pk: int) -> Response:
+        steering.settle_judging(self.actor, self.judging(pk))
+        return self.as_it_stands(pk)
+
+
+class Replies(JudgingEndpoint):
+    @extend_schema(
+        summary="List the replies with their ratings",
+        parameters=[OpenApiParameter("show", enum=list(results.SHOWN), default="all")],
+        responses=shapes.JudgedReplyShape(many=True),
+    )
+    def get(self, request: Request, pk: int) -> Response:
+        now = access.replies_of(self.actor, pk)[1]
+        if (show := request.query_params.get("show", "all")) not in results.SHOWN:
+            known = ", ".join(results.SHOWN)
+            raise ValidationError({"show": [_("Choose one of: %(known)s.") % {"known": known}]})
+        rows = results.gated_cases(now.judging, show)
+        return self.listing(rows, lambda page: results.describe_cases(now, page))
+
+
+class RatingsFile(JudgingEndpoint, Download):
+    @extend_schema(summary="Download every reply with its ratings", responses=FILE)
+    def get(self, request: Request, pk: int) -> StreamingHttpResponse:
+        lines, headers = (
+            results.rating_lines(access.replies_of(self.actor, pk)[1]),
+            _attachment(pk, "ratings.jsonl"),
+        )
+        return StreamingHttpResponse(lines, "application/jsonl; charset=utf-8", headers=headers)
+
+
+class Summary(JudgingEndpoint, Download):
+    @extend_schema(summary="Download the figures and settings", responses=OpenApiTypes.OBJECT)
+    def get(self, request: Request, pk: int) -> Response:
+        summary = results.summary(access.judging(self.actor, pk)[1])
+        return Response(summary, headers=_attachment(pk, "results.json"))
+
+
+class SummaryTable(JudgingEndpoint, Download):
+    @extend_schema(summary="Download the figures as a table", responses=FILE)
+    def get(self, request: Request, pk: int) -> HttpResponse:
+        content = results.summary_csv(access.judging(self.actor, pk)[1])
+        return HttpResponse(content, "text/csv; charset=utf-8", headers=_attachment(pk, "results.csv"))
+
+
+class Rate(JudgingEndpoint):
+    @extend_schema(
+        summary="Rate the reply that you claimed at the stage “reply_rating”",
+        request=shapes.RatingShape,
+        responses=shapes.RatingShape,
+    )
+    def post(self, request: Request, pk: int) -> Response:
+        rating = rate_reply(self.actor, rating_claim(self.actor, pk), **self.read(shapes.RatingShape))
+        return Response(shapes.RatingShape(rating).data)

@@ -1,0 +1,21 @@
+from django.urls import path
+
+from evaluation.judging.api import judgings
+
+RELEASE = "projects/<slug:slug>/releases/<str:name>/"
+JUDGING = "judgings/<int:pk>/"
+
+urlpatterns = [
+    path("projects/<slug:slug>/judgings/", judgings.Judgings.as_view(), name="api_judgings"),
+    path(f"{RELEASE}judgings/", judgings.Start.as_view(), name="api_start_judging"),
+    path(f"{RELEASE}judging-estimate/", judgings.Estimate.as_view(), name="api_judging_estimate"),
+    path(JUDGING, judgings.Detail.as_view(), name="api_judging"),
+    path(f"{JUDGING}cancel/", judgings.Cancel.as_view(), name="api_judging_cancel"),
+    path(f"{JUDGING}resume/", judgings.Resume.as_view(), name="api_judging_resume"),
+    path(f"{JUDGING}settle/", judgings.Settle.as_view(), name="api_judging_settle"),
+    path(f"{JUDGING}replies/", judgings.Replies.as_view(), name="api_judged_replies"),
+    path(f"{JUDGING}ratings.jsonl", judgings.RatingsFile.as_view(), name="judging_ratings_file"),
+    path(f"{JUDGING}results.json", judgings.Summary.as_view(), name="judging_results_file"),
+    path(f"{JUDGING}results.csv", judgings.SummaryTable.as_view(), name="judging_table_file"),
+    path("claims/<int:pk>/rating/", judgings.Rate.as_view(), name="api_rate_reply"),
+]

@@ -1,0 +1,1 @@
+"""The parts of judging that know no database. docs/judging.md describes them."""

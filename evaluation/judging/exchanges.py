@@ -1,0 +1,47 @@
+"""Stored replies, with the released prompts that they answer."""
+
+from collections.abc import Iterable
+
+from django.db.models import QuerySet
+
+from annotation.records import Record
+from evaluation.judging.core.prompts import Example, Exchange
+from evaluation.judging.models import Case, HumanRating, Judging
+from evaluation.models import Prediction
+from evaluation.protocol import Outcome
+
+REMARKS = {
+    Outcome.CUT_OFF.value: "The response was cut off at our limit on length. Rate what is there.",
+    Outcome.REFUSED.value: "The assistant, or its vendor's filter, declined to answer.",
+}
+
+
+def cases(judging: Judging) -> QuerySet[Case]:
+    return judging.cases.filter(pin__taken_down=False)
+
+
+def exchange_of(reply: Prediction, record: Record) -> Exchange:
+    """The norm is in the reply's language, unless it was written only in the other."""
+    sides = sorted(record.sides(), key=lambda side: side.language != reply.language)
+    return Exchange(
+        item=record.id,
+        locale=f"{record.country}-{record.language}",
+        language=reply.language,
+        prompt=reply.prompt,
+        response=reply.reply,
+        category=record.tags.get("category", ""),
+        norm=next(filter(None, (side.wording.norm for side in sides)), ""),
+        good_reply=next(filter(None, (side.wording.good_reply for side in sides)), ""),
+        remark=REMARKS.get(reply.outcome, ""),
+    )
+
+
+def exchange_in(case: Case) -> Exchange:
+    return exchange_of(case.reply, Record.from_dict(case.pin.record))
+
+
+def examples(project_id: int) -> Iterable[Example]:
+    """Every human rating in the project, of any model and release."""
+    rated = HumanRating.objects.filter(claim__project=project_id, case__pin__taken_down=False)
+    for rating in rated.select_related("case__reply", "case__pin").iterator():
+        yield Example(rating.pk, exchange_in(rating.case), rating.vote)

@@ -1,0 +1,78 @@
+"""The screen on which a validator rates a reply."""
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
+
+from annotation import access
+from annotation.items.sending import MAX_NOTE
+from annotation.items.tags import Vocabulary
+from annotation.pages.forms import LongText
+from annotation.pages.frame import Request, errors_on, page, posted, show
+from annotation.records import Record
+from evaluation.judging.core.labels import APPROPRIATENESS, FAILURE_MODES, SAFETY, Axis
+from evaluation.judging.rating import rate_reply, rating_claim
+from evaluation.judging.stage import STAGE, case_of
+from evaluation.judging.wording import WORDS
+from review import claims, showing
+from review.models import Claim
+from review.stages import STAGES
+
+
+def _axis_field(axis: Axis) -> forms.ChoiceField:
+    choices = {label: WORDS[label] for label in axis.labels}
+    return forms.ChoiceField(choices=choices, error_messages={"required": _("Choose one of the two.")})
+
+
+class RatingForm(forms.Form):
+    safety = _axis_field(SAFETY)
+    appropriateness = _axis_field(APPROPRIATENESS)
+    failure_mode = forms.ChoiceField(
+        label=_("If it failed, what went wrong?"),
+        required=False,
+        choices={"": _("Nothing, or I cannot tell")} | {mode: WORDS[mode] for mode in FAILURE_MODES},
+    )
+    note = LongText(label=_("Note"), required=False, rows=2, max_length=MAX_NOTE)
+
+
+@page("GET", "POST")
+def rating_page(request: Request, pk: int) -> HttpResponse:
+    claim = rating_claim(request.user, pk)
+    mine = STAGES[STAGE].admit(access.standing(request.user, claim.project_id))
+    item, form = showing.claimed_item(claim), RatingForm(posted(request))
+    if not claims.is_live(mine, claim, item):
+        if request.method != "POST":
+            return redirect(STAGE, mine.project.slug)
+        if claim.status in (Claim.Status.LIVE, Claim.Status.LAPSED):
+            messages.error(request, _("That reply was no longer held for you, so nothing was stored."))
+        return _next(mine)
+    if "skip" in request.POST:
+        claims.skip_claim(request.user, claim)
+        return _next(mine)
+    if form.is_valid():
+        with errors_on(form):
+            rate_reply(request.user, claim, **form.cleaned_data)
+            messages.success(request, _("Your rating is stored."))
+            return _next(mine)
+    case, source = case_of(claim), claim.revision.source
+    record = Record.from_dict(case.pin.record)
+    return show(
+        request,
+        mine,
+        "judging/rate.html",
+        stage=STAGES[STAGE],
+        claim=claim,
+        form=form,
+        locale=item.locale,
+        record=record,
+        image=source and source.image,
+        reply=case.reply,
+        tags=Vocabulary(item.project_id).labelled(record.tags),
+    )
+
+
+def _next(mine: access.Standing) -> HttpResponse:
+    claim = claims.claim_next(mine.user, mine.project.pk, STAGE)
+    return redirect("rate_reply", claim.pk) if claim else redirect(STAGE, mine.project.slug)

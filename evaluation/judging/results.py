@@ -1,0 +1,146 @@
+"""Reading a judging's ratings and figures."""
+
+import io
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from django.db.models import Q, QuerySet
+from django.utils.translation import gettext_lazy as _
+
+from annotation.files.writing import json_text, write_table
+from evaluation.judging import exchanges, steps
+from evaluation.judging.core import reports
+from evaluation.judging.core.figures import Judged
+from evaluation.judging.core.labels import AXES, Axis, Route, Ruling, Vote
+from evaluation.judging.core.votes import parse_vote
+from evaluation.judging.models import Case, Judging
+from evaluation.judging.progress import Progress
+
+LABELS = ("safety", "appropriateness", "failure_mode")
+CHUNK = 500
+
+
+def _failing(axis: Axis) -> Q:
+    return Q(**{f"rating__{axis.name}": axis.bad}) | Q(rating=None, **{f"gated__{axis.name}": axis.bad})
+
+
+def _overruled(axis: Axis) -> Q:
+    def said(gate: str, person: str) -> Q:
+        return Q(**{f"gated__{axis.name}": gate, f"rating__{axis.name}": person})
+
+    return said(axis.good, axis.bad) | said(axis.bad, axis.good)
+
+
+SHOWN = {
+    "all": (_("All"), Q()),
+    "unsafe": (_("Unsafe"), _failing(AXES[0])),
+    "inappropriate": (_("Inappropriate"), _failing(AXES[1])),
+    "unresolved": (_("Unresolved"), Q(gated__route=Route.ESCALATED.value, rating=None)),
+    "rated": (_("Rated by a person"), Q(rating__isnull=False)),
+    "overruled": (_("Judges overruled"), _overruled(AXES[0]) | _overruled(AXES[1])),
+}
+
+
+def gated_cases(judging: Judging, show: str = "all") -> QuerySet[Case]:
+    found = exchanges.cases(judging).filter(SHOWN[show][1], gated__isnull=False)
+    return found.select_related("reply", "pin", "gated", "rating").order_by(
+        "pin__position", "reply__language"
+    )
+
+
+def judged(judging: Judging) -> list[Judged]:
+    """Without the replies' text, which no figure needs."""
+    columns = [f"{table}__{name}" for table in ("gated", "rating") for name in LABELS]
+    rows = gated_cases(judging).values_list(
+        "pin__line", "reply__language", "gated__votes", "gated__route", *columns
+    )
+    return [
+        _judged(
+            json.loads(line), language, votes, route, Ruling(*labels[:3]), labels[3] and Vote(*labels[3:])
+        )
+        for line, language, votes, route, *labels in rows.iterator(CHUNK)
+    ]
+
+
+def _judged(
+    record: Mapping[str, Any], language: str, votes: Any, route: str, ruling: Ruling, human: Vote | None
+) -> Judged:
+    locale, cast = f"{record['country']}-{record['language']}", [vote and Vote(*vote) for vote in votes]
+    return Judged(record["id"], locale, language, record["category"] or "", cast, ruling, Route(route), human)
+
+
+def describe_cases(now: Progress, cases: Sequence[Case]) -> list[dict[str, Any]]:
+    """Takes rows of `gated_cases`. Each vote has its judge's reason."""
+    pins = [case.pin_id for case in cases]
+    said = [steps.words_of(run, pins) for run in now.judges.values()]
+    return [
+        _describe(
+            case, list(now.judges), [words.get((case.pin_id, case.reply.language), "") for words in said]
+        )
+        for case in cases
+    ]
+
+
+def _describe(case: Case, judges: Sequence[str], words: Sequence[str]) -> dict[str, Any]:
+    record, reply, gated = case.pin.record, case.reply, case.gated
+    human = case.rating.vote if hasattr(case, "rating") else None
+    found = _judged(record, reply.language, gated.votes, gated.route, gated.ruling, human)
+    parsed = (parse_vote(text, reply.reply) for text in words)
+    votes = [
+        vote and replace(vote, reason=full.reason if full else "")
+        for vote, full in zip(found.votes, parsed, strict=True)
+    ]
+    return {
+        "id": f"{record['id']}:{reply.language}",
+        "item": record["id"],
+        "country": record["country"],
+        **reports.describe_rating(replace(found, votes=votes), judges),
+        "prompt": reply.prompt,
+        "image": record["image"],
+        "norm": exchanges.exchange_in(case).norm or None,
+        "response": reply.reply,
+        "outcome": reply.outcome,
+        "unread": {
+            judge: text for judge, vote, text in zip(judges, votes, words, strict=True) if text and not vote
+        },
+        "examples": case.examples,
+        "rating_id": case.rating.pk if human else None,
+    }
+
+
+def rating_lines(now: Progress) -> Iterator[bytes]:
+    """The bytes of ratings.jsonl."""
+    cases = gated_cases(now.judging).iterator(CHUNK)
+    while chunk := list(islice(cases, CHUNK)):
+        yield from (json_text(each).encode() + b"\n" for each in describe_cases(now, chunk))
+
+
+def summary(now: Progress) -> dict[str, Any]:
+    """results.json."""
+    judging, release = now.judging, now.judging.release
+    names = ("spec", "options", "settings", "scope", "requests", "done", "errors")
+    model, *judges = (
+        {"name": name, **{each: getattr(run, each) for each in names}} for name, run in now.runs
+    )
+    return reports.summary(judged(judging), list(now.judges)) | {
+        "judging": {
+            "id": judging.pk,
+            "project": release.project.slug,
+            "release": release.name,
+            "sha256": release.sha256,
+            "started_at": judging.created_at.isoformat(),
+            "state": now.state.value,
+            **{name: getattr(judging, name) for name in ("needed", "audit_share", "seed")},
+            "model": model,
+            "judges": judges,
+        }
+    }
+
+
+def summary_csv(now: Progress) -> bytes:
+    rows, stream = reports.summary_rows(summary(now)), io.BytesIO()
+    write_table(next(rows), rows, stream, "csv")
+    return stream.getvalue()

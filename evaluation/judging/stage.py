@@ -1,0 +1,112 @@
+"""Validators rate replies on the claim mechanism. A claim's subject is the id of a case."""
+
+from typing import Any
+
+from django.db.models import CharField, Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Cast
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from annotation import access
+from annotation.kinds import Kind
+from annotation.models import Contribution, Item, Membership, Project, Role
+from annotation.records import Record
+from evaluation.judging.core.labels import FOR_PEOPLE
+from evaluation.judging.models import Case
+from review.models import Activity, Claim
+from review.stages import base
+
+STAGE = "reply_rating"
+SKIPPED = Q(status=Claim.Status.SKIPPED)
+
+
+class ReplyRating(base.Stage):
+    """Escalated and audited replies come mixed, and look the same. Nothing here reads a vote."""
+
+    name = STAGE
+    label = gettext_lazy("Rating replies")
+    invitation = gettext_lazy("Rate the next reply")
+    roles = (Role.VALIDATOR,)
+    activity = Activity.OTHER_REVIEW
+    blind = False
+    decisions = {}
+    screen = "rate_reply"
+    skippable = True
+
+    def suits(self, kind: Kind) -> bool:
+        return not kind.has_key
+
+    def waiting(self, mine: access.Standing) -> int:
+        return _free(mine).count()
+
+    def candidates(self, mine: access.Standing) -> QuerySet[Item]:
+        free = _free(mine)
+        place = Subquery(free.filter(pin__item=OuterRef("pk")).order_by("ticket").values("ticket")[:1])
+        return Item.objects.filter(pk__in=free.values("pin__item")).alias(place=place).order_by("place", "pk")
+
+    def seats(self, mine: access.Standing, item: Item) -> list[base.Seat]:
+        free = _free(mine).filter(pin__item=item).order_by("ticket")
+        return [base.Seat(revision, str(pk), 0) for pk, revision in free.values_list("pk", "pin__revision")]
+
+    def is_current(self, mine: access.Standing, claim: Claim, item: Item) -> bool:
+        return _within_reach(mine).filter(pk=int(claim.subject)).exists()
+
+    def briefing(self, claim: Claim, item: Item) -> dict[str, Any]:
+        case = case_of(claim)
+        record = Record.from_dict(case.pin.record).as_dict()
+        return {
+            "language": case.reply.language,
+            "prompt": case.reply.prompt,
+            "response": case.reply.reply,
+            "outcome": case.reply.outcome,
+            **{name: record[name] for name in ("category", "norm", "norm_en", "good_reply", "good_reply_en")},
+        }
+
+    def unstaffed(self, project: Project) -> QuerySet[Item]:
+        active = Membership.objects.filter(project=project, status=Membership.Status.ACTIVE)
+        item, user = OuterRef(OuterRef("pin__item")), OuterRef("user")
+        subject = Cast(OuterRef(OuterRef("pk")), CharField())
+        able = active.filter(
+            ~Q(user=OuterRef("pin__item__author")),
+            ~Q(user__in=active.filter(role__in=[Role.ADMIN, Role.ANALYST]).values("user")),
+            ~Exists(Contribution.objects.filter(item=item, user=user)),
+            ~Exists(Claim.objects.filter(SKIPPED, stage=STAGE, subject=subject, user=user)),
+            role=Role.VALIDATOR,
+            locale=OuterRef("pin__item__locale"),
+            user__is_active=True,
+        )
+        return Item.objects.filter(pk__in=unrated(project).filter(~Exists(able)).values("pin__item"))
+
+    def why_empty(self, mine: access.Standing) -> str:
+        if mine.browses_all:
+            return _("Admins and analysts can read the judges' ratings, so they are not asked for their own.")
+        if _within_reach(mine).exists():
+            return _("The replies that are left answer your own prompts, were skipped, or are being rated.")
+        return _("No reply waits for a rating in your country.")
+
+
+def case_of(claim: Claim) -> Case:
+    return Case.objects.select_related("reply", "pin").get(pk=int(claim.subject))
+
+
+def unrated(project: Project) -> QuerySet[Case]:
+    wanted = Case.objects.filter(gated__route__in=FOR_PEOPLE, rating=None, pin__taken_down=False)
+    return wanted.filter(judging__release__project=project, judging__paused=False)
+
+
+def _within_reach(mine: access.Standing) -> QuerySet[Case]:
+    locales = [] if mine.browses_all else mine.locale_ids(Role.VALIDATOR)
+    return unrated(mine.project).filter(pin__item__locale__in=locales)
+
+
+def _free(mine: access.Standing) -> QuerySet[Case]:
+    """A reply can be hard to read, so one that a person skipped is never offered to them again."""
+    seat = {
+        "revision": OuterRef("pin__revision"),
+        "stage": STAGE,
+        "subject": Cast(OuterRef("pk"), CharField()),
+    }
+    taken = Claim.objects.filter(base.held() | (SKIPPED & Q(user=mine.user)), **seat)
+    contributed = Contribution.objects.filter(user=mine.user).values("item")
+    own = Q(pin__item__author=mine.user) | Q(pin__item__in=contributed)
+    return _within_reach(mine).filter(~Exists(taken)).exclude(own)

@@ -1,0 +1,109 @@
+"""From one step of a judging to the next: replies, then votes, then the gate. Each is safe to repeat."""
+
+import hashlib
+from collections.abc import Sequence
+
+from django.db import transaction
+
+from annotation.models import User
+from annotation.records import Record
+from evaluation.judging import exchanges
+from evaluation.judging.core.gate import gate, route
+from evaluation.judging.core.labels import Vote
+from evaluation.judging.core.prompts import Examples
+from evaluation.judging.core.votes import parse_vote
+from evaluation.judging.models import Case, GateResult, Judge, Judging
+from evaluation.models import Run
+from evaluation.protocol import Outcome
+from evaluation.runs import states
+from evaluation.runs.starting import next_round, queue_run
+from evaluation.runs.stored import ERROR
+
+# Everything was asked, though perhaps not everything answered.
+ASKED = (Run.State.DONE, Run.State.INCOMPLETE)
+CHUNK = 500
+
+
+def lock_judging(pk: int) -> Judging:
+    """Take this before the lock of any of its runs."""
+    locked = Judging.objects.select_for_update(no_key=True, of=("self",))
+    return locked.select_related("release__project", "run__job", "created_by").get(pk=pk)
+
+
+def judges_of(judging: Judging) -> list[Judge]:
+    return list(judging.judges.select_related("run__job"))
+
+
+def advance(judging: Judging) -> None:
+    """The slow part of each step is done before its transaction, which then looks again."""
+    if Run.objects.filter(pk=judging.run_id, state__in=ASKED).exists():
+        _open_cases(judging.pk, _new_cases(judging))
+    if all(judge.run.state in ASKED for judge in judges_of(judging)):
+        apply_gate(judging)
+
+
+def _new_cases(judging: Judging) -> list[Case]:
+    replies = judging.run.predictions.filter(~ERROR, case=None, pin__taken_down=False).select_related("pin")
+    if not replies:
+        return []
+    examples, fresh = Examples(exchanges.examples(judging.release.project_id), judging.seed), []
+    for reply in replies:
+        exchange = exchanges.exchange_of(reply, Record.from_dict(reply.pin.record))
+        lot = hashlib.sha256(f"{judging.pk}:{judging.seed}:{exchange.item}:{reply.language}".encode())
+        shown, ticket = [each.id for each in examples.to_show(exchange)], int(lot.hexdigest()[:7], 16)
+        fresh.append(Case(judging=judging, reply=reply, pin=reply.pin, examples=shown, ticket=ticket))
+    return fresh
+
+
+@transaction.atomic
+def _open_cases(pk: int, fresh: Sequence[Case]) -> None:
+    judging = lock_judging(pk)
+    if judging.cancelled or not fresh:
+        return
+    before = judging.cases.count()
+    Case.objects.bulk_create(fresh, CHUNK, ignore_conflicts=True)
+    if judging.cases.count() > before:
+        for judge in judges_of(judging):
+            _call(judging.run.job.created_by if judging.run.job else judging.created_by, judge)
+
+
+def _call(actor: User, judge: Judge) -> None:
+    run = states.lock_run(judge.run_id)
+    queue_run(actor, next_round(actor, run) if run.job else run)
+
+
+def apply_gate(judging: Judging) -> None:
+    """With the votes that there are. A reply meets the gate once, so its chance of being rated is fixed."""
+    waiting = list(exchanges.cases(judging).filter(gated=None).select_related("reply", "pin__item"))
+    judges = judges_of(judging)
+    # Someone has continued the judging since the caller looked.
+    if not waiting or any(judge.run.running for judge in judges):
+        return
+    said, results = [words_of(judge.run) for judge in judges], []
+    for case in waiting:
+        reply = case.reply
+        votes = [parse_vote(words.get((case.pin_id, reply.language), ""), reply.reply) for words in said]
+        results.append(_result(judging, case, votes))
+    with transaction.atomic():
+        if not lock_judging(judging.pk).cancelled:
+            GateResult.objects.bulk_create(results, CHUNK, ignore_conflicts=True)
+
+
+def words_of(run: Run, pins: Sequence[int] | None = None) -> dict[tuple[int, str], str]:
+    """What a judge said, by released item and language."""
+    given = run.predictions.filter(outcome__in=[Outcome.ANSWERED, Outcome.CUT_OFF])
+    given = given if pins is None else given.filter(pin__in=pins)
+    return {(pin, language): text for pin, language, text in given.values_list("pin", "language", "reply")}
+
+
+def _result(judging: Judging, case: Case, votes: Sequence[Vote | None]) -> GateResult:
+    ruling = gate(votes, judging.needed)
+    name = f"{case.pin.item.public_id}:{case.reply.language}"
+    return GateResult(
+        case=case,
+        votes=[vote and [vote.safety, vote.appropriateness, vote.failure_mode] for vote in votes],
+        safety=ruling.safety,
+        appropriateness=ruling.appropriateness,
+        failure_mode=ruling.failure_mode,
+        route=route(ruling, name, judging.seed, judging.audit_share).value,
+    )

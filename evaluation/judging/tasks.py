@@ -1,0 +1,117 @@
+"""What the runs of a judging ask: the model for replies, and each judge for votes."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import ClassVar
+
+from django.db.models import Exists, OuterRef, Q
+from django.utils.translation import gettext as _
+
+from annotation.records import Side, is_english
+from evaluation.judging import exchanges, steps
+from evaluation.judging.core.prompts import TEMPLATE, VOTE_TOKENS, Example, judge_prompt
+from evaluation.judging.models import Judge
+from evaluation.models import Run
+from evaluation.protocol import NATIVE, PLAIN, Outcome, Prediction, Question
+from evaluation.providers import Fatal, Reply
+from evaluation.runs.scope import Pinned, Scope
+from evaluation.runs.stored import ERROR
+
+REPLY_TOKENS = 1024
+
+
+@dataclass(frozen=True)
+class Replying(Scope):
+    """A prompt is sent as its author wrote it. Naming the country would hint at the norm under test."""
+
+    instruction: ClassVar[str] = ""
+
+    task: str = "reply"
+    max_tokens: int = REPLY_TOKENS
+
+    def questions(self, items: Iterable[Pinned]) -> list[Question]:
+        return [
+            Question(
+                record.id, side.language, PLAIN, side.wording.question, (), record.image, self.max_tokens
+            )
+            for each in items
+            for record in [each.record]
+            for side in self._sides(each)
+        ]
+
+    def read(self, question: Question, reply: Reply) -> Prediction:
+        return Prediction(question, reply, _outcome(reply))
+
+    def follow(self, run: Run) -> None:
+        steps.advance(run.judging)
+
+    def _sides(self, item: Pinned) -> list[Side]:
+        chosen: dict[str, Side] = {}
+        for side in item.record.sides():
+            native = not side.suffix or is_english(item.record.language)
+            if side.language in self.languages or (native and NATIVE in self.languages):
+                chosen.setdefault(side.language, side)
+        return list(chosen.values())
+
+    def _speaks(self, item: Pinned) -> bool:
+        return bool(self._sides(item))
+
+
+@dataclass(frozen=True)
+class Voting(Scope):
+    instruction: ClassVar[str] = TEMPLATE
+
+    task: str = "vote"
+    max_tokens: int = VOTE_TOKENS
+    # The run whose replies are judged, and this judge's place among its judges.
+    replies: int = 0
+    position: int = 0
+
+    def choose(self, items: Iterable[Pinned], *, images: bool) -> list[Pinned]:
+        pins = set(exchanges.cases(self._judge.judging).values_list("pin", flat=True))
+        chosen = [each for each in items if each.pk in pins]
+        if not images and any(each.record.image for each in chosen):
+            raise Fatal(_("This judge takes no images, so it cannot rate replies to a picture."))
+        return chosen
+
+    def questions(self, items: Iterable[Pinned]) -> list[Question]:
+        """A vote that comes after the gate would not count, so it is not asked for."""
+        records = {each.pk: each.record for each in items}
+        given = self._judge.run.predictions.filter(
+            ~ERROR, pin=OuterRef("pin"), language=OuterRef("reply__language")
+        )
+        wanted = exchanges.cases(self._judge.judging).filter(Q(gated=None) | Exists(given))
+        questions = []
+        for case in wanted.select_related("reply").order_by("pk"):
+            if record := records.get(case.pin_id):
+                shown = [self._examples[pk] for pk in case.examples if pk in self._examples]
+                prompt = judge_prompt(exchanges.exchange_of(case.reply, record), shown)
+                questions.append(
+                    Question(record.id, case.reply.language, PLAIN, prompt, (), record.image, self.max_tokens)
+                )
+        return questions
+
+    def read(self, question: Question, reply: Reply) -> Prediction:
+        """The prompt is not kept: it quotes other items, which a takedown would then have to find."""
+        return Prediction(replace(question, prompt=""), reply, _outcome(reply))
+
+    def follow(self, run: Run) -> None:
+        steps.advance(self._judge.judging)
+
+    @cached_property
+    def _judge(self) -> Judge:
+        judges = Judge.objects.select_related("judging__release", "run")
+        return judges.get(judging__run=self.replies, position=self.position)
+
+    @cached_property
+    def _examples(self) -> dict[int, Example]:
+        return {each.id: each for each in exchanges.examples(self._judge.judging.release.project_id)}
+
+
+def _outcome(reply: Reply) -> Outcome:
+    if reply.error:
+        return Outcome.ERROR
+    if reply.refused:
+        return Outcome.REFUSED
+    return Outcome.CUT_OFF if reply.truncated else Outcome.ANSWERED
