@@ -30,6 +30,10 @@ class LongText(forms.CharField):
     def to_python(self, value: Any) -> str:
         return unix_lines(super().to_python(value) or "")
 
+    def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
+        """No `maxlength`: a browser would cut pasted text without a word."""
+        return {}
+
 
 class LocaleField(forms.ModelChoiceField[Locale]):
     def __init__(self, **options: Any) -> None:

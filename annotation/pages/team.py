@@ -19,8 +19,9 @@ class MemberForm(forms.Form):
         label=_("Username"),
         help_text=_("A new one makes an account. An existing one gives that person another role."),
         widget=forms.TextInput({"autocapitalize": "none", "autocomplete": "off"}),
+        max_length=80,
     )
-    name = forms.CharField(label=_("Name"), required=False)
+    name = forms.CharField(label=_("Name"), required=False, max_length=120)
     email = forms.EmailField(label=_("Email"), required=False)
     role = forms.ChoiceField(label=_("Role"), choices=Role)
     locale = LocaleField(required=False, help_text=_("Annotators and validators need one."))
