@@ -5,7 +5,20 @@ from nrityam import api
 from nrityam.openapi import Document
 from nrityam.pages import health, home, start
 
+# Routes are tried in turn, so the busiest come first.
+api_patterns = [
+    path("", include("review.api.urls")),
+    path("schema/", Document.as_view(), name="schema"),
+    path("docs/", SpectacularSwaggerSplitView.as_view(template_name="api_docs.html"), name="api_docs"),
+    path("projects/", api.Projects.as_view(), name="api_projects"),
+    path("", include("annotation.api.urls")),
+    path("", include("annotation.api.job_urls")),
+    path("", include("review.api.team_urls")),
+    path("", include("exports.api.urls")),
+    path("", include("evaluation.api.urls")),
+]
 urlpatterns = [
+    path("api/", include(api_patterns)),
     path("", start.start, name="start"),
     path("projects/", start.project_list, name="projects"),
     path("projects/new/", start.new_project, name="new_project"),
@@ -17,15 +30,6 @@ urlpatterns = [
     path("", include("review.pages.team_urls")),
     path("", include("exports.pages.urls")),
     path("", include("evaluation.pages.urls")),
-    path("api/schema/", Document.as_view(), name="schema"),
-    path("api/docs/", SpectacularSwaggerSplitView.as_view(template_name="api_docs.html"), name="api_docs"),
-    path("api/projects/", api.Projects.as_view(), name="api_projects"),
-    path("api/", include("annotation.api.urls")),
-    path("api/", include("annotation.api.job_urls")),
-    path("api/", include("review.api.urls")),
-    path("api/", include("review.api.team_urls")),
-    path("api/", include("exports.api.urls")),
-    path("api/", include("evaluation.api.urls")),
 ]
 
 handler400 = "annotation.pages.problems.bad_request"

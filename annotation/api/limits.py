@@ -15,7 +15,7 @@ MAX_NAMES = 500
 _TEXTS = [
     (80, "username user author validator to slug preset key currency"),
     (120, "name reference locale locales country language languages modality"),
-    (limits.MAX_FIELD_LENGTH, "defaults"),
+    (limits.MAX_FIELD_LENGTH, "defaults category"),
     (254, "email"),
     (400, "models"),
     (limits.MAX_FIELD_LENGTH, "id item items target source_id kind url licence credit description detail"),
@@ -25,8 +25,8 @@ _TEXTS = [
     ),
     (limits.MAX_OPTION_LENGTH, "options options_en"),
     (4000, "note reason"),
-    (limits.MAX_QUESTION_LENGTH, "question question_en"),
-    (limits.MAX_EXPLANATION_LENGTH, "explanation explanation_en"),
+    (limits.MAX_QUESTION_LENGTH, "question question_en prompt prompt_en"),
+    (limits.MAX_EXPLANATION_LENGTH, "explanation explanation_en norm norm_en good_reply good_reply_en"),
     (limits.MAX_PASSAGE_LENGTH, "passage evidence"),
     (200_000, "text"),
 ]
