@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -10,13 +11,13 @@ from django.core.files import File
 from django.core.files.storage import FileSystemStorage, default_storage
 from django.db import transaction
 from django.utils.translation import gettext as _
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from annotation import access
 from annotation.events import record_event
 from annotation.jobs.queue import enqueue
-from annotation.jobs.running import Attempt, JobError
-from annotation.models import Image, User
+from annotation.jobs.running import Attempt, JobError, LeaseLost
+from annotation.models import Image, Job, User
 from exports.formats import manifest, packing
 from exports.mapping import unmapped
 from exports.models import Release
@@ -59,6 +60,7 @@ def run_build(attempt: Attempt) -> dict[str, Any]:
     pk, edition = attempt.job.params["release"], attempt.job.params["edition"]
     work = settings.DATA_DIR / "work" / f"release-{pk}"
     work.parent.mkdir(parents=True, exist_ok=True)
+    _clear_abandoned(work.parent)
     # A worker that has lost its lease may still be writing there.
     with unmapped(), FileLock(work.with_suffix(".lock")):
         release = Release.objects.select_related("project").get(pk=pk)
@@ -70,14 +72,32 @@ def run_build(attempt: Attempt) -> dict[str, Any]:
             # No retry follows by itself, and a full disk needs its space back.
             shutil.rmtree(work, ignore_errors=True)
             raise
+        except LeaseLost:
+            _drop_if_superseded(release)
+            raise
         with transaction.atomic():
             attempt.write()
             offered = Release.objects.filter(pk=pk, edition=edition).update(archives=archives)
         shutil.rmtree(work, ignore_errors=True)
-        if not offered:
-            for archive in archives.values():
-                default_storage.delete(archive["stored"])
+        _drop_if_superseded(release)
     return {"release": release.name, "items": release.item_count} if offered else {"superseded": True}
+
+
+def _drop_if_superseded(release: Release) -> None:
+    """A takedown cannot delete an archive that is stored after it."""
+    if not Release.objects.filter(pk=release.pk, edition=release.edition).exists():
+        for variant in release.variants:
+            default_storage.delete(archive_name(release, variant))
+
+
+def _clear_abandoned(folder: Path) -> None:
+    """What a killed worker left on this machine, when another machine finished its build."""
+    building = Release.objects.filter(job__state__in=[Job.State.QUEUED, Job.State.RUNNING])
+    wanted = {f"release-{pk}" for pk in building.values_list("pk", flat=True)}
+    for work in folder.glob("release-*"):
+        if work.is_dir() and work.name not in wanted:
+            with suppress(Timeout), FileLock(work.with_suffix(".lock"), blocking=False):
+                shutil.rmtree(work, ignore_errors=True)
 
 
 def _build_variants(attempt: Attempt, release: Release, work: Path) -> dict[str, Any]:

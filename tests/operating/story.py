@@ -1,8 +1,13 @@
 """A small project's life, by the real rules, that leaves a row in each table. The text is model-written."""
 
-from django.core.files.uploadedfile import SimpleUploadedFile
+import base64
+from contextlib import suppress
 
-from annotation import accounts, projects
+from django.core.exceptions import ValidationError
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django_otp.oath import TOTP
+
+from annotation import accounts, projects, second_step
 from annotation.importing import batches
 from annotation.items.drafts import save_draft
 from annotation.jobs.running import finish_job
@@ -31,6 +36,7 @@ IN_ENGLISH = {
 def tell_story():
     world = World()
     set_up(world)
+    guard_an_account(world)
     approved = write_and_review(world)
     release = publish(world, approved)
     evaluate(world, release)
@@ -50,6 +56,15 @@ def set_up(world):
     change_plan(admin, project, licence="CC-BY-4.0")
     trainee = world.trainee()
     record_eligibility(trainee, project, trainee, {criterion.pk: True})
+
+
+def guard_an_account(world):
+    deputy = world.person("deputy", ["admin"])
+    deputy = accounts.use_link(accounts.issue_link(deputy), PASSWORD)
+    clock = TOTP(base64.b32decode(second_step.begin(deputy).key))
+    second_step.turn_on(deputy, PASSWORD, f"{clock.token():06}")
+    with suppress(ValidationError):
+        accounts.require_password(deputy, "a wrong guess")
 
 
 def write_and_review(world):
