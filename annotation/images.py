@@ -39,5 +39,10 @@ def rendition_name(image: Image, size: str) -> str:
     name = f"renditions/{image.sha256[:2]}/{image.sha256}-{size}.webp"
     if not default_storage.exists(name):
         with default_storage.open(image.storage_name) as original:
-            default_storage.save(name, ContentFile(pictures.shrink(original.read(), RENDITION_EDGES[size])))
+            smaller = pictures.shrink(original.read(), RENDITION_EDGES[size])
+        try:
+            default_storage.save(name, ContentFile(smaller))
+        except OSError:
+            # With no room for a copy, people can still work with the original.
+            return image.storage_name
     return name

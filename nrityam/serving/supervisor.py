@@ -32,7 +32,15 @@ def _keep_alive(stop: threading.Event) -> None:
         with subprocess.Popen(COMMAND, stdin=subprocess.PIPE, start_new_session=True) as child:
             while child.poll() is None:
                 if stop.wait(0.2):
-                    child.kill()
+                    _stop(child)
                     return
         logger.warning("The worker exited with code %s. Starting another.", child.returncode)
         stop.wait(RESTART_SECONDS)
+
+
+def _stop(child: "subprocess.Popen[bytes]") -> None:
+    try:
+        # Closing its input has it hand its jobs back.
+        child.communicate(timeout=5)
+    except subprocess.TimeoutExpired:
+        child.kill()

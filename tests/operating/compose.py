@@ -6,7 +6,7 @@ import subprocess
 import sys
 
 from tests import needs
-from tests.installation import Installation, wait_for
+from tests.installation import Installation
 from tests.operating.facts import ROOT
 from tests.operating.s3_server import free_ports
 
@@ -61,10 +61,3 @@ class Container(Installation):
         assert kind == "CMD"
         done = subprocess.run(self.local(words), env=self.env, cwd=self.folder.parent, capture_output=True)
         return done.returncode == 0
-
-    def wait_until_healthy(self):
-        def healthy():
-            assert self.server.poll() is None, self.log.read_text()
-            return self.is_healthy()
-
-        wait_for(healthy, 180)

@@ -54,10 +54,19 @@ def cluster(s3, tmp_path):
         for each in running:
             each.start()
         webs[0].logins = webs[1].logins = upgrades[0].demo("--empty")
-        for each in running:
-            each.wait_until_healthy()
+        wait_for(lambda: all_have_reported(running, webs), 180)
+        assert all(each.is_healthy() for each in (*webs, workers[0], running[-1]))
         media = s3_server.storage(s3, prefix="cluster/")
         yield SimpleNamespace(webs=webs, workers=workers, running=running, shell=upgrades[0], media=media)
+
+
+def all_have_reported(running, webs):
+    for each in running:
+        assert each.server.poll() is None, each.log.read_text()
+    if not all(s3_server.listens(web.port) for web in webs):
+        return False
+    health = json.loads(webs[0].fetch("/healthz")[1])
+    return (health["status"], health["workers"]["default"]) == ("ok", 2)
 
 
 def finish(web, job):
@@ -71,7 +80,7 @@ def upload_picture(one, other, folder):
     (folder / "bells.png").write_bytes(picture("bells").read())
     details = {"locale": "IN-hi", "kind": "other", "licence": "CC0-1.0"}
     source = one.call(WRITER, f"{PROJECT}/sources/", details, files=[("image", folder / "bells.png")])
-    sha256 = source["image"].removeprefix("images/").partition(".")[0]
+    sha256 = source["image_url"].split("/")[3]
     assert hashlib.sha256(other.fetch(f"/api/images/{sha256}/original/", WRITER)[1]).hexdigest() == sha256
     assert other.fetch(f"/api/images/{sha256}/small/", WRITER)[1][8:12] == b"WEBP"
 

@@ -7,6 +7,7 @@ from django.urls import reverse
 from annotation import accounts
 from annotation.management.base import DatabaseCommand, progress_bar
 from annotation.schema import prepare_database
+from nrityam import logs
 from nrityam.demo.cast import describe_logins
 from nrityam.demo.project import ensure_demo
 from nrityam.serving import assets, web
@@ -34,12 +35,14 @@ class Command(DatabaseCommand):
             with nullcontext() if options["no_worker"] else running_worker():
                 self.stdout.write(f"{greeting}NRITYAM is running at {address}/ (Ctrl+C stops it)")
                 self.stdout.flush()
+                logs.log_uncaught()
                 web.run_until_stopped(server)
 
     def greeting(self, address: str, *, demo: bool) -> str:
         if demo:
             with progress_bar("Making the demo") as watch:
-                return describe_logins(ensure_demo(empty=False, watch=watch)) + "\n\n"
+                logins = describe_logins(ensure_demo(empty=False, watch=watch))
+            return f"{logins}\n\nFor a demo of open prompts too, run: nrityam demo --prompts\n\n"
         if accounts.needs_first_admin():
             link = address + reverse("welcome", args=[accounts.issue_link(None)])
             return f"Create the first admin with this one-time link:\n\n  {link}\n\n"
