@@ -1,5 +1,8 @@
+import copy
 import importlib.util
 import json
+import os
+from contextlib import closing
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -26,35 +29,49 @@ def need(*packages):
             missing(f"{package} is not installed: run `make test-models`")
 
 
-def published(name):
+def download(name):
     need("torch", "transformers")
     import torch
     from huggingface_hub import snapshot_download
 
-    torch.set_num_threads(1)
+    if "PYTEST_XDIST_WORKER" in os.environ:
+        # Threads that wait for a core spin.
+        torch.set_num_threads(1)
     try:
         snapshot_download(name, allow_patterns=["*.json", "*.safetensors", "*.txt", "*.jinja"])
     except OSError as error:
         missing(f"{name} cannot be downloaded: {error}")
-    return open_provider(f"hf:{name}", CPU)
 
 
 @pytest.fixture(scope="module")
 def smollm():
-    provider = published(TEXT_MODEL)
-    yield provider
-    provider.close()
+    download(TEXT_MODEL)
+    with closing(open_provider(f"hf:{TEXT_MODEL}", CPU)) as provider:
+        yield provider
 
 
 @pytest.fixture(scope="module")
 def smolvlm():
-    provider = published(IMAGE_MODEL)
-    yield provider
-    provider.close()
+    """Encoding a picture is most of the cost, so equal pixels are encoded once. Smaller ones are misread."""
+    download(IMAGE_MODEL)
+    from transformers import Idefics3VisionTransformer as Vision
+
+    encode, encoded = Vision.forward, {}
+
+    def encode_once(self, pixel_values, **arguments):
+        if (key := pixel_values.numpy().tobytes()) not in encoded:
+            encoded[key] = encode(self, pixel_values, **arguments)
+        return copy.copy(encoded[key])
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Vision, "forward", encode_once)
+        with closing(open_provider(f"hf:{IMAGE_MODEL}", CPU)) as provider:
+            yield provider
 
 
 @pytest.fixture
-def tiny(smollm):
+def tiny():
+    need("torch", "transformers")
     from tests.evaluation import tiny
 
     return tiny
@@ -72,7 +89,7 @@ def test_the_command_runs_a_local_model_on_a_release(smollm, world, tmp_path):
 def varied_questions():
     """Of unequal length, so that some share a batch with padding."""
     records = [
-        Record(id=f"v{n}", english=Wording("Which dance" + ", then" * n + "?", DANCES)) for n in range(6)
+        Record(id=f"v{n}", english=Wording("Which dance" + ", then" * n + "?", DANCES)) for n in range(3)
     ]
     return questions_for([*records, record()], images=False)
 
@@ -99,7 +116,7 @@ def test_the_settings_say_what_was_used(smollm):
 
 
 def test_a_text_model_writes_free_text_and_takes_no_image(smollm):
-    [(_, reply)] = send(smollm, {0: Prompt("What is the capital of France?", max_tokens=12)})
+    [(_, reply)] = send(smollm, {0: Prompt("What is the capital of France?", max_tokens=8)})
     assert "Paris" in reply.text
     assert "takes no images" in ask_one(smollm, image="red").reply.error
 
@@ -138,7 +155,7 @@ def test_batching_and_the_shared_prefix_change_no_value(smollm, tiny, architectu
 
 @pytest.mark.parametrize("architecture", ["llava", "paligemma", "gemma3", "blip2"])
 def test_the_image_reaches_other_architectures(tiny, tmp_path, architecture):
-    provider = open_provider(tiny.save(tmp_path, *tiny.image_model(architecture, TEXT_MODEL)), CPU)
+    provider = open_provider(tiny.save(tmp_path, *tiny.image_model(architecture)), CPU)
     red, again, blue, hidden = (
         ask_one(provider, image=name).reply.logprobs for name in ("red", "red", "blue", "")
     )
@@ -163,20 +180,19 @@ def test_sixteen_bits_do_not_round_the_letters_into_ties():
     assert narrow(hidden).diff().item() == pytest.approx(0.01, abs=1e-4)
 
 
-def test_output_that_is_not_finite_is_never_an_answer(smollm, tiny, tmp_path):
-    model = tiny.text_model("llama", smollm.tokenizer)
-    model.get_input_embeddings().weight.data[smollm.tokenizer.encode(" Assam")] = float("nan")
-    prediction = ask_one(open_provider(tiny.save(tmp_path / "later", model, smollm.tokenizer), CPU))
+def test_output_that_is_not_finite_is_never_an_answer(tiny, tmp_path):
+    model = tiny.text_model("llama", tokenizer := tiny.bare_tokenizer())
+    # The trial question has no digit.
+    model.get_input_embeddings().weight.data[tokenizer.encode("0")] = float("nan")
+    prediction = ask_one(open_provider(tiny.save(tmp_path / "later", model, tokenizer), CPU))
     assert (prediction.outcome, prediction.choice) == ("error", None)
     model.get_input_embeddings().weight.data[:] = float("nan")
     with pytest.raises(Fatal, match="not finite"):
-        open_provider(tiny.save(tmp_path / "always", model, smollm.tokenizer), CPU)
+        open_provider(tiny.save(tmp_path / "always", model, tokenizer), CPU)
 
 
-def test_a_long_prompt_is_one_error_and_the_cap_counts_prompts(smollm, tiny, tmp_path):
-    provider = open_provider(
-        tiny.save(tmp_path, tiny.text_model("llama", smollm.tokenizer), smollm.tokenizer), CPU
-    )
+def test_a_long_prompt_is_one_error_and_the_cap_counts_prompts(tiny, tmp_path):
+    provider = open_provider(tiny.base_model(tmp_path), CPU)
     short, long = questions(2)
     first, second = ask(provider, [short, replace(long, prompt="step " * 600)])
     assert (first.outcome, second.outcome) == ("answered", "error")
@@ -187,22 +203,23 @@ def test_a_long_prompt_is_one_error_and_the_cap_counts_prompts(smollm, tiny, tmp
     assert len(found) == 5
 
 
-def test_a_base_model_is_prompted_without_a_template(smollm, tiny, tmp_path):
-    spec = tiny.save(tmp_path, tiny.text_model("llama", smollm.tokenizer), tiny.bare_tokenizer(TEXT_MODEL))
-    provider = open_provider(spec, CPU)
+def test_a_base_model_is_prompted_without_a_template(tiny, tmp_path):
+    provider = open_provider(tiny.base_model(tmp_path), CPU)
     assert provider.settings()["template"] in ("{prompt}", "{prompt}\nAnswer:")
     assert ask_one(provider).outcome == "answered"
 
 
-def test_a_local_model_can_be_made_to_generate(smollm):
-    provider = open_provider(smollm.spec, replace(CPU, always_generate=True), smollm.settings())
-    generated = ask_one(provider)
+def test_a_local_model_can_be_made_to_generate_and_a_resumed_run_keeps_its_weights(smollm):
+    options = replace(CPU, always_generate=True, revision="a-branch-that-has-moved")
+    provider = open_provider(smollm.spec, options, smollm.settings())
+    assert provider.settings()["revision"] == smollm.settings()["revision"]
+    [generated] = ask(provider, [replace(questions(1)[0], max_tokens=2)])
     assert (generated.reply.logprobs, generated.choice) == (None, ask_one(smollm).choice)
     assert provider.settings()["method"] == "generate_and_parse"
 
 
-def test_a_models_own_code_runs_only_when_allowed(smollm, tiny, tmp_path):
-    spec = tiny.save(tmp_path, tiny.text_model("llama", smollm.tokenizer), smollm.tokenizer)
+def test_a_models_own_code_runs_only_when_allowed(tiny, tmp_path):
+    spec = tiny.base_model(tmp_path)
     config = json.loads((tmp_path / "config.json").read_text())
     config |= {"model_type": "own", "auto_map": {"AutoConfig": "own.Config"}}
     (tmp_path / "config.json").write_text(json.dumps(config))

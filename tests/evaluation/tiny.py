@@ -2,6 +2,7 @@
 
 import torch
 import transformers
+from tokenizers import Tokenizer, decoders, models, pre_tokenizers
 
 SHAPE = {
     "hidden_size": 64,
@@ -52,15 +53,22 @@ TEMPLATE = (
 SIZE = {"height": 32, "width": 32}
 
 
-def bare_tokenizer(name, **options):
-    """Borrowed from a published model, without that model's chat template."""
-    tokenizer = transformers.AutoTokenizer.from_pretrained(name, **options)
-    tokenizer.chat_template = None
-    return tokenizer
+def bare_tokenizer(**options):
+    """A token for each byte, and no chat template. A published one takes a second to save and load."""
+    tokens = ["<unk>", "<s>", "</s>", *sorted(pre_tokenizers.ByteLevel.alphabet())]
+    inner = Tokenizer(models.BPE({token: number for number, token in enumerate(tokens)}, []))
+    inner.pre_tokenizer = pre_tokenizers.ByteLevel(add_prefix_space=False)
+    inner.decoder = decoders.ByteLevel()
+    marks = {"unk_token": "<unk>", "bos_token": "<s>", "eos_token": "</s>", "pad_token": "</s>"}
+    return transformers.PreTrainedTokenizerFast(tokenizer_object=inner, **marks, **options)
 
 
-def _llava(name):
-    tokenizer = bare_tokenizer(name, extra_special_tokens={"image_token": "<image>"})
+def base_model(folder):
+    return save(folder, text_model("llama", tokenizer := bare_tokenizer()), tokenizer)
+
+
+def _llava():
+    tokenizer = bare_tokenizer(extra_special_tokens={"image_token": "<image>"})
     images = transformers.CLIPImageProcessor(size=SIZE, crop_size=SIZE)
     processor = transformers.LlavaProcessor(
         images,
@@ -76,10 +84,10 @@ def _llava(name):
     )
 
 
-def _paligemma(name):
+def _paligemma():
     images = transformers.SiglipImageProcessor(size=SIZE)
     images.image_seq_length = 4
-    processor = transformers.PaliGemmaProcessor(images, bare_tokenizer(name))
+    processor = transformers.PaliGemmaProcessor(images, bare_tokenizer())
     text = SHAPE | {"model_type": "gemma2", "vocab_size": len(processor.tokenizer)}
     return processor, transformers.PaliGemmaConfig(
         vision_config=dict(VISION),
@@ -89,9 +97,9 @@ def _paligemma(name):
     )
 
 
-def _gemma3(name):
+def _gemma3():
     marks = {"image_token": "<soft>", "boi_token": "<boi>", "eoi_token": "<eoi>"}
-    tokenizer = bare_tokenizer(name, extra_special_tokens=marks)
+    tokenizer = bare_tokenizer(extra_special_tokens=marks)
     processor = transformers.Gemma3Processor(
         transformers.Gemma3ImageProcessor(size=SIZE),
         tokenizer,
@@ -106,8 +114,8 @@ def _gemma3(name):
     )
 
 
-def _blip2(name):
-    tokenizer = bare_tokenizer(name)
+def _blip2():
+    tokenizer = bare_tokenizer()
     processor = transformers.Blip2Processor(
         transformers.BlipImageProcessor(size=SIZE), tokenizer, num_query_tokens=4
     )
@@ -121,10 +129,10 @@ def _blip2(name):
     )
 
 
-def image_model(architecture, tokenizer_name):
+def image_model(architecture):
     """The model and its processor."""
     build = {"llava": _llava, "paligemma": _paligemma, "gemma3": _gemma3, "blip2": _blip2}[architecture]
-    processor, config = build(tokenizer_name)
+    processor, config = build()
     torch.manual_seed(0)
     model = transformers.AutoModelForImageTextToText.from_config(config)
     # Some projections start at zero, and would pass nothing of the image on.
