@@ -6,6 +6,7 @@ import time
 from typing import Any
 
 from benchmarks import harness
+from tests.evaluation.slow_server import slow_server
 
 MODELS, CONCURRENCY, DELAY = 7, 16, 0.1
 PAGES = ("", "breakdown/", "language-gap/", "compare/", "suspects/")
@@ -18,15 +19,14 @@ def request_rate(release: Any, items: int) -> float:
     from evaluation.providers import Options
     from evaluation.runs.scope import Scope
     from evaluation.runs.starting import start_runs
-    from tests.evaluation.server import ModelServer, says
 
-    with ModelServer() as server:
-        server.respond = lambda request: says("A", delay=DELAY)
+    with slow_server(DELAY) as server:
         offer_model("slow", "openai:m", Options(base_url=server.base_url("openai")), concurrency=CONCURRENCY)
         [run] = start_runs(release.created_by, release, ["slow"], Scope(limit=items))
         assert run.job and finish_job(run.job).result["predictions"] == 2 * items
     release.runs.update(hidden=True)
-    times = [request.time for request in server.requests[1:]]
+    assert server.most_at_once <= CONCURRENCY
+    times = server.times[1:]
     return len(times) / (times[-1] + DELAY - times[0])
 
 

@@ -16,7 +16,7 @@ from annotation.files import ReadOptions, read_file
 from annotation.records import Record, Wording
 from evaluation.protocol import Limits, Outcome, Question, ask, questions_for
 from evaluation.providers import Options, Provider, open_provider
-from tests.evaluation.server import ModelServer, says
+from tests.evaluation.slow_server import slow_server
 from tests.needs import DATA
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
@@ -108,12 +108,12 @@ def local() -> bool:
 def rate(spec: str) -> bool:
     wording = Wording("Which dance comes from Assam?", ["Garba", "Odissi", "Bihu", "Kathak"])
     questions = questions_for([Record(id=str(n), english=wording) for n in range(REQUESTS)], images=False)
-    with ModelServer() as server:
-        server.respond = lambda request: says("C", logprobs={"C": -0.1, "A": -3}, delay=LATENCY)
-        provider = server.open(spec)
+    with slow_server(LATENCY) as server:
+        provider = open_provider(spec, Options(base_url=server.base_url(spec)))
         start = time.perf_counter()
         outcomes = [each.outcome for each in ask(provider, questions, Limits(concurrency=CONCURRENCY))]
         seconds = time.perf_counter() - start
+        provider.close()
     share = REQUESTS / seconds / (CONCURRENCY / LATENCY)
     print(f"{spec}: {REQUESTS / seconds:.0f} requests/s, {share:.0%} of ideal, target {LEAST_SHARE:.0%}")
     return (
