@@ -12,6 +12,7 @@ from annotation.errors import Conflict
 from annotation.events import record_event
 from annotation.models import User
 from annotation.models.base import fill
+from annotation.projects import require_key
 from evaluation import access
 from evaluation.baseline.answers import rated
 from evaluation.models import Baseline, BaselineItem
@@ -31,7 +32,7 @@ def baselines(release: Release) -> QuerySet[Baseline]:
 @transaction.atomic
 def draw_baseline(actor: User, release: Release, **choices: int) -> Baseline:
     """`choices` are size, raters and seed. Asking again for the open sample returns it."""
-    access.evaluator(actor, release.project_id)
+    require_key(access.evaluator(actor, release.project_id).project)
     lock_release(release.pk)
     baseline = Baseline(release=release, created_by=actor)
     fill(baseline, dict(choices))

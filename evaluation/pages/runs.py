@@ -48,7 +48,10 @@ class RunForm(CapForm):
         label=_("Questions"), choices={"": _("All that a model can take")} | MODALITIES, required=False
     )
     limit = forms.IntegerField(
-        label=_("Only this many questions"), required=False, help_text=_("For a trial. Empty means all.")
+        label=_("Only this many questions"),
+        required=False,
+        help_text=_("For a trial. Empty means all."),
+        max_value=10**8,
     )
 
     def __init__(self, data: Any, release: Release) -> None:

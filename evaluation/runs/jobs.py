@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 from typing import Any
 
 from django.db import transaction
+from django.utils import timezone
 
 from annotation.jobs.queue import enqueue
 from annotation.jobs.running import Attempt, JobError, Postponed
@@ -64,7 +65,7 @@ def _turn(run: Run) -> Iterator[None]:
     if not _SEAT.acquire(blocking=False):
         raise Postponed(LOOK_AGAIN_SECONDS)
     try:
-        states.live(run).update(waiting_until=None, message="")
+        states.live(run).filter(waiting_until__lte=timezone.now()).update(waiting_until=None, message="")
         yield
     except RetryLater as failure:
         states.wait_or_stop(run, failure, LONGEST_WAIT_SECONDS)

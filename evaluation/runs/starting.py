@@ -14,6 +14,7 @@ from annotation.events import record_event
 from annotation.jobs.queue import enqueue
 from annotation.models import Job, User
 from annotation.models.base import fill
+from annotation.projects import require_key
 from evaluation import access
 from evaluation.baseline.answers import PEOPLE
 from evaluation.endpoints import offered
@@ -46,7 +47,7 @@ class Estimate:
 def estimate(
     actor: User, release: Release, models: Iterable[str], scope: Scope, max_requests: int | None = None
 ) -> list[Estimate]:
-    access.evaluator(actor, release.project_id)
+    require_key(access.evaluator(actor, release.project_id).project)
     endpoints, items = _endpoints(release, models), pinned(release)
     text, whole = (scope.count(items, images=images) for images in (False, True))
     if not whole:
@@ -64,7 +65,7 @@ def start_runs(
     actor: User, release: Release, models: Iterable[str], scope: Scope, max_requests: int | None = None
 ) -> list[Run]:
     """Asking again for a run that is under way returns that run."""
-    access.evaluator(actor, release.project_id)
+    require_key(access.evaluator(actor, release.project_id).project)
     lock_release(release.pk)
     return [_start(actor, release, each, scope, max_requests) for each in _endpoints(release, models)]
 

@@ -47,7 +47,10 @@ def wake(run: Run) -> None:
 @transaction.atomic
 def wait_or_stop(run: Run, failure: RetryLater, longest: float) -> None:
     """The wait is the whole run's: a limit that one shard met holds for the others too."""
-    waits, seconds = lock_run(run.pk).waits + 1, max(failure.seconds, 1)
+    locked, now, seconds = lock_run(run.pk), timezone.now(), max(failure.seconds, 1)
+    # Shards that meet one limit together have waited once, and for the longest time that any was told.
+    earlier = max(locked.waiting_until or now, now)
+    waits = locked.waits + (earlier == now)
     if seconds > longest:
         message = _("The server asks for a wait of %(seconds)d seconds. Continue the run later. %(said)s")
         stop(run, Run.State.STOPPED, message % {"seconds": seconds, "said": failure})
@@ -55,7 +58,7 @@ def wait_or_stop(run: Run, failure: RetryLater, longest: float) -> None:
         message = _("The server has said to wait %(n)d times in a row. Continue the run later. %(said)s")
         stop(run, Run.State.STOPPED, message % {"n": waits, "said": failure})
     else:
-        until = timezone.now() + timedelta(seconds=seconds)
+        until = max(earlier, now + timedelta(seconds=seconds))
         live(run).update(waits=waits, waiting_until=until, message=str(failure))
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import threading
@@ -10,12 +11,13 @@ from collections import Counter
 import pytest
 from django.core.management import CommandError, call_command
 
+from annotation.projects import NoKey
 from evaluation.models import Run
 from tests.evaluation.making import knows, number, released
 from tests.evaluation.server import failure, says
 from tests.exports.making import read_lines
 from tests.installation import wait_for
-from tests.world import question
+from tests.world import PromptWorld, question
 
 ADMIN = "demo-admin"
 
@@ -103,6 +105,13 @@ def test_a_call_that_cannot_be_used_sends_nothing(evaluate, model_server, flags,
     with pytest.raises(CommandError, match=cause) as raised:
         evaluate(*flags)
     assert raised.value.returncode == 2 and not model_server.requests
+
+
+def test_a_project_of_open_prompts_is_refused(db, tmp_path):
+    names = ["--project", PromptWorld().project.slug, "--release", "v1", "--model", "hf:/no/such/model"]
+    with pytest.raises(CommandError, match=re.escape(str(NoKey()))) as raised:
+        call_command("evaluate", *names, "--output", str(tmp_path))
+    assert raised.value.returncode == 2
 
 
 def hold_after(server, count):

@@ -15,7 +15,7 @@ from annotation.models.base import InsertOnlyError
 from evaluation.endpoints import offer_model, withdraw_model
 from evaluation.models import ModelEndpoint, Prediction, Run
 from evaluation.protocol import asking
-from evaluation.providers import Options
+from evaluation.providers import Options, RetryLater
 from evaluation.runs import jobs, shards, starting, states, stored
 from evaluation.runs.scope import clean_scope
 from exports.releases.takedowns import take_down
@@ -144,6 +144,14 @@ def test_a_server_that_only_ever_says_wait_stops_the_run(world, model_server):
     run = Run.objects.get()
     assert (run.state, len(model_server.requests)) == ("stopped", states.MOST_WAITS + 1)
     assert "in a row" in run.job.error
+
+
+def test_shards_that_meet_one_limit_wait_once_and_for_the_longest_time(world, model_server):
+    offer(model_server)
+    run = start(world, released(world, 1))
+    for seconds in (3600, *[60] * states.MOST_WAITS):
+        states.wait_or_stop(run, RetryLater("Slow down.", seconds), jobs.LONGEST_WAIT_SECONDS)
+    assert Run.objects.get().waits == 1 and states.seconds_to_wait(run) > 3000
 
 
 def test_a_wrong_key_stops_the_run_and_is_stored_nowhere(world, model_server, monkeypatch, caplog):
