@@ -1,6 +1,7 @@
 """What every page shares."""
 
 import functools
+import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Concatenate, ParamSpec, cast
@@ -19,7 +20,9 @@ from annotation import access
 from annotation.errors import Blocked, Conflict
 from annotation.files import Refusal
 from annotation.models import User
+from annotation.outages import Outage, describe_outage
 
+logger = logging.getLogger(__name__)
 P = ParamSpec("P")
 PAGE_SIZE = 30
 
@@ -76,3 +79,6 @@ def errors_on(form: BaseForm) -> Iterator[None]:
                 form.add_error(name if name in form.fields else None, message)
     except (Conflict, Blocked, Refusal) as refusal:
         form.add_error(None, str(refusal))
+    except OSError as error:
+        logger.exception("A form's file could not be stored")
+        form.add_error(None, cast(Outage, describe_outage(error)).told)

@@ -40,6 +40,8 @@ def link_url(request: HttpRequest, secret: str) -> str:
 def people(request: Request, slug: str) -> HttpResponse:
     mine = access.enter(request.user, slug).require(Role.ADMIN)
     form = MemberForm(posted(request))
+    roles = [(role.value, role.label) for role in mine.project.roles]
+    form.fields["role"] = forms.ChoiceField(label=_("Role"), choices=roles)
     offer_locales(form, mine.project.locales.all())
     if form.is_valid():
         with errors_on(form):
