@@ -80,18 +80,22 @@ class RevealedShape(Body):
     briefing = serializers.DictField(help_text="In adjudication, the verdicts and any appeal.")
 
 
+def _replacement() -> serializers.CharField:
+    return serializers.CharField(required=False, trim_whitespace=False)
+
+
 class FixShape(Body):
-    question = serializers.CharField(required=False, trim_whitespace=False)
+    question = _replacement()
     options = serializers.ListField(child=Text(), required=False, max_length=len(LETTERS))
-    question_en = serializers.CharField(required=False, trim_whitespace=False)
+    question_en = _replacement()
     options_en = serializers.ListField(child=Text(), required=False, max_length=len(LETTERS))
     answer_index = serializers.IntegerField(required=False, min_value=0, max_value=len(LETTERS) - 1)
-    prompt = Text()
-    norm = Text()
-    good_reply = Text()
-    prompt_en = Text()
-    norm_en = Text()
-    good_reply_en = Text()
+    prompt = _replacement()
+    norm = _replacement()
+    good_reply = _replacement()
+    prompt_en = _replacement()
+    norm_en = _replacement()
+    good_reply_en = _replacement()
 
 
 class VerdictShape(Body):
