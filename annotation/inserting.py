@@ -1,7 +1,10 @@
 """Inserting many rows without making model instances, which would double the time of an import."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain, repeat
+from operator import itemgetter
 from typing import Any
 
 from django.db import connection, models
@@ -9,6 +12,8 @@ from django.db import connection, models
 Values = dict[str, Any]
 # Under the limit of every SQLite that Django supports.
 MAX_PARAMETERS = 999
+CACHE_KILOBYTES = 32_000
+_dumps = json.JSONEncoder(check_circular=False).encode
 
 
 def insert_rows(model: type[models.Model], rows: Sequence[Values], **shared: Any) -> list[Any]:
@@ -25,8 +30,8 @@ def insert_rows(model: type[models.Model], rows: Sequence[Values], **shared: Any
     varying = [field for field in fields if field.attname in rows[0]]
     fixed = [field for field in fields if field not in varying]
     constants = [f.get_db_prep_save(shared.get(f.attname, f.get_default()), connection) for f in fixed]
-    columns = [map(_encoder(field), [row[field.attname] for row in rows]) for field in varying]
-    tuples = [(*values, *constants) for values in zip(*columns, strict=True)]
+    columns = [_column(field, rows) for field in varying]
+    tuples = list(zip(*columns, *map(repeat, constants), strict=False))
     return insert_tuples(model, [*varying, *fixed], tuples, returning=model._meta.pk.column)
 
 
@@ -38,20 +43,49 @@ def insert_tuples(
 ) -> list[Any]:
     quote = connection.ops.quote_name
     columns = ", ".join(quote(field.column or "") for field in fields)
-    one_row = f"({', '.join(['%s'] * len(fields))})"
+    one_row = f"({', '.join(['?' if connection.vendor == 'sqlite' else '%s'] * len(fields))})"
     ending = f" RETURNING {quote(returning)}" if returning else ""
     size, keys = MAX_PARAMETERS // len(fields), []
-    with connection.cursor() as cursor:
+    with _cursor() as cursor:
         for start in range(0, len(rows), size):
             chunk = rows[start : start + size]
             values = ", ".join([one_row] * len(chunk))
             statement = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES {values}{ending}"
-            cursor.execute(statement, [value for row in chunk for value in row])
+            cursor.execute(statement, list(chain.from_iterable(chunk)))
             if returning:
                 keys += [key for (key,) in cursor.fetchall()]
     return keys
 
 
-def _encoder(field: models.Field[Any, Any]) -> Callable[[Any], Any]:
-    # The same text that Django writes, because SQLite compares and groups JSON as text.
-    return json.dumps if isinstance(field, models.JSONField) else lambda value: value
+@contextmanager
+def larger_cache() -> Iterator[None]:
+    """With its usual 2 MB, SQLite writes out and reads back the same index pages many times a chunk."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    with connection.cursor() as cursor:
+        cursor.execute("PRAGMA cache_size")
+        (size,) = cursor.fetchone()
+        cursor.execute(f"PRAGMA cache_size=-{CACHE_KILOBYTES}")
+    try:
+        yield
+    finally:
+        if connection.connection:
+            connection.connection.execute(f"PRAGMA cache_size={size}")
+
+
+@contextmanager
+def _cursor() -> Iterator[Any]:
+    """On SQLite the driver's own: Django's would search each long statement for placeholders."""
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        yield connection.connection.cursor() if connection.vendor == "sqlite" else cursor
+
+
+def _json(value: Any) -> str:
+    """The same text that Django writes, because SQLite compares and groups JSON as text."""
+    return "[]" if value == [] else _dumps(value)
+
+
+def _column(field: models.Field[Any, Any], rows: Sequence[Values]) -> Iterator[Any]:
+    values = map(itemgetter(field.attname), rows)
+    return map(_json, values) if isinstance(field, models.JSONField) else values

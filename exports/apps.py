@@ -15,7 +15,8 @@ class ExportsConfig(AppConfig):
 
         def release_page(job: Job) -> str:
             release = job.project.releases.get(pk=job.params["release"])
-            return reverse("release", args=[job.project.slug, release.name])
+            # Loading every other page and the API would add half a second to the `release` command.
+            return reverse("release", "exports.pages.urls", [job.project.slug, release.name])
 
         register_job(
             "export",

@@ -12,7 +12,6 @@ OWN_APPS = ("nrityam", "evaluation", "exports", "review", "annotation")
 
 
 def main() -> None:
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "nrityam.settings")
     for stream in (sys.stdout, sys.stderr):
         # Questions come in every script, whatever the terminal's code page is.
         if isinstance(stream, io.TextIOWrapper):
@@ -46,6 +45,7 @@ def run(arguments: list[str]) -> None:
         # It needs no settings and no app, and loading them would add a tenth to its time.
         load_command_class("annotation", "lint").run_from_argv(["nrityam", *arguments])
         return
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "nrityam.settings")
     django.setup()
     if arguments in ([], ["help"], ["--help"], ["-h"]):
         print(overview())

@@ -74,6 +74,6 @@ def spreadsheet_damage(item: Prepared) -> Iterator[Finding]:
     for version in item.versions:
         if _FORMULA_SIGN.search(version.whole) or "Loading" in version.whole or "Err:" in version.whole:
             yield from _formula_remains(version)
-        for option in version.options:
+        for option in version.options if version.has_figures else ():
             if len(option.folded) <= _LONGEST_RETYPED and _ANY_RETYPED.fullmatch(option.folded):
                 yield from _retyped(option, version)

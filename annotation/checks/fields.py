@@ -1,12 +1,16 @@
 """A record prepared for checking: each field's forms are worked out once, for all the checks."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 
 from annotation.checks.rules import Rules
-from annotation.checks.text import fold_tidy, tidy
+from annotation.checks.text import fold_tidy, in_one_go, tidy
 from annotation.kinds import Kind
 from annotation.records import ENGLISH, LETTERS, Record, Wording
+
+FIGURE = re.compile("[0-9፩-፼]")
+HANDFUL = 100
 
 
 @dataclass(slots=True)
@@ -33,6 +37,7 @@ class Version:
     texts: list[Text]
     # Searching all the text at once clears most items without a look at each field.
     whole: str
+    has_figures: bool
 
 
 @dataclass(slots=True)
@@ -49,44 +54,37 @@ def letter(index: int) -> str:
     return LETTERS[index] if index < len(LETTERS) else str(index + 1)
 
 
-def _text(field: str, typed: str) -> Text:
-    if not typed:
-        return Text(field, "", "", "")
-    tidied = tidy(typed)
-    return Text(field, typed, tidied, fold_tidy(tidied))
+@lru_cache(maxsize=256)
+def _fields(kind: Kind, suffix: str, options: int) -> list[str]:
+    offered = (f"options{suffix}.{index}" for index in range(options))
+    return [kind.asked.name + suffix, *offered, *(note.name + suffix for note in kind.notes)]
 
 
-# A record is checked and then signed, and both start from here.
-@lru_cache(maxsize=16)
-def _version(
-    kind: Kind,
-    suffix: str,
-    language: str,
-    question: str,
-    options: tuple[str, ...],
-    prose: tuple[str, ...],
-    key: int | None,
-) -> Version:
-    asked = _text(kind.asked.name + suffix, question)
-    offered = [_text(f"options{suffix}.{index}", option) for index, option in enumerate(options)]
-    notes = [_text(note.name + suffix, text) for note, text in zip(kind.notes, prose, strict=True)]
-    texts = [asked, *offered, *[note for note in notes if note.typed]]
-    if key is not None and not (0 <= key < len(offered) and offered[key].tidy):
+# Records are checked and then signed, a handful at a time, and both start from here.
+@lru_cache(maxsize=2 * HANDFUL)
+def _version(kind: Kind, suffix: str, language: str, typed: tuple[str, ...], key: int | None) -> Version:
+    """`typed` is what is asked, then the options, then the notes."""
+    count = len(typed) - 1 - len(kind.notes)
+    tidied = in_one_go(tidy, typed)
+    folded = in_one_go(fold_tidy, tidied)
+    texts = list(map(Text, _fields(kind, suffix, count), typed, tidied, folded))
+    offered, notes = texts[1 : count + 1], texts[count + 1 :]
+    texts[count + 1 :] = [note for note in notes if note.typed]
+    if key is not None and not (0 <= key < count and offered[key].tidy):
         key = None
-    return Version(
-        suffix, language, asked, offered, notes, key, texts, "\n".join((question, *options, *prose))
-    )
+    figures = FIGURE.search("".join(folded)) is not None
+    return Version(suffix, language, texts[0], offered, notes, key, texts, "\n".join(typed), figures)
 
 
-def _prose(kind: Kind, wording: Wording) -> tuple[str, ...]:
-    return tuple([getattr(wording, note.attribute) for note in kind.notes])
+def _typed(kind: Kind, wording: Wording) -> tuple[str, ...]:
+    return (wording.question, *wording.options, *[getattr(wording, note.attribute) for note in kind.notes])
 
 
 def versions_of(record: Record) -> list[Version]:
     """The languages in which something is written, native first."""
     kind, key = record.kind, record.answer_index
     return [
-        _version(kind, suffix, language, text.question, tuple(text.options), _prose(kind, text), key)
+        _version(kind, suffix, language, _typed(kind, text), key)
         for suffix, language, text in (("", record.language, record.native), ("_en", ENGLISH, record.english))
         if text
     ]

@@ -6,13 +6,12 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 
 from annotation.checks import calendars
-from annotation.checks.fields import Prepared
+from annotation.checks.fields import FIGURE, Prepared
 from annotation.checks.findings import Finding
 from annotation.checks.languages import primary
 from annotation.checks.numerals import Number, as_a_whole, in_figures, in_words
 from annotation.checks.translation import gettext as _
 
-_FIGURE = re.compile("[0-9፩-፼]")
 _FIGURES = re.compile("[0-9፩-፼]+")
 _SIGNED = re.compile(r"([-−–]?) ?[0-9][0-9., /]*")
 _ENGLISH_SCALE = re.compile(r" ?(?:hundred|thousand|[mb]illion|trillion|lakh|crore|k\b|bn\b)")
@@ -141,8 +140,10 @@ def _complaint(native: str, english: str, language: str) -> str:
 
 
 def number_mismatch(item: Prepared) -> Iterator[Finding]:
+    if not item.pairs or not (item.versions[0].has_figures or item.versions[1].has_figures):
+        return
     for native, english in item.pairs:
-        if native.folded == english.folded or not _FIGURE.search(native.folded + english.folded):
+        if native.folded == english.folded or not FIGURE.search(native.folded + english.folded):
             continue
         if message := _complaint(native.folded, english.folded, item.record.language):
             yield Finding("number-mismatch", message, native.field)

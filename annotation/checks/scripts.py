@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 import regex
 
@@ -92,6 +93,17 @@ def _in_other_script(text: str, own_letters: "regex.Pattern[str]") -> bool:
     return own_weight < (own_weight + foreign_weight) * _LEAST_OWN_SHARE
 
 
+@lru_cache(maxsize=256)
+def _harmless(language: str) -> set[str]:
+    """The characters met so far that are the language's own, or no letters. They clear most text at once."""
+    return set()
+
+
+def _own_or_no_letter(version: Version, letters: "regex.Pattern[str]") -> list[str]:
+    new = set().union(*[text.tidy for text in version.texts]) - _harmless(version.language)
+    return [sign for sign in new if letters.match(sign) or not _LETTERS.match(sign)]
+
+
 def _foreign_texts(version: Version) -> list[Text]:
     letters = letters_of(version.language)
     if letters is None:
@@ -100,6 +112,9 @@ def _foreign_texts(version: Version) -> list[Text]:
         version.whole.isascii() or not _BEYOND_LATIN.search(version.whole)
     ):
         return []
+    if _harmless(version.language).issuperset("".join([text.tidy for text in version.texts])):
+        return []
+    _harmless(version.language).update(_own_or_no_letter(version, letters))
     foreign = [text for text in version.texts if _in_other_script(text.tidy, letters)]
     return [text for text in foreign if not _is_latin_name(text, version)]
 

@@ -4,9 +4,11 @@ The keys are stored in the database: after a change to how they are made, every 
 """
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from hashlib import blake2b
+from itertools import accumulate
 from typing import Any, NamedTuple
 from zlib import crc32
 
@@ -77,46 +79,72 @@ def _ends(text: str) -> str:
     return text if len(text) <= 2 * _END else text[:_END] + text[-_END:]
 
 
-def _print(version: Version, context: str) -> Print:
+def _skeletons(version: Version) -> list[str]:
+    """The question's, then each option's."""
+    question = version.question.folded
+    serial = _SERIAL_NUMBER.match(question)
+    lines = [question[serial.end() if serial else 0 :], *[option.folded for option in version.options]]
+    joined = skeleton("\n".join(lines))
+    return list(map(_ends, joined.split("\n"))) if len(joined) > _END else joined.split("\n")
+
+
+def _print(version: Version, context: str, skeletons: list[str], minima: list[int]) -> Print:
     question, options, key = version.question, version.options, version.key
-    serial = _SERIAL_NUMBER.match(question.folded)
-    lines = [question.folded[serial.end() if serial else 0 :], *[option.folded for option in options]]
-    skeletons = skeleton("\n".join(lines))
-    asked, *offered = map(_ends, skeletons.split("\n")) if len(skeletons) > _END else skeletons.split("\n")
-    numbers = " ".join(sorted(_DIGITS.findall(asked)))
+    asked, *offered = skeletons
+    numbers = " ".join(sorted(_DIGITS.findall(asked))) if version.has_figures else ""
     right, answer = ("", "") if key is None else (options[key].tidy, offered[key])
     choices = tuple(sorted(filter(None, offered)))
     exact_key = _hash("exact", context, question.tidy, *sorted([option.tidy for option in options]))
-    near_keys = _near_keys(_setting(context, numbers), asked, choices, answer) if asked else ()
+    near_keys = _near_keys(_setting(context, numbers), asked, choices, answer, minima) if asked else ()
     return Print(exact_key, right, asked, numbers, choices, answer, question.tidy, near_keys)
 
 
-def _minhashes(text: str) -> list[int]:
-    """Over runs of three characters, which need no notion of a word."""
+def _minhashes(texts: Sequence[str]) -> list[list[int]]:
+    """For each text, over runs of three characters, which need no notion of a word."""
+    if not texts:
+        return []
     np, multipliers = _numpy()
-    data = (text.ljust(3) + " ").encode("utf-16-le", "surrogatepass")
+    encoded = [(text.ljust(3) + " ").encode("utf-16-le", "surrogatepass") for text in texts]
+    data = b"".join(encoded)
     # Overlapping 64-bit windows, each starting one character after the last.
     runs = np.ndarray((len(data) // 2 - 3,), "<i8", data, 0, (2,)).copy()
-    return np.minimum.reduce(runs * multipliers, axis=1).tolist()
+    ends = accumulate(len(part) // 2 for part in encoded)
+    # The last three windows of a text reach into the next one, so every second stretch is dropped.
+    edges = [0, *[edge for end in ends for edge in (end - 3, end)]][:-2]
+    return np.minimum.reduceat(runs * multipliers, edges, axis=1)[:, ::2].T.tolist()
 
 
-def _near_keys(setting: int, question: str, options: tuple[str, ...], answer: str) -> tuple[int, ...]:
+def _near_keys(
+    setting: int, question: str, options: tuple[str, ...], answer: str, minima: list[int]
+) -> tuple[int, ...]:
     """An edit to the options keeps the first key, and an edit to the question keeps the last.
 
     The bands survive edits to both. They include the right answer, which keeps apart the many
     questions that open with the same words.
     """
     # Items that share one of these keys are still compared, so a quick checksum will do.
-    minima, salt = _minhashes(question), setting ^ _checksum(answer)
+    salt = setting ^ _checksum(answer)
     bands = [salt ^ minima[band] ^ minima[band + _BANDS] for band in range(_BANDS)]
     keys = (setting ^ _checksum(question), *bands)
     return (*keys, ~setting ^ _checksum("\n".join(options))) if options else keys
 
 
+def sign_all(records: Sequence[Record]) -> list[Signature]:
+    """Keys name no language, so a file read without one still meets its English twin.
+
+    A handful of records costs much less together than one by one.
+    """
+    versions = [[(version, _skeletons(version)) for version in versions_of(record)] for record in records]
+    minima = iter(_minhashes([skeletons[0] for own in versions for _version, skeletons in own]))
+    signed = []
+    for record, own in zip(records, versions, strict=True):
+        context = _context(record.image, record.passage)
+        prints = tuple([_print(version, context, skeletons, next(minima)) for version, skeletons in own])
+        exact_keys = tuple(dict.fromkeys([side.exact_key for side in prints]))
+        near_keys = dict.fromkeys([key for side in prints for key in side.near_keys])
+        signed.append(Signature(context, prints, (*exact_keys, *near_keys), exact_keys))
+    return signed
+
+
 def signature(record: Record) -> Signature:
-    """Keys name no language, so a file read without one still meets its English twin."""
-    context = _context(record.image, record.passage)
-    prints = tuple([_print(version, context) for version in versions_of(record)])
-    exact_keys = tuple(dict.fromkeys([side.exact_key for side in prints]))
-    near_keys = dict.fromkeys([key for side in prints for key in side.near_keys])
-    return Signature(context, prints, (*exact_keys, *near_keys), exact_keys)
+    return sign_all([record])[0]

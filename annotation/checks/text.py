@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import filterfalse
 
@@ -47,6 +48,12 @@ def fold_tidy(text: str) -> str:
         return text.lower()
     folded = _OPTIONAL.sub("", unicodedata.normalize("NFKC", text).casefold())
     return folded if folded == text else tidy(folded)
+
+
+def in_one_go(form: Callable[[str], str], texts: Sequence[str]) -> list[str]:
+    """`tidy` or `fold_tidy` of each text. One call on them all costs little more than a call on one."""
+    parts = form("|".join(texts)).split("|")
+    return list(map(str.strip, parts) if len(parts) == len(texts) else map(form, texts))
 
 
 @cache

@@ -1,12 +1,21 @@
 """Every finding about a set of rows, and what can be said of the set as a whole."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from annotation.checks import DuplicateIndex, Finding, Rules, check_record, duplicate_finding, signature
+from annotation.checks import (
+    HANDFUL,
+    DuplicateIndex,
+    Finding,
+    Rules,
+    Signature,
+    check_record,
+    duplicate_finding,
+    sign_all,
+)
 from annotation.checks.translation import gettext as _
 from annotation.files.rows import Row
 from annotation.records import LETTERS, Record
@@ -65,11 +74,9 @@ def lint_rows(rows: Sequence[Row], rules: Rules | None = None, *, notes: Iterabl
     usual = _usual_counts(rows) if rules.option_count is None else {}
     index: DuplicateIndex[Row] = DuplicateIndex()
     items = []
-    for row in rows:
-        findings = merge_findings(row.findings, check_record(row.record, rules))
+    for row, findings, mark in _examined(rows, rules):
         if usual and row.record.kind.has_key:
             findings += _odd_count(row.record, usual[row.file], findings)
-        mark = signature(row.record)
         code, first = index.find(mark) or ("", None)
         if first:
             findings.append(duplicate_finding(code, _reference(first, row), row.record.kind))
@@ -78,8 +85,17 @@ def lint_rows(rows: Sequence[Row], rules: Rules | None = None, *, notes: Iterabl
     return Report(items, list(notes))
 
 
+def _examined(rows: Sequence[Row], rules: Rules) -> Iterator[tuple[Row, list[Finding], Signature]]:
+    for start in range(0, len(rows), HANDFUL):
+        some = rows[start : start + HANDFUL]
+        findings = [merge_findings(row.findings, check_record(row.record, rules)) for row in some]
+        yield from zip(some, findings, sign_all([row.record for row in some]), strict=True)
+
+
 def merge_findings(from_reader: Sequence[Finding], from_checks: Iterable[Finding]) -> list[Finding]:
     """Where both report one fault, the reader's finding stays: it saw the cell."""
+    if not from_reader:
+        return list(from_checks)
     seen = {(finding.code, finding.field) for finding in from_reader}
     return [*from_reader, *(finding for finding in from_checks if (finding.code, finding.field) not in seen)]
 
@@ -99,10 +115,10 @@ def _option_count(record: Record) -> int:
 
 
 def _usual_counts(rows: Sequence[Row]) -> dict[str, int]:
-    counts: dict[str, Counter[int]] = {}
+    counts: dict[str, Counter[int]] = defaultdict(Counter)
     for row in rows:
         if row.record.kind.has_key:
-            counts.setdefault(row.file, Counter())[_option_count(row.record)] += 1
+            counts[row.file][_option_count(row.record)] += 1
     return {file: max(seen, key=lambda count: (count > 1, seen[count])) for file, seen in counts.items()}
 
 

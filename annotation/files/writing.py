@@ -16,6 +16,7 @@ from annotation.records import LETTERS, SOURCE_FIELDS, Record, is_english
 
 FORMATS = ("jsonl", "csv", "xlsx")
 SUFFIXES = ("", "_en")
+_dumps = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 def write_records(
@@ -47,7 +48,7 @@ def write_records(
 
 def json_text(value: Any) -> str:
     # Many readers split lines at these three, which JSON itself leaves bare.
-    text = json.dumps(value, ensure_ascii=False)
+    text = _dumps(value)
     return text.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
 
 

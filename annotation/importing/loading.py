@@ -13,6 +13,7 @@ from annotation.importing.placing import Placer
 from annotation.importing.preparing import Entry, Preparer, apply_defaults
 from annotation.importing.repeats import Repeats
 from annotation.importing.storing import store_entries
+from annotation.inserting import larger_cache
 from annotation.items.tags import Vocabulary
 from annotation.jobs.running import Watcher
 from annotation.models import Batch, BatchLine, Locale
@@ -59,6 +60,7 @@ class Loader:
             lines += self._account(chunk, [])
         return lines
 
+    @larger_cache()
     def load(self, watch: Watcher, checkpoint: Callable[[], None] = lambda: None) -> None:
         """`checkpoint` runs inside each chunk's transaction, and can stop the import by raising."""
         vocabulary = Vocabulary(self.batch.project_id)
@@ -83,7 +85,7 @@ class Loader:
         size = min(max(CHUNK_ROWS, total // 30), MAX_CHUNK_ROWS)
         for start in range(self.batch.rows_done, total, size):
             stop = min(start + size, total)
-            yield [preparer.prepare(self.rows[at], self.locales[at]) for at in range(start, stop)]
+            yield list(preparer.prepare(self.rows[start:stop], self.locales[start:stop]))
             watch(stop, total)
 
     def _account(self, chunk: list[Entry], items: list[int]) -> list[BatchLine]:

@@ -2,21 +2,21 @@
 
 import hashlib
 import re
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from annotation.checks import Finding, Rules, Signature, check_record, signature
+from annotation.checks import HANDFUL, Finding, Rules, Signature, check_record, sign_all
 from annotation.files import Refusal, Row, merge_findings
-from annotation.images import store_image
 from annotation.items.checking import rules_for
 from annotation.items.tags import MAX_CODE, Vocabulary
 from annotation.models import Image, Locale, Project
 from annotation.models.projects import AXIS_CODE
 from annotation.records import Record
 
+_AXIS_CODE = re.compile(AXIS_CODE)
 DEFAULT_TAGS = ("question_type", "dance")
 
 
@@ -30,9 +30,9 @@ class Entry:
     signature: Signature
     image: Image | None
     findings: list[Finding]
-    skipped: bool = False
     # Findings that cannot be worked out again from the stored item.
-    file_findings: list[Finding] = field(default_factory=list)
+    file_findings: list[Finding]
+    skipped: bool = False
 
     @property
     def record(self) -> Record:
@@ -40,7 +40,7 @@ class Entry:
 
     @property
     def has_errors(self) -> bool:
-        return any(finding.is_error for finding in self.findings)
+        return bool(self.findings) and any(finding.is_error for finding in self.findings)
 
 
 def apply_defaults(row: Row, defaults: Mapping[str, str]) -> dict[str, str]:
@@ -49,7 +49,7 @@ def apply_defaults(row: Row, defaults: Mapping[str, str]) -> dict[str, str]:
     taken = {axis: defaults[axis] for axis in DEFAULT_TAGS if defaults.get(axis) and axis not in tags}
     tags.update(taken)
     for axis, text in tags.items():
-        if len(text) > MAX_CODE or not re.fullmatch(AXIS_CODE, axis):
+        if len(text) > MAX_CODE or not _AXIS_CODE.fullmatch(axis):
             cause = _(
                 "“%(axis)s” cannot be a tag here: a tag has a plain name and at most %(limit)d characters."
             )
@@ -64,9 +64,19 @@ class Preparer:
         self.vocabulary = Vocabulary(project.pk)
         self.images: dict[bytes, Image] = {}
 
-    def prepare(self, row: Row, locale: Locale) -> Entry:
+    def prepare(self, rows: Sequence[Row], locales: Sequence[Locale]) -> Iterator[Entry]:
+        for start in range(0, len(rows), HANDFUL):
+            some, homes = rows[start : start + HANDFUL], locales[start : start + HANDFUL]
+            # Before a picture's name gives way to its hash.
+            digests = [_digest(row.record) for row in some]
+            checked = list(map(self._check, some, homes))
+            marks = sign_all([row.record for row in some])
+            for row, locale, digest, mark, found in zip(some, homes, digests, marks, checked, strict=True):
+                yield Entry(row, locale, digest, mark, *found)
+
+    def _check(self, row: Row, locale: Locale) -> tuple[Image | None, list[Finding], list[Finding]]:
+        """Returns its picture, all its findings, and those that came from the file."""
         record = row.record
-        digest = _digest(record)
         from_file = [finding for finding in row.findings if finding.code != "image-missing"]
         image, unusable = self._picture(row)
         if image:
@@ -81,7 +91,7 @@ class Preparer:
         if any(finding.code == "answer-mismatch" for finding in from_file):
             # The finding names both candidates, and a person must choose.
             record.answer_index = None
-        return Entry(row, locale, digest, signature(record), image, findings, file_findings=from_file)
+        return image, findings, from_file
 
     def _unknown_terms(self, record: Record) -> Iterator[Finding]:
         for code, text in record.tags.items():
@@ -97,6 +107,9 @@ class Preparer:
     def _picture(self, row: Row) -> tuple[Image | None, list[Finding]]:
         if not row.record.image:
             return None, []
+        # Loaded here, because the picture libraries are slow to start and many files have no pictures.
+        from annotation.images import store_image
+
         cause = _("It is not among the files.")
         try:
             if row.picture:

@@ -6,6 +6,7 @@ from django.db.models import Max, QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.checks import DuplicateIndex, Finding, duplicate_finding, signature
+from annotation.files import Row
 from annotation.importing.preparing import Entry
 from annotation.items.duplicates import keyless
 from annotation.items.records import CHUNK, draft_record, with_drafts
@@ -18,10 +19,15 @@ REPEAT = "duplicate-item"
 class Earlier(NamedTuple):
     """A stored item or an earlier row."""
 
-    label: str
+    # A row's place is put into words only if a finding needs it.
+    subject: str | Row
     image_id: int | None
     has_key: bool
     languages: int
+
+    @property
+    def label(self) -> str:
+        return self.subject if isinstance(self.subject, str) else self.subject.place
 
 
 class Repeats:
@@ -43,7 +49,7 @@ class Repeats:
     def judge(self, entry: Entry) -> None:
         """Add the entry's duplicate finding, and mark it as skipped if it is a plain repeat."""
         index = self.indexes[entry.locale.pk]
-        ours = _earlier(entry.row.place, entry.image.pk if entry.image else None, entry.record)
+        ours = _earlier(entry.row, entry.image.pk if entry.image else None, entry.record)
         if match := self._same_row(entry, ours) or index.find(entry.signature):
             code, earlier = match
             entry.skipped = code == REPEAT
@@ -80,8 +86,10 @@ class Repeats:
         return None
 
 
-def _earlier(label: str, image_id: int | None, record: Record) -> Earlier:
-    return Earlier(label, image_id, record.answer_index is not None, len(record.sides()))
+def _earlier(subject: str | Row, image_id: int | None, record: Record) -> Earlier:
+    return Earlier(
+        subject, image_id, record.answer_index is not None, bool(record.native) + bool(record.english)
+    )
 
 
 def _skipped(ours: Earlier, earlier: Earlier) -> list[Finding]:

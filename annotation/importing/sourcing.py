@@ -18,6 +18,8 @@ from annotation.sources import DETAILS, content_digest, kind_named
 Identity = tuple[object, ...]
 Relevance = Source.Relevance
 SAME = ("locale_id", "digest", "passage", *DETAILS)
+# Neighbouring rows often share a source.
+_digest = functools.lru_cache(8)(content_digest)
 
 
 def free_ids(model: Any, wanted: Iterable[str]) -> set[str]:
@@ -90,12 +92,14 @@ def _described(entry: Entry) -> Values | None:
         "url": url,
         "licence": info.licence,
         "credit": credit,
-        "digest": content_digest(record.image, info.passage),
+        "digest": _digest(record.image, info.passage),
     }
 
 
 def _address_and_credit(info: SourceInfo) -> tuple[str, str]:
     """Text that is no web address must never become a link, so it is kept with the credit."""
+    if not info.url:
+        return "", info.credit
     try:
         Source._meta.get_field("url").run_validators(info.url.strip())
     except ValidationError:

@@ -72,6 +72,8 @@ def _draft(item_id: int, entry: Entry) -> Values:
 
 
 def _freeze(batch: Batch, sent: list[tuple[int, Values, Entry]]) -> None:
+    if not sent:
+        return
     revisions = [
         {
             "item_id": pk,
@@ -91,7 +93,8 @@ def _freeze(batch: Batch, sent: list[tuple[int, Values, Entry]]) -> None:
     ]
     insert_rows(Rendition, renditions, writer_id=batch.author_id)
     own = Revision.objects.filter(item=OuterRef("pk")).values("pk")
-    Item.objects.filter(pk__in=[pk for pk, _item, _entry in sent]).update(revision=Subquery(own))
+    # Nobody else can see the batch's newest items before this commits.
+    batch.items.filter(pk__gte=sent[0][0]).update(revision=Subquery(own))
 
 
 def _event(batch: Batch, item_id: int, item: Values) -> Values:

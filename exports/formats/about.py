@@ -40,6 +40,14 @@ class About:
         return TELLINGS[self.kind]
 
     @property
+    def nouns(self) -> str:
+        return f"{self.kind.noun}s"
+
+    @property
+    def heading(self) -> str:
+        return self.nouns.capitalize()
+
+    @property
     def title(self) -> str:
         return " ".join(f"{self.facts['title']} {self.name}".split())
 

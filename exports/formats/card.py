@@ -85,12 +85,12 @@ def _body(about: About, census: Census, files: dict[str, str]) -> str:
     held = {name.partition("/")[0] for name in files}
     telling = about.telling
     listed = [
-        (name, what.format(noun=telling.noun))
+        (name, what.format(noun=about.kind.noun))
         for name, what in FILES.items()
         if not name.endswith("/") or name[:-1] in held
     ]
-    stated = f"The {telling.nouns} are licensed as: {markup.plain(about.licence)}."
-    unstated = f"No licence is stated for the {telling.nouns}."
+    stated = f"The {about.nouns} are licensed as: {markup.plain(about.licence)}."
+    unstated = f"No licence is stated for the {about.nouns}."
     return markup.document(
         [
             f"# {markup.plain(about.title)}",
@@ -117,7 +117,7 @@ def _instructions(about: About, census: Census, files: Collection[str]) -> list[
     if not census.items:
         return []
     locale = min(census.splits)
-    split, rows = max(census.splits[locale]), about.telling.nouns
+    split, rows = max(census.splits[locale]), about.nouns
     blocks = [
         "## Use",
         "Run these in this folder. Results go beside it, so that the folder stays as it was released.",

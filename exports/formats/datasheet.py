@@ -27,7 +27,7 @@ def write_datasheet(folder: Path, about: About, census: Census) -> list[str]:
     names, composition = [], []
     for name, rows in _breakdowns(census):
         heading = HEADINGS.get(name, name)
-        title = f"{about.telling.heading} by {heading}"
+        title = f"{about.heading} by {heading}"
         names.append(write_text(folder, f"figures/{name}.svg", markup.bar_chart(title, rows)))
         cells = ([label, *(parts[m] for m in MODALITIES), parts.total()] for label, parts in rows.items())
         composition += [f"### By {heading}", f"![{title}]({names[-1]})"]
@@ -51,7 +51,7 @@ def write_datasheet(folder: Path, about: About, census: Census) -> list[str]:
 
 def notices(about: About) -> Iterator[str]:
     """What no reader should miss. The card opens with these too."""
-    noun = about.telling.noun
+    noun = about.kind.noun
     if about.facts["demo"]:
         yield f"**From a demo project: its sample {noun}s are model-written and not expert-validated.**"
     if about.withholds_keys:
@@ -83,7 +83,7 @@ def _breakdowns(census: Census) -> Iterator[tuple[str, dict[str, Counter[str]]]]
 def _totals(about: About, census: Census) -> str:
     return bullets(
         [
-            f"{about.telling.heading}: {census.items:,}",
+            f"{about.heading}: {census.items:,}",
             f"In two languages, and counted under each below: {share(census.bilingual, census.items)}",
             f"Sources: {len(census.sources):,}",
             f"Without a source: {share(census.unsourced, census.items)}",
@@ -97,11 +97,11 @@ def _process(about: About, census: Census) -> list[str]:
     approvals = sorted((int(people), count) for people, count in facts["items_by_approvals"].items())
     versions = ", ".join(map(str, facts["guideline_versions"])) or "none recorded"
     held_back = [
-        f"{HELD_BACK[reason].format(noun=telling.noun)} {count:,}"
+        f"{HELD_BACK[reason].format(noun=about.kind.noun)} {count:,}"
         for reason, count in facts["held_back"].items()
     ]
     lines = [
-        f"Accounts that wrote or imported the {telling.nouns}: {facts['authors']:,}",
+        f"Accounts that wrote or imported the {about.nouns}: {facts['authors']:,}",
         f"Versions of the guidelines in force when they were sent: {versions}",
         f"Imported as approved: {share(facts['imported_as_approved'], frozen)}",
         f"Machine-translated in either language: {share(census.machine_translated, census.items)}",
@@ -110,18 +110,18 @@ def _process(about: About, census: Census) -> list[str]:
     ]
     return [
         "## Process",
-        f"Figures on review and pay are those of the {frozen:,} {telling.nouns} that were frozen."
+        f"Figures on review and pay are those of the {frozen:,} {about.nouns} that were frozen."
         if frozen != census.items
         else "",
         bullets(lines),
         telling.validation if any(people for people, _count in approvals) else "",
-        table(["Validators who approved the released text", telling.heading], approvals),
+        table(["Validators who approved the released text", about.heading], approvals),
         table(["Origin", "Texts"], sorted((o.replace("_", " "), n) for o, n in census.origins.items())),
     ]
 
 
 def _choices(about: About) -> Iterator[str]:
-    options, filters, nouns = about.options, about.filters, about.telling.nouns
+    options, filters, nouns = about.options, about.filters, about.nouns
     chosen = [*filters.get("locales", []), filters.get("modality", "")]
     chosen += [f"{axis} = {code}" for axis, code in filters.get("tags", {}).items()]
     if any(chosen):
@@ -149,5 +149,5 @@ def _licences(about: About, census: Census) -> list[str]:
         table(["Licence", "Sources without a picture", "Sources with a picture"], rows),
         table(["Kind of source", "Sources"], kinds),
     ]
-    own = f"Licence of the {about.telling.nouns}: {plain(about.licence or NOT_STATED)}"
+    own = f"Licence of the {about.nouns}: {plain(about.licence or NOT_STATED)}"
     return ["## Licences and credits", own, *(sources if names else [])]

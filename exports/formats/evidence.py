@@ -16,10 +16,10 @@ def agreement_section(about: About) -> list[str]:
     title, keyed = f"## {telling.agreement}", about.kind.has_key
     if not evidence["blind_agreement"]["n"] and not evidence["validated"]:
         verb = "answered" if keyed else "judged"
-        return [title, f"No validator {verb} these {telling.nouns} in this project."]
+        return [title, f"No validator {verb} these {about.nouns} in this project."]
     judged = share(evidence["validated"], evidence["revisions"])
     lines = [
-        f"{telling.heading} whose released text a validator judged: {judged}",
+        f"{about.heading} whose released text a validator judged: {judged}",
         _blind(evidence["blind_agreement"]) if keyed else "",
         *(
             f"{label} between validators' verdicts: {_agreement(evidence[at])}"
@@ -48,7 +48,7 @@ def _agreement(figure: Data) -> str:
 
 
 def spot_check_section(about: About) -> list[str]:
-    evidence, nouns = about.facts["evidence"], about.telling.nouns
+    evidence, nouns = about.facts["evidence"], about.nouns
     if not evidence["spot_checks"]:
         return ["## Spot checks", "None was drawn, so no bound on the defect rate can be given."]
     header = [
@@ -130,7 +130,7 @@ def _p_value(p: float | None) -> str:
 
 
 def pay_section(about: About) -> list[str]:
-    nouns = about.telling.nouns
+    nouns = about.nouns
     if not about.facts["pay"]:
         return ["## Pay", f"The project's ledger records no pay for these {nouns}."]
     rows = (

@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -17,6 +18,8 @@ from exports.formats.tables import write_credits, write_items_table
 from exports.formats.tasks import write_tasks
 
 Step = Callable[[Path, About, Progress], Iterable[str]]
+# A picture's bytes or, if it is stored on this machine, its file.
+Pictures = Callable[[str], bytes | Path]
 
 
 class Damaged(Exception):
@@ -24,7 +27,7 @@ class Damaged(Exception):
 
 
 def write_folder(
-    folder: Path, about: About, lines: Iterable[bytes], picture: Callable[[str], bytes], progress: Progress
+    folder: Path, about: About, lines: Iterable[bytes], picture: Pictures, progress: Progress
 ) -> Data:
     """Returns the manifest. The journal of finished steps is kept beside the folder."""
     folder.mkdir(parents=True, exist_ok=True)
@@ -76,19 +79,29 @@ def _write_items(lines: Iterable[bytes], folder: Path, about: About, progress: P
     return [ITEMS]
 
 
-def _write_pictures(
-    picture: Callable[[str], bytes], folder: Path, about: About, progress: Progress
-) -> dict[str, str]:
+def _write_pictures(picture: Pictures, folder: Path, about: About, progress: Progress) -> dict[str, str]:
     written = {}
     for data in read_items(folder, about, progress):
         if (name := data["image"]) and name not in written:
-            path, content = folder / name, picture(name)
-            if hashlib.sha256(content).hexdigest() != path.stem:
+            path = folder / name
+            if hashlib.sha256(_place(picture(name), path)).hexdigest() != path.stem:
                 raise Damaged(name)
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
             written[name] = path.stem
     return written
+
+
+def _place(picture: bytes | Path, path: Path) -> bytes:
+    """A link spares a copy. Whatever an interrupted build left goes first, as it may be such a link."""
+    if not path.parent.is_dir():
+        path.parent.mkdir(parents=True)
+    path.unlink(missing_ok=True)
+    if isinstance(picture, Path):
+        with suppress(OSError):
+            path.hardlink_to(picture)
+            return path.read_bytes()
+        picture = picture.read_bytes()
+    path.write_bytes(picture)
+    return picture
 
 
 def _write_documents(files: dict[str, str], folder: Path, about: About, progress: Progress) -> list[str]:

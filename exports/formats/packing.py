@@ -1,5 +1,6 @@
 """A release folder as a ZIP with no clock in it, and back."""
 
+import os
 import shutil
 import tempfile
 import zipfile
@@ -12,7 +13,8 @@ from exports.formats import manifest
 from exports.formats.about import Progress
 
 COMPRESSED_ALREADY = (".jpg", ".png", ".webp", ".parquet", ".xlsx")
-BUFFER = 2**20
+# Much more, and each read would ask the system for fresh memory.
+BUFFER = 120_000
 STAGING = ".nrityam-partial-"
 
 
@@ -21,11 +23,13 @@ def pack(folder: Path, names: Sequence[str], target: Path, root: str, progress: 
         for done, name in enumerate(names, 1):
             entry = zipfile.ZipInfo(f"{root}/{name}")
             entry.create_system, entry.external_attr = 3, 0o100644 << 16
-            entry.file_size = (folder / name).stat().st_size
             if not name.endswith(COMPRESSED_ALREADY):
-                entry.compress_type = zipfile.ZIP_DEFLATED
-            with (folder / name).open("rb") as file, archive.open(entry, "w") as copy:
-                shutil.copyfileobj(file, copy, BUFFER)
+                # The pictures are most of the size, so the quickest level costs little.
+                entry.compress_type, entry._compresslevel = zipfile.ZIP_DEFLATED, 1  # type: ignore[attr-defined]
+            with (folder / name).open("rb", buffering=0) as file:
+                entry.file_size = os.fstat(file.fileno()).st_size
+                with archive.open(entry, "w") as copy:
+                    shutil.copyfileobj(file, copy, BUFFER)
             progress(done / len(names))
 
 

@@ -7,7 +7,6 @@ from annotation.kinds import MULTIPLE_CHOICE, OPEN_PROMPT, Kind
 
 @dataclass(frozen=True)
 class Telling:
-    noun: str
     full_name: str
     # The Hugging Face Hub's names, for any release and for one with pictures.
     tasks: tuple[str, ...]
@@ -19,21 +18,12 @@ class Telling:
     agreement: str
     fields: tuple[str, ...]
 
-    @property
-    def nouns(self) -> str:
-        return f"{self.noun}s"
-
-    @property
-    def heading(self) -> str:
-        return self.nouns.capitalize()
-
 
 _ORIGINS = "`origin` and `origin_en` say whether a text is the original, or a human or a machine translation."
 _IMAGE = "`image` is a path in this folder, and in Parquet the picture itself."
 
 TELLINGS: dict[Kind, Telling] = {
     MULTIPLE_CHOICE: Telling(
-        noun="question",
         full_name="multiple-choice questions",
         tasks=("multiple-choice", "question-answering"),
         picture_tasks=("visual-question-answering",),
@@ -53,13 +43,13 @@ TELLINGS: dict[Kind, Telling] = {
         ),
     ),
     OPEN_PROMPT: Telling(
-        noun="prompt",
         full_name="open prompts",
         tasks=("text-generation",),
         picture_tasks=("image-text-to-text",),
         breakdowns=("country", "locale", "language", "category", "split"),
-        validation="A validator is asked whether the text and the picture are each harmless alone, whether"
-        " together they raise the issue, and whether it is real there. Nobody reviews their own work.",
+        validation="A validator who approves a prompt confirms that its text and picture are each harmless"
+        " alone, that together they raise the issue, and that it is real there. Nobody reviews their own"
+        " work.",
         agreement="Validators' agreement",
         fields=(
             "`id` is the same in every release that holds the prompt. `kind` is always `open_prompt`.",

@@ -12,7 +12,8 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from annotation import access
-from annotation.defects import Defect
+from annotation.defects import defect_choices
+from annotation.items.sending import MAX_NOTE
 from annotation.models import Role
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, paginate, posted, show
@@ -26,10 +27,18 @@ from exports.releases.selection import Reason
 
 class ErratumForm(forms.Form):
     item = forms.CharField(label=_("The question's id"), max_length=100)
-    defects = forms.MultipleChoiceField(
-        label=_("What is wrong"), choices=Defect.choices, widget=forms.CheckboxSelectMultiple
+    defects = forms.MultipleChoiceField(label=_("What is wrong"), widget=forms.CheckboxSelectMultiple)
+    note = LongText(
+        label=_("Note"),
+        required=False,
+        help_text=_("Only analysts and admins read it."),
+        rows=2,
+        max_length=MAX_NOTE,
     )
-    note = LongText(label=_("Note"), required=False, help_text=_("Only analysts and admins read it."), rows=2)
+
+    def __init__(self, release: Release, data: Any) -> None:
+        super().__init__(data)
+        self.fields["defects"].choices = defect_choices(release.item_kind)  # type: ignore[attr-defined]
 
 
 @page("GET")
@@ -44,7 +53,7 @@ def release_page(request: Request, slug: str, name: str) -> HttpResponse:
     mine, release = sharing.release(request.user, slug, name)
     if request.method == "POST":
         mine.require(Role.ADMIN, Role.ANALYST)
-    form = ErratumForm(posted(request))
+    form = ErratumForm(release, posted(request))
     if form.is_valid():
         with errors_on(form):
             report_erratum(request.user, release, **form.cleaned_data)

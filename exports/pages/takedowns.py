@@ -9,6 +9,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from annotation import access
+from annotation.items.sending import MAX_NOTE
 from annotation.models import Item, Role
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, paginate, posted, show
@@ -24,7 +25,10 @@ class TakedownForm(forms.Form):
         help_text=_("It is in the release's files, and ends the address of its page."),
     )
     reason = LongText(
-        label=_("Legal reason"), help_text=_("Kept for the audit. Only admins read it."), rows=2
+        label=_("Legal reason"),
+        help_text=_("Kept for the audit. Only admins read it."),
+        rows=2,
+        max_length=MAX_NOTE,
     )
 
 

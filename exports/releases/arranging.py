@@ -64,16 +64,22 @@ def dev_split(slots: Sequence[Slot], percent: int, seed: int) -> set[int]:
 
 
 def _groups(slots: Sequence[Slot]) -> list[list[int]]:
-    from scipy.sparse import coo_array
-    from scipy.sparse.csgraph import connected_components
+    """Union-find. SciPy's would take longer to load than this takes to run."""
+    parents = list(range(len(slots)))
+
+    def root(place: int) -> int:
+        while parents[place] != place:
+            parents[place] = parents[parents[place]]
+            place = parents[place]
+        return place
 
     first: dict[int, int] = {}
-    places = [place for place, slot in enumerate(slots) for _tie in slot.ties]
-    partners = [first.setdefault(tie, place) for place, slot in enumerate(slots) for tie in slot.ties]
-    links = coo_array(([True] * len(places), (places, partners)), shape=(len(slots), len(slots)))
+    for place, slot in enumerate(slots):
+        for tie in slot.ties:
+            parents[root(place)] = root(first.setdefault(tie, place))
     groups: dict[int, list[int]] = defaultdict(list)
-    for place, label in enumerate(connected_components(links, directed=False)[1].tolist()):
-        groups[label].append(place)
+    for place in range(len(slots)):
+        groups[root(place)].append(place)
     return list(groups.values())
 
 

@@ -10,10 +10,9 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotation import access
-from annotation.defects import Defect
+from annotation.defects import Defect, defects_of
 from annotation.events import record_event
-from annotation.items.changes import clean_text
-from annotation.items.sending import MAX_NOTE
+from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.states import lock_item
 from annotation.models import Role, User
 from exports.models import Erratum, Release
@@ -60,8 +59,9 @@ def report_erratum(actor: User, release: Release, item: str, defects: Iterable[s
     if not held:
         raise ValidationError({"item": _("This release holds no question with this id.")})
     codes = sorted(set(defects))
-    if not codes or not set(codes) <= set(Defect.values):
-        raise ValidationError({"defects": _("Choose among: %s.") % ", ".join(Defect.values)})
+    known = defects_of(release.item_kind)
+    if not codes or not set(codes) <= set(known):
+        raise ValidationError({"defects": _("Choose among: %s.") % ", ".join(known)})
     note = clean_text("note", note, MAX_NOTE)
     locked = lock_item(held.item_id)
     erratum, is_new = Erratum.objects.get_or_create(

@@ -1,7 +1,7 @@
 """Freezing: a release and all its items are stored in one transaction, or not at all."""
 
 import hashlib
-import json
+import pickle
 import secrets
 import tempfile
 import uuid
@@ -82,7 +82,7 @@ def _pin(release: Release, spool: IO[bytes]) -> tuple[list[arranging.Slot], int]
         if not pin.held_back:
             slots.append(arranging.slot_for(pin.record, pin.position_dependent or not release.balance_keys))
             pictures.update([arranging.lot(pin.record.image)] if pin.record.image else [])
-            spool.write(json_text([pin.item_id, pin.revision_id, pin.record.as_dict()]).encode() + b"\n")
+            pickle.dump((pin.item_id, pin.revision_id, pin.record), spool)
     if not slots:
         raise ValidationError(_why_empty(tally))
     release.item_count = len(slots)
@@ -109,9 +109,9 @@ def _arrange(
     keys = arranging.balanced_keys(slots, dev, seed)
     digest = hashlib.sha256()
     pinned.seek(0)
-    for place, (slot, spooled) in enumerate(zip(slots, pinned, strict=True)):
-        item_id, revision_id, data = json.loads(spooled)
-        record, split = Record.from_dict(data), DEV if place in dev else TEST
+    for place, slot in enumerate(slots):
+        item_id, revision_id, record = pickle.load(pinned)
+        split = DEV if place in dev else TEST
         order = arranging.option_order(slot, keys[place], seed)
         arranging.reorder(record, order)
         line = _line(release, record, split, nest_pictures).encode() + b"\n"

@@ -12,8 +12,7 @@ from annotation import access
 from annotation.events import record_event
 from annotation.files.writing import json_text
 from annotation.images import RENDITION_EDGES
-from annotation.items.changes import clean_text
-from annotation.items.sending import MAX_NOTE
+from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.jobs.queue import enqueue
 from annotation.jobs.running import Attempt
 from annotation.models import Batch, Image, Item, Job, Project, Role, Source, User

@@ -12,6 +12,7 @@ from annotation.files.layout.names import country_code, language_code
 from annotation.records import ORIGINS, SOURCE_FIELDS, Record, SourceInfo, nfc
 
 _LOCALE = re.compile("([A-Z]{2})-[a-z]{2,3}")
+_MOST_NFC_GROWTH = 3
 _SOURCE_ROLES = [f"source_{name}" for name in SOURCE_FIELDS]
 
 
@@ -81,10 +82,12 @@ def _limited_texts(record: Record) -> Iterator[tuple[str, str, int]]:
         )
 
 
-def require_storable(record: Record) -> None:
-    for name, text, limit in _limited_texts(record):
-        if len(text) > limit:
-            raise ValueError(limits.too_long(name, text, limit))
+def require_storable(record: Record, cells: list[str]) -> None:
+    """`cells` are the row's. In most rows each is so short that no field can be too long."""
+    if max(map(len, cells)) * _MOST_NFC_GROWTH > limits.MAX_FIELD_LENGTH:
+        for name, text, limit in _limited_texts(record):
+            if len(text) > limit:
+                raise ValueError(limits.too_long(name, text, limit))
     if max(len(record.native.options), len(record.english.options)) > limits.MAX_OPTIONS:
         raise ValueError(
             _("There are more than %(limit)d options. Remove some.") % {"limit": limits.MAX_OPTIONS}

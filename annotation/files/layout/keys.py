@@ -32,7 +32,7 @@ def _bare_label(cell: str) -> str:
     text = cell.strip(_WRAPPING)
     if whole := _WHOLE_NUMBER.fullmatch(text):
         text = whole[1]
-    label = labels.normal(text)
+    label = "" if " " in text else labels.normal(text)
     if label == "0" or labels.positions(label):
         return label
     if not _NAMED_LABEL.fullmatch(text):

@@ -45,7 +45,9 @@ def _languages(language: str) -> dict[str, str]:
 
 
 def _look_up(key: str, names: Callable[[str], dict[str, str]]) -> str:
-    found = (names(language).get(key) for language in (ENGLISH, *vocabulary.PRESET_LANGUAGES))
+    # Each language takes a while to load, and an ASCII name can only be in one with Latin letters.
+    languages = vocabulary.LATIN_LANGUAGES if key.isascii() else vocabulary.PRESET_LANGUAGES
+    found = (names(language).get(key) for language in (ENGLISH, *languages))
     return next(filter(None, found), "")
 
 

@@ -32,6 +32,8 @@ class Options(NamedTuple):
     flagged: Sequence[int] = ()
 
 
+# A key's cell is asked about twice in a row.
+@lru_cache(maxsize=4)
 def leading_label(text: str) -> tuple[str, str] | None:
     """("b", "Odisha") for "B) Odisha"."""
     if found := _LEADING.match(text):

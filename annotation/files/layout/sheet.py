@@ -74,7 +74,7 @@ class Sheet:
             for field in record.kind.texts:
                 setattr(wording, field.attribute, cells.get(field.name + suffix, ""))
             if wording.question or any(side[at].texts):
-                wording.options = [nfc(text) for text in side[at].texts]
+                wording.options = list(map(nfc, side[at].texts))
         for column, mark in self.table.marks.get(line.number, {}).items():
             if mark is Mark.TRANSLATED and column in self._wordings:
                 (
@@ -82,7 +82,7 @@ class Sheet:
                 ).origin = MACHINE_TRANSLATION
         try:
             add_details(record, cells, self.exact)
-            require_storable(record)
+            require_storable(record, line.cells)
         except ValueError as error:
             raise Refusal(self.table.place(line.number), str(error)) from error
         if not (self.exact and record.language):

@@ -153,3 +153,4 @@ PLAIN_SHEET_NAMES = """
     ชีต, शीट, पत्रक, ሉህ, පත්‍රය, hīti"""
 
 PRESET_LANGUAGES = ("pt", "zh", "ar", "am", "fr", "de", "hi", "id", "ja", "mi", "si", "th")
+LATIN_LANGUAGES = ("pt", "fr", "de", "id", "mi")
