@@ -9,6 +9,7 @@ from annotation.items.drafts import create_item
 from annotation.items.sending import submit_item
 from annotation.jobs.running import Watcher
 from annotation.models import Locale, Project, State, User
+from annotation.records import MACHINE_TRANSLATION
 from annotation.sources import add_source
 from nrityam.demo.cast import PROMPTS
 from nrityam.demo.objects import draw_object
@@ -40,7 +41,9 @@ def _add(locale: Locale, state: str, picture: str, **fields: str) -> None:
         User.objects.get(username=PROMPTS.local_name(locale, part)) for part in ("annotator-1", "validator")
     )
     source = add_source(author, locale, image=io.BytesIO(draw_object(picture)), **DETAILS)
-    item = create_item(author, locale, {**fields, "source": source})
+    # No person translated these.
+    origins = {"origin": MACHINE_TRANSLATION} if {"prompt", "prompt_en"} <= fields.keys() else {}
+    item = create_item(author, locale, {**fields, **origins, "source": source})
     if state != State.DRAFT:
         submit_item(author, item)
     if state in VERDICTS:

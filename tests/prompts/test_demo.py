@@ -18,6 +18,7 @@ def test_the_demos_prompts_are_clean_and_in_the_states_that_they_name(db, settin
         (it["locale"], it["state"]) for it in written
     ]
     assert [item.draft.findings for item in items if item.revision and item.draft.findings] == []
+    assert "human_translation" not in {value for item in items for value in item.draft.text.values()}
     approved = [item.locale for item in items if item.state == "approved"]
     assert {locale.country for locale in approved} == {"BD", "IN", "KR", "PK", "SG", "TW"}
     assert len({locale.language_name.split()[-1] for locale in approved}) == 8
