@@ -1,3 +1,4 @@
+import errno
 import io
 import struct
 import zlib
@@ -157,3 +158,14 @@ def test_the_same_file_is_stored_once_by_its_hash_with_small_renditions(world):
 def test_a_bad_source_is_a_400_that_names_the_field(world, body, field):
     response = world.api(world.annotator).post(SOURCES, {"locale": "IN-hi", "passage": "Text", **body})
     assert (response.status_code, list(response.json())) == (400, [field])
+
+
+def test_with_no_room_for_a_smaller_copy_the_original_is_served(world, monkeypatch):
+    image = world.source(image=picture("no room")).image
+
+    def full(*arguments):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("nrityam.storage.DurableStorage._save", full)
+    reply = world.api(world.annotator).get(f"/api/images/{image.sha256}/small/")
+    assert (reply.status_code, reply["Content-Type"]) == (200, "image/png")

@@ -1,11 +1,13 @@
 import json
 import os
+import re
 import signal
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from tests.installation import wait_for
+from tests.installation import Installation, wait_for
 from tests.world import question
 
 ADMIN = "demo-admin"
@@ -55,6 +57,21 @@ def test_an_import_resumes_after_its_worker_is_killed_and_people_work_meanwhile(
 
     assert finished(installation, job)["result"] == {"created": 4000, "skipped": 0, "errors": 0}
     assert installation.call(ADMIN, "projects/demo/items/?locale=IN-hi&page_size=1")["count"] == 4000
+
+
+def test_two_servers_that_start_together_share_a_data_directory_on_postgresql(installation, tmp_path):
+    if not installation.database:
+        pytest.skip("SQLite takes one server")
+    other = Installation(tmp_path / "other")
+    other.env = installation.env
+    try:
+        with ThreadPoolExecutor() as pool:
+            list(pool.map(lambda each: each.serve("--no-worker"), (installation, other)))
+        assets = re.findall(r'"(/static/[^"]+)"', installation.fetch("/login/")[1].decode())
+        assert {each.fetch(asset)[0] for each in (installation, other) for asset in assets} == {200}
+        assert other.worker_pid() is None
+    finally:
+        other.stop()
 
 
 def test_a_second_server_on_one_sqlite_directory_is_refused(installation):

@@ -6,9 +6,12 @@ from urllib.parse import urlsplit
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 from django.core.files.base import ContentFile
+from django.core.management import CommandError, call_command
 
+from annotation.models import Image
 from nrityam import environment
-from tests.operating.s3_server import free_ports, storage, variables
+from tests.operating.s3_server import KEYS, free_ports, storage, variables
+from tests.world import picture
 
 
 def test_files_are_kept_listed_replaced_and_deleted_under_their_own_names(s3):
@@ -104,3 +107,20 @@ def test_incomplete_settings_are_refused(monkeypatch, changes, cause):
         monkeypatch.setenv(name, value)
     with pytest.raises(ImproperlyConfigured, match=cause):
         environment.media_storage()
+
+
+def test_without_the_bucket_an_upload_is_refused_with_its_cause_and_text_work_goes_on(world, s3, settings):
+    options = {"endpoint": s3, "bucket": "media", "prefix": "", "region": "us-east-1"}
+    refusing = {
+        "BACKEND": "nrityam.bucket.BucketStorage",
+        "OPTIONS": options | KEYS | {"secret_key": "wrong"},
+    }
+    settings.STORAGES = settings.STORAGES | {"default": refusing}
+    upload = {"locale": "IN-hi", "kind": "other", "image": picture()}
+    client = world.api(world.annotator)
+    client.raise_request_exception = False
+    reply = client.post("/api/projects/dance/sources/", upload, format="multipart")
+    assert (reply.status_code, "bucket refused" in reply.text, Image.objects.count()) == (503, True, 0)
+    assert world.approved().state == "approved"
+    with pytest.raises(CommandError, match="Media cannot be stored: The media bucket refused"):
+        call_command("upgrade")
