@@ -160,10 +160,14 @@ def _move(packed: Path, name: str) -> bool:
     return True
 
 
-def _picture(path: str) -> bytes:
+def _picture(path: str) -> bytes | Path:
+    """Its place, if it is on this disk, so that it can be linked and not copied."""
     sha256, _dot, extension = Path(path).name.partition(".")
+    name = Image(sha256=sha256, extension=extension).storage_name
+    if isinstance(default_storage, FileSystemStorage) and default_storage.exists(name):
+        return Path(default_storage.path(name))
     try:
-        with default_storage.open(Image(sha256=sha256, extension=extension).storage_name) as file:
+        with default_storage.open(name) as file:
             return bytes(file.read())
     except FileNotFoundError as error:
         raise JobError(_("The picture %s is not in storage. Restore it from a backup.") % path) from error

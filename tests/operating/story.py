@@ -22,6 +22,7 @@ from review.quality import appeals, gold, samples, sensitivity
 from tests.evaluation.making import evaluated
 from tests.evaluation.server import ModelServer
 from tests.exports.making import built, finish_jobs, imported, sourced
+from tests.judging import making as judging
 from tests.matrix.scene import CSV
 from tests.operating.facts import PASSWORD
 from tests.world import PASSAGE, PromptWorld, World, picture
@@ -135,4 +136,9 @@ def leave_work_open(world):
 
 
 def open_prompts():
-    PromptWorld().submitted()
+    world = PromptWorld()
+    release = judging.released(world)
+    finish_jobs(world)
+    with ModelServer() as server:
+        judging.judge(world, release, server, judging.panel(judging.objects_to(1)))
+    judging.rate(world)
