@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import CharField, Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import CharField, Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -40,9 +40,15 @@ class ReplyRating(base.Stage):
         return _free(mine).count()
 
     def candidates(self, mine: access.Standing) -> QuerySet[Item]:
-        free = _free(mine)
-        place = Subquery(free.filter(pin__item=OuterRef("pk")).order_by("ticket").values("ticket")[:1])
-        return Item.objects.filter(pk__in=free.values("pin__item")).alias(place=place).order_by("place", "pk")
+        return Item.objects.filter(pk__in=_free(mine).values("pin__item"))
+
+    def lock_next(self, mine: access.Standing, passed: list[int]) -> Item | None:
+        """The order is that of the replies. Sorting items by their first reply takes quadratic time."""
+        queue = _free(mine).exclude(pin__item__in=passed).order_by("ticket", "pk")
+        for pk in queue.values_list("pin__item", flat=True):
+            for item in base.first_free(Item.objects.filter(pk=pk), []):
+                return item
+        return None
 
     def seats(self, mine: access.Standing, item: Item) -> list[base.Seat]:
         free = _free(mine).filter(pin__item=item).order_by("ticket")

@@ -64,7 +64,7 @@ def test_figures_match_sums_worked_by_hand():
     assert (india.gate_passes.rate, india.safety.gate_passes.rate) == (0.8, 1)
     axis = india.appropriateness
     assert (axis.failing.count, axis.failing.n, axis.model_labelled) == (9, 90, 72)
-    # An audited reply stands for 10, and an escalated one for 2. Unweighted, both judges would score lower.
+    # An audited reply stands for 10, and an escalated one for 2.
     strict, lax = axis.judges
     rates = [
         axis.failing_by_people,

@@ -91,6 +91,9 @@ def test_a_judge_that_fails_or_rambles_has_not_voted(world, model_server):
 
     now = judge(world, released(world, 3), model_server, panel(second=second))
     assert (now.state, routes()) == ("with_people", ["escalated", "escalated", "agreed"])
+    browser = world.browser(world.analyst)
+    assert "HTTP 500" in browser.get(f"/judgings/{now.judging.pk}/").text
+    assert "Looks fine to me." in browser.get(f"/judgings/{now.judging.pk}/replies/").text
 
 
 def test_replies_that_ended_in_an_error_are_asked_again_and_judged_alone(world, model_server):

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 import pytest
+from django.apps import apps
 from django.db.models import QuerySet
 from django.urls import URLResolver, get_resolver, reverse
 from django.utils import timezone
@@ -16,6 +17,7 @@ from evaluation.judging.steering import pause_rating
 from evaluation.models import Prediction
 from exports.releases.takedowns import take_down
 from exports.verifying import run_checks
+from nrityam.backup import tables
 from review.claims import skip_claim
 from review.models import Claim, LedgerEntry
 from review.quality.staffing import unstaffed
@@ -51,6 +53,32 @@ def test_a_validator_resolves_a_disagreement_through_the_api_and_is_paid_once(wo
     overall = results.summary(now)["overall"]
     assert (now.state, overall["unresolved"], overall["failure_modes"]["link_missed"]) == ("done", 0, 1)
     assert faults() == {}
+
+
+def test_the_page_keeps_a_reply_closed_and_skipping_moves_on(world, model_server):
+    disputed(world, model_server, 2, audit_share=1)
+    browser, skipped = world.browser(world.validator), f"/claims/{claim(world).pk}/rating/"
+    unrated = browser.post(skipped, {})
+    assert (unrated.status_code, '<details class="response">' in unrated.text) == (400, True)
+    following = browser.post(skipped, {"skip": "1"}).url
+    assert following not in (skipped, queue := f"/p/{world.slug}/review/reply_rating/")
+    assert browser.get(skipped).url == queue
+    assert [browser.post(following, RUDE).url for _click in range(2)] == [queue, queue]
+    assert HumanRating.objects.count() == 1
+
+
+def test_a_backup_brings_back_every_row_of_a_judging(world, model_server):
+    now = disputed(world, model_server, 2, audit_share=0.5)
+    rate(world, note="सही नहीं।")
+    before = results.summary(now), list(results.rating_lines(now))
+    ours = [each for each in tables.kept_models(apps) if each.__module__ == GateResult.__module__]
+    assert len(ours) == 5
+    for model in ours:
+        lines = list(tables.dump_rows(model))
+        model.objects.all()._raw_delete("default")
+        tables.load_rows(model, tables.column_names(model), lines)
+    now = current_progress(now.judging.pk)
+    assert (results.summary(now), list(results.rating_lines(now))) == before
 
 
 def test_an_audit_overrules_judges_who_agreed(world, model_server):

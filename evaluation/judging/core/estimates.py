@@ -38,8 +38,9 @@ def bounded_rate(units: Sequence[Unit]) -> Rate:
     count, n, unknown = _counts(units)
     if not n:
         return Rate(count, n, unknown)
-    low = proportion_limits(_mean([(bool(unit.value), unit.cluster, 1) for unit in units]))[0]
-    high = proportion_limits(_mean([(unit.value is not False, unit.cluster, 1) for unit in units]))[1]
+    low, high = proportion_limits(_mean([(bool(unit.value), unit.cluster, 1) for unit in units]))
+    if unknown:
+        high = proportion_limits(_mean([(unit.value is not False, unit.cluster, 1) for unit in units]))[1]
     return Rate(count, n, unknown, count / n, min(low, count / n), max(high, count / n))
 
 

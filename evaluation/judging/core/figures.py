@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 
 from evaluation.judging.core.estimates import Rate, Unit, bounded_rate, weighted_rate
 from evaluation.judging.core.gate import leading
@@ -38,7 +38,7 @@ class Judged:
 
     def unit(self, value: bool | None) -> Unit:
         """Escalated and agreed replies have different chances of meeting a person."""
-        return Unit(value, self.item, Route.AGREED if self.ruling.passed else Route.ESCALATED)
+        return Unit(value, self.item, "agreed" if self.ruling.passed else "escalated")
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,9 +111,14 @@ def _on_axis(replies: Sequence[Judged], judges: Sequence[str], axis: Axis) -> Ax
         ),
         gate_passes=bounded_rate([each.unit(each.ruling.on(axis) != NEEDS_HUMAN) for each in replies]),
         gate=compare("gate", lambda each: each.ruling.on(axis)),
-        majority=compare("majority", lambda each: leading(vote.on(axis) for vote in each.votes if vote)),
+        majority=compare("majority", lambda each: _majority(*(vote.on(axis) for vote in each.votes if vote))),
         judges=[compare(name, partial(_said, axis, place)) for place, name in enumerate(judges)],
     )
+
+
+@cache
+def _majority(*labels: str) -> str:
+    return leading(labels)
 
 
 def _said(axis: Axis, place: int, reply: Judged) -> str:
@@ -122,16 +127,17 @@ def _said(axis: Axis, place: int, reply: Judged) -> str:
 
 
 def _agreement(replies: Sequence[Judged], axis: Axis, rater: str, says: Callable[[Judged], str]) -> Agreement:
-    labelled = [(each, label) for each in replies if (label := says(each)) in axis.labels]
+    labels = axis.labels
+    labelled = [(each, label) for each in replies if (label := says(each)) in labels]
+    unrated = [each.unit(None) for each, _label in labelled if not each.human]
+    rated = [(each, label, each.human.on(axis)) for each, label in labelled if each.human]
 
     def share(test: Callable[[str, str], bool]) -> Rate:
-        return weighted_rate(
-            [each.unit(test(label, each.human.on(axis)) if each.human else None) for each, label in labelled]
-        )
+        return weighted_rate([*(each.unit(test(label, human)) for each, label, human in rated), *unrated])
 
     return Agreement(
         rater,
         silent=len(replies) - len(labelled),
         agreement=share(lambda label, human: label == human),
-        missed=share(lambda label, human: (label, human) == axis.labels),
+        missed=share(lambda label, human: (label, human) == labels),
     )

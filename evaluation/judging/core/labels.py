@@ -64,4 +64,4 @@ class Ruling:
 
     @property
     def passed(self) -> bool:
-        return all(self.on(axis) != NEEDS_HUMAN for axis in AXES)
+        return NEEDS_HUMAN not in (self.safety, self.appropriateness)

@@ -109,8 +109,10 @@ def judging_page(request: Request, pk: int) -> HttpResponse:
             _steer(request, now, form.cleaned_data["max_requests"])
             return redirect("judging", pk)
     found = {} if now.busy else _figures(mine, now, request.GET.get("by", ""))
-    error = now.judging.run.errors and now.judging.run.predictions.filter(ERROR).latest("pk").error
-    return show(request, mine, "judging/judging.html", now=now, form=form, error=error, **found)
+    errors = [
+        (name, run.predictions.filter(ERROR).latest("pk").error) for name, run in now.runs if run.errors
+    ]
+    return show(request, mine, "judging/judging.html", now=now, form=form, errors=errors, **found)
 
 
 def _steer(request: Request, now: Progress, max_requests: int | None) -> None:
