@@ -68,8 +68,9 @@ def test_the_page_keeps_a_reply_closed_and_skipping_moves_on(world, model_server
 
 
 def test_a_backup_brings_back_every_row_of_a_judging(world, model_server):
-    now = disputed(world, model_server, 2, audit_share=0.5)
+    now = disputed(world, model_server, 2, audit_share=1)
     rate(world, note="सही नहीं।")
+    now = current_progress(now.judging.pk)
     before = results.summary(now), list(results.rating_lines(now))
     ours = [each for each in tables.kept_models(apps) if each.__module__ == GateResult.__module__]
     assert len(ours) == 5
