@@ -22,7 +22,6 @@ class Kind:
 
 
 KINDS: dict[str, Kind] = {}
-_KINDS: dict[str, tuple[StrOrPromise, Page]] = {}
 
 
 def register_job(kind: str, handler: str, label: StrOrPromise, page: Page, *, retry: str = "") -> None:
@@ -31,19 +30,14 @@ def register_job(kind: str, handler: str, label: StrOrPromise, page: Page, *, re
     `retry` is a rule `(actor, failed job) -> new job`. Without one, a retry queues the same work again.
     """
     KINDS[kind] = Kind(handler, label, page, retry)
-    describe_job(kind, label, page)
-
-
-def describe_job(kind: str, label: StrOrPromise, page: Page) -> None:
-    _KINDS[kind] = label, page
 
 
 def job_label(job: Job) -> str:
-    return str(_KINDS[job.kind][0]) if job.kind in _KINDS else job.kind.replace("_", " ").capitalize()
+    return str(KINDS[job.kind].label) if job.kind in KINDS else job.kind.replace("_", " ").capitalize()
 
 
 def job_page(job: Job) -> str:
     # A job whose subject is missing must still be able to end.
     with suppress(KeyError, ObjectDoesNotExist, NoReverseMatch):
-        return _KINDS[job.kind][1](job)
+        return KINDS[job.kind].page(job)
     return reverse("home", args=[job.project.slug])

@@ -68,9 +68,13 @@ def wake_worker(job_id: int, queue: str) -> bool:
     return True
 
 
-def requeue_lapsed() -> None:
-    """Take jobs back from workers that have stopped renewing their leases."""
-    lapsed = Job.objects.filter(state=Job.State.RUNNING, lease_until__lt=timezone.now())
+def requeue_lapsed(sparing: Sequence[int] = ()) -> None:
+    """Take jobs back from workers that have stopped renewing their leases.
+
+    A worker spares its own: it is alive, even if a long write or a sleeping laptop has delayed a renewal.
+    """
+    running = Job.objects.filter(state=Job.State.RUNNING).exclude(pk__in=sparing)
+    lapsed = running.filter(lease_until__lt=timezone.now())
     # Looking first spares SQLite a write lock on every sweep.
     if lapsed.exists():
         with transaction.atomic():
@@ -91,9 +95,9 @@ def _take_back(job: Job) -> None:
     announce_job(job)
 
 
-def sweep(queues: Sequence[str]) -> None:
+def sweep(queues: Sequence[str], sparing: Sequence[int] = ()) -> None:
     """Only a worker's own queues, so that no messages pile up where nobody listens."""
-    requeue_lapsed()
+    requeue_lapsed(sparing)
     unsent = Q(sent_at=None) | Q(sent_at__lt=timezone.now() - RESEND_AFTER)
     for job_id, queue in due().filter(unsent, queue__in=queues).order_by("pk").values_list("pk", "queue"):
         if not wake_worker(job_id, queue):

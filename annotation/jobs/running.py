@@ -72,18 +72,6 @@ class Attempt:
 
 
 _UNDER_WAY: set[Attempt] = set()
-Handler = Callable[[Attempt], dict[str, Any]]
-HANDLERS: dict[str, Handler] = {}
-
-
-def job_kind(kind: str) -> Callable[[Handler], Handler]:
-    """Register a handler. Its module must be imported when its app is ready."""
-
-    def register(handler: Handler) -> Handler:
-        HANDLERS[kind] = handler
-        return handler
-
-    return register
 
 
 def run_job(job_id: int, watcher: Watcher | None = None) -> None:
@@ -98,9 +86,9 @@ def run_job(job_id: int, watcher: Watcher | None = None) -> None:
     try:
         with _holding(attempt):
             outcome = _outcome(attempt)
-        with transaction.atomic():
-            attempt.write(finished_at=timezone.now(), **outcome)
-            announce_job(Job.objects.get(pk=job_id))
+            with transaction.atomic():
+                attempt.write(finished_at=timezone.now(), **outcome)
+                announce_job(Job.objects.get(pk=job_id))
         logger.info("Job %s %s", job_id, outcome["state"], extra={**facts, "error": outcome.get("error")})
     except Postponed as postponed:
         _postpone(attempt, postponed.seconds)
@@ -108,6 +96,10 @@ def run_job(job_id: int, watcher: Watcher | None = None) -> None:
         logger.warning("Job %s was taken over by another worker", job_id, extra=facts)
     except DATABASE_DOWN as error:
         logger.warning("Job %s lost the database, and will be run again: %s", job_id, error, extra=facts)
+
+
+def jobs_under_way() -> list[int]:
+    return [attempt.job.pk for attempt in list(_UNDER_WAY)]
 
 
 def hand_back() -> None:
@@ -135,13 +127,15 @@ def _postpone(attempt: Attempt, seconds: float) -> None:
     attempt.row().update(state=Job.State.QUEUED, attempts=F("attempts") - 1, sent_at=None, lease_until=until)
 
 
-def _handler(kind: str) -> Handler:
-    return import_string(KINDS[kind].handler) if kind in KINDS else HANDLERS[kind]
+def _handle(attempt: Attempt) -> dict[str, Any]:
+    if attempt.job.kind not in KINDS:
+        raise JobError(_("The worker does not know this kind of job. It may be of an older version."))
+    return import_string(KINDS[attempt.job.kind].handler)(attempt)
 
 
 def _outcome(attempt: Attempt) -> dict[str, Any]:
     try:
-        return {"state": Job.State.DONE, "result": _handler(attempt.job.kind)(attempt)}
+        return {"state": Job.State.DONE, "result": _handle(attempt)}
     except (LeaseLost, Postponed):
         raise
     except Exception as error:

@@ -73,7 +73,8 @@ def broker_answers() -> bool:
 
     try:
         with redis.Redis.from_url(settings.REDIS_URL, socket_timeout=1, socket_connect_timeout=1) as client:
-            return bool(client.ping())
+            # A Redis that is full, or read-only, still answers a ping.
+            return bool(client.set("nrityam.probe", 1, ex=60))
     except redis.RedisError:
         return False
 

@@ -12,10 +12,10 @@ from nrityam.serving.background import leave, start_celery
 def run_beat() -> None:
     from celery.beat import Scheduler, Service
 
+    for stop in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(stop, leave)
     app = start_celery([Heartbeat.Duty.CHORES])
     options = {"queue": broker_queue(Job.Queue.DEFAULT), "expires": CHORE_SECONDS}
     app.conf.beat_schedule = {"chores": {"task": "run_chores", "schedule": CHORE_SECONDS, "options": options}}
-    for stop in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(stop, leave)
     # The plain scheduler keeps no file, which a kill could damage.
     Service(app, scheduler_cls=Scheduler).start()

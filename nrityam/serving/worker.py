@@ -8,7 +8,7 @@ from django.conf import settings
 
 from annotation.jobs.chores import CHORE_SECONDS, run_chores
 from annotation.jobs.queue import broker_queue, due, sweep
-from annotation.jobs.running import run_job
+from annotation.jobs.running import jobs_under_way, run_job
 from annotation.models.jobs import Heartbeat
 from nrityam.serving.background import broker_answers, leave, repeat, start_celery
 
@@ -25,11 +25,12 @@ def run_worker(queues: Sequence[str], *, attached: bool) -> None:
     if does_chores:
         repeat(run_chores, CHORE_SECONDS, first_after=CHORE_SECONDS)
     # With Redis, the web process sends the messages and the sweep only picks up what was lost.
-    repeat(lambda: sweep(queues), 2 if settings.REDIS_URL else 0.25)
+    repeat(lambda: sweep(queues, sparing=jobs_under_way()), 2 if settings.REDIS_URL else 0.25)
     if settings.REDIS_URL:
         repeat(lambda: _stand_in_for_broker(queues), 1)
         # A busy worker must not keep a job from an idle one.
         app.conf.worker_disable_prefetch = True
+        app.conf.worker_consumer = "nrityam.serving.consumer:WatchfulConsumer"
     app.Worker(
         queues=[broker_queue(queue) for queue in queues],
         pool="threads",

@@ -105,3 +105,14 @@ def test_a_worker_sends_only_for_its_own_queues(world, monkeypatch):
 def test_every_registered_name_leads_to_a_function():
     paths = [*CHORES, *(path for kind in KINDS.values() for path in (kind.handler, kind.retry) if path)]
     assert len(paths) > 10 and all(callable(import_string(path)) for path in paths)
+
+
+def test_a_worker_does_not_take_its_own_job_for_dead(world, handle):
+    def delayed(attempt):
+        lapse(attempt.job)
+        queue.requeue_lapsed(running.jobs_under_way())
+        return {}
+
+    handle(delayed)
+    running.run_job(start(world).pk)
+    assert (Job.objects.get().state, running.jobs_under_way()) == ("done", [])
