@@ -7,6 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.faults.stack import shorten_lease
 from tests.installation import Installation, wait_for
 from tests.world import question
 
@@ -26,8 +27,10 @@ def is_running(pid):
     return state.strip()[:1] not in ("", "Z")
 
 
+@pytest.mark.either_database
 def test_acknowledged_work_survives_a_killed_server_whose_worker_exits_too(installation):
     installation.demo("--empty")
+    shorten_lease(installation)
     installation.serve()
     item = installation.call("in-annotator-1", "projects/demo/items/", question())
     worker = wait_for(installation.worker_pid)
@@ -42,8 +45,10 @@ def test_acknowledged_work_survives_a_killed_server_whose_worker_exits_too(insta
     assert json.loads(installation.fetch(job["download_url"], ADMIN)[1])["id"] == item["id"]
 
 
+@pytest.mark.either_database
 def test_an_import_resumes_after_its_worker_is_killed_and_people_work_meanwhile(installation, tmp_path):
     installation.demo("--empty")
+    shorten_lease(installation)
     installation.serve()
     rows = tmp_path / "rows.jsonl"
     rows.write_text("\n".join(json.dumps(question(number, country="IN")) for number in range(4000)))

@@ -16,6 +16,7 @@ from evaluation.models import Run
 from tests.evaluation.making import knows, number, released
 from tests.evaluation.server import failure, says
 from tests.exports.making import read_lines
+from tests.faults.stack import shorten_lease
 from tests.installation import wait_for
 from tests.world import PromptWorld, question
 
@@ -141,6 +142,7 @@ def test_a_killed_command_and_a_killed_worker_ask_nothing_that_was_stored(
     )
     model = ("--model", "openai:m", "--base-url", model_server.base_url("openai"), "--concurrency", "2")
     assert installation.json("endpoints", "add", "m", *model)["endpoints"][0]["spec"] == "openai:m"
+    shorten_lease(installation)
     installation.serve()
     installation.call(ADMIN, "projects/demo/releases/", {"name": "v1"})
 
