@@ -9,6 +9,8 @@ from typing import Any
 
 # What a record may carry beside its message. Libraries attach whole requests and task arguments too.
 FIELDS = ("job", "kind", "attempt", "error", "status_code")
+# They warn of what is normal: a 404, a busy moment, and an in-memory broker with no host name.
+CHATTY = ("django.request", "waitress.queue", "kombu.connection")
 
 
 def configuration() -> dict[str, Any]:
@@ -19,7 +21,7 @@ def configuration() -> dict[str, Any]:
         "formatters": {"safe": {"()": ReadableFormatter if on_terminal else JsonFormatter}},
         "handlers": {"stderr": {"()": Handler, "formatter": "safe"}},
         "root": {"handlers": ["stderr"], "level": "WARNING"},
-        "loggers": {"django.request": {"level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},
+        "loggers": {name: {"level": "ERROR"} for name in CHATTY},
     }
 
 

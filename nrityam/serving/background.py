@@ -4,6 +4,7 @@ import logging
 import os
 import threading
 import time
+import warnings
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, NoReturn
@@ -30,6 +31,8 @@ def start_celery(duties: Sequence[str]) -> Any:
     from nrityam.celery import app
 
     logs.log_uncaught()
+    # It advises a flag that our commands do not have.
+    warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
     logging.getLogger("annotation.jobs").setLevel(logging.INFO)
     # With a receiver here, Celery leaves our handler alone and adds none that would show secrets.
     setup_logging.connect(lambda **_: None, weak=False)
