@@ -1,37 +1,54 @@
 """What review has shown about a set of revisions, for a release's datasheet and errata."""
 
-from collections.abc import Collection
+import sys
+from collections.abc import Collection, Iterator
 from dataclasses import asdict
 from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
 
 from annotation.models import Event, Project, State
+from review import statistics
 from review.models import Decision, Verdict
 from review.quality import results
 from review.quality.figures import Figures, proportion_dict
-from review.quality.reviews import reviews, rounds
+from review.quality.reviews import Review, counted_claims, reviews, rounds
+
+ITEMS_AT_A_TIME = 500
 
 
 def evidence_for(project: Project, revision_ids: Collection[int]) -> dict[str, Any]:
     """Every spot check ever drawn is listed, so that a failed one cannot be left out. It names nobody."""
     wanted = set(revision_ids)
-    everything = reviews(project)
-    rows = [row for row in everything if row.revision in wanted]
-    # Verdicts on the final revisions alone would all be approvals, so earlier ones of those items count too.
-    items = {row.item for row in rows}
-    figures = Figures(rows, rounds(row for row in everything if row.item in items))
+    validated = hits = answers = 0
+    overlaps: list[tuple[str | None, ...]] = []
+    for everything in _reviews_by_item(project, wanted):
+        rows = [row for row in everything if row.revision in wanted]
+        validated += len({row.revision for row in rows if row.decision})
+        blind = Figures(rows).blind
+        hits, answers = hits + blind.count, answers + blind.n
+        # Verdicts on the final revisions alone would all be approvals, so earlier ones count too.
+        units = (unit for unit in rounds(everything) if len(unit) > 1)
+        overlaps += (tuple(row.decision and sys.intern(row.decision) for row in unit) for unit in units)
     return {
         "revisions": len(wanted),
-        "validated": len({row.revision for row in rows if row.decision}),
-        "blind_agreement": proportion_dict(figures.blind),
-        "kappa": asdict(figures.kappa),
-        "alpha": asdict(figures.alpha),
+        "validated": validated,
+        "blind_agreement": proportion_dict(statistics.Proportion(hits, answers)),
+        "kappa": asdict(statistics.cohen_kappa(unit[:2] for unit in overlaps)),
+        "alpha": asdict(statistics.krippendorff_alpha(overlaps)),
         "spot_checks": [
             {**result.as_dict(), "covered": _covered(result.sample.population, wanted)}
             for result in results.results(results.spot_checks(project).order_by("pk"))
         ],
     }
+
+
+def _reviews_by_item(project: Project, revisions: set[int]) -> Iterator[list[Review]]:
+    """Every review of the items whose wanted revision has one, a few items at a time: memory stays flat."""
+    claimed = counted_claims(project).values_list("revision__item", "revision")
+    items = sorted({item for item, revision in claimed.iterator() if revision in revisions})
+    for start in range(0, len(items), ITEMS_AT_A_TIME):
+        yield reviews(project, items[start : start + ITEMS_AT_A_TIME])
 
 
 def defects_found(revision_ids: Collection[int] | QuerySet[Any]) -> QuerySet[Verdict]:

@@ -1,11 +1,11 @@
 """Every blind answer or verdict given in validation, as plain rows for the figures to count."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from annotation.models import Project, State
 from review.models import Claim
@@ -61,12 +61,19 @@ class Review(NamedTuple):
         return self.item_state != State.IN_REVIEW or self.round != str(self.item_round)
 
 
-def reviews(project: Project) -> list[Review]:
+def counted_claims(project: Project) -> QuerySet[Claim]:
     answered = Claim.objects.filter(
         Q(choice__isnull=False) | Q(status=Claim.Status.DONE), project=project, stage="validation"
     )
-    counted = Q(revision__item__copy_of=None) | Q(revision__item__copy_of__gold__retired=False)
-    rows = list(answered.filter(counted).order_by("pk").values_list(*COLUMNS))
+    return answered.filter(Q(revision__item__copy_of=None) | Q(revision__item__copy_of__gold__retired=False))
+
+
+def reviews(project: Project, items: Collection[int] | None = None) -> list[Review]:
+    """Those of the whole project, or of a few of its items."""
+    claims = counted_claims(project)
+    if items is not None:
+        claims = claims.filter(revision__item__in=items)
+    rows = list(claims.order_by("pk").values_list(*COLUMNS))
     item, round, decision = map(COLUMNS.index, ("revision__item", "subject", "verdict__decision"))
     first_rounds = {row[item]: row[round] for row in reversed(rows) if row[decision]}
     return [Review._make((*row, first_rounds.get(row[item]) == row[round])) for row in rows]

@@ -1,5 +1,6 @@
 """What a model that knows nothing about the subject would pick on one item."""
 
+import re
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Literal
@@ -16,6 +17,9 @@ _LETTER = r"[\p{L}\p{M}\p{N}]"
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
 _UNSPACED_RUN = regex.compile(rf"(?V1)[{_UNSPACED}&&[\p{{L}}\p{{M}}]]+")
 _WORD = regex.compile(f"{_LETTER}+")
+# Much quicker than the patterns above. Every script without spaces comes after Sinhala in Unicode.
+_MAYBE_UNSPACED = re.compile("[^\x00-\u0dff]")
+_ASCII_WORD = re.compile("[A-Za-z0-9]+")
 _CHARACTER = regex.compile(r"\X")
 
 
@@ -59,10 +63,13 @@ def overlap_is_right(record: Record, language: Language = "native") -> bool | No
 
 def overlaps(wording: Wording) -> list[float]:
     """For each option, the share of its words that are in the question. A count would reward length."""
-    question = fold(wording.question)
-    # Single characters too, or a one-character option such as 扇 could never match.
-    asked = _words(question).union(*map(_CHARACTER.findall, _UNSPACED_RUN.findall(question)))
-    options = [_words(fold(option)) for option in wording.options]
+    folded = [fold(text) for text in (wording.question, *wording.options)]
+    if _MAYBE_UNSPACED.search("".join(folded)):
+        asked, *options = map(_words, folded)
+        # Single characters too, or a one-character option such as 扇 could never match.
+        asked.update(*map(_CHARACTER.findall, _UNSPACED_RUN.findall(folded[0])))
+    else:
+        asked, *options = (set((_ASCII_WORD if text.isascii() else _WORD).findall(text)) for text in folded)
     return [len(words & asked) / len(words) if words else 0.0 for words in options]
 
 
