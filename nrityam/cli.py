@@ -35,6 +35,7 @@ def main() -> None:
 
 def run(arguments: list[str]) -> None:
     import django
+    from django.conf import settings
 
     if arguments == ["--version"]:
         from importlib.metadata import version
@@ -50,6 +51,9 @@ def run(arguments: list[str]) -> None:
     if arguments in ([], ["help"], ["--help"], ["-h"]):
         print(overview())
     elif arguments[0] in (*get_commands(), "help"):
+        if arguments[0] == "migrate":
+            # Django's own command does not make the folder of a new SQLite file.
+            settings.DATA_DIR.mkdir(parents=True, exist_ok=True, mode=0o700)
         ManagementUtility(["nrityam", *arguments]).execute()
     else:
         raise ImproperlyConfigured(f"there is no command {arguments[0]!r}.\n\n{overview()}")

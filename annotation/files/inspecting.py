@@ -7,12 +7,12 @@ from typing import Any, NamedTuple
 
 from annotation.checks.translation import gettext as _
 from annotation.files.errors import Refusal, excerpt
-from annotation.files.formats.opening import Opened, open_file
+from annotation.files.formats.opening import Opened
 from annotation.files.layout.header_row import header_texts
 from annotation.files.layout.roles import Layout
 from annotation.files.layout.sheet import Sheet
 from annotation.files.pairing import pair_sheets
-from annotation.files.reading import defaults_of, layout_of, rows_of
+from annotation.files.reading import defaults_of, layout_of, open_items, rows_of
 from annotation.files.rows import ReadOptions, Row
 from annotation.files.tables import Table, column_letter, column_of, filled
 
@@ -44,7 +44,7 @@ class SheetView:
 
 def inspect_file(path: Path, options: ReadOptions | None = None, *, name: str = "") -> list[SheetView]:
     options = options or ReadOptions()
-    with closing(open_file(path, options, name)) as opened:
+    with closing(open_items(path, options, name)) as opened:
         read: dict[Sheet, list[Row]] = {}
         views = [_view(table, opened, options, read) for table in opened.tables]
         pair_sheets(read)

@@ -12,6 +12,7 @@ from annotation.files.formats.opening import Opened, open_file
 from annotation.files.layout.detection import detect, detect_roles, find_options_inside
 from annotation.files.layout.header_row import find_header, read_headings
 from annotation.files.layout.names import defaults_from_names
+from annotation.files.layout.option_rows import gather_options
 from annotation.files.layout.roles import IGNORE, Layout, from_mapping
 from annotation.files.layout.sheet import Sheet
 from annotation.files.pairing import pair_sheets
@@ -23,12 +24,22 @@ from annotation.kinds import Kind
 def read_file(path: Path, options: ReadOptions | None = None, *, name: str = "") -> Reading:
     """Every item in the file, or a Refusal. `name` is an upload's original file name."""
     options = options or ReadOptions()
-    opened = open_file(path, options, name)
+    opened = open_items(path, options, name)
     try:
         return _read(opened, options)
     except Refusal:
         opened.close()
         raise
+
+
+def open_items(path: Path, options: ReadOptions, name: str) -> Opened:
+    """The file's tables, each with one row for an item."""
+    opened = open_file(path, options, name)
+    for table in opened.tables:
+        if note := gather_options(table):
+            table.notes.append(note)
+            opened.notes.append(note)
+    return opened
 
 
 def _read(opened: Opened, options: ReadOptions) -> Reading:

@@ -212,7 +212,10 @@ def _named_locale(locales: list[Locale], written: str) -> Locale:
         for at in locales
         if name in (at.code.casefold(), at.country.casefold(), at.country_name.casefold())
     ]
-    if len(named) != 1:
+    if len(named) > 1:
+        message = _("“%(written)s” has several languages here. Write one of: %(known)s.")
+        raise ValidationError(message % {"written": written, "known": ", ".join(at.code for at in named)})
+    if not named:
         message = _("“%(written)s” is not one of the project's countries: %(known)s.")
         raise ValidationError(message % {"written": written, "known": ", ".join(at.code for at in locales)})
     return named[0]

@@ -108,6 +108,11 @@ class MappingForm(forms.Form):
                 label=label, choices=roles, initial=column.role
             )
 
+    @property
+    def first_with_rows(self) -> SheetView | None:
+        """Of two paired sheets, only one lists the items."""
+        return next((view for view in self.views if view.rows), None)
+
     def general(self) -> list[forms.BoundField]:
         return [self[name] for name in self.GENERAL if name in self.fields]
 

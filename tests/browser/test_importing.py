@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from tests import needs
 from tests.browser.studio import ADMIN, check_screen
+from tests.files.making import HEADER, TABLE, workbook
 
 
 def upload(studio, *names):
@@ -65,3 +66,30 @@ def test_ambiguous_keys_are_asked_about_and_a_one_language_import_can_go_to_tran
     page.get_by_label("With the ticked questions").select_option("translate")
     page.get_by_role("button", name="Do it").click()
     expect(page.locator(".rows .state")).to_have_text(["In translation"] * 3)
+
+
+def test_paired_language_sheets_and_a_list_s_outcome(studio, tmp_path):
+    arabic = [
+        HEADER,
+        *(
+            [f"أين تُؤدّى الرقصة {number}؟", "مصر", "الهند", "اليابان", "الصين", row[5]]
+            for number, row in enumerate(TABLE[1:])
+        ),
+    ]
+    page = studio.open(ADMIN, "imports/")
+    files = page.get_by_label("Files", exact=True)
+    files.set_input_files(workbook(tmp_path / "Egypt.xlsx", {"English": TABLE, "العربية": arabic}))
+    page.get_by_role("button", name="Upload").click()
+    expect(page.get_by_text("each item has both languages")).to_be_visible()
+    expect(page.locator(".preview-row").first).to_be_visible()
+    expect(page.locator(".preview-row .stem").nth(1)).to_have_text(TABLE[1][0])
+    check_screen(page, "import-paired-sheets")
+
+    terms = "english,native,country,added by\nankle bells,घुँघरू,India,me\ndrum,طبلة,Atlantis,me\n"
+    (tmp_path / "terms.csv").write_text(terms, encoding="utf-8")
+    page.goto(studio.url("imports/lists/?what=glossary"))
+    files.set_input_files(tmp_path / "terms.csv")
+    page.locator("form button.primary").click()
+    expect(page.get_by_text("“Atlantis” is not one of")).to_be_visible()
+    expect(page.locator(".figures strong")).to_have_text(["1", "0", "1"])
+    check_screen(page, "import-list-outcome")

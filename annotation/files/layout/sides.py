@@ -60,7 +60,8 @@ def question_sides(
         return sides, ""
     doubt = _(
         "Columns %(columns)s all hold questions, but an item has English and one other language. "
-        "Put the language in each header, as in “question (English)”, and name the language to read."
+        "Put the language in each header, as in “question (English)”, and name the language to read. "
+        "If they are separate tables, move each to a sheet of its own."
     )
     return sides, doubt % {"columns": ", ".join(map(column_letter, questions))}
 

@@ -23,7 +23,8 @@ NAMES = {
         wrong option, incorrect option, falsche Antwort, mauvaise réponse, resposta errada""",
     "answer": """
         answer, ans, correct answer, right answer, correct option, right option, correct choice,
-        correct, answer key, key, label, gold, gold label, gold answer, target, answer letter,
+        correct, is correct,
+        answer key, key, label, gold, gold label, gold answer, target, answer letter,
         correct letter, answer label, answer idx, answer number, answer no, correct index,
         correct answer num, ground truth, resposta, resposta correta, resposta certa, gabarito,
         alternativa correta, opção correta, correta, 答案, 正确答案, 正确选项, 正確答案, 回答,
@@ -145,6 +146,27 @@ PROMPT_WORDS = """
     Sie, Ihre, deine, die, hier, eingeben, welche, ist, अपना, यहाँ, लिखें, कौन, सा, है, tulis, tuliskan,
     masukkan, Anda, di, sini, mana, manakah, yang"""
 CORRECT_WORDS = "correct, right, correta, certa, correcte, bonne, richtig, richtige, korrekt, सही, benar"
+
+# In a sheet with a row for each option, these say whether a row is the right one.
+MARKED = {
+    "1",
+    "x",
+    "y",
+    "yes",
+    "true",
+    "correct",
+    "right",
+    "*",
+    "✓",
+    "✔",
+    "oui",
+    "ja",
+    "sim",
+    "ya",
+    "是",
+    "○",
+}
+UNMARKED = {"", "0", "-", "n", "no", "false", "wrong", "incorrect", "✗", "non", "nein", "não", "tidak", "否"}
 
 PLAIN_SHEET_NAMES = """
     sheet, table, data, items, all, main, final, draft, train, test, dev, validation, template,
