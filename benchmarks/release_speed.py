@@ -1,7 +1,8 @@
 """Export 9,260 items as JSONL in 2 s. Release them, with 4,150 pictures of 100 kB, in 30 s and 400 MB.
 
 Ten times the items and pictures may take twelve times the time and 1.5 times the memory, and needs 25 GB of
-disk. Each figure is that of the whole command: a release is frozen, built, zipped, stored and written out.
+disk. Each item has two reviews. Each figure is that of the whole command: a release is frozen, built, zipped,
+stored and written out.
 """
 
 import argparse
@@ -61,6 +62,7 @@ def add_items(installation: Installation, times: int, seed: int) -> None:
         "import_items", path, "--project", "demo", "--author", "demo-admin", "--state", "approved"
     )
     add_pictures()
+    add_reviews()
 
 
 def add_pictures() -> None:
@@ -82,6 +84,29 @@ def add_pictures() -> None:
             path.write_bytes(content)
             Source.objects.filter(pk=pk).update(image=image, missing_image="")
     os.sync()
+
+
+def add_reviews() -> None:
+    """Two blind answers and two verdicts on each new item, for the datasheet to count."""
+    from django.db import transaction
+    from django.utils import timezone
+
+    from annotation.inserting import insert_rows
+    from annotation.models import Item, Project, User
+    from review.models import Claim, Verdict
+
+    chance, project = random.Random(0), Project.objects.get(slug="demo")
+    validators = list(User.objects.filter(memberships__role="validator").order_by("pk")[:2])
+    new = list(Item.objects.filter(revision__claims=None).values_list("revision", "revision__answer_index"))
+    shared = {"project_id": project.pk, "stage": "validation", "subject": "1", "status": "done"}
+    shared |= {"order": [0, 1, 2, 3], "expires_at": timezone.now(), "first_exposure": True}
+    with transaction.atomic():
+        for seat, user in enumerate(validators):
+            answers = [{"revision_id": pk, "choice": key if chance.random() < 0.8 else 0} for pk, key in new]
+            claims = insert_rows(Claim, answers, seat=seat, user_id=user.pk, **shared)
+            decisions = chance.choices(["approve", "revise"], [9, 1], k=len(claims))
+            rows = zip(claims, decisions, strict=True)
+            insert_rows(Verdict, [{"claim_id": pk, "decision": decision} for pk, decision in rows])
 
 
 def release(installation: Installation, times: int) -> Cost:

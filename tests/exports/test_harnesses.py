@@ -12,7 +12,7 @@ from exports.formats import manifest
 from tests import needs
 from tests.exports.making import built, imported, read_lines, sourced, unpacked
 from tests.matrix.test_routes import undone
-from tests.world import World
+from tests.world import PromptWorld, World
 
 pytestmark = pytest.mark.django_db
 
@@ -67,7 +67,12 @@ def folders(django_db_setup, django_db_blocker, tmp_path_factory):
         imported(world, [{}, {}, {}, {"question_en": None, "options_en": None}], world.add_locale("NO", "no"))
         options = {"dev_percent": 25, "withhold_keys": True, "canary": True, "balance_keys": True}
         release = built(world, "1.0", licence="CC BY 4.0", description=AWKWARD, **options)
-        return {v: unpacked(release, tmp_path_factory.mktemp(v) / "release", v) for v in release.variants}
+        made = {v: unpacked(release, tmp_path_factory.mktemp(v) / "release", v) for v in release.variants}
+        world = PromptWorld()
+        world.approved(norm_en=AWKWARD), world.approved(source=None)
+        return made | {
+            "prompts": unpacked(built(world, dev_percent=50), tmp_path_factory.mktemp("p") / "release")
+        }
 
 
 def run(folder, *command):
@@ -84,8 +89,12 @@ def printed(folder, heading):
     return re.search(rf"### {heading}\n.*?```\w+\n(.*?)\n```", (folder / "README.md").read_text(), re.S)[1]
 
 
-def python(folder, heading, more):
-    return json.loads(run(folder, "python", "-c", f"{printed(folder, heading)}\n{more}").splitlines()[-1])
+def python(folders, heading, more):
+    """What `more` prints after each card's own code. One process serves all: the tools are slow to start."""
+    steps = (f"os.chdir({str(at)!r})\n{printed(at, heading)}\n{more}" for at in folders.values())
+    lines = run(folders["full"], "python", "-c", "\n".join(["import os", *steps])).splitlines()
+    assert not any(map(manifest.check, folders.values()))
+    return dict(zip(folders, (json.loads(line) for line in lines if line.startswith("[")), strict=True))
 
 
 def shell(folder, heading, program, script, model):
@@ -99,11 +108,9 @@ def items(folder, split=None):
     return [item for item in read_lines(folder / "items.jsonl") if split in (None, item["split"])]
 
 
-@pytest.mark.parametrize("variant", ["full", "public"])
-def test_datasets_loads_each_config_and_decodes_the_pictures(folders, variant):
-    folder = folders[variant]
-    loaded, card = python(
-        folder,
+def test_datasets_loads_each_config_and_decodes_the_pictures(folders):
+    found = python(
+        folders,
         "datasets",
         "import json, datasets, huggingface_hub\n"
         "rows = {config: [row | {'split': split, 'image': row['image'] and row['image'].convert('L').size}\n"
@@ -111,28 +118,29 @@ def test_datasets_loads_each_config_and_decodes_the_pictures(folders, variant):
         "    for config in datasets.get_dataset_config_names(os.getcwd())}\n"
         "print(json.dumps([rows, huggingface_hub.DatasetCard.load('README.md').data.to_dict()]))",
     )
-    wanted = {i["id"]: i | {"image": i["image"] and [64, 48], "tags": None} for i in items(folder)}
-    assert {row["id"]: row for row in loaded["all"]} == wanted
-    assert {config: len(rows) for config, rows in loaded.items()} == {"all": 12, "IN-hi": 8, "NO-no": 4}
-    assert (card["license"], card["language"]) == ("cc-by-4.0", ["en", "hi", "no"])
-    assert card["pretty_name"] == 'No: "dance" --- <b>{{ x }} 1.0'
+    for name, (loaded, _card) in found.items():
+        wanted = {i["id"]: i | {"image": i["image"] and [64, 48], "tags": None} for i in items(folders[name])}
+        assert {row["id"]: row for row in loaded["all"]} == wanted
+    for loaded, card in (found["full"], found["public"]):
+        assert {config: len(rows) for config, rows in loaded.items()} == {"all": 12, "IN-hi": 8, "NO-no": 4}
+        assert (card["license"], card["language"]) == ("cc-by-4.0", ["en", "hi", "no"])
+        assert card["pretty_name"] == 'No: "dance" --- <b>{{ x }} 1.0'
 
 
-@pytest.mark.parametrize("variant", ["full", "public"])
-def test_mlcroissant_reads_every_record_and_picture(folders, variant):
-    folder = folders[variant]
-    rows, pictures = python(
-        folder,
+def test_mlcroissant_reads_every_record_and_picture(folders):
+    found = python(
+        folders,
         "Croissant",
         "import json\n"
         "found = mlcroissant.Dataset('croissant.json').records('images')\n"
         "sizes = {row['images/path'].decode(): row['images/content'].size for row in found}\n"
         "print(json.dumps([records, sizes], default=bytes.decode))",
     )
-    for row, item in zip(rows, items(folder), strict=True):
-        source = {f"source_{name}": value for name, value in (item.pop("source") or {}).items()}
-        assert {name: row[f"items/{name}"] for name in item | source} == item | source
-    assert pictures == {item["image"]: [64, 48] for item in items(folder) if item["image"]}
+    for folder, (rows, pictures) in zip(folders.values(), found.values(), strict=True):
+        for row, item in zip(rows, items(folder), strict=True):
+            source = {f"source_{name}": value for name, value in (item.pop("source") or {}).items()}
+            assert {name: row[f"items/{name}"] for name in item | source} == item | source
+        assert pictures == {item["image"]: [64, 48] for item in items(folder) if item["image"]}
 
 
 @pytest.mark.parametrize(("variant", "split"), [("full", "test"), ("public", "dev")])

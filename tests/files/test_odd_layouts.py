@@ -35,6 +35,11 @@ def test_a_row_for_each_option(tmp_path, header):
     assert inspect_file(tmp_path / "items.csv")[0].row_count == 3
 
 
+def test_a_question_retyped_with_other_punctuation_stays_one_item(tmp_path):
+    rows = [["question", "option", "correct"], ["Who's there?", "Me", "x"], ["Who’s there ?", "You", ""]]
+    assert native(read(tmp_path, csv_text(rows))) == [("Who's there?", ["Me", "You"], "A")]
+
+
 def test_two_marked_rows_give_no_key(tmp_path):
     rows = [["question", "option", "correct"], *([KHON[0], text, "x" * (text < "F")] for text in KHON[1:5])]
     (row,) = read(tmp_path, csv_text(rows)).rows

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 
+from annotation.checks.text import fold, skeleton
 from annotation.checks.translation import gettext as _
 from annotation.files.layout import labels, vocabulary
 from annotation.files.layout.header_row import (
@@ -40,7 +41,7 @@ def gather_options(table: Table) -> str:
     head = [line for line in table.lines if header_row is not None and line.number <= header_row]
     if not fields(headings, "options"):
         head[-1].cells[offered[0]] = "options"
-    once = fields(headings, "id", "number")
+    once = fields(headings, "question", "image", "id", "number")
     table.lines = head + [_as_one(table, group, offered, flags, labelled, once) for group in groups]
     note = _("%(place)s: Each option has a row of its own. An item is listed under the first of its rows.")
     return note % {"place": table.place()}
@@ -52,11 +53,16 @@ def _groups(table: Table, lines: Sequence[Line], asked: list[int], pictures: lis
     telling = [*asked, *pictures]
     for line in lines:
         first = groups[-1][0].cells if groups and line.number not in table.pictures else None
-        if first and all(line.cells[at].strip() in ("", first[at].strip()) for at in telling):
+        if first and all(_repeats(line.cells[at], first[at]) for at in telling):
             groups[-1].append(line)
         else:
             groups.append([line])
     return groups
+
+
+def _repeats(cell: str, above: str) -> bool:
+    """A question that is typed on every row may vary in its case, spaces and punctuation."""
+    return cell == above or not cell.strip() or skeleton(fold(cell)) == skeleton(fold(above))
 
 
 def _holds_single_options(groups: list[Group], column: int, asked: int) -> bool:
