@@ -11,8 +11,7 @@ from annotation.files.formats.opening import Opened
 from annotation.files.layout.header_row import header_texts
 from annotation.files.layout.roles import Layout
 from annotation.files.layout.sheet import Sheet
-from annotation.files.pairing import pair_sheets
-from annotation.files.reading import defaults_of, layout_of, open_items, rows_of
+from annotation.files.reading import defaults_of, join_sheets, layout_of, open_items, rows_of
 from annotation.files.rows import ReadOptions, Row
 from annotation.files.tables import Table, column_letter, column_of, filled
 
@@ -47,7 +46,7 @@ def inspect_file(path: Path, options: ReadOptions | None = None, *, name: str = 
     with closing(open_items(path, options, name)) as opened:
         read: dict[Sheet, list[Row]] = {}
         views = [_view(table, opened, options, read) for table in opened.tables]
-        pair_sheets(read)
+        join_sheets(read)
         by_table = {id(table): view for table, view in zip(opened.tables, views, strict=True)}
         for sheet, rows in read.items():
             view = by_table[id(sheet.table)]

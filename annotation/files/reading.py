@@ -63,7 +63,7 @@ def _read(opened: Opened, options: ReadOptions) -> Reading:
             raise sheet.keys.doubt
         read[sheet] = list(rows_of(sheet, opened))
         notes.append(sheet.notes)
-    pair_sheets(read)
+    join_sheets(read)
     reading.rows += chain.from_iterable(read.values())
     reading.notes += chain.from_iterable(notes)
     if not reading.rows and len(passed_over) == len(opened.tables):
@@ -71,6 +71,13 @@ def _read(opened: Opened, options: ReadOptions) -> Reading:
     if not reading.rows:
         raise NoQuestions(opened.file, _("There are no questions under the header. Fill in a row for each."))
     return reading
+
+
+def join_sheets(read: dict[Sheet, list[Row]]) -> None:
+    """Keys are judged after pairing, since one sheet may hold them for both."""
+    pair_sheets(read)
+    for sheet, rows in read.items():
+        sheet.note_odd_keys(rows)
 
 
 def _passed_over_note(table: Table, cause: str) -> str:

@@ -33,7 +33,7 @@ def write_records(
             count += 1
             yield record.as_dict()
 
-    with Path(path).open("wb") as stream:
+    with Path(path).open("wb", buffering=2**20) as stream:
         if format == "jsonl":
             stream.writelines(json_text(data).encode() + b"\n" for data in counted())
         else:

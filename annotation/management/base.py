@@ -10,7 +10,6 @@ from typing import Any
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.management import BaseCommand, CommandError
 from django.db import OperationalError
-from tqdm import tqdm
 
 from annotation.errors import Conflict
 from annotation.files import Refusal
@@ -39,7 +38,12 @@ def find_user(username: str) -> User:
 @contextmanager
 def progress_bar(label: str) -> Iterator[Watcher]:
     """Shown only on a terminal."""
-    with tqdm(desc=label, file=sys.stderr, disable=None, leave=False, unit="") as bar:
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from tqdm import tqdm
+
+    with tqdm(desc=label, file=sys.stderr, leave=False, unit="") as bar:
 
         def watch(done: int, total: int) -> None:
             bar.total = total

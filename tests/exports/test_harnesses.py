@@ -69,7 +69,8 @@ def folders(django_db_setup, django_db_blocker, tmp_path_factory):
         release = built(world, "1.0", licence="CC BY 4.0", description=AWKWARD, **options)
         made = {v: unpacked(release, tmp_path_factory.mktemp(v) / "release", v) for v in release.variants}
         world = PromptWorld()
-        world.approved(norm_en=AWKWARD), world.approved(source=None)
+        for changes in ({"norm_en": AWKWARD}, {}, {"source": None}):
+            world.approved(**changes)
         return made | {
             "prompts": unpacked(built(world, dev_percent=50), tmp_path_factory.mktemp("p") / "release")
         }

@@ -19,7 +19,9 @@ from exports.formats import manifest
 from exports.releases import comparing
 from exports.releases.errata import errata, report_erratum
 from exports.releases.freezing import freeze_release
-from tests.exports.making import built, read_lines, unpacked
+from exports.releases.takedowns import take_down
+from exports.verifying import CHECKS, run_checks
+from tests.exports.making import built, every_byte, finish_jobs, read_lines, unpacked
 from tests.world import PromptWorld, prompt
 
 
@@ -95,3 +97,28 @@ def test_an_export_in_each_format_imports_as_the_same_prompts(world, tmp_path):
         assert list(map(content, made)) == list(map(content, items))
         assert {(item.kind, item.revision.answer_index) for item in made} == {("open_prompt", None)}
         batches.undo_batch(other.admin, batch)
+
+
+def test_the_import_page_previews_prompts_and_takes_a_corrected_mapping(world):
+    admin, sheet = (
+        world.browser(world.admin),
+        b"prompt,why,good reply\nIs this fine?,Shoes stay out.,Says so.\n",
+    )
+    url = admin.post("/p/manners/imports/", {"uploads": SimpleUploadedFile("a.csv", sheet)}).url
+    form = admin.get(url).context["form"]
+    assert not {"answer", "option", "dance"} & set(dict(form.fields["s0-c1"].choices))
+    chosen = {field.name: field.value() for field in form if field.value()}
+    admin.post(url, chosen | {"s0-c1": "norm", "locale": world.india.pk, "language": "en"})
+    assert "Shoes stay out." in admin.get(url).text
+
+
+def test_a_takedown_leaves_nothing_of_a_prompt_in_the_files(world, tmp_path):
+    gone, _kept = world.approved(norm_en="A libel."), world.approved()
+    release = built(world)
+    take_down(world.admin, world.project, "question", gone.public_id, "A court order.")
+    finish_jobs(world)
+    release.refresh_from_db()
+    files = every_byte(unpacked(release, tmp_path / "v1"))
+    assert b"a prompt's text was removed" in files
+    assert b"A libel." not in files
+    assert [outcome for outcome in run_checks(list(CHECKS)) if outcome.faults] == []

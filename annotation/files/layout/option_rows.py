@@ -20,6 +20,7 @@ from annotation.files.tables import Line, Table, column_of, filled
 from annotation.records import LETTERS
 
 Group = list[Line]
+SAMPLE_ROWS = 200
 
 
 def gather_options(table: Table) -> str:
@@ -29,9 +30,11 @@ def gather_options(table: Table) -> str:
     asked, keys = fields(headings, "question"), fields(headings, *ANSWER_FIELDS)
     if not asked or fields(headings, "option", "wrong_option") or is_export(header_texts(table, header_row)):
         return ""
-    groups = _groups(table, table.below(header_row), asked, fields(headings, "image"))
-    if sum(len(group) > 1 for group in groups) * 2 <= len(groups):
+    lines, pictures = table.below(header_row), fields(headings, "image")
+    sample = _groups(table, lines[:SAMPLE_ROWS], asked, pictures)
+    if sum(len(group) > 1 for group in sample) * 2 <= len(sample):
         return ""
+    groups = _groups(table, lines, asked, pictures)
     flags = [column for column in keys if _holds_flags(groups, column)]
     # Beside "correct", a column headed "answer" holds the options.
     offered = fields(headings, "options") or [at for at in keys if flags and at not in flags][-1:]

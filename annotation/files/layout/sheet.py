@@ -60,15 +60,11 @@ class Sheet:
 
     def rows(self, defaults: dict[str, str]) -> Iterator[Row]:
         damage = Damage(self.table, self.layout, self.headers, self.headings)
-        differing = keyed = 0
         for at, line in enumerate(self.lines):
             record = self._record(at, line)
             record.answer_index, findings = self.keys.read(at, self.exact)
-            keyed += record.answer_index is not None
-            differing += bool(findings) and findings[0].code == "answer-mismatch"
             findings += damage.findings(line)
             yield Row(record, self.table.file, self.table.sheet, line.number, findings, dict(defaults))
-        self._note_odd_keys(keyed, differing)
         self._note_what_was_left()
 
     def _record(self, at: int, line: Line) -> Record:
@@ -107,15 +103,20 @@ class Sheet:
     def _note(self, number: int | None, text: str) -> None:
         self.notes.append(f"{self.table.place(number)}: {text}")
 
-    def _note_odd_keys(self, keyed: int, differing: int) -> None:
+    def note_odd_keys(self, rows: list[Row]) -> None:
         """Each row has its finding. This names the likely cause of them all."""
-        if self.lines and self.layout.kind.has_key and not keyed and not self.exact:
+        if not rows or self.exact or not self.layout.kind.has_key:
+            return
+        differing = sum(
+            any(found.code == "answer-mismatch" for found in row.findings) for row in rows if row.findings
+        )
+        if all(row.record.answer_index is None for row in rows):
             note = _(
                 "No row gives its answer. Colour, bold and underlining are not read: "
                 "add a column “answer” with the right option's letter."
             )
             self._note(None, note)
-        elif differing * 2 > len(self.lines) and len(self.layout.asking()) > 1:
+        elif differing * 2 > len(rows) and len(self.layout.asking()) > 1:
             note = _(
                 "Most answers differ between the languages. If these are two tables side by side, "
                 "and not translations, move one to a sheet of its own."
