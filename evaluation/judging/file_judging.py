@@ -18,6 +18,7 @@ from evaluation.judging.core.polling import Journal, Poll, request_name
 from evaluation.judging.core.prompts import VOTE_TOKENS, Examples, judge_prompt
 from evaluation.judging.core.reply_files import Row
 from evaluation.judging.core.votes import parse_vote
+from evaluation.output import write_whole
 from evaluation.providers import Failure, Options, Prompt, open_provider, parse_spec
 from evaluation.providers.images import UnreadableImage, load_image
 from evaluation.runs.starting import MENDABLE
@@ -118,9 +119,13 @@ class FileJudging:
             "no_vote": {spec: Counter(said[spec][1] for said in heard if said[spec][1]) for spec in specs},
         }
         names = ("id", *(axis.name for axis in AXES))
-        _write(folder / "ratings.jsonl", _lines({name: each[name] for name in names} for each in details))
-        _write(folder / "details.jsonl", _lines(details))
-        _write(folder / "results.json", [json.dumps(results, ensure_ascii=False, indent=2), "\n"])
+        write_whole(
+            folder / "ratings.jsonl", _lines({name: each[name] for name in names} for each in details)
+        )
+        write_whole(folder / "details.jsonl", _lines(details))
+        write_whole(
+            folder / "results.json", [json.dumps(results, ensure_ascii=False, indent=2).encode(), b"\n"]
+        )
         return results
 
     def _judged(self, row: Row, said: dict[str, tuple[Vote | None, str]]) -> Judged:
@@ -142,13 +147,5 @@ def _telling(options: Options) -> dict[str, Any]:
     }
 
 
-def _lines(documents: Iterable[dict[str, Any]]) -> Iterator[str]:
-    return (json_text(document) + "\n" for document in documents)
-
-
-def _write(path: Path, parts: Iterable[str]) -> None:
-    """Whole or not at all."""
-    partial = path.with_name(f"{path.name}.partial")
-    with partial.open("w", encoding="utf-8", newline="") as file:
-        file.writelines(parts)
-    partial.replace(path)
+def _lines(documents: Iterable[dict[str, Any]]) -> Iterator[bytes]:
+    return (json_text(document).encode() + b"\n" for document in documents)

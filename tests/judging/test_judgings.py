@@ -11,6 +11,7 @@ from django.test.utils import CaptureQueriesContext
 from annotation.jobs.running import run_job
 from annotation.models import Job
 from evaluation.judging import steps
+from evaluation.judging.core.reply_files import read_replies
 from evaluation.judging.models import Case, GateResult, Judging
 from evaluation.judging.progress import current_progress
 from evaluation.judging.steering import cancel_judging, resume_judging, settle_judging
@@ -38,7 +39,9 @@ def routes():
     return list(GateResult.objects.order_by("case__pin__item").values_list("route", flat=True))
 
 
-def test_a_model_replies_in_each_language_and_judges_see_picture_norm_and_reply(world, model_server):
+def test_a_model_replies_in_each_language_and_judges_see_picture_norm_and_reply(
+    world, model_server, tmp_path
+):
     release, api = released(world), world.api(world.analyst)
     model_server.respond = panel(objects_to(1, 2), objects_to(1))
     for name in ("model", *JUDGES):
@@ -77,6 +80,8 @@ def test_a_model_replies_in_each_language_and_judges_see_picture_norm_and_reply(
     download = b"".join(api.get(f"/api/judgings/{first}/ratings.jsonl").streaming_content)
     listed = api.get(f"/api/judgings/{first}/replies/").json()["results"]
     assert [json.loads(line) for line in download.splitlines()] == listed
+    (saved := tmp_path / "ratings.jsonl").write_bytes(download)
+    assert [row.exchange.response for row in read_replies(saved)] == [each["response"] for each in listed]
     assert {(each["labelled_by"], each["votes"]["first"]["reason"]) for each in listed} == {
         ("models", REASON)
     }

@@ -1,6 +1,5 @@
 import json
 import sys
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +12,7 @@ from annotation.projects import require_key
 from evaluation.endpoints import storable_model
 from evaluation.management.options import add_model_arguments, amount, count, model_options
 from evaluation.models import Run
+from evaluation.output import write_whole
 from evaluation.providers import Fatal
 from evaluation.results.files import run_summary
 from evaluation.runs import stored, terminal
@@ -74,8 +74,10 @@ class Command(DatabaseCommand):
 
     def _report(self, run: Run, output: Path, as_json: bool) -> None:
         summary = run_summary(run)
-        _write(output / "predictions.jsonl", stored.lines(run))
-        _write(output / "results.json", [json.dumps(summary, ensure_ascii=False, indent=2).encode(), b"\n"])
+        write_whole(output / "predictions.jsonl", stored.lines(run))
+        write_whole(
+            output / "results.json", [json.dumps(summary, ensure_ascii=False, indent=2).encode(), b"\n"]
+        )
         if run.low_letter_mass:
             self.stderr.write(f"Warning: {run.low_letter_mass} choices rest on a low letter mass.")
         if as_json:
@@ -105,11 +107,3 @@ def _call(release: Release, options: dict[str, Any]) -> terminal.Call:
         longest_wait=options["max_wait"],
         **{name: options[name] for name in ("output", "concurrency", "max_requests", "fresh")},
     )
-
-
-def _write(path: Path, parts: Iterable[bytes]) -> None:
-    """Whole or not at all."""
-    partial = path.with_name(f"{path.name}.partial")
-    with partial.open("wb") as file:
-        file.writelines(parts)
-    partial.replace(path)
