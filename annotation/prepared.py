@@ -31,8 +31,8 @@ class Placeholder(Expression):
         super().__init__(output_field=FIELDS[kind]())
         self.positions = positions
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
-        return f"({', '.join(['%s'] * len(self.positions))})", [Gap(at) for at in self.positions]
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any, ...]]:
+        return f"({', '.join(['%s'] * len(self.positions))})", tuple(map(Gap, self.positions))
 
 
 class Compiled(NamedTuple):
