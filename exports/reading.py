@@ -19,7 +19,8 @@ COLUMNS = (
 def current_records(items: QuerySet[Item]) -> Iterator[Record]:
     for row in items.order_by("pk").values_list(*COLUMNS).iterator(1000):
         tags, difficulty, text, key, sha256, extension, missing_image, *source = row[5:]
-        record = Record(*row[:4], kind=(kind := KINDS[row[4]]))
+        record = Record(*row[:4])
+        record.kind = kind = KINDS[row[4]]
         record.native, record.english = (
             Wording.from_dict(text, "", kind),
             Wording.from_dict(text, "_en", kind),

@@ -108,9 +108,9 @@ def write_template(
     stream: BinaryIO, option_count: int, language: str = "", kind: Kind = MULTIPLE_CHOICE
 ) -> None:
     """A blank workbook. Its columns are formatted as text, so that 8-10 does not turn into a date."""
-    header, suffixes = _wording_header(kind, option_count, "_en"), SUFFIXES[1:]
+    header, suffixes = _wording_header(kind, option_count, "_en"), ["_en"]
     if not is_english(language):
-        tag, suffixes = language.partition("-")[0], SUFFIXES
+        tag, suffixes = language.partition("-")[0], ["", "_en"]
         header = _wording_header(kind, option_count, f"_{tag}" if len(tag) == 2 else "") + header
     header += ["answer"] if kind.has_key else []
     header += [*(note.name + suffix for note in kind.notes for suffix in suffixes), *kind.axes]
