@@ -129,7 +129,7 @@ def _owner(request: HttpRequest, username: str, password: str) -> User:
     with guesses.counted(guesses.sign_in(username, request.META.get("REMOTE_ADDR", ""), known_browser=known)):
         if not (user := auth.authenticate(request, username=username, password=password)):
             raise forms.ValidationError(_("The username or the password is wrong."))
-    return cast(User, user)
+    return user
 
 
 def _waiting(request: HttpRequest) -> User | None:

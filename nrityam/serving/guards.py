@@ -19,6 +19,8 @@ GRACE_BYTES = 16 * 2**20
 class Parser(HTTPRequestParser):
     """Waitress writes a whole body to disk first, and by itself knows only one limit for all routes."""
 
+    path: str
+
     def parse_header(self, header_plus: bytes) -> None:
         super().parse_header(header_plus)
         if self.chunked or self.content_length > GRACE_BYTES:
