@@ -9,7 +9,6 @@ from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.renderers import OpenApiJsonRenderer2, OpenApiYamlRenderer
 from drf_spectacular.utils import extend_schema
 from rest_framework.permissions import AllowAny
-from rest_framework.renderers import BaseRenderer
 from rest_framework.request import Request
 from rest_framework.views import APIView
 
@@ -17,7 +16,8 @@ _making = threading.Lock()
 
 
 @functools.cache
-def _rendered(renderer: type[BaseRenderer]) -> Any:
+def _rendered(format: str) -> Any:
+    renderer = next(each for each in Document.renderer_classes if each.format == format)
     return renderer().render(SchemaGenerator().get_schema(public=True), renderer_context={})
 
 
@@ -32,4 +32,4 @@ class Document(APIView):
     def get(self, request: Request) -> HttpResponse:
         renderer = request.accepted_renderer
         with _making:
-            return HttpResponse(_rendered(type(renderer)), content_type=renderer.media_type)
+            return HttpResponse(_rendered(renderer.format), content_type=renderer.media_type)

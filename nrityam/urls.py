@@ -1,4 +1,4 @@
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularSwaggerSplitView
 
 from nrityam import api
@@ -6,7 +6,7 @@ from nrityam.openapi import Document
 from nrityam.pages import health, home, start
 
 # Routes are tried in turn, so the busiest come first.
-api_patterns = [
+api_patterns: list[URLPattern | URLResolver] = [
     path("", include("review.api.urls")),
     path("schema/", Document.as_view(), name="schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view(template_name="api_docs.html"), name="api_docs"),

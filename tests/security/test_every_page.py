@@ -129,8 +129,6 @@ def tour(django_db_setup, django_db_blocker):
     with (
         django_db_blocker.unblock(),
         undone(),
-        # No thread could renew a lease while this transaction is open.
-        override_settings(JOB_LEASE_SECONDS=3600),
         pytest.MonkeyPatch.context() as patch,
         ModelServer() as server,
         socket.create_server(("127.0.0.1", 0)) as unused,

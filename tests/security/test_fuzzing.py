@@ -13,8 +13,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from django.urls import reverse
-from hypothesis import HealthCheck, Phase, given, seed
-from hypothesis import settings as trying
+from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 from hypothesis.errors import Unsatisfiable
 
@@ -105,7 +104,7 @@ def fuzz(operation, client, url, real):
     for mode in modes:
 
         @seed(SEED)
-        @trying(
+        @settings(
             max_examples=EXAMPLES or 3,
             database=None,
             deadline=None,
@@ -128,10 +127,9 @@ def fuzz(operation, client, url, real):
 
 
 @pytest.mark.either_database
-def test_no_generated_request_is_a_server_error(db, document, settings):
+def test_no_generated_request_is_a_server_error(db, document):
     import schemathesis
 
-    settings.JOB_LEASE_SECONDS = 3600
     scene = Scene()
     # It makes its releases only in a project that has none.
     routes_exports.release("v1")(scene)
