@@ -21,7 +21,9 @@ from nrityam.backup import tables
 from review.claims import skip_claim
 from review.models import Claim, LedgerEntry
 from review.quality.staffing import unstaffed
-from tests.judging.making import REASON, claim, judge, objects_to, panel, rate, released
+from tests.evaluation.server import says
+from tests.judging.making import REASON, claim, judge, objects_to, panel, rate, released, votes
+from tests.security.marking import MARK, Page
 from tests.world import PromptWorld, together
 
 CHECKS = ["gate", "reply-ratings", "judge-examples", "reply-takedowns"]
@@ -65,6 +67,15 @@ def test_the_page_keeps_a_reply_closed_and_skipping_moves_on(world, model_server
     assert browser.get(skipped).url == queue
     assert [browser.post(following, RUDE).url for _click in range(2)] == [queue, queue]
     assert HumanRating.objects.count() == 1
+
+
+def test_replies_reasons_and_notes_stay_text(world, model_server):
+    marked = panel(lambda request: votes(reason=MARK), lambda request: says(MARK), lambda request: says(MARK))
+    now = judge(world, released(world, 1), model_server, marked)
+    rating = Page(world.browser(world.validator).get(f"/claims/{claim(world).pk}/rating/").text)
+    rate(world, note=MARK)
+    replies = Page(world.browser(world.analyst).get(f"/judgings/{now.judging.pk}/replies/").text)
+    assert [(page.faults, page.text.count(MARK)) for page in (rating, replies)] == [([], 1), ([], 4)]
 
 
 def test_a_backup_brings_back_every_row_of_a_judging(world, model_server):
