@@ -17,6 +17,7 @@ from hypothesis import HealthCheck, Phase, given, seed, settings
 from hypothesis import strategies as st
 from hypothesis.errors import Unsatisfiable
 
+from exports.models import Release
 from tests.matrix import routes_exports
 from tests.matrix.scene import LOGGED_OUT, Scene
 from tests.matrix.test_routes import ROUTES, undone
@@ -134,6 +135,8 @@ def test_no_generated_request_is_a_server_error(db, document):
     # It makes its releases only in a project that has none.
     routes_exports.release("v1")(scene)
     routes, real = real_routes(scene), real_values(scene)
+    # The matrix makes one release by hand, without the facts that freezing always stores.
+    Release.objects.filter(name="judged").update(facts=Release.objects.get(name="v1").facts)
     for user in scene.people.values():
         user.set_password(RIGHT)
         user.save()
