@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
@@ -70,7 +71,7 @@ def discard(files: Sequence[Stored]) -> None:
 
 @contextmanager
 def laid_out(files: Sequence[Stored]) -> Iterator[Folder]:
-    with tempfile.TemporaryDirectory() as root:
+    with tempfile.TemporaryDirectory(dir=settings.FILE_UPLOAD_TEMP_DIR) as root:
         folder = Folder([], Path(root, "pictures"))
         folder.pictures.mkdir()
         for place, file in enumerate(files):

@@ -18,10 +18,12 @@ from annotation.jobs.running import Watcher
 from annotation.schema import refuse_newer
 from exports.verifying.storage import promised_files
 from nrityam.backup import archive, tables
+from nrityam.leftovers import clear_stale
 
 # Made again when they are asked for.
 NOT_KEPT = ("renditions",)
 ATTEMPTS = 3
+UNFINISHED = "nrityam-backup-"
 
 
 class Saved(NamedTuple):
@@ -32,7 +34,8 @@ class Saved(NamedTuple):
 
 def save_backup(path: Path, watch: Watcher) -> Saved:
     """The file appears whole or not at all, and only its owner can read it."""
-    descriptor, partial = tempfile.mkstemp(dir=path.parent, suffix=".partial")
+    clear_stale(path.parent.glob(f"{UNFINISHED}*.partial"))
+    descriptor, partial = tempfile.mkstemp(dir=path.parent, prefix=UNFINISHED, suffix=".partial")
     try:
         with os.fdopen(descriptor, "wb") as file:
             saved = _write_settled(file, watch)

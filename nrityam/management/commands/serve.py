@@ -10,6 +10,7 @@ from annotation.schema import prepare_database
 from nrityam import logs
 from nrityam.demo.cast import describe_logins
 from nrityam.demo.project import ensure_demo
+from nrityam.leftovers import own_scratch
 from nrityam.serving import assets, web
 from nrityam.serving.supervisor import running_worker
 
@@ -32,7 +33,7 @@ class Command(DatabaseCommand):
             assets.collect_if_changed()
             greeting = self.greeting(address, demo=options["demo"])
             server = web.create_server(listener, options["host"])
-            with nullcontext() if options["no_worker"] else running_worker():
+            with own_scratch(), nullcontext() if options["no_worker"] else running_worker():
                 self.stdout.write(f"{greeting}NRITYAM is running at {address}/ (Ctrl+C stops it)")
                 self.stdout.flush()
                 logs.log_uncaught()

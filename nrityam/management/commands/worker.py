@@ -1,9 +1,11 @@
+import tempfile
 from typing import Any
 
 from django.core.management import CommandParser
 
 from annotation.management.base import DatabaseCommand
 from annotation.models import Job
+from nrityam.leftovers import own_scratch
 from nrityam.serving.background import check_alive
 from nrityam.serving.worker import run_worker
 
@@ -28,4 +30,7 @@ class Command(DatabaseCommand):
             super().handle(*args, queues=queues, **options)
 
     def run(self, **options: Any) -> None:
-        run_worker(options["queues"], attached=options["attached"])
+        with own_scratch() as folder:
+            # For the libraries' temporary files too.
+            tempfile.tempdir = folder
+            run_worker(options["queues"], attached=options["attached"])

@@ -1,0 +1,46 @@
+import os
+import signal
+import time
+from pathlib import Path
+
+from nrityam import leftovers
+from nrityam.backup.saving import save_backup
+from tests.installation import wait_for
+
+
+def written(path, hours_ago):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(b"half")
+    os.utime(path, (time.time() - 3600 * hours_ago,) * 2)
+    return path
+
+
+def test_a_killed_workers_files_go_when_the_next_starts_and_the_servers_stay(installation):
+    def folders():
+        return set(installation.folder.glob("work/scratch-*/"))
+
+    installation.demo("--empty")
+    installation.serve()
+    before = wait_for(lambda: len(now := folders()) == 2 and now)
+    copies = [written(folder / "upload", 0) for folder in before]
+    os.kill(installation.worker_pid(), signal.SIGKILL)
+    wait_for(lambda: folders() - before)
+    assert sorted(copy.exists() for copy in copies) == [False, True]
+
+
+def test_only_half_written_media_that_nobody_writes_any_more_go(settings, tmp_path):
+    settings.DATA_DIR, settings.MEDIA_ROOT = tmp_path, tmp_path / "media"
+    ages = {"old.partial": 2, "new.partial": 0, "old.jpg": 2}
+    files = [written(tmp_path / "media/images/ab" / name, age) for name, age in ages.items()]
+    with leftovers.own_scratch() as folder:
+        leftovers.clear_leftovers()
+        assert Path(folder).is_dir()
+    assert [file.exists() for file in files] == [False, True, True]
+    assert not list(tmp_path.glob("work/*"))
+
+
+def test_a_backup_clears_what_a_killed_backup_left_and_nothing_else(live_world, tmp_path):
+    ages = {"nrityam-backup-a.partial": 2, "nrityam-backup-b.partial": 0, "theirs.partial": 2}
+    files = [written(tmp_path / name, age) for name, age in ages.items()]
+    save_backup(tmp_path / "backup.zip", lambda done, total: None)
+    assert [file.exists() for file in files] == [False, True, True]
