@@ -11,10 +11,10 @@ from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
-from django.db.migrations.recorder import MigrationRecorder
 from filelock import FileLock
 
 from annotation.errors import Conflict
+from annotation.models import User
 
 COPIES = "before-upgrade"
 ADVISORY_LOCK = int.from_bytes(b"nrityam")
@@ -37,9 +37,16 @@ def schema_lock() -> Iterator[None]:
             cursor.execute("SELECT pg_advisory_unlock(%s)", [ADVISORY_LOCK])
 
 
-def is_empty() -> bool:
-    with schema_lock():
-        return not MigrationRecorder(connection).applied_migrations()
+def has_accounts() -> bool:
+    """Under any version's schema, and without making a database where there is none."""
+    if connection.vendor == "sqlite" and not Path(connection.settings_dict["NAME"]).exists():
+        return False
+    return User._meta.db_table in connection.introspection.table_names() and User.objects.exists()
+
+
+def database_name() -> str:
+    name = connection.settings_dict["NAME"]
+    return str(name) if connection.vendor == "sqlite" else f"the PostgreSQL database {name}"
 
 
 def prepare_database() -> int:

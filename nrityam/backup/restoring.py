@@ -16,8 +16,7 @@ from django.db.migrations.loader import MigrationLoader
 
 from annotation.errors import Conflict
 from annotation.jobs.running import Watcher
-from annotation.models import User
-from annotation.schema import refuse_newer
+from annotation.schema import has_accounts, refuse_newer
 from nrityam.backup import archive, tables
 from nrityam.environment import write_private
 
@@ -65,7 +64,7 @@ def key_is_overridden() -> bool:
 
 
 def _require_unused() -> None:
-    if User._meta.db_table in connection.introspection.table_names() and User.objects.exists():
+    if has_accounts():
         raise Conflict(
             "This database is in use: it has accounts. Restore into a new data directory or database."
         )
