@@ -126,7 +126,7 @@ def _build(release: Release, variant: str, work: Path, report: packing.Progress)
         )
     except Damaged as error:
         raise JobError(
-            _("The picture %s is damaged in storage. Restore it from a backup.") % error
+            _("The picture %s is damaged in storage. Restore it from a backup.") % _stored_as(str(error))
         ) from error
     if variant == "full" and document["sha256"] != release.sha256:
         raise JobError(_("The stored items no longer match the release's content hash. Run “verify”."))
@@ -160,14 +160,19 @@ def _move(packed: Path, name: str) -> bool:
     return True
 
 
+def _stored_as(path: str) -> str:
+    """The name under which the operator finds it, in storage and in a backup."""
+    sha256, _dot, extension = Path(path).name.partition(".")
+    return Image(sha256=sha256, extension=extension).storage_name
+
+
 def _picture(path: str) -> bytes | Path:
     """Its place, if it is on this disk, so that it can be linked and not copied."""
-    sha256, _dot, extension = Path(path).name.partition(".")
-    name = Image(sha256=sha256, extension=extension).storage_name
+    name = _stored_as(path)
     if isinstance(default_storage, FileSystemStorage) and default_storage.exists(name):
         return Path(default_storage.path(name))
     try:
         with default_storage.open(name) as file:
             return bytes(file.read())
     except FileNotFoundError as error:
-        raise JobError(_("The picture %s is not in storage. Restore it from a backup.") % path) from error
+        raise JobError(_("The picture %s is not in storage. Restore it from a backup.") % name) from error
