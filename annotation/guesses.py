@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
-from django.utils.translation import ngettext
+from django.utils.translation import gettext, ngettext
 
 from annotation.models.people import Guess
 
@@ -23,6 +23,7 @@ class Allowance(NamedTuple):
     kind: str
     most: int
     within: timedelta = QUARTER_HOUR
+    link_helps: bool = True
 
     @property
     def counter(self) -> str:
@@ -30,14 +31,15 @@ class Allowance(NamedTuple):
 
 
 class TooManyGuesses(Exception):
-    def __init__(self, seconds: int) -> None:
+    def __init__(self, seconds: int, *, link_helps: bool) -> None:
         minutes = math.ceil(seconds / 60)
-        message = ngettext(
-            "Too many wrong tries. Wait %(count)d minute, or ask an admin for a password link.",
-            "Too many wrong tries. Wait %(count)d minutes, or ask an admin for a password link.",
-            minutes,
+        wait = ngettext("%(count)d minute", "%(count)d minutes", minutes) % {"count": minutes}
+        message = (
+            gettext("Too many wrong tries. Wait %(time)s, or ask an admin for a password link.")
+            if link_helps
+            else gettext("Too many wrong tries. Wait %(time)s, or ask the server's operator.")
         )
-        super().__init__(message % {"count": minutes})
+        super().__init__(message % {"time": wait})
         self.seconds = seconds
 
 
@@ -59,8 +61,11 @@ def own_password(username: str) -> list[Allowance]:
 
 
 def code(username: str) -> list[Allowance]:
-    """Only someone who has the password gets this far."""
-    return [Allowance(username, "code", 5), Allowance(username, "code in a day", 20, DAY)]
+    """A password link clears neither, or an admin who can make links could guess for ever."""
+    return [
+        Allowance(username, "code", 5, link_helps=False),
+        Allowance(username, "code in a day", 20, DAY, link_helps=False),
+    ]
 
 
 @contextmanager
@@ -82,8 +87,9 @@ def counted(allowances: list[Allowance]) -> Iterator[None]:
     this_guess.delete()
 
 
-def forgive(username: str) -> None:
-    Guess.objects.filter(subject=_hashed(username)).delete()
+def forgive(username: str, *, codes_too: bool = False) -> None:
+    kept = [] if codes_too else [each.counter for each in code(username)]
+    Guess.objects.filter(subject=_hashed(username)).exclude(counter__in=kept).delete()
 
 
 def _require_room(allowances: list[Allowance], own: int) -> None:
@@ -94,7 +100,8 @@ def _require_room(allowances: list[Allowance], own: int) -> None:
         last_allowed = each.most - 1 + own
         waits += [made_at + each.within - now for made_at in times[last_allowed : last_allowed + 1]]
     if waits:
-        raise TooManyGuesses(math.ceil(max(waits).total_seconds()))
+        link_helps = all(each.link_helps for each in allowances)
+        raise TooManyGuesses(math.ceil(max(waits).total_seconds()), link_helps=link_helps)
 
 
 def _network(address: str) -> str:

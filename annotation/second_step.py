@@ -95,7 +95,7 @@ def remove(user: User) -> bool:
     """For the operator, when a phone and its recovery codes are lost. Whether it was on."""
     was_on = is_on(user)
     Authenticator.objects.filter(user=user).delete()
-    guesses.forgive(user.username)
+    guesses.forgive(user.username, codes_too=True)
     return was_on
 
 

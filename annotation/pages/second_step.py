@@ -41,6 +41,9 @@ def _set_up(request: Request) -> HttpResponse:
             )
     if not (app := second_step.begun(request.user)):
         return show(request, None, "accounts/second_step_set_up.html")
+    if form.errors:
+        # On a phone, the form is below the picture and out of sight.
+        form.fields["code" if "code" in form.errors else "password"].widget.attrs["autofocus"] = True
     address = second_step.app_address(app)
     picture = segno.make_qr(address).svg_data_uri(scale=5, light="#fff")
     context = {"address": address, "picture": picture, "key": " ".join(re.findall("....", app.key))}

@@ -74,6 +74,8 @@ def sign_in(request: HttpRequest) -> HttpResponse:
 @require_http_methods(["GET", "HEAD", "POST"])
 def enter_code(request: HttpRequest) -> HttpResponse:
     if not (user := _waiting(request)):
+        if request.session.pop(WAITING, None):
+            messages.warning(request, _("That sign-in has expired. Start again with your password."))
         return redirect("login")
     form = CodeForm(posted(request))
     if form.is_valid():

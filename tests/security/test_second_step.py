@@ -113,12 +113,24 @@ def test_a_password_link_does_not_skip_the_code(admin, phone):
     assert signed_in(client)
 
 
+def test_a_password_link_brings_no_more_tries_at_the_code(admin, phone):
+    assert not any(gets_in("abc") for _ in range(5))
+    client = Client()
+    client.post(f"/welcome/{accounts.issue_link(admin)}/", {"password": RIGHT})
+    refused = client.post("/login/code/", {"code": phone.code()})
+    assert refused.status_code == 429
+    assert "minutes, or ask the server" in refused.text
+    second_step.remove(admin)
+    assert second_step.turn_on(admin, RIGHT, code_for(second_step.begin(admin).key))
+
+
 def test_a_half_done_sign_in_keeps_its_goal_but_not_for_long_nor_past_a_new_password(admin, phone, clock):
     prompt, slow, overtaken = Client(), Client(), Client()
     sign_in(client=prompt, next="/account/"), sign_in(client=slow)
     assert prompt.post("/login/code/", {"code": phone.code()})["Location"] == "/account/"
     clock.now += timedelta(minutes=11)
     assert slow.post("/login/code/", {"code": phone.code()})["Location"] == "/login/"
+    assert "has expired" in slow.get("/login/").text
     sign_in(client=overtaken)
     accounts.change_password(admin, RIGHT, "another long phrase")
     assert overtaken.post("/login/code/", {"code": phone.code()})["Location"] == "/login/"
