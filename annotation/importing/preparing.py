@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
@@ -17,6 +17,7 @@ from annotation.models.projects import AXIS_CODE
 from annotation.records import Record
 
 _AXIS_CODE = re.compile(AXIS_CODE)
+_SCRIPT = re.compile("(javascript|vbscript|data):", re.IGNORECASE)
 DEFAULT_TAGS = ("question_type", "dance")
 
 
@@ -78,6 +79,7 @@ class Preparer:
         """Returns its picture, all its findings, and those that came from the file."""
         record = row.record
         from_file = [finding for finding in row.findings if finding.code != "image-missing"]
+        from_file += _refuse_script(record)
         image, unusable = self._picture(row)
         if image:
             record.image = f"images/{image.file_name}"
@@ -124,6 +126,16 @@ class Preparer:
             cause = str(refusal)
         message = _("The picture “%(name)s” is missing. %(cause)s You can upload it later.")
         return None, [Finding("image-missing", message % {"name": row.record.image, "cause": cause}, "image")]
+
+
+def _refuse_script(record: Record) -> list[Finding]:
+    """Other text that is no web address goes with the credit, and so into releases. A script must not."""
+    # Browsers pass over blanks and control characters in an address.
+    if not (record.source and _SCRIPT.match(re.sub(r"[\x00-\x20]", "", record.source.url))):
+        return []
+    record.source = replace(record.source, url="")
+    message = _("The source's address was left out: it must start with http:// or https://.")
+    return [Finding("address-refused", message)]
 
 
 def _digest(record: Record) -> str:

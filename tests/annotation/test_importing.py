@@ -149,14 +149,12 @@ def test_an_import_does_not_tell_a_validator_another_item_s_key(world):
 
 
 def test_unknown_terms_and_an_address_that_is_no_link_are_kept_harmlessly(world):
-    imported(
-        world, lines(question(question_type="folklore", source={"url": "javascript:x", "credit": "A book"}))
-    )
+    imported(world, lines(question(question_type="folklore", source={"url": "page 12", "credit": "A book"})))
     item = Item.objects.get()
     assert (item.tags["question_type"], item.source.url, item.source.credit) == (
         "folklore",
         "",
-        "A book; javascript:x",
+        "A book; page 12",
     )
     assert world.project.axes.get(code="question_type").terms.get(code="folklore").retired
     assert codes(item) == ["unknown-term"]

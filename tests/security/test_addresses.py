@@ -8,7 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation.importing.lists import start_list
 from annotation.jobs.running import finish_job
-from annotation.models import OnboardingPlan, Source
+from annotation.models import Item, OnboardingPlan, Source
 from tests.exports.making import imported, sourced
 from tests.world import question
 
@@ -70,6 +70,14 @@ def test_a_source_keeps_only_a_web_address(world, door):
     for number, url in enumerate([*BAD, GOOD]):
         door(world, url, f"Passage {number}.")
     assert list(Source.objects.exclude(url="").values_list("url", flat=True)) == [GOOD]
+
+
+def test_an_import_leaves_out_a_script_address_and_says_so(world):
+    sources = [sourced(0, passage=f"Passage {n}.", url=url, credit="A book") for n, url in enumerate(BAD[:5])]
+    imported(world, [{"source": source} for source in sources])
+    assert list(Source.objects.values_list("url", "credit")) == [("", "A book")] * 5
+    told = [[each["code"] for each in item.draft.file_findings] for item in Item.objects.all()]
+    assert told == [["address-refused"]] * 5
 
 
 def test_a_workshops_recording_is_only_a_web_address(world):

@@ -4,6 +4,7 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 from annotation.management.base import DatabaseCommand, progress_bar, unusable
+from annotation.schema import database_name, has_accounts
 from exports.formats import manifest
 from exports.verifying import CHECKS, run_checks
 
@@ -28,6 +29,8 @@ class Command(DatabaseCommand):
             self._verify_folder(options["folder"], options["json"])
 
     def run(self, **options: Any) -> None:
+        if not has_accounts():
+            self.stderr.write(f"There is nothing to check: {database_name()} has no accounts.")
         with progress_bar("Checking") as watch:
             outcomes = run_checks(options["check"] or list(CHECKS), watch)
         failed = [outcome.name for outcome in outcomes if outcome.faults]
