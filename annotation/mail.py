@@ -18,6 +18,7 @@ from django.utils.translation import ngettext
 
 from annotation import accounts
 from annotation.models import Notice, Project, User
+from annotation.nouns import speaking_of
 
 MOST_NOTICES = 50
 DAY, TRY_AGAIN_AFTER = timedelta(days=1), timedelta(hours=1)
@@ -64,12 +65,20 @@ def send_daily_emails() -> None:
         if not news or not due.filter(pk=user.pk).update(daily_email_at=now):
             continue
         subject = ngettext("%(n)d new notice", "%(n)d new notices", len(news)) % {"n": len(news)}
-        listed = {"notices": news[:MOST_NOTICES], "more": len(news[MOST_NOTICES:])}
+        listed = {
+            "notices": [(each, _words(each)) for each in news[:MOST_NOTICES]],
+            "more": len(news[MOST_NOTICES:]),
+        }
         fates = _send({user.username: _message(user, subject, "mail/notices.txt", **listed)})
         if fates[user.username] is Fate.DELAYED:
             User.objects.filter(pk=user.pk).update(daily_email_at=now - DAY + TRY_AGAIN_AFTER)
         else:
             fresh.filter(user=user, pk__lte=news[-1].pk).update(mailed=True)
+
+
+def _words(notice: Notice) -> str:
+    with speaking_of(notice.project.item_kind):
+        return notice.get_kind_display()
 
 
 def _message(user: User, subject: str, template: str, **context: object) -> EmailMessage:

@@ -43,6 +43,11 @@ def _language(noun: str) -> str:
     return code
 
 
+def speaking_of(kind: Kind) -> translation.override:
+    """A `with` block, for text that is made outside a request."""
+    return translation.override(_language(kind.noun))
+
+
 def speak_of(kind: Kind) -> None:
     """Until the request ends. A job or a command has no such end, so there it does nothing."""
     if _in_request.get() and translation.get_language() != (language := _language(kind.noun)):
