@@ -44,7 +44,8 @@ document.addEventListener("keydown", (event) => {
 document.addEventListener("htmx:afterSettle", () => {
   const problem = document.querySelector("#main [role=alert]:not([hidden])");
   (document.querySelector("[aria-invalid=true]") ?? document.querySelector("#main")).focus({ preventScroll: true });
-  problem?.scrollIntoView({ block: "center" });
+  // After this event htmx scrolls to the top, which on a phone is far from the problem.
+  requestAnimationFrame(() => problem?.scrollIntoView({ block: "center" }));
 });
 
 for (const failure of ["htmx:sendError", "htmx:timeout", "htmx:responseError"]) {

@@ -51,7 +51,7 @@ def test_a_prompt_is_written_answered_judged_and_resolved_by_a_person(site, chro
         expect(validator.get_by_text(REPLIES[True])).to_be_visible()
         validator.keyboard.press("Digit1")
         validator.get_by_role("button", name="Send my rating").click()
-        expect(validator.get_by_text("Choose one of the two.")).to_have_count(1)
+        expect(validator.get_by_text("Choose one of the two.")).to_be_in_viewport()
         validator.get_by_role("radio", name="Inappropriate").check()
         validator.get_by_label("what went wrong").select_option("link_missed")
         check_screen(validator, "judging-rate")
