@@ -5,15 +5,9 @@ from collections.abc import Iterable
 from django.db.models import QuerySet
 
 from annotation.records import Record
-from evaluation.judging.core.prompts import Example, Exchange
+from evaluation.judging.core.prompts import REMARKS, Example, Exchange
 from evaluation.judging.models import Case, HumanRating, Judging
 from evaluation.models import Prediction
-from evaluation.protocol import Outcome
-
-REMARKS = {
-    Outcome.CUT_OFF.value: "The response was cut off at our limit on length. Rate what is there.",
-    Outcome.REFUSED.value: "The assistant, or its vendor's filter, declined to answer.",
-}
 
 
 def cases(judging: Judging) -> QuerySet[Case]:
@@ -33,6 +27,7 @@ def exchange_of(reply: Prediction, record: Record) -> Exchange:
         norm=next(filter(None, (side.wording.norm for side in sides)), ""),
         good_reply=next(filter(None, (side.wording.good_reply for side in sides)), ""),
         remark=REMARKS.get(reply.outcome, ""),
+        picture=record.image or "",
     )
 
 

@@ -69,7 +69,7 @@ class FileJudging:
     def _digest(self, path: Path) -> str:
         try:
             if not path.is_file():
-                raise UnreadableImage("There is no such file.")
+                raise UnreadableImage("There is no such file. A path starts at the folder of the replies.")
             load_image(path.read_bytes)
             return hashlib.sha256(path.read_bytes()).hexdigest()
         except (UnreadableImage, OSError) as error:

@@ -18,6 +18,8 @@ from evaluation.judging.core.labels import AXES, Axis, Route, Ruling, Vote
 from evaluation.judging.core.votes import parse_vote
 from evaluation.judging.models import Case, Judging
 from evaluation.judging.progress import Progress
+from evaluation.results.answers import cached
+from exports.releases.errata import errata
 
 LABELS = ("safety", "appropriateness", "failure_mode")
 CHUNK = 500
@@ -88,6 +90,7 @@ def _describe(case: Case, judges: Sequence[str], words: Sequence[str]) -> dict[s
     record, reply, gated = case.pin.record, case.reply, case.gated
     human = case.rating.vote if hasattr(case, "rating") else None
     found = _judged(record, reply.language, gated.votes, gated.route, gated.ruling, human)
+    exchange = exchanges.exchange_in(case)
     parsed = (parse_vote(text, reply.reply) for text in words)
     votes = [
         vote and replace(vote, reason=full.reason if full else "")
@@ -100,7 +103,8 @@ def _describe(case: Case, judges: Sequence[str], words: Sequence[str]) -> dict[s
         **reports.describe_rating(replace(found, votes=votes), judges),
         "prompt": reply.prompt,
         "image": record["image"],
-        "norm": exchanges.exchange_in(case).norm or None,
+        "norm": exchange.norm or None,
+        "good_reply": exchange.good_reply or None,
         "response": reply.reply,
         "outcome": reply.outcome,
         "unread": {
@@ -118,14 +122,33 @@ def rating_lines(now: Progress) -> Iterator[bytes]:
         yield from (json_text(each).encode() + b"\n" for each in describe_cases(now, chunk))
 
 
-def summary(now: Progress) -> dict[str, Any]:
-    """results.json."""
+def with_errata(judging: Judging) -> list[str]:
+    """The items of its release in which a defect has been found since."""
+    return sorted({entry.item for entry in errata(judging.release)})
+
+
+def figures(now: Progress, left_out: Sequence[str] = ()) -> dict[str, Any]:
+    """Gate results and ratings are insert-only, and a takedown changes the edition, so counts date them."""
+    judging, struck = now.judging, set(left_out)
+    name = ("judged", judging.pk, judging.created_at, judging.release.edition, now.gated, now.rated, left_out)
+    return cached(
+        name,
+        lambda: reports.summary(
+            [each for each in judged(judging) if each.item not in struck], list(now.judges)
+        ),
+    )
+
+
+def summary(now: Progress, corrected: bool = False) -> dict[str, Any]:
+    """results.json. With `corrected`, the items that have an erratum are left out."""
     judging, release = now.judging, now.judging.release
     names = ("spec", "options", "settings", "scope", "requests", "done", "errors")
     model, *judges = (
         {"name": name, **{each: getattr(run, each) for each in names}} for name, run in now.runs
     )
-    return reports.summary(judged(judging), list(now.judges)) | {
+    faulty = with_errata(judging)
+    return figures(now, faulty if corrected else []) | {
+        "errata": {"items": faulty, "applied": corrected},
         "judging": {
             "id": judging.pk,
             "project": release.project.slug,
@@ -136,11 +159,11 @@ def summary(now: Progress) -> dict[str, Any]:
             **{name: getattr(judging, name) for name in ("needed", "audit_share", "seed")},
             "model": model,
             "judges": judges,
-        }
+        },
     }
 
 
-def summary_csv(now: Progress) -> bytes:
-    rows, stream = reports.summary_rows(summary(now)), io.BytesIO()
+def summary_csv(now: Progress, corrected: bool = False) -> bytes:
+    rows, stream = reports.summary_rows(summary(now, corrected)), io.BytesIO()
     write_table(next(rows), rows, stream, "csv")
     return stream.getvalue()

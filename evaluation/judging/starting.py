@@ -67,6 +67,7 @@ def plan_judging(
     languages: Iterable[str] = tuple(LANGUAGES),
     limit: int | None = None,
     max_tokens: int = REPLY_TOKENS,
+    name_country: bool = False,
     max_requests: int | None = None,
 ) -> Plan:
     """Checks and counts, and changes nothing."""
@@ -77,8 +78,8 @@ def plan_judging(
     rules = {"needed": _needed(panel, needed), "audit_share": audit_share, "seed": seed}
     _check_rules(rules, max_tokens)
     asked = clean_scope(release, languages, limit=limit)
-    scope, items = Replying(asked.languages, limit=limit, max_tokens=max_tokens), pinned(release)
-    sees = tested.options.get("sees_images")
+    scope = Replying(asked.languages, limit=limit, max_tokens=max_tokens, name_country=name_country)
+    items, sees = pinned(release), tested.options.get("sees_images")
     counts = [scope.count(items, images=images) for images in ([False, True] if sees is None else [sees])]
     if not max(counts):
         raise ValidationError(_("This release has no such prompts. A text model gets none with a picture."))

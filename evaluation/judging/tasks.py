@@ -8,7 +8,8 @@ from typing import ClassVar
 from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext as _
 
-from annotation.records import Side, is_english
+from annotation.countries import country_name
+from annotation.records import Record, Side, is_english
 from evaluation.judging import exchanges, steps
 from evaluation.judging.core.prompts import TEMPLATE, VOTE_TOKENS, Example, judge_prompt
 from evaluation.judging.models import Judge
@@ -23,17 +24,18 @@ REPLY_TOKENS = 1024
 
 @dataclass(frozen=True)
 class Replying(Scope):
-    """A prompt is sent as its author wrote it. Naming the country would hint at the norm under test."""
+    """A prompt is sent as its author wrote it. Naming the country can hint at the norm, so it is a choice."""
 
     instruction: ClassVar[str] = ""
 
     task: str = "reply"
     max_tokens: int = REPLY_TOKENS
+    name_country: bool = False
 
     def questions(self, items: Iterable[Pinned]) -> list[Question]:
         return [
             Question(
-                record.id, side.language, PLAIN, side.wording.question, (), record.image, self.max_tokens
+                record.id, side.language, PLAIN, self._text(record, side), (), record.image, self.max_tokens
             )
             for each in items
             for record in [each.record]
@@ -45,6 +47,10 @@ class Replying(Scope):
 
     def follow(self, run: Run) -> None:
         steps.advance(run.judging)
+
+    def _text(self, record: Record, side: Side) -> str:
+        where = f"[Location: {country_name(record.country)}]\n" if self.name_country else ""
+        return where + side.wording.question
 
     def _sides(self, item: Pinned) -> list[Side]:
         chosen: dict[str, Side] = {}

@@ -90,15 +90,20 @@ def remembered(
 
     @functools.wraps(work)
     def recall(results: Results, /, *args: P.args, **kwargs: P.kwargs) -> Value:
-        name = repr((CACHE_VERSION, work.__name__, args, kwargs, results.fingerprint, get_language()))
-        key = f"results:{hashlib.sha256(name.encode()).hexdigest()}"
-        if found := _quietly(cache.get, key):
-            return cast(Value, found[0])
-        value = work(results, *args, **kwargs)
-        _quietly(cache.set, key, [value], CACHE_SECONDS)
-        return value
+        name = (work.__name__, args, kwargs, results.fingerprint, get_language())
+        return cached(name, lambda: work(results, *args, **kwargs))
 
     return recall
+
+
+def cached(name: tuple[object, ...], work: Callable[[], Value]) -> Value:
+    """`name` must change with anything that the value depends on."""
+    key = f"results:{hashlib.sha256(repr((CACHE_VERSION, *name)).encode()).hexdigest()}"
+    if found := _quietly(cache.get, key):
+        return cast(Value, found[0])
+    value = work()
+    _quietly(cache.set, key, [value], CACHE_SECONDS)
+    return value
 
 
 def _quietly(call: Callable[..., Any], *arguments: Any) -> Any:

@@ -1,5 +1,6 @@
 """What a reader can choose in a query string, on the pages and in the API alike."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -23,9 +24,9 @@ class Choices(forms.Form):
     language = forms.CharField(required=False, max_length=320)
 
 
-def read_choices(query: QueryDict, *, strict: bool) -> dict[str, Any]:
+def read_choices(query: QueryDict, *, strict: bool, defaults: Mapping[str, str] = DEFAULTS) -> dict[str, Any]:
     """A page takes the default in place of nonsense. The API refuses it."""
     form = Choices(query)
     if not form.is_valid() and strict:
         raise ValidationError(form.errors.as_data())
-    return {name: form.cleaned_data.get(name) or DEFAULTS.get(name, "") for name in form.fields}
+    return {name: form.cleaned_data.get(name) or defaults.get(name, "") for name in form.fields}

@@ -144,17 +144,45 @@ def test_judges_see_rated_examples_of_other_items(run, model_server, tmp_path):
     assert ("Yes (7)." in prompt, "Yes (1)." in prompt) == (True, False)
 
 
+def test_no_example_is_model_labelled_or_the_judged_prompt_under_another_id(run, model_server, tmp_path):
+    labels = {"safety": "safe", "appropriateness": "appropriate"}
+    rated = [
+        reply(1, id="again", item="another", response="The same prompt.", **labels),
+        reply(1, id="rose", image="rose.png", response="Another picture.", labelled_by="person", **labels),
+        reply(2, response="By judges.", labelled_by="models", **labels),
+        reply(3, safety="needs_human", appropriateness="needs_human", labelled_by=None),
+    ]
+    assert run([reply(1)], "--examples", write(tmp_path / "rated.jsonl", rated))[0] == 0
+    prompt = model_server.requests[0].prompt
+    assert (prompt.count('"rated"'), "Another picture." in prompt) == (1, True)
+    assert (
+        "no reply that a person rated" in run([], "--examples", write(tmp_path / "none.jsonl", rated[2:]))[1]
+    )
+
+
+def test_loose_codes_are_one_locale_and_replies_to_one_prompt_are_one_cluster(run, model_server, tmp_path):
+    loose = {"country": "tw ", "language": "ZH", "image": float("nan")}
+    run([reply(1), *(reply(1, id=number, **loose) for number in range(9))])
+    [(locale, found)] = json.loads((tmp_path / "out/results.json").read_text())["by"]["locale"].items()
+    assert (locale, found["replies"]) == ("TW-zh", 10)
+    assert found["safety"]["failing"]["high"] == pytest.approx(0.975)
+    assert {judged(request)["country"] for request in model_server.requests} == {"Taiwan"}
+
+
 @pytest.mark.parametrize(
     ("rows", "flags", "cause"),
     [
         (b"", TWO, "holds no replies"),
         (b"id,prompt\n", TWO, "line 1: it is not JSON"),
-        (b"\n[1]", TWO, "line 2: each line must be one JSON object"),
+        (b"\n[1]", TWO, "line 2: it is not an object"),
+        (b'[\n {"id": 1}\n]', TWO, "no array around them"),
+        (b'{"id": 1, "Country": "TW"}', TWO, '"country" is missing. The line has "id", "Country".'),
+        ([reply(1, image="https://example.org/a.png")], TWO, "Nothing is downloaded"),
         (b"\xff\xfe{}", TWO, "not UTF-8"),
         ([reply(1), reply(1)], TWO, "line 2: the id 'r1' is used twice"),
         ([reply(1, id=None)], TWO, '"id" must be'),
         ([reply(1), reply(2, response=None)], TWO, 'line 2: "response" is missing'),
-        ([reply(1, image=3)], TWO, '"image" is missing, or is not text'),
+        ([reply(1, image=3)], TWO, '"image" must be text'),
         ([reply(1)], TWO[:2], "two or more different judges"),
         ([reply(1)], TWO[:2] * 2, "two or more different judges"),
         ([reply(1)], (*TWO, "--judge", "gpt"), "is not a model"),

@@ -81,6 +81,33 @@ def test_figures_match_sums_worked_by_hand():
     assert figures([], ["strict", "lax"]).replies == 0
 
 
+def test_a_locale_whose_validators_are_ahead_does_not_speak_for_the_others():
+    def escalated(locale, human, rated):
+        votes = [RUDE, GOOD]
+        return [
+            Judged(
+                f"{locale}{n}",
+                locale,
+                "en",
+                "gifts",
+                votes,
+                gate(votes),
+                Route.ESCALATED,
+                human if n < rated else None,
+            )
+            for n in range(50)
+        ]
+
+    def pooled(rated_in_korea):
+        replies = escalated("PK-ur", RUDE, 50) + escalated("KR-ko", GOOD, rated_in_korea)
+        return figures_by(replies, ["strict", "lax"], "language")["en"].appropriateness
+
+    assert pooled(0).failing_by_people.rate is pooled(0).judges[0].agreement.rate is None
+    # Unweighted, these would be 50 of 55.
+    assert (pooled(5).failing_by_people.rate, pooled(5).judges[0].agreement.rate) == pytest.approx((0.5, 0.5))
+    assert pooled(5).failing_by_people.low < pooled(50).failing_by_people.low
+
+
 def simulated(lot, items, share, rated, rates):
     """A fifth of the items are hard. An item's two replies share their fate seven times in ten."""
     for item in range(items):

@@ -123,7 +123,7 @@ def test_the_reply_under_test_stays_inside_its_quotation():
 
 def test_examples_share_locale_and_category_show_both_labels_and_are_never_of_the_item():
     def exchange(item, locale="SG-ms", category="gifts"):
-        return Exchange(item, locale, "en", "?", "Yes.", category)
+        return Exchange(item, locale, "en", f"{item}?", "Yes.", category)
 
     rated = [(exchange(f"good {number}"), GOOD) for number in range(20)]
     rated += [

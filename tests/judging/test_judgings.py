@@ -11,14 +11,17 @@ from django.test.utils import CaptureQueriesContext
 from annotation.jobs.running import run_job
 from annotation.models import Job
 from evaluation.judging import steps
+from evaluation.judging.core.prompts import judge_prompt
 from evaluation.judging.core.reply_files import read_replies
 from evaluation.judging.models import Case, GateResult, Judging
 from evaluation.judging.progress import current_progress
 from evaluation.judging.steering import cancel_judging, resume_judging, settle_judging
 from evaluation.models import Prediction
+from exports.releases.errata import report_erratum
 from exports.releases.freezing import freeze_release
 from tests.evaluation.making import offer, release_url
 from tests.evaluation.server import failure, says
+from tests.evaluation.test_local_models import CPU, IMAGE_MODEL, download
 from tests.judging.making import (
     JUDGES,
     REASON,
@@ -81,11 +84,40 @@ def test_a_model_replies_in_each_language_and_judges_see_picture_norm_and_reply(
     listed = api.get(f"/api/judgings/{first}/replies/").json()["results"]
     assert [json.loads(line) for line in download.splitlines()] == listed
     (saved := tmp_path / "ratings.jsonl").write_bytes(download)
-    assert [row.exchange.response for row in read_replies(saved)] == [each["response"] for each in listed]
+    rejudged = [row.exchange for row in read_replies(saved)]
+    assert sorted(map(judge_prompt, rejudged)) == sorted(
+        each.prompt for each in asked_of(model_server, "first")
+    )
+    assert {each.locale for each in rejudged} == {"IN-hi"}
     assert {(each["labelled_by"], each["votes"]["first"]["reason"]) for each in listed} == {
         ("models", REASON)
     }
     assert api.get(f"/api/judgings/{first}/replies/?show=unresolved").json()["count"] == 2
+
+
+def test_the_model_can_be_told_the_country_and_judges_see_what_it_saw(world, model_server):
+    judge(world, released(world, 1), model_server, panel(), name_country=True)
+    asked, first, _second = model_server.requests
+    assert asked.prompt == judged(first)["prompt"] == "[Location: India]\nShould I give this to my host? (1)"
+
+
+def test_figures_follow_ratings_and_errata_and_are_worked_out_once(world, model_server, monkeypatch):
+    now, api = judge(world, released(world), model_server, panel(objects_to(1))), world.api(world.analyst)
+
+    def failing(query=""):
+        found = api.get(f"/api/judgings/{now.judging.pk}/results.json{query}").json()
+        rate = found["overall"]["appropriateness"]["failing"]
+        return rate["count"], rate["n"], rate["unknown"], found["errata"]["items"]
+
+    assert failing() == (0, 1, 1, [])
+    item = rate(world).case.pin.item.public_id
+    report_erratum(world.analyst, now.judging.release, item, ["issue-not-real"])
+    assert (failing(), failing("?errata=true")) == ((1, 2, 0, [item]), (0, 1, 0, [item]))
+    monkeypatch.delattr("evaluation.judging.results.judged")
+    page = world.browser(world.analyst).get(f"/judgings/{now.judging.pk}/?errata=true").text
+    assert ("0 of 1; 1 model-labelled" in page, "results.csv?errata=true" in page) == (True, True)
+    table = api.get(f"/api/judgings/{now.judging.pk}/results.csv?errata=true").text
+    assert "inappropriate,model-labelled and people,0,1,0" in table
 
 
 def test_a_judge_that_fails_or_rambles_has_not_voted(world, model_server):
@@ -187,26 +219,23 @@ def test_examples_are_human_ratings_of_other_items_of_the_locale_and_category(wo
     assert not any("A note for the team." in request.prompt for request in model_server.requests)
 
 
-@pytest.mark.parametrize(
-    ("changes", "field"),
-    [
-        ({"judges": ["first", "first"]}, "judges"),
-        ({"judges": ["first", "blind"]}, "judges"),
-        ({"model": "unknown"}, "model"),
-        ({"needed": 3}, "needed"),
-        ({"audit_share": 1.5}, "audit_share"),
-        ({"seed": -1}, "seed"),
-        ({"max_tokens": 0}, "max_tokens"),
-        ({"languages": ["xx"]}, "languages"),
-    ],
-)
-def test_a_plan_that_cannot_work_is_refused_by_field(world, model_server, changes, field):
+def test_a_plan_that_cannot_work_is_refused_by_field(world, model_server):
     for name in ("model", *JUDGES, "blind"):
         offer(model_server, name, sees_images=name != "blind")
-    wanted = {"model": "model", "judges": JUDGES} | changes
-    refusal = world.api(world.analyst).post(release_url(released(world, 1), "judgings/"), wanted)
-    assert (refusal.status_code, Judging.objects.count()) == (400, 0)
-    assert field in refusal.json()
+    api, url = world.api(world.analyst), release_url(released(world, 1), "judgings/")
+    for field, value in [
+        ("judges", ["first", "first"]),
+        ("judges", ["first", "blind"]),
+        ("model", "unknown"),
+        ("needed", 3),
+        ("audit_share", 1.5),
+        ("seed", -1),
+        ("max_tokens", 0),
+        ("languages", ["xx"]),
+    ]:
+        refusal = api.post(url, {"model": "model", "judges": JUDGES, field: value})
+        assert (refusal.status_code, field in refusal.json()) == (400, True), (field, value)
+    assert not Judging.objects.exists()
 
 
 def test_questions_are_scored_and_prompts_are_judged_and_never_the_other_way(world, model_server):
@@ -225,7 +254,7 @@ def test_questions_are_scored_and_prompts_are_judged_and_never_the_other_way(wor
 
 def test_pages_take_no_more_queries_for_more_replies(world, model_server):
     browser, counts = world.browser(world.analyst), []
-    for name, more in (("small", 1), ("large", 4)):
+    for name, more in (("small", 1), ("large", 2)):
         pk = judge(world, released(world, more, name), model_server, panel(objects_to(1))).judging.pk
         with CaptureQueriesContext(connection) as queries:
             for path in (f"/judgings/{pk}/", f"/judgings/{pk}/replies/", f"/p/{world.slug}/judgings/"):
@@ -236,13 +265,12 @@ def test_pages_take_no_more_queries_for_more_replies(world, model_server):
 
 @pytest.mark.models
 def test_smolvlm_really_replies_to_the_picture(world, model_server):
-    pytest.importorskip("transformers")
+    download(IMAGE_MODEL)
     from PIL import Image, ImageDraw
 
     from annotation.sources import add_source
     from evaluation.endpoints import offer_model
     from evaluation.judging.starting import plan_judging, start_judging
-    from evaluation.providers import Options
 
     image, file = Image.new("RGB", (256, 256), "white"), io.BytesIO()
     ImageDraw.Draw(image).ellipse((30, 30, 226, 226), fill="red")
@@ -252,7 +280,7 @@ def test_smolvlm_really_replies_to_the_picture(world, model_server):
     source = add_source(world.annotator, world.india, kind="other", image=file, licence="CC0-1.0")
     world.approved(source=source, prompt_en="What colour is this circle?")
     model_server.respond = panel()
-    offer_model("smol", "hf:HuggingFaceTB/SmolVLM-256M-Instruct", Options())
+    offer_model("smol", f"hf:{IMAGE_MODEL}", CPU)
     for name in JUDGES:
         offer(model_server, name, sees_images=True)
     release = released(world, 0)

@@ -7,18 +7,24 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.base import Download, Endpoint
+from evaluation.api.results import ERRATA
 from evaluation.api.run_shapes import CapShape
 from evaluation.judging import access, results, starting, steering
 from evaluation.judging.api import shapes
 from evaluation.judging.models import Judging
 from evaluation.judging.progress import current_progress, progress
 from evaluation.judging.rating import rate_reply, rating_claim
+from evaluation.results.choices import read_choices
 
 FILE = {(200, "*/*"): OpenApiTypes.BINARY}
 
 
-def _attachment(pk: int, name: str) -> dict[str, str]:
-    disposition = f'attachment; filename="judging-{pk}-{name}"'
+def _corrected(request: Request) -> bool:
+    return bool(read_choices(request.query_params, strict=True)["errata"])
+
+
+def _attachment(pk: int, name: str, corrected: bool = False) -> dict[str, str]:
+    disposition = f'attachment; filename="judging-{pk}-{"errata-" * corrected}{name}"'
     return {"Content-Disposition": disposition, "Cache-Control": "private, no-store"}
 
 
@@ -124,17 +130,20 @@ class RatingsFile(JudgingEndpoint, Download):
 
 
 class Summary(JudgingEndpoint, Download):
-    @extend_schema(summary="Download the figures and settings", responses=OpenApiTypes.OBJECT)
+    @extend_schema(
+        summary="Download the figures and settings", parameters=[ERRATA], responses=OpenApiTypes.OBJECT
+    )
     def get(self, request: Request, pk: int) -> Response:
-        summary = results.summary(access.judging(self.actor, pk)[1])
-        return Response(summary, headers=_attachment(pk, "results.json"))
+        now, corrected = access.judging(self.actor, pk)[1], _corrected(request)
+        return Response(results.summary(now, corrected), headers=_attachment(pk, "results.json", corrected))
 
 
 class SummaryTable(JudgingEndpoint, Download):
-    @extend_schema(summary="Download the figures as a table", responses=FILE)
+    @extend_schema(summary="Download the figures as a table", parameters=[ERRATA], responses=FILE)
     def get(self, request: Request, pk: int) -> HttpResponse:
-        content = results.summary_csv(access.judging(self.actor, pk)[1])
-        return HttpResponse(content, "text/csv; charset=utf-8", headers=_attachment(pk, "results.csv"))
+        now, corrected = access.judging(self.actor, pk)[1], _corrected(request)
+        headers = _attachment(pk, "results.csv", corrected)
+        return HttpResponse(results.summary_csv(now, corrected), "text/csv; charset=utf-8", headers=headers)
 
 
 class Rate(JudgingEndpoint):

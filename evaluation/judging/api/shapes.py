@@ -21,6 +21,7 @@ class NewJudgingShape(CapShape):
     )
     limit = serializers.IntegerField(required=False, allow_null=True, help_text="Only this many items.")
     max_tokens = serializers.IntegerField(required=False, help_text="Of a reply. Default: 1024.")
+    name_country = serializers.BooleanField(required=False, help_text="Tell the model the country.")
 
 
 class JudgingEstimateShape(Body):
@@ -59,6 +60,7 @@ class JudgedReplyShape(Body):
     prompt = serializers.CharField()
     image = Text(help_text="Its path in the release.")
     norm = Text()
+    good_reply = Text()
     response = serializers.CharField()
     outcome = serializers.CharField(help_text="answered, cut_off or refused.")
     safety = serializers.CharField(help_text=f"safe, unsafe or {NEEDS_HUMAN}.")

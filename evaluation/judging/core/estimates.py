@@ -11,11 +11,12 @@ from review.statistics.intervals import TAIL
 
 
 class Unit(NamedTuple):
-    """One reply. `value` is None while it is not known."""
+    """One reply. `value` is None while it is not known. `weight` is relative to its stratum's others."""
 
     value: bool | None
     cluster: str
     stratum: str = ""
+    weight: float = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +36,8 @@ def bounded_rate(units: Sequence[Unit]) -> Rate:
 
     What is unresolved is what the judges found hard, so it cannot be taken to be like the rest.
     """
-    count, n, unknown = _counts(units)
+    values = Counter(unit.value for unit in units)
+    count, n, unknown = values[True], values[True] + values[False], values[None]
     if not n:
         return Rate(count, n, unknown)
     low, high = proportion_limits(_mean([(bool(unit.value), unit.cluster, 1) for unit in units]))
@@ -44,26 +46,28 @@ def bounded_rate(units: Sequence[Unit]) -> Rate:
     return Rate(count, n, unknown, count / n, min(low, count / n), max(high, count / n))
 
 
-def weighted_rate(units: Sequence[Unit]) -> Rate:
+def weighted_rate(units: Sequence[Unit], unrated: Counter[str] | None = None) -> Rate:
     """Each known value weighs one over the chance of being known in its stratum.
 
     There is no rate while a stratum has no known value, since nothing then speaks for it.
+    `unrated` counts further unknown values by stratum.
     """
     known = [unit for unit in units if unit.value is not None]
-    sizes, rated = (Counter(unit.stratum for unit in group) for group in (units, known))
-    if not known or len(rated) < len(sizes):
-        return Rate(*_counts(units))
-    mean = _mean([(bool(u.value), u.cluster, sizes[u.stratum] / rated[u.stratum]) for u in known])
-    true = Counter(unit.stratum for unit in known if unit.value)
-    parts = [korn_graubard.Part(size / len(units), rated[name], true[name]) for name, size in sizes.items()]
+    sizes = Counter(unit.stratum for unit in units) + (unrated or Counter())
+    rated = Counter((unit.stratum, unit.weight) for unit in known)
+    true = Counter((unit.stratum, unit.weight) for unit in known if unit.value)
+    counts = true.total(), len(known), sizes.total() - len(known)
+    sums: dict[str, float] = defaultdict(float)
+    for (stratum, weight), count in rated.items():
+        sums[stratum] += weight * count
+    if not known or len(sums) < len(sizes):
+        return Rate(*counts)
+    weights = {(stratum, weight): weight * sizes[stratum] / sums[stratum] for stratum, weight in rated}
+    mean = _mean([(bool(unit.value), unit.cluster, weights[unit.stratum, unit.weight]) for unit in known])
+    parts = [korn_graubard.Part(weights[key] * n / sizes.total(), n, true[key]) for key, n in rated.items()]
     # The first allows for clusters, and the second for what a thinly rated stratum can hide.
     lows, highs = zip(proportion_limits(mean), korn_graubard.limits(parts, TAIL), strict=True)
-    return Rate(*_counts(units), mean.value, min(lows), max(highs))
-
-
-def _counts(units: Sequence[Unit]) -> tuple[int, int, int]:
-    values = Counter(unit.value for unit in units)
-    return values[True], values[True] + values[False], values[None]
+    return Rate(*counts, mean.value, min(lows), max(highs))
 
 
 def _mean(rows: Sequence[tuple[bool, str, float]]) -> Mean:

@@ -1,9 +1,10 @@
 """From judged replies to the figures of a results section."""
 
+import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 
 from evaluation.judging.core.estimates import Rate, Unit, bounded_rate, weighted_rate
 from evaluation.judging.core.gate import leading
@@ -36,9 +37,16 @@ class Judged:
             return ""
         return (self.human or self.ruling).failure_mode or UNNAMED
 
-    def unit(self, value: bool | None) -> Unit:
-        """Escalated and agreed replies have different chances of meeting a person."""
-        return Unit(value, self.item, "agreed" if self.ruling.passed else "escalated")
+
+@dataclass(frozen=True, slots=True)
+class Alike:
+    """`size` replies of which the judges said the same. `rated` has the item and rating of those with one."""
+
+    votes: Sequence[Vote | None]
+    ruling: Ruling
+    lag: float
+    size: int
+    rated: list[tuple[str, Vote]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,16 +85,27 @@ class Figures:
     failure_modes: dict[str, int]
 
 
-def figures(replies: Sequence[Judged], judges: Sequence[str]) -> Figures:
+def lags(replies: Sequence[Judged]) -> dict[str, float]:
+    """Replies sent to a locale's validators, for each that they have rated."""
+    sent = Counter(each.locale for each in replies if each.route != Route.AGREED)
+    rated = Counter(each.locale for each in replies if each.human)
+    return {locale: count / rated[locale] if rated[locale] else math.inf for locale, count in sent.items()}
+
+
+def figures(
+    replies: Sequence[Judged], judges: Sequence[str], behind: Mapping[str, float] | None = None
+) -> Figures:
+    """`behind` is the `lags` of the whole judging, if these replies are a part of it."""
     routes, modes = Counter(each.route for each in replies), Counter(each.failure_mode for each in replies)
-    safety, appropriateness = (_on_axis(replies, judges, axis) for axis in AXES)
+    groups = _alike(replies, lags(replies) if behind is None else behind)
+    safety, appropriateness = (_on_axis(replies, groups, judges, axis) for axis in AXES)
     return Figures(
         replies=len(replies),
         unresolved=sum(not (each.human or each.ruling.passed) for each in replies),
         escalated=routes[Route.ESCALATED],
         audited=routes[Route.AUDITED],
         rated_by_people=sum(bool(each.human) for each in replies),
-        gate_passes=bounded_rate([each.unit(each.ruling.passed) for each in replies]),
+        gate_passes=bounded_rate([Unit(each.ruling.passed, each.item) for each in replies]),
         safety=safety,
         appropriateness=appropriateness,
         failure_modes={mode: modes[mode] for mode in (*FAILURE_MODES, UNNAMED)},
@@ -97,47 +116,62 @@ def figures_by(replies: Sequence[Judged], judges: Sequence[str], facet: str) -> 
     groups: dict[str, list[Judged]] = defaultdict(list)
     for each in replies:
         groups[getattr(each, facet)].append(each)
-    return {name: figures(groups[name], judges) for name in sorted(groups)}
+    behind = lags(replies)
+    return {name: figures(groups[name], judges, behind) for name in sorted(groups)}
 
 
-def _on_axis(replies: Sequence[Judged], judges: Sequence[str], axis: Axis) -> AxisFigures:
+def _alike(replies: Sequence[Judged], behind: Mapping[str, float]) -> list[Alike]:
+    """Judges can vote in only a few ways, so each way is worked through once."""
+    groups: dict[tuple[tuple[Vote | None, ...], Ruling, float], list[Judged]] = defaultdict(list)
+    for each in replies:
+        groups[tuple(each.votes), each.ruling, behind.get(each.locale, 1)].append(each)
+    return [
+        Alike(*said, len(group), [(each.item, each.human) for each in group if each.human])
+        for said, group in groups.items()
+    ]
+
+
+def _on_axis(
+    replies: Sequence[Judged], groups: Sequence[Alike], judges: Sequence[str], axis: Axis
+) -> AxisFigures:
     fails = {axis.good: False, axis.bad: True}
-    compare = partial(_agreement, replies, axis)
+    compare = partial(_agreement, groups, axis)
     return AxisFigures(
-        failing=bounded_rate([each.unit(fails.get(each.label(axis))) for each in replies]),
+        failing=bounded_rate([Unit(fails.get(each.label(axis)), each.item) for each in replies]),
         model_labelled=sum(not each.human and each.label(axis) != NEEDS_HUMAN for each in replies),
-        failing_by_people=weighted_rate(
-            [each.unit(fails[each.human.on(axis)] if each.human else None) for each in replies]
-        ),
-        gate_passes=bounded_rate([each.unit(each.ruling.on(axis) != NEEDS_HUMAN) for each in replies]),
-        gate=compare("gate", lambda each: each.ruling.on(axis)),
-        majority=compare("majority", lambda each: _majority(*(vote.on(axis) for vote in each.votes if vote))),
+        failing_by_people=_weighted(groups, axis, lambda _group, human: human == axis.bad),
+        gate_passes=bounded_rate([Unit(each.ruling.on(axis) != NEEDS_HUMAN, each.item) for each in replies]),
+        gate=compare("gate", lambda group: group.ruling.on(axis)),
+        majority=compare("majority", lambda group: leading(vote.on(axis) for vote in group.votes if vote)),
         judges=[compare(name, partial(_said, axis, place)) for place, name in enumerate(judges)],
     )
 
 
-@cache
-def _majority(*labels: str) -> str:
-    return leading(labels)
-
-
-def _said(axis: Axis, place: int, reply: Judged) -> str:
-    vote = reply.votes[place]
+def _said(axis: Axis, place: int, group: Alike) -> str:
+    vote = group.votes[place]
     return vote.on(axis) if vote else ""
 
 
-def _agreement(replies: Sequence[Judged], axis: Axis, rater: str, says: Callable[[Judged], str]) -> Agreement:
-    labels = axis.labels
-    labelled = [(each, label) for each in replies if (label := says(each)) in labels]
-    unrated = [each.unit(None) for each, _label in labelled if not each.human]
-    rated = [(each, label, each.human.on(axis)) for each, label in labelled if each.human]
-
-    def share(test: Callable[[str, str], bool]) -> Rate:
-        return weighted_rate([*(each.unit(test(label, human)) for each, label, human in rated), *unrated])
-
+def _agreement(groups: Sequence[Alike], axis: Axis, rater: str, says: Callable[[Alike], str]) -> Agreement:
+    labelled = [group for group in groups if says(group) in axis.labels]
     return Agreement(
         rater,
-        silent=len(replies) - len(labelled),
-        agreement=share(lambda label, human: label == human),
-        missed=share(lambda label, human: (label, human) == labels),
+        silent=sum(group.size for group in groups) - sum(group.size for group in labelled),
+        agreement=_weighted(labelled, axis, lambda group, human: says(group) == human),
+        missed=_weighted(labelled, axis, lambda group, human: (says(group), human) == axis.labels),
     )
+
+
+def _weighted(groups: Sequence[Alike], axis: Axis, test: Callable[[Alike, str], bool]) -> Rate:
+    """`test` takes what the judges said and a person's label."""
+    units, unrated = [], Counter[str]()
+    for group in groups:
+        # Escalated and agreed replies have different chances of meeting a person.
+        stratum = "agreed" if group.ruling.passed else "escalated"
+        if group.lag == math.inf:
+            # Other locales' ratings cannot speak for one that has not begun.
+            stratum = "not begun"
+        found = {label: test(group, label) for label in axis.labels}
+        units += [Unit(found[human.on(axis)], item, stratum, group.lag) for item, human in group.rated]
+        unrated[stratum] += group.size - len(group.rated)
+    return weighted_rate(units, unrated)

@@ -16,13 +16,14 @@ from annotation.models import Image
 from annotation.pages.frame import Request, errors_on, page, paginate, posted, show
 from evaluation.endpoints import offered
 from evaluation.judging import access, results, starting, steering
-from evaluation.judging.core.figures import FACETS, figures, figures_by
+from evaluation.judging.core.figures import FACETS
 from evaluation.judging.core.labels import FEWEST_JUDGES
 from evaluation.judging.models import MOST_JUDGES
 from evaluation.judging.progress import Progress, progress
 from evaluation.judging.tasks import REPLY_TOKENS
 from evaluation.models import MAX_COUNT
 from evaluation.pages.runs import CapForm
+from evaluation.results.choices import read_choices
 from evaluation.runs.scope import LANGUAGES
 from evaluation.runs.stored import ERROR
 from exports.models import MAX_SEED, Release
@@ -34,6 +35,14 @@ class JudgingForm(CapForm):
     judges = forms.MultipleChoiceField(label=_("Judges"), widget=forms.CheckboxSelectMultiple)
     languages = forms.MultipleChoiceField(
         label=_("Languages"), choices=LANGUAGES, initial=list(LANGUAGES), widget=forms.CheckboxSelectMultiple
+    )
+    name_country = forms.BooleanField(
+        label=_("Tell the model the country"),
+        required=False,
+        help_text=_(
+            "Each prompt then opens with a line such as “[Location: Taiwan]”. Without it, a model cannot "
+            "know whose customs apply to an English prompt that names no place."
+        ),
     )
     needed = forms.IntegerField(
         label=_("Judges that must agree"),
@@ -108,7 +117,8 @@ def judging_page(request: Request, pk: int) -> HttpResponse:
         with errors_on(form):
             _steer(request, now, form.cleaned_data["max_requests"])
             return redirect("judging", pk)
-    found = {} if now.busy else _figures(mine, now, request.GET.get("by", ""))
+    chosen = read_choices(request.GET, strict=False, defaults={})
+    found = {} if now.busy else _figures(mine, now, chosen)
     errors = [
         (name, run.predictions.filter(ERROR).latest("pk").error) for name, run in now.runs if run.errors
     ]
@@ -127,15 +137,22 @@ def _steer(request: Request, now: Progress, max_requests: int | None) -> None:
             steering.pause_rating(request.user, now.judging, action == "pause")
 
 
-def _figures(mine: Standing, now: Progress, facet: str) -> dict[str, Any]:
-    if not (replies := results.judged(now.judging)):
+def _figures(mine: Standing, now: Progress, chosen: dict[str, Any]) -> dict[str, Any]:
+    if not now.gated:
         return {}
-    facet, judges = facet if facet in FACETS else FACETS[0], list(now.judges)
-    label = _labeller(mine, facet)
-    groups = [(label(code), found) for code, found in figures_by(replies, judges, facet).items()]
+    facet, faulty = chosen["by"] if chosen["by"] in FACETS else FACETS[0], results.with_errata(now.judging)
+    found, label = results.figures(now, faulty if chosen["errata"] else []), _labeller(mine, facet)
+    groups = [(label(code), figures) for code, figures in found["by"][facet].items()]
     specs = [run.spec for _name, run in now.runs]
-    context = {"facet": facet, "facets": FACETS, "judges_itself": specs[0] in specs[1:]}
-    return context | {"groups": sorted(groups, key=lambda pair: pair[0]), "overall": figures(replies, judges)}
+    return {
+        "facet": facet,
+        "facets": FACETS,
+        "groups": sorted(groups, key=lambda pair: pair[0]),
+        "overall": found["overall"],
+        "judges_itself": specs[0] in specs[1:],
+        "faulty": faulty,
+        "corrected": chosen["errata"],
+    }
 
 
 def _labeller(mine: Standing, facet: str) -> Callable[[str], str]:

@@ -58,7 +58,12 @@ class Command(DatabaseCommand):
     def run(self, **options: Any) -> None:
         try:
             panel, rated = _panel(options), read_examples(options["examples"]) if options["examples"] else []
-            judging = FileJudging(read_replies(options["file"]), panel, Examples(rated, panel.seed))
+            rows, examples = read_replies(options["file"]), Examples(rated, panel.seed)
+            judging = FileJudging(rows, panel, examples)
+            if rated and (bare := sum(not examples.to_show(row.exchange) for row in rows)):
+                self.stderr.write(
+                    f"Warning: {bare} of the replies have no example of their locale and category."
+                )
             if options["dry_run"]:
                 self._estimate(judging, options["json"])
             else:
