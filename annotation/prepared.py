@@ -6,13 +6,15 @@ the same few dozen over and over. Everywhere else, a plain QuerySet is the right
 
 import copy
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import BigIntegerField, CharField, DateTimeField, Expression, QuerySet
+from django.db.transaction import TransactionManagementError
 
 Row = TypeVar("Row")
 Argument = int | str | datetime
@@ -57,6 +59,8 @@ class Prepared(Generic[Row]):
         shape = tuple(len(each) if isinstance(each, list) else _kind(each) for each in arguments)
         if not (compiled := self.compiled(shape, **fixed)):
             return []
+        if compiled.rows.query.select_for_update and not connections[DEFAULT_DB_ALIAS].in_atomic_block:
+            raise TransactionManagementError(f"{self.build.__name__} locks rows, and needs a transaction.")
         values = [value for each in arguments for value in (each if isinstance(each, list) else [each])]
         params = [_adapt(values[p.position]) if isinstance(p, Gap) else p for p in compiled.params]
         # Copies, because threads share what was compiled and each has a connection of its own.
@@ -68,7 +72,8 @@ class Prepared(Generic[Row]):
         rows: Any = type(compiled.rows)(compiled.rows.model, query)
         for name in ("_iterable_class", "_fields", "_prefetch_related_lookups"):
             setattr(rows, name, getattr(compiled.rows, name))
-        return list(rows)
+        with _planned_once(compiler.connection):
+            return list(rows)
 
     def first(self, *arguments: Argument | list[int], **fixed: Any) -> Row | None:
         return next(iter(self(*arguments, **fixed)), None)
@@ -83,6 +88,25 @@ class Prepared(Generic[Row]):
         return compiled
 
 
+@contextmanager
+def _planned_once(connection: Any) -> Iterator[None]:
+    """PostgreSQL takes longer to plan these than to run them. Django by itself never lets it keep a plan."""
+    if connection.vendor != "postgresql":
+        yield
+        return
+    from django.db.backends.postgresql.base import ServerBindingCursor
+
+    connection.close_if_health_check_failed()
+    connection.ensure_connection()
+    driver = connection.connection
+    usual = driver.cursor_factory, driver.prepare_threshold
+    driver.cursor_factory, driver.prepare_threshold = ServerBindingCursor, 5
+    try:
+        yield
+    finally:
+        driver.cursor_factory, driver.prepare_threshold = usual
+
+
 def _compile(rows: QuerySet[Any, Any]) -> Compiled:
     compiler = rows.query.get_compiler(DEFAULT_DB_ALIAS)
     sql, params = compiler.as_sql()
@@ -90,7 +114,10 @@ def _compile(rows: QuerySet[Any, Any]) -> Compiled:
 
 
 def _kind(value: Argument) -> type:
-    return next(kind for kind in FIELDS if isinstance(value, kind))
+    for kind in FIELDS:
+        if isinstance(value, kind):
+            return kind
+    raise TypeError(f"A prepared query cannot take {value!r}.")
 
 
 def _placeholders(shape: tuple[int | type, ...]) -> list[Any]:

@@ -15,6 +15,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
+from unittest import mock
 
 from annotation.records import HUMAN_TRANSLATION, ORIGINAL, Record, SourceInfo, Wording
 from tests.installation import Installation
@@ -106,8 +107,9 @@ def start_django() -> Installation:
     import django
 
     installation = scratch_installation()
-    os.environ.update(installation.env, DJANGO_SETTINGS_MODULE="nrityam.settings")
-    django.setup()
+    with mock.patch.dict(os.environ, installation.env, DJANGO_SETTINGS_MODULE="nrityam.settings"):
+        django.setup()
+    os.environ["NRITYAM_DATA_DIR"] = str(installation.folder)
     from nrityam.serving.assets import collect_if_changed
 
     collect_if_changed()

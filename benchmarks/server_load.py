@@ -8,6 +8,9 @@ import subprocess
 import time
 from collections import Counter
 from pathlib import Path
+from urllib.parse import urlsplit
+
+import psycopg
 
 from annotation.files import write_records
 from benchmarks import harness, release_speed, traffic
@@ -33,6 +36,10 @@ def question_file(installation: Installation, count: int, seed: int) -> Path:
 def fill_queue(installation: Installation, count: int) -> None:
     path = question_file(installation, count, seed=5)
     installation.run("import_items", path, "--project", "demo", "--author", ADMIN, "--state", "in_review")
+    if url := installation.env.get("DATABASE_URL"):
+        # As autovacuum would within a minute, so that the figures do not depend on when it comes.
+        with psycopg.connect(url, autocommit=True) as connection:
+            connection.execute("VACUUM ANALYZE")
 
 
 def validator(installation: Installation) -> Person:
@@ -58,7 +65,7 @@ def one_person(installation: Installation, board: Scoreboard) -> None:
         person.validate()
     board.compare_with(percentile([person], 50, ["empty"]))
     for step in traffic.STEPS:
-        board.at_most(f"One person: {step}, p50", percentile([person], 50, [step]), 15, "ms")
+        board.at_most(f"One person, by the API: {step}, p50", percentile([person], 50, [step]), 15, "ms")
 
 
 def searching(installation: Installation, board: Scoreboard) -> None:
@@ -77,13 +84,14 @@ def searching(installation: Installation, board: Scoreboard) -> None:
 def account_for(people: list[Person], board: Scoreboard) -> None:
     from annotation.models import Item
 
-    given = Counter(item for person in people for item in person.items)
+    given = Counter(item for person in people for item in person.claimed)
+    finished = [item for person in people for item in person.items]
     failures = [failure for person in people for failure in person.failures]
     print(*failures[:3], sep="\n", end="\n" if failures else "")
     board.at_most("  errors", len(failures), 0, "")
     board.at_most("  items given to more than one person", sum(n > 1 for n in given.values()), 0, "")
-    approved = Item.objects.filter(public_id__in=list(given), state="approved").count()
-    board.at_most("  acknowledged verdicts that are not stored", len(given) - approved, 0, "")
+    approved = Item.objects.filter(public_id__in=finished, state="approved").count()
+    board.at_most("  acknowledged verdicts that are not stored", len(finished) - approved, 0, "")
 
 
 def flat_out(installation: Installation, tokens: list[str], board: Scoreboard) -> None:
@@ -133,7 +141,8 @@ def tenfold(installation: Installation, board: Scoreboard) -> None:
     """Two servers take turns, so that a change in the machine's speed meets both."""
     large = harness.scratch_installation()
     fill_queue(large, 10 * PAPER_ITEMS)
-    large.env.pop("REDIS_URL", None)
+    if url := large.env.get("REDIS_URL"):
+        large.env["REDIS_URL"] = urlsplit(url)._replace(path="/9").geturl()
     large.serve()
     pair = validator(installation), validator(large)
     for _ in range(ROUNDS):

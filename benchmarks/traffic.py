@@ -14,13 +14,18 @@ from urllib.parse import urlsplit
 STEPS = ("claim", "answer", "verdict")
 
 
+class Stopped(Exception):
+    pass
+
+
 class Person:
-    """Keeps the time of each request in ms, the items of acknowledged verdicts, and every failure."""
+    """Keeps the time of each request in ms, the items taken and those finished, and every failure."""
 
     def __init__(self, url: str, headers: dict[str, str]) -> None:
         self.connection = http.client.HTTPConnection(urlsplit(url).netloc, timeout=60)
         self.headers = {"Content-Type": "application/json", "Accept-Encoding": "gzip", **headers}
         self.times: dict[str, list[float]] = defaultdict(list)
+        self.claimed: list[str] = []
         self.items: list[str] = []
         self.failures: list[str] = []
 
@@ -38,6 +43,7 @@ class Person:
     def validate(self, think: Callable[[], object] = lambda: None) -> None:
         think()
         claim = json.loads(self.ask("claim", "/api/projects/demo/claims/", {}))
+        self.claimed.append(claim["item"])
         think()
         self.ask("answer", f"/api/claims/{claim['id']}/answer/", {"choice": 0})
         think()
@@ -57,13 +63,17 @@ def crowd(people: Sequence[Person], meanwhile: Callable[[], object], pause: tupl
 
     def work(person: Person, chance: random.Random) -> None:
         def think() -> None:
-            time.sleep(chance.uniform(*pause))
+            # Whatever would be asked after the end would meet an idle server.
+            if stop.wait(chance.uniform(*pause)):
+                raise Stopped
 
         while not stop.is_set():
             try:
                 person.validate(think)
-            except (OSError, RuntimeError, http.client.HTTPException) as error:
-                person.failures.append(str(error))
+            except Stopped:
+                return
+            except Exception as error:
+                person.failures.append(repr(error))
                 person.connection.close()
 
     threads = [threading.Thread(target=work, args=(each, random.Random(n))) for n, each in enumerate(people)]

@@ -94,8 +94,10 @@ def checklist(record: Record) -> list[Point]:
 
 def to_confirm(claim: Claim, kind: Kind) -> list[Confirmation]:
     """Confirming takes the place of the blind answer, at the stages that have one."""
+    if not (STAGES[claim.stage].blind and any(point.confirmation for point in POINTS[kind])):
+        return []
     source = claim.revision.source
-    points = _points(kind, bool(source and source.has_picture)) if STAGES[claim.stage].blind else []
+    points = _points(kind, bool(source and source.has_picture))
     return [point.confirmation for point in points if point.confirmation]
 
 

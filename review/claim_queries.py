@@ -13,7 +13,7 @@ from review.stages.base import held
 
 @Prepared
 def claim_of(user_id: int, pk: int) -> QuerySet[Claim]:
-    return Claim.objects.select_related("revision__source__image").filter(pk=pk, user=user_id)
+    return Claim.objects.select_related("revision").filter(pk=pk, user=user_id)
 
 
 @Prepared
@@ -36,6 +36,11 @@ def lock_user(pk: int) -> QuerySet[User, int]:
 @Prepared
 def item(pk: int) -> QuerySet[Item]:
     return Item.objects.select_related("locale").filter(pk=pk)
+
+
+@Prepared
+def state(item_id: int) -> QuerySet[Item, str]:
+    return Item.objects.filter(pk=item_id).values_list("state", flat=True)
 
 
 @Prepared

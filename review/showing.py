@@ -27,6 +27,10 @@ def claimed_item(claim: Claim) -> Item:
     return claim_queries.item(claim.revision.item_id)[0]
 
 
+def item_state(claim: Claim) -> str:
+    return claim_queries.state(claim.revision.item_id)[0]
+
+
 def blind_view(claim: Claim) -> Blind:
     item = claimed_item(claim)
     whole = revision_record(item, claim.revision)
@@ -51,7 +55,7 @@ def is_blind(claim: Claim) -> bool:
 def revealed_record(claim: Claim, item: Item) -> Record:
     if is_blind(claim):
         raise ValueError("A key is revealed only after the blind answer.")
-    return revision_record(item, claim.revision)
+    return revision_record(item, claim_queries.whole_revision(claim.revision_id)[0])
 
 
 def unshuffled(claim: Claim, fix: dict[str, Any]) -> dict[str, Any]:

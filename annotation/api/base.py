@@ -1,10 +1,12 @@
 """What every endpoint shares."""
 
+import copy
 from collections.abc import Callable, Sequence
 from typing import Any, cast
 
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
+from rest_framework.fields import empty
 from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -17,6 +19,16 @@ from annotation.models import Locale, User
 
 class Body(serializers.Serializer[Any]):
     """The shape of a request or a reply. It never saves anything."""
+
+    def get_fields(self) -> dict[str, Any]:
+        """Making a field costs more than checking it, so those that a JSON request leaves out are not made."""
+        if type(sent := getattr(self, "initial_data", None)) is not dict:
+            return super().get_fields()
+        return {
+            name: copy.deepcopy(field)
+            for name, field in self._declared_fields.items()
+            if name in sent or field.required or field.default is not empty
+        }
 
 
 class Text(serializers.CharField):

@@ -1,5 +1,6 @@
 """Narrowing a list of items. Pages and the API take the same query parameters."""
 
+import re
 from collections.abc import Callable
 from datetime import UTC, date, datetime, time
 from typing import Any
@@ -15,6 +16,7 @@ from annotation import access
 from annotation.checks import fold
 from annotation.items.tags import Vocabulary
 from annotation.models import Item, Phase, State
+from annotation.models.base import ID_PATTERN
 from annotation.models.projects import AXIS_CODE
 
 ANY = [("", _("Any"))]
@@ -89,8 +91,7 @@ class ItemFilter(forms.Form):
     def _test(self, name: str, value: Any) -> Q:
         match name:
             case "q":
-                words = fold(value).split()[:MAX_WORDS]
-                return Q(public_id=value) | Q(*(Q(draft__search__contains=word) for word in words))
+                return _matching(value)
             case "locale":
                 return Q(locale=self.locales[value])
             case "modality":
@@ -124,6 +125,11 @@ class ItemFilter(forms.Form):
             case "untagged":
                 return Q(IsNull(tag_value(value), True))
         return Q(**{name: value})
+
+
+def _matching(text: str) -> Q:
+    found = Q(*(Q(draft__search__contains=word) for word in fold(text).split()[:MAX_WORDS]))
+    return found | Q(public_id=text) if re.fullmatch(ID_PATTERN, text) else found
 
 
 def day_start(day: date) -> datetime:

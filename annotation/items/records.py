@@ -10,6 +10,10 @@ from annotation.models import Draft, Item, Revision, Source
 from annotation.records import ENGLISH, Record, Side, SourceInfo, Wording
 
 CHUNK = 500
+LISTED = (
+    *("public_id", "kind", "phase", "state", "state_since", "tags", "draft__text", "source__image__sha256"),
+    *("locale__country", "locale__language", "locale__direction", "author__name", "author__username"),
+)
 # A rendition has a column for each.
 WORDING_FIELDS = tuple(field.name for field in fields(Wording))
 
@@ -21,7 +25,7 @@ def with_drafts(items: QuerySet[Item]) -> QuerySet[Item]:
 def listed(items: QuerySet[Item]) -> QuerySet[Item]:
     """With all that a row of a list shows, the latest to move first."""
     rows = items.select_related("draft", "locale", "author", "source__image")
-    return rows.defer("draft__search", "source__passage").order_by("-state_since", "-pk")
+    return rows.only(*LISTED).order_by("-state_since", "-pk")
 
 
 def draft_record(item: Item) -> Record:

@@ -72,6 +72,11 @@ class Item(models.Model):
         return KINDS[self.kind]
 
     @property
+    def state_label(self) -> str:
+        """`get_state_display` translates every state's name to find one, which shows in a long list."""
+        return str(State(self.state).label)
+
+    @property
     def difficulty(self) -> str:
         return self.confirmed_difficulty or str(self.tags.get("difficulty", ""))
 

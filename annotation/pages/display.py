@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.text import Truncator
 from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
 
@@ -19,6 +20,7 @@ from annotation.models import Image, Item, Locale
 from annotation.records import LETTERS, Record
 
 register = template.Library()
+CLIP = 200
 
 
 @register.simple_tag
@@ -51,6 +53,12 @@ def part(kind: Kind, name: str) -> str:
 @register.filter
 def asked(item: Item, suffix: str = "") -> str:
     return item.draft.text.get(item.item_kind.asked.name + suffix) or ""
+
+
+@register.filter
+def clip(text: str) -> str:
+    """`truncatechars` walks even a short text letter by letter."""
+    return text if len(text) <= CLIP else Truncator(text).chars(CLIP)
 
 
 @register.filter

@@ -4,7 +4,7 @@ from typing import Any
 
 from django import template
 from django.forms.utils import flatatt
-from django.utils.html import format_html, format_html_join
+from django.utils.html import conditional_escape
 from django.utils.safestring import SafeString
 
 register = template.Library()
@@ -12,12 +12,14 @@ register = template.Library()
 
 @register.filter
 def options(groups: list[tuple[str | None, list[dict[str, Any]], int]]) -> SafeString:
-    return format_html_join("", "{}", ((_group(name, members),) for name, members, _index in groups))
+    return SafeString("".join(_group(name, members) for name, members, _index in groups))
 
 
-def _group(name: str | None, members: list[dict[str, Any]]) -> SafeString:
-    rows = (
-        (each["value"], flatatt(each["attrs"]) if each["attrs"] else "", each["label"]) for each in members
-    )
-    html = format_html_join("", '<option value="{}"{}>{}</option>', rows)
-    return format_html('<optgroup label="{}">{}</optgroup>', name, html) if name else html
+def _group(name: str | None, members: list[dict[str, Any]]) -> str:
+    html = "".join(map(_option, members))
+    return f'<optgroup label="{conditional_escape(name)}">{html}</optgroup>' if name else html
+
+
+def _option(option: dict[str, Any]) -> str:
+    value, label = (conditional_escape(option[part]) for part in ("value", "label"))
+    return f'<option value="{value}"{flatatt(option["attrs"]) if option["attrs"] else ""}>{label}</option>'

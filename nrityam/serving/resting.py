@@ -12,6 +12,11 @@ IDLE_SECONDS = 3.0
 class _Rest(threading.Condition):
     """What a request thread waits on. Each thread maps the SQLite file, and holds every page that it read."""
 
+    def notify(self, n: int = 1) -> None:
+        """Wakes the thread that worked last. Its connection's cache is warm, and the others can rest."""
+        self._waiters.rotate()  # type: ignore[attr-defined]
+        super().notify(n)
+
     def wait(self, timeout: float | None = None) -> bool:
         if connection.vendor != "sqlite" or connection.connection is None:
             return super().wait(timeout)

@@ -199,7 +199,7 @@ class GiveVerdict(Endpoint):
         verdict = record_verdict(self.actor, claim, fix=fix, **body)
         stored = {name: getattr(verdict, name) for name in ("decision", "defects", "note", "difficulty")}
         stored |= {} if claim.has_options else {"confirmed": verdict.confirmed}
-        return Response({**stored, "state": showing.claimed_item(claim).state})
+        return Response({**stored, "state": showing.item_state(claim)})
 
 
 @extend_schema(tags=["review"])

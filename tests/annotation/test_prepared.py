@@ -1,7 +1,7 @@
 from datetime import timedelta
 
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 from django.utils import timezone
 
 from annotation.models import Membership, User
@@ -58,3 +58,11 @@ def test_threads_share_a_query_but_not_its_values_or_connection(live_world):
             return {prepared.first(name) for _ in range(50)}, len(seen)
 
     assert together(*[lambda name=name: ask(name) for name in users]) == [({pk}, 50) for pk in users.values()]
+
+
+def test_a_lock_outside_a_transaction_is_refused_even_once_compiled(live_world):
+    locking = Prepared(lambda pk: User.objects.select_for_update().filter(pk=pk))
+    with transaction.atomic():
+        assert locking(live_world.admin.pk) == [live_world.admin]
+    with pytest.raises(transaction.TransactionManagementError):
+        locking(live_world.admin.pk)
