@@ -12,7 +12,7 @@ from annotation.files.formats.opening import Opened, open_file
 from annotation.files.layout.detection import detect, detect_roles, find_options_inside
 from annotation.files.layout.header_row import find_header, read_headings
 from annotation.files.layout.names import defaults_from_names
-from annotation.files.layout.option_rows import gather_options
+from annotation.files.layout.option_rows import doubt_of_option_rows, gather_options
 from annotation.files.layout.roles import IGNORE, Layout, from_mapping
 from annotation.files.layout.sheet import Sheet
 from annotation.files.pairing import pair_sheets
@@ -98,6 +98,7 @@ def layout_of(table: Table, options: ReadOptions) -> Layout:
     layout = detect(table, options.language, options.kind)
     if options.kind and layout.kind != options.kind:
         return _of_another_kind(layout, options.kind)
+    layout.doubt = layout.doubt or doubt_of_option_rows(table, layout)
     if layout.doubt and not table.below(layout.header_row):
         layout.skip, layout.doubt = (
             True,

@@ -18,6 +18,15 @@ LAYOUTS = {
         "x" * (label == key),
     ],
     "Question,Label,Option,Answer": lambda asked, label, text, key: [asked, label, text, key],
+    "Question,Letter,Option text,Is correct": lambda asked, label, text, key: [
+        *(asked, label, text),
+        str(int(label == key)),
+    ],
+    "Question,Letter,Wording,Points": lambda asked, label, text, key: [
+        *(asked, label, text),
+        str(int(label == key)),
+    ],
+    "Question,Wording,Key": lambda asked, label, text, key: [asked, text, key],
     "Question,Choices,Key": lambda asked, label, text, key: [
         asked * (label == "A"),
         f"{label}) {text}",
@@ -33,6 +42,36 @@ def test_a_row_for_each_option(tmp_path, header):
     assert [row.number for row in reading.rows] == [2, 6, 10]
     assert "a row of its own" in reading.notes[0]
     assert inspect_file(tmp_path / "items.csv")[0].row_count == 3
+
+
+@pytest.mark.parametrize("marked", [True, False])
+def test_a_question_on_a_row_above_its_options(tmp_path, marked):
+    rows = [["Question", "Label", "Option", "Answer"]]
+    for asked, label, text, key in LONG:
+        rows += [[asked, "", "", "" if marked else key]] if label == "A" else []
+        rows.append(["", label, text, "x" if marked and label == key else ""])
+    assert native(read(tmp_path, csv_text(rows))) == ITEMS
+
+
+def test_a_blank_row_among_the_options_does_not_move_the_key(tmp_path):
+    rows = [["Question", "Option", "Answer"]]
+    rows += [[asked, text, "C"] if label == "A" else ["", text, ""] for asked, label, text, _key in LONG]
+    rows[2] = ["", "", ""]
+    assert native(read(tmp_path, csv_text(rows)))[0] == (KHON[0], [KHON[1], "", *KHON[3:5]], "C")
+
+
+@pytest.mark.parametrize("header", [[], [["Question", "Letter", "Wording", "Shabd", "Correct"]]])
+def test_option_rows_in_unclear_columns_do_not_pass_for_questions(tmp_path, header):
+    rows = [[asked, label, text, text[::-1], str(int(label == key))] for asked, label, text, key in LONG]
+    with pytest.raises(Refusal, match="a row of its own"):
+        read(tmp_path, csv_text(header + rows))
+
+
+def test_ids_part_equal_questions_and_the_header_may_come_again(tmp_path):
+    header = ["ID", "Question", "Option", "Correct"]
+    rows = [[str(at // 4), "Which?", row[2], "x" * (row[1] == row[3])] for at, row in enumerate(LONG)]
+    reading = read(tmp_path, csv_text([header, *rows[:8], header, *rows[8:]]))
+    assert native(reading) == [("Which?", options, key) for _question, options, key in ITEMS]
 
 
 def test_a_question_retyped_with_other_punctuation_stays_one_item(tmp_path):

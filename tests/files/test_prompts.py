@@ -20,6 +20,18 @@ def texts(wording):
     return [wording.question, wording.norm, wording.good_reply]
 
 
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_note_that_is_written_once_goes_with_its_language(tmp_path, order):
+    rows = [
+        [*["Prompt (Chinese)", "Prompt (English)"][::order], "Norm", "Good reply", "Locale"],
+        [*[CLOCK_ZH[0], CLOCK[0]][::order], SHOES[1], CLOCK_ZH[2], "TW-zh-Hant"],
+    ]
+    record = read(tmp_path, csv_text(rows)).rows[0].record
+    assert texts(record.english) == [CLOCK[0], SHOES[1], ""]
+    assert texts(record.native) == [CLOCK_ZH[0], "", CLOCK_ZH[2]]
+    assert (record.country, record.language) == ("TW", "zh-Hant")
+
+
 @pytest.mark.parametrize(
     "header",
     [

@@ -1,17 +1,15 @@
 """A record's fields besides its text and key, and the limits on all of them."""
 
 import json
-import re
 from collections.abc import Iterator
 
 from annotation.checks.translation import gettext as _
 from annotation.files import limits
 from annotation.files.layout import terms
 from annotation.files.layout.list_cells import parse_list
-from annotation.files.layout.names import country_code, language_code
+from annotation.files.layout.names import LOCALE, country_code, language_code
 from annotation.records import ORIGINS, SOURCE_FIELDS, Record, SourceInfo, nfc
 
-_LOCALE = re.compile("([A-Z]{2})-[a-z]{2,3}")
 _MOST_NFC_GROWTH = 3
 _SOURCE_ROLES = [f"source_{name}" for name in SOURCE_FIELDS]
 
@@ -45,7 +43,7 @@ def _interpret(cells: dict[str, str]) -> None:
         cells.setdefault(
             "source_url" if source.startswith(("http://", "https://")) else "source_credit", source
         )
-    if locale := _LOCALE.fullmatch(cells.get("language", "")):
+    if locale := LOCALE.fullmatch(cells.get("language", "")):
         cells.setdefault("country", locale[1])
     for axis in terms.AXES:
         if axis in cells:

@@ -12,6 +12,7 @@ from annotation.files.layout.words import name_key, name_keys, words
 from annotation.records import ENGLISH, nfc
 
 _LANGUAGE_TAG = re.compile(r"([A-Za-z]{2,3})((?:[-_][A-Za-z0-9]{2,8})*)")
+LOCALE = re.compile("([A-Z]{2})-([a-z]{2,3}(?:-[A-Za-z0-9]{2,8})*)")
 _ENGLISH_WORDS = frozenset(name_keys(vocabulary.ENGLISH_WORDS))
 _PLAIN_SHEET_NAMES = frozenset(name_keys(vocabulary.PLAIN_SHEET_NAMES + "," + vocabulary.NAMES["question"]))
 _OTHER_LANGUAGE_NAMES = {
@@ -100,8 +101,8 @@ def sheet_language(sheet: str) -> str:
 def language_code(text: str) -> str:
     """A BCP 47 tag for a tag, a language's name, or a locale written as IN-hi."""
     text = text.strip()
-    if locale := re.fullmatch(r"[A-Z]{2}-([a-z]{2,3})", text):
-        return locale[1]
+    if locale := LOCALE.fullmatch(text):
+        return locale[2]
     if text.lower() != "eng" and (tag := _LANGUAGE_TAG.fullmatch(text)):
         return tag[1].lower() + tag[2].replace("_", "-")
     return (text and language_named(name_key(text))) or text
@@ -122,7 +123,7 @@ def _suggestions(name: str) -> dict[str, str]:
         "question_type": next(filter(None, map(terms.QUESTION_TYPES.get, phrases)), ""),
         "language": next(filter(None, (language_named(key) for key in phrases if key not in countries)), ""),
     }
-    if locale := re.search(r"(?<![A-Za-z])([A-Z]{2})-([a-z]{2})(?![A-Za-z])", name):
+    if locale := re.search(r"(?<![A-Za-z])([A-Z]{2})-([a-z]{2}(?:-Han[st])?)(?![A-Za-z])", name):
         found |= {"country": locale[1], "language": locale[2]}
     return {field: value for field, value in found.items() if value}
 

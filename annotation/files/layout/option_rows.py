@@ -1,7 +1,10 @@
 """Sheets with a row for each option, gathered into a row for each question."""
 
 import json
+from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby
+from typing import NamedTuple
 
 from annotation.checks.text import fold, skeleton
 from annotation.checks.translation import gettext as _
@@ -15,12 +18,21 @@ from annotation.files.layout.header_row import (
 )
 from annotation.files.layout.keys import bare_label
 from annotation.files.layout.list_cells import is_list, parse_cell, usual_separator
+from annotation.files.layout.roles import KEY_ROLES, Layout
 from annotation.files.layout.sides import fields
 from annotation.files.tables import Line, Table, column_of, filled
 from annotation.records import LETTERS
 
 Group = list[Line]
 SAMPLE_ROWS = 200
+
+
+class Columns(NamedTuple):
+    offered: list[int]
+    flags: list[int]
+    labelled: list[int]
+    # Read from a question's first row only.
+    once: list[int]
 
 
 def gather_options(table: Table) -> str:
@@ -30,30 +42,65 @@ def gather_options(table: Table) -> str:
     asked, keys = fields(headings, "question"), fields(headings, *ANSWER_FIELDS)
     if not asked or fields(headings, "option", "wrong_option") or is_export(header_texts(table, header_row)):
         return ""
-    lines, pictures = table.below(header_row), fields(headings, "image")
-    sample = _groups(table, lines[:SAMPLE_ROWS], asked, pictures)
+    lines = table.below(header_row)
+    numbered = [at for at in fields(headings, "id", "number") if _counts_questions(lines[:SAMPLE_ROWS], at)]
+    telling = [*asked, *fields(headings, "image"), *numbered]
+    sample = _groups(table, lines[:SAMPLE_ROWS], telling)
     if sum(len(group) > 1 for group in sample) * 2 <= len(sample):
         return ""
-    groups = _groups(table, lines, asked, pictures)
-    flags = [column for column in keys if _holds_flags(groups, column)]
+    head = [line for line in table.lines if header_row is not None and line.number <= header_row]
+    again = [line.number for line in lines if line.cells == head[-1].cells]
+    groups = _groups(table, [line for line in lines if line.cells != head[-1].cells], telling)
+    if not groups:
+        return ""
+    unknown = fields(headings, "")
+    flags = [at for at in keys if _holds_flags(groups, at)]
+    if not keys:
+        flags = [at for at in unknown if _marks_one_row(groups, at)][:1]
     # Beside "correct", a column headed "answer" holds the options.
     offered = fields(headings, "options") or [at for at in keys if flags and at not in flags][-1:]
+    offered = offered or (_only_varying(groups, unknown, flags) if keys or flags else [])
     if not offered or not _holds_single_options(groups, offered[0], asked[0]):
         return ""
-    labelled = [at for at in range(table.width) if at not in (*offered, *flags) and _holds_labels(groups, at)]
-    head = [line for line in table.lines if header_row is not None and line.number <= header_row]
+    choices = _option_lines(groups, offered)
+    labelled = [
+        at for at in range(table.width) if at not in (*offered, *flags) and _holds_labels(choices, at)
+    ]
     if not fields(headings, "options"):
         head[-1].cells[offered[0]] = "options"
-    once = fields(headings, "question", "image", "id", "number")
-    table.lines = head + [_as_one(table, group, offered, flags, labelled, once) for group in groups]
+    if flags and not keys:
+        head[-1].cells[flags[0]] = "answer"
+    columns = Columns(offered, flags, labelled, fields(headings, "question", "image", "id", "number"))
+    body = [_as_one(table, *both, columns) for both in zip(groups, choices, strict=True)]
+    body += [Line(number, list(head[-1].cells)) for number in again]
+    table.lines = head + sorted(body, key=lambda line: line.number)
     note = _("%(place)s: Each option has a row of its own. An item is listed under the first of its rows.")
     return note % {"place": table.place()}
 
 
-def _groups(table: Table, lines: Sequence[Line], asked: list[int], pictures: list[int]) -> list[Group]:
-    """A row carries on from the one above if its question and its picture are blank or the same."""
+def doubt_of_option_rows(table: Table, layout: Layout) -> str:
+    """Ungathered, such a sheet could pass for whole questions with keys that count from 0."""
+    keys = layout.columns(*KEY_ROLES)
+    if not keys or not layout.asking() or is_export(header_texts(table, layout.header_row)):
+        return ""
+    groups = _groups(table, table.below(layout.header_row)[:SAMPLE_ROWS], layout.asking())
+    is_long = len(groups) > 1 and sum(len(group) > 2 for group in groups) * 2 > len(groups)
+    if not (is_long and _marks_one_row(groups, keys[0])):
+        return ""
+    return _(
+        "Each option seems to have a row of its own, but it is unclear which column holds the options. "
+        "Give the columns the headers “question”, “option” and “correct”."
+    )
+
+
+def _counts_questions(lines: Sequence[Line], column: int) -> bool:
+    """A number that changes on every row counts the options instead."""
+    return sum(1 for _run in groupby(filled(column_of(lines, column)))) * 2 <= len(lines)
+
+
+def _groups(table: Table, lines: Sequence[Line], telling: list[int]) -> list[Group]:
+    """A row carries on from the one above if its `telling` cells are blank or the same."""
     groups: list[Group] = []
-    telling = [*asked, *pictures]
     for line in lines:
         first = groups[-1][0].cells if groups and line.number not in table.pictures else None
         if first and all(_repeats(line.cells[at], first[at]) for at in telling):
@@ -101,22 +148,55 @@ def _holds_labels(groups: list[Group], column: int) -> bool:
         position in labels.positions(bare_label(line.cells[column]))
         for group in groups
         for position, line in enumerate(group if len(group) > 1 else ())
+        if any(line.cells)
     )
 
 
-def _as_one(
-    table: Table, group: Group, offered: list[int], flags: list[int], labelled: list[int], once: list[int]
-) -> Line:
+def _marks_one_row(groups: list[Group], column: int) -> bool:
+    single = sum(sum(map(_is_marked, column_of(group, column))) == 1 for group in groups if len(group) > 1)
+    return single * 2 > len(groups) and _holds_flags(groups, column)
+
+
+def _only_varying(groups: list[Group], unknown: list[int], flags: list[int]) -> list[int]:
+    """Under an unknown header, the options are the one column of words that change from row to row."""
+
+    def varies(column: int) -> bool:
+        texts = [set(filled(column_of(group, column))) for group in groups[:SAMPLE_ROWS]]
+        worded = [own for own in texts if len(own) > 1 and not all(map(bare_label, own))]
+        return len(worded) * 2 > len(texts)
+
+    found = [at for at in unknown if at not in flags and varies(at)]
+    return found if len(found) == 1 else []
+
+
+def _option_lines(groups: list[Group], offered: list[int]) -> list[Group]:
+    """Without a row that holds only the question, and with a blank row where an option was left out."""
+    bare = [not any(group[0].cells[at].strip() for at in offered) for group in groups]
+    if sum(bare) * 2 > len(groups):
+        groups = [group[1:] if is_bare else group for group, is_bare in zip(groups, bare, strict=True)]
+    usual = Counter(map(len, groups)).most_common(1)[0][0]
+    return [_with_gaps(group, usual) for group in groups]
+
+
+def _with_gaps(group: Group, usual: int) -> Group:
+    if not 0 < len(group) < usual or group[-1].number - group[0].number + 1 != usual:
+        return group
+    written, blank = {line.number: line for line in group}, [""] * len(group[0].cells)
+    return [written.get(at) or Line(at, blank) for at in range(group[0].number, group[-1].number + 1)]
+
+
+def _as_one(table: Table, group: Group, choices: Group, columns: Columns) -> Line:
     cells = []
     for column in range(table.width):
-        own = column_of(group, column)
-        if column in offered:
+        own = column_of(choices, column)
+        if column in columns.offered:
             cells.append(json.dumps(own, ensure_ascii=False) if filled(own) else "")
-        elif column in flags:
+        elif column in columns.flags:
             cells.append(", ".join(at for at, cell in zip(LETTERS, own, strict=False) if _is_marked(cell)))
         else:
-            texts = [] if column in labelled else list(dict.fromkeys(cell.strip() for cell in filled(own)))
-            cells.append("\n".join(texts[:1] if column in once else texts))
+            written = [] if column in columns.labelled else filled(column_of(group, column))
+            texts = list(dict.fromkeys(cell.strip() for cell in written))
+            cells.append("\n".join(texts[:1] if column in columns.once else texts))
     for line in group[1:]:
         if marks := table.marks.pop(line.number, None):
             table.marks.setdefault(group[0].number, {}).update(marks)

@@ -7,7 +7,7 @@ from annotation.files.layout.header_row import SEARCHED_ROWS, header_texts, is_e
 from annotation.files.layout.headings import LONGEST, Heading, parse_heading, with_language
 from annotation.files.layout.inference import Sample, asks
 from annotation.files.layout.roles import IGNORE, Layout, roles_of
-from annotation.files.layout.sides import assign_sides, fields, question_sides
+from annotation.files.layout.sides import assign_sides, fields, question_sides, side_by_cells
 from annotation.files.layout.words import name_keys, words
 from annotation.files.tables import Table, filled
 from annotation.kinds import OPEN_PROMPT
@@ -73,6 +73,9 @@ def prompt_layout(table: Table, header_row: int | None, language: str) -> Layout
             sides: Sequence[str | None] = ["_en" * (headings[at].language == ENGLISH) for at in columns]
         else:
             sides = assign_sides([[column] for column in columns], headings, asked)
+            if field in NOTES and len(columns) == 1 and not headings[columns[0]].language:
+                seen = side_by_cells(columns[0], asked, sample)
+                sides = sides if seen is None else [seen]
         for column, suffix in zip(columns, sides, strict=True):
             roles[column] = IGNORE if suffix is None else field + suffix
     return Layout(header_row, roles, doubt=doubt, kind=OPEN_PROMPT)

@@ -91,6 +91,17 @@ def assign_sides(
     return sides
 
 
+def side_by_cells(column: int, questions: dict[int, str], sample: Sample) -> str | None:
+    """For a note that is written once beside two languages: the side that it clearly reads like, if any."""
+    if len(questions) != 2 or not all(sample.filled[at] for at in (column, *questions)):
+        return None
+    english, other = (sample.englishness(at) for at in sorted(questions, key=lambda at: not questions[at]))
+    own = sample.englishness(column)
+    if english - other < 2 * CLEAR_LEAD:
+        return None
+    return "_en" if own - other >= 2 * CLEAR_LEAD else "" if own - other < CLEAR_LEAD else None
+
+
 def _by_tag(language: str, headings: Sequence[Heading], questions: dict[int, str]) -> str | None:
     if language == ENGLISH:
         return "_en"

@@ -12,6 +12,7 @@ NAMES = {
         質問, 設問, 問い, pātai, ප්‍රශ්නය, ප්‍රශ්න, คำถาม, โจทย์, pregunta""",
     "options": """
         options, choices, alternatives, answer options, answer choices, possible answers, candidates,
+        option text, choice text,
         endings, option, choice, opt, op, alternative, answer option, answer choice, opções, opção,
         alternativas, alternativa, 选项, 選項, 备选答案, الخيارات, خيارات, الخيار, خيار, الاختيارات,
         الاختيار, اختيار, البدائل, አማራጮች, አማራጭ, ምርጫዎች, ምርጫ, choix, propositions, proposition,
