@@ -64,6 +64,11 @@ class About:
         return bool(self.options["dev_percent"])
 
 
+def cache_key(sha256: str) -> Data:
+    """`datasets` caches by names and settings. Without this, it could return another release's rows."""
+    return {"description": f"Content hash {sha256}"}
+
+
 def identifier(text: str) -> str:
     return re.sub(r"[^a-z0-9]", "_", text.lower())
 

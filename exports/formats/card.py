@@ -8,7 +8,7 @@ import yaml
 
 from annotation.records import SOURCE_FIELDS
 from exports.formats import markup, parquet, tasks
-from exports.formats.about import ITEMS, About, Data, write_text
+from exports.formats.about import ITEMS, About, Data, cache_key, write_text
 from exports.formats.census import Census
 from exports.formats.datasheet import notices
 
@@ -33,7 +33,8 @@ FILES = {
 
 
 def write_card(folder: Path, about: About, census: Census, files: dict[str, str]) -> str:
-    header = yaml.safe_dump(_metadata(about, census), sort_keys=False, allow_unicode=True, width=10**6)
+    metadata = _metadata(about, census, files[ITEMS])
+    header = yaml.safe_dump(metadata, sort_keys=False, allow_unicode=True, width=10**6)
     return write_text(folder, "README.md", f"---\n{header}---\n\n{_body(about, census, files)}")
 
 
@@ -42,7 +43,7 @@ def licence_code(licence: str) -> str:
     return code if code in HUB_LICENCES else "other" if licence else "unknown"
 
 
-def _metadata(about: About, census: Census) -> Data:
+def _metadata(about: About, census: Census, sha256: str) -> Data:
     configs = {"all": sorted(census.splits), **{locale: [locale] for locale in sorted(census.splits)}}
     # `language` takes only ISO 639 codes. A script or a region goes in `language_bcp47`.
     detailed = [tag for tag in census.languages if "-" in tag]
@@ -54,7 +55,7 @@ def _metadata(about: About, census: Census) -> Data:
         **({"language_bcp47": detailed} if detailed else {}),
         "task_categories": [*about.telling.tasks, *visual],
         "size_categories": [next((size for most, size in SIZES.items() if census.items < most), "1M<n<10M")],
-        "configs": [_config(name, locales, census) for name, locales in configs.items()],
+        "configs": [_config(name, locales, census) | cache_key(sha256) for name, locales in configs.items()],
         "dataset_info": [{"config_name": name, "features": _features(about)} for name in configs],
     }
 

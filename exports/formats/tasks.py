@@ -10,15 +10,18 @@ import yaml
 from annotation.files.writing import json_text
 from annotation.records import LETTERS
 from exports.formats.about import (
+    ITEMS,
     About,
     Data,
     Progress,
+    cache_key,
     identifier,
     read_items,
     split_of,
     wordings,
     write_text,
 )
+from exports.formats.manifest import file_hash
 
 LM_EVAL = "tasks/lm_eval"
 INSPECT = "tasks/inspect_task.py"
@@ -41,11 +44,11 @@ def write_tasks(folder: Path, about: About, progress: Progress) -> list[str]:
     code = package_files("exports.formats").joinpath("inspect_task.py.txt").read_text("utf-8")
     names = [write_text(folder, INSPECT, code)]
     data_files = _write_prompts(folder, about, progress)
-    tasks = []
+    tasks, sha256 = [], file_hash(folder / ITEMS)
     for language, splits in sorted(data_files.items()):
         names += splits.values()
         if scored_split(about) in splits:
-            task = _task(about, language, splits)
+            task = _task(about, language, splits, sha256)
             tasks.append(task["task"])
             names.append(_write_yaml(folder, task["task"], task))
     if tasks:
@@ -85,12 +88,12 @@ def _document(data: Data, suffix: str) -> Data:
     }
 
 
-def _task(about: About, language: str, splits: dict[str, str]) -> Data:
+def _task(about: About, language: str, splits: dict[str, str], sha256: str) -> Data:
     examples = {"fewshot_split": "dev"} if len(splits) == 2 else {}
     return {
         "task": f"{about.task_name}_{language}",
         "dataset_path": "json",
-        "dataset_kwargs": {"data_files": dict(sorted(splits.items()))},
+        "dataset_kwargs": {"data_files": dict(sorted(splits.items())), **cache_key(sha256)},
         "test_split": scored_split(about),
         **examples,
         "output_type": "multiple_choice",

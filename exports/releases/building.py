@@ -31,8 +31,7 @@ def lock_release(pk: int) -> Release:
 
 
 def queue_build(actor: User, release: Release) -> None:
-    """Call in the transaction that holds the release. Nothing is offered until the job has finished."""
-    release.archives = {}
+    """Call in the transaction that holds the release. Archives that it has stay on offer meanwhile."""
     release.job = enqueue(actor, release.project, KIND, release=release.pk, edition=release.edition)
     release.save()
 
@@ -110,7 +109,12 @@ def _build_variants(attempt: Attempt, release: Release, work: Path) -> dict[str,
 
         if variant not in archives:
             archives[variant.value] = _build(release, variant, work / variant, report)
-            attempt.write(result={"archives": archives})
+            with transaction.atomic():
+                attempt.write(result={"archives": archives})
+                if release.ready:
+                    # The file on offer has just been replaced, and the next variant may fail.
+                    same = Release.objects.filter(pk=release.pk, edition=release.edition)
+                    same.update(archives=release.archives | archives)
     attempt.report(total, total)
     return archives
 

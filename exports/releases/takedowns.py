@@ -125,7 +125,7 @@ def _mark(actor: User, takedown: Takedown, release: Release, rows: QuerySet[Rele
         redact(rows, line="", taken_down=True)
     stale = [archive_name(release, variant) for variant in release.variants]
     release.item_count, release.sha256 = release.held().count(), content_hash(release)
-    release.edition += 1
+    release.edition, release.archives = release.edition + 1, {}
     queue_build(actor, release)
     return stale
 

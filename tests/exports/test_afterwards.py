@@ -9,6 +9,7 @@ from django.apps import apps
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.files.storage import default_storage
+from django.urls import reverse
 from rest_framework.test import APIClient
 
 from annotation.images import rendition_name
@@ -19,7 +20,7 @@ from annotation.models import Event, Image
 from annotation.sources import change_source
 from exports.exporting import start_export
 from exports.formats import manifest
-from exports.releases import building, selection
+from exports.releases import building, selection, sharing
 from exports.releases.freezing import freeze_release
 from exports.releases.takedowns import take_down
 from exports.verifying import CHECKS, run_checks
@@ -115,6 +116,21 @@ def test_later_defects_are_listed_and_change_no_file(world):
     finish_jobs(world)
     release.refresh_from_db()
     assert release.archives == archives
+
+
+def test_a_release_stays_on_offer_while_it_is_built_again_and_if_that_fails(world, client):
+    imported(world, [{"image": "a.png", "source": sourced(1)}], pictures=["a.png"])
+    release = sharing.publish_release(world.admin, built(world), True)
+    (offered,) = sharing.downloads(release, release.variants)
+    job = building.rebuild_release(world.admin, release).job
+    assert APIClient().get(offered["url"]).status_code == 200
+    client.force_login(world.admin)
+    page = reverse("release", args=["dance", "v1"])
+    assert "being built again" in client.get(page).text
+    default_storage.delete(Image.objects.get().storage_name)
+    assert finish_job(job).error
+    assert APIClient().get(offered["url"]).status_code == 200
+    assert "could not be built again" in client.get(page).text
 
 
 def everything_stored(tmp_path):

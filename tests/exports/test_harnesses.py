@@ -67,8 +67,8 @@ def folders(django_db_setup, django_db_blocker, tmp_path_factory):
         imported(world, [{}, {}, {}, {"question_en": None, "options_en": None}], world.add_locale("NO", "no"))
         options = {"dev_percent": 25, "withhold_keys": True, "canary": True, "balance_keys": True}
         release = built(world, "1.0", licence="CC BY 4.0", description=AWKWARD, **options)
-        # `datasets` caches by a folder's name, so each has its own.
-        made = {v: unpacked(release, tmp_path_factory.mktemp(v) / v, v) for v in release.variants}
+        # One name for both, since `datasets` caches a folder by its name.
+        made = {v: unpacked(release, tmp_path_factory.mktemp(v) / "release", v) for v in release.variants}
         world = PromptWorld()
         for changes in ({"norm_en": AWKWARD}, {}, {"source": None}):
             world.approved(**changes)

@@ -131,10 +131,12 @@ def _built(admin: User, release: Release, again: bool) -> Release:
         return release
     release = rebuild_release(admin, release)
     # More than once only if a takedown supersedes the build.
-    while release.job and not release.ready:
+    while release.job:
         with progress_bar("Building") as watch:
             job = finish_job(release.job, watch)
         if job.error:
             raise unusable(f"{release.name} is frozen, but its files could not be built. {job.error}")
         release = Release.objects.get(pk=release.pk)
+        if release.ready:
+            break
     return release
