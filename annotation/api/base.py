@@ -21,7 +21,7 @@ class Body(serializers.Serializer[Any]):
     """The shape of a request or a reply. It never saves anything."""
 
     def get_fields(self) -> dict[str, Any]:
-        """Making a field costs more than checking it, so those that a JSON request leaves out are not made."""
+        """Making a field costs more than checking it, so one that a JSON request leaves out is not made."""
         if type(sent := getattr(self, "initial_data", None)) is not dict:
             return super().get_fields()
         return {
