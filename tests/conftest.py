@@ -1,3 +1,4 @@
+import gc
 import os
 import tempfile
 
@@ -7,6 +8,8 @@ from tests.installation import Installation, forget_demos
 
 
 def pytest_configure(config):
+    # As the command line does. Full collections walk every library that any test has loaded.
+    gc.set_threshold(50_000)
     # The processes of a parallel run inherit the folder.
     if not hasattr(config, "workerinput"):
         os.environ["TEST_DEMOS"] = tempfile.mkdtemp(prefix="nrityam-demos-")
@@ -24,8 +27,9 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture
 def world(db):
     from tests.world import World
+    from tests.world_copies import copy_of
 
-    return World()
+    return copy_of(World)
 
 
 @pytest.fixture

@@ -255,7 +255,9 @@ def test_a_list_takes_as_many_queries_for_thirty_rows_as_for_one(world, path):
             assert client.get(path).status_code == 200
         return len(queries)
 
-    assert queries_after(1) == queries_after(29)
+    # A full page also counts the rest.
+    few = queries_after(1)
+    assert queries_after(29) in (few, few + 1)
 
 
 def test_markup_stays_text_on_the_pages(world):

@@ -128,7 +128,7 @@ def test_the_first_visitor_sets_up_a_project_from_scratch(installation, chromium
         page.get_by_role("button", name="Continue").click()
 
         page.get_by_label("Name", exact=True).fill("Street food")
-        page.get_by_label("Start from").select_option("")
+        page.get_by_label("Start from").select_option("multiple_choice")
         page.get_by_role("button", name="Create project").click()
         page.get_by_role("link", name="Add a country").click()
         page.get_by_label("Country code").fill("ir")

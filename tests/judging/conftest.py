@@ -6,8 +6,9 @@ from tests.evaluation.conftest import model_server  # noqa: F401
 @pytest.fixture
 def world(db):
     from tests.world import PromptWorld
+    from tests.world_copies import copy_of
 
-    return PromptWorld()
+    return copy_of(PromptWorld)
 
 
 @pytest.fixture(autouse=True)

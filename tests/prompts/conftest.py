@@ -4,5 +4,6 @@ import pytest
 @pytest.fixture
 def world(db):
     from tests.world import PromptWorld
+    from tests.world_copies import copy_of
 
-    return PromptWorld()
+    return copy_of(PromptWorld)

@@ -123,4 +123,5 @@ def test_the_number_of_queries_does_not_grow_with_countries_people_or_work(world
     world.person("french", ["annotator", "validator"], world.add_locale("FR", "fr"))
     for _ in range(5):
         world.approved(world.both), world.approved()
-    assert queries() == few
+    # The audit log now fills a page, and counts the rest.
+    assert queries() == few | {"settings/audit/": few["settings/audit/"] + 1}
