@@ -13,7 +13,7 @@ from annotation.files.layout.detection import detect, detect_roles, find_options
 from annotation.files.layout.header_row import find_header, read_headings
 from annotation.files.layout.names import defaults_from_names
 from annotation.files.layout.option_rows import doubt_of_option_rows, gather_options
-from annotation.files.layout.roles import IGNORE, Layout, from_mapping
+from annotation.files.layout.roles import IGNORE, KEY_ROLES, Layout, from_mapping
 from annotation.files.layout.sheet import Sheet
 from annotation.files.pairing import pair_sheets
 from annotation.files.rows import Reading, ReadOptions, Row
@@ -36,9 +36,9 @@ def open_items(path: Path, options: ReadOptions, name: str) -> Opened:
     """The file's tables, each with one row for an item."""
     opened = open_file(path, options, name)
     for table in opened.tables:
-        if note := gather_options(table):
-            table.notes.append(note)
-            opened.notes.append(note)
+        notes = gather_options(table)
+        table.notes += notes
+        opened.notes += notes
     return opened
 
 
@@ -98,7 +98,10 @@ def layout_of(table: Table, options: ReadOptions) -> Layout:
     layout = detect(table, options.language, options.kind)
     if options.kind and layout.kind != options.kind:
         return _of_another_kind(layout, options.kind)
-    layout.doubt = layout.doubt or doubt_of_option_rows(table, layout)
+    if doubt := table.doubt or doubt_of_option_rows(table, layout):
+        # The browser offers these roles, and a guess must not become the key by one more click.
+        layout.roles = [IGNORE if role in KEY_ROLES else role for role in layout.roles]
+        layout.doubt = layout.doubt or doubt
     if layout.doubt and not table.below(layout.header_row):
         layout.skip, layout.doubt = (
             True,

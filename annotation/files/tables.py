@@ -40,6 +40,8 @@ class Table:
     marks: dict[int, dict[int, Mark]] = field(default_factory=dict)
     pictures: dict[int, list[Picture]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    # What only the user can settle, by a header or a mapping.
+    doubt: str = ""
 
     @property
     def key(self) -> str:

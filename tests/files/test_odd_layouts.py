@@ -3,7 +3,19 @@
 import pytest
 
 from annotation.files import Refusal, inspect_file, lint_rows, read_file
-from tests.files.making import ESKISTA, HEADER, ITEMS, KHON, LEGONG, TABLE, csv_text, native, read, workbook
+from tests.files.making import (
+    ESKISTA,
+    HEADER,
+    ITEMS,
+    KHON,
+    LEGONG,
+    TABLE,
+    csv_text,
+    english,
+    native,
+    read,
+    workbook,
+)
 
 # Each option's question, label and text, and the question's key.
 LONG = [
@@ -26,6 +38,18 @@ LAYOUTS = {
         *(asked, label, text),
         str(int(label == key)),
     ],
+    "Question,Option,Answer,Correct": lambda asked, label, text, key: [
+        asked,
+        label,
+        text,
+        "x" * (label == key),
+    ],
+    "Question,Option,Text,Key": lambda asked, label, text, key: [asked, label, text, key],
+    "Question,Option no,Option,Key": lambda asked, label, text, key: [asked, str(ord(label) - 64), text, key],
+    "Question,Option,Is correct": lambda asked, label, text, key: [asked, text, str(float(label == key))],
+    "問題,選択肢,正解": lambda asked, label, text, key: [asked, text, "１" if label == key else "０"],
+    "Question,Answer,Fraction": lambda asked, label, text, key: [asked, text, str(100 * (label == key))],
+    "प्रश्न,विकल्प,सही उत्तर": lambda asked, label, text, key: [asked, text, "हाँ" if label == key else "नहीं"],
     "Question,Wording,Key": lambda asked, label, text, key: [asked, text, key],
     "Question,Choices,Key": lambda asked, label, text, key: [
         asked * (label == "A"),
@@ -72,6 +96,72 @@ def test_ids_part_equal_questions_and_the_header_may_come_again(tmp_path):
     rows = [[str(at // 4), "Which?", row[2], "x" * (row[1] == row[3])] for at, row in enumerate(LONG)]
     reading = read(tmp_path, csv_text([header, *rows[:8], header, *rows[8:]]))
     assert native(reading) == [("Which?", options, key) for _question, options, key in ITEMS]
+
+
+@pytest.mark.parametrize("header", ["Question,Label,Option,Answer", "Question,Choices,Key"])
+def test_a_key_follows_its_label_when_the_rows_were_sorted(tmp_path, header):
+    rows = [LAYOUTS[header](*option) for option in LONG]
+    for first in (0, 4, 8):
+        for column in range(1, len(rows[0]) - 1):
+            rows[first][column], rows[first + 3][column] = rows[first + 3][column], rows[first][column]
+    assert native(read(tmp_path, csv_text([[header], *rows]))) == ITEMS
+
+
+def test_a_missing_label_leaves_its_place_and_a_repeated_one_gives_no_key(tmp_path):
+    header = ["Question", "Letter", "Option", "Answer"]
+    reading = read(tmp_path, csv_text([header, *LONG[:5], *LONG[6:]]))
+    assert native(reading)[1] == (ESKISTA[0], [ESKISTA[1], "", *ESKISTA[3:5]], "D")
+    reading = read(tmp_path, csv_text([header, *LONG[:6], (ESKISTA[0], "D", "China", "D"), *LONG[7:]]))
+    assert [key for _question, _options, key in native(reading)] == ["A", None, "B"]
+    assert "row 6: The options' labels are unclear" in reading.notes[1]
+
+
+@pytest.mark.parametrize("once", [True, False])
+def test_the_same_question_twice_running_is_two_items(tmp_path, once):
+    rows = [["Which?" * (label == "A" or not once), label * (not once), *rest] for _, label, *rest in LONG]
+    reading = read(tmp_path, csv_text([["Question", "Letter", "Option", "Answer"], *rows]))
+    assert native(reading) == [("Which?", options, key) for _question, options, key in ITEMS]
+
+
+@pytest.mark.parametrize("last", [["Total", "", "3"], ["", "", "3"], ["", "", "checked"]])
+def test_a_total_or_a_remark_does_not_turn_marks_into_keys(tmp_path, last):
+    rows = [[asked, text, "1" * (label == key)] for asked, label, text, key in LONG]
+    reading = read(tmp_path, csv_text([["Question", "Option", "Correct"], *rows, last]), key_base=1)
+    assert native(reading) == ITEMS
+    assert "row 14: Not an item" in reading.notes[1]
+
+
+def test_an_odd_mark_costs_only_its_own_question_the_key(tmp_path):
+    rows = [[asked, text, "1" * (label == key)] for asked, label, text, key in LONG]
+    rows[2][2] = "maybe"
+    reading = read(tmp_path, csv_text([["Question", "Option", "Correct"], *rows]))
+    assert [key for _question, _options, key in native(reading)] == [None, "D", "B"]
+
+
+def test_marks_under_unknown_headers_are_asked_about_and_can_be_mapped(tmp_path):
+    rows = [["Question", "Option", "Checked", "Truth"]]
+    rows += [[asked, text, "x" * (label == "A"), "x" * (label == key)] for asked, label, text, key in LONG]
+    for width, named in ((3, r"C \(Checked\)\."), (4, r"C \(Checked\), D \(Truth\)\.")):
+        with pytest.raises(Refusal, match=f"marks the right one: {named}"):
+            read(tmp_path, csv_text(row[:width] for row in rows))
+    mapping = inspect_file(tmp_path / "items.csv")[0].mapping
+    assert mapping["roles"] == ["question", "options", "ignore", "ignore"]
+    mapping["roles"][3] = "answer"
+    assert native(read(tmp_path, csv_text(rows), mappings={"table": mapping})) == ITEMS
+
+
+def test_options_headed_answer_keep_their_languages(tmp_path):
+    rows = [["Question (Hindi)", "Question (English)", "Answer (Hindi)", "Answer (English)", "Correct"]]
+    rows += [[f"{asked} कहाँ?", asked, f"देश {text}", text, "x" * (at == key)] for asked, at, text, key in LONG]
+    reading = read(tmp_path, csv_text(rows))
+    assert english(reading) == ITEMS
+    assert reading.rows[0].record.native.options == [f"देश {text}" for text in KHON[1:5]]
+
+
+def test_an_option_on_its_own_row_is_not_parted_at_its_commas(tmp_path):
+    rows = [[asked, f'"{text}, north"', key] for asked, _label, text, key in LONG]
+    reading = read(tmp_path, csv_text([["Question", "Option", "Answer"], *rows]))
+    assert native(reading)[1] == (ESKISTA[0], [f"{text}, north" for text in ESKISTA[1:5]], "D")
 
 
 def test_a_question_retyped_with_other_punctuation_stays_one_item(tmp_path):

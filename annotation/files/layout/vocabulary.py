@@ -149,25 +149,14 @@ PROMPT_WORDS = """
 CORRECT_WORDS = "correct, right, correta, certa, correcte, bonne, richtig, richtige, korrekt, सही, benar"
 
 # In a sheet with a row for each option, these say whether a row is the right one.
-MARKED = {
-    "1",
-    "x",
-    "y",
-    "yes",
-    "true",
-    "correct",
-    "right",
-    "*",
-    "✓",
-    "✔",
-    "oui",
-    "ja",
-    "sim",
-    "ya",
-    "是",
-    "○",
-}
-UNMARKED = {"", "0", "-", "n", "no", "false", "wrong", "incorrect", "✗", "non", "nein", "não", "tidak", "否"}
+_MARKED = """
+    1 x y yes true correct right * ✓ ✔ ✅ ☑ √ ○ 〇 ◯ oui vrai ja wahr richtig sim verdadeiro correta certa
+    ya benar āe tika 是 对 正确 はい 正解 हाँ हां सही نعم صح صحيح አዎ ትክክል ඔව් නිවැරදි ใช่ ถูก ถูกต้อง"""
+_UNMARKED = """
+    0 - n no false wrong incorrect ✗ ❌ non faux nein falsch não falso errada incorreta tidak salah kāo hē
+    否 错 错误 いいえ 不正解 नहीं गलत لا خطأ አይ ስህተት නැත වැරදි ไม่ ไม่ใช่ ผิด"""
+MARKED = frozenset(_MARKED.split())
+UNMARKED = frozenset(["", *_UNMARKED.split()])
 
 PLAIN_SHEET_NAMES = """
     sheet, table, data, items, all, main, final, draft, train, test, dev, validation, template,
