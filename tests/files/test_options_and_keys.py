@@ -61,6 +61,13 @@ def test_prefixes_that_are_not_labels_stay(tmp_path, options):
     assert native(read(tmp_path, quoted(*TABLE, ["Who?", *options, "A"])))[3][1] == options
 
 
+@pytest.mark.parametrize(("key", "found"), [("A", ["answer-mismatch"]), ("C", []), ("A) Kerala", [])])
+def test_a_key_that_could_mean_a_column_or_another_option_s_prefix_is_an_error(tmp_path, key, found):
+    reading = read(tmp_path, with_keys([key], options=["B) Assam", "A) Kerala", "C) Odisha", "D) Punjab"]))
+    assert codes(reading) == [found]
+    assert answers(reading) == {"A) Kerala": "B"}.get(key, key)
+
+
 def test_prefixes_go_when_the_sheet_uses_them(tmp_path):
     labelled = [f"{letter}. {place}" for letter, place in zip("ABCD", PLACES, strict=True)]
     assert native(read(tmp_path, with_keys(["C. Odisha"], options=labelled)))[0][1:] == (PLACES, "C")

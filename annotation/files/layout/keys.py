@@ -95,7 +95,7 @@ class KeyStyle:
             and not self.text_first
             and (index := self._position(label, options)) is not None
         ):
-            return Key(index)
+            return Key(index, options.prefixes.index(label) if label in options.prefixes else None)
         if label:
             index = find_text(cell, options.texts)
             return Key(self._position(label, options) if index is None and not label.isdecimal() else index)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from annotation.files.layout import labels
 from annotation.files.layout.headings import Heading
 from annotation.files.layout.list_cells import parse_cell, parse_list, usual_separator
-from annotation.files.layout.options import Options, leading_label, without_labels
+from annotation.files.layout.options import Options, leading_label, with_misplaced_labels, without_labels
 from annotation.files.layout.roles import Layout
 from annotation.files.tables import Line, column_of, filled
 
@@ -63,9 +63,11 @@ def _drop_spare_columns(rows: list[Options]) -> None:
 
 def _without_prefixes(rows: list[Options]) -> list[Options]:
     """“A. Smith, B. Jones” and “1. Mai, 2. Juni” lose their first part only where most rows have labels."""
-    stripped = [
-        without_labels(row) if row.texts and leading_label(row.texts[0] or "A)") else None for row in rows
-    ]
+    stripped: list[Options | None] = [None] * len(rows)
+    for at, row in enumerate(rows):
+        if row.texts and leading_label(row.texts[0] or "A)"):
+            stripped[at] = without_labels(row)
+            rows[at] = row if stripped[at] else with_misplaced_labels(row)
     mostly = (len(rows) - stripped.count(None)) * 2 > sum(any(row.texts) for row in rows)
     return [
         plain if plain and (mostly or all(_is_bracketed(text) for text in filled(row.texts))) else row

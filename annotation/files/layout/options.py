@@ -30,6 +30,8 @@ class Options(NamedTuple):
     texts: list[str]
     labels: Sequence[str] = ()
     flagged: Sequence[int] = ()
+    # The labels that the texts start with, where those are not in their own positions.
+    prefixes: Sequence[str] = ()
 
 
 # A key's cell is asked about twice in a row.
@@ -68,6 +70,14 @@ def without_labels(options: Options) -> Options | None:
         texts.append(rest)
         found.append(label)
     return Options(texts, found, options.flagged) if sum(map(bool, texts)) > 1 else None
+
+
+def with_misplaced_labels(options: Options) -> Options:
+    """Notices “B) Agra, A) Delhi”. Initials are seldom just an alphabet's first letters."""
+    found = [(leading_label(text) or ("", ""))[0] for text in options.texts]
+    first_labels = labels.alphabet_of(found)[: len(found) + 1]
+    is_run = len(set(found)) == len(found) > 1 and set(found) <= set(first_labels)
+    return options._replace(prefixes=found) if is_run else options
 
 
 def split_labelled(cell: str) -> Options | None:
