@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 from annotation import access
 from annotation.events import record_event
 from annotation.jobs.queue import enqueue
-from annotation.jobs.running import Attempt, JobError, LeaseLost
+from annotation.jobs.running import Attempt, JobError
 from annotation.models import Image, Job, User
 from exports.formats import manifest, packing
 from exports.mapping import unmapped
@@ -47,8 +47,8 @@ def rebuild_release(actor: User, release: Release) -> Release:
     return release
 
 
-def archive_name(release: Release, variant: str) -> str:
-    return f"releases/{release.pk}/{variant}-{release.edition}.zip"
+def archive_name(release: Release, variant: str, edition: int | None = None) -> str:
+    return f"releases/{release.pk}/{variant}-{edition or release.edition}.zip"
 
 
 def folder_name(release: Release, variant: str) -> str:
@@ -64,6 +64,8 @@ def run_build(attempt: Attempt) -> dict[str, Any]:
     with unmapped(), FileLock(work.with_suffix(".lock")):
         release = Release.objects.select_related("project").get(pk=pk)
         if release.edition != edition:
+            # An earlier attempt may have been killed just after it stored one.
+            _drop_if_superseded(release, edition)
             return {"superseded": True}
         try:
             archives = _build_variants(attempt, release, work / str(edition))
@@ -71,22 +73,20 @@ def run_build(attempt: Attempt) -> dict[str, Any]:
             # No retry follows by itself, and a full disk needs its space back.
             shutil.rmtree(work, ignore_errors=True)
             raise
-        except LeaseLost:
-            _drop_if_superseded(release)
-            raise
+        finally:
+            _drop_if_superseded(release, edition)
         with transaction.atomic():
             attempt.write()
             offered = Release.objects.filter(pk=pk, edition=edition).update(archives=archives)
         shutil.rmtree(work, ignore_errors=True)
-        _drop_if_superseded(release)
     return {"release": release.name, "items": release.item_count} if offered else {"superseded": True}
 
 
-def _drop_if_superseded(release: Release) -> None:
+def _drop_if_superseded(release: Release, edition: int) -> None:
     """A takedown cannot delete an archive that is stored after it."""
-    if not Release.objects.filter(pk=release.pk, edition=release.edition).exists():
+    if not Release.objects.filter(pk=release.pk, edition=edition).exists():
         for variant in release.variants:
-            default_storage.delete(archive_name(release, variant))
+            default_storage.delete(archive_name(release, variant, edition))
 
 
 def _clear_abandoned(folder: Path) -> None:

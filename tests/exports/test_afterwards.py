@@ -15,7 +15,7 @@ from rest_framework.test import APIClient
 from annotation.images import rendition_name
 from annotation.items.drafts import save_draft
 from annotation.items.sending import reopen_item, submit_item, withdraw_item
-from annotation.jobs.running import finish_job
+from annotation.jobs.running import Postponed, finish_job, run_job
 from annotation.models import Event, Image
 from annotation.sources import change_source
 from exports.exporting import start_export
@@ -207,6 +207,31 @@ def test_a_build_that_a_takedown_overtakes_is_never_offered(world, monkeypatch, 
     finish_jobs(world)
     release.refresh_from_db()
     assert (release.ready, release.item_count) == (True, 0)
+    assert b"ibellous" not in everything_stored(tmp_path)
+
+
+@pytest.mark.parametrize("killed", [True, False])
+def test_an_overtaken_build_that_ends_badly_leaves_no_archive(world, monkeypatch, tmp_path, killed):
+    (item,) = imported(world, [{"question_en": "Libellous wording?"}])
+    release = built(world)
+    store = building._store
+
+    def overtaken(*arguments):
+        take_down(world.admin, world.project, "question", item.public_id, "A court order.")
+        finish_job(world.project.jobs.get(kind="takedown"))
+        store(*arguments)
+        if killed:
+            # A killed process clears nothing up.
+            monkeypatch.setattr(building, "_drop_if_superseded", lambda *arguments: None)
+            raise Postponed(0)
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(building, "_store", overtaken)
+    job = building.rebuild_release(world.admin, release).job
+    run_job(job.pk)
+    monkeypatch.undo()
+    assert bool(finish_job(job).error) != killed
+    finish_jobs(world)
     assert b"ibellous" not in everything_stored(tmp_path)
 
 
