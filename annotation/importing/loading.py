@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from annotation import access
 from annotation.files import Row
 from annotation.files.errors import place
+from annotation.files.reports.text import field_name
 from annotation.importing.placing import Placer
 from annotation.importing.preparing import Entry, Preparer, apply_defaults
 from annotation.importing.repeats import Repeats
@@ -111,6 +112,6 @@ def _line(batch: Batch, entry: Entry, item: int | None) -> BatchLine:
         question=(record.native.question or record.english.question)[:300],
         skipped=entry.skipped,
         has_errors=entry.has_errors,
-        findings=[finding.as_dict() for finding in entry.findings],
+        findings=[finding.as_dict() | {"about": field_name(finding)} for finding in entry.findings],
         item_id=item,
     )

@@ -6,6 +6,7 @@ import openpyxl
 import pytest
 from django.core.exceptions import PermissionDenied
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
 
 from annotation.errors import Conflict
 from annotation.files import Refusal
@@ -72,6 +73,16 @@ def test_rows_with_errors_become_drafts_and_repeats_are_skipped(world):
         (3, False),
         (4, False),
     ]
+
+
+def test_the_findings_page_says_which_text_each_finding_is_about(world, client):
+    row = question(1)
+    for options in ("options", "options_en"):
+        row[options] = [row[options][0], "", *row[options][2:]]
+    batch = imported(world, lines(row))
+    client.force_login(world.admin)
+    page = client.get(reverse("import", args=[batch.pk])).text
+    assert "(option B)" in page and "(option B, English)" in page
 
 
 def test_a_check_predicts_the_import_and_stores_no_item(world):
