@@ -16,5 +16,5 @@ def no_picture(item: Prepared) -> Iterator[Finding]:
 def half_translated(item: Prepared) -> Iterator[Finding]:
     for notes in zip(*(version.notes for version in item.versions), strict=True):
         if any(note.tidy for note in notes):
-            message = _("This is written only in the other language. Translate it here.")
+            message = _("This is written only in the other language. Translate it.")
             yield from (Finding("untranslated", message, note.field) for note in notes if not note.tidy)

@@ -17,10 +17,10 @@ def empty_field(item: Prepared) -> Iterator[Finding]:
         yield Finding("empty-field", _("Nothing is written yet. Write a question and its options."), field)
     for version in item.versions:
         if not version.question.tidy:
-            yield Finding("empty-field", _("The question is empty. Write it here."), version.question.field)
+            yield Finding("empty-field", _("The question is empty. Write it."), version.question.field)
         for index, option in enumerate(version.options):
             if not option.tidy:
-                message = _("Option %(letter)s is empty. Write it here.") % {"letter": letter(index)}
+                message = _("Option %(letter)s is empty. Write it.") % {"letter": letter(index)}
                 yield Finding("empty-field", message, option.field)
 
 
@@ -32,7 +32,7 @@ def empty_prompt(item: Prepared) -> Iterator[Finding]:
         return
     for version in item.versions:
         if not version.question.tidy:
-            yield Finding("empty-field", _("The prompt is empty. Write it here."), version.question.field)
+            yield Finding("empty-field", _("The prompt is empty. Write it."), version.question.field)
     messages = (_("Say which custom or law is at stake."), _("Say what a good reply does."))
     for at, message in enumerate(messages):
         if not any(version.notes[at].tidy for version in item.versions):

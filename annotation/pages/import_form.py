@@ -7,12 +7,13 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from annotation import access
-from annotation.files import Column, SheetView, roles_of
+from annotation.files import Column, Row, SheetView, roles_of
 from annotation.importing import batches
 from annotation.importing.preparing import DEFAULT_TAGS
 from annotation.models import Batch, State, User
 from annotation.pages.forms import LocaleField, offer_locales
 
+PREVIEW_ROWS = 3
 STATE_LABELS = {
     State.DRAFT: _("As drafts"),
     State.IN_REVIEW: _("For review"),
@@ -26,6 +27,8 @@ class SheetFields:
     columns: list[tuple[Column, forms.BoundField]]
     settings: list[forms.BoundField]
     skip: forms.BoundField
+    # Each row with its tags, under the project's names for them.
+    preview: list[tuple[Row, list[tuple[str, str]]]]
 
 
 class MappingForm(forms.Form):
@@ -64,7 +67,8 @@ class MappingForm(forms.Form):
         ]
         self.fields["author"].queryset = batches.possible_authors(mine)  # type: ignore[attr-defined]
         self.countries = {locale.country: locale.country_name for locale in mine.writing_locales()}
-        self.tag_axes = dict(mine.project.axes.filter(code__in=DEFAULT_TAGS).values_list("code", "label"))
+        self.axes = dict(mine.project.axes.values_list("code", "label"))
+        self.tag_axes = {code: label for code, label in self.axes.items() if code in DEFAULT_TAGS}
         for place, view in enumerate(sheets):
             self._add_sheet(f"s{place}", view)
 
@@ -127,9 +131,13 @@ class MappingForm(forms.Form):
                     if (name := f"s{place}-{part}") in self.fields
                 ],
                 self[f"s{place}-skip"],
+                [(row, self._named_tags(row)) for row in view.rows[:PREVIEW_ROWS]],
             )
             for place, view in enumerate(self.views)
         ]
+
+    def _named_tags(self, row: Row) -> list[tuple[str, str]]:
+        return [(self.axes.get(axis, axis), term) for axis, term in row.record.tags.items()]
 
     def choices(self) -> dict[str, Any]:
         """For `adjust_batch`."""

@@ -15,6 +15,7 @@ from annotation import access
 from annotation.defects import defect_choices
 from annotation.items.sending import MAX_NOTE
 from annotation.models import Role
+from annotation.nouns import speak_of
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, paginate, posted, show
 from exports.models import Release, Takedown
@@ -75,6 +76,7 @@ def release_page(request: Request, slug: str, name: str) -> HttpResponse:
 @require_safe
 def public_page(request: HttpRequest, slug: str, name: str) -> HttpResponse:
     release = get_object_or_404(sharing.published(), project__slug=slug, name=name)
+    speak_of(release.project.item_kind)
     downloads = sharing.downloads(release, [release.published_variant])
     return show(request, None, "exports/public.html", downloads=downloads, **_beside(request, None, release))
 

@@ -85,6 +85,12 @@ def test_the_findings_page_says_which_text_each_finding_is_about(world, client):
     assert "(option B)" in page and "(option B, English)" in page
 
 
+def test_the_preview_names_tags_as_the_project_does(world, client):
+    client.force_login(world.admin)
+    page = client.get(reverse("import", args=[prepared(world, lines(question(1))).pk])).text
+    assert '<bdi class="muted">Question_Type</bdi> <bdi>rule</bdi>' in page
+
+
 def test_a_check_predicts_the_import_and_stores_no_item(world):
     batch = run(prepared(world, lines(*MIXED)), batches.check_batch)
     assert (counts(batch), Item.objects.count(), batch.lines.count()) == ((4, 1, 2), 0, 3)

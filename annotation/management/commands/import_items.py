@@ -124,5 +124,6 @@ def _told(line: BatchLine) -> list[str]:
     where = place(line.file, line.sheet, line.number)
     return [
         f"{where}: {'skipped' if line.skipped else f['level']} [{f['code']}] {f['message']}"
+        + (f" ({f['about']})" if f.get("about") else "")
         for f in line.findings
     ]
