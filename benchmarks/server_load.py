@@ -112,9 +112,9 @@ def beside_jobs(installation: Installation, tokens: list[str], board: Scoreboard
 
     def built() -> bool:
         time.sleep(0.5)
-        state = installation.call(ADMIN, "projects/demo/releases/load/")["state"]
-        assert state != "failed"
-        return bool(state == "ready")
+        release = installation.call(ADMIN, "projects/demo/releases/load/")
+        assert release["job"]["state"] != "failed", release["job"]
+        return bool(release["ready"])
 
     def jobs() -> None:
         batch = installation.call(ADMIN, "projects/demo/imports/", files=[("files", path)])["id"]

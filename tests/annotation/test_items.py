@@ -245,6 +245,7 @@ def test_a_bulk_action_reports_each_item_that_it_could_not_do(world):
 @pytest.mark.parametrize(
     "path", [ITEMS, "/p/dance/items/", "/p/dance/sources/", "/p/dance/pay/", "/api/projects/dance/ledger/"]
 )
+@pytest.mark.either_database
 def test_a_list_takes_as_many_queries_for_thirty_rows_as_for_one(world, path):
     client = world.browser(world.admin)
 

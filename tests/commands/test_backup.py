@@ -143,6 +143,7 @@ def test_a_damaged_archive_is_refused_and_nothing_is_touched(tmp_path, settings)
     assert not settings.DATA_DIR.exists()
 
 
+@pytest.mark.either_database
 def test_a_backup_of_the_wrong_data_directory_is_refused_and_spares_the_last_one(installation, tmp_path):
     (last := tmp_path / "backup.zip").write_bytes(b"yesterday's")
     assert "nothing to back up" in installation.run("backup", last, expect=2).stderr

@@ -14,6 +14,7 @@ from tests import needs
 from tests.installation import Installation
 
 ROOT = Path(__file__).resolve().parents[2]
+PIP = (sys.executable, "-m", "pip")
 pytestmark = pytest.mark.packaging
 
 
@@ -36,24 +37,26 @@ def repository(folder):
     return folder
 
 
-@pytest.mark.parametrize("origin", ["wheel", "git"])
-def test_the_installed_package_serves_its_pages(tmp_path, origin):
-    source = repository(tmp_path / "source")
-    pip = (sys.executable, "-m", "pip")
-    requirement = f"git+{source.as_uri()}"
-    if origin == "wheel":
-        run(*pip, "wheel", "--no-deps", "--wheel-dir", tmp_path / "dist", source)
-        (requirement,) = (tmp_path / "dist").iterdir()
-    venv = tmp_path / "venv"
+def install(requirement, venv, *options):
+    """Returns the content of each installed file, but for bytecode and pip's own records."""
     run(sys.executable, "-m", "venv", "--without-pip", venv)
-    run(*pip, "--python", venv / "bin/python", "install", "--no-deps", "--ignore-installed", requirement)
+    run(*PIP, "--python", venv / "bin/python", "install", "--no-deps", "-I", *options, requirement)
+    files = (path for path in (venv / "lib").rglob("*") if path.is_file() and path.suffix != ".pyc")
+    return {path.relative_to(venv): path.read_bytes() for path in files if ".dist-info" not in str(path)}
+
+
+def test_a_wheel_and_a_git_address_install_the_same_package_and_it_serves_its_pages(tmp_path):
+    source, venv = repository(tmp_path / "source"), tmp_path / "venv"
+    run(*PIP, "wheel", "--no-deps", "--wheel-dir", tmp_path / "dist", source)
+    (wheel,) = (tmp_path / "dist").iterdir()
+    assert install(f"git+{source.as_uri()}", venv) == install(wheel, tmp_path / "other", "--no-compile")
     shutil.rmtree(source)
     # That folder's own .pth files are not read, so the editable checkout stays out of reach.
     (next(venv.glob("lib/*/site-packages")) / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
 
     with Installation(tmp_path / "data", [venv / "bin/nrityam"]) as installed:
         installed.env.pop("PYTHONPATH", None)
-        installed.demo() if origin == "wheel" else installed.demo("--empty")
+        installed.demo()
         installed.serve()
         status, page = installed.fetch("/login/")
         assets = re.findall(r'"(/static/[^"]+)"', page.decode())
@@ -61,5 +64,4 @@ def test_the_installed_package_serves_its_pages(tmp_path, origin):
         assert [installed.fetch(asset)[0] for asset in assets] == [200] * len(assets)
         assert "/api/projects/{slug}/items/" in json.loads(installed.fetch("/api/schema/")[1])["paths"]
         installed.run("export_items", "--project", "demo", "--output", "items.xlsx")
-        if origin == "wheel":
-            assert "<html" in installed.run("lint", "items.xlsx", "--html").stdout
+        assert "<html" in installed.run("lint", "items.xlsx", "--html").stdout

@@ -46,6 +46,7 @@ def evaluate(world, model_server, tmp_path):
 
 
 @pytest.mark.parametrize("model", ["openai:m", "anthropic:m"])
+@pytest.mark.either_database
 def test_it_writes_the_two_files_and_unparsed_replies_are_wrong(evaluate, model_server, tmp_path, model):
     model_server.respond = lambda request: says("A or B") if number(request) == 1 else knows(request)
     results = evaluate(model=model)

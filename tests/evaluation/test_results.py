@@ -95,6 +95,7 @@ def test_results_are_what_the_models_were_made_to_answer(world, release):
     assert [row["id"] for row in mistakes["results"]] == [item(1).public_id]
 
 
+@pytest.mark.either_database
 def test_every_file_can_be_downloaded_and_nonsense_is_refused(world, release):
     api, marks = (
         world.api(world.analyst),

@@ -142,6 +142,7 @@ def named_routes(patterns):
             yield each.name, list(each.pattern.regex.groupindex)
 
 
+@pytest.mark.either_database
 def test_no_route_tells_a_validator_what_the_judges_said_or_why_a_reply_is_theirs(world, model_server):
     now, browser = disputed(world, model_server, audit_share=1), world.browser(world.validator)
     held = claim(world)

@@ -1,10 +1,13 @@
 import tomllib
 from importlib.resources import files
 
+import pytest
+
 from annotation.models import Item
 from nrityam.demo.project import PROMPTS, ensure_demo
 
 
+@pytest.mark.either_database
 def test_the_demos_prompts_are_clean_and_in_the_states_that_they_name(db, settings, tmp_path):
     settings.DATA_DIR = tmp_path
     logins = ensure_demo(PROMPTS, empty=False, watch=lambda *progress: None)

@@ -4,6 +4,8 @@ import html
 import re
 from urllib.parse import urljoin, urlsplit
 
+import pytest
+
 from annotation.nouns import Renaming
 from review.quality.samples import Design, draw_sample
 from tests.world import World
@@ -34,6 +36,7 @@ def crawl(client, *starts):
             ]
 
 
+@pytest.mark.either_database
 def test_no_page_speaks_of_questions_or_of_what_needs_a_key(world):
     world.approved()
     world.draft()

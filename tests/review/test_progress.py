@@ -97,6 +97,7 @@ def test_nobody_but_an_overseer_learns_who_reviewed_what(world):
     assert found == [1, 0]
 
 
+@pytest.mark.either_database
 def test_the_number_of_queries_does_not_grow_with_countries_people_or_work(world):
     paths = [
         *PAGES,

@@ -31,6 +31,7 @@ def check(world, decision="approve"):
     return world.review(decision, world.analyst, "spot_check")
 
 
+@pytest.mark.either_database
 def test_two_defects_in_59_bound_the_rate_at_the_published_value(world):
     unreviewed(world, 62)
     client = world.api(world.analyst)
