@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Count, QuerySet
 from django.urls import reverse
 
 from annotation import access
 from annotation.jobs.kinds import job_page
 from annotation.models import Event, Item, Job, Notice, Phase, State
+from annotation.prepared import Prepared
 
 SETBACKS = {State.CHANGES_REQUESTED.value: Notice.Kind.RETURNED, State.REJECTED.value: Notice.Kind.REJECTED}
 
@@ -52,6 +53,17 @@ def notices(mine: access.Standing) -> QuerySet[Notice]:
 
 def unread(mine: access.Standing) -> QuerySet[Notice]:
     return notices(mine).filter(read=False)
+
+
+def unread_count(mine: access.Standing) -> int:
+    return _unread_counts.first(mine.user.pk, mine.project.pk) or 0
+
+
+@Prepared
+def _unread_counts(user_id: int, project_id: int) -> QuerySet[Notice, int]:
+    """Every page shows the count."""
+    rows = Notice.objects.filter(user=user_id, project=project_id, read=False).order_by()
+    return rows.values("user").annotate(count=Count("pk")).values_list("count", flat=True)
 
 
 def mark_read(mine: access.Standing, *, ids: Iterable[int] | None = None, up_to: int | None = None) -> None:

@@ -108,8 +108,10 @@ def _planned_once(connection: Any) -> Iterator[None]:
 
 
 def _compile(rows: QuerySet[Any, Any]) -> Compiled:
-    compiler = rows.query.get_compiler(DEFAULT_DB_ALIAS)
+    compiler: Any = rows.query.get_compiler(DEFAULT_DB_ALIAS)
     sql, params = compiler.as_sql()
+    converters = compiler.get_converters([column[0] for column in compiler.select[: compiler.col_count]])
+    compiler.get_converters = lambda _columns: converters
     return Compiled(rows, compiler, sql, tuple(params))
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from annotation.models import Contribution, Item, Reveal, Revision, User
+from annotation.models import Contribution, Item, Rendition, Reveal, Revision, User
 from annotation.prepared import Prepared
 from review.models import Claim
 from review.stages.base import held
@@ -43,9 +43,20 @@ def state(item_id: int) -> QuerySet[Item, str]:
     return Item.objects.filter(pk=item_id).values_list("state", flat=True)
 
 
+def whole_revision(pk: int) -> Revision:
+    [revision] = _revision(pk)
+    revision.texts = _renditions(pk)
+    return revision
+
+
 @Prepared
-def whole_revision(pk: int) -> QuerySet[Revision]:
-    return Revision.objects.select_related("source__image").prefetch_related("renditions").filter(pk=pk)
+def _revision(pk: int) -> QuerySet[Revision]:
+    return Revision.objects.select_related("source__image").filter(pk=pk)
+
+
+@Prepared
+def _renditions(revision_id: int) -> QuerySet[Rendition]:
+    return Rendition.objects.filter(revision=revision_id)
 
 
 @Prepared

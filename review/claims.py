@@ -173,7 +173,7 @@ def take_seat(mine: access.Standing, stage: Stage, item: Item) -> Claim | None:
 
 
 def _create(mine: access.Standing, stage: Stage, seat: Seat) -> Claim:
-    [revision] = queries.whole_revision(seat.revision_id)
+    revision = queries.whole_revision(seat.revision_id)
     order = display_order(revision)
     if not (stage.blind and order):
         _reveal(revision.item_id, mine.user)
@@ -195,7 +195,7 @@ def names_positions(revision: Revision) -> bool:
 
 
 def display_order(revision: Revision) -> list[int]:
-    order = list(range(len(revision.renditions.all()[0].options)))
+    order = list(range(len(revision.texts[0].options)))
     if not names_positions(revision):
         random.SystemRandom().shuffle(order)
     return order

@@ -55,7 +55,7 @@ def is_blind(claim: Claim) -> bool:
 def revealed_record(claim: Claim, item: Item) -> Record:
     if is_blind(claim):
         raise ValueError("A key is revealed only after the blind answer.")
-    return revision_record(item, claim_queries.whole_revision(claim.revision_id)[0])
+    return revision_record(item, claim_queries.whole_revision(claim.revision_id))
 
 
 def unshuffled(claim: Claim, fix: dict[str, Any]) -> dict[str, Any]:

@@ -38,7 +38,7 @@ def draft_record(item: Item) -> Record:
 
 def revision_record(item: Item, revision: Revision) -> Record:
     record = _frame(item, revision.source, revision.tags, revision.answer_index)
-    for rendition in revision.renditions.all():
+    for rendition in revision.texts:
         wording = Wording(**{name: getattr(rendition, name) for name in WORDING_FIELDS})
         setattr(record, "english" if rendition.language == ENGLISH else "native", wording)
     return record

@@ -1,6 +1,7 @@
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
 from annotation.kinds import KINDS, MULTIPLE_CHOICE, Kind
@@ -129,6 +130,10 @@ class Revision(InsertOnly):
 
     class Meta:
         constraints = [models.UniqueConstraint("item", "number", name="one_revision_number")]
+
+    @cached_property
+    def texts(self) -> list["Rendition"]:
+        return list(self.renditions.all())
 
 
 class Rendition(InsertOnly):

@@ -2,13 +2,9 @@
 
 from django import template
 
-from annotation import access, notices
+from annotation import notices
 from annotation.jobs.kinds import job_label
 
 register = template.Library()
 register.filter(job_label)
-
-
-@register.filter
-def unread_count(mine: access.Standing) -> int:
-    return notices.unread(mine).count()
+register.filter(notices.unread_count)
