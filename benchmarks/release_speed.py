@@ -62,7 +62,6 @@ def add_items(installation: Installation, times: int, seed: int) -> None:
         "import_items", path, "--project", "demo", "--author", "demo-admin", "--state", "approved"
     )
     add_pictures()
-    add_reviews()
 
 
 def add_pictures() -> None:
@@ -133,6 +132,7 @@ def main() -> None:
     cache = str(installation.folder.parent / "bytecode")
     installation.env |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": cache}
     add_items(installation, 1, seed=0)
+    add_reviews()
     output = installation.folder.parent / "export.jsonl"
     export = measured(installation, "export_items", "--project", "demo", "--output", output)
     board.at_most(f"Export {PAPER_ITEMS:,} items as JSONL", export.wall, 2, "s")
@@ -143,6 +143,7 @@ def main() -> None:
     board.at_most("  its peak memory", once.megabytes, 400, "MB")
     if not small:
         add_items(installation, 9, seed=1)
+        add_reviews()
         tenfold = release(installation, 10)
         board.at_most("Ten times the items and pictures", tenfold.wall / once.wall, 12, "times")
         board.note("  its CPU time", tenfold.cpu / once.cpu, "times")

@@ -23,6 +23,7 @@ QUEUE = [("IN", "hi")]
 PEOPLE = 36
 ROUNDS = 200
 FLAT_OUT_SECONDS = 15
+REST_SECONDS = 10
 # Seconds before each step. Real validators take several times as long.
 HUMAN_PAUSE = (1.0, 5.0)
 
@@ -168,13 +169,13 @@ def restart(installation: Installation, board: Scoreboard) -> None:
     assert installation.fetch("/login/")[0] == 200
     board.at_most("Restart to first page", time.perf_counter() - start, 4, "s")
     validator(installation).validate()
-    time.sleep(10)
+    time.sleep(REST_SECONDS)
     board.at_most("Idle memory of web and worker", resident_megabytes(installation), 250, "MB")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--small", action="store_true", help="leave out the jobs, and ten times the items")
+    parser.add_argument("--small", action="store_true", help="leave out the run at ten times the items")
     small = parser.parse_args().small
     installation, board = harness.start_django(), Scoreboard()
     fill_queue(installation, PAPER_ITEMS)
@@ -185,9 +186,9 @@ def main() -> None:
     if not small:
         tenfold(installation, board)
     flat_out(installation, tokens, board)
-    if not small:
-        beside_jobs(installation, tokens, board)
-    board.note("Memory of web and worker after all this", resident_megabytes(installation), "MB")
+    beside_jobs(installation, tokens, board)
+    time.sleep(REST_SECONDS)
+    board.note("Memory of web and worker, at rest after all this", resident_megabytes(installation), "MB")
     restart(installation, board)
     installation.run("verify")
     board.finish()
