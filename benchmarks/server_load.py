@@ -16,6 +16,7 @@ from annotation.files import write_records
 from benchmarks import harness, release_speed, traffic
 from benchmarks.harness import PAPER_ITEMS, Scoreboard
 from benchmarks.traffic import Person, percentile
+from nrityam.serving.resting import WORKER_IDLE_SECONDS
 from tests.installation import Installation, wait_for
 
 ADMIN = "demo-admin"
@@ -187,8 +188,9 @@ def main() -> None:
         tenfold(installation, board)
     flat_out(installation, tokens, board)
     beside_jobs(installation, tokens, board)
-    time.sleep(REST_SECONDS)
-    board.note("Memory of web and worker, at rest after all this", resident_megabytes(installation), "MB")
+    board.note("Memory of web and worker just after all this", resident_megabytes(installation), "MB")
+    time.sleep(WORKER_IDLE_SECONDS + REST_SECONDS)
+    board.at_most("  and once they are idle", resident_megabytes(installation), 250, "MB")
     restart(installation, board)
     installation.run("verify")
     board.finish()

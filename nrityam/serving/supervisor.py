@@ -34,7 +34,9 @@ def _keep_alive(stop: threading.Event) -> None:
                 if stop.wait(0.2):
                     _stop(child)
                     return
-        logger.warning("The worker exited with code %s. Starting another.", child.returncode)
+        # With 0, it has made way for a fresh one.
+        if child.returncode:
+            logger.warning("The worker exited with code %s. Starting another.", child.returncode)
         stop.wait(RESTART_SECONDS)
 
 

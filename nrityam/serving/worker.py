@@ -12,6 +12,7 @@ from annotation.jobs.running import jobs_under_way, run_job
 from annotation.models.jobs import Heartbeat
 from nrityam.leftovers import STALE_SECONDS, clear_leftovers
 from nrityam.serving.background import broker_answers, leave, repeat, start_celery
+from nrityam.serving.resting import Shift
 
 
 def run_worker(queues: Sequence[str], *, attached: bool) -> None:
@@ -23,6 +24,8 @@ def run_worker(queues: Sequence[str], *, attached: bool) -> None:
     worker_shutting_down.connect(leave)
     if attached:
         threading.Thread(target=_exit_with_parent, daemon=True).start()
+        shift = Shift()
+        repeat(lambda: _make_way_after(shift), 0.25)
     if does_chores:
         repeat(run_chores, CHORE_SECONDS, first_after=CHORE_SECONDS)
     # No chore, since each machine has leftovers of its own.
@@ -52,6 +55,14 @@ def _stand_in_for_broker(queues: Sequence[str]) -> None:
     job = due().filter(queue__in=queues).order_by("pk").first()
     if job and not broker_answers():
         run_job(job.pk)
+
+
+def _make_way_after(shift: Shift) -> None:
+    if shift.is_over(bool(jobs_under_way())):
+        # The next worker waits a whole round before its first chores.
+        run_chores()
+        if not jobs_under_way():
+            leave()
 
 
 def _exit_with_parent() -> None:

@@ -22,3 +22,15 @@ def test_an_idle_request_thread_lets_go_of_sqlite_and_still_serves(transactional
         threads.add_task(SimpleNamespace(service=read))
         wait_for(lambda count=count: len(used) == count and used[-1].connection is None)
     threads.shutdown()
+
+
+def test_a_worker_s_shift_ends_only_after_work_and_a_whole_rest(monkeypatch):
+    shift, limit = resting.Shift(), resting.WORKER_IDLE_SECONDS
+
+    def over_at(moment, busy=False):
+        monkeypatch.setattr(resting, "time", SimpleNamespace(monotonic=lambda: moment))
+        return shift.is_over(busy)
+
+    assert not any([over_at(0), over_at(1000), over_at(1001, busy=True), over_at(1000 + limit)])
+    assert not any([over_at(2000, busy=True), over_at(1999 + limit)])
+    assert over_at(2001 + limit)
