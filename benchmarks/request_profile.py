@@ -14,10 +14,11 @@ from typing import Any
 from benchmarks import harness, server_load
 
 ROUNDS = 150
+WARM_UP = 10
 INTERVAL = 0.0005
 # A sample counts for the innermost frame that lies in one of these.
 LAYERS = {
-    "database": ("/psycopg/", "/django/db/backends/"),
+    "database": ("/psycopg/", "/django/db/backends/", "/django/db/utils.py"),
     "ORM": ("/django/db/",),
     "templates": ("/django/template", "/django/forms/"),
 }
@@ -78,7 +79,9 @@ def main() -> None:
     def post(step: str, path: str, body: dict[str, Any]) -> Any:
         return profiles[step].of(api.post, f"/api/{path}", json.dumps(body), "application/json").json()
 
-    for record in harness.records(ROUNDS, server_load.QUEUE, seed=5):
+    for number, record in enumerate(harness.records(ROUNDS, server_load.QUEUE, seed=5)):
+        if number == WARM_UP:
+            profiles.update({step: Profile() for step in profiles})
         claim = post("claim", "projects/demo/claims/", {})["id"]
         post("answer", f"claims/{claim}/answer/", {"choice": 0})
         post("verdict", f"claims/{claim}/verdict/", {"decision": "approve", "note": "Checked."})
