@@ -3,10 +3,11 @@
 It runs on PostgreSQL when DATABASE_URL is set.
 """
 
+import functools
 import json
 import signal
 import time
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable
 from types import FrameType
 from typing import Any
@@ -24,18 +25,22 @@ LAYERS = {
 }
 
 
+@functools.cache
+def layer_of_file(path: str) -> str:
+    return next((name for name, folders in LAYERS.items() if any(each in path for each in folders)), "")
+
+
 def layer(frame: FrameType | None) -> str:
     while frame:
-        for name, folders in LAYERS.items():
-            if any(folder in frame.f_code.co_filename for folder in folders):
-                return name
+        if name := layer_of_file(frame.f_code.co_filename):
+            return name
         frame = frame.f_back
     return "the rest"
 
 
 class Profile:
     def __init__(self) -> None:
-        self.seconds: Counter[str] = Counter()
+        self.seconds: dict[str, float] = defaultdict(float)
         self.statements = 0
         self.requests = 0
 
@@ -44,25 +49,28 @@ class Profile:
 
         self.last = time.perf_counter()
         signal.signal(signal.SIGALRM, self._sample)
-        signal.setitimer(signal.ITIMER_REAL, INTERVAL, INTERVAL)
+        signal.setitimer(signal.ITIMER_REAL, INTERVAL)
         with connection.execute_wrapper(self._count):
             reply = request(*arguments)
-        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, signal.SIG_IGN)
         assert reply.status_code < 300, reply.content
         self.requests += 1
         return reply
 
     def _sample(self, _signal: int, frame: FrameType | None) -> None:
         # By time and not by count, since signals wait while the database works.
-        self.seconds[layer(frame)] += time.perf_counter() - self.last  # type: ignore[assignment]
+        self.seconds[layer(frame)] += time.perf_counter() - self.last
         self.last = time.perf_counter()
+        # One at a time, or a slow sample would be interrupted by the next.
+        signal.setitimer(signal.ITIMER_REAL, INTERVAL)
 
     def _count(self, execute: Callable[..., Any], *arguments: Any) -> Any:
         self.statements += 1
         return execute(*arguments)
 
     def __str__(self) -> str:
-        shares = (f"{name} {self.seconds[name] / self.seconds.total():.0%}" for name in (*LAYERS, "the rest"))
+        total = sum(self.seconds.values())
+        shares = (f"{name} {self.seconds[name] / total:.0%}" for name in (*LAYERS, "the rest"))
         return f"{self.statements / self.requests:.0f} statements; {', '.join(shares)}"
 
 
