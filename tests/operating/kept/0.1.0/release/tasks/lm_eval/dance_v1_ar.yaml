@@ -3,6 +3,7 @@ dataset_path: json
 dataset_kwargs:
   data_files:
     test: tasks/lm_eval/data/ar-test.jsonl
+  description: Content hash f73c0a296f43a3318c0a9454a0d74d411b03d600323c38a3e6703fbf0001f0f8
 test_split: test
 output_type: multiple_choice
 description: 'Answer the question with the letter of the right option.
