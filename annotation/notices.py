@@ -51,8 +51,8 @@ def notices(mine: access.Standing) -> QuerySet[Notice]:
     return Notice.objects.filter(user=mine.user, project=mine.project).order_by("-pk")
 
 
-def unread(mine: access.Standing) -> QuerySet[Notice]:
-    return notices(mine).filter(read=False)
+def unread(user_id: int, project_id: int) -> QuerySet[Notice]:
+    return Notice.objects.filter(user=user_id, project=project_id, read=False)
 
 
 def unread_count(mine: access.Standing) -> int:
@@ -62,13 +62,13 @@ def unread_count(mine: access.Standing) -> int:
 @Prepared
 def _unread_counts(user_id: int, project_id: int) -> QuerySet[Notice, int]:
     """Every page shows the count."""
-    rows = Notice.objects.filter(user=user_id, project=project_id, read=False).order_by()
+    rows = unread(user_id, project_id).order_by()
     return rows.values("user").annotate(count=Count("pk")).values_list("count", flat=True)
 
 
 def mark_read(mine: access.Standing, *, ids: Iterable[int] | None = None, up_to: int | None = None) -> None:
     """With `up_to`, a notice that came after the list was shown stays unread."""
-    chosen = unread(mine)
+    chosen = unread(mine.user.pk, mine.project.pk)
     if ids is not None:
         chosen = chosen.filter(pk__in=ids)
     if up_to is not None:

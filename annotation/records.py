@@ -10,7 +10,6 @@ from annotation.kinds import MULTIPLE_CHOICE, Kind, kind_of
 
 ENGLISH = "en"
 LETTERS = string.ascii_uppercase
-STANDARD_AXES = MULTIPLE_CHOICE.axes
 SOURCE_FIELDS = ("id", "kind", "passage", "url", "licence", "credit")
 
 ORIGINAL = "original"

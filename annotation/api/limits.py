@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
 from annotation.files import limits
+from annotation.items.changes import MAX_NOTE
 
 # The largest whole number that every JSON reader keeps exactly.
 MAX_NUMBER = 2**53 - 1
@@ -24,7 +25,7 @@ _TEXTS = [
         "answer dismissals tags question_type aspect dance religion posture difficulty",
     ),
     (limits.MAX_OPTION_LENGTH, "options options_en"),
-    (4000, "note reason"),
+    (MAX_NOTE, "note reason"),
     (limits.MAX_QUESTION_LENGTH, "question question_en prompt prompt_en"),
     (limits.MAX_EXPLANATION_LENGTH, "explanation explanation_en norm norm_en good_reply good_reply_en"),
     (limits.MAX_PASSAGE_LENGTH, "passage evidence"),

@@ -17,7 +17,7 @@ from annotation.files import (
     write_template,
 )
 from annotation.kinds import MULTIPLE_CHOICE, OPEN_PROMPT
-from annotation.records import ORIGINS, STANDARD_AXES, Record, SourceInfo, Wording, nfc
+from annotation.records import ORIGINS, Record, SourceInfo, Wording, nfc
 from tests.files.making import english, native, read_table
 
 AWKWARD = [
@@ -55,7 +55,7 @@ def records(draw):
         language=draw(st.sampled_from(["", "hi", "pt-BR", "zh-Hant", "en"])),
         native=draw(wordings),
         english=draw(wordings),
-        tags=draw(st.dictionaries(st.sampled_from(STANDARD_AXES) | words, words, max_size=3)),
+        tags=draw(st.dictionaries(st.sampled_from(MULTIPLE_CHOICE.axes) | words, words, max_size=3)),
         image=draw(texts),
         source=draw(st.none() | st.builds(SourceInfo, words, texts, texts, texts, texts, texts)),
     )
