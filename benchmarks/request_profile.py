@@ -82,7 +82,7 @@ def main() -> None:
     token = installation.logins["in-validator"]["token"]
     api = Client(SERVER_NAME="localhost", headers={"Authorization": f"Token {token}"})
     pages = harness.signed_in(server_load.ADMIN)
-    profiles = {step: Profile() for step in ("claim", "answer", "verdict", "rare word", "common word")}
+    profiles = {step: Profile() for step in ("claim", "answer", "verdict", *server_load.SEARCHES)}
 
     def post(step: str, path: str, body: dict[str, Any]) -> Any:
         return profiles[step].of(api.post, f"/api/{path}", json.dumps(body), "application/json").json()
@@ -93,11 +93,10 @@ def main() -> None:
         claim = post("claim", "projects/demo/claims/", {})["id"]
         post("answer", f"claims/{claim}/answer/", {"choice": 0})
         post("verdict", f"claims/{claim}/verdict/", {"decision": "approve", "note": "Checked."})
-        word = record.english.question.split()[0]
-        for step, text in (("rare word", word), ("common word", word[:2])):
-            profiles[step].of(pages.get, f"/p/demo/items/?q={text}")
+        for step, letters in server_load.SEARCHES.items():
+            profiles[step].of(pages.get, f"/p/demo/items/?q={record.english.question[:letters]}")
     for step, profile in profiles.items():
-        print(f"{step:<14}{profile}")
+        print(f"{step:<22}{profile}")
 
 
 if __name__ == "__main__":

@@ -27,6 +27,8 @@ FLAT_OUT_SECONDS = 15
 REST_SECONDS = 10
 # Seconds before each step. Real validators take several times as long.
 HUMAN_PAUSE = (1.0, 5.0)
+# How many of a question's first letters are searched for.
+SEARCHES = {"one match": 6, "dozens of matches": 4, "thousands of matches": 2}
 
 
 def question_file(installation: Installation, count: int, seed: int) -> Path:
@@ -74,13 +76,12 @@ def searching(installation: Installation, board: Scoreboard) -> None:
     cookie = harness.signed_in(ADMIN).cookies["sessionid"].value
     person = Person(installation.url, {"Cookie": f"sessionid={cookie}"})
     for record in harness.records(30, QUEUE, seed=5):
-        word = record.english.question.split()[0]
-        for step, text in (("rare", word), ("common", word[:2])):
-            assert b'class="row-main"' in person.ask(step, f"/p/demo/items/?q={text}")
-    for step in ("rare", "common"):
-        board.at_most(
-            f"Item list, searching for a {step} word, p50", percentile([person], 50, [step]), 40, "ms"
-        )
+        for step, letters in SEARCHES.items():
+            assert b'class="row-main"' in person.ask(
+                step, f"/p/demo/items/?q={record.english.question[:letters]}"
+            )
+    for step in SEARCHES:
+        board.at_most(f"Item list, a search with {step}, p50", percentile([person], 50, [step]), 40, "ms")
 
 
 def account_for(people: list[Person], board: Scoreboard) -> None:

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 
 from annotation.checks import fold
 from annotation.models import Draft, Item, Revision, Source
+from annotation.prepared import Prepared
 from annotation.records import ENGLISH, Record, Side, SourceInfo, Wording
 
 CHUNK = 500
@@ -26,6 +27,11 @@ def listed(items: QuerySet[Item]) -> QuerySet[Item]:
     """With all that a row of a list shows, the latest to move first."""
     rows = items.select_related("draft", "locale", "author", "source__image")
     return rows.only(*LISTED).order_by("-state_since", "-pk")
+
+
+@Prepared
+def listed_by_id(ids: list[int]) -> QuerySet[Item]:
+    return listed(Item.objects.filter(pk__in=ids))
 
 
 def draft_record(item: Item) -> Record:

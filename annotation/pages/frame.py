@@ -2,6 +2,7 @@
 
 import functools
 import logging
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any, Concatenate, ParamSpec, cast
@@ -9,6 +10,7 @@ from typing import Any, Concatenate, ParamSpec, cast
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import ValidationError
 from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import render
@@ -25,6 +27,7 @@ from annotation.outages import Outage, describe_outage
 logger = logging.getLogger(__name__)
 P = ParamSpec("P")
 PAGE_SIZE = 30
+COUNTED_MATCHES = 500
 
 
 class Request(HttpRequest):
@@ -63,8 +66,28 @@ def paginate(request: HttpRequest, rows: Any) -> Page[Any]:
     if number not in (None, "1"):
         return paginator.get_page(number)
     first = list(rows[:PAGE_SIZE])
-    # A search that does not fill a page has read every row, and counting would read them all again.
+    # Rows that do not fill a page need no count.
     return Paginator(first, PAGE_SIZE).page(1) if len(first) < PAGE_SIZE else Page(first, 1, paginator)
+
+
+class SearchPages(Paginator[Any]):
+    """`more_than` is 0 if every match was counted."""
+
+    def __init__(self, ids: list[int], counted: int) -> None:
+        super().__init__(ids, PAGE_SIZE)
+        self.more_than = counted if len(ids) > counted else 0
+
+
+def paginate_search(
+    request: HttpRequest, matches: QuerySet[Any], load: Callable[[list[int]], list[Any]]
+) -> Page[Any]:
+    """A search has to read each text, so the one reading both counts and picks, and stops at plenty."""
+    asked = re.fullmatch("[1-9][0-9]{0,8}", request.GET.get("page", ""))
+    number = int(asked[0]) if asked else 1
+    counted = max(COUNTED_MATCHES, number * PAGE_SIZE)
+    found = SearchPages(list(matches.values_list("pk", flat=True)[: counted + 1]), counted).get_page(number)
+    found.object_list = load(list(found))
+    return found
 
 
 @contextmanager

@@ -15,12 +15,12 @@ from annotation import access
 from annotation.items import bulk, history, sending, translation
 from annotation.items.drafts import can_edit
 from annotation.items.filters import ItemFilter
-from annotation.items.records import confirmed, draft_record, listed, revision_record
+from annotation.items.records import confirmed, draft_record, listed, listed_by_id, revision_record
 from annotation.items.sending import MAX_NOTE
 from annotation.items.tags import Vocabulary
 from annotation.models import Item, Phase, State
 from annotation.pages.forms import LongText
-from annotation.pages.frame import Request, errors_on, page, paginate, show
+from annotation.pages.frame import Request, errors_on, page, paginate, paginate_search, show
 
 PLAIN_ACTIONS = {**bulk.ACTIONS, "give_back": translation.give_back_translation}
 
@@ -44,7 +44,9 @@ def item_list(request: Request, slug: str) -> HttpResponse:
         _apply_in_bulk(request, mine)
         return redirect(request.get_full_path())
     form = ItemFilter(mine, request.GET)
-    rows = paginate(request, listed(form.items() if form.is_valid() else Item.objects.none()))
+    found = listed(form.items() if form.is_valid() else Item.objects.none())
+    searched = form.cleaned_data.get("q")
+    rows = paginate_search(request, found, listed_by_id) if searched else paginate(request, found)
     return show(
         request,
         mine,

@@ -1,3 +1,4 @@
+import re
 import unicodedata
 
 import pytest
@@ -11,6 +12,7 @@ from annotation.items.records import revision_record
 from annotation.items.sending import recall_item, reopen_item, submit_item, withdraw_item
 from annotation.models import Event, Rendition, Revision, State, Term
 from annotation.models.base import InsertOnlyError
+from annotation.pages import frame
 from annotation.sources import decide_relevance
 from review.models import Claim, LedgerEntry, Rate, Verdict
 from tests.world import question
@@ -235,6 +237,32 @@ def test_search_and_filters(world, query, found):
     assert world.api(world.annotator).get(ITEMS, query).json()["count"] == found
 
 
+@pytest.mark.parametrize(
+    ("counted", "page", "shown", "count", "place"),
+    [
+        (7, "1", [6, 5], "7 questions", "Page 1 of 4"),
+        (6, "1", [6, 5], "More than 6 questions", "Page 1"),
+        (3, "3", [2, 1], "More than 6 questions", "Page 3"),
+        (3, "4", [0], "7 questions", "Page 4 of 4"),
+        (3, "999", [0], "7 questions", "Page 4 of 4"),
+        (3, "-1", [6, 5], "More than 3 questions", "Page 1"),
+        (3, "9" * 5000, [6, 5], "More than 3 questions", "Page 1"),
+    ],
+    ids=lambda value: str(value)[:12],
+)
+def test_a_search_stops_counting_but_reaches_every_match(
+    world, monkeypatch, counted, page, shown, count, place
+):
+    monkeypatch.setattr(frame, "PAGE_SIZE", 2)
+    monkeypatch.setattr(frame, "COUNTED_MATCHES", counted)
+    matches = [str(world.draft(question_en=f"Tihai {number}?")) for number in range(7)]
+    world.draft()
+    text = world.browser(world.admin).get("/p/dance/items/", {"q": "tihai", "page": page}).text
+    assert re.findall(r'id="q-(\w+)"', text) == [matches[number] for number in shown]
+    assert f'id="found">{count}<' in text and f">{place}<" in text
+    assert (">Next<" in text) == (shown != [0])
+
+
 def test_a_bulk_action_reports_each_item_that_it_could_not_do(world):
     good, broken, foreign = world.draft(), world.draft(answer_index=None), world.draft(world.both)
     body = {"action": "submit", "items": [str(good), str(broken), str(foreign)]}
@@ -243,7 +271,15 @@ def test_a_bulk_action_reports_each_item_that_it_could_not_do(world):
 
 
 @pytest.mark.parametrize(
-    "path", [ITEMS, "/p/dance/items/", "/p/dance/sources/", "/p/dance/pay/", "/api/projects/dance/ledger/"]
+    "path",
+    [
+        ITEMS,
+        "/p/dance/items/",
+        "/p/dance/items/?q=kathak",
+        "/p/dance/sources/",
+        "/p/dance/pay/",
+        "/api/projects/dance/ledger/",
+    ],
 )
 @pytest.mark.either_database
 def test_a_list_takes_as_many_queries_for_thirty_rows_as_for_one(world, path):
