@@ -1,3 +1,6 @@
+import mmap
+import platform
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
@@ -22,6 +25,32 @@ def test_an_idle_request_thread_lets_go_of_sqlite_and_still_serves(transactional
         threads.add_task(SimpleNamespace(service=read))
         wait_for(lambda count=count: len(used) == count and used[-1].connection is None)
     threads.shutdown()
+
+
+def test_memory_is_given_back_once_after_each_spell_of_work(monkeypatch):
+    given, served = [], []
+    monkeypatch.setattr(resting, "IDLE_SECONDS", 0.01)
+    monkeypatch.setattr(resting, "give_back_memory", lambda: given.append(len(served)))
+    threads = resting.request_threads(1)
+    wait_for(lambda: given)
+    for count in (1, 2):
+        threads.add_task(SimpleNamespace(service=lambda: served.append(True)))
+        wait_for(lambda count=count: count in given)
+    threads.shutdown()
+    assert given == [0, 1, 2]
+
+
+@pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="only glibc can be asked")
+def test_freed_memory_between_blocks_in_use_leaves_the_process():
+    def resident():
+        return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE
+
+    blocks = [b"x" * (50_000 + number) for number in range(1000)]
+    kept = blocks[::10]
+    del blocks
+    before = resident()
+    resting.give_back_memory()
+    assert before - resident() > 5 * sum(map(len, kept))
 
 
 def test_a_worker_s_shift_ends_only_after_work_and_a_whole_rest(monkeypatch):
