@@ -7,8 +7,10 @@ from django.db.models.functions import Cast, Concat
 
 from annotation.models import Item, Phase, Rendition, State
 from exports.verifying.registry import check
-from review.models import Activity, Claim, Decision, LedgerEntry, Verdict, Work
+from review.models import Activity, Claim, Decision, LedgerEntry, Sample, Verdict, Work
 from review.models.pay import Statement, StatementEntry
+from review.quality.results import SPOT_CHECK
+from review.quality.samples import redraw
 
 ITEM = "claim__revision__item__public_id"
 
@@ -46,6 +48,16 @@ def approvals() -> Iterator[str]:
     approved = Item.objects.filter(state=State.APPROVED, phase=Phase.MAIN, imported_as_approved=False)
     for public_id in approved.exclude(Exists(approving)).values_list("public_id", flat=True):
         yield f"Item {public_id} is approved, but no verdict approves its revision."
+
+
+@check("spot-checks", "A spot check holds the items that its seed selects from its batch.")
+def spot_checks() -> Iterator[str]:
+    for sample in Sample.objects.filter(purpose=SPOT_CHECK).iterator(chunk_size=1):
+        try:
+            if list(sample.drawn.order_by("pk").values_list("revision", flat=True)) != redraw(sample):
+                yield f"Spot check {sample.pk} does not hold the items that its seed selects."
+        except ValueError as error:
+            yield f"Spot check {sample.pk} cannot be drawn again: {error}"
 
 
 @check("pay", "Each approval and validation was credited once, at its rate, to the right person.")

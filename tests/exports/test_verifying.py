@@ -12,10 +12,11 @@ from annotation.models.base import redact
 from exports.models import Release, ReleaseItem
 from exports.releases.takedowns import take_down
 from exports.verifying import CHECKS, run_checks
-from review.models import Claim, LedgerEntry, Verdict, Work
+from review.models import Claim, LedgerEntry, Sample, Verdict, Work
 from review.models.pay import Statement
 from review.pay.adjustments import adjust, reverse_entry
 from review.pay.periods import close_period
+from review.quality.samples import Design, draw_sample
 from tests.exports.making import built
 from tests.matrix.scene import CSV
 from tests.matrix.test_routes import undone
@@ -39,6 +40,8 @@ DAMAGE = [
     ("blind-answers", lambda world: Claim.objects.update(choice=None)),
     ("claims", lambda world: Claim.objects.update(status="live")),
     ("approvals", lambda world: redact(Verdict.objects.all(), decision="reject")),
+    ("spot-checks", lambda world: redact(Sample.objects.all(), population={"": [10**6]})),
+    ("spot-checks", lambda world: redact(Sample.objects.all(), size=2)),
     ("pay", lambda world: redact(LedgerEntry.objects.all(), amount=1)),
     ("pay", lambda world: redact(Work.objects.all(), activity="authoring")),
     ("pay", lambda world: redact(Work.objects.all(), activity="validation")),
@@ -67,6 +70,7 @@ def test_every_check_has_damage_to_find():
 def test_each_check_finds_its_damage(world):
     world.approved(source=world.source(image=picture(), licence="CC0-1.0"))
     built(world)
+    draw_sample(world.admin, world.project, Design(size=1))
     bonus = adjust(
         world.admin, world.project, world.both, activity="bonus", amount=5, currency="USD", reason="Help"
     )
