@@ -52,7 +52,8 @@ class Profile:
         signal.setitimer(signal.ITIMER_REAL, INTERVAL)
         with connection.execute_wrapper(self._count):
             reply = request(*arguments)
-        signal.signal(signal.SIGALRM, signal.SIG_IGN)
+        # With SIG_IGN, Python reports a signal that is already on its way as an error.
+        signal.signal(signal.SIGALRM, lambda *_: None)
         assert reply.status_code < 300, reply.content
         self.requests += 1
         return reply
