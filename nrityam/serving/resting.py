@@ -24,31 +24,30 @@ def give_back_memory() -> None:
 class _Rest(threading.Condition):
     """What a request thread waits on."""
 
-    def __init__(self, lock: threading.Lock) -> None:
-        super().__init__(lock)
-        self.asked_at = 0.0
-        self.thread = threading.local()
+    def __init__(self, dispatcher: Any) -> None:
+        super().__init__(dispatcher.lock)
+        self.dispatcher = dispatcher
+        self.resting: set[int] = set()
 
     def notify(self, n: int = 1) -> None:
         """Wakes the thread that worked last. Its connection's cache is warm, and the others can rest."""
-        self.asked_at = time.monotonic()
         self._waiters.rotate()  # type: ignore[attr-defined]
         super().notify(n)
 
     def wait(self, timeout: float | None = None) -> bool:
-        rested = getattr(self.thread, "rested", False)
-        woken = super().wait(timeout if rested else IDLE_SECONDS)
-        self.thread.rested = not woken
-        if not woken:
-            self._let_go()
-        return woken
-
-    def _let_go(self) -> None:
+        thread = threading.get_ident()
+        woken = super().wait(timeout if thread in self.resting else IDLE_SECONDS)
+        # A request may have come just as the wait ran out.
+        if woken or self.dispatcher.queue:
+            self.resting.discard(thread)
+            return woken
+        self.resting.add(thread)
         # Each thread maps the SQLite file, and holds every page that it read.
         if connection.vendor == "sqlite":
             connection.close()
-        if time.monotonic() - self.asked_at >= IDLE_SECONDS:
+        if len(self.resting) == len(self.dispatcher.threads):
             give_back_memory()
+        return False
 
 
 class Shift:
@@ -65,6 +64,6 @@ class Shift:
 
 def request_threads(count: int) -> Any:
     dispatcher = ThreadedTaskDispatcher()
-    dispatcher.queue_cv = _Rest(dispatcher.lock)
+    dispatcher.queue_cv = _Rest(dispatcher)
     dispatcher.set_thread_count(count)
     return dispatcher

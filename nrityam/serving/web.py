@@ -1,5 +1,6 @@
 """The web server."""
 
+import gc
 import signal
 import socket
 import sys
@@ -64,5 +65,8 @@ def create_server(listener: socket.socket, host: str) -> Any:
 
 def run_until_stopped(server: Any) -> None:
     connection.close()
+    # What start-up loaded stays for good, and walking it would make each collection hold requests up.
+    gc.collect()
+    gc.freeze()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     server.run()

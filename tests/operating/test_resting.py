@@ -1,5 +1,6 @@
 import mmap
 import platform
+import threading
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -27,17 +28,41 @@ def test_an_idle_request_thread_lets_go_of_sqlite_and_still_serves(transactional
     threads.shutdown()
 
 
-def test_memory_is_given_back_once_after_each_spell_of_work(monkeypatch):
-    given, served = [], []
+@pytest.fixture
+def given(monkeypatch):
+    """Gains an entry each time that memory is given back."""
+    times = []
     monkeypatch.setattr(resting, "IDLE_SECONDS", 0.01)
-    monkeypatch.setattr(resting, "give_back_memory", lambda: given.append(len(served)))
-    threads = resting.request_threads(1)
+    monkeypatch.setattr(resting, "give_back_memory", lambda: times.append(True))
+    return times
+
+
+def test_memory_is_given_back_once_when_every_thread_has_come_to_rest(given):
+    threads, together = resting.request_threads(3), threading.Barrier(4)
     wait_for(lambda: given)
-    for count in (1, 2):
-        threads.add_task(SimpleNamespace(service=lambda: served.append(True)))
-        wait_for(lambda count=count: count in given)
+    for _ in range(3):
+        threads.add_task(SimpleNamespace(service=lambda: together.wait(60)))
+    together.wait(60)
+    wait_for(lambda: len(given) > 1 and len(threads.queue_cv.resting) == 3)
     threads.shutdown()
-    assert given == [0, 1, 2]
+    assert len(given) == 2
+
+
+def test_a_thread_that_finds_work_as_its_wait_ends_rests_after_that_work(given, monkeypatch):
+    wait, served = threading.Condition.wait, []
+    late = [SimpleNamespace(service=lambda: served.append(len(given)))]
+
+    def wait_and_miss_the_call(self, timeout=None):
+        woken = wait(self, timeout)
+        if isinstance(self, resting._Rest) and late:
+            self.dispatcher.queue.append(late.pop())
+        return woken
+
+    monkeypatch.setattr(threading.Condition, "wait", wait_and_miss_the_call)
+    threads = resting.request_threads(1)
+    wait_for(lambda: served and given)
+    threads.shutdown()
+    assert served == [0]
 
 
 @pytest.mark.skipif(platform.libc_ver()[0] != "glibc", reason="only glibc can be asked")
