@@ -3,7 +3,8 @@
 from evaluation.providers.base import LOW_LETTER_MASS, ImageReader, Method, Prompt, Provider, Reply
 from evaluation.providers.classes import ModelClass
 from evaluation.providers.failures import Failure, Fatal, QuotaSpent, RetryLater
-from evaluation.providers.specs import Options, Spec, open_provider, parse_spec
+from evaluation.providers.opening import open_provider
+from evaluation.providers.specs import Options, Spec, parse_spec
 
 __all__ = [
     "LOW_LETTER_MASS",
