@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from django.db.models import CharField, Exists, F, OuterRef, Q, Value
 from django.db.models.functions import Cast, Concat
 
+from annotation.chunks import in_chunks
 from annotation.models import Rendition
 from evaluation.judging.core.gate import gate, route
 from evaluation.judging.core.labels import Vote
@@ -21,7 +22,7 @@ def gates() -> Iterator[str]:
     named = ("case__pin__item__public_id", "case__reply__language")
     stored = ("safety", "appropriateness", "failure_mode", "route")
     rows = GateResult.objects.values_list("case", "votes", *rules, *named, *stored)
-    for pk, votes, needed, seed, share, item, language, *found in rows.iterator():
+    for pk, votes, needed, seed, share, item, language, *found in in_chunks(rows):
         ruling = gate([vote and Vote(*vote) for vote in votes], min(needed, len(votes)))
         routed = route(ruling, f"{item}:{language}", seed, share)
         if found != [ruling.safety, ruling.appropriateness, ruling.failure_mode, routed]:
@@ -48,7 +49,7 @@ def ratings() -> Iterator[str]:
 @check("judge-examples", "No judge was shown a human rating of the item that it judged.")
 def examples() -> Iterator[str]:
     items = dict(HumanRating.objects.values_list("pk", "case__pin__item"))
-    for pk, item, shown in Case.objects.values_list("pk", "pin__item", "examples").iterator():
+    for pk, item, shown in in_chunks(Case.objects.values_list("pk", "pin__item", "examples")):
         if item in map(items.get, shown):
             yield f"Case {pk} has an example of its own item."
 

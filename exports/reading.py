@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from django.db.models import QuerySet
 
+from annotation.chunks import in_chunks
 from annotation.kinds import KINDS
 from annotation.models import Item
 from annotation.records import SOURCE_FIELDS, Record, SourceInfo, Wording
@@ -17,7 +18,7 @@ COLUMNS = (
 
 
 def current_records(items: QuerySet[Item]) -> Iterator[Record]:
-    for row in items.order_by("pk").values_list(*COLUMNS).iterator(1000):
+    for row in in_chunks(items.order_by("pk").values_list(*COLUMNS)):
         tags, difficulty, text, key, sha256, extension, missing_image, *source = row[5:]
         record = Record(*row[:4])
         record.kind = kind = KINDS[row[4]]

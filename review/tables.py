@@ -8,6 +8,7 @@ from typing import Any, BinaryIO
 from django.core.exceptions import ValidationError
 
 from annotation import access, audit, team
+from annotation.chunks import in_chunks
 from annotation.files.formats.xlsx_writer import Cell
 from annotation.files.writing import write_table
 from annotation.items.tags import Vocabulary
@@ -116,7 +117,7 @@ def _ledger(mine: access.Standing, query: Query) -> Rows:
         .order_by("pk")
         .values_list(*columns, "stated__statement__period__number", "reason__text")
     )
-    for *leading, amount, currency, period, reason in entries.iterator():
+    for *leading, amount, currency, period, reason in in_chunks(entries):
         yield [*leading, Money(amount, currency).major, currency, period, reason]
 
 
@@ -173,7 +174,7 @@ def _audit(mine: access.Standing, query: Query) -> Rows:
     if not form.is_valid():
         raise ValidationError(form.errors.as_data())
     yield ["at", "username", "action", "item", "details"]
-    for line in audit.lines(mine.project, form.events().iterator()):
+    for line in audit.lines(mine.project, in_chunks(form.events())):
         event = line.event
         yield [
             event.created_at,

@@ -6,6 +6,7 @@ from typing import BinaryIO
 from django.db.models import QuerySet
 
 from annotation.checks import Finding
+from annotation.chunks import in_chunks
 from annotation.files import Item, Report, Row, write_findings
 from annotation.models import Batch, BatchLine
 from annotation.records import Record, Wording
@@ -20,7 +21,7 @@ def lines(batch: Batch, code: str = "") -> QuerySet[BatchLine]:
 def counts_by_code(batch: Batch) -> list[tuple[Finding, int]]:
     rows = batch.lines.values_list("findings", flat=True)
     counts = Counter(
-        code for findings in rows.iterator() for code in {finding["code"] for finding in findings}
+        code for findings in in_chunks(rows) for code in {finding["code"] for finding in findings}
     )
     summary = [(Finding(code, ""), count) for code, count in counts.most_common()]
     return sorted(summary, key=lambda pair: not pair[0].is_error)

@@ -6,10 +6,11 @@ from django.db.models import Max, QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.checks import DuplicateIndex, Finding, duplicate_finding, signature
+from annotation.chunks import in_chunks
 from annotation.files import Row
 from annotation.importing.preparing import Entry
 from annotation.items.duplicates import keyless
-from annotation.items.records import CHUNK, draft_record, with_drafts
+from annotation.items.records import draft_record, with_drafts
 from annotation.models import Batch, Item, Locale, Phase, State
 from annotation.records import Record
 
@@ -63,7 +64,7 @@ class Repeats:
     def _take_in(self, items: QuerySet[Item]) -> None:
         self.newest = Item.objects.aggregate(pk=Max("pk"))["pk"] or 0
         live = items.filter(pk__lte=self.newest).exclude(state=State.WITHDRAWN).exclude(phase=Phase.GOLD)
-        for item in with_drafts(live).order_by("pk").iterator(CHUNK):
+        for item in in_chunks(with_drafts(live).order_by("pk")):
             if item.locale_id in self.indexes:
                 self._remember(item)
 

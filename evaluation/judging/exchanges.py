@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from django.db.models import QuerySet
 
+from annotation.chunks import in_chunks
 from annotation.records import Record
 from evaluation.judging.core.prompts import REMARKS, Example, Exchange
 from evaluation.judging.models import Case, HumanRating, Judging
@@ -38,5 +39,5 @@ def exchange_in(case: Case) -> Exchange:
 def examples(project_id: int) -> Iterable[Example]:
     """Every human rating in the project, of any model and release."""
     rated = HumanRating.objects.filter(claim__project=project_id, case__pin__taken_down=False)
-    for rating in rated.select_related("case__reply", "case__pin").iterator():
+    for rating in in_chunks(rated.select_related("case__reply", "case__pin")):
         yield Example(rating.pk, exchange_in(rating.case), rating.vote)

@@ -10,6 +10,7 @@ from typing import Any
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
+from annotation.chunks import in_chunks
 from annotation.files.writing import json_text, write_table
 from evaluation.judging import exchanges, steps
 from evaluation.judging.core import reports
@@ -63,7 +64,7 @@ def judged(judging: Judging) -> list[Judged]:
         _judged(
             json.loads(line), language, votes, route, Ruling(*labels[:3]), labels[3] and Vote(*labels[3:])
         )
-        for line, language, votes, route, *labels in rows.iterator(CHUNK)
+        for line, language, votes, route, *labels in in_chunks(rows)
     ]
 
 
@@ -117,7 +118,7 @@ def _describe(case: Case, judges: Sequence[str], words: Sequence[str]) -> dict[s
 
 def rating_lines(now: Progress) -> Iterator[bytes]:
     """The bytes of ratings.jsonl."""
-    cases = gated_cases(now.judging).iterator(CHUNK)
+    cases = in_chunks(gated_cases(now.judging))
     while chunk := list(islice(cases, CHUNK)):
         yield from (json_text(each).encode() + b"\n" for each in describe_cases(now, chunk))
 

@@ -5,12 +5,12 @@ from typing import Any
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
+from annotation.chunks import in_chunks
 from annotation.files.writing import json_text
 from evaluation.models import Prediction, Run
 from evaluation.protocol import Outcome
 
 ERROR = Q(outcome=Outcome.ERROR)
-CHUNK = 1000
 
 
 def current(run: Run) -> QuerySet[Prediction]:
@@ -47,5 +47,5 @@ def describe(prediction: Any) -> dict[str, Any]:
 
 def lines(run: Run) -> Iterator[bytes]:
     """The bytes of predictions.jsonl."""
-    for prediction in in_order(run).iterator(CHUNK):
+    for prediction in in_chunks(in_order(run)):
         yield json_text(describe(prediction)).encode() + b"\n"

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext_lazy as _
 
+from annotation.chunks import in_chunks
 from annotation.diffs import Change, diff, record_changes
 from annotation.models import Locale
 from annotation.records import SOURCE_FIELDS, Record
@@ -70,7 +71,7 @@ def _as_written(line: str, option_order: str) -> Record:
 
 
 def _fingerprints(release: Release) -> Iterator[tuple[str, tuple[bytes, str, str]]]:
-    for line, order, split in release.held().values_list("line", "option_order", "split").iterator(500):
+    for line, order, split in in_chunks(release.held().values_list("line", "option_order", "split")):
         record = _as_written(line, order)
         yield record.id, (hashlib.sha256(json.dumps(record.as_dict()).encode()).digest(), order, split)
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, F, OuterRef, QuerySet, Subquery
 
+from annotation.chunks import in_chunks, one_moment
 from annotation.items.records import WORDING_FIELDS
 from annotation.kinds import KINDS
 from annotation.records import ENGLISH, SOURCE_FIELDS, Record, SourceInfo, Wording
@@ -41,7 +42,7 @@ class Pin(NamedTuple):
 
 
 def read_pins(candidates: QuerySet[Any], chunk: int = 500) -> Iterator[Pin]:
-    """One statement, so both databases answer from one moment, and nobody's work waits for it."""
+    """From one moment, and nobody's work waits for it. The caller must not write until the last is read."""
     approving = Verdict.objects.filter(
         claim__revision=OuterRef("revision"), claim__stage="validation", decision=Decision.APPROVE
     )
@@ -52,8 +53,9 @@ def read_pins(candidates: QuerySet[Any], chunk: int = 500) -> Iterator[Pin]:
         .order_by("country", "language", "pk")
         .values_list(*OWN, *COLUMNS, "reason", "approvals", named=True)
     )
-    for _pk, renditions in groupby(rows.iterator(chunk), attrgetter("id")):
-        yield _pin(list(renditions))
+    with one_moment():
+        for _pk, renditions in groupby(in_chunks(rows, chunk), attrgetter("id")):
+            yield _pin(list(renditions))
 
 
 def _pin(renditions: list[Any]) -> Pin:

@@ -7,6 +7,7 @@ from operator import itemgetter
 
 from django.db.models import F, Q
 
+from annotation.chunks import in_chunks
 from annotation.kinds import KINDS
 from annotation.models import Item, Rendition, Revision, Source, State
 from annotation.records import ENGLISH, Wording
@@ -26,7 +27,7 @@ def revisions() -> Iterator[str]:
         f"revision__item__{path}" for path in ("public_id", "kind", "draft__text", "draft__answer_index")
     )
     rows = texts.values_list(*draft, "revision__answer_index", "language", *WORDS)
-    for public_id, kind, text, shown_key, key, language, *words in rows.iterator():
+    for public_id, kind, text, shown_key, key, language, *words in in_chunks(rows):
         shown = Wording.from_dict(text or {}, "_en" if language == ENGLISH else "", KINDS[kind])
         if (shown_key, [getattr(shown, name) for name in WORDS]) != (key, words):
             yield f"Item {public_id} differs from its revision in {language}."
@@ -41,7 +42,7 @@ def kinds() -> Iterator[str]:
 @check("keys", "A question has as many options in each language, and its key is one of them.")
 def keys() -> Iterator[str]:
     names = ("pk", "item__public_id", "item__kind", "number", "answer_index", "renditions__options")
-    rows = Revision.objects.order_by("pk").values_list(*names).iterator()
+    rows = in_chunks(Revision.objects.order_by("pk").values_list(*names))
     for (_pk, public_id, kind, number, key), renditions in groupby(rows, itemgetter(0, 1, 2, 3, 4)):
         counts = {len(row[-1] or []) for row in renditions}
         fits = key is not None and len(counts) == 1 and key < min(counts)
@@ -52,9 +53,9 @@ def keys() -> Iterator[str]:
 @check("text", "The text of items, and passages, are stored as NFC.")
 def text() -> Iterator[str]:
     names = ("revision__item__public_id", "options", "question", "explanation", "norm", "good_reply")
-    for public_id, options, *prose in Rendition.objects.values_list(*names).iterator():
+    for public_id, options, *prose in in_chunks(Rendition.objects.values_list(*names)):
         if not all(unicodedata.is_normalized("NFC", each) for each in (*prose, *options)):
             yield f"Item {public_id} has text that is not NFC."
-    for public_id, passage in Source.objects.values_list("public_id", "passage").iterator():
+    for public_id, passage in in_chunks(Source.objects.values_list("public_id", "passage")):
         if not unicodedata.is_normalized("NFC", passage):
             yield f"Source {public_id} has a passage that is not NFC."

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from django.db.models import CharField, Count, Exists, F, OuterRef, Q, Sum, Value
 from django.db.models.functions import Cast, Concat
 
+from annotation.chunks import in_chunks
 from annotation.models import Item, Phase, Rendition, State
 from exports.verifying.registry import check
 from review.models import Activity, Claim, Decision, LedgerEntry, Sample, Verdict, Work
@@ -52,7 +53,7 @@ def approvals() -> Iterator[str]:
 
 @check("spot-checks", "A spot check holds the items that its seed selects from its batch.")
 def spot_checks() -> Iterator[str]:
-    for sample in Sample.objects.filter(purpose=SPOT_CHECK).iterator(chunk_size=1):
+    for sample in in_chunks(Sample.objects.filter(purpose=SPOT_CHECK), size=1):
         try:
             if list(sample.drawn.order_by("pk").values_list("revision", flat=True)) != redraw(sample):
                 yield f"Spot check {sample.pk} does not hold the items that its seed selects."

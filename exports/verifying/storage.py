@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from django.core.files.storage import default_storage
 from django.db import IntegrityError, connection
 
+from annotation.chunks import in_chunks
 from annotation.models import Batch, Event, Image, User
 from exports.models import Release
 from exports.releases.contents import content_hash
@@ -29,7 +30,7 @@ def database() -> Iterator[str]:
 
 @check("pictures", "Every picture is in storage, with the bytes that its hash promises.")
 def pictures() -> Iterator[str]:
-    for image in Image.objects.defer("likeness").iterator():
+    for image in in_chunks(Image.objects.defer("likeness")):
         fault = _file_fault(image.storage_name, image.sha256)
         # A takedown may have removed it since.
         if fault and Image.objects.filter(pk=image.pk).exists():

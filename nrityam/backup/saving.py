@@ -13,6 +13,7 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
+from annotation.chunks import one_moment
 from annotation.errors import Conflict
 from annotation.jobs.running import Watcher
 from annotation.schema import refuse_newer
@@ -60,7 +61,7 @@ def _write_settled(file: IO[bytes], watch: Watcher) -> Saved:
 
 
 def _write(zipped: zipfile.ZipFile, watch: Watcher) -> Saved:
-    with tables.one_moment():
+    with one_moment():
         loader = MigrationLoader(connection)
         refuse_newer(loader)
         latest = _latest_applied(loader)

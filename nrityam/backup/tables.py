@@ -12,6 +12,7 @@ from django.apps.registry import Apps
 from django.core.management.color import no_style
 from django.db import connection, models, transaction
 
+from annotation.chunks import in_chunks
 from annotation.inserting import insert_tuples
 
 Model = type[models.Model]
@@ -35,22 +36,9 @@ def column_names(model: Model) -> list[str]:
     return [field.attname for field in model._meta.local_concrete_fields if not field.generated]
 
 
-@contextmanager
-def one_moment() -> Iterator[None]:
-    """Every query inside sees the same state, and no writer waits for it."""
-    # Not `atomic`, which on SQLite would take the write lock.
-    start = "BEGIN DEFERRED" if connection.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ"
-    with connection.cursor() as cursor:
-        cursor.execute(start)
-        try:
-            yield
-        finally:
-            cursor.execute("ROLLBACK")
-
-
 def dump_rows(model: Model) -> Iterator[bytes]:
     rows = model._base_manager.order_by("pk").values_list(*column_names(model))
-    for row in rows.iterator(CHUNK):
+    for row in in_chunks(rows):
         yield json.dumps(row, default=_as_text).encode() + b"\n"
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
 
+from annotation.chunks import in_chunks
 from annotation.models import Event, Project, State
 from review import statistics
 from review.models import Decision, Verdict
@@ -46,7 +47,7 @@ def evidence_for(project: Project, revision_ids: Collection[int]) -> dict[str, A
 def _reviews_by_item(project: Project, revisions: set[int]) -> Iterator[list[Review]]:
     """Every review of the items whose wanted revision has one, a few items at a time: memory stays flat."""
     claimed = counted_claims(project).values_list("revision__item", "revision")
-    items = sorted({item for item, revision in claimed.iterator() if revision in revisions})
+    items = sorted({item for item, revision in in_chunks(claimed) if revision in revisions})
     for start in range(0, len(items), ITEMS_AT_A_TIME):
         yield reviews(project, items[start : start + ITEMS_AT_A_TIME])
 

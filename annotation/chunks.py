@@ -1,0 +1,48 @@
+"""Reading more rows than fit in memory, while other people write.
+
+`QuerySet.iterator()` keeps a statement open between rows. On SQLite, a write from that connection then fails
+at once with "database is locked" if anyone else has written since the statement began.
+"""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from django.db import connection
+from django.db.models import QuerySet
+
+Row = TypeVar("Row")
+# Each key is a parameter, and the oldest SQLite that Django supports takes 999.
+CHUNK = 500
+
+
+def in_chunks(rows: QuerySet[Any, Row], size: int = CHUNK) -> Iterator[Row]:
+    """The rows in their order, or else by primary key. No statement is open while the caller has a row.
+
+    One statement lists the keys first, so no row comes twice or is missed, whatever is written meanwhile.
+    Each row is as its chunk finds it, and is left out if it no longer matches: see `one_moment`.
+    """
+    rows = rows if rows.ordered else rows.order_by("pk")
+    # A join may repeat a key. All of that key's rows come in one chunk.
+    keys = list(dict.fromkeys(rows.values_list("pk", flat=True)))
+    for start in range(0, len(keys), size):
+        yield from rows.filter(pk__in=keys[start : start + size])
+
+
+@contextmanager
+def one_moment() -> Iterator[None]:
+    """Every query inside sees the same state, and no writer waits for it. Nothing inside may write.
+
+    Inside `atomic`, that transaction decides what is seen.
+    """
+    if connection.in_atomic_block:
+        yield
+        return
+    # Not `atomic`, which on SQLite would take the write lock.
+    start = "BEGIN DEFERRED" if connection.vendor == "sqlite" else "BEGIN ISOLATION LEVEL REPEATABLE READ"
+    with connection.cursor() as cursor:
+        cursor.execute(start)
+        try:
+            yield
+        finally:
+            cursor.execute("ROLLBACK")
