@@ -1,4 +1,3 @@
-import gc
 import os
 import tempfile
 
@@ -8,8 +7,6 @@ from tests.installation import Installation, forget_demos
 
 
 def pytest_configure(config):
-    # As the command line does. Full collections walk every library that any test has loaded.
-    gc.set_threshold(50_000)
     # The processes of a parallel run inherit the folder.
     if not hasattr(config, "workerinput"):
         os.environ["TEST_DEMOS"] = tempfile.mkdtemp(prefix="nrityam-demos-")

@@ -14,7 +14,6 @@ from annotation.importing.placing import Placer
 from annotation.importing.preparing import Entry, Preparer, apply_defaults
 from annotation.importing.repeats import Repeats
 from annotation.importing.storing import store_entries
-from annotation.inserting import larger_cache
 from annotation.items.tags import Vocabulary
 from annotation.jobs.running import Watcher
 from annotation.models import Batch, BatchLine, Locale
@@ -61,7 +60,6 @@ class Loader:
             lines += self._account(chunk, [])
         return lines
 
-    @larger_cache()
     def load(self, watch: Watcher, checkpoint: Callable[[], None] = lambda: None) -> None:
         """`checkpoint` runs inside each chunk's transaction, and can stop the import by raising."""
         vocabulary = Vocabulary(self.batch.project_id)

@@ -19,7 +19,6 @@ from annotation.jobs.queue import enqueue
 from annotation.jobs.running import Attempt, JobError
 from annotation.models import Image, Job, User
 from exports.formats import manifest, packing
-from exports.mapping import unmapped
 from exports.models import Release
 from exports.releases import contents
 
@@ -61,7 +60,7 @@ def run_build(attempt: Attempt) -> dict[str, Any]:
     work.parent.mkdir(parents=True, exist_ok=True)
     _clear_abandoned(work.parent)
     # A worker that has lost its lease may still be writing there.
-    with unmapped(), FileLock(work.with_suffix(".lock")):
+    with FileLock(work.with_suffix(".lock")):
         release = Release.objects.select_related("project").get(pk=pk)
         if release.edition != edition:
             # An earlier attempt may have been killed just after it stored one.

@@ -22,7 +22,6 @@ from annotation.models import Project, User
 from annotation.models.base import fill
 from annotation.projects import lock_project
 from annotation.records import Record
-from exports.mapping import unmapped
 from exports.models import DEV, TEST, Release, ReleaseItem
 from exports.releases import arranging
 from exports.releases.building import queue_build
@@ -58,7 +57,7 @@ def freeze_release(
     fill(release, {"name": name, **{field: options[field] for field in OPTIONS if field in options}})
     takedowns = project.takedowns.count()
     # The slow part goes to disk first: memory stays flat, and SQLite's write lock is held only to copy.
-    with unmapped(), tempfile.TemporaryFile() as pinned, tempfile.TemporaryFile() as arranged:
+    with tempfile.TemporaryFile() as pinned, tempfile.TemporaryFile() as arranged:
         slots, pictures = _pin(release, pinned)
         _arrange(release, slots, pictures > MOST_FILES_IN_A_FOLDER, pinned, arranged)
         with transaction.atomic():

@@ -1,6 +1,5 @@
 """The web server."""
 
-import gc
 import signal
 import socket
 import sys
@@ -15,7 +14,6 @@ from filelock import FileLock, Timeout
 
 from annotation.management.base import unusable
 from nrityam.serving import guards
-from nrityam.serving.resting import request_threads
 
 THREADS = 4
 EVERY_INTERFACE = ("0.0.0.0", "::")
@@ -57,7 +55,7 @@ def create_server(listener: socket.socket, host: str) -> Any:
     return guards.create_server(
         get_wsgi_application(),
         sockets=[listener],
-        _dispatcher=request_threads(THREADS),
+        threads=THREADS,
         connection_limit=500,
         ident="nrityam",
     )
@@ -65,8 +63,5 @@ def create_server(listener: socket.socket, host: str) -> Any:
 
 def run_until_stopped(server: Any) -> None:
     connection.close()
-    # What start-up loaded stays for good, and walking it would make each collection hold requests up.
-    gc.collect()
-    gc.freeze()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     server.run()

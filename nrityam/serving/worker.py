@@ -2,6 +2,7 @@
 
 import sys
 import threading
+import time
 from collections.abc import Sequence
 
 from django.conf import settings
@@ -12,7 +13,8 @@ from annotation.jobs.running import jobs_under_way, run_job
 from annotation.models.jobs import Heartbeat
 from nrityam.leftovers import STALE_SECONDS, clear_leftovers
 from nrityam.serving.background import broker_answers, leave, repeat, start_celery
-from nrityam.serving.resting import Shift
+
+KEEP_MODEL_SECONDS = 30
 
 
 def run_worker(queues: Sequence[str], *, attached: bool) -> None:
@@ -24,8 +26,7 @@ def run_worker(queues: Sequence[str], *, attached: bool) -> None:
     worker_shutting_down.connect(leave)
     if attached:
         threading.Thread(target=_exit_with_parent, daemon=True).start()
-        shift = Shift()
-        repeat(lambda: _make_way_after(shift), 0.25)
+        repeat(Replacement().leave_if_due, 0.25)
     if does_chores:
         repeat(run_chores, CHORE_SECONDS, first_after=CHORE_SECONDS)
     # No chore, since each machine has leftovers of its own.
@@ -57,12 +58,20 @@ def _stand_in_for_broker(queues: Sequence[str]) -> None:
         run_job(job.pk)
 
 
-def _make_way_after(shift: Shift) -> None:
-    if shift.is_over(bool(jobs_under_way())):
-        # The next worker waits a whole round before its first chores.
-        run_chores()
-        if not jobs_under_way():
-            leave()
+class Replacement:
+    """Only a new process is free of the memory that a local model took, on the GPU too."""
+
+    def __init__(self) -> None:
+        self.busy_at = time.monotonic()
+
+    def leave_if_due(self) -> None:
+        if jobs_under_way():
+            self.busy_at = time.monotonic()
+        elif "torch" in sys.modules and time.monotonic() - self.busy_at > KEEP_MODEL_SECONDS:
+            # The next worker waits a whole round before its first chores.
+            run_chores()
+            if not jobs_under_way():
+                leave()
 
 
 def _exit_with_parent() -> None:

@@ -11,7 +11,6 @@ from xml.etree import ElementTree
 import pytest
 from django.conf import settings
 from django.core.files.storage import default_storage
-from django.db import connection
 from markdown_it import MarkdownIt
 from openpyxl import load_workbook
 
@@ -21,7 +20,7 @@ from annotation.jobs.running import finish_job, run_job
 from annotation.models import Image, Job, User
 from exports.formats import folder as folder_writer
 from exports.formats import manifest, markup, packing
-from exports.releases import freezing, sharing
+from exports.releases import sharing
 from exports.releases.building import rebuild_release
 from exports.releases.freezing import freeze_release
 from review.quality.samples import Design, draw_sample
@@ -228,20 +227,3 @@ def test_the_zip_is_stored_whole_on_another_disk(world, monkeypatch, tmp_path):
     finish_jobs(world)
     stored = Path(default_storage.path(archives["full"]["stored"]))
     assert manifest.file_hash(stored) == archives["full"]["sha256"]
-
-
-@pytest.mark.skipif(connection.vendor != "sqlite", reason="Only SQLite maps its file")
-def test_a_release_is_read_without_mapping_the_database(world, monkeypatch):
-    def mapped():
-        return connection.connection.execute("PRAGMA mmap_size").fetchone()[0]
-
-    def watch(module, name):
-        function = getattr(module, name)
-        monkeypatch.setattr(module, name, lambda *given: seen.append(mapped()) or function(*given))
-
-    imported(world, 2)
-    before, seen = mapped(), []
-    watch(freezing, "read_pins")
-    watch(folder_writer, "write_folder")
-    built(world)
-    assert seen == [0, 0] and mapped() == before > 0

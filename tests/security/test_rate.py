@@ -1,72 +1,49 @@
 """The API's rate limit, and what a request costs before its view runs."""
 
-import os
-import secrets
 import socket
-import threading
 from types import SimpleNamespace
 
 import pytest
-from django.core.cache import cache
 
 from annotation import accounts
 from annotation.api import rate
 from annotation.models import ApiToken
-from tests.installation import wait_for
 
 
 @pytest.fixture
 def clock(monkeypatch):
-    clock = SimpleNamespace(now=6015.5, time=lambda: clock.now)
-    monkeypatch.setattr(rate, "time", clock)
-    monkeypatch.setattr(rate.RateLimit, "counter", rate.Counter())
+    clock = SimpleNamespace(now=6000.0)
+    monkeypatch.setattr(rate.RateLimit, "timer", lambda self: clock.now)
+    rate.RateLimit.cache.clear()
     return clock
-
-
-def use_redis(settings, url):
-    settings.REDIS_URL = url
-    backend = "django.core.cache.backends.redis.RedisCache"
-    settings.CACHES = {"default": {"BACKEND": backend, "LOCATION": url, "OPTIONS": {"socket_timeout": 600}}}
 
 
 def test_a_person_over_the_limit_is_told_when_to_come_back_and_others_carry_on(world, settings, clock):
     settings.API_REQUESTS_A_MINUTE = 3
     script = world.api(world.annotator)
     assert [script.get("/api/ping/").status_code for _ in range(4)] == [204, 204, 204, 429]
+    clock.now += 15
     assert world.api(world.annotator).get("/api/ping/")["Retry-After"] == "45"
     assert world.api(world.validator).get("/api/ping/").status_code == 204
     clock.now += 45
     assert script.get("/api/ping/").status_code == 204
 
 
-def test_scripts_at_400_requests_a_second_never_meet_the_limit(settings):
-    settings.REDIS_URL, counter = "", rate.Counter()
-    limit = settings.API_REQUESTS_A_MINUTE
-    assert all(counter.admit(person, 1, limit) for _ in range(400 * 60) for person in (1, 2))
+def test_a_limit_of_zero_is_no_limit(world, settings, clock):
+    settings.API_REQUESTS_A_MINUTE = 0
+    assert world.api(world.annotator).get("/api/ping/").status_code == 204
 
 
-def test_processes_share_one_count(db, settings):
-    # With no Redis to hand, the cache in memory stands between the two.
-    settings.REDIS_URL = os.environ.get("REDIS_URL", "redis://")
-    processes, person, admitted = [rate.Counter(), rate.Counter()], secrets.randbits(40), 0
-    for _ in range(1000):
-        for counter in processes:
-            admitted += counter.admit(person, 1, 1000)
-            wait_for(lambda counter=counter: not counter.tallies[person].sharing)
-    assert 1000 <= admitted <= 1000 + 2 * rate.SHARE_EVERY
-    assert cache.get(f"api-rate:{person}:1") >= 1000
-
-
-def test_no_request_waits_for_a_frozen_redis_and_a_dead_one_is_tried_once_a_minute(settings, caplog):
-    counter = rate.Counter()
+def test_the_limit_holds_without_asking_redis(world, settings, clock):
+    script, settings.API_REQUESTS_A_MINUTE = world.api(world.annotator), 1
     with socket.create_server(("127.0.0.1", 0)) as frozen:
-        use_redis(settings, f"redis://127.0.0.1:{frozen.getsockname()[1]}/0")
-        before = set(threading.enumerate())
-        assert all(counter.admit(1, 1, 1000) for _ in range(500))
-        (waiting,) = set(threading.enumerate()) - before
-    waiting.join()
-    assert sum(counter.admit(1, 1, 1000) for _ in range(600)) == 500
-    assert caplog.text.count("could not be shared") == 1
+        settings.REDIS_URL = url = f"redis://127.0.0.1:{frozen.getsockname()[1]}/0"
+        backend = "django.core.cache.backends.redis.RedisCache"
+        settings.CACHES = {"default": {"BACKEND": backend, "LOCATION": url, "OPTIONS": {"socket_timeout": 1}}}
+        assert [script.get("/api/ping/").status_code for _ in range(2)] == [204, 429]
+        frozen.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            frozen.accept()
 
 
 def test_a_token_costs_one_read_and_is_kept_only_as_a_hash(world, client, django_assert_num_queries):

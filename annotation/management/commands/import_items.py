@@ -1,4 +1,3 @@
-import gc
 import sys
 from contextlib import ExitStack
 from pathlib import Path
@@ -40,8 +39,6 @@ class Command(DatabaseCommand):
 
     def run(self, **options: Any) -> None:
         batch = _batch(options)
-        # Rows hold no cycles and all live to the end, so collecting would only take time.
-        gc.disable()
         with ExitStack() as open_files, progress_bar("Importing") as watch:
             rows = _read(batch, options, open_files)
             try:

@@ -1,4 +1,3 @@
-import gc
 import sys
 from argparse import ArgumentParser
 from pathlib import Path
@@ -35,14 +34,9 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         _settle(options)
-        # Rows hold no cycles and all live to the end, so collecting would only take time.
-        gc.disable()
-        try:
-            report = _lint(options)
-            if report.items:
-                self._show(report, options)
-        finally:
-            gc.enable()
+        report = _lint(options)
+        if report.items:
+            self._show(report, options)
         if report.refusals:
             raise CommandError("\n".join(map(printable, report.refusals)), returncode=2)
         if report.has_errors:
