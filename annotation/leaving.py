@@ -28,6 +28,8 @@ from annotation.models.people import Authenticator
 from annotation.notices import notify
 
 SUSPENDED = Membership.Status.SUSPENDED
+# Upper apps add what settles debts. Each gets the admin, the person and `write_off`, and may refuse.
+BEFORE_ANONYMISED: list[Callable[[User, User, bool], None]] = []
 # Upper apps add what erases their own personal rows.
 WHEN_ANONYMISED: list[Callable[[User], None]] = []
 
@@ -69,10 +71,11 @@ def reassign_drafts(actor: User, project: Project, user: User, to: User) -> int:
 
 
 @transaction.atomic
-def anonymise(actor: User, project: Project, user: User, username: str) -> User:
+def anonymise(actor: User, project: Project, user: User, username: str, write_off: bool = False) -> User:
     """For good, and in every project, so `username` must confirm who is meant.
 
-    Items, verdicts and the ledger stay, under the pseudonym.
+    Items, verdicts and the ledger stay, under the pseudonym. It is refused while they are owed anything,
+    unless `write_off` gives that up.
     """
     access.require_admin(actor, project.pk)
     team.require_whole_account(actor, user)
@@ -85,6 +88,8 @@ def anonymise(actor: User, project: Project, user: User, username: str) -> User:
         raise ValidationError({"username": _("This is not their username.")})
     for member in user.memberships.order_by("project", "pk"):
         team.set_member_status(actor, member, SUSPENDED)
+    for settle in BEFORE_ANONYMISED:
+        settle(actor, user, write_off)
     _erase(user)
     for each in Project.objects.filter(pk__in=user.memberships.values("project")):
         record_event(actor, each, "person_anonymised", user=user.pk)

@@ -122,7 +122,7 @@ def _ledger(mine: access.Standing, query: Query) -> Rows:
 
 
 def _rates(mine: access.Standing, query: Query) -> Rows:
-    yield ["activity", "locale", "difficulty", "amount", "currency", "starts_at"]
+    yield ["activity", "locale", "difficulty", "amount", "currency", "starts_at", "ends_at"]
     for rate in rates.visible_rates(mine):
         yield [
             rate.activity,
@@ -131,12 +131,13 @@ def _rates(mine: access.Standing, query: Query) -> Rows:
             rate.money.major,
             rate.currency,
             rate.starts_at,
+            rate.ends_at,
         ]
 
 
 def payout(mine: access.Standing, query: Query) -> Rows:
     """One row for each statement, of one period or of all."""
-    statements = periods.statements(mine)
+    statements = periods.statements(mine).filter(write_off=None)
     if number := query.get("period"):
         statements = statements.filter(period__number=number)
     yield [
@@ -151,7 +152,7 @@ def payout(mine: access.Standing, query: Query) -> Rows:
         "reference",
     ]
     for each in statements:
-        user, payment = each.user, getattr(each.period, "payment", None)
+        user, payment = each.user, each.payment
         counts = (
             sum(line["count"] for line in each.lines if line["activity"] == kind) for kind in Activity.values
         )

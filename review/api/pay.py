@@ -9,12 +9,13 @@ from annotation import team
 from annotation.api.base import Body, Endpoint, LocaleCode, Text
 from annotation.models import Role
 from review.models.pay import ENTRY_KINDS, Activity, Adjustment
+from review.money import exponent, validate_currency
 from review.pay import adjustments, budget, earnings, ledger, payees, rates
 from review.pay.filters import LedgerFilter
 
 
 class MoneyShape(Body):
-    amount = serializers.IntegerField(help_text="In minor units, such as cents.")
+    amount = serializers.IntegerField(help_text="In minor units, such as cents. See `currencies/{code}/`.")
     currency = serializers.CharField()
 
 
@@ -74,6 +75,14 @@ class RateShape(MoneyShape):
     locale = LocaleCode(required=False, allow_null=True)
     difficulty = Text()
     starts_at = serializers.DateTimeField(required=False, help_text="Now, unless it is later.")
+    ends_at = serializers.DateTimeField(
+        read_only=True, allow_null=True, help_text="When it was ended or, if before its start, cancelled."
+    )
+
+
+class CurrencyShape(Body):
+    code = serializers.CharField()
+    exponent = serializers.IntegerField(help_text="Decimal places: with 2, an amount of 150 is 1.50.")
 
 
 @extend_schema(tags=["pay"])
@@ -143,3 +152,24 @@ class Rates(Endpoint):
         return Response(
             RateShape(ledger.add_rate(self.actor, mine.project, **self.read(RateShape, mine))).data, 201
         )
+
+
+@extend_schema(tags=["pay"])
+class EndRate(Endpoint):
+    @extend_schema(
+        summary="Cancel a future rate, or end a country's or a difficulty's own",
+        request=None,
+        responses=RateShape,
+    )
+    def post(self, request: Request, slug: str, pk: int) -> Response:
+        rate = get_object_or_404(rates.visible_rates(self.enter(slug).require(Role.ADMIN)), pk=pk)
+        return Response(RateShape(rates.end_rate(self.actor, rate)).data)
+
+
+@extend_schema(tags=["pay"])
+class CurrencyDetail(Endpoint):
+    @extend_schema(summary="How many decimal places a currency's amounts have", responses=CurrencyShape)
+    def get(self, request: Request, slug: str, code: str) -> Response:
+        payees.enter(self.actor, slug)
+        validate_currency(code := code.upper())
+        return Response({"code": code, "exponent": exponent(code)})

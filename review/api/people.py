@@ -76,6 +76,9 @@ class AnonymisingShape(Body):
     username = serializers.CharField(
         help_text="Send the person's username to confirm. The reply has the new one."
     )
+    write_off = serializers.BooleanField(
+        default=False, write_only=True, help_text="Never pay what they are still owed."
+    )
 
 
 def _checklist(mine: access.Standing, user: User) -> Response:

@@ -52,8 +52,9 @@ class StatementShape(MoneyShape):
     period = serializers.IntegerField(source="period.number")
     user = serializers.CharField(source="user.username")
     lines = StatementLineShape(many=True)
-    reference = serializers.CharField(source="period.payment.reference", allow_null=True)
-    paid_at = serializers.DateTimeField(source="period.payment.paid_at", allow_null=True)
+    reference = serializers.CharField(source="payment.reference", allow_null=True)
+    paid_at = serializers.DateTimeField(source="payment.paid_at", allow_null=True)
+    written_off = serializers.BooleanField()
 
 
 @extend_schema(tags=["pay"])

@@ -1,3 +1,5 @@
+from datetime import datetime
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -19,9 +21,17 @@ class Adjustment(models.TextChoices):
     BONUS = "bonus", _("Bonus")
     CORRECTION = "correction", _("Correction")
     REVERSAL = "reversal", _("Reversal")
+    WRITE_OFF = "write_off", _("Written off")
 
 
 ENTRY_KINDS = [*Activity.choices, *Adjustment.choices]
+
+
+class Currency(InsertOnly):
+    """A stored amount of this currency, divided by ten to the `exponent`, is what people read."""
+
+    code = models.CharField(max_length=3, primary_key=True)
+    exponent = models.PositiveSmallIntegerField()
 
 
 class Rate(InsertOnly):
@@ -38,6 +48,26 @@ class Rate(InsertOnly):
     @property
     def money(self) -> Money:
         return Money(self.amount, self.currency)
+
+    @property
+    def ends_at(self) -> datetime | None:
+        return self.ending.at if hasattr(self, "ending") else None
+
+    @property
+    def cancelled(self) -> bool:
+        return self.ends_at is not None and self.ends_at < self.starts_at
+
+    @property
+    def can_end(self) -> bool:
+        """A general rate that has begun is replaced instead, since no other would take over from it."""
+        return bool(self.locale_id or self.difficulty) or self.starts_at > timezone.now()
+
+
+class RateEnding(InsertOnly):
+    """The rate prices nothing from this moment. Before its start, that cancels it."""
+
+    rate = models.OneToOneField(Rate, models.PROTECT, primary_key=True, related_name="ending")
+    at = models.DateTimeField(default=timezone.now)
 
 
 class Work(InsertOnly):
@@ -126,6 +156,21 @@ class Statement(InsertOnly):
     @property
     def money(self) -> Money:
         return Money(self.amount, self.currency)
+
+    @property
+    def written_off(self) -> bool:
+        return hasattr(self, "write_off")
+
+    @property
+    def payment(self) -> Payment | None:
+        return None if self.written_off else getattr(self.period, "payment", None)
+
+
+class StatementWriteOff(InsertOnly):
+    """The statement is never paid, and `entry` takes its amount back in the ledger."""
+
+    statement = models.OneToOneField(Statement, models.PROTECT, primary_key=True, related_name="write_off")
+    entry = models.OneToOneField(LedgerEntry, models.PROTECT, related_name="+")
 
 
 class StatementEntry(InsertOnly):

@@ -4,6 +4,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.timezone import now
 from django.utils.translation import gettext as _
 
 from annotation import access
@@ -69,10 +70,19 @@ def rates_page(request: Request, slug: str) -> HttpResponse:
             rate = ledger.add_rate(request.user, mine.project, **values)
             messages.success(request, _("The rate is set."))
             if others := rates.outranking(rate):
-                words = _("These rates still come before it. To change one, set it too: %(rates)s.")
+                words = _("These rates still come before it. Set each one too, or end it: %(rates)s.")
                 messages.warning(request, words % {"rates": "; ".join(map(rates.in_words, others))})
             return redirect("rates", slug)
-    return show(request, mine, "pay/rates.html", form=form, rates=rates.current_and_coming(mine))
+    return show(request, mine, "pay/rates.html", form=form, rates=rates.current_and_coming(mine), now=now())
+
+
+@page("POST")
+def end_rate(request: Request, slug: str, pk: int) -> HttpResponse:
+    mine = access.enter(request.user, slug).require(Role.ADMIN)
+    rate = rates.end_rate(request.user, get_object_or_404(rates.visible_rates(mine), pk=pk))
+    told = _("The rate %(rate)s is cancelled.") if rate.cancelled else _("The rate %(rate)s has ended.")
+    messages.success(request, told % {"rate": rates.in_words(rate)})
+    return redirect("rates", slug)
 
 
 def _overview(request: Request, mine: access.Standing) -> HttpResponse:

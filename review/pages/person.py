@@ -37,6 +37,11 @@ class AnonymisingForm(forms.Form):
         widget=forms.TextInput({"autocapitalize": "none", "autocomplete": "off"}),
         max_length=80,
     )
+    write_off = forms.BooleanField(
+        label=_("Write off what they are still owed"),
+        required=False,
+        help_text=_("Unpaid earnings, and work that is in review or has no rate, will never be paid."),
+    )
 
 
 @page("GET", "POST")

@@ -17,6 +17,7 @@ urlpatterns = [
     path("p/<slug:slug>/pay/periods/<int:number>/", periods.period_page, name="period"),
     path("p/<slug:slug>/pay/statements/<int:pk>/", periods.statement_page, name="statement"),
     path("p/<slug:slug>/settings/rates/", pay.rates_page, name="rates"),
+    path("p/<slug:slug>/settings/rates/<int:pk>/end/", pay.end_rate, name="end_rate"),
     path("p/<slug:slug>/settings/onboarding/", onboarding.plan_page, name="onboarding_plan"),
     path("p/<slug:slug>/training/", onboarding.own_steps, name="onboarding"),
 ]

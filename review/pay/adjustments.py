@@ -14,7 +14,7 @@ from annotation.items.changes import clean_text
 from annotation.models import Project, User
 from annotation.projects import lock_project
 from review.models.pay import Adjustment, EntryReason, LedgerEntry
-from review.money import MAX_AMOUNT, validate_currency
+from review.money import MAX_AMOUNT, store_exponent, validate_currency
 
 MAX_REASON = 300
 
@@ -91,7 +91,10 @@ def _enter(actor: User, entry: LedgerEntry, reason: str) -> LedgerEntry:
     reason = clean_text("reason", reason, MAX_REASON).strip()
     if not reason:
         raise ValidationError({"reason": _("Say why: the person will read this.")})
+    if entry.amount > 0:
+        team.require_not_anonymised(entry.user, "user")
     entry.save()
+    store_exponent(entry.currency)
     EntryReason.objects.create(entry=entry, text=reason)
     facts = {"user": entry.user_id, "entry": entry.pk, "amount": entry.amount, "currency": entry.currency}
     record_event(actor, entry.project, f"{entry.activity}_entered", **facts)

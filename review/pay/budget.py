@@ -13,8 +13,9 @@ from annotation.models import Locale, Project, Role, User
 from annotation.models.base import fill
 from annotation.projects import lock_project
 from review.models.pay import Activity, Budget, Rate
+from review.money import store_exponent
 from review.pay.earnings import Balance
-from review.pay.rates import pick_rate
+from review.pay.rates import pick_rate, rates_of
 from review.progress import progress
 
 
@@ -65,6 +66,7 @@ def set_budget(actor: User, project: Project, *, amount: int, currency: str) -> 
     if amount != was:
         if amount:
             budget.save()
+            store_exponent(currency)
         else:
             budget.delete()
         record_event(actor, project, "budget_set", amount=amount, currency=currency)
@@ -73,7 +75,7 @@ def set_budget(actor: User, project: Project, *, amount: int, currency: str) -> 
 def outlook(mine: access.Standing, balances: list[Balance]) -> Outlook:
     """From all questions at the cheapest difficulty, to all at the dearest and with a paid translator."""
     project = mine.require(Role.ADMIN).project
-    rates = list(project.rates.all())
+    rates = list(rates_of(project))
     levels = [term.code for term in Vocabulary(project.pk).offered("difficulty")] or [""]
     result = Outlook()
     low: Counter[str] = Counter()

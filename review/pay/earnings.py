@@ -73,7 +73,7 @@ def earnings(mine: access.Standing, only: User | None = None) -> list[Earnings]:
     whose = Q(user=only) if only else Q()
     # Statements first: whatever they hold is then certain to be in the sums of the ledger.
     stated = list(
-        Statement.objects.filter(whose, period__project=mine.project)
+        Statement.objects.filter(whose, period__project=mine.project, write_off=None)
         .values_list("user", "currency")
         .annotate(
             stated=Sum("amount"), paid=Sum("amount", filter=Q(period__payment__isnull=False), default=0)

@@ -18,7 +18,8 @@ from annotation.models.base import fill
 from annotation.prepared import Prepared
 from annotation.projects import lock_project
 from review.models import Activity, LedgerEntry, Rate, Work
-from review.pay.rates import pick_rate
+from review.money import store_exponent
+from review.pay.rates import pick_rate, rates_of
 
 REVIEWS = (Activity.VALIDATION, Activity.OTHER_REVIEW)
 
@@ -30,7 +31,8 @@ def entries(mine: access.Standing) -> QuerySet[LedgerEntry]:
 
 
 def unpriced(project: Project) -> QuerySet[Work]:
-    return Work.objects.filter(project=project, entry=None)
+    """That of someone who was anonymised is written off."""
+    return Work.objects.filter(project=project, entry=None, user__is_active=True)
 
 
 def reviewed_by(username: str) -> QuerySet[Work, Any]:
@@ -53,6 +55,9 @@ def credit(key: str, user_id: int, item: Item, activity: str) -> None:
         activity=activity,
         difficulty=item.difficulty,
     )
+    # A question can be approved long after its writer or translator was anonymised.
+    if activity not in REVIEWS and _anonymised(user_id):
+        return
     if not _price(work, _rates_for(work), work.done_at):
         # A rate being added right now cannot see this work yet. Wait for it, and look again.
         lock_project(item.project)
@@ -93,6 +98,7 @@ def add_rate(
         rate, {"activity": activity, "amount": amount, "currency": currency.upper(), "difficulty": difficulty}
     )
     rate.save()
+    store_exponent(rate.currency)
     record_event(actor, project, "rate_added", rate=rate.pk, amount=rate.amount, currency=rate.currency)
     price_waiting_work(project)
     return rate
@@ -102,14 +108,14 @@ def add_rate(
 def price_waiting_work(project: Project) -> None:
     """Needed when a rate is added, and again when one that was set for a later date begins."""
     lock_project(project)
-    rates = list(Rate.objects.filter(project=project))
+    rates = list(rates_of(project))
     for work in unpriced(project).select_related("item").order_by("pk"):
         _price(work, rates, timezone.now())
 
 
 def price_work_everywhere() -> None:
     for project in Project.objects.all():
-        rates, now = list(project.rates.all()), timezone.now()
+        rates, now = list(rates_of(project)), timezone.now()
         kinds = unpriced(project).values_list("activity", "item__locale", "difficulty").distinct()
         # Looking first spares SQLite a write lock.
         if any(pick_rate(rates, *kind, now) for kind in kinds):
@@ -122,7 +128,12 @@ def _rates_for(work: Work) -> list[Rate]:
 
 @Prepared
 def _rates(project_id: int, locale_id: int, activity: str) -> QuerySet[Rate]:
-    return Rate.objects.filter(Q(locale=None) | Q(locale=locale_id), project=project_id, activity=activity)
+    return rates_of(project_id).filter(Q(locale=None) | Q(locale=locale_id), activity=activity)
+
+
+@Prepared
+def _anonymised(user_id: int) -> QuerySet[User, int]:
+    return User.objects.filter(pk=user_id, is_active=False).values_list("pk", flat=True)
 
 
 @Prepared

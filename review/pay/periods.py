@@ -40,7 +40,7 @@ class Line:
 
 def periods(mine: access.Standing) -> QuerySet[PayPeriod]:
     closed = mine.require(Role.ADMIN).project.pay_periods.select_related("payment")
-    return closed.prefetch_related("statements").order_by("-number")
+    return closed.prefetch_related("statements__write_off").order_by("-number")
 
 
 def period(mine: access.Standing, number: int) -> PayPeriod:
@@ -50,13 +50,14 @@ def period(mine: access.Standing, number: int) -> PayPeriod:
 def period_totals(closed: PayPeriod) -> list[Money]:
     sums: Counter[str] = Counter()
     for each in closed.statements.all():
-        sums[each.currency] += each.amount
+        sums[each.currency] += 0 if each.written_off else each.amount
     return [Money(amount, currency) for currency, amount in sorted(sums.items())]
 
 
 def statements(mine: access.Standing) -> QuerySet[Statement]:
     """Admins see everyone's, and others their own."""
-    every = Statement.objects.filter(period__project=mine.project).select_related("user", "period__payment")
+    every = Statement.objects.filter(period__project=mine.project)
+    every = every.select_related("user", "period__payment", "write_off")
     ordered = every.order_by("-period__number", "user__username", "currency")
     return ordered if mine.is_admin else ordered.filter(user=mine.user)
 
@@ -96,7 +97,8 @@ def close_period(
         ends_at = min(ends_at, day_start(last_day) + timedelta(days=1, microseconds=-1))
     # Read once: on PostgreSQL, work that is credited meanwhile must be wholly in or wholly out.
     owed: dict[tuple[int, str], list[Row]] = defaultdict(list)
-    waiting = project.ledger.filter(_belongs_before(ends_at), stated=None)
+    # A write-off goes with what it cancels, whichever day the period ends on.
+    waiting = project.ledger.filter(_belongs_before(ends_at) | Q(user__is_active=False), stated=None)
     facts = waiting.values_list("user", "currency", "pk", "activity", "amount")
     for user_id, currency, pk, activity, amount in facts:
         owed[user_id, currency].append((pk, activity, amount))
@@ -126,7 +128,7 @@ def mark_paid(actor: User, closed: PayPeriod, reference: str) -> Payment:
     payment, first = Payment.objects.get_or_create({"reference": reference}, period=closed)
     if first:
         record_event(actor, closed.project, "period_paid", period=closed.number)
-        for each in closed.statements.all():
+        for each in closed.statements.filter(write_off=None):
             _tell(closed.project, each, Notice.Kind.PAID)
     elif payment.reference != reference:
         payment.reference = reference

@@ -3,31 +3,62 @@
 from collections.abc import Iterable
 from datetime import datetime
 
+from django.db import transaction
 from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotation import access
-from review.models import Rate
+from annotation.errors import Conflict
+from annotation.events import record_event
+from annotation.models import Project, User
+from annotation.projects import lock_project
+from review.models.pay import Rate, RateEnding
+
+
+def rates_of(project: Project | int) -> QuerySet[Rate]:
+    return Rate.objects.filter(project=project).select_related("ending")
 
 
 def visible_rates(mine: access.Standing) -> QuerySet[Rate]:
     """Admins see every rate, and others those of their own countries."""
-    rates = Rate.objects.filter(project=mine.project).select_related("locale")
+    rates = rates_of(mine.project).select_related("locale")
     own = [m.locale_id for m in mine.memberships if m.locale_id]
     return (rates if mine.is_admin else rates.filter(Q(locale=None) | Q(locale__in=own))).order_by("pk")
 
 
 def rates_in_force(rates: Iterable[Rate], at: datetime) -> list[Rate]:
-    started = sorted(
-        (rate for rate in rates if rate.starts_at <= at), key=lambda rate: (rate.starts_at, rate.pk)
-    )
-    return list({(rate.locale_id, rate.activity, rate.difficulty): rate for rate in started}.values())
+    """Ending a rate does not bring back the one that it replaced."""
+    started = [rate for rate in rates if rate.starts_at <= at and not rate.cancelled]
+    started.sort(key=lambda rate: (rate.starts_at, rate.pk))
+    newest = {(rate.locale_id, rate.activity, rate.difficulty): rate for rate in started}
+    return [rate for rate in newest.values() if not rate.ends_at or at < rate.ends_at]
 
 
 def current_and_coming(mine: access.Standing) -> list[Rate]:
     rates, now = list(visible_rates(mine)), timezone.now()
-    return [*rates_in_force(rates, now), *(rate for rate in rates if rate.starts_at > now)]
+    return [
+        *rates_in_force(rates, now),
+        *(rate for rate in rates if rate.starts_at > now and not rate.cancelled),
+    ]
+
+
+@transaction.atomic
+def end_rate(actor: User, rate: Rate) -> Rate:
+    """Cancel a rate that has not begun, or end a country's or a difficulty's own. What it paid stays."""
+    access.require_admin(actor, rate.project_id)
+    lock_project(rate.project)
+    rates, now = rates_of(rate.project), timezone.now()
+    rate = rates.get(pk=rate.pk)
+    if rate.ends_at:
+        return rate
+    if rate.starts_at <= now and rate not in rates_in_force(rates, now):
+        raise Conflict(_("A newer rate has replaced this one already."))
+    if not rate.can_end:
+        raise Conflict(_("A general rate that has begun cannot be ended. Set a new one in its place."))
+    RateEnding.objects.create(rate=rate, at=now)
+    record_event(actor, rate.project, "rate_cancelled" if rate.cancelled else "rate_ended", rate=rate.pk)
+    return rate
 
 
 def pick_rate(
@@ -40,14 +71,13 @@ def pick_rate(
         if rate.activity == activity
         and rate.locale_id in (None, locale_id)
         and rate.difficulty in ("", difficulty)
-        and rate.starts_at <= at
     )
-    return max(fitting, key=lambda rate: (_narrowness(rate), rate.starts_at, rate.pk), default=None)
+    return max(rates_in_force(fitting, at), key=_narrowness, default=None)
 
 
 def outranking(new: Rate) -> list[Rate]:
     """The rates that will go on pricing some of the work that `new` fits."""
-    others = new.project.rates.filter(activity=new.activity).select_related("locale")
+    others = rates_of(new.project).filter(activity=new.activity).select_related("locale")
     if new.locale_id:
         others = others.filter(locale=new.locale_id)
     if new.difficulty:

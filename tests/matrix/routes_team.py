@@ -23,6 +23,10 @@ def statement(scene):
     return [scene.slug, scene.project.pay_periods.get().statements.get(user=scene.annotator).pk]
 
 
+def rate(scene):
+    return [scene.slug, scene.rate("authoring", 30, locale=scene.india).pk]
+
+
 def table(name):
     return lambda scene: [scene.slug, name, "csv"]
 
@@ -52,6 +56,8 @@ ROUTES = [
         Route(name, "GET POST", project, ADMIN)
         for name in ("rates", "periods", "api_periods", "onboarding_plan")
     ),
+    *(Route(name, "POST", rate, ADMIN) for name in ("end_rate", "api_end_rate")),
+    Route("api_currency", "GET", lambda scene: [scene.slug, "USD"], MEMBERS),
     Route("api_budget", "GET PUT", project, ADMIN),
     Route("reversal", "GET POST", entry, ADMIN),
     Route("api_reversal", "POST", entry, ADMIN),

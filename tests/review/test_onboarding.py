@@ -11,7 +11,7 @@ from annotation.models import Contribution, Eligibility, Item
 from review.models import LedgerEntry
 from review.onboarding.recording import change_plan, confirm_step, record_eligibility, waive_step
 from review.pay.adjustments import adjust
-from review.pay.periods import close_period
+from review.pay.periods import close_period, mark_paid
 from review.quality.gold import make_gold
 from tests.world import question
 
@@ -206,7 +206,7 @@ def test_anonymising_leaves_no_personal_data_in_any_table_and_keeps_items_and_le
         currency="USD",
         reason="A secret illness",
     )
-    close_period(world.admin, world.project)
+    mark_paid(world.admin, close_period(world.admin, world.project), "T-1")
     ledger, own_client = list(LedgerEntry.objects.order_by("pk").values()), world.api(newcomer)
 
     def everything():

@@ -131,7 +131,7 @@ def test_setting_a_rate_names_the_narrower_ones_that_still_come_first(world, dif
     rate = {"activity": "authoring", "difficulty": difficulty, "amount": "0.40", "currency": "USD"}
     page = world.browser(world.admin).post("/p/dance/settings/rates/", rate, follow=True).content.decode()
     assert "The rate is set" in page
-    assert ("set it too: $0.50 (every country, hard)." in page, "still come before" in page) == (
+    assert ("or end it: $0.50 (every country, hard)." in page, "still come before" in page) == (
         warned,
         warned,
     )

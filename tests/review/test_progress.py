@@ -120,6 +120,8 @@ def test_the_number_of_queries_does_not_grow_with_countries_people_or_work(world
         return counts
 
     world.approved()
+    # A process reads each currency's exponent once.
+    page.get("/p/dance/pay/")
     few = queries()
     world.person("french", ["annotator", "validator"], world.add_locale("FR", "fr"))
     for _ in range(5):
