@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from rapidfuzz.distance import Indel
 
 from annotation.kinds import Kind
-from annotation.records import LETTERS, Record, Wording
+from annotation.records import LETTERS, Record, Wording, normal_form
 
 # A word where the script has spaces, and one grapheme where it has none.
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
@@ -43,7 +43,8 @@ def wording_changes(old: Wording, new: Wording, suffix: str, kind: Kind) -> list
         *((_("Option %s") % letter, *pair) for letter, pair in zip(LETTERS, options, strict=False)),
         *((_(note.label), getattr(old, note.attribute), getattr(new, note.attribute)) for note in kind.notes),
     ]
-    return [Change(label, suffix, diff(was, now)) for label, was, now in rows if was != now]
+    compared = ((label, normal_form(was), normal_form(now)) for label, was, now in rows)
+    return [Change(label, suffix, diff(was, now)) for label, was, now in compared if was != now]
 
 
 def record_changes(old: Record, new: Record) -> list[Change]:

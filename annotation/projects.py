@@ -1,6 +1,5 @@
 """Creating a project and changing its settings, locales, tags, glossary and guidelines."""
 
-import re
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -29,7 +28,7 @@ from annotation.models import (
 )
 from annotation.models.base import fill
 from annotation.notices import notify
-from annotation.records import nfc
+from annotation.records import normal_form
 
 PROJECT_SETTINGS = (
     "name",
@@ -189,7 +188,7 @@ def current_guideline_id(project_id: int) -> int | None:
 def publish_guideline(actor: User, project: Project, text: str) -> Guideline:
     access.require_admin(actor, project.pk)
     lock_project(project)
-    text = re.sub(r"\r\n?", "\n", nfc(text)).strip()
+    text = normal_form(text).strip()
     current = current_guideline(project.pk)
     if current and current.text == text:
         return current

@@ -22,6 +22,11 @@ def nfc(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def normal_form(text: str) -> str:
+    """The form in which texts are compared. A file's line ends are kept, but a browser rewrites them."""
+    return nfc(text).replace("\r\n", "\n").replace("\r", "\n")
+
+
 def base_language(language: str) -> str:
     return language.partition("-")[0].lower()
 
@@ -35,6 +40,7 @@ class Wording:
     """An item's text in one language. False when nothing is written.
 
     `question` is what is asked, so it holds an open prompt's prompt. Each kind uses its own fields.
+    Two wordings are equal if their texts have the same normal form.
     """
 
     question: str = ""
@@ -48,6 +54,15 @@ class Wording:
         if self.question.strip():
             return True
         return any(text.strip() for text in (*self.options, self.norm, self.good_reply))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Wording):
+            return NotImplemented
+        return self.origin == other.origin and self._normal_texts() == other._normal_texts()
+
+    def _normal_texts(self) -> list[str]:
+        texts = (self.question, self.explanation, self.norm, self.good_reply, *self.options)
+        return [normal_form(text) for text in texts]
 
     @property
     def lines(self) -> list[str]:

@@ -10,7 +10,16 @@ from django.utils.translation import gettext as _
 from annotation.files import limits
 from annotation.items.tags import Vocabulary
 from annotation.kinds import KINDS, Kind
-from annotation.records import HUMAN_TRANSLATION, LETTERS, ORIGINAL, Record, Wording, is_english, nfc
+from annotation.records import (
+    HUMAN_TRANSLATION,
+    LETTERS,
+    ORIGINAL,
+    Record,
+    Wording,
+    is_english,
+    nfc,
+    normal_form,
+)
 
 Changes = Mapping[str, Any]
 MAX_NOTE = 4000
@@ -53,17 +62,26 @@ def _change_wording(wording: Wording, changes: Changes, suffix: str, kind: Kind)
     for text in kind.texts:
         if (field := text.name + suffix) in changes:
             limit = limits.MAX_QUESTION_LENGTH if text is kind.asked else limits.MAX_EXPLANATION_LENGTH
-            setattr(wording, text.attribute, clean_text(field, changes[field], limit))
+            typed = clean_text(field, changes[field], limit)
+            setattr(wording, text.attribute, _as_stored(typed, [getattr(wording, text.attribute)]))
     if (field := f"options{suffix}") in changes:
         options = changes[field] or []
         if len(options) > len(LETTERS):
             raise ValidationError({field: _("There are more options than letters to name them.")})
         wording.options = [
-            clean_text(f"{field}.{n}", text, limits.MAX_OPTION_LENGTH) for n, text in enumerate(options)
+            _as_stored(clean_text(f"{field}.{n}", text, limits.MAX_OPTION_LENGTH), wording.options)
+            for n, text in enumerate(options)
         ]
     if not wording and not any(wording.options):
         wording.options = []
     wording.origin = changes.get(f"origin{suffix}") or wording.origin
+
+
+def _as_stored(typed: str, stored: list[str]) -> str:
+    """Text that comes back unchanged keeps its stored form, so that nothing takes it for an edit."""
+    if typed in stored:
+        return typed
+    return next((text for text in stored if normal_form(text) == normal_form(typed)), typed)
 
 
 def _change_key(record: Record, changes: Changes) -> None:

@@ -12,8 +12,7 @@ from annotation.items.autosave import Stamp
 from annotation.items.records import draft_record
 from annotation.items.tags import Vocabulary
 from annotation.models import Axis, Item, Term
-from annotation.pages.forms import unix_lines
-from annotation.records import LETTERS
+from annotation.records import LETTERS, normal_form
 
 SUFFIXES = ("", "_en")
 Values = dict[str, str]
@@ -50,7 +49,7 @@ def stored_values(item: Item) -> Values:
 
 def read_changes(data: QueryDict, item: Item, translating: str | None) -> dict[str, Any]:
     """`translating` is the suffix of the only side that may change."""
-    values = {name: unix_lines(str(data[name])) for name in data}
+    values = {name: normal_form(str(data[name])) for name in data}
     changes: dict[str, Any] = {
         name: values[name] for name in (*text_names(item), "evidence") if name in values
     }

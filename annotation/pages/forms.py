@@ -1,6 +1,5 @@
 """Form parts that pages share."""
 
-import re
 from typing import Any
 
 from django import forms
@@ -9,6 +8,7 @@ from django.forms.renderers import TemplatesSetting
 from django.utils.translation import gettext_lazy as _
 
 from annotation.models import Locale
+from annotation.records import normal_form
 
 PICTURE_TYPES = "image/jpeg,image/png,image/webp,image/heic,image/heif,.heic,.heif"
 
@@ -18,17 +18,13 @@ class Renderer(TemplatesSetting):
     field_template_name = "forms/field.html"
 
 
-def unix_lines(text: str) -> str:
-    """Browsers send every line break as CRLF, whatever was typed."""
-    return re.sub(r"\r\n?", "\n", text)
-
-
 class LongText(forms.CharField):
     def __init__(self, *, rows: int = 3, **options: Any) -> None:
         super().__init__(widget=forms.Textarea({"rows": rows, "dir": "auto"}), **options)
 
     def to_python(self, value: Any) -> str:
-        return unix_lines(super().to_python(value) or "")
+        # Browsers send every line break as CRLF, whatever was typed.
+        return normal_form(super().to_python(value) or "")
 
     def widget_attrs(self, widget: forms.Widget) -> dict[str, Any]:
         """No `maxlength`: a browser would cut pasted text without a word."""

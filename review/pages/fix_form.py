@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from annotation.files.limits import MAX_QUESTION_LENGTH
 from annotation.models import Locale
 from annotation.pages.forms import LongText
-from annotation.records import LETTERS, Record
+from annotation.records import LETTERS, Record, normal_form
 
 
 class FixForm(forms.Form):
@@ -36,7 +36,12 @@ class FixForm(forms.Form):
 
     def _add(self, name: str, label: str, text: str, rows: int, marks: dict[str, str]) -> None:
         self.fields[name] = LongText(
-            label=label, initial=text, rows=rows, required=False, strip=False, max_length=MAX_QUESTION_LENGTH
+            label=label,
+            initial=normal_form(text),
+            rows=rows,
+            required=False,
+            strip=False,
+            max_length=MAX_QUESTION_LENGTH,
         )
         self.fields[name].widget.attrs.update(marks)
 

@@ -30,7 +30,7 @@ export function write(values) {
 
 /** The names of the fields in which two sets of values differ. */
 export function differences(a, b) {
-  const text = (value) => (value ?? "").normalize();
+  const text = (value) => (value ?? "").normalize().replace(/\r\n?/g, "\n");
   return Object.keys({ ...a, ...b }).filter((name) => text(a[name]) !== text(b[name]));
 }
 
