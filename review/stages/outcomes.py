@@ -21,12 +21,16 @@ def told(verdict: Verdict) -> dict[str, Any]:
     return {"stage": verdict.claim.stage, "note": verdict.note, "defects": verdict.defects, **fix}
 
 
+def correct_difficulty(item: Item, verdicts: list[Verdict]) -> None:
+    """The latest correction stands, whatever the decision, until a later reviewer makes another."""
+    for verdict in verdicts:
+        item.confirmed_difficulty = verdict.difficulty or item.confirmed_difficulty
+
+
 def end_round(actor: User, item: Item, verdicts: list[Verdict], verb: str, /, **data: Any) -> None:
     """The last of `verdicts` decides. `item` must be locked."""
     state = OUTCOMES[verdicts[-1].decision]
-    if state == State.APPROVED:
-        confirmed = [verdict.difficulty for verdict in verdicts if verdict.difficulty]
-        item.confirmed_difficulty = confirmed[-1] if confirmed else item.confirmed_difficulty
+    correct_difficulty(item, verdicts)
     move(actor, item, state, verb, round=item.round, **data)
     if state == State.APPROVED and not item.copy_of_id:
         credit_approval(item)
