@@ -35,7 +35,7 @@ document.addEventListener("keydown", (event) => {
   const control = document.querySelector(`[data-key="${key}"], [data-focus-key="${key}"]`);
   if (!control || (typing && control.matches("button"))) return;
   event.preventDefault();
-  // A key held down must not carry on into the next question.
+  // A key held down acts once.
   if (event.repeat) return;
   control.focus({ preventScroll: control.matches("button") });
   if (control.dataset.key) control.click();

@@ -49,16 +49,24 @@ document.addEventListener(
   true,
 );
 
-// A form marked data-keep has its text kept on the device until the server has taken it.
+// A form marked data-keep has its text and choices kept on the device until the server has taken it.
 
 const keyOf = (form) => `form:${new URL(form.getAttribute("action") ?? "", location).pathname}`;
-const textsOf = (form) => [...form.querySelectorAll("textarea, input:is([type=text], [type=url])")];
+const valuesOf = (form) => [...form.querySelectorAll("textarea, select, input:is([type=text], [type=url])")];
+const boxesOf = (form) => [...form.querySelectorAll("[type=checkbox], [type=radio]")];
 const tickOf = (box) => `${box.name}=${box.value}`;
 
 function remember(form, sent) {
-  const values = Object.fromEntries(textsOf(form).map((field) => [field.name, field.value]));
-  const ticked = [...form.querySelectorAll("[type=checkbox]:checked")].map(tickOf);
+  const values = Object.fromEntries(valuesOf(form).map((field) => [field.name, field.value]));
+  const ticked = boxesOf(form).filter((box) => box.checked).map(tickOf);
   keep(keyOf(form), { values, ticked, sent });
+}
+
+function putBack(field, value) {
+  if (value === field.value || (field.options && ![...field.options].some((option) => option.value === value))) return;
+  field.value = value;
+  // What will be sent must not be folded away.
+  field.closest("details")?.setAttribute("open", "");
 }
 
 function restore() {
@@ -72,8 +80,8 @@ function restore() {
   for (const form of document.querySelectorAll("form[data-keep]")) {
     const kept = recall(keyOf(form));
     if (!kept) continue;
-    for (const field of textsOf(form)) field.value = kept.values[field.name] ?? field.value;
-    for (const box of form.querySelectorAll("[type=checkbox]")) box.checked = kept.ticked.includes(tickOf(box));
+    for (const field of valuesOf(form)) putBack(field, kept.values[field.name] ?? field.value);
+    for (const box of boxesOf(form)) box.checked = kept.ticked.includes(tickOf(box));
   }
 }
 

@@ -92,6 +92,11 @@ def saved(page):
     expect(page.locator("#status")).to_have_attribute("data-state", "saved")
 
 
+def ready(page):
+    """Until then, a screen takes a key for the end of the gesture that led to it."""
+    expect(page.locator("form [aria-disabled], .htmx-settling")).to_have_count(0)
+
+
 def check_screen(page, name):
     """No sideways scroll and no accessibility violation, on a phone in the light and a laptop in the dark."""
     was = page.viewport_size

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from tests.browser import prompts
 from tests.browser.prompts import VALIDATOR, WRITER, PromptStudio
-from tests.browser.studio import ADMIN, PHONE, check_screen
+from tests.browser.studio import ADMIN, PHONE, check_screen, ready
 from tests.evaluation.server import ModelServer, says
 from tests.judging.making import JUDGES, REASON, judged, panel, votes
 
@@ -49,6 +49,7 @@ def test_a_prompt_is_written_answered_judged_and_resolved_by_a_person(site, chro
         assert REASON not in validator.content()
         validator.get_by_text("Show the reply").click()
         expect(validator.get_by_text(REPLIES[True])).to_be_visible()
+        ready(validator)
         validator.keyboard.press("Digit1")
         validator.get_by_role("button", name="Send my rating").click()
         expect(validator.get_by_text("Choose one of the two.")).to_be_in_viewport()

@@ -3,7 +3,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.studio import Studio, check_screen, saved
+from tests.browser.studio import Studio, check_screen, ready, saved
 from tests.world import PASSAGE, question
 
 
@@ -21,11 +21,12 @@ def fill_editor(page, record):
 
 def answer_by_keyboard(page, text):
     expect(page.locator("#blind")).to_be_visible()
+    ready(page)
     shown = page.locator("#blind .option").all_inner_texts()
     page.keyboard.press(f"Digit{1 + next(at for at, option in enumerate(shown) if text in option)}")
     page.keyboard.press("Enter")
     expect(page.locator("#verdict")).to_be_visible()
-    expect(page.locator(".htmx-settling")).to_have_count(0)
+    ready(page)
 
 
 def test_three_people_take_a_question_from_passage_to_export(studio):
@@ -71,10 +72,12 @@ def test_three_people_take_a_question_from_passage_to_export(studio):
     expect(writer.get_by_text("Options are unclear")).to_be_visible()
     writer.locator('[name="options.3"]').fill("पायल")
     writer.locator('[name="options_en.3"]').fill("Payal")
+    ready(writer)
     writer.keyboard.press("Control+Enter")
     expect(writer.get_by_text("Sent for review.")).to_be_visible()
 
     validator.reload()
+    ready(validator)
     with validator.expect_navigation():
         validator.keyboard.press("Enter")
     answer_by_keyboard(validator, "Payal")
@@ -82,6 +85,7 @@ def test_three_people_take_a_question_from_passage_to_export(studio):
     validator.keyboard.press("KeyA")
     expect(validator.get_by_text("Say why the key is right")).to_be_visible()
     expect(validator.get_by_label("Note for the author")).to_be_focused()
+    ready(validator)
     validator.keyboard.type("The passage names ghungroo.")
     validator.keyboard.press("Escape")
     validator.keyboard.press("KeyA")

@@ -2,7 +2,7 @@ from playwright.sync_api import expect
 
 from tests.browser import prompts
 from tests.browser.prompts import BOOKS, VALIDATOR, WRITER, PromptStudio
-from tests.browser.studio import check_screen
+from tests.browser.studio import check_screen, ready
 
 
 def test_a_prompt_goes_from_its_picture_to_approval(site, chromium):
@@ -20,6 +20,7 @@ def test_a_prompt_goes_from_its_picture_to_approval(site, chromium):
         validator = studio.open(VALIDATOR)
         prompts.take_prompt(validator)
         expect(validator.get_by_text(BOOKS["norm_en"]).first).to_be_visible()
+        ready(validator)
         for key in ("Digit1", "Digit2", "KeyA"):
             validator.keyboard.press(key)
         expect(validator.get_by_text("To approve, confirm this too")).to_contain_text("real there")

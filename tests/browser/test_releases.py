@@ -5,7 +5,7 @@ import zipfile
 
 from playwright.sync_api import expect
 
-from tests.browser.studio import ADMIN, check_screen
+from tests.browser.studio import ADMIN, check_screen, ready
 from tests.world import picture, question
 
 
@@ -39,6 +39,7 @@ def test_a_release_from_freezing_to_takedown(studio, tmp_path):
     expect(page.locator("#preview .figures")).to_contain_text("2")
     page.get_by_label("Name", exact=True).fill("v1.0")
     page.get_by_label("Also make a public variant").check()
+    ready(page)
     with page.expect_navigation():
         page.get_by_label("Name", exact=True).press("Enter")
     assert studio.api(ADMIN, "releases/")["count"] == 0
