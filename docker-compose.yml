@@ -74,15 +74,25 @@ services:
       <<: *checks
       test: [CMD, nrityam, beat, --check]
 
-  models:
+  models-cpu: &models
     <<: *app
-    profiles: [models]
+    profiles: [models-cpu]
     build:
       context: .
       args: {EXTRAS: "s3,local"}
     command: [nrityam, worker, --queue, local]
     volumes: ["data:/data", "models:/models"]
     healthcheck: *worker-check
+
+  # A service apart, because Docker refuses to start it on a machine with no NVIDIA GPU.
+  models:
+    <<: *models
+    profiles: [models]
+    deploy:
+      resources:
+        reservations:
+          devices:
+            - {driver: nvidia, count: all, capabilities: [gpu]}
 
   postgres:
     <<: *service
@@ -117,6 +127,13 @@ services:
     image: caddy:2
     environment:
       NRITYAM_URL: ${NRITYAM_URL}
+    # Caddy would take a slash at the end of the address for the only path to serve.
+    command:
+      - sh
+      - -c
+      - >-
+        NRITYAM_URL=$$(echo "$$NRITYAM_URL" | cut -d / -f 1-3)
+        exec caddy run --config /etc/caddy/Caddyfile --adapter caddyfile
     ports: ["80:80", "443:443", "443:443/udp"]
     # It faces the internet, and has no way to PostgreSQL or Redis.
     networks: [front]

@@ -20,7 +20,17 @@ def every_service(tmp_path_factory):
 def test_local_models_and_the_proxy_are_optional(every_service, tmp_path):
     always = set(services(tmp_path, REQUIRED))
     assert always == {"upgrade", "web", "worker", "beat", "postgres", "redis"}
-    assert set(every_service) - always == {"models", "proxy"}
+    assert set(every_service) - always == {"models", "models-cpu", "proxy"}
+
+
+def test_only_the_models_service_asks_for_a_gpu(every_service):
+    asked = {
+        name: each["deploy"]["resources"]["reservations"]["devices"]
+        for name, each in every_service.items()
+        if "deploy" in each
+    }
+    assert asked == {"models": [{"driver": "nvidia", "count": -1, "capabilities": ["gpu"]}]}
+    assert every_service["models-cpu"]["command"] == every_service["models"]["command"]
 
 
 @pytest.mark.parametrize("name", REQUIRED)
@@ -56,7 +66,7 @@ def test_only_the_proxy_faces_the_network_and_it_cannot_reach_the_database(every
 def test_any_setting_reaches_our_containers_and_no_other(tmp_path):
     described = services(tmp_path, REQUIRED | {"OPENAI_API_KEY": "key"}, "--profile", "*")
     told = {name for name, service in described.items() if "OPENAI_API_KEY" in service.get("environment", {})}
-    assert told == {"upgrade", "web", "worker", "beat", "models"}
+    assert told == {"upgrade", "web", "worker", "beat", "models", "models-cpu"}
 
 
 def test_the_image_is_given_the_whole_package_and_does_not_run_as_root():
@@ -74,10 +84,16 @@ def test_the_image_is_given_the_whole_package_and_does_not_run_as_root():
     assert re.findall(r"^USER (\d+)", (ROOT / "Dockerfile").read_text(), re.MULTILINE) == ["10001"]
 
 
-def test_the_proxy_reads_its_file_and_sends_the_site_to_the_web_service(every_service, tmp_path):
-    command = [needs.program("caddy"), "adapt", "--config", ROOT / "Caddyfile"]
-    env = {"HOME": str(tmp_path), **every_service["proxy"]["environment"]}
-    done = subprocess.run(command, env=env, capture_output=True, text=True, check=True)
+@pytest.mark.parametrize("ending", ["", "/"])
+def test_the_proxy_sends_the_whole_site_to_the_web_service(every_service, tmp_path, ending):
+    address = {"NRITYAM_URL": REQUIRED["NRITYAM_URL"] + ending}
+    proxy = services(tmp_path, REQUIRED | address, "--profile", "https")["proxy"]
+    *shell, script = proxy["command"]
+    # Its own command, but to print the configuration and not to run it. Compose prints each $ doubled.
+    script = script.replace("$$", "$").replace("caddy run", f"{needs.program('caddy')} adapt")
+    command = [*shell, script.replace("/etc/caddy/", "")]
+    env = {"HOME": str(tmp_path), **proxy["environment"]}
+    done = subprocess.run(command, env=env, cwd=ROOT, capture_output=True, text=True, check=True)
     ((route,),) = (server["routes"] for server in json.loads(done.stdout)["apps"]["http"]["servers"].values())
     assert route["match"] == [{"host": ["benchmark.example.org"]}]
     upstream = route["handle"][0]["routes"][0]["handle"][0]["dynamic_upstreams"]
