@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from datetime import timedelta
 from typing import NamedTuple
 
+from django.db import transaction
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext, ngettext
@@ -74,9 +75,11 @@ def counted(allowances: list[Allowance]) -> Iterator[None]:
     _require_room(allowances, own=0)
     Guess.objects.filter(made_at__lt=timezone.now() - DAY).delete()
     # Written before the check, or guesses sent together would all find room.
-    rows = Guess.objects.bulk_create(
-        Guess(subject=_hashed(each.username), counter=each.counter) for each in allowances
-    )
+    with transaction.atomic():
+        # One by one, because `bulk_create` gives no ids on SQLite before 3.35.
+        rows = [
+            Guess.objects.create(subject=_hashed(each.username), counter=each.counter) for each in allowances
+        ]
     this_guess = Guess.objects.filter(pk__in=[row.pk for row in rows])
     try:
         _require_room(allowances, own=1)

@@ -32,7 +32,9 @@ def insert_rows(model: type[models.Model], rows: Sequence[Values], **shared: Any
     constants = [f.get_db_prep_save(shared.get(f.attname, f.get_default()), connection) for f in fixed]
     columns = [_column(field, rows) for field in varying]
     tuples = list(zip(*columns, *map(repeat, constants), strict=False))
-    return insert_tuples(model, [*varying, *fixed], tuples, returning=model._meta.pk.column)
+    key = model._meta.pk
+    made = insert_tuples(model, [*varying, *fixed], tuples, returning=None if key in fields else key.column)
+    return [row[key.attname] for row in rows] if key in fields else made
 
 
 def insert_tuples(
@@ -41,10 +43,12 @@ def insert_tuples(
     rows: Sequence[tuple[Any, ...]],
     returning: str | None = None,
 ) -> list[Any]:
-    quote = connection.ops.quote_name
+    """`returning` names the column that the database numbers by itself."""
+    quote, on_sqlite = connection.ops.quote_name, connection.vendor == "sqlite"
     columns = ", ".join(quote(field.column or "") for field in fields)
-    one_row = f"({', '.join(['?' if connection.vendor == 'sqlite' else '%s'] * len(fields))})"
-    ending = f" RETURNING {quote(returning)}" if returning else ""
+    one_row = f"({', '.join(['?' if on_sqlite else '%s'] * len(fields))})"
+    # SQLite lacks RETURNING before 3.35. With one writer at a time, a statement's ids are consecutive.
+    ending = f" RETURNING {quote(returning)}" if returning and not on_sqlite else ""
     size, keys = MAX_PARAMETERS // len(fields), []
     with _cursor() as cursor:
         for start in range(0, len(rows), size):
@@ -52,8 +56,10 @@ def insert_tuples(
             values = ", ".join([one_row] * len(chunk))
             statement = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES {values}{ending}"
             cursor.execute(statement, list(chain.from_iterable(chunk)))
-            if returning:
+            if ending:
                 keys += [key for (key,) in cursor.fetchall()]
+            elif returning:
+                keys += range(cursor.lastrowid - len(chunk) + 1, cursor.lastrowid + 1)
     return keys
 
 
