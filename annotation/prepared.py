@@ -6,8 +6,7 @@ the same few dozen over and over. Everywhere else, a plain QuerySet is the right
 
 import copy
 import functools
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from datetime import datetime
 from typing import Any, Generic, NamedTuple, TypeVar
 
@@ -72,8 +71,7 @@ class Prepared(Generic[Row]):
         rows: Any = type(compiled.rows)(compiled.rows.model, query)
         for name in ("_iterable_class", "_fields", "_prefetch_related_lookups"):
             setattr(rows, name, getattr(compiled.rows, name))
-        with _planned_once(compiler.connection):
-            return list(rows)
+        return list(rows)
 
     def first(self, *arguments: Argument | list[int], **fixed: Any) -> Row | None:
         return next(iter(self(*arguments, **fixed)), None)
@@ -86,25 +84,6 @@ class Prepared(Generic[Row]):
         if compiled.params != again.params:
             raise TypeError(f"{self.build.__name__} holds a value that changes. Make it an argument.")
         return compiled
-
-
-@contextmanager
-def _planned_once(connection: Any) -> Iterator[None]:
-    """PostgreSQL takes longer to plan these than to run them. Django by itself never lets it keep a plan."""
-    if connection.vendor != "postgresql":
-        yield
-        return
-    from django.db.backends.postgresql.base import ServerBindingCursor
-
-    connection.close_if_health_check_failed()
-    connection.ensure_connection()
-    driver = connection.connection
-    usual = driver.cursor_factory, driver.prepare_threshold
-    driver.cursor_factory, driver.prepare_threshold = ServerBindingCursor, 5
-    try:
-        yield
-    finally:
-        driver.cursor_factory, driver.prepare_threshold = usual
 
 
 def _compile(rows: QuerySet[Any, Any]) -> Compiled:

@@ -4,6 +4,7 @@ import errno
 import os
 import shutil
 import tempfile
+import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from types import SimpleNamespace
@@ -19,7 +20,10 @@ from django.core.files import File
 from django.core.files.storage import Storage
 from urllib3.exceptions import HTTPError
 
+from nrityam.bucket_owner import OWNER, claim_folder
+
 IN_MEMORY = 2**20
+OWNER_CHECK_SECONDS = 10
 # "404" is all that the reply to a HEAD can say. A missing bucket is a fault, and not a missing file.
 ABSENT = ("NoSuchKey", "404")
 
@@ -85,6 +89,26 @@ class BucketStorage(Storage):
 
     def _object(self, name: str) -> dict[str, str]:
         return {"Bucket": self.bucket, "Key": self.prefix + name}
+
+
+class OwnBucketStorage(BucketStorage):
+    """Changes nothing in a folder that is another installation's, even one taken over while this runs."""
+
+    next_check = 0.0
+
+    def _save(self, name: str, content: File[Any]) -> str:
+        if name != OWNER:
+            self._require_ours()
+        return super()._save(name, content)
+
+    def delete(self, name: str) -> None:
+        self._require_ours()
+        super().delete(name)
+
+    def _require_ours(self) -> None:
+        if time.monotonic() >= self.next_check:
+            claim_folder(self)
+            self.next_check = time.monotonic() + OWNER_CHECK_SECONDS
 
 
 def _client(endpoint: str, region: str, access_key: str, secret_key: str) -> Any:

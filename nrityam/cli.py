@@ -9,6 +9,11 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import ManagementUtility, get_commands, load_command_class
 
 OWN_APPS = ("nrityam", "evaluation", "exports", "review", "annotation")
+# Django's commands that would leave an empty SQLite file in a mistyped directory.
+NEED_A_DATABASE = (
+    *("changepassword", "clearsessions", "createsuperuser", "dbshell"),
+    *("dumpdata", "flush", "inspectdb", "loaddata", "showmigrations"),
+)
 
 
 def main() -> None:
@@ -54,9 +59,21 @@ def run(arguments: list[str]) -> None:
         if arguments[0] == "migrate":
             # Django's own command does not make the folder of a new SQLite file.
             settings.DATA_DIR.mkdir(parents=True, exist_ok=True, mode=0o700)
+        elif arguments[0] in NEED_A_DATABASE and "--help" not in arguments:
+            _require_database()
         ManagementUtility(["nrityam", *arguments]).execute()
     else:
         raise ImproperlyConfigured(f"there is no command {arguments[0]!r}.\n\n{overview()}")
+
+
+def _require_database() -> None:
+    from annotation.errors import Conflict
+    from annotation.schema import require_database
+
+    try:
+        require_database()
+    except Conflict as refusal:
+        raise ImproperlyConfigured(str(refusal)) from refusal
 
 
 def own_commands() -> dict[str, str]:

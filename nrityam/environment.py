@@ -14,22 +14,14 @@ import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 
+from annotation.atomic_write import write_whole
+
 SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
 
 
 def data_dir() -> Path:
     chosen = os.environ.get("NRITYAM_DATA_DIR")
     return Path(chosen).expanduser().resolve() if chosen else platformdirs.user_data_path("nrityam", False)
-
-
-def write_private(path: Path, text: str) -> None:
-    """Write a file that only its owner can read, whole or not at all."""
-    partial = path.with_name(f"{path.name}.partial")
-    with os.fdopen(os.open(partial, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600), "w") as file:
-        file.write(text)
-        file.flush()
-        os.fsync(file.fileno())
-    partial.replace(path)
 
 
 @functools.cache
@@ -41,7 +33,7 @@ def secret_key() -> str:
     # Web and worker start together, and must end up with the same key.
     with FileLock(path.with_suffix(".lock")):
         if not path.exists():
-            write_private(path, secrets.token_urlsafe(50))
+            write_whole(path, [secrets.token_urlsafe(50).encode()], private=True)
     return path.read_text()
 
 
@@ -67,6 +59,8 @@ def database() -> dict[str, Any]:
         raise ImproperlyConfigured("DATABASE_URL is not like postgres://USER:PASSWORD@HOST/NAME.") from error
     config.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
     config["OPTIONS"].setdefault("application_name", "nrityam")
+    # Django reads a form's choices through one, across transactions, which a pooler such as PgBouncer breaks.
+    config["DISABLE_SERVER_SIDE_CURSORS"] = True
     return config
 
 
@@ -128,7 +122,7 @@ def media_storage() -> dict[str, Any]:
         )
     if not find_spec("boto3"):
         raise ImproperlyConfigured('NRITYAM_S3_URL needs the extra "s3": pip install ".[s3]"')
-    return {"BACKEND": "nrityam.bucket.BucketStorage", "OPTIONS": options}
+    return {"BACKEND": "nrityam.bucket.OwnBucketStorage", "OPTIONS": options}
 
 
 def _bucket(url: str) -> dict[str, str]:

@@ -1,13 +1,13 @@
 """Where media and static files are kept."""
 
-import os
-import tempfile
 from pathlib import Path
 from typing import Any
 
 from django.core.files import File
 from django.core.files.storage import FileSystemStorage
 from whitenoise.storage import CompressedManifestStaticFilesStorage
+
+from annotation.atomic_write import write_whole
 
 
 class DurableStorage(FileSystemStorage):
@@ -19,15 +19,7 @@ class DurableStorage(FileSystemStorage):
     def _save(self, name: str, content: File[Any]) -> str:
         target = Path(self.path(name))
         target.parent.mkdir(parents=True, exist_ok=True)
-        descriptor, partial = tempfile.mkstemp(dir=target.parent, suffix=".partial")
-        try:
-            with os.fdopen(descriptor, "wb") as file:
-                file.writelines(content.chunks())
-                file.flush()
-                os.fsync(file.fileno())
-            Path(partial).replace(target)
-        finally:
-            Path(partial).unlink(missing_ok=True)
+        write_whole(target, content.chunks(), private=True)
         return name
 
 

@@ -15,7 +15,7 @@ from annotation.errors import Conflict
 from annotation.files import Refusal
 from annotation.jobs.running import Watcher
 from annotation.models import Project, User
-from annotation.schema import prepare_database
+from annotation.schema import require_current_database
 
 
 def unusable(cause: str) -> CommandError:
@@ -53,7 +53,8 @@ def progress_bar(label: str) -> Iterator[Watcher]:
 
 
 class DatabaseCommand(BaseCommand):
-    migrates_first = True
+    # False for those that create or migrate the database, or can do without it.
+    needs_current_database = True
     requires_system_checks: list[str] = []
     suppressed_base_arguments = {
         "--version",
@@ -70,8 +71,8 @@ class DatabaseCommand(BaseCommand):
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
-            if self.migrates_first:
-                prepare_database()
+            if self.needs_current_database:
+                require_current_database()
             self.run(**options)
         except ValidationError as error:
             raise unusable(" ".join(error.messages)) from error

@@ -9,6 +9,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from annotation.atomic_write import write_whole
 from annotation.files.writing import json_text
 from evaluation.judging.core import reports
 from evaluation.judging.core.figures import Judged
@@ -18,7 +19,6 @@ from evaluation.judging.core.polling import Journal, Poll, request_name
 from evaluation.judging.core.prompts import VOTE_TOKENS, Examples, judge_prompt
 from evaluation.judging.core.reply_files import Row
 from evaluation.judging.core.votes import parse_vote
-from evaluation.output import write_whole
 from evaluation.providers import Failure, Options, Prompt, open_provider, parse_spec
 from evaluation.providers.images import UnreadableImage, load_image
 from evaluation.runs.starting import MENDABLE

@@ -1,6 +1,5 @@
 """The job that turns a frozen release into one ZIP for each variant."""
 
-import os
 import shutil
 from contextlib import suppress
 from pathlib import Path
@@ -14,6 +13,7 @@ from django.utils.translation import gettext as _
 from filelock import FileLock, Timeout
 
 from annotation import access
+from annotation.atomic_write import move_durably
 from annotation.events import record_event
 from annotation.jobs.queue import enqueue
 from annotation.jobs.running import Attempt, JobError
@@ -154,10 +154,8 @@ def _move(packed: Path, name: str) -> bool:
     """This spares writing every picture twice more, unless the media are on another disk."""
     target = Path(default_storage.path(name))
     target.parent.mkdir(parents=True, exist_ok=True)
-    with packed.open("r+b") as file:
-        os.fsync(file.fileno())
     try:
-        packed.replace(target)
+        move_durably(packed, target)
     except OSError:
         return False
     return True

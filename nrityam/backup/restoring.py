@@ -14,11 +14,12 @@ from django.db import DataError, IntegrityError, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
+from annotation.atomic_write import write_whole
 from annotation.errors import Conflict
 from annotation.jobs.running import Watcher
 from annotation.schema import has_accounts, refuse_newer
 from nrityam.backup import archive, tables
-from nrityam.environment import write_private
+from nrityam.bucket_owner import claim_folder
 
 
 class Backup(NamedTuple):
@@ -43,17 +44,20 @@ def checked_backup(path: Path) -> Backup:
     return Backup(path, manifest, migrations, registry)
 
 
-def restore_backup(backup: Backup, watch: Watcher) -> None:
+def restore_backup(backup: Backup, watch: Watcher, *, take_over: bool = False) -> None:
     """The schema is left as it was when the backup was made: the caller migrates it forwards."""
     _require_unused()
+    if not take_over:
+        claim_folder()
     _migrate_to(backup.migrations)
+    claim_folder(take_over=take_over)
     with zipfile.ZipFile(backup.path) as zipped:
         # Rows last and in one transaction: if this is cut short, the database is still unused.
         for done, name in enumerate(media := backup.manifest.media, 1):
             with zipped.open(name) as member:
                 default_storage.save(name.removeprefix(archive.MEDIA), File(member))
             watch(done, len(media))
-        write_private(settings.DATA_DIR / "secret-key", zipped.read(archive.SECRET_KEY).decode())
+        write_whole(settings.DATA_DIR / "secret-key", [zipped.read(archive.SECRET_KEY)], private=True)
         _load_tables(backup, zipped)
 
 
@@ -71,9 +75,12 @@ def _require_unused() -> None:
     if connection.vendor != "postgresql":
         return
     with connection.cursor() as cursor:
+        # A pooler gives a process id of its own, and keeps connections open when their clients have left.
         cursor.execute(
             "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND pid <> pg_backend_pid() "
-            "AND application_name = current_setting('application_name') AND backend_type = 'client backend'"
+            "AND application_name = current_setting('application_name') AND backend_type = 'client backend' "
+            "AND pg_backend_pid() = %s",
+            [connection.connection.info.backend_pid],
         )
         if cursor.fetchone():
             raise Conflict("This database is in use: stop the servers and workers that are connected to it.")

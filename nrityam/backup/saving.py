@@ -1,7 +1,5 @@
 """Making a backup while people work."""
 
-import os
-import tempfile
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,12 +11,14 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
+from annotation.atomic_write import PARTIAL, replacing
 from annotation.chunks import one_moment
 from annotation.errors import Conflict
 from annotation.jobs.running import Watcher
 from annotation.schema import refuse_newer
 from exports.verifying.storage import promised_files
 from nrityam.backup import archive, tables
+from nrityam.bucket_owner import OWNER
 from nrityam.leftovers import clear_stale
 
 # Made again when they are asked for.
@@ -35,17 +35,9 @@ class Saved(NamedTuple):
 
 def save_backup(path: Path, watch: Watcher) -> Saved:
     """The file appears whole or not at all, and only its owner can read it."""
-    clear_stale(path.parent.glob(f"{UNFINISHED}*.partial"))
-    descriptor, partial = tempfile.mkstemp(dir=path.parent, prefix=UNFINISHED, suffix=".partial")
-    try:
-        with os.fdopen(descriptor, "wb") as file:
-            saved = _write_settled(file, watch)
-            file.flush()
-            os.fsync(file.fileno())
-        Path(partial).replace(path)
-    finally:
-        Path(partial).unlink(missing_ok=True)
-    return saved
+    clear_stale(path.parent.glob(f"{UNFINISHED}*{PARTIAL}"))
+    with replacing(path, private=True, prefix=UNFINISHED) as partial, partial.open("wb") as file:
+        return _write_settled(file, watch)
 
 
 def _write_settled(file: IO[bytes], watch: Watcher) -> Saved:
@@ -107,7 +99,7 @@ def _stored_names(folder: str) -> Iterator[str]:
         folders, files = default_storage.listdir(folder)
     except FileNotFoundError:
         return
-    yield from (folder + name for name in sorted(files) if not name.endswith(".partial"))
+    yield from (folder + name for name in sorted(files) if not name.endswith(PARTIAL) and name != OWNER)
     for name in sorted(folders):
         if folder + name not in NOT_KEPT:
             yield from _stored_names(f"{folder}{name}/")

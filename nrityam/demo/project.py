@@ -9,6 +9,7 @@ from django.db import transaction
 from filelock import FileLock
 
 from annotation import accounts
+from annotation.atomic_write import write_whole
 from annotation.errors import Conflict
 from annotation.jobs.running import Watcher
 from annotation.models import Project, User
@@ -18,7 +19,6 @@ from nrityam.demo.prompts import add_prompts
 from nrityam.demo.release import add_release
 from nrityam.demo.team import add_team_states
 from nrityam.demo.work import add_work
-from nrityam.environment import write_private
 
 
 @dataclass(frozen=True)
@@ -68,5 +68,5 @@ def _logins(demo: Demo, project: Project) -> list[cast.Login]:
             return logins
     with transaction.atomic():
         logins = cast.issue_logins(demo.people, project)
-    write_private(path, json.dumps(logins))
+    write_whole(path, [json.dumps(logins).encode()], private=True)
     return logins

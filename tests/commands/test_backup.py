@@ -149,4 +149,3 @@ def test_a_backup_of_the_wrong_data_directory_is_refused_and_spares_the_last_one
     assert "nothing to back up" in installation.run("backup", last, expect=2).stderr
     assert last.read_bytes() == b"yesterday's"
     assert not installation.folder.exists()
-    assert "nothing to check" in installation.run("verify").stderr

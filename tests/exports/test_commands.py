@@ -44,8 +44,7 @@ def test_release_survives_a_kill_and_verify_checks_what_it_wrote(installation, t
     assert not reader.folder.exists()
 
 
-def test_the_same_release_command_can_be_run_again(world, tmp_path, monkeypatch):
-    monkeypatch.setattr("annotation.management.base.prepare_database", lambda: None)
+def test_the_same_release_command_can_be_run_again(world, tmp_path):
     world.approved()
     for folder in ("first", "again"):
         options = {"project": "dance", "name": "v1", "description": "Cafe\u0301 dances.\n"}

@@ -8,6 +8,7 @@ import socket
 import subprocess
 import tempfile
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import psycopg
 import redis
@@ -94,6 +95,36 @@ class Postgres(Server):
     def column(self, query, *values):
         with self.connect() as connection:
             return [row[0] for row in connection.execute(query, values or None)]
+
+
+class PgBouncer(Server):
+    """In front of the server that `url` names. Each transaction gets another connection, if there is one."""
+
+    CRASH = signal.SIGKILL
+
+    def __init__(self, url, pool_size):
+        program, behind = needs.program("pgbouncer", "/usr/sbin/pgbouncer"), urlsplit(url)
+        super().__init__()
+        if os.geteuid() == 0:
+            self.account = {"user": "postgres"}
+            shutil.chown(self.folder, "postgres")
+        lines = [
+            "[databases]",
+            f"* = host={behind.hostname} port={behind.port} user={behind.username}",
+            "[pgbouncer]",
+            "listen_addr = 127.0.0.1",
+            f"listen_port = {self.port}",
+            "unix_socket_dir =",
+            "auth_type = any",
+            "pool_mode = transaction",
+            "server_round_robin = 1",
+            f"default_pool_size = {pool_size}",
+        ]
+        (self.folder / "pgbouncer.ini").write_text("\n".join([*lines, ""]))
+        self.command = [program, "pgbouncer.ini"]
+        self.url = behind._replace(netloc=f"{behind.username}@127.0.0.1:{self.port}").geturl()
+
+    connect, answers = Postgres.connect, Postgres.answers
 
 
 class Redis(Server):

@@ -32,7 +32,7 @@ def share(text: str) -> float:
 
 class Command(DatabaseCommand):
     help = "Have model judges rate a file of replies, and say which need a person."
-    migrates_first = False
+    needs_current_database = False
 
     def add_arguments(self, parser: CommandParser) -> None:
         add = parser.add_argument

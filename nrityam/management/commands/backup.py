@@ -11,8 +11,8 @@ from nrityam.backup.saving import save_backup
 
 class Command(DatabaseCommand):
     help = "Write the database and the media to one archive, while people keep working."
-    # A backup that is taken for safety before an upgrade must not do the upgrade.
-    migrates_first = False
+    # A backup is also taken just before an upgrade.
+    needs_current_database = False
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")

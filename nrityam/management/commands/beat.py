@@ -15,13 +15,10 @@ class Command(DatabaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--check", action="store_true", help="exit 0 if beat is alive on this host")
 
-    def handle(self, *args: Any, **options: Any) -> None:
+    def run(self, **options: Any) -> None:
         if options["check"]:
             check_alive([Heartbeat.Duty.CHORES])
         elif not settings.REDIS_URL:
             raise unusable("Beat needs REDIS_URL. Without Redis, the worker does the chores by itself.")
         else:
-            super().handle(*args, **options)
-
-    def run(self, **options: Any) -> None:
-        run_beat()
+            run_beat()

@@ -16,11 +16,16 @@ OTHER_KEY = (
 
 class Command(DatabaseCommand):
     help = "Load a backup into a new data directory or database."
-    migrates_first = False
+    needs_current_database = False
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")
         parser.add_argument("--check", action="store_true", help="only check that the archive is whole")
+        parser.add_argument(
+            "--take-over",
+            action="store_true",
+            help="take the bucket's folder from the old installation",
+        )
         parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
     def run(self, **options: Any) -> None:
@@ -34,7 +39,7 @@ class Command(DatabaseCommand):
             self._report(manifest, "The backup of {} UTC is whole. Nothing was changed.", options["json"])
             return
         with only_server(), schema_lock(), progress_bar("Restoring") as watch:
-            restoring.restore_backup(backup, watch)
+            restoring.restore_backup(backup, watch, take_over=options["take_over"])
         prepare_database()
         if restoring.key_is_overridden():
             self.stderr.write(OTHER_KEY)

@@ -6,19 +6,18 @@ from django.urls import reverse
 
 from annotation import accounts
 from annotation.management.base import DatabaseCommand, progress_bar
-from annotation.schema import prepare_database
 from nrityam import logs
 from nrityam.demo.cast import describe_logins
 from nrityam.demo.project import ensure_demo
 from nrityam.leftovers import own_scratch
 from nrityam.serving import assets, web
 from nrityam.serving.supervisor import running_worker
+from nrityam.set_up import set_up
 
 
 class Command(DatabaseCommand):
     help = "Migrate, then run the web server and a worker."
-    # Only once the lock is ours: a second server must not change the schema under the first.
-    migrates_first = False
+    needs_current_database = False
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--demo", action="store_true", help="create the demo project if it is not there")
@@ -28,7 +27,8 @@ class Command(DatabaseCommand):
 
     def run(self, **options: Any) -> None:
         with web.only_server(), web.listen(options["host"], options["port"]) as listener:
-            prepare_database()
+            # Only once the lock is ours: a second server must not change the schema under the first.
+            set_up()
             address = web.address(listener)
             assets.collect_if_changed()
             greeting = self.greeting(address, demo=options["demo"])

@@ -6,13 +6,13 @@ from django.core.files.storage import default_storage
 from django.core.management import CommandParser
 
 from annotation.management.base import DatabaseCommand, unusable
-from annotation.schema import prepare_database
 from nrityam.serving.web import only_server
+from nrityam.set_up import set_up
 
 
 class Command(DatabaseCommand):
-    help = "Check that media can be stored, migrate the database, and exit."
-    migrates_first = False
+    help = "Check that media can be stored, create or migrate the database, and exit."
+    needs_current_database = False
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--json", action="store_true", help="print the result as JSON")
@@ -20,7 +20,7 @@ class Command(DatabaseCommand):
     def run(self, **options: Any) -> None:
         with only_server():
             _try_storage()
-            applied = prepare_database()
+            applied = set_up()
         if options["json"]:
             self.print_json({"migrations": applied})
         else:

@@ -22,15 +22,12 @@ class Command(DatabaseCommand):
         parser.add_argument("--check", action="store_true", help="exit 0 if a worker is alive on this host")
         parser.add_argument("--attached", action="store_true", help="exit when standard input closes")
 
-    def handle(self, *args: Any, **options: Any) -> None:
+    def run(self, **options: Any) -> None:
         queues = [options["queue"]] if options["queue"] else Job.Queue.values
         if options["check"]:
             check_alive(queues)
-        else:
-            super().handle(*args, queues=queues, **options)
-
-    def run(self, **options: Any) -> None:
+            return
         with own_scratch() as folder:
             # For the libraries' temporary files too.
             tempfile.tempdir = folder
-            run_worker(options["queues"], attached=options["attached"])
+            run_worker(queues, attached=options["attached"])
