@@ -1,6 +1,7 @@
 """One settings file for every installation. docs/reference.md lists the variables that it reads."""
 
 import os
+import ssl
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -202,6 +203,9 @@ CELERY_BROKER_TRANSPORT_OPTIONS = (
     if REDIS_URL
     else {"polling_interval": 0.1}
 )
+if REDIS_URL.startswith("rediss:"):
+    # Left to itself, Celery accepts any certificate.
+    CELERY_BROKER_USE_SSL = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1 if REDIS_URL else 0

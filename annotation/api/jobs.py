@@ -50,6 +50,7 @@ class DutyShape(Body):
 class WorkersShape(Body):
     ok = serializers.BooleanField()
     broker = serializers.ChoiceField(health.Broker.choices)
+    disk_full = serializers.BooleanField(help_text="The data directory's disk has no room left.")
     duties = DutyShape(many=True)
 
 

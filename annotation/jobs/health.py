@@ -15,6 +15,7 @@ from annotation import access
 from annotation.jobs.queue import LEASE, due
 from annotation.models import Job
 from annotation.models.jobs import Heartbeat
+from annotation.outages import disk_is_full
 
 PULSE_SECONDS = LEASE.total_seconds() / 4
 FORGET_AFTER = timedelta(days=7)
@@ -44,10 +45,12 @@ class Duty:
 class Health:
     duties: list[Duty]
     broker: Broker
+    disk_full: bool
 
     @property
     def ok(self) -> bool:
-        return self.broker != Broker.UNREACHABLE and not any(duty.missed for duty in self.duties)
+        missed = any(duty.missed for duty in self.duties)
+        return not (missed or self.disk_full or self.broker == Broker.UNREACHABLE)
 
 
 def pulse(duties: Sequence[str], started_at: datetime, *, reaches_broker: bool) -> None:
@@ -74,7 +77,7 @@ def done_here(duties: Sequence[str]) -> bool:
 
 
 def survey() -> Health:
-    """From the database alone, so that asking never waits for a broker that is down."""
+    """From the database and the disk, so that asking never waits for a broker that is down."""
     beats, since = list(Heartbeat.objects.order_by("host", "pid")), timezone.now() - LEASE
     alive = [beat for beat in beats if beat.seen_at > since]
     waiting = dict(due().values_list("queue").annotate(Count("pk")))
@@ -87,7 +90,7 @@ def survey() -> Health:
         )
         for name in Heartbeat.Duty
     ]
-    return Health(duties, _broker(alive))
+    return Health(duties, _broker(alive), disk_is_full())
 
 
 def _broker(alive: list[Heartbeat]) -> Broker:

@@ -4,7 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
@@ -21,7 +21,7 @@ from annotation.jobs.kinds import KINDS
 from annotation.jobs.queue import LEASE, MAX_ATTEMPTS, due, requeue_lapsed
 from annotation.models import Job
 from annotation.notices import announce_job
-from annotation.outages import DATABASE_DOWN, describe_outage
+from annotation.outages import DATABASE_DOWN, database_said, describe_outage, means_full_disk
 
 REPORT_SECONDS = 0.3
 # Long enough for a stopping worker to be gone before another takes its job.
@@ -72,6 +72,8 @@ class Attempt:
 
 
 _UNDER_WAY: set[Attempt] = set()
+# Failures that the database would not take, as when its disk is full.
+_UNRECORDED: dict[Attempt, dict[str, Any]] = {}
 
 
 def run_job(job_id: int, watcher: Watcher | None = None) -> None:
@@ -83,23 +85,40 @@ def run_job(job_id: int, watcher: Watcher | None = None) -> None:
         return
     attempt = Attempt(Job.objects.select_related("project", "created_by").get(pk=job_id), watcher)
     facts = {"job": job_id, "kind": attempt.job.kind, "attempt": attempt.job.attempts}
+    outcome: dict[str, Any] = {}
     try:
         with _holding(attempt):
             outcome = _outcome(attempt)
-            with transaction.atomic():
-                attempt.write(finished_at=timezone.now(), **outcome)
-                announce_job(Job.objects.get(pk=job_id))
+            _record(attempt, outcome)
         logger.info("Job %s %s", job_id, outcome["state"], extra={**facts, "error": outcome.get("error")})
     except Postponed as postponed:
         _postpone(attempt, postponed.seconds)
     except LeaseLost:
         logger.warning("Job %s was taken over by another worker", job_id, extra=facts)
     except DATABASE_DOWN as error:
-        logger.warning("Job %s lost the database, and will be run again: %s", job_id, error, extra=facts)
+        if outcome.get("state") == Job.State.FAILED:
+            logger.warning("Job %s failed, which cannot be stored yet: %s", job_id, error, extra=facts)
+            _UNRECORDED[attempt] = outcome
+        else:
+            logger.warning("Job %s lost the database, and will be run again: %s", job_id, error, extra=facts)
+
+
+def record_failures() -> None:
+    """Try again to store the failures that could not be stored when they happened."""
+    for attempt, outcome in list(_UNRECORDED.items()):
+        with suppress(LeaseLost):
+            _record(attempt, outcome)
+        _UNRECORDED.pop(attempt, None)
+
+
+def _record(attempt: Attempt, outcome: dict[str, Any]) -> None:
+    with transaction.atomic():
+        attempt.write(finished_at=timezone.now(), **outcome)
+        announce_job(Job.objects.get(pk=attempt.job.pk))
 
 
 def jobs_under_way() -> list[int]:
-    return [attempt.job.pk for attempt in list(_UNDER_WAY)]
+    return [attempt.job.pk for attempt in (*_UNDER_WAY, *_UNRECORDED)]
 
 
 def hand_back() -> None:
@@ -118,6 +137,7 @@ def finish_job(job: Job, watcher: Watcher | None = None) -> Job:
         if watcher:
             watcher(job.done, job.total)
         time.sleep(0.1)
+        record_failures()
         requeue_lapsed()
 
 
@@ -139,7 +159,9 @@ def _outcome(attempt: Attempt) -> dict[str, Any]:
     except (LeaseLost, Postponed):
         raise
     except Exception as error:
-        if isinstance(error, DATABASE_DOWN) and attempt.job.attempts < MAX_ATTEMPTS:
+        # A database that is away may be back in a moment. A full disk waits for a person.
+        may_pass = isinstance(error, DATABASE_DOWN) and not means_full_disk(error)
+        if may_pass and attempt.job.attempts < MAX_ATTEMPTS:
             raise
         return {"state": Job.State.FAILED, "error": _cause(attempt.job, error)}
 
@@ -151,7 +173,8 @@ def _cause(job: Job, error: Exception) -> str:
         return str(error)
     logger.error("Job %s failed", job.pk, exc_info=error, extra={"job": job.pk, "kind": job.kind})
     if outage := describe_outage(error):
-        return outage.cause
+        said = "" if means_full_disk(error) else database_said(error)
+        return f"{outage.cause} ({said})" if said else outage.cause
     cause = _("Something unexpected went wrong (%(kind)s). The server's log has the details.")
     return cause % {"kind": type(error).__name__}
 

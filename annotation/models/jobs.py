@@ -1,9 +1,13 @@
+from collections.abc import Collection
+from typing import Any, Self
+
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from annotation.models.people import User
 from annotation.models.projects import Project
+from annotation.outages import DISK_FULL, disk_is_full
 
 
 class Job(models.Model):
@@ -36,6 +40,20 @@ class Job(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     finished_at = models.DateTimeField(null=True)
     retried_as = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
+
+    @classmethod
+    def from_db(cls, db: str | None, field_names: Collection[str], values: Collection[Any]) -> Self:
+        """A worker on a full disk cannot store that its job has failed. Every reader is told all the same."""
+        job = super().from_db(db, field_names, values)
+        if {"state", "lease_until"} <= {*field_names} and job.lapsed and disk_is_full():
+            job.state, job.error, job.finished_at = cls.State.FAILED, str(DISK_FULL), job.lease_until
+        return job
+
+    @property
+    def lapsed(self) -> bool:
+        return self.state == self.State.RUNNING and bool(
+            self.lease_until and self.lease_until < timezone.now()
+        )
 
     @property
     def finished(self) -> bool:

@@ -9,7 +9,7 @@ from django.conf import settings
 
 from annotation.jobs.chores import CHORE_SECONDS, run_chores
 from annotation.jobs.queue import broker_queue, due, sweep
-from annotation.jobs.running import jobs_under_way, run_job
+from annotation.jobs.running import jobs_under_way, record_failures, run_job
 from annotation.models.jobs import Heartbeat
 from nrityam.leftovers import STALE_SECONDS, clear_leftovers
 from nrityam.serving.background import broker_answers, leave, repeat, start_celery
@@ -31,6 +31,7 @@ def run_worker(queues: Sequence[str], *, attached: bool) -> None:
         repeat(run_chores, CHORE_SECONDS, first_after=CHORE_SECONDS)
     # No chore, since each machine has leftovers of its own.
     repeat(clear_leftovers, STALE_SECONDS, first_after=CHORE_SECONDS)
+    repeat(record_failures, 1)
     # With Redis, the web process sends the messages and the sweep only picks up what was lost.
     repeat(lambda: sweep(queues, sparing=jobs_under_way()), 2 if settings.REDIS_URL else 0.25)
     if settings.REDIS_URL:

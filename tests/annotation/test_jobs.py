@@ -1,12 +1,14 @@
 import errno
+import re
 from datetime import timedelta
 
 import pytest
 from django.core.exceptions import ValidationError
-from django.db import OperationalError
+from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from annotation import outages
 from annotation.jobs import queue, running
 from annotation.jobs.chores import CHORES
 from annotation.jobs.kinds import KINDS, Kind
@@ -91,6 +93,41 @@ def test_a_job_that_loses_the_database_is_run_again_and_in_the_end_says_why(worl
     assert Job.objects.get().state == "running"
     lapse(job, queue.MAX_ATTEMPTS - 1)
     assert "cannot use its database" in running.finish_job(job).error
+
+
+def test_a_database_s_own_words_are_part_of_the_cause(world, handle):
+    @transaction.atomic
+    def fail(attempt):
+        with connection.cursor() as cursor:
+            if connection.vendor == "postgresql":
+                cursor.execute("SET LOCAL statement_timeout = 50")
+            cursor.execute("SELECT pg_sleep(5)")
+
+    handle(fail)
+    job = start(world)
+    lapse(job, queue.MAX_ATTEMPTS - 1)
+    assert re.search("no such function|statement timeout", running.finish_job(job).error)
+
+
+def test_a_failure_that_cannot_be_stored_is_shown_meanwhile_and_stored_later(world, handle, monkeypatch):
+    def full(*arguments):
+        raise OperationalError("database or disk is full")
+
+    def shown():
+        job = world.api(world.admin).get(f"/api/jobs/{pk}/").json()
+        return job["state"], "no space left" in job["error"]
+
+    handle(full)
+    pk = start(world).pk
+    with monkeypatch.context() as disk:
+        disk.setattr(outages, "LEAST_FREE_BYTES", 2**70)
+        disk.setattr(running, "announce_job", full)
+        running.run_job(pk)
+        Job.objects.update(lease_until=timezone.now())
+        assert (Job.objects.filter(state="running").count(), shown()) == (1, ("failed", True))
+    queue.requeue_lapsed(running.jobs_under_way())
+    running.record_failures()
+    assert (shown(), running.jobs_under_way()) == (("failed", True), [])
 
 
 def test_a_worker_sends_only_for_its_own_queues(world, monkeypatch):

@@ -1,0 +1,114 @@
+"""Every kind of job, with someone else's commit before each of its statements."""
+
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection, connections
+from django.utils import timezone
+
+from annotation.importing import batches, lists
+from annotation.jobs import running
+from annotation.jobs.kinds import KINDS
+from annotation.jobs.queue import hurry
+from annotation.models import Job, User
+from exports.exporting import FORMATS, start_export
+from exports.releases.takedowns import take_down
+from tests.evaluation.making import knows, offer, released, start
+from tests.evaluation.server import ModelServer
+from tests.exports.making import built, imported
+from tests.matrix.scene import CSV
+
+# More than one fetch brings, so that a statement which was left open is still open at the first write.
+MANY = 1100
+
+
+def uploaded(world):
+    imported(world, 2)
+    return batches.upload_batch(world.annotator, world.project, [SimpleUploadedFile("a.csv", CSV)])
+
+
+def check_import(world, server):
+    batches.check_batch(world.annotator, uploaded(world))
+
+
+def run_import(world, server):
+    batches.confirm_batch(world.annotator, uploaded(world))
+
+
+def import_list(world, server):
+    sources = SimpleUploadedFile("sources.csv", b"passage,kind\nDancers tie bells to their ankles.,other\n")
+    lists.start_list(world.admin, world.project, "sources", [sources], world.india)
+
+
+def export(world, server):
+    imported(world, MANY)
+    for format in FORMATS:
+        start_export(world.admin, world.project, format)
+
+
+def release(world, server):
+    released(world)
+
+
+def takedown(world, server):
+    item, _other = imported(world, 2)
+    built(world)
+    take_down(world.admin, world.project, "question", item.public_id, "A court's order")
+
+
+def run(world, server):
+    server.respond = knows
+    offer(server, shards=2)
+    start(world, released(world, 80))
+
+
+QUEUE_ONE = {
+    "check_import": check_import,
+    "import": run_import,
+    "import_list": import_list,
+    "export": export,
+    "release": release,
+    "takedown": takedown,
+    "run": run,
+    "run_shard": run,
+}
+
+
+@contextmanager
+def beside_a_writer(world):
+    def write():
+        User.objects.filter(pk=world.validator.pk).update(last_login=timezone.now())
+
+    def after_a_write(execute, *statement):
+        # Inside a transaction the job holds the lock, and writers wait for it.
+        if not connection.in_atomic_block and not statement[0].startswith("BEGIN"):
+            writer.submit(write).result()
+        return execute(*statement)
+
+    with ThreadPoolExecutor(1) as writer, connection.execute_wrapper(after_a_write):
+        try:
+            yield
+        finally:
+            writer.submit(connections.close_all)
+
+
+def test_every_kind_of_job_is_tried_here():
+    assert QUEUE_ONE.keys() == KINDS.keys()
+
+
+@pytest.mark.parametrize("queue_one", dict.fromkeys(QUEUE_ONE.values()))
+def test_a_job_finishes_at_its_first_attempt_while_others_write(live_world, queue_one):
+    waiting = Job.objects.filter(state="queued").values_list("pk", flat=True)
+    with ModelServer() as server:
+        queue_one(live_world, server)
+        earlier = list(Job.objects.filter(state="done").values_list("pk", flat=True))
+        with beside_a_writer(live_world):
+            while pks := list(waiting.all()):
+                hurry(pks)
+                for pk in pks:
+                    running.run_job(pk)
+    jobs = Job.objects.exclude(pk__in=earlier)
+    assert {(job.state, job.attempts, job.error) for job in jobs} == {("done", 1, "")}
+    assert {job.kind for job in jobs} >= {kind for kind, how in QUEUE_ONE.items() if how is queue_one}
