@@ -1,6 +1,6 @@
 """A small fix that a validator proposes. Once its author accepts it, it is the author's own edit."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from annotation import access
 from annotation.checks import check_record
+from annotation.defects import Defect
 from annotation.diffs import Change, record_changes
 from annotation.errors import Conflict
 from annotation.events import record_event
@@ -22,6 +23,7 @@ from annotation.items.states import lock_item
 from annotation.items.tags import Vocabulary
 from annotation.kinds import KINDS
 from annotation.models import Item, Revision, State, User
+from annotation.records import Record, normal_form
 
 _TEXTS = [*(text.name for kind in KINDS.values() for text in kind.required_texts), "options"]
 # Of every kind, so that a fix to a field which the item lacks is refused and not dropped.
@@ -30,8 +32,24 @@ FIELDS = (*_TEXTS, *(f"{name}_en" for name in _TEXTS), "answer_index")
 
 @dataclass(frozen=True)
 class Offer:
-    entry: history.Entry
+    # The verdicts that propose it.
+    entries: list[history.Entry]
+    fix: dict[str, Any]
     changes: list[Change]
+    # What only other reviewers found.
+    other_defects: list[Defect]
+
+    @property
+    def entry(self) -> history.Entry:
+        return self.entries[-1]
+
+    @property
+    def usernames(self) -> list[str]:
+        return [entry.actor.username for entry in self.entries]
+
+    @property
+    def is_joint(self) -> bool:
+        return len(self.entries) > 1
 
 
 def clean_fix(item: Item, revision: Revision, fix: Changes) -> dict[str, Any]:
@@ -51,30 +69,74 @@ def clean_fix(item: Item, revision: Revision, fix: Changes) -> dict[str, Any]:
 
 
 def offers(item: Item) -> list[Offer]:
-    """None once the author has begun to edit, since accepting would overwrite their work."""
+    """Each validator's fix and, last, all of them together if they do not conflict.
+
+    None once the author has begun to edit, since accepting would overwrite their work.
+    """
     if item.state != State.CHANGES_REQUESTED or not item.revision:
         return []
-    proposals = [entry for entry in history.feedback(item) if entry.fix]
-    record = draft_record(item)
-    if not proposals or record != revision_record(item, item.revision):
+    feedback, record = history.feedback(item), draft_record(item)
+    if not any(entry.fix for entry in feedback):
+        return []
+    # A fix leaves the source alone, so a mended source does not void it.
+    if record != replace(revision_record(item, item.revision), source=record.source, image=record.image):
         return []
     vocabulary = Vocabulary(item.project_id)
-    return [
-        Offer(entry, record_changes(record, changed_record(record, entry.fix, vocabulary)))
-        for entry in proposals
-    ]
+
+    def offer(entries: list[history.Entry], fix: dict[str, Any]) -> Offer:
+        named = {defect for entry in entries for defect in entry.defects}
+        others = dict.fromkeys(
+            defect for entry in feedback for defect in entry.defects if defect not in named
+        )
+        return Offer(entries, fix, record_changes(record, changed_record(record, fix, vocabulary)), [*others])
+
+    single = [each for entry in feedback if (each := offer([entry], entry.fix)).changes]
+    fix = merged(record, [each.fix for each in single]) if len(single) > 1 else None
+    if fix is None:
+        return single
+    together = offer([each.entry for each in single], fix)
+    return [*(each for each in single if each.changes != together.changes), together]
+
+
+def merged(record: Record, fixes: list[dict[str, Any]]) -> dict[str, Any] | None:
+    """None if two of them change the key, one text or one option in different ways."""
+    before = record.as_dict()
+    try:
+        return {
+            name: _merged_value(before[name], [fix[name] for fix in fixes if name in fix])
+            for name in FIELDS
+            if any(name in fix for fix in fixes)
+        }
+    except ValueError:
+        return None
+
+
+def _merged_value(old: Any, proposed: list[Any]) -> Any:
+    if isinstance(old, list):
+        return [_merged_value(was, now) for was, *now in zip(old, *proposed, strict=True)]
+    if isinstance(old, str):
+        old, proposed = normal_form(old), [normal_form(text) for text in proposed]
+    (value,) = set(proposed) - {old} or {old}
+    return value
 
 
 @transaction.atomic
 def accept_fix(actor: User, item: Item, validator: str = "") -> Item:
-    """Apply the latest fix, or the one by this username, and send the item for review again."""
+    """Apply every fix on offer, or the one by this username, and send the item for review again."""
     item = lock_item(item.pk)
     require_editor(access.standing(actor, item.project_id), item)
-    open_offers = [offer.entry for offer in offers(item) if validator in ("", offer.entry.actor.username)]
-    if not open_offers:
+    named = [offer for offer in offers(item) if not validator or validator in offer.usernames]
+    if not named:
         if "fix_accepted" in item.events.order_by("-pk").values_list("verb", flat=True)[:2]:
             return item
         raise Conflict(_("No fix is on offer: none was proposed, or the question was edited since."))
-    item = save_draft(actor, item, open_offers[-1].fix)
+    if not validator and in_conflict(named):
+        message = _("The fixes conflict. Name the validator whose fix you accept: %(names)s.")
+        raise Conflict(message % {"names": ", ".join(offer.usernames[0] for offer in named)})
+    item = save_draft(actor, item, named[0 if validator else -1].fix)
     record_event(actor, item, "fix_accepted")
     return submit_item(actor, item)
+
+
+def in_conflict(found: list[Offer]) -> bool:
+    return len(found) > 1 and not found[-1].is_joint

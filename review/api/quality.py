@@ -25,6 +25,7 @@ class FiguresShape(Body):
     gold = serializers.DictField(required=False)
     kappa = serializers.DictField(help_text="n, value, low, high, and the reason where it is not defined.")
     alpha = serializers.DictField()
+    same_defects = serializers.DictField(help_text="Rounds whose validators ticked the same defects.")
     seconds = serializers.DictField(help_text="The median time per review: n, value, low, high.")
     too_fast = serializers.BooleanField()
     defects = serializers.DictField(help_text="Defect code to its share of the verdicts.")
@@ -64,6 +65,7 @@ def describe_figures(figures: Figures, kind: Kind) -> dict[str, Any]:
     return {
         **{name: proportion_dict(share) for name, share in keyed.items()},
         "first_pass": proportion_dict(figures.first_pass),
+        "same_defects": proportion_dict(figures.same_defects),
         **{name: asdict(getattr(figures, name)) for name in ("kappa", "alpha", "seconds")},
         "too_fast": figures.too_fast,
         "defects": {defect.value: proportion_dict(share) for defect, share in figures.defects},

@@ -16,7 +16,8 @@ from review.quality.report import Report
 # Measure -> its name, and what it says of an item that went well and of one that did not.
 MEASURES: dict[str, tuple[Any, Any, Any]] = {
     "blind": (_("Blind agreement"), _("Chose the key"), _("Chose another option")),
-    "agreement": (_("Reviewed twice"), _("Same verdict"), _("Different verdicts")),
+    "agreement": (_("Reviewed twice"), _("Same decision"), _("Different decisions")),
+    "same_defects": (_("Agreement on defects"), _("Same defects"), _("Different defects")),
     "first_pass": (_("First-pass approval"), _("Approved at once"), _("Not approved at once")),
     "gold": (_("Gold accuracy"), _("Right verdict"), _("Wrong verdict")),
     "time": (_("Time per review"), _("Plausible time"), _("Very fast")),

@@ -46,6 +46,11 @@ class Figures:
         return statistics.krippendorff_alpha([row.decision for row in unit] for unit in self._overlaps())
 
     @cached_property
+    def same_defects(self) -> statistics.Proportion:
+        """Kappa and alpha see only decisions, and two validators can return an item for different reasons."""
+        return _share([hit for _item, hit in self._same_defects()])
+
+    @cached_property
     def seconds(self) -> statistics.Median:
         return statistics.median_interval(seconds for _item, seconds in self._times())
 
@@ -68,6 +73,7 @@ class Figures:
             "gold": self._gold,
             "first_pass": self._first_pass,
             "agreement": lambda: ((u[0].item, len({r.decision for r in u}) == 1) for u in self._overlaps()),
+            "same_defects": self._same_defects,
             "time": lambda: ((item, seconds >= FAST_SECONDS) for item, seconds in self._times()),
         }
         if measure in sources:
@@ -92,6 +98,14 @@ class Figures:
 
     def _overlaps(self) -> list[list[Review]]:
         return [unit for unit in self.rounds if len(unit) > 1]
+
+    def _same_defects(self) -> list[tuple[int, bool]]:
+        ticked = ([row for row in unit if row.defects] for unit in self._overlaps())
+        return [
+            (unit[0].item, all(row.defects == unit[0].defects for row in unit))
+            for unit in ticked
+            if len(unit) > 1 and self.validator in (None, *(row.user for row in unit))
+        ]
 
     def _times(self) -> list[tuple[int, float]]:
         return [(r.item, (r.decided_at - r.taken_at).total_seconds()) for r in self.rows if r.decided_at]
