@@ -14,6 +14,20 @@ class EditConflict(Conflict):
         super().__init__(_("This question was changed elsewhere since you opened it."))
 
 
+class Unchanged(Conflict):
+    """A returned item was sent again as it was."""
+
+    def __init__(self, *, final: bool) -> None:
+        self.final = final
+        super().__init__(
+            _("An analyst returned this question, and that decision is final. Change it before you send it.")
+            if final
+            else _(
+                "Nothing has changed since this question was returned. Change it, or appeal with a reason."
+            )
+        )
+
+
 class Blocked(Exception):
     """Error-level findings keep an item from being sent."""
 

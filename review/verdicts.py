@@ -15,8 +15,9 @@ from annotation.kinds import Kind
 from annotation.models import User
 from review.checklist import require_confirmations
 from review.claims import lock_claim, require_live
-from review.models import Claim, Decision, Flag, Verdict
+from review.models import Claim, Decision, Verdict
 from review.pay.ledger import credit
+from review.quality.sensitivity import flag_by_verdict
 from review.showing import asks_answer, is_blind
 from review.stages import SENSITIVITY, STAGES
 
@@ -60,7 +61,7 @@ def record_verdict(
     claim.save(update_fields=["status"])
     stage.settle(actor, item, verdict)
     if Defect.INSENSITIVE in verdict.defects and stage is not SENSITIVITY:
-        Flag.objects.create(item=item, raised_by=actor, note=verdict.note)
+        flag_by_verdict(actor, item, verdict.note)
     credit(f"verdict:{verdict.pk}", actor.pk, item, stage.activity)
     return verdict
 

@@ -31,6 +31,8 @@ PHRASES = {
     "recalled": gettext_lazy("took it back to edit"),
     "withdrawn": gettext_lazy("withdrew it"),
     "reopened": gettext_lazy("reopened it"),
+    "objected": gettext_lazy("reported a defect"),
+    "picture_supplied": gettext_lazy("supplied its picture"),
     "reassigned": gettext_lazy("handed it to a new author"),
     "settled": gettext_lazy("closed its review"),
     "commented": gettext_lazy("commented"),
@@ -38,7 +40,7 @@ PHRASES = {
     "verdict_revise": gettext_lazy("asked for changes"),
     "verdict_reject": gettext_lazy("rejected it"),
     "disputed": gettext_lazy("differed from another validator, so an analyst decides"),
-    "appealed": gettext_lazy("appealed against the rejection"),
+    "appealed": gettext_lazy("appealed to an analyst"),
     "flagged": gettext_lazy("flagged it for a sensitivity review"),
     "cleared": gettext_lazy("cleared it in the sensitivity review"),
     "spot_checked": gettext_lazy("checked it in a spot check"),
@@ -51,11 +53,12 @@ STAGE_PHRASES = {
     ("adjudication", "verdict_revise"): gettext_lazy("adjudicated, and asked for changes"),
     ("adjudication", "verdict_reject"): gettext_lazy("adjudicated, and rejected it"),
     ("spot_check", "reopened"): gettext_lazy("found a defect in a spot check"),
+    ("spot_check", "objected"): gettext_lazy("found a defect in a spot check"),
     ("sensitivity", "reopened"): gettext_lazy("asked for changes in the sensitivity review"),
     ("sensitivity", "withdrawn"): gettext_lazy("withdrew it in the sensitivity review"),
 }
 ABOUT_GOLD = ("made_gold", "gold_retired")
-FEEDBACK = ("verdict_revise", "verdict_reject", "reopened")
+FEEDBACK = ("verdict_revise", "verdict_reject", "reopened", "objected")
 
 
 @dataclass(frozen=True)
@@ -123,7 +126,7 @@ def _entry(event: Event, changes: list[Change]) -> Entry:
         event.actor,
         event.verb,
         phrase,
-        data.get("revision"),
+        data.get("revision") or data.get("checked_revision"),
         data.get("note", ""),
         defects,
         changes,
@@ -147,6 +150,9 @@ def _borrowed_beginning(item: Item) -> Iterator[Event]:
 
 def _still_secret(mine: access.Standing, item: Item, event: Event) -> bool:
     """Reviews stay independent: until a round ends, its verdicts are shown only to whoever gave them."""
+    if event.verb == "flagged" and event.actor_id != mine.user.pk:
+        # A flag is for analysts, so that nobody need fear the author. Admins have the audit log anyway.
+        return not (mine.is_admin or (mine.browses_all and item.author_id != mine.user.pk))
     in_this_round = item.state == State.IN_REVIEW and event.data.get("round") == item.round
     unseen = event.verb in ABOUT_GOLD or (in_this_round and event.actor_id != mine.user.pk)
     return unseen and not mine.browses_all

@@ -6,9 +6,10 @@ from django.utils.translation import gettext as _
 
 from annotation import access
 from annotation.checks import Finding
-from annotation.errors import Blocked, Conflict, EditConflict
+from annotation.errors import Blocked, Conflict, EditConflict, Unchanged
 from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.drafts import EDITABLE, refresh_findings, require_editor
+from annotation.items.objections import open_objections, raise_objection, unanswered_return
 from annotation.items.records import draft_record, rendition_fields, revision_record
 from annotation.items.states import lock_item, move, wrong_state
 from annotation.items.tags import Vocabulary
@@ -44,6 +45,8 @@ def submit_item(actor: User, item: Item, *, version: int | None = None) -> Item:
             raise EditConflict
         record = draft_record(item)
         state = next_state(item, record)
+        if state == State.IN_REVIEW:
+            _require_a_change(actor, item)
         findings = refresh_findings(mine, item, record)
         if item.state == State.IN_TRANSLATION:
             findings = [*_untranslated(record, unwritten=state == item.state), *findings]
@@ -86,11 +89,12 @@ def reopen_item(actor: User, item: Item, reason: str, state: str = State.CHANGES
         raise ValidationError({"reason": _("Say why it is reopened: its author will read this.")})
     if item.phase == Phase.GOLD:
         raise Conflict(_("A gold question is not reopened. Retire it instead."))
-    if item.state == state:
-        return item
-    if item.state != State.APPROVED or state not in (State.CHANGES_REQUESTED, State.IN_REVIEW):
+    if item.state not in (State.APPROVED, state) or state not in (State.CHANGES_REQUESTED, State.IN_REVIEW):
         raise wrong_state(item)
-    move(actor, item, state, "reopened", note=clean_text("reason", reason, MAX_NOTE))
+    note = clean_text("reason", reason, MAX_NOTE)
+    # Someone else may have reopened it first, for another reason.
+    if note not in [objection.note for objection in open_objections(item)]:
+        raise_objection(actor, item, state, note=note)
     return item
 
 
@@ -133,6 +137,13 @@ def _send(actor: User, item: Item, record: Record, state: State) -> None:
     move(actor, item, state, verb, revision=revision.number)
 
 
+def _require_a_change(actor: User, item: Item) -> None:
+    """Or an author could try one paid validator after another. An admin may overrule a return."""
+    asks_again = item.revision_id and actor.pk == item.author_id and not item.disputed
+    if asks_again and (returned := unanswered_return(item)):
+        raise Unchanged(final=returned.final)
+
+
 def _already_sent(actor: User, item: Item) -> bool:
     if item.state == State.IN_TRANSLATION:
         return item.author_id == actor.pk != item.translator_id
@@ -154,12 +165,6 @@ def _lock_own(actor: User, item: Item) -> Item:
     item = lock_item(item.pk)
     if not (mine.is_admin or (item.author_id == actor.pk and mine.writes_in(item.locale_id))):
         raise PermissionDenied(_("Only the author or an admin can do that."))
-    # Taking an appealed item back as a draft would undo its rejection.
-    if not mine.is_admin and is_appealed(item):
-        raise Conflict(_("This question waits for an analyst to decide your appeal."))
+    if not mine.is_admin and item.awaits_adjudication:
+        raise Conflict(_("This question waits for an analyst's decision."))
     return item
-
-
-def is_appealed(item: Item) -> bool:
-    appeals = item.events.filter(verb="appealed", data__appeal_round=item.round)
-    return item.state == State.IN_REVIEW and appeals.exists()

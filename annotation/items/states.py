@@ -15,6 +15,7 @@ TRANSITIONS: dict[str, set[str]] = {
     State.DRAFT: {State.IN_TRANSLATION, State.IN_REVIEW, State.WITHDRAWN},
     State.IN_TRANSLATION: {State.IN_REVIEW, State.DRAFT, State.WITHDRAWN},
     State.IN_REVIEW: {
+        State.IN_REVIEW,
         State.APPROVED,
         State.CHANGES_REQUESTED,
         State.REJECTED,

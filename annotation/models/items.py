@@ -42,6 +42,8 @@ class Item(models.Model):
     state_since = models.DateTimeField(default=timezone.now)
     # Counts the times that the item has entered review. Only this round's verdicts settle it.
     round = models.PositiveIntegerField(default=0)
+    # Its review is an analyst's to settle. Only adjudication clears this, wherever the item goes meanwhile.
+    disputed = models.BooleanField(default=False)
     version = models.PositiveIntegerField(default=1)
     revision = models.ForeignKey("Revision", models.PROTECT, null=True, related_name="+")
     source = models.ForeignKey(Source, models.PROTECT, null=True, related_name="items")
@@ -76,6 +78,10 @@ class Item(models.Model):
     def state_label(self) -> str:
         """`get_state_display` translates every state's name to find one, which shows in a long list."""
         return str(State(self.state).label)
+
+    @property
+    def awaits_adjudication(self) -> bool:
+        return self.disputed and self.state == State.IN_REVIEW
 
     @property
     def difficulty(self) -> str:

@@ -14,6 +14,7 @@ class Notice(models.Model):
     class Kind(models.TextChoices):
         RETURNED = "returned", _("A question of yours was returned for changes")
         REJECTED = "rejected", _("A question of yours was rejected")
+        APPEAL_UPHELD = "appeal_upheld", _("Your appeal succeeded, and your question is approved")
         COMMENT = "comment", _("A question has a new comment")
         REASSIGNED = "reassigned", _("Unfinished questions were handed to you")
         JOB_DONE = "job_done", _("A job of yours has finished")

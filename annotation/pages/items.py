@@ -108,7 +108,7 @@ def _chips(form: ItemFilter) -> list[tuple[Any, str, str]]:
 def _about(mine: access.Standing, item: Item) -> dict[str, Any]:
     record = confirmed(item, draft_record(item))
     owner = mine.is_admin or (item.author_id == mine.user.pk and mine.writes_in(item.locale_id))
-    owner = owner and (mine.is_admin or not sending.is_appealed(item))
+    owner = owner and (mine.is_admin or not item.awaits_adjudication)
     settled = item.state in (State.APPROVED, State.REJECTED)
     queueable = item.state == State.IN_REVIEW or (item.state == State.APPROVED and mine.is_admin)
     return {

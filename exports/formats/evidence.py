@@ -88,7 +88,12 @@ def _bound(check: Data) -> str:
 
 def _result(check: Data) -> str:
     goal = f", goal {percent(check['max_rate'])}" if check["max_rate"] else ""
-    return f"{check['status']}{goal}{', population sent back' if check['sent_back'] else ''}"
+    sent_back = ", population sent back" if check["sent_back"] else ""
+    count = check.get("left_out")
+    left_out = (
+        f"; the population leaves out {count:,} that no analyst could check independently" if count else ""
+    )
+    return f"{check['status']}{goal}{sent_back}{left_out}"
 
 
 def shortcut_section(about: About, census: Census) -> list[str]:

@@ -77,7 +77,9 @@ class RevealedShape(Body):
     explanation_en = Text()
     tags = serializers.DictField(child=serializers.CharField())
     findings = FindingShape(many=True)
-    briefing = serializers.DictField(help_text="In adjudication, the verdicts and any appeal.")
+    briefing = serializers.DictField(
+        help_text="Earlier objections and, in adjudication, the verdicts and any appeal."
+    )
 
 
 def _replacement() -> serializers.CharField:

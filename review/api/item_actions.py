@@ -35,7 +35,9 @@ class GoldShape(Body):
 
 ACTION_ROUTES = [
     action_route("flag", sensitivity.flag_item, "Flag an item for a sensitivity review", ReasonShape),
-    action_route("appeal", appeals.appeal_item, "Appeal against the rejection of your item", ReasonShape),
+    action_route(
+        "appeal", appeals.appeal_item, "Appeal against the rejection or return of your item", ReasonShape
+    ),
     action_route("accept-fix", accept_fix, "Accept a validator's fix, and send the item again", AcceptShape),
     action_route("retire-gold", gold.retire_gold, "Stop offering a gold item"),
 ]

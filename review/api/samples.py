@@ -35,11 +35,15 @@ class DesignShape(Body):
     validator = Text(help_text="A username.")
     stratify_by = serializers.ChoiceField(list(FACETS), required=False, allow_blank=True, allow_null=True)
     allocation = serializers.ChoiceField(statistics.ALLOCATIONS, required=False)
+    only_checkable = serializers.BooleanField(
+        required=False, help_text="Leaves out what every analyst wrote, validated or adjudicated."
+    )
 
 
 class PlanShape(Body):
     size = serializers.IntegerField()
     population = serializers.IntegerField()
+    left_out = serializers.IntegerField(help_text="Questions that `only_checkable` kept out of the batch.")
     allowed = serializers.IntegerField(allow_null=True, help_text="The most defects with which it passes.")
     chance_good_passes = _rate("For a batch with a fifth of the goal's defect rate.")
     warning = Text(help_text="Set when the batch could not pass even with no defects.")
@@ -96,6 +100,7 @@ def describe_plan(result: results.Result) -> dict[str, Any]:
     return {
         "size": result.sample.size,
         "population": result.sample.population_size,
+        "left_out": result.sample.left_out,
         "allowed": plan.allowed if plan else None,
         "chance_good_passes": plan.chance_good_passes if plan else None,
         "warning": result.warning or None,
@@ -144,7 +149,11 @@ class Samples(SampleEndpoint):
             lambda page: [describe_sample(result, facets) for result in results.results(page)],
         )
 
-    @extend_schema(summary="Draw a spot check", request=DesignShape, responses={201: SampleShape})
+    @extend_schema(
+        summary="Draw a spot check, or get your open one of the same design",
+        request=DesignShape,
+        responses={201: SampleShape},
+    )
     def post(self, request: Request, slug: str) -> Response:
         return self.reply(samples.draw_sample(self.actor, self.analyst(slug).project, self.design()), 201)
 

@@ -8,7 +8,7 @@ from annotation.models.base import InsertOnly
 
 
 class Dispute(InsertOnly):
-    """This round of the item's review is an analyst's to settle."""
+    """An appeal with its reason, or a disagreement. `Item.disputed` says whether the latest still stands."""
 
     class Kind(models.TextChoices):
         DISAGREEMENT = "disagreement", _("The validators disagree")
@@ -68,6 +68,10 @@ class Sample(InsertOnly):
     # Stratum -> its number of revisions, and stratum -> their ids.
     strata = models.JSONField()
     population = models.JSONField()
+    # How many items were kept out of the batch, because no analyst may check them.
+    left_out = models.PositiveIntegerField(default=0)
+    # Of what was asked for, so that a repeated request is recognised.
+    design_digest = models.CharField(max_length=64, blank=True)
     created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
 

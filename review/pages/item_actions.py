@@ -43,8 +43,8 @@ def flag(request: Request, public_id: str) -> HttpResponse:
         public_id,
         sensitivity.flag_item,
         title=_("Flag as sensitive"),
-        about=_("An analyst will read your reason. The question stays out of releases until it is cleared."),
-        done=_("Flagged. An analyst will look at it."),
+        about=_("Only analysts and admins can read your name and reason."),
+        done=_("Flagged. It cannot be released until an analyst has read your reason."),
     )
 
 
@@ -54,7 +54,7 @@ def appeal(request: Request, public_id: str) -> HttpResponse:
         request,
         public_id,
         appeals.appeal_item,
-        title=_("Appeal against the rejection"),
+        title=_("Appeal to an analyst"),
         about=_("An analyst will read the verdicts and your reason. Their decision is final."),
         done=_("Your appeal is with an analyst."),
     )

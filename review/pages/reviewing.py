@@ -8,7 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
-from django_htmx.http import push_url
+from django_htmx.http import HttpResponseClientRedirect, push_url
 
 from annotation import access
 from annotation.defects import Defect
@@ -118,6 +118,8 @@ def _decide(request: Request, mine: access.Standing, claim: Claim) -> HttpRespon
             messages.success(
                 request, stage.decisions.get(stored.decision, stage.decisions[Decision.REVISE]).done
             )
+            if url := stage.result_url(claim):
+                return HttpResponseClientRedirect(url) if request.htmx else redirect(url)
             return _next(request, mine, claim.stage)
     return _screen(request, mine, claim, verdict=verdict, fix=fix)
 

@@ -40,10 +40,12 @@ class DesignForm(forms.Form):
         label=_("Checks for each group"),
         choices=[("proportional", _("In proportion to its size")), ("equal", _("The same number"))],
     )
-    latest = forms.IntegerField(widget=forms.HiddenInput, required=False, min_value=0, max_value=2**31)
+    only_checkable = forms.BooleanField(
+        label=_("Leave out the questions that no analyst may check"), required=False
+    )
 
-    def __init__(self, data: Any, facets: Facets, latest: int) -> None:
-        super().__init__(data, initial={"latest": latest})
+    def __init__(self, data: Any, facets: Facets) -> None:
+        super().__init__(data)
         self.facets = facets.labels
         self.fields["stratify_by"] = forms.ChoiceField(
             label=_("Spread the checks by"),
@@ -55,7 +57,7 @@ class DesignForm(forms.Form):
             self.fields[facet] = forms.ChoiceField(label=label, required=False, choices=choices)
 
     def narrowing(self) -> list[forms.BoundField]:
-        return [self[name] for name in (*self.facets, "stratify_by", "allocation")]
+        return [self[name] for name in (*self.facets, "stratify_by", "allocation", "only_checkable")]
 
     def is_narrowed(self) -> bool:
         return any(field.errors or (field.data and field.name != "allocation") for field in self.narrowing())
@@ -69,6 +71,7 @@ class DesignForm(forms.Form):
             limits={facet: typed[facet] for facet in self.facets},
             stratify_by=typed["stratify_by"],
             allocation=typed["allocation"],
+            only_checkable=typed["only_checkable"],
         )
 
 
@@ -88,17 +91,13 @@ def sample_list(request: Request, slug: str) -> HttpResponse:
 @page("GET", "POST")
 def new_sample(request: Request, slug: str) -> HttpResponse:
     mine = access.enter(request.user, slug).require(*samples.ROLES)
-    latest = results.spot_checks(mine.project).values_list("pk", flat=True).first() or 0
-    form, plan = DesignForm(posted(request), Facets(mine.project), latest), None
+    form, plan = DesignForm(posted(request), Facets(mine.project)), None
     if form.is_valid():
         with errors_on(form):
             design = form.design()
             # A draw cannot be undone, so it happens only for the very design whose plan was shown.
             if request.POST.get("planned") == repr(design):
-                drawn = samples.draw_sample(
-                    request.user, mine.project, design, latest=form.cleaned_data["latest"]
-                )
-                return redirect("sample", drawn.pk)
+                return redirect("sample", samples.draw_sample(request.user, mine.project, design).pk)
             plan = samples.plan_sample(request.user, mine.project, design)
     return show(request, mine, "quality/new_sample.html", form=form, plan=plan, planned=plan and repr(design))
 

@@ -63,11 +63,15 @@ class Facets:
         return [f"{FACETS[facet]}: {self.label(facet, value)}" for facet, value in limits.items()]
 
 
-def population(project: Project, limits: Mapping[str, str], stratify_by: str) -> dict[str, list[int]]:
-    """The batch's revisions, by stratum."""
+def batch(project: Project, limits: Mapping[str, str]) -> QuerySet[Item]:
     items = Item.objects.filter(project=project, phase=Phase.MAIN, state=State.APPROVED)
     for facet, value in limits.items():
         items = _limited(items, facet, value)
+    return items
+
+
+def population(items: QuerySet[Item], stratify_by: str) -> dict[str, list[int]]:
+    """The items' revisions, by stratum."""
     strata = defaultdict(list)
     rows = items.annotate(stratum=_value(stratify_by)).order_by("revision_id")
     for stratum, revision_id in rows.values_list("stratum", "revision"):

@@ -31,7 +31,7 @@ def gold_items(mine: access.Standing) -> QuerySet[Gold]:
 
 def can_become_gold(item: Item) -> bool:
     main = item.phase == Phase.MAIN and item.state in (State.IN_REVIEW, State.APPROVED)
-    return main and item.item_kind.has_key
+    return main and item.item_kind.has_key and not item.disputed
 
 
 @transaction.atomic
@@ -45,7 +45,9 @@ def make_gold(actor: User, item: Item, defect: str = "", planted: Changes | None
     if stored := Gold.objects.filter(item=item, defect=defect, planted=changes).first():
         return stored
     if not can_become_gold(item):
-        raise Conflict(_("Only a main question that is approved or in review can become gold."))
+        raise Conflict(
+            _("Only a main question that is approved, or in review and undisputed, can become gold.")
+        )
     if item.state == State.IN_REVIEW:
         if item.author_id == actor.pk:
             # Nobody approves their own work for pay.

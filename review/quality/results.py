@@ -110,6 +110,7 @@ class Result:
             **{name: getattr(sample, name) for name in stored},
             "drawn_at": sample.created_at.isoformat(),
             "population": sample.population_size,
+            "left_out": sample.left_out,
             "limited_by": sorted(sample.limits),
             "stratify_by": sample.stratify_by or None,
             "checked": self.checked,

@@ -19,6 +19,7 @@ COLUMNS = (
     "subject",
     "revision__item__round",
     "revision__item__state",
+    "revision__item__disputed",
     "first_exposure",
     "choice",
     "revision__answer_index",
@@ -39,6 +40,7 @@ class Review(NamedTuple):
     round: str
     item_round: int
     item_state: str
+    item_disputed: bool
     first_exposure: bool
     choice: int | None
     key: int | None
@@ -58,7 +60,8 @@ class Review(NamedTuple):
 
     @property
     def round_is_over(self) -> bool:
-        return self.item_state != State.IN_REVIEW or self.round != str(self.item_round)
+        """For its validators: a dispute may still wait for an analyst."""
+        return self.item_state != State.IN_REVIEW or self.item_disputed or self.round != str(self.item_round)
 
 
 def counted_claims(project: Project) -> QuerySet[Claim]:

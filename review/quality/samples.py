@@ -1,9 +1,11 @@
 """Planning and drawing a spot check, and what can be done with it afterwards."""
 
+import hashlib
+import json
 import secrets
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -21,7 +23,8 @@ from annotation.models.items import Seal
 from review import statistics
 from review.models import Sample, SampleEnding, SampleItem
 from review.quality import batches
-from review.quality.results import SPOT_CHECK, Result, result_of
+from review.quality.results import SPOT_CHECK, Result, result_of, results, spot_checks
+from review.stages.spot_check import beyond_every_analyst
 from review.statistics.arguments import require_max_rate
 
 ROLES = (Role.ANALYST, Role.ADMIN)
@@ -38,6 +41,13 @@ class Design:
     limits: Mapping[str, str] = field(default_factory=dict)
     stratify_by: str = ""
     allocation: statistics.Allocation = "proportional"
+    # Leave out of the batch what every analyst wrote, validated or adjudicated.
+    only_checkable: bool = False
+
+    @property
+    def digest(self) -> str:
+        stated = asdict(self) | {"limits": {facet: code for facet, code in self.limits.items() if code}}
+        return hashlib.sha256(json.dumps(stated, sort_keys=True).encode()).hexdigest()
 
 
 def find_sample(actor: User, pk: int) -> tuple[access.Standing, Sample]:
@@ -55,16 +65,14 @@ def plan_sample(actor: User, project: Project, design: Design) -> Result:
 
 
 @transaction.atomic
-def draw_sample(actor: User, project: Project, design: Design, *, latest: int | None = None) -> Sample:
-    """`latest` is the newest sample that the caller knew of. With it, a double click draws once."""
+def draw_sample(actor: User, project: Project, design: Design) -> Sample:
+    """Asking again for the design of a sample that one has open returns it, so a retry draws nothing."""
     access.standing(actor, project.pk).require(*ROLES)
     User.objects.select_for_update(no_key=True).get(pk=actor.pk)
+    for earlier in results(spot_checks(project).filter(created_by=actor, design_digest=design.digest)[:1]):
+        if earlier.status == "open":
+            return earlier.sample
     sample, drawn = _draw(actor, project, design)
-    if latest is not None:
-        facts = ("size", "max_rate", "confidence", "limits", "stratify_by", "allocation", "created_by")
-        same = project.samples.filter(pk__gt=latest, **{name: getattr(sample, name) for name in facts})
-        if repeated := same.first():
-            return repeated
     sample.save()
     stratum_of = {int(pk): label for label, ids in drawn.strata.items() for pk in ids}
     for ids in _chunks([int(pk) for pk in drawn.order]):
@@ -129,7 +137,13 @@ def _draw(actor: User, project: Project, design: Design) -> tuple[Sample, statis
     if unknown := asked - {*facets.labels, ""}:
         raise ValidationError(_("A sample cannot be limited or divided by “%s”.") % min(unknown))
     limits = {facet: facets.stored(facet, code) for facet, code in sorted(design.limits.items()) if code}
-    population = batches.population(project, limits, design.stratify_by)
+    batch, left_out = batches.batch(project, limits), 0
+    if design.only_checkable:
+        left_out = batch.filter(beyond_every_analyst()).count()
+        batch = batch.filter(~beyond_every_analyst())
+    population = batches.population(batch, design.stratify_by)
+    if left_out and not population:
+        raise ValidationError(_("No analyst may check any question of this batch. Ask an admin to add one."))
     if not population:
         raise ValidationError(_("No approved question fits, so there is nothing to check."))
     sample = Sample(
@@ -143,6 +157,8 @@ def _draw(actor: User, project: Project, design: Design) -> tuple[Sample, statis
         allocation=design.allocation,
         strata={label: len(ids) for label, ids in population.items()},
         population=population,
+        left_out=left_out,
+        design_digest=design.digest,
         created_by=actor,
     )
     with _refusing("confidence"):

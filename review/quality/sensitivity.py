@@ -10,13 +10,14 @@ from django.db.models.lookups import In
 from django.utils.translation import gettext as _
 
 from annotation import access
+from annotation.defects import Defect
 from annotation.events import record_event
 from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.filters import tag_value
 from annotation.items.states import lock_item
 from annotation.items.tags import Vocabulary
 from annotation.models import Axis, Item, Project, Term, User
-from review.models import Clearance, Flag
+from review.models import Clearance, Flag, Gold
 
 
 def uncleared(items: QuerySet[Item], project: Project | None = None) -> QuerySet[Item]:
@@ -46,11 +47,24 @@ def flag_item(actor: User, item: Item, reason: str) -> Item:
     if not reason.strip():
         raise ValidationError({"reason": _("Say what worries you, so that the analyst knows where to look.")})
     item = lock_item(item.pk)
-    repeated = item.flags.filter(raised_by=actor, note=reason).exists()
-    if not (repeated and uncleared(Item.objects.filter(pk=item.pk), item.project).exists()):
-        Flag.objects.create(item=item, raised_by=actor, note=reason)
-        record_event(actor, item, "flagged", note=reason, round=item.round)
+    repeated = Item.objects.filter(pk=_original_id(item), flags__raised_by=actor, flags__note=reason)
+    if not uncleared(repeated, item.project).exists():
+        Flag.objects.create(item_id=_original_id(item), raised_by=actor, note=reason)
+        record_event(actor, item, "flagged", note=reason)
     return item
+
+
+def flag_by_verdict(actor: User, item: Item, note: str) -> None:
+    """For a verdict of "not respectful". Where that defect was planted, it is only the right answer."""
+    if not (
+        item.copy_of_id and Gold.objects.filter(item=item.copy_of_id, defect=Defect.INSENSITIVE).exists()
+    ):
+        Flag.objects.create(item_id=_original_id(item), raised_by=actor, note=note)
+
+
+def _original_id(item: Item) -> int:
+    """A flag on one validator's copy of a gold item is about the item that the next one will get."""
+    return item.copy_of_id or item.pk
 
 
 def _carries_a_term(project: Project | None) -> Q:

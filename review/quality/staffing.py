@@ -55,6 +55,7 @@ def sample_warning(result: Result) -> str:
         message = ngettext(
             "No analyst may check %(n)d drawn question.", "No analyst may check %(n)d drawn questions.", count
         )
+        advice = _("Ask an admin to add an analyst, or abandon this sample and draw one without them.")
     else:
         batch = {pk for stratum in sample.population.values() for pk in stratum}
         count = len(
@@ -65,5 +66,6 @@ def sample_warning(result: Result) -> str:
             "No analyst may check %(n)d questions of this batch, which could be drawn.",
             count,
         )
-    advice = _("Nobody checks what they wrote, validated or adjudicated, so ask an admin to add an analyst.")
-    return f"{message % {'n': count}} {advice}" if count else ""
+        advice = _("Leave them out of the batch, or ask an admin to add an analyst.")
+    rule = _("Nobody checks what they wrote, validated or adjudicated.")
+    return f"{message % {'n': count}} {rule} {advice}" if count else ""

@@ -3,16 +3,18 @@
 from typing import Any
 
 from django.db.models import QuerySet
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotation import access
-from annotation.models import Item, Project, Role, State, User
+from annotation.items.objections import open_objections
+from annotation.models import Item, Notice, Project, Role, State, User
+from annotation.notices import notify
 from annotation.records import LETTERS
 from review.models import Activity, Claim, Dispute, Verdict
 from review.stages import base
 from review.stages.outcomes import end_round, told
-from review.stages.validation_queries import disputed
 
 
 def _first_impression(verdict: Verdict, claim: Claim) -> dict[str, Any]:
@@ -50,11 +52,17 @@ class Adjudication(base.Stage):
         return item.state == State.IN_REVIEW and claim.subject == str(item.round)
 
     def briefing(self, claim: Claim, item: Item) -> dict[str, Any]:
-        dispute = item.disputes.get(round=int(claim.subject))
+        dispute = item.disputes.latest("round")
         verdicts = Verdict.objects.filter(claim__revision=claim.revision_id, claim__stage="validation")
         return {
             "dispute": dispute.kind,
             "appeal": dispute.note,
+            "objections": [
+                objection.as_dict()
+                for objection in open_objections(item)
+                # Those are among the verdicts.
+                if (objection.stage, objection.revision) != ("validation", claim.revision.number)
+            ],
             "verdicts": [
                 {
                     "validator": str(verdict.claim.user),
@@ -66,7 +74,11 @@ class Adjudication(base.Stage):
         }
 
     def settle(self, actor: User, item: Item, verdict: Verdict) -> None:
+        item.disputed = False
         end_round(actor, item, [verdict], f"verdict_{verdict.decision}", **told(verdict))
+        if item.state == State.APPROVED and item.disputes.latest("round").kind == Dispute.Kind.APPEAL:
+            path = reverse("item", args=[item.public_id])
+            notify(item.project_id, [item.author_id], Notice.Kind.APPEAL_UPHELD, path, item=item)
 
     def unstaffed(self, project: Project) -> QuerySet[Item]:
         validated = base.verdict_claims("validation").filter(revision__item=base.outer_item())
@@ -79,4 +91,4 @@ class Adjudication(base.Stage):
 
     def _disputed(self, project: Project) -> QuerySet[Item]:
         ever = Item.objects.filter(pk__in=Dispute.objects.values("item"), project=project)
-        return ever.filter(disputed(), state=State.IN_REVIEW)
+        return ever.filter(disputed=True, state=State.IN_REVIEW)

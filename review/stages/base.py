@@ -90,6 +90,10 @@ class Stage(ABC):
         """What the reviewer needs besides the item, once they may see its key. It can be sent as JSON."""
         return {}
 
+    def result_url(self, claim: Claim) -> str:
+        """The page to show after the claim's verdict, where that finished something."""
+        return ""
+
     def unstaffed(self, project: Project) -> QuerySet[Item]:
         """Items that wait at this stage, and that nobody on the team may take."""
         return Item.objects.none()

@@ -10,7 +10,8 @@ from annotation import access
 from annotation.events import record_event
 from annotation.items.states import move
 from annotation.models import Item, Phase, Project, Role, State, User
-from review.models import Activity, Claim, Clearance, Decision, Flag, Verdict
+from review.models import Activity, Claim, Clearance, Decision, Flag, Gold, Verdict
+from review.quality.gold import retire_gold
 from review.quality.sensitivity import sensitive_terms, uncleared
 from review.stages import base
 from review.stages.outcomes import told
@@ -56,16 +57,21 @@ class Sensitivity(base.Stage):
         return {
             "terms": sensitive_terms(item),
             "flags": [{"by": str(flag.raised_by), "note": flag.note} for flag in flags],
+            "gold": Gold.objects.filter(item=item).values("defect", "planted").first(),
         }
 
     def settle(self, actor: User, item: Item, verdict: Verdict) -> None:
         if verdict.decision == Decision.APPROVE:
-            Clearance.objects.create(revision_id=verdict.claim.revision_id, flags=item.flags.count())
+            # Counting again could clear, unread, a flag that has just come from a copy of a gold item.
+            _round, flags = verdict.claim.subject.split(".")
+            Clearance.objects.create(revision_id=verdict.claim.revision_id, flags=int(flags))
             record_event(actor, item, "cleared", **told(verdict))
-        elif verdict.decision == Decision.REVISE:
+        elif verdict.decision == Decision.REVISE and item.phase != Phase.GOLD:
             move(actor, item, State.CHANGES_REQUESTED, "reopened", **told(verdict))
         else:
             move(actor, item, State.WITHDRAWN, "withdrawn", **told(verdict))
+            if item.phase == Phase.GOLD:
+                retire_gold(actor, item)
 
     def unstaffed(self, project: Project) -> QuerySet[Item]:
         return self._pending(project).filter(~base.someone_eligible(Role.ANALYST))
@@ -77,8 +83,9 @@ class Sensitivity(base.Stage):
 
     def _pending(self, project: Project) -> QuerySet[Item]:
         """A sensitive term can wait for approval, after which the text is final. A flag cannot."""
-        ready = Q(state=State.APPROVED) | Q(state=State.IN_REVIEW, pk__in=Flag.objects.values("item"))
-        return uncleared(Item.objects.filter(ready, project=project, phase=Phase.MAIN), project)
+        flagged = Q(state__in=[State.APPROVED, State.IN_REVIEW], pk__in=Flag.objects.values("item"))
+        ready = Q(state=State.APPROVED, phase=Phase.MAIN) | flagged
+        return uncleared(Item.objects.filter(ready, project=project), project)
 
     def _subject(self, item: Item) -> str:
         return f"{item.round}.{item.flags.count()}"

@@ -2,15 +2,17 @@
 
 from django.db.models import CharField, Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Cast
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotation import access
 from annotation.events import record_event
-from annotation.items.states import move
+from annotation.items.objections import raise_objection
 from annotation.models import Item, Phase, Project, Role, State, User
 from annotation.models.items import Seal
 from review.models import Activity, Claim, Decision, SampleEnding, SampleItem, Verdict
+from review.quality.gold import retire_gold
 from review.stages import base
 from review.stages.outcomes import told
 
@@ -59,16 +61,21 @@ class SpotCheck(base.Stage):
     def settle(self, actor: User, item: Item, verdict: Verdict) -> None:
         claim = verdict.claim
         Seal.objects.filter(item=item, subject=claim.subject).delete()
-        data = {"sample": int(claim.subject), **told(verdict)}
-        as_drawn = (item.state, item.phase, item.revision_id) == (
-            State.APPROVED,
-            Phase.MAIN,
-            claim.revision_id,
-        )
-        if verdict.decision != Decision.APPROVE and as_drawn:
-            move(actor, item, State.CHANGES_REQUESTED, "reopened", **data)
-        else:
+        data = {"sample": int(claim.subject), "checked_revision": claim.revision.number, **told(verdict)}
+        as_drawn = item.revision_id == claim.revision_id
+        if verdict.decision == Decision.APPROVE:
             record_event(actor, item, "spot_checked", **data)
+        elif item.phase == Phase.GOLD:
+            record_event(actor, item, "objected", **data)
+            if as_drawn:
+                retire_gold(actor, item)
+        else:
+            # A later revision may have mended the defect, which is for a validator to say.
+            raise_objection(actor, item, State.CHANGES_REQUESTED if as_drawn else State.IN_REVIEW, **data)
+
+    def result_url(self, claim: Claim) -> str:
+        unchecked = self._unchecked(claim.project).filter(sample=int(claim.subject))
+        return "" if unchecked.exists() else reverse("sample", args=[int(claim.subject)])
 
     def unstaffed(self, project: Project) -> QuerySet[Item]:
         waiting = Item.objects.filter(pk__in=self._unchecked(project).values("item"))

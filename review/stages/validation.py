@@ -1,5 +1,7 @@
 """Cross-validation: the review that settles a submitted item."""
 
+from typing import Any
+
 from django.db.models import Exists, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -7,6 +9,7 @@ from django.utils.translation import gettext_lazy, ngettext
 
 from annotation import access
 from annotation.events import record_event
+from annotation.items.objections import open_objections
 from annotation.models import Item, Phase, Project, Role, State, User
 from review.models import Activity, Claim, Dispute, Verdict
 from review.quality import gold_queue
@@ -28,6 +31,7 @@ class Validation(Stage):
     roles = (Role.VALIDATOR,)
     activity = Activity.VALIDATION
     edits = True
+    briefing_template = "review/objections.html"
 
     def candidates(self, mine: access.Standing) -> QuerySet[Item]:
         locale_ids = mine.locale_ids(Role.VALIDATOR)
@@ -48,14 +52,17 @@ class Validation(Stage):
         return None
 
     def seats(self, mine: access.Standing, item: Item) -> list[Seat]:
-        if queries.is_disputed(item):
+        if item.disputed:
             return []
         count = max(mine.project.quorum, len(queries.verdicts(item)) + 1)
         return [Seat(item.revision_id or 0, str(item.round), number) for number in range(count)]
 
     def is_current(self, mine: access.Standing, claim: Claim, item: Item) -> bool:
         same_round = item.state == State.IN_REVIEW and claim.subject == str(item.round)
-        return same_round and item.locale_id in mine.locale_ids(Role.VALIDATOR)
+        return same_round and not item.disputed and item.locale_id in mine.locale_ids(Role.VALIDATOR)
+
+    def briefing(self, claim: Claim, item: Item) -> dict[str, Any]:
+        return {"objections": [objection.as_dict() for objection in open_objections(item)]}
 
     def settle(self, actor: User, item: Item, verdict: Verdict) -> None:
         verb, verdicts = f"verdict_{verdict.decision}", queries.verdicts(item)
@@ -83,7 +90,7 @@ class Validation(Stage):
 
     def unstaffed(self, project: Project) -> QuerySet[Item]:
         waiting = Item.objects.filter(locale__in=project.locales.all(), state=State.IN_REVIEW)
-        return waiting.exclude(phase=Phase.GOLD).filter(~self._someone_eligible(), ~queries.disputed())
+        return waiting.exclude(phase=Phase.GOLD).filter(~self._someone_eligible(), disputed=False)
 
     def why_empty(self, mine: access.Standing) -> str:
         waiting = queries.in_review(mine.locale_ids(Role.VALIDATOR))
@@ -103,7 +110,7 @@ class Validation(Stage):
 
     def _is_complete(self, item: Item, verdicts: list[Verdict]) -> bool:
         project = item.project
-        if len(verdicts) < project.quorum or queries.is_disputed(item):
+        if len(verdicts) < project.quorum or item.disputed:
             return False
         if len(verdicts) > project.quorum or item.copy_of_id:
             return True
@@ -111,6 +118,8 @@ class Validation(Stage):
         return not (chosen and Item.objects.filter(self._someone_eligible(), pk=item.pk).exists())
 
     def _dispute(self, actor: User, item: Item) -> None:
+        item.disputed = True
+        item.save(update_fields=["disputed"])
         Dispute.objects.create(item=item, round=item.round, kind=Dispute.Kind.DISAGREEMENT)
         record_event(actor, item, "disputed", round=item.round)
 

@@ -7,14 +7,10 @@ from django.db.models.functions import Cast, Coalesce
 
 from annotation.models import Item, Phase, State
 from annotation.prepared import Prepared
-from review.models import Claim, Dispute, Verdict
+from review.models import Claim, Verdict
 from review.stages.base import first_free, held, written_by
 
 STAGE = "validation"
-
-
-def disputed() -> Exists:
-    return Exists(Dispute.objects.filter(item=OuterRef("pk"), round=OuterRef("round")))
 
 
 def in_review(locale_ids: list[int]) -> QuerySet[Item]:
@@ -29,7 +25,7 @@ def queue(user_id: int, locale_ids: list[int], now: datetime, quorum: int) -> Qu
     seated = claims(OuterRef("revision"), OuterRef("round"))
     barring = Q(status__in=[Claim.Status.DONE, Claim.Status.SKIPPED], user=user_id)
     live = Q(status=Claim.Status.LIVE, expires_at__gt=now)
-    items = in_review(locale_ids).filter(~written_by(user_id), ~disputed()).order_by("state_since", "pk")
+    items = in_review(locale_ids).filter(~written_by(user_id), disputed=False).order_by("state_since", "pk")
     # Whatever is in review, undisputed and with nobody, needs a verdict: its first or its extra one.
     if quorum == 1:
         return items.filter(~Exists(seated.filter(barring | live)))
@@ -47,18 +43,9 @@ def head_of_queue(
     return first_free(queue(user_id, locale_ids, now, quorum), passed)
 
 
-def is_disputed(item: Item) -> bool:
-    return bool(_disputes(item.pk, item.round))
-
-
 def verdicts(item: Item) -> list[Verdict]:
     """Those of the item's present round, oldest first."""
     return _verdicts(item.revision_id or 0, str(item.round))
-
-
-@Prepared
-def _disputes(item_id: int, round: int) -> QuerySet[Dispute]:
-    return Dispute.objects.filter(item=item_id, round=round)
 
 
 @Prepared

@@ -14,11 +14,12 @@ from annotation.items.drafts import is_editor
 from annotation.items.history import Entry
 from annotation.items.records import revision_record
 from annotation.items.tags import Vocabulary
-from annotation.models import Item, Revision, State
+from annotation.models import Item, Revision
 from review.models import Decision, Gold
 from review.quality import appeals, gold, staffing
 from review.quality.results import Result
 from review.quality.sensitivity import uncleared
+from review.stages import STAGES
 
 register = template.Library()
 MOST_DIGITS = 4
@@ -52,6 +53,16 @@ def defect_label(code: str) -> str:
 @register.filter
 def decision_label(code: str) -> str:
     return str(Decision(code).label)
+
+
+@register.filter
+def stage_label(name: str) -> str:
+    return str(STAGES[name].label) if name in STAGES else ""
+
+
+@register.filter
+def revision_numbered(item: Item, number: int) -> Revision:
+    return item.revisions.get(number=number)
 
 
 @register.simple_tag(takes_context=True)
@@ -89,12 +100,10 @@ def fix_offers(context: template.Context, item: Item, entry: Entry | None = None
 @register.inclusion_tag("review/item_notices.html", takes_context=True)
 def item_notices(context: template.Context, item: Item) -> dict[str, Any]:
     mine = context["mine"]
-    this = Item.objects.filter(pk=item.pk)
-    in_dispute = item.state == State.IN_REVIEW and item.disputes.filter(round=item.round).exists()
+    this = Item.objects.filter(pk=item.copy_of_id or item.pk)
     return {
         **fix_offers(context, item),
         "can_appeal": appeals.can_appeal(mine, item),
-        "in_dispute": in_dispute,
         "uncleared": bool(item.revision_id) and uncleared(this, mine.project).exists(),
         "gold": mine.browses_all and Gold.objects.filter(item=item.copy_of_id or item.pk).first(),
     }

@@ -40,7 +40,7 @@ def test_a_save_that_changes_nothing_makes_no_revision_and_no_version(world):
     client = world.api(world.annotator)
     record = client.get(f"/api/items/{item}/").json()
     assert client.patch(f"/api/items/{item}/", record).json() == record
-    assert submit_item(world.annotator, item).revisions.count() == 1
+    assert submit_item(world.admin, item).revisions.count() == 1
 
 
 @pytest.mark.parametrize("fate", ["submitted", "approved"])
@@ -332,7 +332,7 @@ def test_no_duplicate_hint_to_a_reviewer_depends_on_a_hidden_key(world, stored_k
 
 def test_a_later_copy_with_another_key_does_not_block_the_original(world):
     submit_item(world.annotator, create_item(world.annotator, world.india, question()))
-    original = world.review("revise")
+    original = save_draft(world.annotator, world.review("revise"), {"explanation_en": "They ring."})
     submit_item(world.both, create_item(world.both, world.india, question(answer_index=0)))
     assert submit_item(world.annotator, original).state == State.IN_REVIEW
 

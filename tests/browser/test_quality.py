@@ -17,7 +17,7 @@ def test_an_analyst_adjudicates_an_appeal_and_the_author_accepts_the_fix(studio)
     item = studio.submitted("in-annotator-1", question())["id"]
     validate(studio, "in-validator", "reject", defects=["unclear-options"], note="A Damaru is a drum.")
     writer = studio.open("in-annotator-1", f"/items/{item}/")
-    writer.get_by_role("link", name="Appeal against the rejection").click()
+    writer.get_by_role("link", name="Appeal to an analyst").click()
     writer.get_by_label("Your reason").fill("One option is easily changed.")
     writer.get_by_role("button", name="Send to an analyst").click()
     expect(writer.get_by_text("waits for an analyst's decision")).to_be_visible()

@@ -34,14 +34,14 @@ def counts(share):
 
 def test_the_figures_equal_a_count_by_hand(reviewed):
     world = reviewed
-    submit_item(world.annotator, world.project.items.filter(state="changes_requested").first())
+    submit_item(world.admin, world.project.items.filter(state="changes_requested").first())
     world.review()
     Claim.objects.filter(user=world.both).update(created_at=F("created_at") - timedelta(seconds=60))
     report = world.api(world.analyst).get(QUALITY).json()
     overall = report["overall"]
     assert counts(overall["blind_agreement"]) == (9, 12)
-    # The disputed item's first round is not over.
-    assert counts(overall["first_pass"]) == (3, 5)
+    # The disputed item has missed its first pass, whatever an analyst decides.
+    assert counts(overall["first_pass"]) == (3, 6)
     # Observed 5/6, and expected (4 * 3 + 2 * 3) / 36.
     assert overall["kappa"]["value"] == pytest.approx(2 / 3)
     table = [[int(pair[side] == "approve") for pair in PAIRS] for side in (0, 1)]
@@ -54,7 +54,11 @@ def test_the_figures_equal_a_count_by_hand(reviewed):
     people = report["by_validator"]
     assert counts(people["dance-both"]["blind_agreement"]) == (3, 6)
     assert (people["dance-validator"]["too_fast"], people["dance-both"]["too_fast"]) == (True, False)
-    assert counts(report["by_author"]["dance-annotator"]["first_pass"]) == (3, 5)
+    assert counts(report["by_author"]["dance-annotator"]["first_pass"]) == (3, 6)
+    assert [counts(people[f"dance-{name}"]["first_pass"]) for name in ("validator", "both")] == [
+        (4, 6),
+        (3, 6),
+    ]
 
 
 def test_every_number_opens_its_items(reviewed):

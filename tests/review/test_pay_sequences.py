@@ -65,7 +65,10 @@ class History:
 
     def revise(self):
         if item := self.pick("changes_requested"):
-            item = save_draft(item.author, item, {"difficulty": self.chance.choice(["easy", "hard"])})
+            mended = {"explanation_en": f"Mended in round {item.round}."}
+            item = save_draft(
+                item.author, item, mended | {"difficulty": self.chance.choice(["easy", "hard"])}
+            )
             self.send(submit_item, item.author, item)
 
     def reopen(self):

@@ -41,7 +41,7 @@ def test_a_new_flag_or_an_edit_needs_a_new_clearance(world):
     flag_item(world.annotator, item, "I have doubts too.")
     assert held() == {item}
     assert decide(world, "revise", note="Name it as its people do.").state == State.CHANGES_REQUESTED
-    submit_item(world.annotator, item)
+    submit_item(world.admin, item)
     decide(world, "approve")
     world.review("revise")
     submit_item(world.annotator, save_draft(world.annotator, item, {"question_en": "What is worn?"}))

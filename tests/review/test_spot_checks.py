@@ -1,4 +1,5 @@
 import json
+from types import SimpleNamespace
 
 import pytest
 from django.core.exceptions import ValidationError
@@ -7,6 +8,7 @@ from annotation.errors import Conflict
 from annotation.items.drafts import save_draft
 from annotation.items.sending import reopen_item, submit_item
 from annotation.models import Item, State
+from exports.formats.evidence import spot_check_section
 from review.claims import skip_claim
 from review.models import LedgerEntry, Sample
 from review.quality import samples
@@ -89,7 +91,7 @@ def test_a_census_gives_its_exact_rate_beside_the_bound_and_a_failed_batch_goes_
 
 def test_a_defect_found_before_approval_is_no_erratum(world):
     world.submitted()
-    submit_item(world.annotator, world.review("revise"))
+    submit_item(world.admin, world.review("revise"))
     assert not defects_found([world.review().revision_id])
 
 
@@ -141,7 +143,8 @@ def test_neither_a_skip_nor_an_edit_takes_an_item_out_of_its_sample(world):
     world.review()
     assert check(world) != item
     assert world.claim(world.analyst, "spot_check").revision == skipped.revision
-    assert check(world, "revise").state == State.APPROVED
+    # Whoever approved the edit did not know of this defect.
+    assert check(world, "revise").state == State.IN_REVIEW
     assert result_of(sample).defective == 1
 
 
@@ -218,7 +221,7 @@ def test_an_impossible_design_names_its_field(world, design, field):
 def test_a_double_click_draws_once_and_checkers_never_share_an_item(live_world):
     world = live_world
     unreviewed(world, 6)
-    drawn = together(*[lambda: draw_sample(world.analyst, world.project, Design(size=4), latest=0)] * 3)
+    drawn = together(*[lambda: draw_sample(world.analyst, world.project, Design(size=4))] * 3)
     assert set(drawn) == {Sample.objects.get()}
     checkers = [world.person(f"a{number}", ["analyst"]) for number in range(4)]
     taken = together(*(lambda who=who: world.claim(who, "spot_check") for who in checkers))
@@ -238,3 +241,41 @@ def test_the_only_analyst_is_warned_of_what_they_adjudicated_before_and_after_th
     assert b"No analyst may check 1 drawn question." in page.content
     world.person("second", ["analyst"])
     assert client.get(f"/api/samples/{drawn}/").json()["staffing_warning"] is None
+
+
+def test_the_only_analyst_is_offered_a_batch_that_they_can_finish(world):
+    world.submitted()
+    appeal_item(world.annotator, world.review("reject"), "It is sound.")
+    world.review("approve", world.analyst, "adjudication")
+    with pytest.raises(ValidationError, match="No analyst may check any"):
+        draw_sample(world.analyst, world.project, Design(size=1, only_checkable=True))
+    items = [world.approved(), world.approved()]
+    client, asked = world.browser(world.analyst), {"max_rate": 5, "confidence": 95, "allocation": "equal"}
+    assert b"Plan it without them" in client.post("/p/dance/samples/new/", asked).content
+    asked["only_checkable"] = "on"
+    plan = client.post("/p/dance/samples/new/", asked)
+    assert b"Check 2 of 2" in plan.content and b"Plan it without them" not in plan.content
+    result_page = client.post("/p/dance/samples/new/", asked | {"planned": plan.context["planned"]}).url
+    went_to = []
+    for _ in items:
+        claim = world.answered(world.analyst, stage="spot_check")
+        went_to.append(client.post(f"/claims/{claim.pk}/", {"decision": "approve"}).url)
+    assert went_to[0].startswith("/claims/") and went_to[1] == result_page
+    assert b"leaves out 1 question that no analyst may check" in client.get(result_page).content
+    result = world.api(world.analyst).get(f"/api{result_page}").json()
+    assert (result["status"], result["population"], result["left_out"]) == ("passed", 2, 1)
+    about = SimpleNamespace(facts={"evidence": evidence_for(world.project, [1])}, nouns="questions")
+    assert "leaves out 1 that no analyst" in spot_check_section(about)[-1]
+
+
+def test_a_repeated_request_draws_again_only_once_its_sample_has_ended(world):
+    unreviewed(world, 2)
+    client = world.api(world.analyst)
+    first = client.post(SAMPLES, {"size": 1}).json()["id"]
+    unreviewed(world, 1)
+    assert client.post(SAMPLES, {"size": 1, "locale": ""}).json()["id"] == first
+    check(world)
+    assert client.post(SAMPLES, {"size": 1}).json()["id"] != first
+    client.post(SAMPLES, {"size": 2})
+    world.api(world.admin).post(SAMPLES, {"size": 2})
+    assert Sample.objects.count() == 4

@@ -113,7 +113,7 @@ def test_a_duplicate_hint_does_not_tell_a_validator_the_key(world):
 
 def test_only_a_first_sight_of_the_key_counts_as_a_first_exposure(world):
     world.submitted()
-    submit_item(world.annotator, world.review("revise"))
+    submit_item(world.admin, world.review("revise"))
     world.review()
     assert list(Claim.objects.order_by("pk").values_list("first_exposure", flat=True)) == [True, False]
 

@@ -1,0 +1,105 @@
+"""Objections: what reviewers have found wrong with an item since it was last approved.
+
+Whoever may approve the item is shown them all, so an approval is what settles them.
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from annotation.events import record_event
+from annotation.items.records import draft_record, revision_record
+from annotation.items.states import move
+from annotation.models import Event, Item, State, User
+
+VERBS = ("verdict_revise", "verdict_reject", "reopened", "objected")
+
+
+@dataclass(frozen=True)
+class Objection:
+    event: Event
+    # The number of the revision that it is about.
+    revision: int
+
+    @property
+    def stage(self) -> str:
+        """Empty where it was raised outside any queue."""
+        return str(self.event.data.get("stage", ""))
+
+    @property
+    def note(self) -> str:
+        return str(self.event.data.get("note", ""))
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "by": str(self.event.actor),
+            "stage": self.stage,
+            "revision": self.revision,
+            "defects": self.event.data.get("defects", []),
+            "note": self.note,
+            "fix": self.event.data.get("fix", {}),
+        }
+
+
+@dataclass(frozen=True)
+class Return:
+    """The item was rejected, or sent back to its author."""
+
+    revision: int
+    # An adjudication cannot be appealed.
+    final: bool
+
+
+def raise_objection(actor: User, item: Item, state: str = State.IN_REVIEW, /, **data: Any) -> None:
+    """An approved item is reopened to `state`. Any other keeps its place. `item` must be locked."""
+    if item.state == State.APPROVED:
+        move(actor, item, state, "reopened", **data)
+    elif item.state == State.IN_REVIEW:
+        # A new round, because whoever holds the item or has approved it did not see this.
+        move(actor, item, State.IN_REVIEW, "objected", **data)
+    else:
+        record_event(actor, item, "objected", **data)
+
+
+def open_objections(item: Item) -> list[Objection]:
+    """Oldest first. The verdicts of a round in progress are left out, so that reviews stay independent."""
+    in_review = item.state == State.IN_REVIEW
+    if in_review and item.round == 1 and not item.imported_as_approved:
+        # Nothing came before a first round, which spares most validations a query.
+        return []
+    return [
+        Objection(event, event.data.get("checked_revision", revision))
+        for event, revision in _since_approval(item)
+        if _objects(event) and not (in_review and event.data.get("round") == item.round)
+    ]
+
+
+def unanswered_return(item: Item) -> Return | None:
+    """The item's last return, if its draft still reads as it did then."""
+    last = None
+    for event, revision in _since_approval(item):
+        if event.data.get("state") in (State.CHANGES_REQUESTED, State.REJECTED):
+            last = Return(revision, final=event.data.get("stage") == "adjudication")
+        elif event.verb == "picture_supplied":
+            last = None
+    if not last or item.state == State.REJECTED:
+        return last
+    returned = item.revisions.get(number=last.revision)
+    same = revision_record(item, returned) == draft_record(item) and returned.evidence == item.draft.evidence
+    return last if same else None
+
+
+def _since_approval(item: Item) -> list[tuple[Event, int]]:
+    """Each event, with the number of the revision that had been sent by then."""
+    events: list[tuple[Event, int]] = []
+    revision = 1
+    for event in item.events.select_related("actor").order_by("pk"):
+        revision = event.data.get("revision", revision)
+        events.append((event, revision))
+        if event.data.get("state") == State.APPROVED:
+            events.clear()
+    return events
+
+
+def _objects(event: Event) -> bool:
+    withdrawn_in_review = event.verb == "withdrawn" and "stage" in event.data
+    return event.verb in VERBS or withdrawn_in_review or bool(event.data.get("defects"))
