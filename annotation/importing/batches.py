@@ -64,8 +64,6 @@ def read_options(batch: Batch, folder: uploads.Folder, name: str) -> ReadOptions
 
 
 def sheets(batch: Batch) -> list[SheetView]:
-    if not all(file["stored"] for file in batch.files):
-        raise Conflict(_("This import's files are not kept here."))
     with uploads.laid_out(batch.files) as folder:
         return [
             replace(view, key=f"{name}/{view.key}")

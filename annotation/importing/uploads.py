@@ -15,6 +15,7 @@ from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext as _
 
+from annotation.errors import Conflict
 from annotation.files.formats.archive import is_litter
 from annotation.files.formats.opening import TABLE_EXTENSIONS
 from annotation.files.pictures import EXTENSIONS, is_picture_name
@@ -71,6 +72,8 @@ def discard(files: Sequence[Stored]) -> None:
 
 @contextmanager
 def laid_out(files: Sequence[Stored]) -> Iterator[Folder]:
+    if not all(file["stored"] for file in files):
+        raise Conflict(_("This import's files are not kept here. Upload them again."))
     with tempfile.TemporaryDirectory(dir=settings.FILE_UPLOAD_TEMP_DIR) as root:
         folder = Folder([], Path(root, "pictures"))
         folder.pictures.mkdir()

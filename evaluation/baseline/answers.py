@@ -18,7 +18,8 @@ PEOPLE = "Human raters"
 def rated(release: Release) -> QuerySet[Claim]:
     """Validators' answers are no part of it: approval selected on them."""
     subjects = [str(pk) for pk in release.baselines.values_list("pk", flat=True)]
-    return Claim.objects.filter(stage=STAGE, subject__in=subjects, first_exposure=True)
+    answers = Claim.objects.filter(stage=STAGE, subject__in=subjects, first_exposure=True)
+    return answers.exclude(revision__in=release.items.filter(taken_down=True).values("revision"))
 
 
 def human_answers(release: Release, records: Mapping[int, Record]) -> list[Answer]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import CharField, Count, F, OuterRef, QuerySet, Subquery
+from django.db.models import CharField, Count, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Cast, Coalesce
 from django.utils.translation import gettext as _
 
@@ -23,10 +23,11 @@ from review.statistics.draws import draw
 
 
 def baselines(release: Release) -> QuerySet[Baseline]:
-    """Each with the answers that it has, and those that it wants."""
+    """Each with the questions that no takedown has removed, and the answers that those have and want."""
     own = rated(release).filter(subject=Cast(OuterRef("pk"), CharField())).order_by().values("subject")
     answered = Coalesce(Subquery(own.annotate(n=Count("pk")).values("n")), 0)
-    return release.baselines.annotate(answered=answered, wanted=F("size") * F("raters")).order_by("-pk")
+    counted = release.baselines.annotate(questions=Count("items", filter=Q(items__pin__taken_down=False)))
+    return counted.annotate(answered=answered, wanted=F("questions") * F("raters")).order_by("-pk")
 
 
 @transaction.atomic

@@ -7,10 +7,12 @@ from annotation.items.states import lock_item, move
 from annotation.models import BatchLine, Draft, DuplicateKey, Item, Rendition, Revision, Source, State, User
 from annotation.models.base import redact
 from annotation.sources import content_digest, lock_source
-from exports.models import Takedown
-from review.models import Gold, Verdict
+from exports.models import Erratum, Takedown
+from review.models import Dispute, Flag, Gold, Verdict
 
 REMOVED = "[taken down]"
+# How much of a question an import's line keeps.
+QUOTED_LENGTH = 300
 Kind = Takedown.Kind
 
 
@@ -40,6 +42,8 @@ def erase(actor: User, kind: str, subject: Item | Source, items: list[Item]) -> 
     """`items` must be locked. A question outlives its passage, but not its picture or its text."""
     if isinstance(subject, Item):
         for item in items:
+            _erase_import_lines(item)
+            _erase_notes(item)
             _erase_text(item)
     else:
         for source in list(copies(kind, subject).order_by("pk")):
@@ -65,16 +69,37 @@ def _erase_source(kind: str, source: Source) -> None:
     source.save()
 
 
+def _erase_import_lines(item: Item) -> None:
+    """A row that was only checked, or skipped as a repeat, has the question's beginning and no item."""
+    sent = Rendition.objects.filter(revision__item=item).values_list("question", flat=True)
+    wordings = {*sent, *(side.wording.question for side in draft_record(item).sides())}
+    same = Q(question__in=[text[:QUOTED_LENGTH] for text in wordings if text], item=None)
+    lines = BatchLine.objects.filter(Q(item=item) | same, batch__project=item.project_id)
+    lines.update(question=REMOVED, findings=[])
+
+
+def _erase_notes(item: Item) -> None:
+    """What people wrote about it may quote it."""
+    verdicts = Verdict.objects.filter(claim__revision__item=item)
+    redact(verdicts, fix={})
+    for rows in (
+        verdicts,
+        Dispute.objects.filter(item=item),
+        Flag.objects.filter(item=item),
+        Erratum.objects.filter(revision__item=item),
+    ):
+        redact(rows.exclude(note=""), note=REMOVED)
+    for pk, data in item.events.filter(data__has_any_keys=["fix", "note"]).values_list("pk", "data"):
+        data.pop("fix", None)
+        redact(item.events.filter(pk=pk), data=data | ({"note": REMOVED} if data.get("note") else {}))
+
+
 def _erase_text(item: Item) -> None:
     notes = {note.attribute: "" for note in item.item_kind.notes}
     for pk, options in Rendition.objects.filter(revision__item=item).values_list("pk", "options"):
         redact(Rendition.objects.filter(pk=pk), question=REMOVED, options=[REMOVED] * len(options), **notes)
     # Findings quote the text that they are about.
     redact(item.revisions.all(), findings=[])
-    redact(Verdict.objects.filter(claim__revision__item=item), fix={})
-    for pk, data in item.events.filter(data__has_key="fix").values_list("pk", "data"):
-        redact(item.events.filter(pk=pk), data={name: data[name] for name in data if name != "fix"})
-    BatchLine.objects.filter(item=item).update(question=REMOVED, findings=[])
     DuplicateKey.objects.filter(item=item).delete()
     record, draft = draft_record(item), item.draft
     for wording in (record.native, record.english):

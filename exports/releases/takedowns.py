@@ -5,17 +5,18 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from annotation import access
 from annotation.events import record_event
 from annotation.files.writing import json_text
 from annotation.images import RENDITION_EDGES
+from annotation.importing import lists
 from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.jobs.queue import enqueue
 from annotation.jobs.running import Attempt
-from annotation.models import Batch, Image, Item, Job, Project, Role, Source, User
+from annotation.models import Image, Item, Job, Project, Role, Source, User
 from annotation.models.base import redact
 from annotation.projects import lock_project
 from exports import exporting
@@ -24,6 +25,7 @@ from exports.models import Release, ReleaseItem, Takedown, TakedownMark
 from exports.releases import erasing
 from exports.releases.building import archive_name, lock_release, queue_build
 from exports.releases.contents import content_hash
+from exports.releases.scrubbing import scrub_database
 
 KIND = "takedown"
 Kind = Takedown.Kind
@@ -95,7 +97,7 @@ def take_down(actor: User, project: Project, kind: str, target: str, reason: str
         **{"item" if isinstance(subject, Item) else "source": subject},
     )
     rows = released_rows(kind, subject)
-    files = _drop_exports(project) + _drop_uploads(erasing.touched_items(kind, subject))
+    files = _drop_exports(project) + _drop_uploads(project, erasing.touched_items(kind, subject))
     for pk in sorted(set(rows.values_list("release", flat=True))):
         files += _mark(actor, takedown, lock_release(pk), rows.filter(release=pk))
     erasing.erase(actor, kind, subject, items)
@@ -141,10 +143,12 @@ def _drop_exports(project: Project) -> list[str]:
     return [exporting.storage_name(job) for job in jobs]
 
 
-def _drop_uploads(items: QuerySet[Item]) -> list[str]:
-    """The files that these items were imported from."""
-    names = []
-    for batch in Batch.objects.filter(pk__in=items.values("batch")):
+def _drop_uploads(project: Project, items: QuerySet[Item]) -> list[str]:
+    """Any upload may hold it, even as a skipped row. Another import that is running keeps its own."""
+    names, running = [], project.jobs.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING])
+    for job in project.jobs.filter(kind=lists.JOB).exclude(pk__in=running):
+        names += [file["stored"] for file in job.params["files"]]
+    for batch in project.batches.filter(Q(pk__in=items.values("batch")) | ~Q(job__in=running)):
         names += [file["stored"] for file in batch.files if file["stored"]]
         batch.files = [file | {"stored": ""} for file in batch.files]
         batch.save(update_fields=["files"])
@@ -163,4 +167,5 @@ def delete_files(attempt: Attempt) -> dict[str, Any]:
     names = set(attempt.job.params["files"]) - set(_picture_files(uploaded) if uploaded else [])
     for name in sorted(names):
         default_storage.delete(name)
+    transaction.on_commit(lambda: scrub_database(attempt))
     return {"files": len(names)}

@@ -106,6 +106,18 @@ def test_a_closed_sample_and_a_question_taken_down_are_asked_no_more(world):
     assert world.claim(world.rater, STAGE) is None
 
 
+def test_a_sample_neither_wants_nor_counts_answers_to_what_was_taken_down(world):
+    release = released(world, 3)
+    draw_baseline(world.admin, release, size=3)
+    answered = world.answered(world.rater, stage=STAGE).revision.item
+    for item in (answered, release.held().exclude(item=answered).first().item):
+        take_down(world.admin, world.project, "question", item.public_id, "A court said so.")
+    assert [(each.answered, each.wanted) for each in baselines(release)] == [(0, 1)]
+    world.answered(world.rater, stage=STAGE)
+    page = world.browser(world.admin).get("/p/dance/results/v1/raters/").text
+    assert "A sample of 1 question<" in page and "1 of 1 answers" in page
+
+
 def test_raters_who_race_fill_each_seat_once(live_world):
     world = live_world
     draw_baseline(world.admin, released(world, 1), size=1, raters=2)
