@@ -26,7 +26,10 @@ class FindingShape(Body):
     level = serializers.ChoiceField(["error", "warning"])
     message = serializers.CharField()
     field = serializers.CharField(allow_blank=True)
-    reason = Text(help_text="Why the author dismissed this warning.")
+    reason = Text(help_text="Why this warning was dismissed.")
+    reason_by = serializers.ChoiceField(
+        ["author", "translator", "admin"], required=False, allow_null=True, help_text="Who gave the reason."
+    )
 
 
 class BlockedShape(Body):
@@ -79,7 +82,9 @@ class EditShape(ChangesShape):
     version = serializers.IntegerField(
         required=False, help_text="If given and out of date, the reply is 409."
     )
-    aligned = serializers.BooleanField(required=False, help_text="Confirms that the languages still agree.")
+    aligned = serializers.BooleanField(
+        required=False, help_text="Confirms that every marked field still agrees."
+    )
 
 
 class NewItemShape(ChangesShape):

@@ -65,7 +65,7 @@ def _items(batch: Batch, author: access.Standing, entries: list[Entry]) -> list[
 def _draft(item_id: int, entry: Entry) -> Values:
     return {
         "item_id": item_id,
-        "findings": with_reasons(entry.findings, {}),
+        "findings": with_reasons(entry.findings),
         "file_findings": [finding.as_dict() for finding in entry.file_findings],
         **draft_fields(entry.record),
     }
@@ -80,7 +80,7 @@ def _freeze(batch: Batch, sent: list[tuple[int, Values, Entry]]) -> None:
             "source_id": item["source_id"],
             "tags": item["tags"],
             "answer_index": entry.record.answer_index,
-            "findings": with_reasons(entry.findings, {}),
+            "findings": with_reasons(entry.findings),
         }
         for pk, item, entry in sent
     ]

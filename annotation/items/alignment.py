@@ -1,53 +1,121 @@
-"""Noticing that one language was edited after the other was written.
+"""Noticing, line by line, that one language was edited and the other was not.
 
-The state is {"last": suffix} while the two agree, with "before" added (that side's text when they last
-agreed) while the other language needs a look. Typing on in one language marks nothing, so writing a
-first translation raises no alarm: it takes a return to the other side.
+A line is the question, one option or one note, as a pair of texts: native, then English. The state maps a
+line's name to {"agreed": its pair before the edit}. While just one of its texts differs from that pair, the
+other is marked. A line that is being typed in also has "caret". Typing on in that box is the same edit, so
+writing a translation, or following a change, does not mark the language that it follows.
 """
 
-from dataclasses import replace
-from typing import Any
+from collections.abc import Sequence
+from itertools import product, zip_longest
+from typing import Any, NamedTuple
 
-from annotation.records import Record, Wording
+from django.utils.translation import gettext as _
+
+from annotation.records import LETTERS, Record
 
 Alignment = dict[str, Any]
+SUFFIXES = ("", "_en")
 
 
-def after_edit(state: Alignment, old: Record, new: Record) -> Alignment:
-    pairs = {"": (old.native, new.native), "_en": (old.english, new.english)}
-    changed = [suffix for suffix, (was, now) in pairs.items() if was.lines != now.lines]
-    if not (new.native and new.english):
-        return {"last": changed[0]} if len(changed) == 1 else {}
-    # Moving options in both languages at once keeps them as aligned as they were.
-    if len(changed) != 1 and all(sorted(was.lines) == sorted(now.lines) for was, now in pairs.values()):
-        return state
-    if len(changed) == 2:
-        return {}
-    side = changed[0]
-    was, now = pairs[side]
-    if state.get("last") == side:
-        return {} if state.get("before") == now.lines else state
-    if "before" in state or not _complete(old):
-        return {"last": side}
-    return {"last": side, "before": was.lines}
+class Caret(NamedTuple):
+    """A tab of the editor, and the field that was last typed in there."""
+
+    tab: str
+    field: str
 
 
-def stale_suffix(state: Alignment) -> str | None:
-    """The side that needs a look."""
-    if "before" not in state:
-        return None
-    return "" if state["last"] == "_en" else "_en"
+class Mark(NamedTuple):
+    """`field` needs a look, because its other language, `suffix`, went from `before` to `now`."""
+
+    field: str
+    label: str
+    suffix: str
+    before: str
+    now: str
 
 
-def edited_side(state: Alignment, record: Record) -> tuple[Wording, Wording]:
-    """The side that was edited: as it was when the two last agreed, and as it is."""
-    now = record.english if state["last"] else record.native
-    question, *rest = state["before"]
-    notes = [note.attribute for note in record.kind.notes if note.required]
-    options, prose = rest[: len(rest) - len(notes)], rest[len(rest) - len(notes) :]
-    return replace(now, question=question, options=options, **dict(zip(notes, prose, strict=True))), now
+class Line(NamedTuple):
+    name: str
+    label: str
+    texts: tuple[str, str]
+
+    def field(self, side: int) -> str:
+        name, dot, position = self.name.partition(".")
+        return name + SUFFIXES[side] + dot + position
 
 
-def _complete(record: Record) -> bool:
-    sides = (record.native, record.english)
-    return all(len(side.lines) > 1 and all(text.strip() for text in side.lines) for side in sides)
+def after_edit(state: Alignment, old: Record, new: Record, caret: Caret | None) -> Alignment:
+    after: Alignment = {}
+    for was, now in _matched(old, new):
+        entry = state.get(was.name, {})
+        edited = [side for side in (0, 1) if was.texts[side] != now.texts[side]]
+        typed_in = {side: [caret.tab, side] for side in (0, 1) if caret and caret.field == now.field(side)}
+        typing_on = caret and any(entry.get("caret") == [caret.tab, side] for side in edited)
+        unanswered = entry and _lone_edit(entry["agreed"], was.texts) is not None
+        agreed = entry["agreed"] if entry and (typing_on or unanswered or not edited) else list(was.texts)
+        if held := [at for side, at in typed_in.items() if side in edited or entry.get("caret") == at]:
+            after[now.name] = {"agreed": agreed, "caret": held[0]}
+        elif len(new.sides()) == 2 and _lone_edit(agreed, now.texts) is not None:
+            after[now.name] = {"agreed": agreed}
+    return after
+
+
+def marks(state: Alignment, record: Record) -> list[Mark]:
+    """An emptied box marks nothing until it is filled again."""
+    found = []
+    for line in (*_texts(record), *_options(record)) if state else ():
+        agreed = state.get(line.name, {}).get("agreed", line.texts)
+        side = _lone_edit(agreed, line.texts)
+        if side is not None and line.texts[side].strip():
+            found.append(
+                Mark(line.field(1 - side), line.label, SUFFIXES[side], agreed[side], line.texts[side])
+            )
+    return found
+
+
+def after_look(state: Alignment, record: Record, field: str | None) -> Alignment:
+    """Someone says that this marked field, or with None every one, still matches its other language."""
+    seen = {mark.field.replace("_en", "") for mark in marks(state, record) if field in (None, mark.field)}
+    return {name: entry for name, entry in state.items() if name not in seen}
+
+
+def _lone_edit(agreed: Sequence[str], texts: Sequence[str]) -> int | None:
+    """The side whose words have changed, if the other's have not and both had been written."""
+    changed = [side for side in (0, 1) if agreed[side].split() != texts[side].split()]
+    return changed[0] if len(changed) == 1 and all(text.strip() for text in agreed) else None
+
+
+def _texts(record: Record) -> list[Line]:
+    native, english = record.native, record.english
+    return [
+        Line(text.name, _(text.label), (getattr(native, text.attribute), getattr(english, text.attribute)))
+        for text in record.kind.texts
+    ]
+
+
+def _options(record: Record) -> list[Line]:
+    pairs = zip_longest(record.native.options, record.english.options, fillvalue="")
+    return [Line(f"options.{at}", _("Option %s") % LETTERS[at], pair) for at, pair in enumerate(pairs)]
+
+
+def _matched(old: Record, new: Record) -> list[tuple[Line, Line]]:
+    """Each line as it was and as it is. An option is known by its texts, and only then by its place."""
+
+    def likeness(pair: tuple[Line, Line]) -> tuple[int, bool]:
+        was, now = pair
+        return sum(
+            bool(a) and a == b for a, b in zip(was.texts, now.texts, strict=True)
+        ), was.name == now.name
+
+    unused, options = _options(old), _options(new)
+    earlier: dict[Line, Line] = {}
+    for was, now in sorted(product(unused, options), key=likeness, reverse=True):
+        if was in unused and now not in earlier:
+            unused.remove(was)
+            earlier[now] = was
+    unwritten = Line("", "", ("", ""))
+    return [
+        *zip(_texts(old), _texts(new), strict=True),
+        *((earlier.get(now, unwritten), now) for now in options),
+    ]

@@ -7,15 +7,36 @@ from django.core.exceptions import PermissionDenied
 from django.utils.translation import gettext_lazy as _
 
 from annotation import access
+from annotation.checks import Finding
 from annotation.errors import Blocked, Conflict
+from annotation.items.drafts import can_edit
 from annotation.items.sending import recall_item, submit_item, withdraw_item
+from annotation.items.tags import missing_tags
 from annotation.items.translation import send_for_translation
 from annotation.models import Item, User
 
 MAX_ITEMS = 500
-ACTIONS: dict[str, Callable[[User, Item], Item]] = {
-    "submit": submit_item,
-    "translate": send_for_translation,
+Action = Callable[[User, Item], Item]
+
+
+def _once_tagged(send: Action) -> Action:
+    """Sending from a list asks for the same tags as sending from the editor."""
+
+    def checked(actor: User, item: Item) -> Item:
+        missing = missing_tags(item)
+        if missing and can_edit(access.standing(actor, item.project_id), item):
+            message = _("Choose the tag “%(tag)s” before you send.")
+            raise Blocked(
+                [Finding("empty-field", message % {"tag": axis.label}, axis.code) for axis in missing]
+            )
+        return send(actor, item)
+
+    return checked
+
+
+ACTIONS: dict[str, Action] = {
+    "submit": _once_tagged(submit_item),
+    "translate": _once_tagged(send_for_translation),
     "recall": recall_item,
     "withdraw": withdraw_item,
 }

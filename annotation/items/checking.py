@@ -1,6 +1,6 @@
 """All the findings of a stored item: the pure checks, its duplicates, and what its history adds."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -24,7 +24,7 @@ def check_item(mine: access.Standing, item: Item, record: Record) -> list[Findin
     findings = [
         *merge_findings(from_file, check_record(record, rules_for(mine.project, item.locale))),
         *duplicate_findings(mine, item, record),
-        *_needs_a_look(item),
+        *_needs_a_look(item, record),
         *missing_picture(item),
     ]
     return sorted(findings, key=lambda finding: not finding.is_error)
@@ -37,9 +37,18 @@ def missing_picture(item: Item) -> list[Finding]:
     return [Finding("image-missing", message % {"name": item.source.missing_image}, "image")]
 
 
-def with_reasons(findings: Iterable[Finding], dismissals: Mapping[str, str]) -> list[dict[str, Any]]:
-    """As stored and shown. An error cannot be dismissed."""
-    return [{**f.as_dict(), "reason": None if f.is_error else dismissals.get(f.code)} for f in findings]
+def with_reasons(
+    findings: Iterable[Finding], draft: Draft | None = None, by: str | None = None
+) -> list[dict[str, Any]]:
+    """As stored and shown. An error cannot be dismissed. `by` is whoever gave the draft's new reasons."""
+    reasons, earlier = (draft.dismissals, draft.findings) if draft else ({}, [])
+    givers = {(f["code"], f["reason"]): f.get("reason_by") for f in earlier}
+    shown = []
+    for finding in findings:
+        reason = None if finding.is_error else reasons.get(finding.code)
+        giver = {"reason_by": givers.get((finding.code, reason), by)} if reason else {}
+        shown.append({**finding.as_dict(), "reason": reason, **giver})
+    return shown
 
 
 def standing_dismissals(draft: Draft, findings: list[Finding]) -> dict[str, str]:
@@ -55,9 +64,7 @@ def standing_dismissals(draft: Draft, findings: list[Finding]) -> dict[str, str]
     return kept
 
 
-def _needs_a_look(item: Item) -> list[Finding]:
-    suffix = alignment.stale_suffix(item.draft.alignment)
-    if suffix is None:
-        return []
-    message = _("The other language was edited after this one. Check that they still say the same.")
-    return [Finding("needs-a-look", message, item.item_kind.asked.name + suffix)]
+def _needs_a_look(item: Item, record: Record) -> list[Finding]:
+    message = _("%(part)s: only one language was edited. Check that both still say the same.")
+    marks = alignment.marks(item.draft.alignment, record)
+    return [Finding("needs-a-look", message % {"part": mark.label}, mark.field) for mark in marks]

@@ -14,6 +14,7 @@ from annotation.errors import Conflict, EditConflict
 from annotation.events import record_event
 from annotation.files import limits
 from annotation.items import alignment
+from annotation.items.alignment import Caret
 from annotation.items.changes import Changes, changed_record, clean_text
 from annotation.items.checking import check_item, standing_dismissals, with_reasons
 from annotation.items.duplicates import reindex_item
@@ -22,7 +23,7 @@ from annotation.items.states import lock_item, wrong_state
 from annotation.items.tags import Vocabulary
 from annotation.models import Contribution, Draft, Item, Locale, Phase, Role, Source, State, User
 from annotation.models.base import new_public_id
-from annotation.records import ENGLISH, Record
+from annotation.records import ENGLISH, HUMAN_TRANSLATION, Record
 from annotation.sources import decide_relevance, lock_source
 
 EDITABLE = (State.DRAFT, State.IN_TRANSLATION, State.CHANGES_REQUESTED)
@@ -74,14 +75,14 @@ def require_editor(mine: access.Standing, item: Item) -> None:
 
 @transaction.atomic
 def create_item(
-    actor: User, locale: Locale, changes: Changes, *, public_id: str = "", typing: bool = False
+    actor: User, locale: Locale, changes: Changes, *, public_id: str = "", caret: Caret | None = None
 ) -> Item:
-    """With `typing`, half-typed tags are not yet added to the project's terms."""
+    """With a `caret` someone is still typing, so half-typed tags are not yet added to the project's terms."""
     mine = access.require_writer(actor, locale)
     item = blank_item(mine, locale, public_id)
-    _apply(mine, item, changes)
+    _apply(mine, item, changes, caret)
     item.save()
-    _store(mine, item, typing=typing)
+    _store(mine, item, typing=caret is not None)
     record_event(actor, item, "created")
     return item
 
@@ -89,14 +90,16 @@ def create_item(
 @transaction.atomic
 def save_draft(actor: User, item: Item, changes: Changes, *, version: int | None = None) -> Item:
     """`version` is the one that the changes were made to. Saving what is already stored does nothing."""
-    return edit_locked(actor, lock_item(item.pk), changes, version=version, typing=False)
+    return edit_locked(actor, lock_item(item.pk), changes, version=version, caret=None)
 
 
-def edit_locked(actor: User, item: Item, changes: Changes, *, version: int | None, typing: bool) -> Item:
+def edit_locked(
+    actor: User, item: Item, changes: Changes, *, version: int | None, caret: Caret | None
+) -> Item:
     mine = access.standing(actor, item.project_id)
     require_editor(mine, item)
     before = _snapshot(item)
-    _apply(mine, item, changes)
+    _apply(mine, item, changes, caret)
     if _snapshot(item) == before:
         return item
     if item.state not in EDITABLE:
@@ -106,7 +109,7 @@ def edit_locked(actor: User, item: Item, changes: Changes, *, version: int | Non
     item.version += 1
     item.confirmed_difficulty = "" if item.tags != before[0] else item.confirmed_difficulty
     item.save()
-    _store(mine, item, typing=typing)
+    _store(mine, item, typing=caret is not None)
     note_contribution(actor, item)
     return item
 
@@ -119,7 +122,8 @@ def note_contribution(actor: User, item: Item) -> None:
 def refresh_findings(mine: access.Standing, item: Item, record: Record) -> list[Finding]:
     findings = check_item(mine, item, record)
     item.draft.dismissals = standing_dismissals(item.draft, findings)
-    item.draft.findings = with_reasons(findings, item.draft.dismissals)
+    parts = {item.translator_id: "translator", item.author_id: "author"}
+    item.draft.findings = with_reasons(findings, item.draft, parts.get(mine.user.pk, "admin"))
     return findings
 
 
@@ -129,16 +133,24 @@ def _snapshot(item: Item) -> tuple[object, ...]:
     return item.tags, content, draft.dismissals, draft.alignment
 
 
-def _apply(mine: access.Standing, item: Item, changes: Changes) -> None:
+def _apply(mine: access.Standing, item: Item, changes: Changes, caret: Caret | None) -> None:
     draft = item.draft
     old = draft_record(item)
+    translating = suffix_to_translate(mine, item)
+    if translating is not None and not draft.text.get(origin := f"origin{translating}"):
+        changes = {**changes, origin: changes.get(origin) or HUMAN_TRANSLATION}
     record = changed_record(old, changes, Vocabulary(item.project_id))
     if record != old:
-        _require_translation_only(suffix_to_translate(mine, item), old, record)
+        _require_translation_only(translating, old, record)
         draft.file_findings = []
-        draft.alignment = alignment.after_edit(draft.alignment, old, record)
-    if changes.get("aligned") and alignment.stale_suffix(draft.alignment) is not None:
-        draft.alignment = {}
+        # A translator follows an original that they cannot edit, so nothing of it could be mended.
+        draft.alignment = (
+            alignment.after_edit(draft.alignment, old, record, caret) if translating is None else {}
+        )
+    if looked_at := changes.get("aligned"):
+        draft.alignment = alignment.after_look(
+            draft.alignment, record, None if looked_at is True else looked_at
+        )
     item.tags = record.tags
     store_text(draft, record)
     if "source" in changes:

@@ -7,7 +7,7 @@ from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from annotation.models import Axis, Locale, Term
+from annotation.models import Axis, Item, Locale, State, Term
 from annotation.prepared import Prepared
 from annotation.records import nfc
 
@@ -94,3 +94,12 @@ class Vocabulary:
         term = Term.objects.get_or_create(facts, axis=axis, code=text)[0]
         self._remember(code, term)
         return term
+
+
+def missing_tags(item: Item) -> list[Axis]:
+    """The required axes that an author has left out. A translator, or a file, is not held up by them."""
+    if item.batch_id or item.state not in (State.DRAFT, State.CHANGES_REQUESTED):
+        return []
+    vocabulary = Vocabulary(item.project_id)
+    wanted = (axis for axis in vocabulary.live_axes() if axis.required and axis.code not in item.tags)
+    return [axis for axis in wanted if axis.open or vocabulary.offered(axis.code, item.locale_id)]

@@ -73,6 +73,17 @@ def highlight(passage: str, evidence: str) -> SafeString:
 
 
 @register.filter
+def who_says(giver: str | None) -> str:
+    """The words before the reason for which a warning was dismissed. Older reasons name no giver."""
+    phrases = {
+        "author": _("The author says:"),
+        "translator": _("The translator says:"),
+        "admin": _("An admin says:"),
+    }
+    return phrases.get(giver or "", _("The reason given:"))
+
+
+@register.filter
 def markdown(text: str) -> SafeString:
     from markdown_it import MarkdownIt
 

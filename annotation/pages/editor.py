@@ -15,16 +15,17 @@ from django.utils.translation import gettext as _
 
 from annotation import access
 from annotation.checks import GlossaryEntry, glossary_hits
-from annotation.diffs import wording_changes
+from annotation.diffs import Change, diff
 from annotation.errors import Blocked, EditConflict
 from annotation.items import alignment, history
 from annotation.items.autosave import autosave
+from annotation.items.changes import Changes, changed_record
 from annotation.items.checking import check_item, with_reasons
 from annotation.items.drafts import blank_item, can_edit, suffix_to_translate
 from annotation.items.records import draft_record
 from annotation.items.sending import next_state, submit_item
 from annotation.items.shortfall import shortfall
-from annotation.items.tags import Vocabulary
+from annotation.items.tags import Vocabulary, missing_tags
 from annotation.models import Item, Source, State
 from annotation.models.base import new_public_id
 from annotation.pages import editor_form
@@ -34,6 +35,7 @@ from annotation.records import LETTERS, ORIGINAL, Record
 
 SOURCES_OFFERED = 25
 SENDING = ("send", "send_another")
+REMOVING = {"remove": "", "remove_en": "_en"}
 # Named in the page, so that a slow line fetches them together and not one import after another.
 MODULES = [f"js/editor/{name}.js" for name in ("fields", "saving", "tools", "view")]
 
@@ -63,6 +65,9 @@ def write(request: Request, slug: str) -> HttpResponse:
 
 @page("GET", "POST")
 def editor(request: Request, slug: str, public_id: str) -> HttpResponse:
+    # The script takes its token from the cookie, so an open tab would pass for whoever signed in next.
+    if request.POST.get("writer", request.user.pseudonym) != request.user.pseudonym:
+        return JsonResponse({"detail": _("Someone else is signed in on this device.")}, status=401)
     mine = access.enter(request.user, slug).require_writer()
     item = _stored_or_blank(request, mine, public_id)
     if request.method != "POST":
@@ -111,7 +116,13 @@ def _post(request: Request, mine: access.Standing, item: Item) -> Result:
             )
             changes |= {"source": chosen.first(), "evidence": ""}
             result.go_to = request.path
-        result.item = autosave(request.user, item, changes, editor_form.read_stamp(request.POST))
+        elif action == "add_source":
+            result.go_to = f"{reverse('new_source', args=[mine.project.slug])}?draft={item.public_id}"
+        elif action in REMOVING:
+            changes |= editor_form.removal(item, REMOVING[action])
+            result.go_to = request.path
+        if not (action in SENDING and _sent_as_it_is(mine, item, changes)):
+            result.item = autosave(request.user, item, changes, editor_form.read_stamp(request.POST))
         result.saved = True
         if action in SENDING:
             _send(request, mine, result, another=action == "send_another")
@@ -120,7 +131,7 @@ def _post(request: Request, mine: access.Standing, item: Item) -> Result:
         result.errors = {name: " ".join(texts) for name, texts in error.message_dict.items()}
     except Blocked as blocked:
         result.status = 400
-        result.item.draft.findings = with_reasons(blocked.findings, result.item.draft.dismissals)
+        result.item.draft.findings = with_reasons(blocked.findings, result.item.draft)
     except EditConflict as conflict:
         result.status = 409
         result.item = access.item(request.user, item.public_id)[1]
@@ -128,15 +139,18 @@ def _post(request: Request, mine: access.Standing, item: Item) -> Result:
     return result
 
 
+def _sent_as_it_is(mine: access.Standing, item: Item, changes: Changes) -> bool:
+    """A request whose reply was lost comes again, when the item is no longer open to its sender."""
+    if can_edit(mine, item):
+        return False
+    record = draft_record(item)
+    return changed_record(record, changes, Vocabulary(item.project_id)) == record
+
+
 def _send(request: Request, mine: access.Standing, result: Result, *, another: bool) -> None:
     item = result.item
-    translating = item.state == State.IN_TRANSLATION
-    if (
-        not translating
-        and not item.batch_id
-        and (missing := editor_form.missing_tags(item, Vocabulary(item.project_id)))
-    ):
-        raise ValidationError(missing)
+    if missing := missing_tags(item):
+        raise ValidationError({axis.code: _("Choose one before you send.") for axis in missing})
     item = result.item = submit_item(request.user, item, version=item.version)
     queued = item.state == State.IN_TRANSLATION
     messages.success(request, _("Sent for translation.") if queued else _("Sent for review."))
@@ -157,16 +171,26 @@ def _live_parts(item: Item, findings: list[dict[str, Any]], errors: dict[str, st
         "notes": editor_form.notes_by_slot(item, findings, errors),
         "suggested": [terms[entry] for entry in glossary_hits(record, tuple(terms))],
         "glossary": list(terms.values()),
-        "edits": _edits_since_aligned(item, record),
+        "edits": {
+            mark.field: [Change(mark.label, mark.suffix, diff(mark.before, mark.now))]
+            for mark in alignment.marks(item.draft.alignment, record)
+        },
+        "unfinished": _unfinished_side(item, record),
         "send_label": _("Send for translation") if to_translators else _("Send for review"),
     }
 
 
-def _edits_since_aligned(item: Item, record: Record) -> list[Any]:
-    state = item.draft.alignment
-    if alignment.stale_suffix(state) is None:
-        return []
-    return wording_changes(*alignment.edited_side(state, record), state["last"], record.kind)
+def _unfinished_side(item: Item, record: Record) -> dict[str, str] | None:
+    """A language that is only begun, beside one that could be sent without it."""
+    sides = record.sides()
+    if len(sides) < 2 or item.state == State.IN_TRANSLATION:
+        return None
+    filled = [sum(bool(text.strip()) for text in side.wording.lines) for side in sides]
+    whole = len(record.kind.required_texts) + editor_form.row_count(item)
+    if not min(filled) < max(filled) == whole:
+        return None
+    suffix = sides[filled.index(min(filled))].suffix
+    return {"suffix": suffix, "language": _("English") if suffix else item.locale.language_name}
 
 
 def _reply(mine: access.Standing, result: Result) -> dict[str, Any]:
@@ -178,7 +202,7 @@ def _reply(mine: access.Standing, result: Result) -> dict[str, Any]:
         name: render_to_string("editor/notes.html", {**parts, "here": notes})
         for name, notes in parts["notes"].items()
     }
-    slots["glossary"] = render_to_string("editor/glossary.html", parts)
+    slots |= {name: render_to_string(f"editor/{name}.html", parts) for name in ("glossary", "unfinished")}
     return {
         "version": item.version,
         "saved": result.saved,
@@ -204,7 +228,7 @@ def _page(request: Request, mine: access.Standing, result: Result, values: dict[
     item = result.item
     findings = item.draft.findings
     if item.pk and request.method != "POST":
-        findings = with_reasons(check_item(mine, item, draft_record(item)), item.draft.dismissals)
+        findings = with_reasons(check_item(mine, item, draft_record(item)), item.draft)
     vocabulary = Vocabulary(item.project_id)
     response = show(
         request,
@@ -215,12 +239,14 @@ def _page(request: Request, mine: access.Standing, result: Result, values: dict[
         sources=_sources_on_offer(mine, item),
         modules=MODULES,
         first=_first_side(item),
+        # Once a translator has done the second language, there is nothing to correct.
+        asks_original=not (item.pk and item.events.filter(verb="translated").exists()),
         suffixes=editor_form.suffixes(item),
         rows=[(str(at), LETTERS[at]) for at in range(editor_form.row_count(item))],
         tag_fields=editor_form.tag_fields(item, vocabulary),
         needs=shortfall(item.locale, vocabulary, item.item_kind.main_axis)[:2],
         feedback=history.feedback(item) if item.state == State.CHANGES_REQUESTED else [],
-        tried=result.status != 200 or bool(item.batch_id and item.state == State.DRAFT),
+        tried=result.status != 200 or bool((item.batch_id or item.revision_id) and item.state == State.DRAFT),
         **_live_parts(item, findings, result.errors),
     )
     response.status_code = result.status

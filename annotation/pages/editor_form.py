@@ -12,7 +12,7 @@ from annotation.items.autosave import Stamp
 from annotation.items.records import draft_record
 from annotation.items.tags import Vocabulary
 from annotation.models import Axis, Item, Term
-from annotation.records import LETTERS, normal_form
+from annotation.records import ENGLISH, HUMAN_TRANSLATION, LETTERS, MACHINE_TRANSLATION, ORIGINAL, normal_form
 
 SUFFIXES = ("", "_en")
 Values = dict[str, str]
@@ -44,7 +44,7 @@ def stored_values(item: Item) -> Values:
     values |= {f"tag.{axis}": code for axis, code in item.tags.items()}
     values |= {f"dismiss.{code}": reason for code, reason in draft.dismissals.items()}
     key = "" if draft.answer_index is None else str(draft.answer_index)
-    return values | {"answer_index": key, "evidence": draft.evidence}
+    return values | {"answer_index": key, "evidence": draft.evidence, "original": _original(item)}
 
 
 def read_changes(data: QueryDict, item: Item, translating: str | None) -> dict[str, Any]:
@@ -56,26 +56,33 @@ def read_changes(data: QueryDict, item: Item, translating: str | None) -> dict[s
     changes |= _options(values, item)
     if not item.source:
         changes.pop("evidence", None)
-    changes |= {"dismissals": _prefixed(values, "dismiss."), "aligned": "aligned" in values}
+    changes |= {"dismissals": _prefixed(values, "dismiss."), "aligned": values.get("aligned")}
     if translating is not None:
         allowed = ("dismissals", "aligned", f"options{translating}", *text_names(item, (translating,)))
         return {name: changes[name] for name in allowed if name in changes}
+    first = values.get("original")
+    if len(suffixes(item)) == 2 and first in (ENGLISH, item.locale.language) and first != _original(item):
+        changes |= _origins(item, "_en" if first == ENGLISH else "")
     return changes | {
         "answer_index": _number(values, "answer_index", len(LETTERS)) if values.get("answer_index") else None,
         "tags": _prefixed(values, "tag."),
     }
 
 
+def removal(item: Item, suffix: str) -> dict[str, Any]:
+    """The changes that take one language away. If it was written first, the other is now the original."""
+    changes = dict.fromkeys([*text_names(item, (suffix,)), f"options{suffix}"])
+    origins = {name: item.draft.text.get(f"origin{name}") for name in SUFFIXES}
+    other = "" if suffix else "_en"
+    promoted = (origins[suffix], origins[other]) == (ORIGINAL, HUMAN_TRANSLATION)
+    return changes | ({f"origin{other}": ORIGINAL} if promoted else {})
+
+
 def read_stamp(data: QueryDict) -> Stamp:
     values = {name: str(data.get(name) or "0") for name in ("version", "count")}
     tab = str(data.get("tab", ""))
-    return Stamp(_number(values, "version"), tab[:40] if tab.isalnum() else "", _number(values, "count"))
-
-
-def missing_tags(item: Item, vocabulary: Vocabulary) -> dict[str, str]:
-    """The editor asks for these. A translator, or a file, is not held up by what the author left out."""
-    wanted = (field.axis for field in tag_fields(item, vocabulary) if field.axis.required)
-    return {axis.code: _("Choose one before you send.") for axis in wanted if axis.code not in item.tags}
+    tab = tab[:40] if tab.isalnum() else ""
+    return Stamp(_number(values, "version"), tab, _number(values, "count"), str(data.get("box", "")))
 
 
 @dataclass(frozen=True)
@@ -117,6 +124,18 @@ def notes_by_slot(item: Item, findings: list[dict[str, Any]], errors: dict[str, 
             {**note, "dismissable": dismissable}
         )
     return dict(notes)
+
+
+def _original(item: Item) -> str:
+    """The language that was written first, or "" if a file did not name just one."""
+    first = [side.language for side in draft_record(item).sides() if side.wording.origin == ORIGINAL]
+    return first[0] if len(first) == 1 else ""
+
+
+def _origins(item: Item, first: str) -> dict[str, str]:
+    by_machine = any(item.draft.text.get(f"origin{suffix}") == MACHINE_TRANSLATION for suffix in SUFFIXES)
+    translation = MACHINE_TRANSLATION if by_machine else HUMAN_TRANSLATION
+    return {f"origin{suffix}": ORIGINAL if suffix == first else translation for suffix in SUFFIXES}
 
 
 def _options(values: Values, item: Item) -> dict[str, list[str]]:

@@ -10,9 +10,10 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation import access, pictures, sources
 from annotation.files.limits import MAX_FIELD_LENGTH, MAX_PASSAGE_LENGTH
+from annotation.items.drafts import can_edit, save_draft, suffix_to_translate
 from annotation.items.missing_pictures import supply_picture
 from annotation.items.records import listed
-from annotation.models import Project, Role, Source
+from annotation.models import Item, Project, Role, Source
 from annotation.pages.forms import PICTURE_TYPES, LocaleField, LongText, offer_locales
 from annotation.pages.frame import Request, errors_on, page, paginate, posted, show
 
@@ -114,13 +115,27 @@ def source_list(request: Request, slug: str) -> HttpResponse:
 def new_source(request: Request, slug: str) -> HttpResponse:
     mine = access.enter(request.user, slug).require_writer()
     form = SourceForm(posted(request), request.FILES or None)
-    offer_locales(form, mine.writing_locales())
+    draft = _draft_to_return_to(request, mine)
+    offer_locales(
+        form, mine.writing_locales().filter(pk=draft.locale_id) if draft else mine.writing_locales()
+    )
     _offer_kinds(form, mine.project)
     if form.is_valid():
         with errors_on(form):
-            return redirect("source", sources.add_source(request.user, **form.cleaned_data).public_id)
+            source = sources.add_source(request.user, **form.cleaned_data)
+            if not draft:
+                return redirect("source", source.public_id)
+            save_draft(request.user, draft, {"source": source})
+            if sources.earlier_copy(source):
+                messages.warning(request, _("This passage or picture was already a source here."))
+            return redirect("editor", slug, draft.public_id)
     picture_lost = bool(request.FILES) and "image" not in form.errors
-    return show(request, mine, "sources/new.html", form=form, picture_lost=picture_lost)
+    return show(request, mine, "sources/new.html", form=form, picture_lost=picture_lost, draft=draft)
+
+
+def _draft_to_return_to(request: Request, mine: access.Standing) -> Item | None:
+    item = access.items(mine).filter(public_id=request.GET.get("draft", "")).first()
+    return item if item and can_edit(mine, item) and suffix_to_translate(mine, item) is None else None
 
 
 @page("GET", "POST")

@@ -37,6 +37,15 @@ export function recallAll(start) {
   }
 }
 
+/** Whether another person who uses this device keeps something under a key that starts with `start`. */
+export function keptByAnother(start) {
+  try {
+    return Object.keys(localStorage).some((key) => !key.startsWith(prefix) && key.includes(`:${start}`));
+  } catch {
+    return false;
+  }
+}
+
 /** While an input method composes a word, its keys are its own. Safari says so only by code 229. */
 export function composing(event) {
   return event.isComposing || event.keyCode === 229;

@@ -26,10 +26,6 @@ def translate(world, translator):
     )
 
 
-def stale_fields(item):
-    return [finding["field"] for finding in item.draft.findings if finding["code"] == "needs-a-look"]
-
-
 def test_a_one_language_item_goes_through_translation_and_each_writer_is_recorded_and_paid(world):
     assert english_only(world).state == State.IN_TRANSLATION
     assert world.claim() is None
@@ -96,30 +92,6 @@ def test_a_project_in_one_language_needs_no_translation(world):
     assert send_for_translation(world.annotator, item).state == State.IN_TRANSLATION
 
 
-def test_editing_one_language_marks_the_other_until_it_is_edited_or_confirmed(world):
-    def save(**changes):
-        return stale_fields(save_draft(world.annotator, item, changes))
-
-    item = world.draft()
-    assert save(question_en="What do they tie?") == ["question"]
-    assert save(question_en="What do they tie on?") == ["question"]
-    assert save(question="वे क्या बाँधते हैं?") == []
-    assert save(question="वे पैरों में क्या बाँधते हैं?") == []
-    assert save(question_en="What is tied?") == ["question"]
-    assert save(question_en="What do they tie on?") == []
-    assert save(question="क्या?") == ["question_en"]
-    assert save(aligned=True) == []
-
-
-def test_writing_a_first_translation_or_reordering_marks_nothing(world):
-    item = world.draft(question="", options=[])
-    for changes in ({"question": "क"}, HINDI, {"options": [*HINDI["options"][:3], "डमरू बाजा"]}):
-        item = save_draft(world.annotator, item, changes)
-        assert stale_fields(item) == []
-    reversed_options = {name: item.draft.text[name][::-1] for name in ("options", "options_en")}
-    assert stale_fields(save_draft(world.annotator, item, reversed_options)) == []
-
-
 @pytest.mark.parametrize(
     ("old", "new", "changed"),
     [
@@ -138,3 +110,24 @@ def test_a_translator_cannot_change_the_original_its_key_or_its_tags(world, chan
     english_only(world)
     with pytest.raises(PermissionDenied, match="only the translation"):
         save_draft(world.both, take_translation(world.both, world.project.pk), HINDI | changes)
+
+
+def test_a_reason_is_shown_as_that_of_whoever_gave_it(world):
+    excused = {"duplicate-item": "Asked on purpose."}
+    world.draft(**question("again"))
+    changes = question("again", question="", options=[], dismissals=excused)
+    submit_item(world.annotator, world.draft(**changes))
+    item = take_translation(world.both, world.project.pk)
+    reasons = {**excused, "number-mismatch": "The year is implied."}
+    item = save_draft(world.both, item, {**HINDI, "question": "1857 में क्या बाँधते थे?", "dismissals": reasons})
+    item = submit_item(world.both, item)
+    givers = {f["code"]: f["reason_by"] for f in item.revision.findings if f["reason"]}
+    assert givers == {"duplicate-item": "author", "number-mismatch": "translator"}
+    page = world.browser(world.annotator).get(f"/items/{item.public_id}/").content.decode()
+    assert "The author says: <bdi>Asked on purpose." in page
+    assert "The translator says: <bdi>The year is implied." in page
+
+
+def test_what_a_translator_writes_is_a_translation_even_of_a_translation(world):
+    world.submitted(question="", options=[], origin_en="machine_translation")
+    assert translate(world, world.both).draft.text["origin"] == "human_translation"

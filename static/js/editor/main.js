@@ -1,17 +1,17 @@
 import { composing } from "../device.js";
 import { form } from "./fields.js";
-import { resume, save, saveSoon, send } from "./saving.js";
+import { edited, resume, save, saveSoon, send } from "./saving.js";
 import { focusNextBox, setUpTools } from "./tools.js";
 
-form.addEventListener("input", saveSoon);
+form.addEventListener("input", edited);
 form.addEventListener("compositionend", () => saveSoon());
 
 form.addEventListener("submit", (event) => {
   event.preventDefault();
   const button = event.submitter;
-  if (button?.name === "aligned") save({ aligned: 1 });
+  if (button?.name === "aligned") save({ aligned: button.value });
   else if (button?.value === "attach") send({ action: "attach", new_source: form.elements.new_source.value });
-  else if (button?.value.startsWith("send")) send({ action: button.value });
+  else if (button?.name === "action" && button.value !== "save") send({ action: button.value });
   else save();
 });
 

@@ -1,6 +1,6 @@
 // Nothing typed is lost: every change goes to the device at once, and stays there until the server has it.
 
-import { forget, keep, recallAll } from "../device.js";
+import { forget, keep, keptByAnother, recallAll } from "../device.js";
 import { differences, form, read, served, write } from "./fields.js";
 import * as view from "./view.js";
 
@@ -21,15 +21,26 @@ let kept = true;
 let unconfirmed = false;
 let inConflict = false;
 let sending = false;
+// The field that was last typed in.
+let box = "";
+// A request to send that got no answer. It is made again until it gets one, or the text is edited.
+let waiting = null;
+// Sending was asked for and has not happened, which a plain "Saved" would hide.
+let unsent = false;
 // Requests go one at a time, in order.
 let queue = Promise.resolve();
 
 const unsaved = () => unconfirmed || differences(read(), onServer).length > 0;
 
 function keepOnDevice() {
-  if (!unsaved()) return forget(itemKey + tab);
-  kept = keep(itemKey + tab, { tab, version, values: read(), url: location.pathname + location.search, at: Date.now() });
+  if (!unsaved() && !(unsent && sending)) return forget(itemKey + tab);
+  const url = location.pathname + location.search;
+  kept = keep(itemKey + tab, { tab, version, values: read(), url, unsent, at: Date.now() });
 }
+
+const saySaved = () => view.say(unsent ? "unsent" : "saved");
+// Sending takes the focus away, so it waits until there is a chance.
+const retry = () => (waiting ? navigator.onLine && send(waiting) : save());
 
 function csrfToken() {
   // Signing in again, in any tab, replaces the token that this page came with.
@@ -37,7 +48,8 @@ function csrfToken() {
 }
 
 async function post(values, extra) {
-  const body = new URLSearchParams({ ...values, ...extra, version, tab, count: ++count, csrfmiddlewaretoken: csrfToken() });
+  const stamp = { version, tab, count: ++count, box, writer: document.body.dataset.user };
+  const body = new URLSearchParams({ ...values, ...extra, ...stamp, csrfmiddlewaretoken: csrfToken() });
   const headers = { Accept: "application/json" };
   const response = await fetch(location.href, { method: "POST", body, headers, signal: AbortSignal.timeout?.(TIMEOUT_MS) });
   if (response.status >= 500) throw new Error(response.statusText);
@@ -47,7 +59,7 @@ async function post(values, extra) {
 function retryLater(state) {
   view.say(kept ? state : "unkept");
   clearTimeout(timer);
-  timer = setTimeout(save, RETRY_MS);
+  timer = setTimeout(retry, RETRY_MS);
 }
 
 async function settleConflict(theirs, theirVersion) {
@@ -71,7 +83,9 @@ async function exchange(extra) {
     reply = await post(values, extra);
   } catch {
     unconfirmed = true;
-    retryLater("offline");
+    if (extra.action.startsWith("send")) waiting = extra;
+    keepOnDevice();
+    retryLater(waiting ? "waiting" : "offline");
     return null;
   }
   if (reply.theirs) {
@@ -80,7 +94,8 @@ async function exchange(extra) {
   }
   if (!reply.slots) {
     const signedOut = reply.status === 401;
-    view.showTrouble(signedOut ? "signed-out" : "refused", reply.detail);
+    keepOnDevice();
+    view.showTrouble(reply.detail, signedOut);
     if (signedOut) retryLater("kept");
     else view.say(kept ? "kept" : "unkept");
     return null;
@@ -89,7 +104,8 @@ async function exchange(extra) {
   if (reply.saved) [version, onServer, unconfirmed] = [reply.version, values, false];
   view.showNotes(reply, values);
   keepOnDevice();
-  view.say(reply.saved ? "saved" : "kept");
+  if (reply.saved) saySaved();
+  else view.say("kept");
   if (reply.saved && unsaved()) saveSoon();
   return reply;
 }
@@ -98,7 +114,7 @@ async function exchange(extra) {
 export function save(extra) {
   clearTimeout(timer);
   waitingSince = null;
-  queue = queue.then(() => (extra || unsaved() ? exchange({ action: "save", ...extra }) : inConflict || view.say("saved")));
+  queue = queue.then(() => (extra || unsaved() ? exchange({ action: "save", ...extra }) : inConflict || saySaved()));
 }
 
 /** While a word is being composed, it goes to the device only. */
@@ -112,10 +128,19 @@ export function saveSoon({ isComposing } = {}) {
   timer = setTimeout(save, isComposing ? LONGEST_WAIT_MS : overdue ? 0 : PAUSE_MS);
 }
 
+/** Text that is being edited again is not ready to go. */
+export function edited(event) {
+  box = event.target.name ?? "";
+  waiting = null;
+  saveSoon(event);
+}
+
 /** Save, and leave the page. Nothing can be typed meanwhile, because it would be left behind. */
 export function send(request) {
   if (sending) return;
   sending = form.inert = true;
+  waiting = null;
+  unsent ||= request.action.startsWith("send");
   clearTimeout(timer);
   view.say("sending");
   queue = queue.then(async () => {
@@ -127,6 +152,8 @@ export function send(request) {
     }
     sending = form.inert = false;
     if (!reply) return view.pointAtTrouble();
+    unsent = false;
+    keepOnDevice();
     view.say("blocked");
     view.showFirstError();
   });
@@ -134,9 +161,13 @@ export function send(request) {
 
 /** Take up what an earlier visit left on this device. */
 export function resume() {
+  // A new question that someone else began on this device keeps its address, so that they can come back to it.
+  if (!version && !recallAll(itemKey).length && keptByAnother(itemKey)) return location.replace(`../${location.search}`);
   for (const [key, left] of recallAll(itemKey).sort(([, a], [, b]) => b.at - a.at)) {
+    unsent ||= left.unsent;
     if (!differences(left.values, onServer).length) {
       forget(key);
+      if (unsent) saySaved();
       continue;
     }
     const theirs = onServer;
@@ -152,9 +183,9 @@ export function resume() {
   if (unsaved()) saveSoon();
 }
 
-addEventListener("online", () => unsaved() && save());
-addEventListener("beforeunload", (event) => !kept && unsaved() && event.preventDefault());
+addEventListener("online", () => unsaved() && retry());
+addEventListener("beforeunload", (event) => (waiting || (!kept && unsaved())) && event.preventDefault());
 // A phone may close a hidden page without warning.
-document.addEventListener("visibilitychange", () => document.hidden && !sending && unsaved() && save());
+document.addEventListener("visibilitychange", () => document.hidden && !sending && unsaved() && retry());
 // Coming back after sending shows a page that is out of date.
 addEventListener("pageshow", (event) => event.persisted && location.reload());

@@ -1,7 +1,7 @@
 // The editor's tools: moving options, swapping languages, evidence, glossary and examples.
 
 import { keep, recall } from "../device.js";
-import { changed, form, read, write } from "./fields.js";
+import { changed, form, read, served, write } from "./fields.js";
 
 function moveOption(button) {
   const from = Number(button.closest("[data-row]").dataset.row);
@@ -27,6 +27,24 @@ function putFirst(language) {
 function swapLanguages() {
   putFirst(form.dataset.first === "english" ? "native" : "english");
   keep("first-language", form.dataset.first);
+}
+
+/** Only the browser sees which language came first, since both may reach the server in one save. */
+function watchFirstLanguage(original) {
+  const boxes = [...form.querySelectorAll("textarea")];
+  const begun = (values) => boxes.filter((box) => values[box.name].trim());
+  let blank = !begun(served()).length;
+
+  function look() {
+    const [first] = begun(read());
+    if (blank && first) original.value = first.lang;
+    blank = !first;
+  }
+
+  // While the event is on its way down, so that the value is set before anything is kept or saved.
+  form.addEventListener("input", look, true);
+  form.addEventListener("written", () => (blank = !begun(read()).length));
+  look();
 }
 
 let lastBox = form.querySelector("textarea:not([readonly])");
@@ -93,6 +111,7 @@ export function focusNextBox(box) {
 export function setUpTools() {
   putFirst(form.dataset.first || recall("first-language") || "native");
   if (form.querySelector("#mark-evidence")) setUpEvidence(form.querySelector("#passage"));
+  if (form.elements.original) watchFirstLanguage(form.elements.original);
   form.addEventListener("focusin", ({ target }) => target.matches("textarea:not([readonly])") && (lastBox = target));
   form.addEventListener("change", showExamples);
   form.addEventListener("written", showExamples);

@@ -33,16 +33,21 @@ export function showFirstError() {
   slot.scrollIntoView({ block: "center" });
 }
 
-export function showTrouble(id, text) {
-  for (const notice of form.querySelectorAll("#signed-out, #refused")) notice.hidden = notice.id !== id;
-  if (text) form.querySelector("#refused").textContent = text;
+/** Why the server would not save, in the bar, which is always in sight. Without a cause, it goes away. */
+export function showTrouble(cause, signedOut) {
+  const notice = form.querySelector("#trouble");
+  notice.hidden = !cause;
+  notice.querySelector("span").textContent = cause ?? "";
+  notice.querySelector("a").hidden = !signedOut;
 }
 
 export function pointAtTrouble() {
-  form.querySelector(".notice[tabindex]:not([hidden])")?.focus();
+  form.querySelector("#conflict:not([hidden]), #trouble:not([hidden]) a")?.focus();
 }
 
 function shown(name, value) {
+  const chosen = value && [...(form.elements[name]?.options ?? [])].find((option) => option.value === value);
+  if (chosen) return chosen.text;
   return name === "answer_index" && value ? `✓ ${String.fromCharCode(65 + Number(value))}` : value || "—";
 }
 
