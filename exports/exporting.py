@@ -25,6 +25,8 @@ from annotation.jobs.running import Attempt, Watcher
 from annotation.models import Image, Item, Job, Phase, Project, Role, State, User
 from annotation.records import Record
 from exports.reading import current_records
+from review.models import Flag
+from review.quality.sensitivity import uncleared
 
 KIND = "export"
 EVERY_STATE = "all"
@@ -39,16 +41,23 @@ STATES = {**dict(State.choices), EVERY_STATE: gettext_lazy("Every state")}
 
 @transaction.atomic
 def start_export(actor: User, project: Project, format: str, state: str = State.APPROVED) -> Job:
-    mine = access.require_admin(actor, project.pk)
-    if access.sealed_from(mine).exists():
-        raise Conflict(_("An export would show you keys that an open spot check will ask you for."))
+    authorise_export(actor, project, format, state)
+    return enqueue(actor, project, KIND, format=format, state=str(state))
+
+
+def authorise_export(actor: User, project: Project, format: str, state: str) -> None:
+    """Every export begins here, by job or by command, and so is in the audit log."""
+    _require_unsealed(access.require_admin(actor, project.pk))
     if format not in FORMATS:
         raise ValidationError({"format": _("Choose one of: %(known)s.") % {"known": ", ".join(FORMATS)}})
     if state not in STATES:
         raise ValidationError({"state": _("Choose one of: %(known)s.") % {"known": ", ".join(STATES)}})
-    job = enqueue(actor, project, KIND, format=format, state=str(state))
-    record_event(actor, project, "export_started", job=job.pk, format=format, state=str(state))
-    return job
+    record_event(actor, project, "export_started", format=format, state=str(state))
+
+
+def _require_unsealed(mine: access.Standing) -> None:
+    if access.sealed_from(mine).exists():
+        raise Conflict(_("An export would show you keys that an open spot check will ask you for."))
 
 
 def exports(mine: access.Standing) -> QuerySet[Job]:
@@ -59,6 +68,7 @@ def finished_export(actor: User, pk: int) -> Job:
     mine, job = access.job(actor, pk)
     if not exports(mine).filter(pk=pk, state=Job.State.DONE).exists():
         raise Http404
+    _require_unsealed(mine)
     return job
 
 
@@ -66,14 +76,19 @@ def storage_name(job: Job) -> str:
     return f"exports/{job.pk}.{job.params['format']}"
 
 
-def write_export(project: Project, state: str, path: Path, format: str, report: Watcher) -> int:
-    items = Item.objects.filter(project=project, phase=Phase.MAIN)
+def write_export(project: Project, state: str, path: Path, format: str, report: Watcher) -> dict[str, int]:
+    """Returns how many `items` were written, and how many were left out as `flagged`."""
+    items, flagged = Item.objects.filter(project=project, phase=Phase.MAIN), 0
     if state != EVERY_STATE:
         items = items.filter(state=state)
+        waiting = uncleared(items.filter(pk__in=Flag.objects.values("item")), project)
+        items, flagged = items.exclude(pk__in=waiting.values("pk")), waiting.count()
     records = _reporting(current_records(items), items.count(), report)
     if format == "zip":
-        return _write_zip(records, path, project)
-    return write_records(records, path, format, project.option_count, project.item_kind)
+        count = _write_zip(records, path, project)
+    else:
+        count = write_records(records, path, format, project.option_count, project.item_kind)
+    return {"items": count, "flagged": flagged}
 
 
 def run_export(attempt: Attempt) -> dict[str, Any]:
@@ -81,11 +96,11 @@ def run_export(attempt: Attempt) -> dict[str, Any]:
     format, state = job.params["format"], job.params["state"]
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, f"items.{format}")
-        count = write_export(job.project, state, path, format, attempt.report)
+        counts = write_export(job.project, state, path, format, attempt.report)
         with path.open("rb") as file:
             default_storage.save(storage_name(job), File(file))
         name = f"{job.project.slug}-{state}-{job.created_at:%Y-%m-%d}.{format}"
-        return {"items": count, "name": name, "bytes": path.stat().st_size}
+        return {**counts, "name": name, "bytes": path.stat().st_size}
 
 
 def _reporting(records: Iterator[Record], total: int, report: Watcher) -> Iterator[Record]:

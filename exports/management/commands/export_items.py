@@ -6,7 +6,8 @@ from django.core.management import CommandParser
 
 from annotation.management.base import DatabaseCommand, find_project, progress_bar, unusable
 from annotation.models import State
-from exports.exporting import FORMATS, STATES, write_export
+from exports.exporting import FORMATS, STATES, authorise_export, write_export
+from exports.management.admins import acting_admin
 
 
 class Command(DatabaseCommand):
@@ -18,6 +19,7 @@ class Command(DatabaseCommand):
         parser.add_argument(
             "--state", default=State.APPROVED.value, choices=list(STATES), help="default: approved"
         )
+        parser.add_argument("--admin", help="who is recorded as exporting; default: the first admin")
         parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
     def run(self, **options: Any) -> None:
@@ -28,13 +30,18 @@ class Command(DatabaseCommand):
             raise unusable(f"{output}: end the name with one of {', '.join(f'.{name}' for name in FORMATS)}.")
         if output.is_dir():
             raise unusable(f"{output} is a folder. Name a file.")
+        authorise_export(acting_admin(project, options["admin"]), project, format, options["state"])
         output.parent.mkdir(parents=True, exist_ok=True)
         # Written beside the target, so that a failure leaves an older export as it was.
         with tempfile.TemporaryDirectory(dir=output.parent) as folder, progress_bar("Exporting") as watch:
             partial = Path(folder, output.name)
-            count = write_export(project, options["state"], partial, format, watch)
+            counts = write_export(project, options["state"], partial, format, watch)
             partial.replace(output)
         if options["json"]:
-            self.print_json({"items": count, "output": str(output)})
-        else:
-            self.stdout.write(f"Wrote {count} items to {output}.")
+            self.print_json({**counts, "output": str(output)})
+            return
+        self.stdout.write(f"Wrote {counts['items']} items to {output}.")
+        if counts["flagged"]:
+            self.stdout.write(
+                f"Left out: {counts['flagged']} flagged and not cleared. --state all keeps them."
+            )
