@@ -10,6 +10,7 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
+from annotation.licensing import settled_licences
 from annotation.models import (
     Contribution,
     Image,
@@ -22,7 +23,6 @@ from annotation.models import (
     Reveal,
     Role,
     Source,
-    Step,
     User,
 )
 from annotation.models.items import Seal
@@ -79,7 +79,11 @@ class Standing:
     @cached_property
     def licence_settled(self) -> bool:
         """Whether they agreed to the licence of contributions, or an admin waived that."""
-        return self.project.step_records.filter(user=self.user, step=Step.LICENCE).exists()
+        return settled_licences(self.project.pk).filter(user=self.user).exists()
+
+    @cached_property
+    def sealed_source_ids(self) -> frozenset[int]:
+        return frozenset(sealed_sources(self).values_list("pk", flat=True))
 
     @property
     def writing_locale_ids(self) -> list[int]:
@@ -173,6 +177,11 @@ def sealed_from(mine: Standing) -> QuerySet[Item]:
     return sealed.exclude(Q(author=mine.user) | Q(pk__in=contributed) | Q(pk__in=answered))
 
 
+def sealed_sources(mine: Standing) -> QuerySet[Source]:
+    """Those of the items that are sealed from this analyst. A passage or an address can give a key away."""
+    return Source.objects.filter(pk__in=sealed_from(mine).values("source")).exclude(added_by=mine.user)
+
+
 def shown_phase(mine: Standing, item: Item) -> Phase:
     """Only analysts and admins can tell a gold item from any other."""
     return Phase.MAIN if item.phase == Phase.GOLD and not mine.browses_all else Phase(item.phase)
@@ -214,12 +223,16 @@ def note_reveals(actor: User, shown: Iterable[Item]) -> None:
 def sources(mine: Standing) -> QuerySet[Source]:
     """Validators are left out: a passage can give away the key of an item that they will answer."""
     everything = Source.objects.filter(locale__project=mine.project).select_related("locale", "image")
-    return everything if mine.browses_all else everything.filter(locale__in=mine.writing_locale_ids)
+    if mine.browses_all:
+        return everything.exclude(pk__in=sealed_sources(mine))
+    return everything.filter(locale__in=mine.writing_locale_ids)
 
 
 def source(actor: User, public_id: str) -> tuple[Standing, Source]:
     found = get_object_or_404(Source.objects.select_related("locale"), public_id=public_id)
     mine = standing(actor, found.locale.project_id)
+    if found.pk in mine.sealed_source_ids:
+        raise PermissionDenied(_("A question from this source is in an open spot check. Finish that first."))
     return mine, get_object_or_404(sources(mine), pk=found.pk)
 
 

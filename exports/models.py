@@ -1,7 +1,7 @@
 import json
 from typing import Any
 
-from django.core.validators import RegexValidator
+from django.core.validators import RegexValidator, URLValidator
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -21,8 +21,22 @@ class Variant(models.TextChoices):
     PUBLIC = "public", _("Test keys withheld")
 
 
+class Reason(models.TextChoices):
+    """Why an approved item is held back from a release."""
+
+    PILOT = "pilot", _("Pilot question")
+    GOLD = "gold", _("Gold question")
+    TAKEN_DOWN = "taken_down", _("Its picture was taken down")
+    MISSING_PICTURE = "missing_picture", _("Its picture is missing")
+    NO_LICENCE = "no_licence", _("Its picture has no licence")
+    SENSITIVITY = "sensitivity", _("Sensitivity review is pending")
+    NOT_AGREED = "not_agreed", _("Its author or translator has not agreed to the licence")
+    KEY_PUBLIC = "key_public", _("It is a test question whose key has been public")
+    BOTH_SPLITS = "both_splits", _("Its source would be in both splits")
+
+
 class Release(models.Model):
-    """Only its build and whether it is published change after freezing, short of a takedown."""
+    """Only its build, its publishing and its hidden test change after freezing, short of a takedown."""
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="releases")
     name = models.CharField(
@@ -42,6 +56,19 @@ class Release(models.Model):
         max_length=120,
         blank=True,
         help_text=_("Such as CC-BY-4.0. Passages and pictures keep their own."),
+    )
+    creator = models.CharField(
+        _("creator"),
+        max_length=200,
+        blank=True,
+        help_text=_("The team or institution to credit. Left empty, it is the project's name."),
+    )
+    url = models.CharField(
+        _("web address"),
+        max_length=500,
+        blank=True,
+        validators=[URLValidator(["http", "https"])],
+        help_text=_("Where it will be published. Left empty, it is its public page here."),
     )
     # {"locales": [code], "modality": "text" | "image", "tags": {axis: code}}, each only if chosen.
     filters = models.JSONField(default=dict, blank=True)
@@ -81,6 +108,9 @@ class Release(models.Model):
     # By variant: {"stored", "bytes", "sha256", "content_sha256"}. Empty until every variant is whole.
     archives = models.JSONField(default=dict, blank=True)
     published = models.BooleanField(default=False)
+    # It stays when the release is made private again, as its downloads do.
+    first_published_at = models.DateTimeField(null=True, blank=True)
+    hidden_test_ended_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         constraints = [
@@ -106,6 +136,20 @@ class Release(models.Model):
     @property
     def published_variant(self) -> Variant:
         return self.variants[-1]
+
+    @property
+    def has_dev(self) -> bool:
+        """Earlier releases can give it a dev split that it did not ask for."""
+        return bool(self.dev_percent or self.facts.get("dev_items"))
+
+    @property
+    def has_hidden_test(self) -> bool:
+        return self.withhold_keys and not self.hidden_test_ended_at
+
+    @property
+    def sets_splits(self) -> bool:
+        """Whether later releases must follow it. Otherwise, its items are "test" in name only."""
+        return self.has_dev or self.has_hidden_test
 
     @property
     def ready(self) -> bool:

@@ -132,11 +132,14 @@ class World:
     def configure(self, **settings):
         projects.change_project(self.admin, self.project, **settings)
 
-    def person(self, name, roles, locale=None, **options):
+    def person(self, name, roles, locale=None, agrees=True, **options):
+        """An active annotator agrees to the licence, unless `agrees` is false."""
         for role in roles:
             member, _link = team.add_member(
                 self.admin, self.project, username=f"{self.slug}-{name}", role=role, locale=locale, **options
             )
+        if agrees and "annotator" in roles and member.status == "active":
+            confirm_step(member.user, self.project, "licence")
         return member.user
 
     def trainee(self):

@@ -35,8 +35,16 @@ class Pinned(NamedTuple):
 
 
 def pinned(release: Release) -> list[Pinned]:
-    rows = release.held().values_list("pk", "position", "line")
-    return [Pinned(pk, position, Record.from_dict(json.loads(line))) for pk, position, line in rows]
+    rows = release.held().values_list("pk", "position", "line", "revision__source__passage")
+    return [Pinned(pk, position, _record(line, passage)) for pk, position, line, passage in rows]
+
+
+def _record(line: str, passage: str | None) -> Record:
+    record = Record.from_dict(json.loads(line))
+    if record.source:
+        # Questions on one passage are scored as one cluster, even where the release leaves the passage out.
+        record.source.passage = passage or ""
+    return record
 
 
 def modality_of(record: Record) -> str:

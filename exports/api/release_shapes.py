@@ -6,13 +6,12 @@ from rest_framework import serializers
 from annotation.api.base import Body, Text, TextByName
 from annotation.api.jobs import JobShape
 from annotation.defects import Defect
-from annotation.models import Item
-from exports.models import MAX_SEED, Release, Takedown
+from exports.models import MAX_SEED, Reason, Release, Takedown
 from exports.releases import sharing
 from exports.releases.comparing import KINDS
 from exports.releases.contents import takedown_notices
 from exports.releases.freezing import OPTIONS
-from exports.releases.selection import MODALITIES, Reason
+from exports.releases.selection import MODALITIES, Preview
 
 
 class FiltersShape(Body):
@@ -21,10 +20,16 @@ class FiltersShape(Body):
     tags = TextByName(required=False, help_text="One term for each axis.")
 
 
+class PreviewRequestShape(FiltersShape):
+    withhold_keys = serializers.BooleanField(default=False, help_text="As it will be frozen.")
+
+
 class NewReleaseShape(Body):
     name = serializers.CharField()
     description = Text()
-    licence = Text(help_text="Of the questions, such as CC-BY-4.0.")
+    licence = Text(help_text="Of the questions, such as CC-BY-4.0. The default is the project's.")
+    creator = Text(help_text="The team or institution to credit. The default is the project's name.")
+    url = Text(help_text="Where it will be published. The default is its public page.")
     filters = FiltersShape(required=False)
     balance_keys = serializers.BooleanField(default=False)
     dev_percent = serializers.IntegerField(default=0, min_value=0, max_value=90)
@@ -45,20 +50,28 @@ class ReasonCountShape(Body):
     count = serializers.IntegerField()
 
 
-class HeldItemShape(serializers.ModelSerializer[Item]):
-    id = serializers.CharField(source="public_id")
+class HeldItemShape(Body):
+    id = serializers.CharField()
     reason = serializers.ChoiceField(Reason.values)
 
-    class Meta:
-        model = Item
-        fields = ("id", "reason")
+
+class PersonToAskShape(Body):
+    id = serializers.IntegerField(source="user.pk")
+    username = serializers.CharField(source="user.username")
+    items = serializers.IntegerField()
 
 
 class ReleasePreviewShape(Body):
     items = serializers.IntegerField(source="count")
     locales = LocaleCountShape(many=True, source="by_locale")
     held_back = ReasonCountShape(many=True, source="by_reason")
-    held_items = HeldItemShape(many=True, source="held")
+    held_items = serializers.SerializerMethodField()
+    to_ask = PersonToAskShape(many=True, help_text="Those who have not agreed to the licence.")
+    unlicensed_passages = serializers.IntegerField(help_text="They are left out, and their items stay.")
+
+    @extend_schema_field(HeldItemShape(many=True))
+    def get_held_items(self, preview: Preview) -> Any:
+        return [{"id": item, "reason": reason} for item, reason in preview.held.items()]
 
 
 class ArchiveShape(Body):
@@ -85,7 +98,7 @@ class ReleaseShape(serializers.ModelSerializer[Release]):
         model = Release
         fields = (
             *("name", "items", "sha256", "frozen_at", "filters", *OPTIONS, "canary"),
-            *("held_back", "ready", "published", "job"),
+            *("held_back", "ready", "published", "first_published_at", "hidden_test_ended_at", "job"),
         )
 
 

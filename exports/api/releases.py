@@ -11,7 +11,7 @@ from annotation.api.base import Download, Endpoint
 from annotation.models import Role
 from exports.api import release_shapes as shapes
 from exports.models import Release
-from exports.releases import comparing, errata, selection, sharing, takedowns
+from exports.releases import comparing, errata, publishing, selection, sharing, takedowns
 from exports.releases.building import rebuild_release
 from exports.releases.freezing import freeze_release
 
@@ -46,12 +46,13 @@ class Releases(Endpoint):
 class Preview(Endpoint):
     @extend_schema(
         summary="See what a release would hold, and what is held back",
-        request=shapes.FiltersShape,
+        request=shapes.PreviewRequestShape,
         responses=shapes.ReleasePreviewShape,
     )
     def post(self, request: Request, slug: str) -> Response:
         project = self.enter(slug).require(Role.ADMIN).project
-        found = selection.preview(self.actor, project, self.read(shapes.FiltersShape))
+        asked = self.read(shapes.PreviewRequestShape)
+        found = selection.preview(self.actor, project, asked, withhold_keys=asked["withhold_keys"])
         return Response(shapes.ReleasePreviewShape(found).data)
 
 
@@ -70,8 +71,20 @@ class ReleaseDetail(Endpoint):
         mine, release = sharing.release(self.actor, slug, name)
         mine.require(Role.ADMIN)
         return _described(
-            mine, sharing.publish_release(self.actor, release, **self.read(shapes.PublishingShape))
+            mine, publishing.publish_release(self.actor, release, **self.read(shapes.PublishingShape))
         )
+
+
+@extend_schema(tags=TAGS)
+class EndHiddenTest(Endpoint):
+    @extend_schema(
+        summary="Let other releases show the keys that this one withholds, for good",
+        request=None,
+        responses=shapes.ReleaseDetailShape,
+    )
+    def post(self, request: Request, slug: str, name: str) -> Response:
+        mine, release = sharing.release(self.actor, slug, name)
+        return _described(mine, publishing.end_hidden_test(self.actor, release))
 
 
 @extend_schema(tags=TAGS)

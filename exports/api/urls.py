@@ -10,6 +10,7 @@ urlpatterns = [
     path("projects/<slug:slug>/releases/", releases.Releases.as_view(), name="api_releases"),
     path("projects/<slug:slug>/release-preview/", releases.Preview.as_view(), name="api_release_preview"),
     path(RELEASE, releases.ReleaseDetail.as_view(), name="api_release"),
+    path(f"{RELEASE}end-hidden-test/", releases.EndHiddenTest.as_view(), name="api_end_hidden_test"),
     path(f"{RELEASE}build/", releases.Rebuild.as_view(), name="api_release_build"),
     path(f"{RELEASE}files/<slug:variant>/", releases.ReleaseFile.as_view(), name="release_file"),
     path(f"{RELEASE}errata/", releases.Errata.as_view(), name="api_errata"),

@@ -24,6 +24,9 @@ class About:
     frozen_at: str
     description: str
     licence: str
+    creator: str
+    url: str
+    has_dev: bool
     canary: str
     items: int
     filters: Data
@@ -58,10 +61,6 @@ class About:
     @property
     def withholds_keys(self) -> bool:
         return self.variant == "public"
-
-    @property
-    def has_dev(self) -> bool:
-        return bool(self.options["dev_percent"])
 
 
 def cache_key(sha256: str) -> Data:

@@ -11,13 +11,8 @@ from exports.formats import markup, parquet, tasks
 from exports.formats.about import ITEMS, About, Data, cache_key, write_text
 from exports.formats.census import Census
 from exports.formats.datasheet import notices
+from exports.formats.licences import licence_code
 
-# The Hub refuses a card whose licence is not on its list, so anything else is declared as "other".
-HUB_LICENCES = {
-    *(f"cc-by{terms}-4.0" for terms in ("", "-sa", "-nc", "-nd", "-nc-sa", "-nc-nd")),
-    *("cc-by-3.0", "cc-by-sa-3.0", "cc0-1.0", "mit", "apache-2.0", "odc-by", "odbl", "pddl"),
-    *("cdla-permissive-2.0", "cdla-sharing-1.0"),
-}
 SIZES = {10**3: "n<1K", 10**4: "1K<n<10K", 10**5: "10K<n<100K", 10**6: "100K<n<1M"}
 FILES = {
     "items.jsonl": "One {noun} a line. Its SHA-256 is the release's content hash",
@@ -36,11 +31,6 @@ def write_card(folder: Path, about: About, census: Census, files: dict[str, str]
     metadata = _metadata(about, census, files[ITEMS])
     header = yaml.safe_dump(metadata, sort_keys=False, allow_unicode=True, width=10**6)
     return write_text(folder, "README.md", f"---\n{header}---\n\n{_body(about, census, files)}")
-
-
-def licence_code(licence: str) -> str:
-    code = "-".join(licence.lower().split())
-    return code if code in HUB_LICENCES else "other" if licence else "unknown"
 
 
 def _metadata(about: About, census: Census, sha256: str) -> Data:

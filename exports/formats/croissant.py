@@ -6,6 +6,7 @@ from annotation.records import SOURCE_FIELDS
 from exports.formats import markup, parquet
 from exports.formats.about import ITEMS, About, Data, write_json
 from exports.formats.census import Census
+from exports.formats.licences import croissant_licence
 
 # The specification fixes this context. Tools compare a file's with it.
 _TERMS = (
@@ -49,7 +50,9 @@ def write_croissant(folder: Path, about: About, census: Census, files: dict[str,
         "name": about.task_name,
         "alternateName": markup.one_line(about.title),
         "description": about.description or f"{census.items} {about.telling.full_name}.",
-        **({"license": about.licence} if about.licence else {}),
+        "license": croissant_licence(about.licence),
+        "url": about.url,
+        "creator": {"@type": "sc:Organization", "name": markup.one_line(about.creator)},
         "version": about.name,
         "datePublished": about.frozen_at[:10],
         "inLanguage": census.languages,

@@ -19,6 +19,9 @@ HELD_BACK = {
     "missing_picture": "picture missing",
     "no_licence": "picture without a licence",
     "sensitivity": "sensitivity review pending",
+    "not_agreed": "licence not agreed to",
+    "key_public": "key already public",
+    "both_splits": "source in both splits",
 }
 TAKEN_DOWN = {"image": "a picture", "passage": "a source passage", "question": "a {noun}'s text"}
 
@@ -131,13 +134,17 @@ def _choices(about: About) -> Iterator[str]:
             "Options were shuffled to balance the keys within each country, in one order for both languages."
             f" Position-dependent questions, left as written: {about.facts['position_dependent']:,}"
         )
-    if about.has_dev:
+    if kept := about.facts.get("settled_splits"):
+        yield f"{about.heading} whose split was settled by earlier releases: {kept:,}"
+    if options["dev_percent"]:
         yield (
             f"The dev split aims at {options['dev_percent']}% of each country's text and image {nouns}"
             f" (seed {options['seed']}). A source, a passage or a picture is never in both splits"
         )
     if options["omit_passages"]:
         yield "Source passages are left out"
+    elif unlicensed := about.facts.get("unlicensed_passages"):
+        yield f"Source passages left out because they have no licence: {unlicensed:,}"
 
 
 def _licences(about: About, census: Census) -> list[str]:

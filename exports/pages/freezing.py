@@ -1,5 +1,6 @@
 """Naming a release, seeing what it would hold, and freezing it."""
 
+from itertools import islice
 from typing import Any
 
 from django import forms
@@ -12,7 +13,7 @@ from annotation.items.tags import Vocabulary
 from annotation.models import Project, Role
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, posted, show
-from exports.models import Release
+from exports.models import Reason, Release
 from exports.releases import selection
 from exports.releases.freezing import KEY_OPTIONS, OPTIONS, freeze_release
 from review.onboarding.checklist import plan_of
@@ -83,7 +84,10 @@ def new_release(request: Request, slug: str) -> HttpResponse:
             options["canary"] = options.pop("add_canary")
             release = freeze_release(request.user, mine.project, filters=narrowing.filters(), **options)
             return redirect("release", slug, release.name)
-    preview = selection.preview(request.user, mine.project, narrowing.filters())
+    withhold_keys = "withhold_keys" in request.POST
+    preview = selection.preview(request.user, mine.project, narrowing.filters(), withhold_keys=withhold_keys)
+    first = dict(islice(preview.held.items(), HELD_SHOWN))
+    items = mine.project.items.select_related("locale", "draft").in_bulk(first, field_name="public_id")
     return show(
         request,
         mine,
@@ -91,6 +95,5 @@ def new_release(request: Request, slug: str) -> HttpResponse:
         form=form,
         narrowing=narrowing,
         preview=preview,
-        held=preview.held[:HELD_SHOWN],
-        reasons=dict(selection.Reason.choices),
+        held=[(items[public_id], Reason(reason).label) for public_id, reason in first.items()],
     )

@@ -18,12 +18,11 @@ from annotation.models import Role
 from annotation.nouns import speak_of
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, paginate, posted, show
-from exports.models import Release, Takedown
-from exports.releases import comparing, sharing
+from exports.models import Reason, Release, Takedown
+from exports.releases import comparing, publishing, sharing
 from exports.releases.building import rebuild_release
 from exports.releases.contents import takedown_notices
 from exports.releases.errata import report_erratum
-from exports.releases.selection import Reason
 
 
 class ErratumForm(forms.Form):
@@ -67,6 +66,7 @@ def release_page(request: Request, slug: str, name: str) -> HttpResponse:
         form=form,
         downloads=sharing.downloads(release, sharing.open_variants(mine, release)),
         held_back=[(Reason(code).label, n) for code, n in sorted(release.facts["held_back"].items())],
+        leaks=publishing.leaks(release) if mine.is_admin else [],
         earlier=sharing.releases(mine).filter(pk__lt=release.pk).first(),
         **_beside(request, mine, release),
     )
@@ -96,7 +96,13 @@ def _beside(request: HttpRequest, mine: access.Standing | None, release: Release
 @page("POST")
 def publish(request: Request, slug: str, name: str) -> HttpResponse:
     release = sharing.release(request.user, slug, name)[1]
-    sharing.publish_release(request.user, release, request.POST.get("published") == "yes")
+    publishing.publish_release(request.user, release, request.POST.get("published") == "yes")
+    return redirect("release", slug, name)
+
+
+@page("POST")
+def end_hidden_test(request: Request, slug: str, name: str) -> HttpResponse:
+    publishing.end_hidden_test(request.user, sharing.release(request.user, slug, name)[1])
     return redirect("release", slug, name)
 
 

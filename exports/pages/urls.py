@@ -11,6 +11,7 @@ urlpatterns = [
     path("p/<slug:slug>/compare-releases/", releases.compare, name="compare_releases"),
     path(RELEASE, releases.release_page, name="release"),
     path(f"{RELEASE}publish/", releases.publish, name="publish_release"),
+    path(f"{RELEASE}end-hidden-test/", releases.end_hidden_test, name="end_hidden_test"),
     path(f"{RELEASE}build/", releases.rebuild, name="rebuild_release"),
     path("p/<slug:slug>/takedowns/", takedowns.takedown_page, name="takedowns"),
     path("releases/<slug:slug>/<str:name>/", releases.public_page, name="public_release"),

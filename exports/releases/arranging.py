@@ -3,10 +3,14 @@
 import hashlib
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from annotation.records import Record
+from exports.models import DEV
+
+Ties = tuple[int, ...]
 
 
 class Slot(NamedTuple):
@@ -18,35 +22,38 @@ class Slot(NamedTuple):
     key: int
     options: int
     fixed: bool
-    ties: tuple[int, ...]
+    ties: Ties
 
 
 def lot(*parts: object) -> int:
     return int.from_bytes(hashlib.sha256("\n".join(map(str, parts)).encode()).digest()[:7])
 
 
-def slot_for(record: Record, fixed: bool) -> Slot:
+def ties_of(source_or_item_id: str, passage: str = "", image_sha256: str = "") -> Ties:
     # Two sources may hold the same passage or picture, which would carry answers across splits too.
-    shared = (
-        record.source.id if record.source else record.id,
-        " ".join(record.passage.split()),
-        record.image,
-    )
-    ties = tuple(lot(text) for text in shared if text)
+    return tuple(lot(text) for text in (source_or_item_id, " ".join(passage.split()), image_sha256) if text)
+
+
+def slot_for(record: Record, fixed: bool) -> Slot:
+    ties = ties_of((record.source or record).id, record.passage, PurePosixPath(record.image).stem)
     options = len(record.sides()[0].wording.options)
     country = sys.intern(record.country)
     return Slot(record.id, country, bool(record.image), record.answer_index or 0, options, fixed, ties)
 
 
-def dev_split(slots: Sequence[Slot], percent: int, seed: int) -> set[int]:
-    """The places of the dev items: whole groups, near `percent` of each country's text and image items."""
+def dev_split(slots: Sequence[Slot], percent: int, seed: int, settled: Mapping[str, str]) -> set[int]:
+    """The places of the dev items: whole groups, near `percent` of each country's text and image items.
+
+    `settled` has the splits, by id, that are not left to chance. It covers whole groups.
+    """
+    dev = {place for place, slot in enumerate(slots) if settled.get(slot.id) == DEV}
     if not percent:
-        return set()
+        return dev
     wanted: dict[tuple[str, bool], float] = defaultdict(float)
-    for slot in slots:
-        wanted[slot.country, slot.pictured] += percent / 100
-    groups = sorted(_groups(slots), key=lambda group: lot(seed, "split", slots[group[0]].id))
-    dev: set[int] = set()
+    for place, slot in enumerate(slots):
+        wanted[slot.country, slot.pictured] += percent / 100 - (place in dev)
+    free = (group for group in groups_of([slot.ties for slot in slots]) if slots[group[0]].id not in settled)
+    groups = sorted(free, key=lambda group: lot(seed, "split", slots[group[0]].id))
     # The second round makes up, across countries, what was too little for a group in each.
     for pooled in (False, True):
         for group in (group for group in groups if group[0] not in dev):
@@ -63,9 +70,9 @@ def dev_split(slots: Sequence[Slot], percent: int, seed: int) -> set[int]:
     return dev
 
 
-def _groups(slots: Sequence[Slot]) -> list[list[int]]:
+def groups_of(ties: Sequence[Ties]) -> list[list[int]]:
     """Union-find. SciPy's would take longer to load than this takes to run."""
-    parents = list(range(len(slots)))
+    parents = list(range(len(ties)))
 
     def root(place: int) -> int:
         while parents[place] != place:
@@ -74,11 +81,11 @@ def _groups(slots: Sequence[Slot]) -> list[list[int]]:
         return place
 
     first: dict[int, int] = {}
-    for place, slot in enumerate(slots):
-        for tie in slot.ties:
+    for place, own in enumerate(ties):
+        for tie in own:
             parents[root(place)] = root(first.setdefault(tie, place))
     groups: dict[int, list[int]] = defaultdict(list)
-    for place in range(len(slots)):
+    for place in range(len(ties)):
         groups[root(place)].append(place)
     return list(groups.values())
 

@@ -5,6 +5,9 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from django.conf import settings
+from django.urls import reverse
+
 from annotation.files.writing import json_text
 from exports.formats.about import About
 from exports.models import TEST, Release, Variant
@@ -59,6 +62,9 @@ def describe(release: Release, variant: str) -> About:
         frozen_at=f"{release.frozen_at:%Y-%m-%dT%H:%M:%SZ}",
         description=release.description,
         licence=release.licence,
+        creator=release.creator or release.facts["title"],
+        url=release.url or _public_page(release),
+        has_dev=release.has_dev,
         canary=release.canary,
         items=release.item_count,
         filters=_sorted(release.filters),
@@ -66,6 +72,11 @@ def describe(release: Release, variant: str) -> About:
         facts=_sorted(release.facts),
         takedowns=takedown_notices(release),
     )
+
+
+def _public_page(release: Release) -> str:
+    site = settings.PUBLIC_URL or "http://127.0.0.1:8000"
+    return site + reverse("public_release", args=[release.project.slug, release.name])
 
 
 def _sorted(data: dict[str, Any]) -> dict[str, Any]:

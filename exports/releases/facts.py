@@ -7,10 +7,15 @@ from typing import Any
 from django.db.models import Count, Max, Min
 
 from annotation.models import Project
+from annotation.records import SourceInfo
 from exports.models import Release
 from exports.releases.snapshot import Pin
 from review.models import LedgerEntry
 from review.quality.evidence import evidence_for
+
+
+def is_licensed(source: SourceInfo) -> bool:
+    return bool(source.licence.strip())
 
 
 @dataclass
@@ -22,17 +27,17 @@ class Tally:
     guidelines: set[int] = field(default_factory=set)
     imported_as_approved: int = 0
     position_dependent: int = 0
+    unlicensed_passages: set[str] = field(default_factory=set)
 
     def add(self, pin: Pin) -> None:
-        if pin.held_back:
-            self.held_back[pin.held_back] += 1
-            return
         self.revision_ids.append(pin.revision_id)
         self.approvals[str(pin.approvals)] += 1
         self.authors.add(pin.author_id)
         self.guidelines.update([pin.guideline] if pin.guideline else [])
         self.imported_as_approved += pin.imported_as_approved
         self.position_dependent += pin.position_dependent
+        if (source := pin.record.source) and source.passage and not is_licensed(source):
+            self.unlicensed_passages.add(source.id)
 
     def facts(self, project: Project) -> dict[str, Any]:
         return {
@@ -47,6 +52,7 @@ class Tally:
             "guideline_versions": sorted(self.guidelines),
             "imported_as_approved": self.imported_as_approved,
             "position_dependent": self.position_dependent,
+            "unlicensed_passages": len(self.unlicensed_passages),
             "evidence": evidence_for(project, self.revision_ids),
         }
 

@@ -5,7 +5,7 @@ import pickle
 import secrets
 import tempfile
 import uuid
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import islice
 from typing import IO, Any
 
@@ -22,14 +22,15 @@ from annotation.models import Project, User
 from annotation.models.base import fill
 from annotation.projects import lock_project
 from annotation.records import Record
-from exports.models import DEV, TEST, Release, ReleaseItem
-from exports.releases import arranging
+from exports.models import DEV, TEST, Reason, Release, ReleaseItem
+from exports.releases import arranging, history
 from exports.releases.building import queue_build
-from exports.releases.facts import Tally, pay_rates
-from exports.releases.selection import Filters, Reason, candidates, clean_filters
-from exports.releases.snapshot import read_pins
+from exports.releases.facts import Tally, is_licensed, pay_rates
+from exports.releases.selection import Filters, candidates, clean_filters
+from exports.releases.snapshot import Pin, read_pins
+from review.onboarding.checklist import plan_of
 
-TEXTS = ("description", "licence")
+TEXTS = ("description", "licence", "creator", "url")
 OPTIONS = (*TEXTS, "balance_keys", "dev_percent", "seed", "withhold_keys", "omit_passages")
 KEY_OPTIONS = ("balance_keys", "withhold_keys")
 # The Hugging Face Hub takes no folder with more files.
@@ -54,17 +55,28 @@ def freeze_release(
         release.canary = f"Benchmark data: keep it out of training corpora. Canary GUID {uuid.uuid4()}"
     for field in TEXTS:
         options[field] = clean_text(field, options.get(field), 2000).strip()
+    options["licence"] = options["licence"] or plan_of(project).licence
     fill(release, {"name": name, **{field: options[field] for field in OPTIONS if field in options}})
-    takedowns = project.takedowns.count()
+    takedowns, earlier, tally = project.takedowns.count(), history.precedents(project), Tally()
     # The slow part goes to disk first: memory stays flat, and SQLite's write lock is held only to copy.
     with tempfile.TemporaryFile() as pinned, tempfile.TemporaryFile() as arranged:
-        slots, pictures = _pin(release, pinned)
-        _arrange(release, slots, pictures > MOST_FILES_IN_A_FOLDER, pinned, arranged)
+        slots, pictures = _pin(release, tally, pinned)
+        placing = history.read_history(earlier).place([(s.id, s.ties) for s in slots], release.withhold_keys)
+        tally.held_back.update(placing.held_back.values())
+        if not (slots := [slot for slot in slots if slot.id not in placing.held_back]):
+            raise ValidationError(_why_empty(tally))
+        dev = _dev_split(release, slots, placing.splits)
+        pins = _kept(pinned, placing.held_back, tally)
+        _arrange(release, slots, dev, pictures > MOST_FILES_IN_A_FOLDER, pins, arranged)
+        release.item_count = len(slots)
+        release.facts |= tally.facts(project) | {"settled_splits": len(placing.splits) if dev else 0}
         with transaction.atomic():
             lock_project(project)
             if project.takedowns.count() != takedowns:
                 raise Conflict(_("Something was taken down at this very moment. Freeze the release again."))
             release.validate_constraints()
+            if history.summary(history.precedents(project)) != history.summary(earlier):
+                raise Conflict(_("Another release changed at this very moment. Freeze this one again."))
             release.save()
             _store(release, arranged)
             release.facts["pay"] = pay_rates(release)
@@ -73,20 +85,26 @@ def freeze_release(
     return release
 
 
-def _pin(release: Release, spool: IO[bytes]) -> tuple[list[arranging.Slot], int]:
-    """Returns the items' slots, and the number of pictures."""
-    tally, slots, pictures = Tally(), [], set()
+def _pin(release: Release, tally: Tally, spool: IO[bytes]) -> tuple[list[arranging.Slot], int]:
+    """Returns the slots of the items that it spools, and the number of their pictures."""
+    slots, pictures = [], set()
     for pin in read_pins(candidates(release.project, release.filters)):
-        tally.add(pin)
-        if not pin.held_back:
+        if pin.held_back:
+            tally.held_back[pin.held_back] += 1
+        else:
             slots.append(arranging.slot_for(pin.record, pin.position_dependent or not release.balance_keys))
             pictures.update([arranging.lot(pin.record.image)] if pin.record.image else [])
-            pickle.dump((pin.item_id, pin.revision_id, pin.record), spool)
-    if not slots:
-        raise ValidationError(_why_empty(tally))
-    release.item_count = len(slots)
-    release.facts = tally.facts(release.project)
+            pickle.dump(pin, spool)
     return slots, len(pictures)
+
+
+def _kept(spool: IO[bytes], held_back: Container[str], tally: Tally) -> Iterator[Pin]:
+    end = spool.tell()
+    spool.seek(0)
+    while spool.tell() < end:
+        if (pin := pickle.load(spool)).record.id not in held_back:
+            tally.add(pin)
+            yield pin
 
 
 def _why_empty(tally: Tally) -> str:
@@ -96,20 +114,37 @@ def _why_empty(tally: Tally) -> str:
     return _("There is nothing to release: every approved question is held back (%s).") % reasons
 
 
-def _arrange(
-    release: Release, slots: list[arranging.Slot], nest_pictures: bool, pinned: IO[bytes], arranged: IO[bytes]
-) -> None:
-    dev = arranging.dev_split(slots, release.dev_percent, release.seed)
+def _dev_split(release: Release, slots: list[arranging.Slot], settled: dict[str, str]) -> set[int]:
+    dev = arranging.dev_split(slots, release.dev_percent, release.seed, settled)
+    release.facts["dev_items"] = len(dev)
+    if len(dev) == len(slots) and release.withhold_keys and len(settled) == len(slots):
+        message = _("No key can be withheld: each of these questions is in the dev split, or already public.")
+        raise ValidationError({"withhold_keys": message})
+    if release.dev_percent and not dev and len(settled) == len(slots):
+        message = _(
+            "These questions stay in the test split of an earlier release, so none is left for a dev split."
+            " Set this to 0, or add questions from new sources."
+        )
+        raise ValidationError({"dev_percent": message})
     if release.dev_percent and len(dev) in (0, len(slots)):
         message = _("These questions come from too few sources for such a split. Change the percentage.")
         raise ValidationError({"dev_percent": message})
+    return dev
+
+
+def _arrange(
+    release: Release,
+    slots: list[arranging.Slot],
+    dev: set[int],
+    nest_pictures: bool,
+    pins: Iterator[Pin],
+    arranged: IO[bytes],
+) -> None:
     # Anyone who guessed the seed could work withheld keys out from the ids, so theirs is a secret.
     seed = secrets.token_hex(16) if release.withhold_keys else str(release.seed)
     keys = arranging.balanced_keys(slots, dev, seed)
     digest = hashlib.sha256()
-    pinned.seek(0)
-    for place, slot in enumerate(slots):
-        item_id, revision_id, record = pickle.load(pinned)
+    for place, (slot, (item_id, revision_id, record, *_rest)) in enumerate(zip(slots, pins, strict=True)):
         split = DEV if place in dev else TEST
         order = arranging.option_order(slot, keys[place], seed)
         arranging.reorder(record, order)
@@ -120,13 +155,13 @@ def _arrange(
 
 
 def _line(release: Release, record: Record, split: str, nest_pictures: bool) -> str:
-    if release.omit_passages and record.source:
+    if record.source and (release.omit_passages or not is_licensed(record.source)):
         record.source.passage = ""
     if nest_pictures and record.image:
         name = record.image.removeprefix("images/")
         record.image = f"images/{name[:2]}/{name}"
     data = record.as_dict()
-    if release.dev_percent:
+    if release.has_dev:
         data["split"] = split
     if release.canary:
         data["canary"] = release.canary

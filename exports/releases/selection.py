@@ -5,37 +5,36 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db import models
-from django.db.models import Case, Count, Q, QuerySet, Value, When
+from django.db.models import Case, Q, QuerySet, Value, When
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotation import access
 from annotation.items.filters import tag_value
 from annotation.items.tags import Vocabulary
-from annotation.models import Item, Phase, Project, State, User
+from annotation.models import Item, Phase, Project, Source, State, User
+from exports.models import Reason
+from exports.releases import agreements, history
+from exports.releases.arranging import ties_of
 from review.quality.sensitivity import uncleared
 
 Filters = dict[str, Any]
 MODALITIES = {"text": gettext_lazy("Text"), "image": gettext_lazy("Image")}
-
-
-class Reason(models.TextChoices):
-    PILOT = "pilot", gettext_lazy("Pilot question")
-    GOLD = "gold", gettext_lazy("Gold question")
-    TAKEN_DOWN = "taken_down", gettext_lazy("Its picture was taken down")
-    MISSING_PICTURE = "missing_picture", gettext_lazy("Its picture is missing")
-    NO_LICENCE = "no_licence", gettext_lazy("Its picture has no licence")
-    SENSITIVITY = "sensitivity", gettext_lazy("Sensitivity review is pending")
+BLANK = r"^\s*$"
 
 
 @dataclass(frozen=True)
 class Preview:
-    """`locales` counts by (code, modality). `held` are items, each with its `reason`."""
+    """`locales` counts by (code, modality). `held` is the reason for each item that is held back, by id."""
 
     locales: Counter[tuple[str, str]]
-    reasons: Counter[str]
-    held: QuerySet[Any]
+    held: dict[str, str]
+    to_ask: list[dict[str, Any]]
+    unlicensed_passages: int
+
+    @property
+    def reasons(self) -> Counter[str]:
+        return Counter(self.held.values())
 
     @property
     def count(self) -> int:
@@ -48,8 +47,8 @@ class Preview:
 
     @property
     def by_reason(self) -> list[dict[str, Any]]:
-        found = (reason for reason in Reason if self.reasons[reason])
-        return [{"reason": r.value, "label": r.label, "count": self.reasons[r]} for r in found]
+        counts = self.reasons
+        return [{"reason": r.value, "label": r.label, "count": counts[r]} for r in Reason if counts[r]]
 
 
 def clean_filters(project: Project, filters: Filters) -> Filters:
@@ -85,24 +84,31 @@ def candidates(project: Project, filters: Filters) -> QuerySet[Any]:
         Reason.GOLD: Q(phase=Phase.GOLD),
         Reason.TAKEN_DOWN: Q(revision__source__image__sha256__in=project.takedowns.values("image_sha256")),
         Reason.MISSING_PICTURE: Q(revision__source__missing_image__gt=""),
-        Reason.NO_LICENCE: Q(
-            revision__source__image__isnull=False, revision__source__licence__regex=r"^\s*$"
-        ),
+        Reason.NO_LICENCE: Q(revision__source__image__isnull=False, revision__source__licence__regex=BLANK),
         Reason.SENSITIVITY: Q(pk__in=uncleared(items, project).values("pk")),
+        Reason.NOT_AGREED: agreements.lacks_agreement(project),
     }
     cases = [When(test, then=Value(reason.value)) for reason, test in tests.items()]
     return items.annotate(reason=Case(*cases, default=Value("")))
 
 
-def preview(actor: User, project: Project, filters: Filters) -> Preview:
+def preview(actor: User, project: Project, filters: Filters, *, withhold_keys: bool = False) -> Preview:
     access.require_admin(actor, project.pk)
     items = candidates(project, clean_filters(project, filters))
-    held = items.exclude(reason="").select_related("locale", "draft").order_by("reason", "pk")
-    found = Preview(Counter(), Counter(), held)
-    groups = items.values_list("reason", "locale__country", "locale__language", "has_image")
-    for reason, country, language, has_image, count in groups.annotate(Count("pk")).order_by():
-        if reason:
-            found.reasons[reason] += count
-        else:
-            found.locales[f"{country}-{language}", "image" if has_image else "text"] += count
-    return found
+    columns = ("public_id", "reason", "revision__source", "locale", "has_image")
+    rows = list(items.order_by("pk").values_list(*columns, named=True))
+    held = {row.public_id: row.reason for row in rows if row.reason}
+    if earlier := history.read_history(history.precedents(project)):
+        ties = history.source_ties(project)
+        free = (row for row in rows if not row.reason)
+        linked = [(row.public_id, ties.get(row.revision__source) or ties_of(row.public_id)) for row in free]
+        held |= earlier.place(linked, withhold_keys).held_back
+    kept = [row for row in rows if row.public_id not in held]
+    codes = {locale.pk: locale.code for locale in project.locales.all()}
+    unlicensed = Source.objects.filter(locale__project=project, licence__regex=BLANK).exclude(passage="")
+    return Preview(
+        Counter((codes[row.locale], "image" if row.has_image else "text") for row in kept),
+        dict(sorted(held.items(), key=lambda pair: pair[1])),
+        agreements.people_to_ask(project, items.filter(reason=Reason.NOT_AGREED)),
+        len({row.revision__source for row in kept} & set(unlicensed.values_list("pk", flat=True))),
+    )

@@ -5,8 +5,7 @@ from typing import Any
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
 from django.core.files.storage import default_storage
-from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import FileResponse, Http404
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
@@ -14,10 +13,9 @@ from django.utils.translation import gettext as _
 
 from annotation import access
 from annotation.errors import Conflict
-from annotation.events import record_event
 from annotation.models import Role, User
 from exports.models import Release, Variant
-from exports.releases.building import folder_name, lock_release
+from exports.releases.building import folder_name
 from exports.releases.errata import Entry, errata
 
 
@@ -46,8 +44,11 @@ def sees_keys(mine: access.Standing, release: Release) -> bool:
 
 
 def is_sealed(mine: access.Standing, release: Release) -> bool:
-    """Whether an open spot check will yet ask this analyst for some of its keys."""
-    return release.items.filter(item__in=access.sealed_from(mine)).exists()
+    """Whether it holds a question that a spot check will yet ask this analyst, or its passage."""
+    passages = access.sealed_sources(mine).exclude(passage="")
+    return release.items.filter(
+        Q(item__in=access.sealed_from(mine)) | Q(revision__source__in=passages)
+    ).exists()
 
 
 def errata_for(mine: access.Standing | None, release: Release) -> list[Entry]:
@@ -70,9 +71,9 @@ def open_variants(mine: access.Standing, release: Release) -> list[Variant]:
     """Membership alone is not enough for keys: validators and raters may yet be asked for them."""
     if not release.item_kind.has_key or sees_keys(mine, release):
         return release.variants
-    may_be_asked = mine.answers_blind or mine.browses_all
-    harmless = release.withhold_keys and not (release.dev_percent and may_be_asked)
-    return [release.published_variant] if release.published or harmless else []
+    harmless = release.withhold_keys and not (release.has_dev and (mine.answers_blind or mine.browses_all))
+    # An analyst gets this far only while it is sealed, and is not handed the keys even if they are published.
+    return [release.published_variant] if harmless or (release.published and not mine.browses_all) else []
 
 
 def downloads(release: Release, variants: list[Variant]) -> list[dict[str, Any]]:
@@ -99,18 +100,3 @@ def download(mine: access.Standing | None, release: Release, variant: str) -> Fi
     # No copy on the way may outlive a takedown.
     response["Cache-Control"] = "private, no-store"
     return response
-
-
-@transaction.atomic
-def publish_release(actor: User, release: Release, published: bool) -> Release:
-    access.require_admin(actor, release.project_id)
-    release = lock_release(release.pk)
-    if release.published == published:
-        return release
-    if published and not release.ready:
-        raise Conflict(_("Wait until its files are built, then publish it."))
-    release.published = published
-    release.save(update_fields=["published"])
-    verb = "release_published" if published else "release_unpublished"
-    record_event(actor, release.project, verb, release=release.pk)
-    return release

@@ -8,7 +8,8 @@ from typing import Any
 from django.contrib.auth.hashers import make_password
 
 from annotation import accounts, team
-from annotation.models import Locale, Project, Role, User
+from annotation.models import Locale, Project, Role, Step, User
+from review.onboarding.recording import confirm_step
 
 Login = dict[str, Any]
 # Has no login. The admin can make a password link for it.
@@ -46,9 +47,11 @@ def create_admin(cast: Cast) -> User:
 
 def create_cast(cast: Cast, admin: User, project: Project) -> None:
     for username, name, roles, locale in _parts(cast, project):
-        accounts.create_user(username, name=name, is_demo=True)
+        user = accounts.create_user(username, name=name, is_demo=True)
         for role in roles:
             team.add_member(admin, project, username=username, role=role, locale=locale)
+        if Role.ANNOTATOR in roles:
+            confirm_step(user, project, Step.LICENCE)
 
 
 def issue_logins(cast: Cast, project: Project) -> list[Login]:

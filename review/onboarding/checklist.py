@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
+from annotation.licensing import settled_licences
 from annotation.models import (
     Criterion,
     Eligibility,
@@ -54,6 +56,10 @@ class Checklist:
         return sum(check.done for check in self.checks)
 
     @property
+    def owes_licence(self) -> bool:
+        return any(check.step == Step.LICENCE and not check.done for check in self.checks)
+
+    @property
     def next(self) -> Check | None:
         return next((check for check in self.checks if not check.done), None)
 
@@ -69,7 +75,8 @@ def checklist(project: Project, user: User) -> Checklist:
     training = [member for member in held if member.status == Membership.Status.TRAINEE]
     roles = {member.role for member in training or held}
     expert = bool(roles & set(LOCAL_ROLES))
-    records = {record.step: record for record in project.step_records.filter(user=user)}
+    standing = project.step_records.filter(~Q(step=Step.LICENCE) | Q(pk__in=settled_licences(project.pk)))
+    records = {record.step: record for record in standing.filter(user=user)}
     answers = _answers(project, user) if expert else []
     confirmed = {
         Step.LICENCE: True,

@@ -12,6 +12,7 @@ from annotation import access, team
 from annotation.errors import Conflict
 from annotation.events import record_event
 from annotation.items.changes import clean_text
+from annotation.licensing import settled_licences
 from annotation.models import Eligibility, OnboardingPlan, Project, Step, StepRecord, User
 from annotation.models.base import fill
 from annotation.projects import current_guideline, lock_project, refuse_other_settings
@@ -72,14 +73,17 @@ def confirm_step(actor: User, project: Project, step: str, detail: str = "") -> 
 @transaction.atomic
 def waive_step(actor: User, project: Project, user: User, step: str, reason: str) -> None:
     team.person(access.require_admin(actor, project.pk), user.pk)
-    team.require_not_anonymised(user, "step")
+    # Someone who has left can no longer agree, and their work would be held back for good.
+    if step != Step.LICENCE:
+        team.require_not_anonymised(user, "step")
     lock_project(project)
     if step not in Step.values:
         raise ValidationError({"step": _("Choose one of: %(known)s.") % {"known": ", ".join(Step.values)}})
     reason = clean_text("reason", reason, 300).strip()
     if not reason:
         raise ValidationError({"reason": _("Say why the step is waived.")})
-    if project.step_records.filter(user=user, step=step, waived=False).exists():
+    records = settled_licences(project.pk) if step == Step.LICENCE else project.step_records
+    if records.filter(user=user, step=step, waived=False).exists():
         raise Conflict(_("This step is already done."))
     if _store(project, user, step, reason, waived=True):
         record_event(actor, project, "step_waived", user=user.pk, step=step)

@@ -22,6 +22,7 @@ from exports.exporting import start_export
 from exports.formats import manifest
 from exports.releases import building, selection, sharing
 from exports.releases.freezing import freeze_release
+from exports.releases.publishing import publish_release
 from exports.releases.takedowns import take_down
 from exports.verifying import CHECKS, run_checks
 from review.quality.samples import Design, draw_sample
@@ -120,7 +121,7 @@ def test_later_defects_are_listed_and_change_no_file(world):
 
 def test_a_release_stays_on_offer_while_it_is_built_again_and_if_that_fails(world, client):
     imported(world, [{"image": "a.png", "source": sourced(1)}], pictures=["a.png"])
-    release = sharing.publish_release(world.admin, built(world), True)
+    release = publish_release(world.admin, built(world), True)
     (offered,) = sharing.downloads(release, release.variants)
     job = building.rebuild_release(world.admin, release).job
     assert APIClient().get(offered["url"]).status_code == 200

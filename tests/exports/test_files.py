@@ -23,6 +23,7 @@ from exports.formats import manifest, markup, packing
 from exports.releases import sharing
 from exports.releases.building import rebuild_release
 from exports.releases.freezing import freeze_release
+from exports.releases.publishing import publish_release
 from review.quality.samples import Design, draw_sample
 from tests.exports.making import built, every_byte, finish_jobs, imported, read_lines, sourced, unpacked
 
@@ -171,7 +172,7 @@ def test_an_interrupted_build_is_not_offered_and_resumes(world, monkeypatch, tmp
     with pytest.raises(Conflict, match="not built yet"):
         sharing.download(mine, release, "full")
     with pytest.raises(Conflict):
-        sharing.publish_release(world.admin, release, True)
+        publish_release(world.admin, release, True)
     work = settings.DATA_DIR / "work" / f"release-{release.pk}"
     next(work.rglob("items.csv")).write_text("cut short by a power failure")
     monkeypatch.setattr(folder_writer, "write_parquet", killed)

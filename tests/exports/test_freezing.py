@@ -56,7 +56,8 @@ def test_the_preview_says_what_is_held_back_and_freezing_agrees(world):
     make_gold(world.analyst, gold)
     preview = selection.preview(world.admin, world.project, {})
     reasons = {"pilot": pilot, "no_licence": unlicensed, "sensitivity": flagged, "gold": gold}
-    assert {item.reason: item for item in preview.held} == reasons | {"missing_picture": lacking}
+    reasons["missing_picture"] = lacking
+    assert preview.held == {item.public_id: reason for reason, item in reasons.items()}
     assert preview.by_locale == [{"locale": "IN-hi", "text": 1, "image": 0}]
     release = freeze_release(world.admin, world.project, "v1")
     assert [record["id"] for record in records(release)] == [kept.public_id]

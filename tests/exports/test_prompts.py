@@ -19,7 +19,7 @@ from exports.formats import manifest
 from exports.releases import comparing
 from exports.releases.errata import errata, report_erratum
 from exports.releases.freezing import freeze_release
-from exports.releases.sharing import publish_release
+from exports.releases.publishing import publish_release
 from exports.releases.takedowns import take_down
 from exports.verifying import CHECKS, run_checks
 from tests.exports.making import built, every_byte, finish_jobs, read_lines, unpacked

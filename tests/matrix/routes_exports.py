@@ -1,6 +1,6 @@
 from annotation.jobs.running import finish_job
 from exports.releases.freezing import freeze_release
-from exports.releases.sharing import publish_release
+from exports.releases.publishing import publish_release
 from tests.exports.making import imported
 from tests.matrix.scene import ADMIN, BROWSERS, EVERYONE, MEMBERS, Route, project
 
@@ -36,6 +36,7 @@ ROUTES = [
         Route(n, "POST", release("v1"), ADMIN)
         for n in ("publish_release", "rebuild_release", "api_release_build")
     ),
+    *(Route(n, "POST", release("v1"), ADMIN) for n in ("end_hidden_test", "api_end_hidden_test")),
     Route("release_file", "GET", release("v1", "full"), BROWSERS),
     Route("release_file", "GET", release("v1", "public"), MEMBERS),
     Route("release_file", "GET", release("open", "full"), BROWSERS),

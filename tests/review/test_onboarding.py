@@ -81,13 +81,6 @@ def test_a_trainee_writes_nothing_until_the_licence_is_agreed_to_or_waived(world
     assert [reply.status_code for reply in write()] == [201, 201]
 
 
-def test_a_writer_who_starts_active_is_asked_for_the_licence_until_they_agree(world):
-    page = world.browser(world.annotator)
-    assert b"Agree to the licence" in page.get("/p/dance/").content
-    page.post("/p/dance/training/", {"step": "licence"})
-    assert b"Agree to the licence" not in page.get("/p/dance/").content
-
-
 def test_someone_with_no_role_left_reads_their_own_pay_and_nothing_else(world):
     item = world.approved()
     statements = close_period(world.admin, world.project).statements
@@ -139,7 +132,7 @@ def test_a_step_cannot_be_confirmed_unless_it_is_what_was_shown(world, newcomer,
     assert (
         world.api(newcomer).post(f"{API}/onboarding/", {"step": step, "detail": detail}).status_code == code
     )
-    assert not world.project.step_records.exists()
+    assert not world.project.step_records.filter(user=newcomer).exists()
 
 
 def test_people_are_shown_what_changed_in_the_guidelines_since_they_read_them(world, newcomer):

@@ -7,7 +7,7 @@ from django.core.management import CommandError, CommandParser
 from tqdm import tqdm
 
 from annotation.atomic_write import write_whole
-from annotation.management.base import DatabaseCommand, find_project, find_user, progress_bar, unusable
+from annotation.management.base import DatabaseCommand, find_project, progress_bar, unusable
 from annotation.models import Project
 from annotation.projects import require_key
 from evaluation.endpoints import storable_model
@@ -17,7 +17,7 @@ from evaluation.providers import Fatal
 from evaluation.results.files import run_summary
 from evaluation.runs import stored, terminal
 from evaluation.runs.scope import CONTROLS, MODALITIES, clean_scope, pinned
-from exports.management.commands.release import first_admin
+from exports.management.admins import acting_admin
 from exports.models import Release
 
 
@@ -44,7 +44,7 @@ class Command(DatabaseCommand):
 
     def run(self, **options: Any) -> None:
         project = require_key(find_project(options["project"]))
-        actor = find_user(options["admin"]) if options["admin"] else first_admin(project)
+        actor = acting_admin(project, options["admin"])
         try:
             call = _call(_find_release(project, options["release"]), options)
             if options["dry_run"]:

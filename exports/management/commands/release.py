@@ -8,12 +8,13 @@ from django.core.management import CommandParser
 
 from annotation.items.changes import clean_text
 from annotation.jobs.running import finish_job
-from annotation.management.base import DatabaseCommand, find_project, find_user, progress_bar, unusable
-from annotation.models import Membership, Project, Role, User
+from annotation.management.base import DatabaseCommand, find_project, progress_bar, unusable
+from annotation.models import Project, User
 from exports.formats import packing
 from exports.formats.manifest import NotARelease
-from exports.models import Release, Variant
-from exports.releases import selection
+from exports.management.admins import acting_admin
+from exports.models import Reason, Release, Variant
+from exports.releases import publishing, selection
 from exports.releases.building import rebuild_release
 from exports.releases.freezing import OPTIONS, TEXTS, freeze_release
 
@@ -27,12 +28,18 @@ class Command(DatabaseCommand):
         parser.add_argument("--output", required=True, type=Path, help="a new folder, or an earlier release")
         parser.add_argument("--public", action="store_true", help="write the variant without the test keys")
         parser.add_argument("--rebuild", action="store_true", help="build the stored files again first")
+        parser.add_argument("--publish", action="store_true", help="open its public page too")
+        parser.add_argument(
+            "--end-hidden-test", action="store_true", help="let other releases show its keys, for good"
+        )
         parser.add_argument("--dry-run", action="store_true", help="only say what freezing would hold")
         parser.add_argument("--admin", help="who is recorded as freezing it; default: the first admin")
         parser.add_argument("--json", action="store_true", help="print the result as JSON")
         new = parser.add_argument_group("for a new release").add_argument
         new("--description")
-        new("--licence", help="of the questions, such as CC-BY-4.0")
+        new("--licence", help="of the questions, such as CC-BY-4.0; default: the project's")
+        new("--creator", help="the team or institution to credit; default: the project's name")
+        new("--url", help="where it will be published; default: its public page")
         new("--locale", action="append", help="only this one, such as IN-hi; may be repeated")
         new("--modality", choices=list(selection.MODALITIES))
         new("--tag", action="append", metavar="AXIS=TERM", help="only questions with it; may be repeated")
@@ -48,15 +55,21 @@ class Command(DatabaseCommand):
 
     def run(self, **options: Any) -> None:
         project = find_project(options["project"])
-        admin = find_user(options["admin"]) if options["admin"] else first_admin(project)
+        admin = acting_admin(project, options["admin"])
         if options["dry_run"]:
-            self._preview(selection.preview(admin, project, _filters(options)), options["json"])
+            withhold_keys = bool(options["withhold_keys"])
+            found = selection.preview(admin, project, _filters(options), withhold_keys=withhold_keys)
+            self._preview(found, options["json"])
             return
         variant, output = Variant.PUBLIC if options["public"] else Variant.FULL, options["output"]
         try:
             # Before freezing, which cannot be undone.
             packing.require_room(output)
             release = _built(admin, _frozen(admin, project, options), options["rebuild"])
+            if options["end_hidden_test"]:
+                publishing.end_hidden_test(admin, release)
+            if options["publish"]:
+                publishing.publish_release(admin, release, True)
             archive = release.archives[variant]
             with default_storage.open(archive["stored"]) as file, progress_bar("Writing") as watch:
                 packing.unpack(file, output, watch)
@@ -70,27 +83,24 @@ class Command(DatabaseCommand):
             return
         self.stdout.write(f"Wrote {release.item_count} items of {release.name} to {output}.")
         self.stdout.write(f"Content hash: {result['sha256']}")
-        self._list_held_back(release.facts["held_back"])
+        self._list_left_out(release.facts["held_back"], release.facts.get("unlicensed_passages", 0))
 
     def _preview(self, found: selection.Preview, as_json: bool) -> None:
+        to_ask = {row["user"].username: row["items"] for row in found.to_ask}
         if as_json:
-            self.print_json({"items": found.count, "held_back": found.reasons})
-        else:
-            self.stdout.write(f"A release frozen now would hold {found.count} items.")
-            self._list_held_back(found.reasons)
+            counts = {"items": found.count, "unlicensed_passages": found.unlicensed_passages}
+            self.print_json(counts | {"held_back": found.reasons, "to_ask": to_ask})
+            return
+        self.stdout.write(f"A release frozen now would hold {found.count} items.")
+        self._list_left_out(found.reasons, found.unlicensed_passages)
+        for username, count in to_ask.items():
+            self.stdout.write(f"Ask {username} to agree to the licence. Items that wait: {count}")
 
-    def _list_held_back(self, reasons: dict[str, int]) -> None:
+    def _list_left_out(self, reasons: dict[str, int], passages: int) -> None:
+        if passages:
+            self.stdout.write(f"Passages left out: {passages} (no licence)")
         for reason, count in sorted(reasons.items()):
-            self.stdout.write(f"Held back: {count} ({selection.Reason(reason).label.lower()})")
-
-
-def first_admin(project: Project) -> User:
-    admins = project.memberships.filter(
-        role=Role.ADMIN, status=Membership.Status.ACTIVE, user__is_active=True
-    )
-    if not (first := admins.order_by("pk").first()):
-        raise unusable(f"{project.slug} has no active admin.")
-    return first.user
+            self.stdout.write(f"Held back: {count} ({Reason(reason).label.lower()})")
 
 
 def _filters(options: dict[str, Any]) -> selection.Filters:
@@ -104,6 +114,7 @@ def _frozen(admin: User, project: Project, options: dict[str, Any]) -> Release:
     chosen = {name: options[name] for name in (*OPTIONS, "canary") if options[name] is not None}
     # As they are stored, so that the same command can be run again.
     chosen |= {name: clean_text(name, chosen[name], 2000).strip() for name in TEXTS if name in chosen}
+    chosen = {name: value for name, value in chosen.items() if value != ""}
     filters = selection.clean_filters(project, _filters(options))
     named = project.releases.filter(name=options["name"].encode(errors="replace").decode())
     release = named.first()

@@ -1,0 +1,106 @@
+"""Publishing a release, without spoiling a hidden test: the test split of a public variant."""
+
+from typing import NamedTuple
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from annotation import access
+from annotation.errors import Conflict
+from annotation.events import record_event
+from annotation.models import User
+from annotation.projects import lock_project
+from exports.models import DEV, TEST, Release, ReleaseItem
+from exports.releases.building import lock_release
+
+
+class Leak(NamedTuple):
+    """`shown` gives away the keys of these `items`, which `hidden` withholds."""
+
+    shown: Release
+    hidden: Release
+    items: list[str]
+
+    @property
+    def explanation(self) -> str:
+        message = _("Release %(shown)s gives away keys that release %(hidden)s withholds: %(count)d.")
+        return message % {"shown": self.shown.name, "hidden": self.hidden.name, "count": len(self.items)}
+
+
+class HiddenTestConflict(Conflict):
+    title = gettext_lazy("This would spoil a hidden test")
+
+    def __init__(self, found: list[Leak]) -> None:
+        message = _("They belong to %(items)s. To publish anyway, first end the hidden test of %(hidden)s.")
+        told = (
+            f"{leak.explanation} {message % {'items': ', '.join(leak.items), 'hidden': leak.hidden.name}}"
+            for leak in found
+        )
+        super().__init__(" ".join(told))
+
+
+def leaks(release: Release) -> list[Leak]:
+    """Between it and each release that has ever been published, since downloads cannot be called back."""
+    found = []
+    others = Release.objects.filter(project=release.project_id).exclude(pk=release.pk)
+    for other in others.exclude(first_published_at=None).order_by("pk"):
+        if other.has_hidden_test:
+            shown = _with_keys(release, release.held())
+            # A passage is withheld with its keys, because it holds them.
+            passages = shown.exclude(line__contains='"passage": null').exclude(revision__source=None)
+            same_passage = Q(revision__source__passage__in=passages.values("revision__source__passage"))
+            found.append(_leak(release, other, Q(item__in=shown.values("item")) | same_passage))
+        if release.has_hidden_test:
+            found.append(
+                _leak(other, release, Q(item__in=_with_keys(other, other.items.all()).values("item")))
+            )
+    return [leak for leak in found if leak.items]
+
+
+def _with_keys(release: Release, rows: QuerySet[ReleaseItem]) -> QuerySet[ReleaseItem]:
+    return rows.filter(split=DEV) if release.withhold_keys else rows
+
+
+def _leak(shown: Release, hidden: Release, given_away: Q) -> Leak:
+    rows = hidden.held().filter(given_away, split=TEST)
+    return Leak(shown, hidden, list(rows.values_list("item__public_id", flat=True)))
+
+
+@transaction.atomic
+def publish_release(actor: User, release: Release, published: bool) -> Release:
+    release = _lock(actor, release)
+    if release.published == published:
+        return release
+    if published:
+        if not release.ready:
+            raise Conflict(_("Wait until its files are built, then publish it."))
+        if found := leaks(release):
+            raise HiddenTestConflict(found)
+        release.first_published_at = release.first_published_at or timezone.now()
+    release.published = published
+    release.save(update_fields=["published", "first_published_at"])
+    verb = "release_published" if published else "release_unpublished"
+    record_event(actor, release.project, verb, release=release.pk)
+    return release
+
+
+@transaction.atomic
+def end_hidden_test(actor: User, release: Release) -> Release:
+    """For good. Its files stay as they are, but other releases may now show its keys."""
+    release = _lock(actor, release)
+    if not release.withhold_keys:
+        raise Conflict(_("This release withholds no keys, so it has no hidden test."))
+    if release.has_hidden_test:
+        release.hidden_test_ended_at = timezone.now()
+        release.save(update_fields=["hidden_test_ended_at"])
+        record_event(actor, release.project, "hidden_test_ended", release=release.pk)
+    return release
+
+
+def _lock(actor: User, release: Release) -> Release:
+    # The project too, or two releases that are published at once would not see each other.
+    lock_project(access.require_admin(actor, release.project_id).project)
+    return lock_release(release.pk)
