@@ -12,7 +12,6 @@ from django.db import connection, models
 Values = dict[str, Any]
 # Under the limit of every SQLite that Django supports.
 MAX_PARAMETERS = 999
-CACHE_KILOBYTES = 32_000
 _dumps = json.JSONEncoder(check_circular=False).encode
 
 
@@ -61,23 +60,6 @@ def insert_tuples(
             elif returning:
                 keys += range(cursor.lastrowid - len(chunk) + 1, cursor.lastrowid + 1)
     return keys
-
-
-@contextmanager
-def larger_cache() -> Iterator[None]:
-    """With its usual 2 MB, SQLite writes out and reads back the same index pages many times a chunk."""
-    if connection.vendor != "sqlite":
-        yield
-        return
-    with connection.cursor() as cursor:
-        cursor.execute("PRAGMA cache_size")
-        (size,) = cursor.fetchone()
-        cursor.execute(f"PRAGMA cache_size=-{CACHE_KILOBYTES}")
-    try:
-        yield
-    finally:
-        if connection.connection:
-            connection.connection.execute(f"PRAGMA cache_size={size}")
 
 
 @contextmanager

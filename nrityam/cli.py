@@ -1,6 +1,5 @@
 """The `nrityam` command, which is also `manage.py`."""
 
-import gc
 import io
 import os
 import sys
@@ -21,8 +20,6 @@ def main() -> None:
         # Questions come in every script, whatever the terminal's code page is.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    # Loading code and rows makes many objects and few cycles, so frequent collections only take time.
-    gc.set_threshold(50_000)
     try:
         run(sys.argv[1:])
     except ImproperlyConfigured as error:
@@ -33,9 +30,6 @@ def main() -> None:
     except BrokenPipeError:
         # The reader, such as `head`, has had enough. Keep the final flush from complaining too.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    finally:
-        # Spares the exit a last walk over everything.
-        gc.freeze()
 
 
 def run(arguments: list[str]) -> None:

@@ -2,6 +2,7 @@
 
 import zipfile
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -19,7 +20,7 @@ from annotation.schema import refuse_newer
 from exports.verifying.storage import promised_files
 from nrityam.backup import archive, tables
 from nrityam.bucket_owner import OWNER
-from nrityam.leftovers import clear_stale
+from nrityam.leftovers import clear_stale, cleared_if_killed
 
 # Made again when they are asked for.
 NOT_KEPT = ("renditions",)
@@ -36,8 +37,11 @@ class Saved(NamedTuple):
 def save_backup(path: Path, watch: Watcher) -> Saved:
     """The file appears whole or not at all, and only its owner can read it."""
     clear_stale(path.parent.glob(f"{UNFINISHED}*{PARTIAL}"))
-    with replacing(path, private=True, prefix=UNFINISHED) as partial, partial.open("wb") as file:
-        return _write_settled(file, watch)
+    # In this order, so that the file is moved into place before its note is cleared.
+    with ExitStack() as noted, replacing(path, private=True, prefix=UNFINISHED) as partial:
+        noted.enter_context(cleared_if_killed(partial))
+        with partial.open("wb") as file:
+            return _write_settled(file, watch)
 
 
 def _write_settled(file: IO[bytes], watch: Watcher) -> Saved:

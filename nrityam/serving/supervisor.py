@@ -6,6 +6,9 @@ import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock
 
 # -P keeps the working directory's files from shadowing our packages.
 COMMAND = [sys.executable, "-P", "-m", "nrityam", "worker", "--attached"]
@@ -15,9 +18,10 @@ logger = logging.getLogger(__name__)
 
 
 @contextmanager
-def running_worker() -> Iterator[None]:
+def running_worker(folder: str) -> Iterator[None]:
+    """`folder` is this process's own."""
     stop = threading.Event()
-    keeper = threading.Thread(target=_keep_alive, args=[stop], daemon=True)
+    keeper = threading.Thread(target=_keep_alive, args=[stop, Path(folder, "parent.lock")], daemon=True)
     keeper.start()
     try:
         yield
@@ -26,23 +30,25 @@ def running_worker() -> Iterator[None]:
         keeper.join(10)
 
 
-def _keep_alive(stop: threading.Event) -> None:
+def _keep_alive(stop: threading.Event, lock: Path) -> None:
     while not stop.is_set():
-        # The child exits when this pipe closes, so it cannot outlive us even if we are killed.
-        with subprocess.Popen(COMMAND, stdin=subprocess.PIPE, start_new_session=True) as child:
-            while child.poll() is None:
-                if stop.wait(0.2):
-                    _stop(child)
-                    return
+        # The child exits once it can take this lock, so it cannot outlive us even if we are killed.
+        with FileLock(lock):
+            child = subprocess.Popen([*COMMAND, lock], stdin=subprocess.DEVNULL, start_new_session=True)
+            while child.poll() is None and not stop.wait(0.2):
+                pass
+        if stop.is_set():
+            _await_exit(child)
+            return
         # With 0, it has made way for a fresh one.
         if child.returncode:
             logger.warning("The worker exited with code %s. Starting another.", child.returncode)
         stop.wait(RESTART_SECONDS)
 
 
-def _stop(child: "subprocess.Popen[bytes]") -> None:
+def _await_exit(child: "subprocess.Popen[bytes]") -> None:
     try:
-        # Closing its input has it hand its jobs back.
-        child.communicate(timeout=5)
+        # It hands its jobs back first.
+        child.wait(5)
     except subprocess.TimeoutExpired:
         child.kill()

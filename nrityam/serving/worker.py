@@ -6,30 +6,33 @@ import time
 from collections.abc import Sequence
 
 from django.conf import settings
+from filelock import FileLock
 
 from annotation.jobs.chores import CHORE_SECONDS, run_chores
 from annotation.jobs.queue import broker_queue, due, sweep
 from annotation.jobs.running import jobs_under_way, record_failures, run_job
 from annotation.models.jobs import Heartbeat
-from nrityam.leftovers import STALE_SECONDS, clear_leftovers
+from nrityam.leftovers import STALE_SECONDS, clear_leftovers, clear_scratch
 from nrityam.serving.background import broker_answers, leave, repeat, start_celery
 
 KEEP_MODEL_SECONDS = 30
 
 
-def run_worker(queues: Sequence[str], *, attached: bool) -> None:
+def run_worker(queues: Sequence[str], *, parent_lock: str | None) -> None:
+    """`parent_lock` is a file that the `serve` which started this worker holds a lock on."""
     from celery.signals import worker_shutting_down
 
     # Otherwise they are beat's to call for.
-    does_chores = attached or not settings.REDIS_URL
+    does_chores = bool(parent_lock) or not settings.REDIS_URL
     app = start_celery([*queues, Heartbeat.Duty.CHORES] if does_chores else queues)
     worker_shutting_down.connect(leave)
-    if attached:
-        threading.Thread(target=_exit_with_parent, daemon=True).start()
+    if parent_lock:
+        threading.Thread(target=_exit_with_parent, args=[parent_lock], daemon=True).start()
         repeat(Replacement().leave_if_due, 0.25)
     if does_chores:
         repeat(run_chores, CHORE_SECONDS, first_after=CHORE_SECONDS)
     # No chore, since each machine has leftovers of its own.
+    repeat(clear_scratch, CHORE_SECONDS, first_after=CHORE_SECONDS)
     repeat(clear_leftovers, STALE_SECONDS, first_after=CHORE_SECONDS)
     repeat(record_failures, 1)
     # With Redis, the web process sends the messages and the sweep only picks up what was lost.
@@ -75,6 +78,9 @@ class Replacement:
                 leave()
 
 
-def _exit_with_parent() -> None:
-    sys.stdin.buffer.read()
-    leave()
+def _exit_with_parent(lock: str) -> None:
+    # Not a read of a pipe: on Windows, a thread blocked on standard input stalls the import of NumPy.
+    try:
+        FileLock(lock).acquire(poll_interval=0.2)
+    finally:
+        leave()

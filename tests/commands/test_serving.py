@@ -64,6 +64,14 @@ def test_an_import_resumes_after_its_worker_is_killed_and_people_work_meanwhile(
     assert installation.call(ADMIN, "projects/demo/items/?locale=IN-hi&page_size=1")["count"] == 4000
 
 
+def test_a_stopped_server_s_worker_signs_off(installation):
+    installation.demo("--empty")
+    installation.serve()
+    wait_for(lambda: json.loads(installation.fetch("/healthz")[1])["workers"]["default"])
+    installation.stop()
+    installation.run("worker", "--check", expect=1)
+
+
 def test_two_servers_that_start_together_share_a_data_directory_on_postgresql(installation, tmp_path):
     if not installation.database:
         pytest.skip("SQLite takes one server")

@@ -6,6 +6,7 @@ from pathlib import Path
 from nrityam import leftovers
 from nrityam.backup.saving import save_backup
 from tests.installation import wait_for
+from tests.world import picture
 
 
 def written(path, hours_ago):
@@ -44,3 +45,23 @@ def test_a_backup_clears_what_a_killed_backup_left_and_nothing_else(live_world, 
     files = [written(tmp_path / name, age) for name, age in ages.items()]
     save_backup(tmp_path / "backup.zip", lambda done, total: None)
     assert [file.exists() for file in files] == [False, True, True]
+
+
+def test_a_killed_backup_s_file_goes_without_another_backup_in_its_folder(installation, tmp_path, settings):
+    installation.demo("--empty")
+    killed_half_way = (
+        "import os, pathlib; from nrityam.backup import saving;"
+        "saving._add_media = lambda *_: os.kill(os.getpid(), 9);"
+        "saving.save_backup(pathlib.Path('backup.zip'), print)"
+    )
+    installation.run("shell", "--no-imports", "--command", killed_half_way, expect=-signal.SIGKILL)
+    [partial] = tmp_path.glob("*.partial")
+    settings.DATA_DIR = installation.folder
+    leftovers.clear_scratch()
+    assert not partial.exists()
+
+
+def test_a_backup_under_way_keeps_its_file(live_world, tmp_path):
+    live_world.source(image=picture())
+    save_backup(tmp_path / "backup.zip", lambda done, total: leftovers.clear_scratch())
+    assert [path.name for path in tmp_path.iterdir()] == ["backup.zip"]

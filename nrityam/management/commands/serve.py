@@ -33,7 +33,7 @@ class Command(DatabaseCommand):
             assets.collect_if_changed()
             greeting = self.greeting(address, demo=options["demo"])
             server = web.create_server(listener, options["host"])
-            with own_scratch(), nullcontext() if options["no_worker"] else running_worker():
+            with own_scratch() as folder, nullcontext() if options["no_worker"] else running_worker(folder):
                 self.stdout.write(f"{greeting}NRITYAM is running at {address}/ (Ctrl+C stops it)")
                 self.stdout.flush()
                 logs.log_uncaught()

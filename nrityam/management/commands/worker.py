@@ -20,7 +20,9 @@ class Command(DatabaseCommand):
             help="take only runs of local models (local), or only the other jobs (default)",
         )
         parser.add_argument("--check", action="store_true", help="exit 0 if a worker is alive on this host")
-        parser.add_argument("--attached", action="store_true", help="exit when standard input closes")
+        parser.add_argument(
+            "--attached", metavar="LOCK", help="for `serve`: exit when it lets go of this lock"
+        )
 
     def run(self, **options: Any) -> None:
         queues = [options["queue"]] if options["queue"] else Job.Queue.values
@@ -30,4 +32,4 @@ class Command(DatabaseCommand):
         with own_scratch() as folder:
             # For the libraries' temporary files too.
             tempfile.tempdir = folder
-            run_worker(queues, attached=options["attached"])
+            run_worker(queues, parent_lock=options["attached"])
