@@ -27,7 +27,7 @@ NEEDS_BOTH_LANGUAGES = ("number-mismatch", "untranslated", "answer-mismatch")
 WARNINGS = (
     *("duplicate-item", "near-duplicate", "number-mismatch", "untranslated", "wrong-script"),
     *("spreadsheet-damage", "mojibake", "answer-in-question", "longest-option", "position-dependent"),
-    "not-self-contained",
+    *("not-self-contained", "similar-options"),
 )
 ITEMS = 9260
 CPU_SECONDS = 2.5

@@ -6,6 +6,7 @@ from annotation.checks.findings import Finding
 from annotation.checks.glossary import glossary_hits
 from annotation.checks.registry import check_record
 from annotation.checks.rules import GlossaryEntry, Rules
+from annotation.checks.searching import search_form, search_words
 from annotation.checks.signatures import Signature, sign_all, signature
 from annotation.checks.text import fold
 
@@ -21,6 +22,8 @@ __all__ = [
     "duplicate_finding",
     "fold",
     "glossary_hits",
+    "search_form",
+    "search_words",
     "sign_all",
     "signature",
 ]

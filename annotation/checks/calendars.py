@@ -30,6 +30,7 @@ _CLOCK = re.compile(
     r"(?:[:.][0-9]{2})? ?(?:[ap]\.?m\b|o['’]clock|in the (?:morning|afternoon|evening)|at night)"
 )
 _FIRST_YEAR_WITHOUT_ERA = 1000
+_HIJRI_CENTURIES = 15
 
 
 def gregorian(number: Number, language: str) -> set[Decimal]:
@@ -44,6 +45,8 @@ def gregorian(number: Number, language: str) -> set[Decimal]:
         # A lunar year is 0.970224 of a solar one, and the first began in July 622.
         first = int(float(year) * 0.970224 + 621.5774)
         years |= {Decimal(first), Decimal(first + 1)}
+        if year <= _HIJRI_CENTURIES:
+            years |= {year + 5, year + 6, year + 7}
     return years
 
 

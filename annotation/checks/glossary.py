@@ -1,19 +1,21 @@
 """A locale's agreed translations: suggested while writing, and checked."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import lru_cache
 
 import regex
 
-from annotation.checks.fields import Prepared, versions_of
+from annotation.checks.fields import Prepared, Version, versions_of
 from annotation.checks.findings import Finding
 from annotation.checks.rules import GlossaryEntry, spellings
-from annotation.checks.text import fold, has_phrase
+from annotation.checks.text import has_phrase, is_unspaced, weight
 from annotation.checks.translation import gettext as _
 from annotation.records import Record
 
 # Arabic and Amharic join articles and prepositions to a word, so its edges say little.
 _JOINS_PARTICLES = regex.compile(r"[\p{Arabic}\p{Ethiopic}\p{Hebrew}]")
-_FINAL_VOWEL = regex.compile(r"(?<=.{3})(?:\p{M}+|[aeoة])$")
+_PARTICLES = "[وفبلك]?(?:ال)?|لل|[የበለከ]"
+_FINAL_VOWEL = regex.compile(r"(?<=.{3})(?:\p{M}+|[aeoyة])$")
 _SHORTEST_STEM = 4
 _ETHIOPIC_SYLLABLES = range(0x1200, 0x1358)
 
@@ -65,25 +67,51 @@ def glossary_hits(record: Record, glossary: Iterable[GlossaryEntry]) -> list[Glo
     ]
 
 
-def _terms_in(english: str, entries: list[GlossaryEntry]) -> dict[str, list[str]]:
-    """Each term in the text with its translations. "Drum" inside the term "drum dance" does not count."""
-    terms: dict[str, list[str]] = {}
-    rest = english
-    for entry in sorted(entries, key=lambda entry: -len(entry.english)):
-        if (term := fold(entry.english)) in terms or _has_english(rest, term):
-            terms.setdefault(term, []).append(entry.native)
-            rest = rest.replace(term, "\n")
-    return terms
+def _opens_a_word(text: str, term: str) -> bool:
+    """Stricter than `_has_native`, because a warning follows: "tari" is not in "lestari"."""
+    return any(_at_a_word(word).search(text) for word in spellings(term) if word in text)
+
+
+@lru_cache(maxsize=1024)
+def _at_a_word(word: str) -> "regex.Pattern[str]":
+    is_long = weight(word) >= _SHORTEST_STEM
+    start = "" if is_long and is_unspaced(word) else rf"(?<![\p{{L}}\p{{M}}])(?:{_PARTICLES})?"
+    return regex.compile(start + regex.escape(word) + ("" if is_long else r"(?![\p{L}\p{M}])"))
+
+
+def _unused(
+    text: str, translation: str, terms: list[tuple[str, str]], has: Callable[[str, str], bool]
+) -> Iterator[str]:
+    """A message for each term of the text whose agreed words the translation lacks.
+
+    "Drum" inside the term "drum dance" does not count.
+    """
+    found: dict[str, list[str]] = {}
+    for term, agreed in sorted(terms, key=lambda pair: -len(pair[0])):
+        if term in found or has(text, term):
+            found.setdefault(term, []).append(agreed)
+            text = text.replace(term, "\n")
+    for term, choices in found.items():
+        if not any(_uses(translation, agreed) for agreed in choices):
+            message = _("The glossary translates “%(term)s” as “%(agreed)s”. Use that here if it fits.")
+            yield message % {"term": term, "agreed": " | ".join(dict.fromkeys(choices))}
+
+
+def _present(terms: list[tuple[str, str]], version: Version) -> list[tuple[str, str]]:
+    everything = "\n".join(text.folded for text in version.texts)
+    return [(term, agreed) for term, agreed in terms if term in everything]
 
 
 def glossary(item: Prepared) -> Iterator[Finding]:
     if not (item.rules.glossary and item.pairs):
         return
-    everything = "\n".join(english.folded for _native, english in item.pairs)
-    entries = [entry for word, entry in item.rules.terms if word in everything]
-    for native, english in item.pairs if entries else ():
-        for term, agreed in _terms_in(english.folded, entries).items():
-            if not any(_uses(native.folded, translation) for translation in agreed):
-                message = _("The glossary translates “%(term)s” as “%(agreed)s”. Use that here if it fits.")
-                names = {"term": term, "agreed": " | ".join(dict.fromkeys(agreed))}
-                yield Finding("glossary", message % names, native.field)
+    native_terms = _present(item.rules.native_terms, item.versions[0])
+    english_terms = _present(item.rules.terms, item.versions[1])
+    for native, english in item.pairs:
+        for message in _unused(english.folded, native.folded, english_terms, _has_english):
+            yield Finding("glossary", message, native.field)
+        # English leaves out of a phrase what its question has said: "Which gharana?" "Lucknow".
+        is_a_term = any(native.folded == term for term, _agreed in native_terms)
+        said = english.folded if is_a_term else f"{item.versions[1].question.folded}\n{english.folded}"
+        for message in _unused(native.folded, said, native_terms, _opens_a_word):
+            yield Finding("glossary", message, english.field)

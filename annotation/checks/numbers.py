@@ -6,15 +6,22 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 
 from annotation.checks import calendars
-from annotation.checks.fields import FIGURE, Prepared
+from annotation.checks.fields import Prepared
 from annotation.checks.findings import Finding
 from annotation.checks.languages import primary
-from annotation.checks.numerals import Number, as_a_whole, in_figures, in_words
+from annotation.checks.number_words import is_read_in_sentences
+from annotation.checks.numerals import Number, has_english_number_word, in_figures, in_words
 from annotation.checks.translation import gettext as _
+from annotation.records import ENGLISH
 
 _FIGURES = re.compile("[0-9፩-፼]+")
 _SIGNED = re.compile(r"([-−–]?) ?[0-9][0-9., /]*")
-_ENGLISH_SCALE = re.compile(r" ?(?:hundred|thousand|[mb]illion|trillion|lakh|crore|k\b|bn\b)")
+# Beside these, a word is only part of its number: "two and a half", "two dozen", "three decades".
+_PARTLY_SAID = re.compile(
+    r"\b(?:hal[fb]|quarter|thirds|[a-z]+ths\b(?<!months)|point\b|dozen|decade|centuries|fortnight|demie?\b|douzaine|"
+    r"dizaine|décennie|virgule|dutzend|jahrzehnt|mei[ao]\b|dúzia|década|setengah|lusin|haurua|hāwhe)|"
+    "साढ़?े|सवा |पौने|दर्जन|दशक|نصف|عقود|ተኩል|ครึ่ง|ทศวรรษ|හමාර|දශක|半"
+)
 _WORD_FOLLOWS = re.compile(r" ?[^\W\d]")
 _ON_THE_HOUR = re.compile(r"(?<=[0-9])[:h]00\b")
 _NUMBERS_NAMED = 3
@@ -28,12 +35,10 @@ def _significant(values: frozenset[Decimal]) -> set[tuple[int, ...]]:
 
 
 def _rescaled(native: Number, english: Number) -> bool:
-    """Languages count in different units: 5 million is 500万, and 50,000 is 50 mil."""
+    """For a language whose words of scale are not all known: any word after 50 may make it 50,000."""
     if _significant(native.values).isdisjoint(_significant(english.values)):
         return False
-    if _ENGLISH_SCALE.match(english.after):
-        return max(native.values) != max(english.values)
-    return bool(_WORD_FOLLOWS.match(native.after)) and max(english.values) >= 100 * min(native.values)
+    return bool(_WORD_FOLLOWS.match(native.after)) and max(english.amounts) >= 100 * min(native.values)
 
 
 def _shortened(short: Number, year: Number) -> bool:
@@ -43,7 +48,10 @@ def _shortened(short: Number, year: Number) -> bool:
 
 
 def _equal(native: Number, english: Number) -> bool:
-    return not native.values.isdisjoint(english.values)
+    """Languages count in different units: 5 million is 500万. A scale in only one may be an unknown word."""
+    if 1 in (native.scale, english.scale) and not native.values.isdisjoint(english.values):
+        return True
+    return not native.amounts.isdisjoint(english.amounts)
 
 
 def _equivalent(native: Number, english: Number, language: str) -> bool:
@@ -53,16 +61,16 @@ def _equivalent(native: Number, english: Number, language: str) -> bool:
         or not native.values.isdisjoint(calendars.other_periods(english))
         or _shortened(native, english)
         or _shortened(english, native)
-        or _rescaled(native, english)
+        or (not is_read_in_sentences(language) and _rescaled(native, english))
     )
 
 
 def _not_in(numbers: list[Number], others: list[Number]) -> list[Number]:
-    spare = Counter(other.text for other in others)
+    spare = Counter((other.text, other.scale) for other in others)
     left = []
     for number in numbers:
-        spare[number.text] -= 1
-        if spare[number.text] < 0:
+        spare[number.text, number.scale] -= 1
+        if spare[number.text, number.scale] < 0:
             left.append(number)
     return left[:_MOST_PAIRED]
 
@@ -85,17 +93,16 @@ def _differences(native: str, english: str, language: str) -> tuple[list[Number]
     def same(ours: Number, theirs: Number) -> bool:
         return _equal(ours, theirs) or _equivalent(ours, theirs, language)
 
-    ours = in_figures(native) or as_a_whole(native, english=False)
-    theirs = in_figures(english) or as_a_whole(english, english=True)
-    ours, theirs = _not_in(ours, theirs), _not_in(theirs, ours)
+    figures, figures_en = in_figures(native, language), in_figures(english, ENGLISH)
+    ours, theirs = _not_in(figures, figures_en), _not_in(figures_en, figures)
     ours, theirs = _unpaired(*_unpaired(ours, theirs, _equal), same)
-    # With nothing left over on one side, only a lost year is worth the search for number words.
-    if not (ours and theirs) and not (_dropped(ours, english) or _dropped(theirs, native)):
-        return [], []
-    if ours:
-        ours = _unpaired(ours, in_words(english, english=True)[:_MOST_PAIRED], same)[0]
-    if theirs:
-        theirs = _unpaired(in_words(native, english=False)[:_MOST_PAIRED], theirs, same)[1]
+    words, words_en = in_words(native, language)[:_MOST_PAIRED], in_words(english, ENGLISH)[:_MOST_PAIRED]
+    ours, theirs = _unpaired(ours, words_en, same)[0], _unpaired(words, theirs, same)[1]
+    if not _PARTLY_SAID.search(f"{native} {english}"):
+        # One language may repeat a word where the other does not, so these need no partner of their own.
+        said, said_en = figures[:_MOST_PAIRED] + words, figures_en[:_MOST_PAIRED] + words_en
+        ours += [word for word in words if word.is_sure and not any(same(word, other) for other in said_en)]
+        theirs += [word for word in words_en if word.is_sure and not any(same(other, word) for other in said)]
     return ours, theirs
 
 
@@ -111,7 +118,8 @@ def _dropped(numbers: list[Number], other: str) -> list[Number]:
 
 
 def _named(numbers: list[Number]) -> str:
-    return ", ".join(number.text for number in numbers[:_NUMBERS_NAMED])
+    named = [n.text if n.scale == 1 else f"{max(n.amounts).normalize():,f}" for n in numbers[:_NUMBERS_NAMED]]
+    return ", ".join(named)
 
 
 def _sign_differs(native: str, english: str) -> bool:
@@ -127,10 +135,13 @@ def _changed(native: str, english: str) -> str:
 
 def _complaint(native: str, english: str, language: str) -> str:
     if sorted(_FIGURES.findall(native)) == sorted(_FIGURES.findall(english)):
-        return _changed(native, english) if _sign_differs(native, english) else ""
+        if _sign_differs(native, english):
+            return _changed(native, english)
+        if not has_english_number_word(english):
+            return ""
     # 元年 is the first year of an era.
     native = _ON_THE_HOUR.sub("", native).replace("元年", "1年")
-    ours, theirs = _differences(native, _ON_THE_HOUR.sub("", english), primary(language))
+    ours, theirs = _differences(native, _ON_THE_HOUR.sub("", english), language)
     if ours and theirs:
         return _changed(_named(ours), _named(theirs))
     if lost := _dropped(ours, english) + _dropped(theirs, native):
@@ -140,10 +151,13 @@ def _complaint(native: str, english: str, language: str) -> str:
 
 
 def number_mismatch(item: Prepared) -> Iterator[Finding]:
-    if not item.pairs or not (item.versions[0].has_figures or item.versions[1].has_figures):
+    if not item.pairs:
+        return
+    has_figures = item.versions[0].has_figures or item.versions[1].has_figures
+    if not (has_figures or has_english_number_word(item.versions[1].whole.lower())):
         return
     for native, english in item.pairs:
-        if native.folded == english.folded or not FIGURE.search(native.folded + english.folded):
+        if native.folded == english.folded:
             continue
-        if message := _complaint(native.folded, english.folded, item.record.language):
+        if message := _complaint(native.folded, english.folded, primary(item.record.language)):
             yield Finding("number-mismatch", message, native.field)

@@ -4,7 +4,13 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from decimal import Decimal
+from math import prod
 from typing import NamedTuple
+
+import regex
+
+from annotation.checks.number_words import is_read_in_sentences, is_scale, is_unspaced, lexicon, plain
+from annotation.records import ENGLISH
 
 _WRITTEN = re.compile(
     r"(?=[0-9])(?:(?P<grouped>[1-9][0-9]{0,2}(?:(?:,[0-9]{2}){1,3},[0-9]{3}|(?:[., '’٬،][0-9]{3}){1,6}))"
@@ -22,28 +28,19 @@ _ETHIOPIC = re.compile("[፩-፼]{1,12}")
 _ROMAN = re.compile(r"\b(?=[ivx])(x{0,3})(ix|iv|v?i{0,3})(?:e|er|ème|o)?\b")
 _ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
 
-_COUNTED = (
-    (0, 1, "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen"),
-    (15, 1, "fifteen sixteen seventeen eighteen nineteen"),
-    (20, 10, "twenty thirty forty fifty sixty seventy eighty ninety hundred"),
-    (1, 1, "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth"),
-    (14, 1, "fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth"),
-)
 # These stand for a number only in another language: March is 3月.
-_IMPLIED = (
-    (1, 1, "january february march april may june july august september october november december"),
-    (1, 1, "once twice thrice"),
-    (1, 1, "single pair"),
-)
-
-
-def _values(rows: tuple[tuple[int, int, str], ...]) -> dict[str, int]:
-    return {word: first + step * at for first, step, words in rows for at, word in enumerate(words.split())}
-
-
-_ENGLISH_NUMBERS = _values(_COUNTED)
-_ENGLISH_WORDS = _ENGLISH_NUMBERS | _values(_IMPLIED)
-_ENGLISH_WORD = re.compile(r"([a-z]+)(?:(?<=ty)[- ]([a-z]+))?")
+_IMPLIED = {
+    word: value
+    for words in (
+        "january february march april may june july august september october november december",
+        "once twice thrice",
+        "single pair",
+    )
+    for value, word in enumerate(words.split(), 1)
+}
+_LATIN_WORD = re.compile("[a-z]+")
+_THOUSANDS = re.compile(r" ?k\b")
+_ONLY_SIGNS = re.compile(r"[\W_]*")
 
 
 class Number(NamedTuple):
@@ -53,12 +50,20 @@ class Number(NamedTuple):
     values: frozenset[Decimal]
     before: str = ""
     after: str = ""
+    # Of the words that go with its figures, such as "million". `values` leaves it out.
+    scale: int = 1
+    # 一 is also part of many words, "une" is an article, and "second" a unit of time.
+    is_sure: bool = True
+
+    @property
+    def amounts(self) -> set[Decimal]:
+        return {value * self.scale for value in self.values}
 
 
-def _number(match: re.Match[str], *values: int | str) -> Number:
+def _number(match: "re.Match[str] | regex.Match[str]", *values: int | str) -> Number:
     text, (start, end) = match.string, match.span()
     return Number(
-        match[0], frozenset(map(Decimal, values)), text[max(start - 16, 0) : start], text[end : end + 16]
+        match[0], frozenset(map(Decimal, values)), text[max(start - 16, 0) : start], text[end : end + 24]
     )
 
 
@@ -96,33 +101,91 @@ def _ethiopic_value(signs: str) -> int:
     return total + section
 
 
-def in_figures(text: str) -> list[Number]:
-    """The numbers that are surely numbers: digits and Ethiopic numerals."""
-    plain = _BARE_POINT.sub("0.", text if text.isascii() else _HAN_MIXED.sub(" ", text))
-    found = [_number(match, *_readings(match)) for match in _WRITTEN.finditer(plain)]
+def _scaled(number: Number, language: str) -> Number:
+    if _THOUSANDS.match(number.after):
+        return number._replace(scale=1000)
+    words = lexicon(language)
+    # Sinhala puts the scale first: මිලියන 5.
+    found = words.scale_after.match(plain(number.after)) or (
+        language == "si" and words.scale_before.search(plain(number.before))
+    )
+    return (
+        number._replace(scale=prod(map(words.values.__getitem__, found.captures("word"))))
+        if found
+        else number
+    )
+
+
+def in_figures(text: str, language: str) -> list[Number]:
+    """The numbers in digits and Ethiopic numerals."""
+    digits = _BARE_POINT.sub("0.", text if text.isascii() else _HAN_MIXED.sub(" ", text))
+    found = [_number(match, *_readings(match)) for match in _WRITTEN.finditer(digits)]
     if not text.isascii():
         found += [_number(match, _han_value(match[0])) for match in _HAN_MIXED.finditer(text)]
         found += [_number(match, _ethiopic_value(match[0])) for match in _ETHIOPIC.finditer(text)]
-    return found
+    return [_scaled(number, language) for number in found]
 
 
-def _english(text: str, words: dict[str, int]) -> Iterator[Number]:
-    for match in _ENGLISH_WORD.finditer(text):
-        if values := [words[word] for word in match.groups() if word in words]:
-            yield _number(match, sum(values))
+def _composed(parts: list[int], language: str) -> int | None:
+    """The value of a run of number words, or None if it is several numbers: "three and four"."""
+    total = section = 0
+    for part in parts:
+        # Māori counts in tens, and Arabic names the units before the tens.
+        if is_scale(part) or (part, language) == (10, "mi"):
+            small = section % (10 * part)
+            if small >= part or 0 < total < part:
+                return None
+            if part < 1000:
+                section += (small or 1) * part - small
+            else:
+                total, section = total + (section or 1) * part, 0
+        elif section % 10 ** len(str(part)) == 0 or (
+            language == "ar" and section % 100 < 10 and part % 10 == 0
+        ):
+            section += part
+        else:
+            return None
+    return total + section
 
 
-def in_words(text: str, *, english: bool) -> list[Number]:
-    """What may be numbers: 一 is also part of many words, and "second" a unit of time."""
-    found = [_number(match, _han_value(match[0])) for match in _HAN.finditer(text)]
-    for match in _ROMAN.finditer(text):
-        found.append(_number(match, 10 * len(match[1]) + _ROMAN_UNITS.index(match[2])))
-    return found + list(_english(text, _ENGLISH_WORDS)) if english else found
+def _worded(match: "re.Match[str] | regex.Match[str]", value: int, *, is_sure: bool) -> Number:
+    number = _number(match, value)
+    is_all = bool(_ONLY_SIGNS.fullmatch(number.before + number.after))
+    return number._replace(text=str(value), is_sure=is_sure or is_all)
 
 
-def as_a_whole(text: str, *, english: bool) -> list[Number]:
-    """The number in words that is all of the text, bar one counter: "twelve", "十二人"."""
-    if english:
-        return [number for number in _english(text, _ENGLISH_NUMBERS) if number.text == text]
-    match = _HAN.match(text)
-    return [_number(match, _han_value(match[0]))] if match and len(text) <= match.end() + 1 else []
+def _spelled(text: str, language: str) -> Iterator[Number]:
+    known = lexicon(language)
+    for match in known.run.finditer(text):
+        words = match.captures("word")
+        parts = [known.values[word] for word in words]
+        if (value := _composed(parts, language)) is None:
+            yield from (_number(match, part)._replace(is_sure=False) for part in parts)
+            continue
+        # With no spaces, a short number is as likely part of a word. An option opens with its number.
+        least = 11 if is_unspaced(language) and (match.start() or len(text) > match.end() + 8) else 2
+        is_sure = value >= least and not all(map(is_scale, parts)) and not known.doubtful.issuperset(words)
+        yield _worded(match, value, is_sure=is_sure and is_read_in_sentences(language))
+
+
+def _han(text: str) -> Iterator[Number]:
+    for match in _HAN.finditer(text):
+        value, counts = _han_value(match[0]), match[0].strip("百千万萬亿億")
+        # All of the text but for a counter, as in 三人; or too long to be part of a word.
+        is_sure = len(text) <= len(match[0]) + 1 or (value > 10 and ("十" in counts or counts != match[0]))
+        yield _worded(match, value, is_sure=is_sure and bool(counts))
+
+
+def in_words(text: str, language: str) -> list[Number]:
+    """The numbers in words, Han numerals and Roman numerals, and what may be such."""
+    found = list(_han(text))
+    if language not in ("ja", "zh"):
+        found += _spelled(plain(text), language)
+    maybe = [_number(m, 10 * len(m[1]) + _ROMAN_UNITS.index(m[2])) for m in _ROMAN.finditer(text)]
+    if language == ENGLISH:
+        maybe += [_number(m, _IMPLIED[m[0]]) for m in _LATIN_WORD.finditer(text) if m[0] in _IMPLIED]
+    return found + [number._replace(is_sure=False) for number in maybe]
+
+
+def has_english_number_word(text: str) -> bool:
+    return not lexicon(ENGLISH).values.keys().isdisjoint(_LATIN_WORD.findall(text))

@@ -38,6 +38,7 @@ CHECKS: dict[Kind, tuple[Check, ...]] = {
         structure.duplicate_options,
         structure.answer_mismatch,
         *OF_ANY_TEXT,
+        writing.similar_options,
         writing.answer_in_question,
         writing.longest_option,
         positions.position_dependent,

@@ -1,5 +1,6 @@
 """What a project and a locale ask of an item."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -28,10 +29,18 @@ class Rules:
     glossary: tuple[GlossaryEntry, ...] = ()
 
     @cached_property
-    def terms(self) -> list[tuple[str, GlossaryEntry]]:
-        """The folded English terms that have a translation. One `Rules` serves a whole file."""
-        entries = (entry for entry in self.glossary if spellings(entry.native))
-        return [(term, entry) for entry in entries for term in spellings(entry.english)]
+    def terms(self) -> list[tuple[str, str]]:
+        """Each folded English term that has a translation, with it. One `Rules` serves a whole file."""
+        return _by_spelling((entry.english, entry.native) for entry in self.glossary)
+
+    @cached_property
+    def native_terms(self) -> list[tuple[str, str]]:
+        """The same from the other language."""
+        return _by_spelling((entry.native, entry.english) for entry in self.glossary)
+
+
+def _by_spelling(pairs: Iterable[tuple[str, str]]) -> list[tuple[str, str]]:
+    return [(word, agreed) for term, agreed in pairs if spellings(agreed) for word in spellings(term)]
 
 
 DEFAULT_RULES = Rules()

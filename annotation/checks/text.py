@@ -38,7 +38,7 @@ def _latin_digit(digit: re.Match[str]) -> str:
 
 
 def fold(text: str) -> str:
-    """The form for searching. Indic and Thai vowel signs stay, because they tell words apart."""
+    """Without case or optional marks. Indic and Thai vowel signs stay, because they tell words apart."""
     return fold_tidy(tidy(text))
 
 
@@ -72,6 +72,11 @@ def skeleton(folded: str) -> str:
 def weight(text: str) -> int:
     """Length in Latin letters, roughly: a sign for a word or a syllable counts as two."""
     return len(text) if text.isascii() else 2 * len(text) - len(_DENSE.sub("", text))
+
+
+def is_unspaced(text: str) -> bool:
+    """Whether it opens in a script that puts no spaces between words."""
+    return bool(_UNSPACED.match(text))
 
 
 def _joined(left: str, right: str) -> bool:

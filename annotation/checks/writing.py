@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import regex
 
-from annotation.checks.fields import Prepared, Text
+from annotation.checks.fields import Prepared, Text, letter
 from annotation.checks.findings import Finding
 from annotation.checks.phrases import PASSAGE, PICTURE
 from annotation.checks.text import has_phrase, weight
@@ -20,11 +20,29 @@ LONGER_BY_LETTERS = 20
 
 _LETTER = regex.compile(r"\p{L}")
 _QUOTATION = re.compile(r'["“„«「『][^"“”«»「」『』]{30}')
+_STOPS = ".。．।॥።۔"
 _ARTICLE = re.compile(r"^(?:the|an?) ")
 
 
 def _bare(option: Text) -> str:
-    return _ARTICLE.sub("", option.folded.strip(".。।።!"))
+    return _ARTICLE.sub("", option.folded.strip(_STOPS + "!"))
+
+
+def similar_options(item: Prepared) -> Iterator[Finding]:
+    """No error, because case can be the point: "AA" and "Aa" are two genotypes."""
+    for version in item.versions:
+        first_at: dict[str, int] = {}
+        for index, option in enumerate(version.options):
+            bare = option.tidy.lower().rstrip(_STOPS + " ")
+            if not bare or (first := first_at.setdefault(bare, index)) == index:
+                continue
+            # Options that are just the same are `duplicate-options`.
+            if all(option.tidy != other.tidy for other in version.options[first:index]):
+                message = _(
+                    "Options %(first)s and %(second)s differ only in capitals or a final stop. Change one."
+                )
+                letters = {"first": letter(first), "second": letter(index)}
+                yield Finding("similar-options", message % letters, option.field)
 
 
 def answer_in_question(item: Prepared) -> Iterator[Finding]:

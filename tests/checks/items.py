@@ -43,7 +43,7 @@ def with_option(language, option, option_en=None):
     """A sound item whose last option is replaced."""
     if language == "en":
         return english(options=[*OPTIONS[:3], option])
-    options = [*SOUND[language][1][:3], option]
+    options = [*SOUND.get(language, SOUND["fr"])[1][:3], option]
     if option_en is None:
         return native(language, options=options)
     return bilingual(language, options=options, options_en=[*OPTIONS[:3], option_en])

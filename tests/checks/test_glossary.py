@@ -45,3 +45,25 @@ def test_terms_are_suggested_from_either_language():
     drum, dancer, mask = rules(("drum", "ตะโพน | กลอง"), ("dancer", "ผู้รำ"), ("mask", "หัวโขน")).glossary
     assert glossary_hits(english(), [drum, dancer, mask]) == [drum, dancer]
     assert glossary_hits(native("th"), [drum, dancer, mask]) == [drum, dancer]
+
+
+@pytest.mark.parametrize(
+    ("language", "term"),
+    [("hi", "नर्तक"), ("ar", "راقص"), ("am", "ተወዛዋዦ"), ("th", "ผู้รำ"), ("zh", "舞者"), ("pt", "dançarino")],
+)
+def test_a_term_of_the_other_language_is_held_to_its_english(language, term):
+    [finding] = check_record(bilingual(language), rules(("performer", term)))
+    assert (finding.code, finding.field, "performer" in finding.message) == ("glossary", "question_en", True)
+    assert found(bilingual(language), rules(("performer", term), ("dancer", term))) == []
+
+
+@pytest.mark.parametrize(("language", "part"), [("id", "nari"), ("zh", "乐"), ("ar", "قو"), ("hi", "वा")])
+def test_part_of_a_word_in_the_other_language_is_no_term(language, part):
+    assert found(bilingual(language), rules(("mask", part))) == []
+
+
+def test_an_english_option_need_not_repeat_the_term_of_its_question():
+    options = ["लखनऊ घराना", "जयपुर घराना", "बनारस घराना", "घराना"]
+    names = ["Lucknow", "Jaipur", "Banaras", "School"]
+    record = bilingual("hi", "यह किस घराने का है?", options, "Which gharana is it?", names)
+    assert found(record, rules(("gharana", "घराना"))) == [("glossary", "options_en.3")]

@@ -38,6 +38,37 @@ SAME = [
     ("ja", "昭和三十二年", "1957"),
     ("ja", "令和元年", "2019"),
     ("ja", "２４人", "Twenty-four"),
+    ("hi", "5 हजार", "5,000"),
+    ("hi", "पांच सौ नर्तक", "500 dancers"),
+    ("hi", "5 मिलियन", "5 million"),
+    ("hi", "उन्नीस सौ सत्तावन में", "In 1957"),
+    ("hi", "साढ़े तीन मात्राएँ", "3.5 beats"),
+    ("hi", "अठारहवीं सदी", "The 1700s"),
+    ("hi", "एक ताल, 16 मात्राएँ", "A cycle of sixteen beats"),
+    ("ar", "خمسة وعشرين راقصًا", "25 dancers"),
+    ("ar", "ثلاث عشرة راقصة", "Thirteen dancers"),
+    ("ar", "3 آلاف", "3,000"),
+    ("ar", "القرن الثامن الهجري", "14th century"),
+    ("am", "በአሥራ ዘጠነኛው ክፍለ ዘመን", "In the 19th century"),
+    ("am", "ሃያ ሁለቱ", "The twenty-two"),
+    ("de", "Dreihundertzwanzig Tänzer", "320 dancers"),
+    ("de", "5 Mio.", "5,000,000"),
+    ("fr", "Entre 100 et 200", "Between one hundred and two hundred"),
+    ("fr", "3 et 4", "Three and four"),
+    ("fr", "Quatre-vingt-dix-sept", "97"),
+    ("fr", "Une douzaine", "Twelve"),
+    ("fr", "Un siècle", "100 years"),
+    ("fr", "50 000", "50k"),
+    ("id", "Dua ratus lima puluh", "250"),
+    ("pt", "Cento e vinte", "One hundred and twenty"),
+    ("mi", "Rua tekau mā whā", "24"),
+    ("si", "මිලියන 5", "5,000,000"),
+    ("si", "විසිපහක්", "25"),
+    ("th", "นักแสดงสามารถรำได้หนึ่งคู่", "Two dancers can perform"),
+    ("th", "5 แสน", "500,000"),
+    ("zh", "十分优美的一对舞者", "Two graceful dancers"),
+    ("ja", "5千万", "50 million"),
+    ("ta", "5 லட்சத்தில்", "In 500,000"),
 ]
 DIFFERENT = [
     ("hi", "१३ नर्तक", "12 dancers"),
@@ -57,6 +88,16 @@ DIFFERENT = [
     ("zh", "十三人", "12"),
     ("zh", "20世纪60年代", "The 1950s"),
     ("ja", "昭和33年", "1957"),
+    ("hi", "5 मात्राओं", "500 beats"),
+    ("hi", "१६", "1600"),
+    ("hi", "१६ मात्राएँ", "1600 beats"),
+    ("hi", "16 मात्राओं", "twelve beats"),
+    ("hi", "सोलह", "12"),
+    ("hi", "अठारहवीं सदी", "19th century"),
+    ("hi", "5 लाख", "5 million"),
+    ("hi", "50 नर्तक", "5 million dancers"),
+    ("zh", "50万", "5 million"),
+    ("es", "Dieciséis", "12"),
 ]
 
 
@@ -80,3 +121,39 @@ def test_the_message_names_only_the_numbers_that_differ():
 def test_a_changed_number_is_found_among_thousands():
     shared = ", ".join(["10", "11"] * 1200)
     assert codes(bilingual("fr", f"{shared} et 13", question_en=f"{shared} and 12")) == ["number-mismatch"]
+
+
+SIXTEEN_BEATS_AND_18TH_CENTURY = {
+    "am": ("አሥራ ስድስት ምቶች", "በአሥራ ስምንተኛው ክፍለ ዘመን"),
+    "ar": ("ست عشرة نقرة", "في القرن الثامن عشر"),
+    "de": ("Sechzehn Schläge", "Im achtzehnten Jahrhundert"),
+    "fr": ("Seize temps", "Au dix-huitième siècle"),
+    "hi": ("सोलह मात्राएँ", "अठारहवीं सदी में"),
+    "id": ("Enam belas ketukan", "Pada abad kedelapan belas"),
+    "ja": ("十六拍子の曲", "十八世紀に"),
+    "mi": ("Tekau mā ono ngā patu", "I te rautau tekau mā waru"),
+    "pt": ("Dezesseis tempos", "No século dezoito"),
+    "si": ("මාත්\u200dරා දහසයක්", "දහඅටවන සියවසේ"),
+    "th": ("สิบหกจังหวะ", "ในศตวรรษที่สิบแปด"),
+    "zh": ("共有十六拍", "在十八世纪"),
+}
+
+
+@pytest.mark.parametrize("language", SIXTEEN_BEATS_AND_18TH_CENTURY)
+def test_numbers_in_words_are_read_in_each_preset_language(language):
+    beats, century = SIXTEEN_BEATS_AND_18TH_CENTURY[language]
+
+    def differs(text, text_en):
+        return "number-mismatch" in codes(with_option(language, text, text_en))
+
+    counts = ("16", "sixteen", "12", "twelve", "six", "160")
+    assert [count for count in counts if not differs(beats, f"{count} beats")] == ["16", "sixteen"]
+    ranks = ("18th", "eighteenth", "19th", "eighth")
+    assert [rank for rank in ranks if not differs(century, f"The {rank} century")] == ["18th", "eighteenth"]
+
+
+def test_the_message_gives_words_and_scales_in_figures():
+    [words] = check_record(with_option("hi", "सोलह", "Twelve"))
+    [scales] = check_record(with_option("hi", "5 लाख", "5 million"))
+    assert words.message.startswith("This has 16 where the English has 12.")
+    assert scales.message.startswith("This has 500,000 where the English has 5,000,000.")

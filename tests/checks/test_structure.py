@@ -52,8 +52,8 @@ def test_options_that_read_the_same_are_duplicates(pair):
     assert found(native("", options=pair)) == [("duplicate-options", "options.1")]
 
 
-@pytest.mark.parametrize("pair", [("AA", "Aa"), ("-4", "4"), ("x²", "x2"), ("عَلم", "عِلم"), ("keke", "kēkē")])
-def test_case_signs_and_vowel_marks_tell_options_apart(pair):
+@pytest.mark.parametrize("pair", [("-4", "4"), ("x²", "x2"), ("عَلم", "عِلم"), ("keke", "kēkē")])
+def test_signs_and_vowel_marks_tell_options_apart(pair):
     assert found(native("", options=pair)) == []
 
 

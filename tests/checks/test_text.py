@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from annotation.checks import fold
+from annotation.checks import fold, search_form
 
 
 @pytest.mark.parametrize(
@@ -30,3 +30,29 @@ def test_fold_keeps_signs_that_tell_words_apart(pair):
 @given(st.text(max_size=20))
 def test_folding_twice_changes_nothing(text):
     assert fold(fold(text)) == fold(text)
+
+
+@pytest.mark.parametrize(
+    ("typed", "written"),
+    [
+        ("اي", "أي"),
+        ("التنوره", "التنّورة"),
+        ("موسيقي", "موسیقى"),
+        ("नजाकत", "नज़ाकत"),
+        ("घुंघरू", "घुँघरू"),
+        ("संबंध", "सम्बन्ध"),
+        ("1986", "१९८६"),
+        ("maori", "Māori"),
+        ("l'oeuvre ete", "L’Œuvre été"),
+        ("ጸሀይ", "ፀሐይ"),
+        ("よさこい", "ヨサコイ"),
+        ("เเขก", "แขก"),
+    ],
+)
+def test_everyday_spellings_have_one_search_form(typed, written):
+    assert search_form(typed) == search_form(written)
+
+
+@pytest.mark.parametrize("pair", [("कला", "कल"), ("ข้าว", "ขาว"), ("බෙර", "බර"), ("かき", "かぎ")])
+def test_the_search_form_keeps_signs_that_tell_words_apart(pair):
+    assert search_form(pair[0]) != search_form(pair[1])

@@ -1,5 +1,6 @@
 import pytest
 
+from annotation.checks import check_record
 from annotation.records import SourceInfo
 from tests.checks.items import SOUND, codes, english, found, native, with_option
 
@@ -118,3 +119,21 @@ def test_a_question_may_quote_its_passage_or_name_its_text():
     assert codes(english(f"According to the passage, what is heard first when {passage}")) == [
         "not-self-contained"
     ]
+
+
+@pytest.mark.parametrize(
+    ("language", "pair"),
+    [
+        ("fr", ["Teental", "teental."]),
+        ("fr", ["AA", "Aa"]),
+        ("hi", ["तीनताल", "तीनताल।"]),
+        ("zh", ["鼓。", "鼓"]),
+    ],
+)
+def test_options_that_differ_only_in_case_or_a_final_stop_get_a_warning(language, pair):
+    [finding] = check_record(native(language, options=[*pair, "1", "2"], key=2))
+    assert (finding.code, finding.level, finding.field) == ("similar-options", "warning", "options.1")
+
+
+def test_options_that_are_just_the_same_get_only_the_error():
+    assert codes(english(options=["Drum", "Drum", "1.5", "15"], key=2)) == ["duplicate-options"]
