@@ -55,7 +55,12 @@ def open_link(secret: str) -> AccessLink:
     return get_object_or_404(AccessLink, digest=digest(secret), expires_at__gt=timezone.now())
 
 
+def is_live_link(user: User, secret: str) -> bool:
+    return AccessLink.objects.filter(user=user, digest=digest(secret), expires_at__gt=timezone.now()).exists()
+
+
 def use_link(secret: str, password: str, *, username: str = "", name: str = "") -> User:
+    """Sets the password, which ends the person's sessions, and revokes their API tokens."""
     link = open_link(secret)
     # Hashing is slow, so it happens before the write lock is taken.
     hashed = _hash(password)
@@ -67,6 +72,8 @@ def use_link(secret: str, password: str, *, username: str = "", name: str = "") 
         user = link.user or create_user(username, name=name, can_create_projects=True)
         user.password = hashed
         user.save(update_fields=["password"])
+        # Whoever had the old password may have made some.
+        user.tokens.all().delete()
         guesses.forgive(user.username)
     return user
 

@@ -1,5 +1,6 @@
 """Who belongs to a project, and in which roles."""
 
+import unicodedata
 from collections.abc import Callable
 
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -59,6 +60,26 @@ def first_status(project: Project, username: str, role: str) -> str:
     )
 
 
+def existing_account(username: str, name: str, email: str) -> User | None:
+    """The account with this username, unless the name or email that was given shows another person."""
+    if not (known := User.objects.filter(username=User.normalize_username(username)).first()):
+        return None
+    require_not_anonymised(known, "username")
+    for given, stored in ((name, known.name), (email, known.email)):
+        if given.strip() and _plain(given) != _plain(stored):
+            # It says neither, since the account may belong to another project.
+            message = _(
+                "An account with another name or email has this username. For a new person, choose another "
+                "username. To give that account the role, leave the name and email empty."
+            )
+            raise ValidationError({"username": message})
+    return known
+
+
+def _plain(text: str) -> list[str]:
+    return unicodedata.normalize("NFC", text).casefold().split()
+
+
 @transaction.atomic
 def add_member(
     actor: User,
@@ -76,9 +97,8 @@ def add_member(
     lock_project(project)
     if locale and locale.project_id != project.pk:
         raise ValidationError({"locale": _("This country is not part of the project.")})
-    known = User.objects.filter(username=User.normalize_username(username)).first()
+    known = existing_account(username, name, email)
     user = known or accounts.create_user(username, name=name, email=email)
-    require_not_anonymised(user, "username")
     if project.memberships.filter(user=user, role=role, locale=locale).exists():
         raise ValidationError({"role": _("This person already has that role.")})
     added = Membership(project=project, user=user)

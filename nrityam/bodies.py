@@ -1,9 +1,10 @@
-"""How large a request's body may be. Only the routes that take files take large ones."""
+"""How large a request's body may be. Only routes that take files take large ones, and not from strangers."""
 
 from collections.abc import Callable
 from typing import Any
 
 from django.conf import settings
+from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
@@ -24,7 +25,12 @@ class LimitBodies:
     def process_view(self, request: HttpRequest, *view: Any) -> HttpResponse | None:
         length = request.META.get("CONTENT_LENGTH") or ""
         limit = body_limit(request.resolver_match.url_name if request.resolver_match else None)
-        if not length.isdecimal() or int(length) <= limit:
+        if not length.isdecimal() or int(length) <= body_limit(None):
             return None
-        detail = _("The request is over %(limit)s MB.") % {"limit": f"{limit / 2**20:,g}"}
-        return problem(request, 413, _("Too large"), detail)
+        if int(length) > limit:
+            detail = _("The request is over %(limit)s MB.") % {"limit": f"{limit / 2**20:,g}"}
+            return problem(request, 413, _("Too large"), detail)
+        # The API asks who is there before it reads a body. A page's CSRF check would read it first.
+        if not request.path.startswith("/api/") and not request.user.is_authenticated:
+            return redirect_to_login(request.get_full_path())
+        return None

@@ -66,9 +66,10 @@ def _add_person(line: Line) -> bool:
         raise ValidationError(_("The role must be one of: %(known)s.") % {"known": ", ".join(Role.values)})
     locale = None if role in PROJECT_ROLES else line.locale
     username = User.normalize_username(values["username"] or values["email"])
-    if line.project.memberships.filter(user__username=username, role=role, locale=locale).exists():
-        return False
     person = {"username": username, "name": values["name"], "email": values["email"]}
+    known = team.existing_account(**person)
+    if known and line.project.memberships.filter(user=known, role=role, locale=locale).exists():
+        return False
     status = values["status"].casefold() or team.first_status(line.project, username, role)
     _member, secret = team.add_member(
         line.actor, line.project, role=role, locale=locale, status=status, **person

@@ -13,6 +13,9 @@ from annotation.models import Membership, Role
 from annotation.pages.forms import LocaleField, offer_locales
 from annotation.pages.frame import Request, errors_on, page, posted, show
 
+LINK_COOKIE = "link"
+LINK_SHOWN_SECONDS = 3600
+
 
 class MemberForm(forms.Form):
     username = forms.CharField(
@@ -50,7 +53,7 @@ def people(request: Request, slug: str) -> HttpResponse:
                 values["status"] = team.first_status(mine.project, values["username"], values["role"])
             member, secret = team.add_member(request.user, mine.project, **values)
             if secret:
-                return _show_link(request, mine, member, secret)
+                return _send_link(request, member, secret)
             messages.success(request, _("%(name)s has the new role.") % {"name": member.user})
             return redirect("people", slug)
     return show(request, mine, "settings/people.html", form=form, memberships=team.memberships(mine))
@@ -64,15 +67,39 @@ def member_status(request: Request, slug: str, pk: int) -> HttpResponse:
     return redirect("start") if member.user == request.user else redirect("person", slug, member.user_id)
 
 
-@page("POST")
+@page("GET", "POST")
 def password_link(request: Request, slug: str, pk: int) -> HttpResponse:
+    """POST makes a link, and GET shows the one that this browser has just made."""
     mine = access.enter(request.user, slug)
     member = team.membership(mine, pk)
-    return _show_link(request, mine, member, team.issue_password_link(request.user, member))
-
-
-def _show_link(request: Request, mine: access.Standing, member: Membership, secret: str) -> HttpResponse:
-    emailed = bool(mail.send_links(mine.project, {member.user.username: secret}))
-    context = {"link": link_url(request, secret), "days": accounts.LINK_DAYS, "emailed": emailed}
+    if request.method == "POST":
+        return _send_link(request, member, team.issue_password_link(request.user, member))
+    kept = request.get_signed_cookie(LINK_COOKIE, "", salt=_salt(request), max_age=LINK_SHOWN_SECONDS)
+    secret, _dot, emailed = (kept or "").partition(".")
+    if not accounts.is_live_link(member.user, secret):
+        messages.info(request, _("That link is no longer shown. If they need one, make a new link."))
+        return redirect("person", slug, member.user_id)
+    context = {"link": link_url(request, secret), "days": accounts.LINK_DAYS, "emailed": bool(emailed)}
     undelivered = settings.SENDS_MAIL and member.user.email and not emailed
     return show(request, mine, "settings/link.html", member=member, undelivered=undelivered, **context)
+
+
+def _send_link(request: Request, member: Membership, secret: str) -> HttpResponse:
+    """A redirect, or a reload would make another link and end this one. The server keeps no secret for it."""
+    emailed = mail.send_links(member.project, {member.user.username: secret})
+    response = redirect("password_link", member.project.slug, member.pk)
+    response.set_signed_cookie(
+        LINK_COOKIE,
+        f"{secret}.emailed" if emailed else secret,
+        salt=_salt(request),
+        max_age=LINK_SHOWN_SECONDS,
+        path=response["Location"],
+        secure=settings.SESSION_COOKIE_SECURE,
+        httponly=True,
+        samesite="Lax",
+    )
+    return response
+
+
+def _salt(request: Request) -> str:
+    return f"link made by {request.user.pk}"

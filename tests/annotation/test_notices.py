@@ -110,7 +110,7 @@ def test_without_mail_nothing_is_sent_and_the_link_is_given(world, mailoutbox):
 
 def test_when_mail_fails_the_admin_is_told_and_still_gets_the_link(world, mailing, monkeypatch):
     break_mail(monkeypatch)
-    content = world.browser(world.admin).post("/p/dance/people/", INVITED).content
+    content = world.browser(world.admin).post("/p/dance/people/", INVITED, follow=True).content
     assert b"could not be sent" in content and b"/welcome/" in content
 
 

@@ -48,7 +48,8 @@ ROUTES = [
     *(Route(name, "GET", project, ADMIN) for name in ("audit", "api_audit")),
     Route("api_project", "PATCH", project, ADMIN),
     Route("api_guidelines", "PUT", project, ADMIN),
-    *(Route(name, "POST", member, ADMIN) for name in ("member_status", "password_link", "api_password_link")),
+    *(Route(name, "POST", member, ADMIN) for name in ("member_status", "api_password_link")),
+    Route("password_link", "GET POST", member, ADMIN),
     Route("api_member", "PATCH", member, ADMIN),
     Route("api_glossary_row", "DELETE", ROWS["glossary"], ADMIN),
 ]

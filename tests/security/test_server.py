@@ -6,13 +6,16 @@ import os
 import subprocess
 import sys
 import threading
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 
 import pytest
-from waitress import wasyncore
+from django.core.wsgi import get_wsgi_application
+from waitress import buffers, wasyncore
 
+from annotation import accounts
 from nrityam.serving import guards
 
+UPLOAD = "multipart/form-data; boundary=x"
 BEHIND_A_PROXY = """
 import json, django
 django.setup()
@@ -47,9 +50,9 @@ def echo(environ, start_response):
 
 
 @contextmanager
-def connected():
+def connected(application=echo):
     sockets = {}
-    server = guards.create_server(echo, map=sockets, host="127.0.0.1", port=0, threads=1)
+    server = guards.create_server(application, map=sockets, host="127.0.0.1", port=0, threads=1)
     thread = threading.Thread(target=server.run, daemon=True)
     thread.start()
     try:
@@ -69,14 +72,53 @@ def test_only_the_operators_proxies_are_believed_about_an_address(settings, prox
         assert client.getresponse().read().decode() == f"{address} 0"
 
 
-@pytest.mark.parametrize("path", ["/login/", "/nowhere", "/api/projects/dance/sources/"])
-def test_a_huge_body_is_refused_before_any_of_it_is_stored(path):
+@pytest.fixture
+def spooled(monkeypatch):
+    """A list that grows whenever the server starts to write a body to disk."""
+    files, new_file = [], buffers.TempfileBasedBuffer.newfile
+    monkeypatch.setattr(
+        buffers.TempfileBasedBuffer, "newfile", lambda self: files.append(1) or new_file(self)
+    )
+    return files
+
+
+def status_of(path, body=None, **headers):
+    with connected(get_wsgi_application()) as client:
+        client.request("POST", path, body, {name.replace("_", "-"): value for name, value in headers.items()})
+        return client.getresponse().status
+
+
+@pytest.mark.parametrize(
+    ("path", "status"), [("/login/", 413), ("/nowhere", 404), ("/api/projects/dance/sources/", 413)]
+)
+def test_a_huge_body_is_refused_before_any_of_it_is_sent(path, status):
+    assert status_of(path, Content_Length=500 * 2**20, Content_Type=UPLOAD) == status
+
+
+def test_a_strangers_upload_is_refused_and_never_reaches_the_disk(transactional_db, spooled):
+    for claim in ({}, {"Authorization": "Token unknown"}, {"Cookie": f"sessionid={'a' * 32}"}):
+        for path, status in (("/api/projects/dance/imports/", 401), ("/p/dance/imports/", 302)):
+            assert status_of(path, Content_Length=500 * 2**20, Content_Type=UPLOAD, **claim) == status
+            assert status_of(path, bytes(5 * 2**20), Content_Type=UPLOAD, **claim) == status
+    assert not spooled
+
+
+def test_a_stranger_cannot_send_more_by_leaving_out_the_length():
     with connected() as client:
-        client.request("POST", path, headers={"Content-Length": str(500 * 2**20)})
+        # The server may hang up before the last byte, and its reply can still be read.
+        with suppress(ConnectionError):
+            client.request("POST", "/api/projects/dance/imports/", iter([bytes(2560 * 2**10)]))
         assert client.getresponse().status == 413
 
 
-def test_an_import_may_be_large():
-    with connected() as client:
-        client.request("POST", "/api/projects/dance/imports/", bytes(20 * 2**20))
-        assert client.getresponse().read().decode() == f"127.0.0.1 {20 * 2**20}"
+def test_someone_who_is_signed_in_may_send_a_large_import(transactional_db, client, spooled):
+    user = accounts.create_user("importer")
+    client.force_login(user)
+    for proof in (
+        {"Authorization": f"Token {accounts.create_token(user, 'imports')[1]}"},
+        {"Cookie": f"sessionid={client.session.session_key}"},
+    ):
+        with connected() as sender:
+            sender.request("POST", "/api/projects/dance/imports/", bytes(20 * 2**20), proof)
+            assert sender.getresponse().read().decode() == f"127.0.0.1 {20 * 2**20}"
+    assert spooled
