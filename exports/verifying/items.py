@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import groupby
 from operator import itemgetter
 
@@ -29,7 +30,7 @@ def revisions() -> Iterator[str]:
     rows = texts.values_list(*draft, "revision__answer_index", "language", *WORDS)
     for public_id, kind, text, shown_key, key, language, *words in in_chunks(rows):
         shown = Wording.from_dict(text or {}, "_en" if language == ENGLISH else "", KINDS[kind])
-        if (shown_key, [getattr(shown, name) for name in WORDS]) != (key, words):
+        if (shown_key, shown) != (key, replace(shown, **dict(zip(WORDS, words, strict=True)))):
             yield f"Item {public_id} differs from its revision in {language}."
 
 

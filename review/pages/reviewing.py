@@ -50,9 +50,14 @@ class VerdictForm(forms.Form):
             del self.fields["difficulty"]
             return
         unlisted = {} if item.difficulty in offered else {item.difficulty: item.difficulty or _("Not set")}
+        chosen = item.tags.get("difficulty", "")
+        about = _("It sets the author's pay.")
+        if chosen and chosen != item.difficulty:
+            about = _("The author chose “%(chosen)s”, and a reviewer corrected it. It sets the author's pay.")
+            about %= {"chosen": offered.get(chosen, chosen)}
         self.fields["difficulty"] = forms.ChoiceField(
             label=_("Difficulty"),
-            help_text=_("It sets the author's pay."),
+            help_text=about,
             required=False,
             choices=unlisted | offered,
         )

@@ -16,6 +16,8 @@ from review.models import Activity, Claim, Dispute, Verdict
 from review.stages import base
 from review.stages.outcomes import end_round, told
 
+STATED = ("decision", "defects", "note", "difficulty", "fix")
+
 
 def _first_impression(verdict: Verdict, claim: Claim) -> dict[str, Any]:
     """The validator's blind answer or, with no options to choose from, what they confirmed."""
@@ -67,7 +69,7 @@ class Adjudication(base.Stage):
                 {
                     "validator": str(verdict.claim.user),
                     **_first_impression(verdict, claim),
-                    **{name: getattr(verdict, name) for name in ("decision", "defects", "note", "fix")},
+                    **{name: getattr(verdict, name) for name in STATED},
                 }
                 for verdict in verdicts.select_related("claim__user").order_by("pk")
             ],

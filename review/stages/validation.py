@@ -16,7 +16,7 @@ from review.quality import gold_queue
 from review.quality.lots import secret_seed
 from review.stages import validation_queries as queries
 from review.stages.base import Seat, Stage, outer_item, someone_eligible, written_by
-from review.stages.outcomes import end_round, told
+from review.stages.outcomes import correct_difficulty, end_round, told
 from review.statistics import in_share
 
 SKIPPED = Claim.Status.SKIPPED
@@ -72,7 +72,7 @@ class Validation(Stage):
             return
         record_event(actor, item, verb, round=item.round, **told(verdict))
         if complete:
-            self._dispute(actor, item)
+            self._dispute(actor, item, verdicts)
 
     def after_skip(self, claim: Claim, item: Item) -> None:
         self.settle_without_extra(item, claim.user)
@@ -86,7 +86,7 @@ class Validation(Stage):
         if len({each.decision for each in verdicts}) == 1:
             end_round(actor, item, verdicts, "settled")
         else:
-            self._dispute(actor, item)
+            self._dispute(actor, item, verdicts)
 
     def unstaffed(self, project: Project) -> QuerySet[Item]:
         waiting = Item.objects.filter(locale__in=project.locales.all(), state=State.IN_REVIEW)
@@ -117,9 +117,11 @@ class Validation(Stage):
         chosen = in_share(secret_seed("second review"), item.public_id, project.second_review_percent / 100)
         return not (chosen and Item.objects.filter(self._someone_eligible(), pk=item.pk).exists())
 
-    def _dispute(self, actor: User, item: Item) -> None:
+    def _dispute(self, actor: User, item: Item, verdicts: list[Verdict]) -> None:
         item.disputed = True
-        item.save(update_fields=["disputed"])
+        # The analyst then starts from the validators' correction, and can undo it.
+        correct_difficulty(item, verdicts)
+        item.save(update_fields=["disputed", "confirmed_difficulty"])
         Dispute.objects.create(item=item, round=item.round, kind=Dispute.Kind.DISAGREEMENT)
         record_event(actor, item, "disputed", round=item.round)
 

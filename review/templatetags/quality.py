@@ -97,6 +97,12 @@ def fix_offers(context: template.Context, item: Item, entry: Entry | None = None
     return {"item": item, "offers": [offer for offer in offers if entry in (None, offer.entry)]}
 
 
+@register.inclusion_tag("review/differences.html")
+def differences(item: Item, feedback: list[Entry]) -> dict[str, Any]:
+    ticked = {tuple(entry.defects) for entry in feedback if entry.defects}
+    return {"ticks": len(ticked) > 1, "fixes": len(feedback) > 1 and fixes.in_conflict(fixes.offers(item))}
+
+
 @register.inclusion_tag("review/item_notices.html", takes_context=True)
 def item_notices(context: template.Context, item: Item) -> dict[str, Any]:
     mine = context["mine"]

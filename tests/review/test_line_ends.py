@@ -1,8 +1,10 @@
 """A file's text may hold carriage returns, which a browser never sends back as they are."""
 
 import re
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation.items.drafts import save_draft
@@ -11,6 +13,7 @@ from annotation.items.records import draft_record, revision_record
 from annotation.models import Item, State
 from annotation.pages.editor_form import stored_values
 from review.models import Gold, Verdict
+from review.quality.gold import make_gold
 from tests import needs
 from tests.annotation.test_importing import imported, lines
 from tests.world import question
@@ -59,6 +62,14 @@ def test_gold_has_a_planted_defect_only_if_something_was_changed(world, item):
     assert b"so that it has this defect" in client.post(url, fields | {"defect": "unclear-question"}).content
     client.post(url, fields)
     assert list(Gold.objects.values_list("defect", "planted")) == [("", {})]
+
+
+def test_an_upgrade_retires_gold_whose_planted_defect_changes_nothing(world, item):
+    make_gold(world.analyst, item, "wrong-key", {"answer_index": 0})
+    Gold.objects.update(planted={"question_en": as_sent(ASKED).replace("\r", "")})
+    make_gold(world.analyst, world.submitted(), "wrong-key", {"answer_index": 0})
+    import_module("review.migrations.0007_corrections_and_unplanted_gold").retire_unplanted_gold(apps, None)
+    assert list(Gold.objects.order_by("pk").values_list("retired", flat=True)) == [True, False]
 
 
 def test_the_editor_s_line_ends_make_no_edit_and_no_revision(world, item):
