@@ -7,6 +7,7 @@ from rest_framework import serializers
 from annotation import access
 from annotation.api.base import Body, LocaleCode, Text, TextByName
 from annotation.api.sources import image_url
+from annotation.files.limits import MAX_PASSAGE_LENGTH
 from annotation.items.records import confirmed, draft_record
 from annotation.kinds import KINDS
 from annotation.models import Item, State
@@ -75,6 +76,13 @@ class ChangesShape(Body):
     tags = TextByName(required=False, allow_null=True, help_text="Terms of the project's other axes.")
     source_id = Text()
     evidence = Text(help_text="Words of the passage that support the key, or state the norm.")
+    evidence_occurrence = serializers.IntegerField(
+        required=False,
+        allow_null=True,
+        min_value=1,
+        max_value=MAX_PASSAGE_LENGTH,
+        help_text="Where those words stand more than once: 1 for the first time, 2 for the second.",
+    )
     dismissals = TextByName(required=False, allow_null=True, help_text="Warning code to reason.")
 
 
@@ -122,6 +130,7 @@ def describe_item(mine: access.Standing, item: Item) -> dict[str, Any]:
         "source_id": item.source and item.source.public_id,
         "image_url": image_url(item.source.image if item.source else None),
         "evidence": item.draft.evidence or None,
+        "evidence_occurrence": item.draft.evidence_occurrence if item.draft.evidence else None,
         "dismissals": item.draft.dismissals,
         "state": item.state,
         "phase": access.shown_phase(mine, item),

@@ -1,6 +1,5 @@
 """Creating and editing drafts. A draft may hold errors: only sending is blocked."""
 
-import re
 from dataclasses import replace
 
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -18,6 +17,7 @@ from annotation.items.alignment import Caret
 from annotation.items.changes import Changes, changed_record, clean_text
 from annotation.items.checking import check_item, standing_dismissals, with_reasons
 from annotation.items.duplicates import reindex_item
+from annotation.items.evidence import find_evidence
 from annotation.items.records import draft_record, store_text, text_fields
 from annotation.items.states import lock_item, wrong_state
 from annotation.items.tags import Vocabulary
@@ -129,7 +129,8 @@ def refresh_findings(mine: access.Standing, item: Item, record: Record) -> list[
 
 def _snapshot(item: Item) -> tuple[object, ...]:
     draft = item.draft
-    content = (text_fields(draft_record(item)), draft.answer_index, draft.evidence, item.source_id)
+    evidence = (draft.evidence, draft.evidence_occurrence)
+    content = (text_fields(draft_record(item)), draft.answer_index, evidence, item.source_id)
     return item.tags, content, draft.dismissals, draft.alignment
 
 
@@ -155,8 +156,8 @@ def _apply(mine: access.Standing, item: Item, changes: Changes, caret: Caret | N
     store_text(draft, record)
     if "source" in changes:
         _set_source(mine, item, changes["source"])
-    if "evidence" in changes:
-        draft.evidence = _evidence(item, changes["evidence"])
+    if {"evidence", "evidence_occurrence"} & changes.keys():
+        _set_evidence(item, changes)
     if "dismissals" in changes:
         reasons = (changes["dismissals"] or {}).items()
         draft.dismissals = {
@@ -188,18 +189,23 @@ def _set_source(mine: access.Standing, item: Item, source: Source | None) -> Non
         source = decide_relevance(mine.user, source, relevant=True)
     item.source = source
     item.has_image = bool(source and source.has_picture)
-    item.draft.evidence = ""
+    item.draft.evidence, item.draft.evidence_occurrence = "", 1
 
 
-def _evidence(item: Item, text: str | None) -> str:
-    """The passage's own words. A browser's selection may differ from them in white space."""
-    words = clean_text("evidence", text, limits.MAX_PASSAGE_LENGTH).split()
-    if not words:
-        return ""
-    found = re.search(r"\s+".join(map(re.escape, words)), item.source.passage if item.source else "")
-    if not found:
+def _set_evidence(item: Item, changes: Changes) -> None:
+    """What is stored is the passage's own words."""
+    draft, passage = item.draft, item.source.passage if item.source else ""
+    words = clean_text("evidence", changes.get("evidence", draft.evidence), limits.MAX_PASSAGE_LENGTH)
+    unchanged = words.split() == draft.evidence.split()
+    occurrence = changes.get("evidence_occurrence") or (draft.evidence_occurrence if unchanged else 1)
+    if span := find_evidence(passage, words, occurrence):
+        draft.evidence, draft.evidence_occurrence = passage[span], occurrence
+    elif not words.strip():
+        draft.evidence, draft.evidence_occurrence = "", 1
+    elif find_evidence(passage, words, 1):
+        raise ValidationError({"evidence": _("These words do not stand that often in the source's passage.")})
+    else:
         raise ValidationError({"evidence": _("Evidence must be words of the source's passage.")})
-    return found.group()
 
 
 def _store(mine: access.Standing, item: Item, *, typing: bool) -> None:

@@ -6,7 +6,9 @@ Whoever may approve the item is shown them all, so an approval is what settles t
 from dataclasses import dataclass
 from typing import Any
 
+from annotation.diffs import record_changes
 from annotation.events import record_event
+from annotation.items.evidence import same_evidence
 from annotation.items.records import draft_record, revision_record
 from annotation.items.states import move
 from annotation.models import Event, Item, State, User
@@ -84,8 +86,9 @@ def unanswered_return(item: Item) -> Return | None:
     if not last or item.state == State.REJECTED:
         return last
     returned = item.revisions.get(number=last.revision)
-    same = revision_record(item, returned) == draft_record(item) and returned.evidence == item.draft.evidence
-    return last if same else None
+    # Saying that the other language was written first answers no objection.
+    edited = record_changes(revision_record(item, returned), draft_record(item))
+    return last if not edited and same_evidence(returned, item.draft) else None
 
 
 def _since_approval(item: Item) -> list[tuple[Event, int]]:

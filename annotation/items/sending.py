@@ -9,6 +9,7 @@ from annotation.checks import Finding
 from annotation.errors import Blocked, Conflict, EditConflict, Unchanged
 from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.drafts import EDITABLE, refresh_findings, require_editor
+from annotation.items.evidence import same_evidence
 from annotation.items.objections import open_objections, raise_objection, unanswered_return
 from annotation.items.records import draft_record, rendition_fields, revision_record
 from annotation.items.states import lock_item, move, wrong_state
@@ -102,7 +103,7 @@ def freeze(actor: User, item: Item, record: Record) -> Revision:
     """The revision that holds the draft's text: the current one if nothing has changed."""
     draft, previous = item.draft, item.revision
     was = revision_record(item, previous) if previous else Record()
-    if previous and was == record and previous.evidence == draft.evidence:
+    if previous and was == record and same_evidence(previous, draft):
         return previous
     revision = Revision.objects.create(
         item=item,
@@ -111,6 +112,7 @@ def freeze(actor: User, item: Item, record: Record) -> Revision:
         tags=item.tags,
         answer_index=record.answer_index,
         evidence=draft.evidence,
+        evidence_occurrence=draft.evidence_occurrence,
         findings=draft.findings,
         guideline_id=current_guideline_id(item.project_id),
         created_by=actor,
@@ -128,8 +130,7 @@ def freeze(actor: User, item: Item, record: Record) -> Revision:
 def _send(actor: User, item: Item, record: Record, state: State) -> None:
     item.tags = record.tags = Vocabulary(item.project_id).adopt(item.tags, item.locale)
     revision = freeze(actor, item, record)
-    item.draft.alignment = {}
-    item.draft.save(update_fields=["findings", "alignment"])
+    item.draft.save(update_fields=["findings"])
     if item.state == State.IN_TRANSLATION:
         verb = "translated"
     else:

@@ -99,6 +99,8 @@ class Draft(models.Model):
     text = models.JSONField(default=dict)
     answer_index = models.PositiveSmallIntegerField(null=True)
     evidence = models.TextField(blank=True)
+    # Which time that those words stand in the passage is meant, counted from 1.
+    evidence_occurrence = models.PositiveIntegerField(default=1)
     # Warning code -> why the author keeps the text as it is.
     dismissals = models.JSONField(default=dict)
     # As of the last save, so that lists need not run the checks.
@@ -128,7 +130,8 @@ class Revision(InsertOnly):
     tags = models.JSONField(default=dict)
     answer_index = models.PositiveSmallIntegerField(null=True)
     evidence = models.TextField(blank=True)
-    # The warnings that stood when it was sent, each with the author's "reason" if it was dismissed.
+    evidence_occurrence = models.PositiveIntegerField(default=1)
+    # The warnings that stood when it was sent. One that was dismissed has a "reason", and "reason_by".
     findings = models.JSONField(default=list)
     guideline = models.ForeignKey(Guideline, models.PROTECT, null=True, related_name="+")
     created_by = models.ForeignKey(User, models.PROTECT, related_name="+")

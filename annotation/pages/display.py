@@ -15,8 +15,9 @@ from django.utils.text import Truncator
 from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
 
+from annotation.items.evidence import find_evidence
 from annotation.kinds import Kind
-from annotation.models import Image, Item, Locale
+from annotation.models import Draft, Image, Item, Locale, Revision
 from annotation.records import LETTERS, Record
 
 register = template.Library()
@@ -66,10 +67,12 @@ def image_url(image: Image, size: str = "original") -> str:
     return reverse("image", args=[image.sha256, size])
 
 
-@register.filter
-def highlight(passage: str, evidence: str) -> SafeString:
-    before, found, after = passage.partition(evidence) if evidence else (passage, "", "")
-    return format_html("{}<mark>{}</mark>{}", before, found, after) if found else format_html("{}", passage)
+@register.simple_tag
+def highlight(passage: str, marked: Draft | Revision | None) -> SafeString:
+    span = find_evidence(passage, marked.evidence, marked.evidence_occurrence) if marked else None
+    if not span:
+        return format_html("{}", passage)
+    return format_html("{}<mark>{}</mark>{}", passage[: span.start], passage[span], passage[span.stop :])
 
 
 @register.filter

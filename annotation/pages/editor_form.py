@@ -44,7 +44,8 @@ def stored_values(item: Item) -> Values:
     values |= {f"tag.{axis}": code for axis, code in item.tags.items()}
     values |= {f"dismiss.{code}": reason for code, reason in draft.dismissals.items()}
     key = "" if draft.answer_index is None else str(draft.answer_index)
-    return values | {"answer_index": key, "evidence": draft.evidence, "original": _original(item)}
+    values |= {"evidence": draft.evidence, "evidence_occurrence": str(draft.evidence_occurrence)}
+    return values | {"answer_index": key, "original": _original(item)}
 
 
 def read_changes(data: QueryDict, item: Item, translating: str | None) -> dict[str, Any]:
@@ -54,6 +55,8 @@ def read_changes(data: QueryDict, item: Item, translating: str | None) -> dict[s
         name: values[name] for name in (*text_names(item), "evidence") if name in values
     }
     changes |= _options(values, item)
+    if values.get("evidence") and values.get("evidence_occurrence") and item.source:
+        changes["evidence_occurrence"] = _number(values, "evidence_occurrence")
     if not item.source:
         changes.pop("evidence", None)
     changes |= {"dismissals": _prefixed(values, "dismiss."), "aligned": values.get("aligned")}

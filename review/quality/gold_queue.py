@@ -62,14 +62,16 @@ def copy_for(mine: access.Standing) -> Item | None:
         state_since=model.created_at,
         **_same(original, "project locale author source has_image tags version created_at"),
     )
-    draft = Draft(item=copy, **_same(original.draft, "evidence dismissals findings saved_at"))
+    draft = Draft(
+        item=copy, **_same(original.draft, "evidence evidence_occurrence dismissals findings saved_at")
+    )
     store_text(draft, record)
     draft.save()
     copy.revision = Revision.objects.create(
         item=copy,
         number=1,
         answer_index=record.answer_index or 0,
-        **_same(model, "source tags evidence findings guideline created_by created_at"),
+        **_same(model, "source tags evidence evidence_occurrence findings guideline created_by created_at"),
     )
     Rendition.objects.bulk_create(
         Rendition(revision=copy.revision, writer_id=original.author_id, **rendition_fields(side))

@@ -4,8 +4,10 @@ import itertools
 
 import pytest
 
+from annotation.errors import Unchanged
 from annotation.items.autosave import Stamp, autosave
 from annotation.items.drafts import save_draft
+from annotation.items.sending import recall_item, submit_item
 from annotation.items.translation import take_translation
 from tests.world import PromptWorld, question
 
@@ -102,3 +104,16 @@ def test_a_translator_s_second_thoughts_do_not_mark_the_original(world):
 
 def test_an_open_prompt_s_notes_are_marked_one_by_one(db):
     assert Tab(PromptWorld().draft()).type("norm_en", "Leather is a fine gift.") == ["norm"]
+
+
+def test_a_mark_that_was_sent_unanswered_is_still_there_when_the_question_comes_back(tab):
+    tab.type("options.2", "ढोल")
+    recall_item(tab.user, submit_item(tab.user, tab.item))
+    assert Tab(tab.item).save(difficulty="hard") == ["options_en.2"]
+
+
+def test_correcting_the_first_language_does_not_answer_a_request_for_changes(world):
+    world.submitted()
+    swapped = {"origin": "original", "origin_en": "human_translation"}
+    with pytest.raises(Unchanged):
+        submit_item(world.annotator, save_draft(world.annotator, world.review("revise"), swapped))

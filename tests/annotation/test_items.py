@@ -184,6 +184,20 @@ def test_evidence_is_the_passage_s_own_words(world):
     assert world.draft(source=world.source(), evidence="tie\nghungroo").draft.evidence == "tie ghungroo"
 
 
+def test_evidence_marks_the_occurrence_that_was_chosen_and_moving_it_is_a_new_revision(world):
+    item = world.submitted(
+        source=world.source(passage="Bells are sold. Bells are tied."), evidence="Bells are"
+    )
+    api, url = world.api(world.annotator), f"/api/items/{item.public_id}/"
+    api.post(f"{url}recall/")
+    assert "that often" in api.patch(url, {"evidence_occurrence": 3}).content.decode()
+    api.patch(url, {"evidence_occurrence": 2})
+    assert api.patch(url, {"evidence": "Bells are"}).json()["evidence_occurrence"] == 2
+    assert api.post(f"{url}submit/").json()["revision"] == 2
+    page = world.browser(world.validator).get(f"/claims/{world.answered().pk}/").content.decode()
+    assert "Bells are sold. <mark>Bells are</mark> tied." in page
+
+
 def test_a_rejected_source_yields_no_questions_and_a_used_one_cannot_be_rejected(world):
     source = world.source()
     with pytest.raises(ValidationError, match="why"):

@@ -68,18 +68,26 @@ function showExamples() {
 function setUpEvidence(passage) {
   const [mark, clear] = form.querySelectorAll("#mark-evidence, #clear-evidence");
   const text = passage.textContent;
-  let selected = "";
+  const { evidence, evidence_occurrence: occurrence } = form.elements;
+  let selected = ["", 0];
 
-  function draw() {
-    const evidence = form.elements.evidence.value;
-    const at = evidence ? text.indexOf(evidence) : -1;
-    const marked = Object.assign(document.createElement("mark"), { textContent: evidence });
-    passage.replaceChildren(...(at < 0 ? [text] : [text.slice(0, at), marked, text.slice(at + evidence.length)]));
-    clear.hidden = !evidence;
+  /** [start, end] for each time that the words stand in the passage. The server counts in the same way. */
+  function places(words) {
+    const pattern = words.trim().split(/\s+/).map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"));
+    const found = words.trim() ? text.matchAll(new RegExp(`(?=(${pattern.join("\\s+")}))`, "g")) : [];
+    return [...found].map(({ index, 1: match }) => [index, index + match.length]);
   }
 
-  function setEvidence(words) {
-    form.elements.evidence.value = words;
+  function draw() {
+    const [start, end] = places(evidence.value)[(occurrence.value || 1) - 1] ?? [];
+    const marked = Object.assign(document.createElement("mark"), { textContent: text.slice(start, end) });
+    passage.replaceChildren(...(end ? [text.slice(0, start), marked, text.slice(end)] : [text]));
+    clear.hidden = !evidence.value;
+  }
+
+  function setEvidence(words, offset) {
+    evidence.value = words;
+    occurrence.value = 1 + places(words).filter(([start]) => start < offset).length;
     mark.disabled = true;
     draw();
     changed();
@@ -92,11 +100,14 @@ function setUpEvidence(passage) {
     const range = selection.getRangeAt(0).cloneRange();
     if (!passage.contains(range.startContainer)) range.setStart(passage, 0);
     if (!passage.contains(range.endContainer)) range.setEnd(passage, passage.childNodes.length);
-    selected = range.toString().trim();
-    mark.disabled = !selected;
+    const words = range.toString().trim();
+    range.setEnd(range.startContainer, range.startOffset);
+    range.setStart(passage, 0);
+    selected = [words, range.toString().length];
+    mark.disabled = !words;
   });
-  mark.onclick = () => setEvidence(selected);
-  clear.onclick = () => setEvidence("");
+  mark.onclick = () => setEvidence(...selected);
+  clear.onclick = () => setEvidence("", 0);
   form.addEventListener("written", draw);
   draw();
 }

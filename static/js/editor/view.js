@@ -56,7 +56,7 @@ export function askWhichVersion(ours, theirs) {
   const panel = form.querySelector("#conflict");
   const body = panel.querySelector("tbody");
   body.replaceChildren();
-  for (const name of differences(ours, theirs)) {
+  for (const name of differences(ours, theirs).filter((each) => each !== "evidence_occurrence")) {
     const row = body.insertRow();
     for (const values of [ours, theirs]) Object.assign(row.insertCell(), { dir: "auto", textContent: shown(name, values[name]) });
   }
