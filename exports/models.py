@@ -31,6 +31,7 @@ class Reason(models.TextChoices):
     NO_LICENCE = "no_licence", _("Its picture has no licence")
     SENSITIVITY = "sensitivity", _("Sensitivity review is pending")
     NOT_AGREED = "not_agreed", _("Its author or translator has not agreed to the licence")
+    REPORTED = "reported", _("A reported defect has not been reviewed")
     KEY_PUBLIC = "key_public", _("It is a test question whose key has been public")
     BOTH_SPLITS = "both_splits", _("Its source would be in both splits")
 
@@ -189,6 +190,16 @@ class Erratum(InsertOnly):
     revision = models.ForeignKey(Revision, models.PROTECT, related_name="errata")
     defects = models.JSONField()
     note = models.TextField(blank=True)
+    created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+
+class ErratumWithdrawal(InsertOnly):
+    """`erratum` is an id of `exports.releases.errata.Entry`, since most errata have no row of their own."""
+
+    erratum = models.CharField(max_length=60, unique=True)
+    item = models.ForeignKey(Item, models.PROTECT, related_name="+")
+    note = models.TextField()
     created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
 

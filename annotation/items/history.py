@@ -33,6 +33,7 @@ PHRASES = {
     "reopened": gettext_lazy("reopened it"),
     "objected": gettext_lazy("reported a defect"),
     "picture_supplied": gettext_lazy("supplied its picture"),
+    "erratum_withdrawn": gettext_lazy("withdrew an erratum about it"),
     "reassigned": gettext_lazy("handed it to a new author"),
     "settled": gettext_lazy("closed its review"),
     "commented": gettext_lazy("commented"),

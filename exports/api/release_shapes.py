@@ -126,12 +126,24 @@ class PublishingShape(Body):
 class NewErratumShape(Body):
     item = serializers.CharField(help_text="The question's id.")
     defects = serializers.ListField(child=serializers.ChoiceField(Defect.values), max_length=100)
-    note = Text(help_text="Only analysts and admins read it.")
+    note = Text(help_text="It goes in the question's history, and is never public.")
 
 
 class ErratumShape(NewErratumShape):
-    found_by = serializers.CharField(help_text='A stage of review, or "report".')
+    id = serializers.CharField()
+    found_by = serializers.CharField(help_text='A stage of review, "report" or "key_change".')
     found_at = serializers.DateTimeField()
+    status = serializers.CharField(help_text='"open", "fixed", "overruled" or "withdrawn".')
+    closed_at = serializers.DateTimeField(allow_null=True, help_text="When it ceased to be open.")
+    reason = serializers.CharField(help_text="Why it was withdrawn. Only for analysts and admins.")
+
+
+class ErrataQueryShape(serializers.Serializer[Any]):
+    all = serializers.BooleanField(default=False, help_text="Also the overruled and the withdrawn.")
+
+
+class ErratumWithdrawalShape(Body):
+    reason = serializers.CharField()
 
 
 class DifferenceShape(Body):

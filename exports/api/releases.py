@@ -11,7 +11,7 @@ from annotation.api.base import Download, Endpoint
 from annotation.models import Role
 from exports.api import release_shapes as shapes
 from exports.models import Release
-from exports.releases import comparing, errata, publishing, selection, sharing, takedowns
+from exports.releases import comparing, errata, publishing, selection, sharing, takedowns, withdrawals
 from exports.releases.building import rebuild_release
 from exports.releases.freezing import freeze_release
 
@@ -120,12 +120,22 @@ class ReleaseFile(OpenIfPublished):
 
 @extend_schema(tags=TAGS)
 class Errata(OpenIfPublished):
-    @extend_schema(summary="List a release's errata", responses=shapes.ErratumShape(many=True))
+    @extend_schema(
+        summary="List a release's errata",
+        parameters=[shapes.ErrataQueryShape],
+        responses=shapes.ErratumShape(many=True),
+    )
     def get(self, request: Request, slug: str, name: str) -> Response:
-        return self.listing_of(sharing.errata_for(*self.reach(slug, name)), shapes.ErratumShape)
+        mine, release = self.reach(slug, name)
+        query = shapes.ErrataQueryShape(data=request.query_params)
+        query.is_valid(raise_exception=True)
+        entries = sharing.errata_for(mine, release, every=query.validated_data["all"])
+        return self.listing_of(entries, shapes.ErratumShape)
 
     @extend_schema(
-        summary="Report a defect", request=shapes.NewErratumShape, responses={201: shapes.ErratumShape}
+        summary="Report a defect, and send the item to review",
+        request=shapes.NewErratumShape,
+        responses={201: shapes.ErratumShape},
     )
     def post(self, request: Request, slug: str, name: str) -> Response:
         if not self.actor.is_authenticated:
@@ -134,6 +144,19 @@ class Errata(OpenIfPublished):
         mine.require(Role.ADMIN, Role.ANALYST)
         entry = errata.report_erratum(self.actor, release, **self.read(shapes.NewErratumShape))
         return Response(shapes.ErratumShape(entry).data, 201)
+
+
+@extend_schema(tags=TAGS)
+class Withdrawal(Endpoint):
+    @extend_schema(
+        summary="Withdraw an erratum", request=shapes.ErratumWithdrawalShape, responses=shapes.ErratumShape
+    )
+    def post(self, request: Request, slug: str, name: str, erratum: str) -> Response:
+        mine, release = sharing.release(self.actor, slug, name)
+        mine.require(Role.ADMIN, Role.ANALYST)
+        reason = self.read(shapes.ErratumWithdrawalShape)["reason"]
+        entry = withdrawals.withdraw_erratum(self.actor, release, erratum, reason)
+        return Response(shapes.ErratumShape(entry).data)
 
 
 @extend_schema(tags=TAGS)

@@ -14,6 +14,11 @@ urlpatterns = [
     path(f"{RELEASE}build/", releases.Rebuild.as_view(), name="api_release_build"),
     path(f"{RELEASE}files/<slug:variant>/", releases.ReleaseFile.as_view(), name="release_file"),
     path(f"{RELEASE}errata/", releases.Errata.as_view(), name="api_errata"),
+    path(
+        f"{RELEASE}errata/<slug:erratum>/withdraw/",
+        releases.Withdrawal.as_view(),
+        name="api_withdraw_erratum",
+    ),
     path(f"{RELEASE}since/<str:earlier>/", releases.Compare.as_view(), name="api_release_changes"),
     path("projects/<slug:slug>/takedowns/", releases.Takedowns.as_view(), name="api_takedowns"),
 ]

@@ -20,6 +20,7 @@ HELD_BACK = {
     "no_licence": "picture without a licence",
     "sensitivity": "sensitivity review pending",
     "not_agreed": "licence not agreed to",
+    "reported": "reported defect not reviewed",
     "key_public": "key already public",
     "both_splits": "source in both splits",
 }
@@ -96,7 +97,6 @@ def _totals(about: About, census: Census) -> str:
 
 def _process(about: About, census: Census) -> list[str]:
     facts, telling = about.facts, about.telling
-    frozen = facts["frozen_items"]
     approvals = sorted((int(people), count) for people, count in facts["items_by_approvals"].items())
     versions = ", ".join(map(str, facts["guideline_versions"])) or "none recorded"
     held_back = [
@@ -106,16 +106,13 @@ def _process(about: About, census: Census) -> list[str]:
     lines = [
         f"Accounts that wrote or imported the {about.nouns}: {facts['authors']:,}",
         f"Versions of the guidelines in force when they were sent: {versions}",
-        f"Imported as approved: {share(facts['imported_as_approved'], frozen)}",
+        f"Imported as approved: {share(facts['imported_as_approved'], census.items)}",
         f"Machine-translated in either language: {share(census.machine_translated, census.items)}",
         f"Approved but held back: {'; '.join(held_back) or 'none'}",
         *_choices(about),
     ]
     return [
         "## Process",
-        f"Figures on review and pay are those of the {frozen:,} {about.nouns} that were frozen."
-        if frozen != census.items
-        else "",
         bullets(lines),
         telling.validation if any(people for people, _count in approvals) else "",
         table(["Validators who approved the released text", about.heading], approvals),
@@ -134,8 +131,10 @@ def _choices(about: About) -> Iterator[str]:
             "Options were shuffled to balance the keys within each country, in one order for both languages."
             f" Position-dependent questions, left as written: {about.facts['position_dependent']:,}"
         )
+    # No record says which items these two counts were of, so a takedown cannot lower them.
+    when = " (counted before any takedown)" if about.takedowns else ""
     if kept := about.facts.get("settled_splits"):
-        yield f"{about.heading} whose split was settled by earlier releases: {kept:,}"
+        yield f"{about.heading} whose split was settled by earlier releases{when}: {kept:,}"
     if options["dev_percent"]:
         yield (
             f"The dev split aims at {options['dev_percent']}% of each country's text and image {nouns}"
@@ -144,7 +143,7 @@ def _choices(about: About) -> Iterator[str]:
     if options["omit_passages"]:
         yield "Source passages are left out"
     elif unlicensed := about.facts.get("unlicensed_passages"):
-        yield f"Source passages left out because they have no licence: {unlicensed:,}"
+        yield f"Source passages left out because they have no licence{when}: {unlicensed:,}"
 
 
 def _licences(about: About, census: Census) -> list[str]:

@@ -19,7 +19,7 @@ from annotation.nouns import speak_of
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, paginate, posted, show
 from exports.models import Reason, Release, Takedown
-from exports.releases import comparing, publishing, sharing
+from exports.releases import comparing, publishing, sharing, withdrawals
 from exports.releases.building import rebuild_release
 from exports.releases.contents import takedown_notices
 from exports.releases.errata import report_erratum
@@ -31,7 +31,7 @@ class ErratumForm(forms.Form):
     note = LongText(
         label=_("Note"),
         required=False,
-        help_text=_("Only analysts and admins read it."),
+        help_text=_("Its validators and its author read it. The public does not."),
         rows=2,
         max_length=MAX_NOTE,
     )
@@ -39,6 +39,15 @@ class ErratumForm(forms.Form):
     def __init__(self, release: Release, data: Any) -> None:
         super().__init__(data)
         self.fields["defects"].choices = defect_choices(release.item_kind)  # type: ignore[attr-defined]
+
+
+class WithdrawalForm(forms.Form):
+    reason = LongText(
+        label=_("Reason"),
+        help_text=_("It goes in the question's history. The public does not read it."),
+        rows=2,
+        max_length=MAX_NOTE,
+    )
 
 
 @page("GET")
@@ -57,7 +66,10 @@ def release_page(request: Request, slug: str, name: str) -> HttpResponse:
     if form.is_valid():
         with errors_on(form):
             report_erratum(request.user, release, **form.cleaned_data)
-            messages.success(request, _("The erratum is listed. The files stay as they are."))
+            messages.success(
+                request,
+                _("The erratum is listed, and no new release holds the question until it is reviewed."),
+            )
             return redirect("release", slug, name)
     return show(
         request,
@@ -72,6 +84,19 @@ def release_page(request: Request, slug: str, name: str) -> HttpResponse:
     )
 
 
+@page("GET", "POST")
+def withdraw_erratum(request: Request, slug: str, name: str, erratum: str) -> HttpResponse:
+    mine, release = sharing.release(request.user, slug, name)
+    entry = withdrawals.find_erratum(mine, release, erratum)
+    form = WithdrawalForm(posted(request))
+    if form.is_valid():
+        with errors_on(form):
+            withdrawals.withdraw_erratum(request.user, release, erratum, **form.cleaned_data)
+            messages.success(request, _("The erratum is withdrawn."))
+            return redirect("release", slug, name)
+    return show(request, mine, "exports/withdraw_erratum.html", form=form, release=release, entry=entry)
+
+
 @never_cache
 @require_safe
 def public_page(request: HttpRequest, slug: str, name: str) -> HttpResponse:
@@ -83,7 +108,9 @@ def public_page(request: HttpRequest, slug: str, name: str) -> HttpResponse:
 
 def _beside(request: HttpRequest, mine: access.Standing | None, release: Release) -> dict[str, Any]:
     try:
-        listed: dict[str, Any] = {"rows": paginate(request, sharing.errata_for(mine, release))}
+        entries = sharing.errata_for(mine, release, every=True)
+        standing = sum(entry.stands for entry in entries)
+        listed: dict[str, Any] = {"rows": paginate(request, entries), "standing": standing}
     except PermissionDenied as refusal:
         listed = {"sealed": str(refusal)}
     return listed | {

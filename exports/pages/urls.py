@@ -13,6 +13,7 @@ urlpatterns = [
     path(f"{RELEASE}publish/", releases.publish, name="publish_release"),
     path(f"{RELEASE}end-hidden-test/", releases.end_hidden_test, name="end_hidden_test"),
     path(f"{RELEASE}build/", releases.rebuild, name="rebuild_release"),
+    path(f"{RELEASE}errata/<slug:erratum>/withdraw/", releases.withdraw_erratum, name="withdraw_erratum"),
     path("p/<slug:slug>/takedowns/", takedowns.takedown_page, name="takedowns"),
     path("releases/<slug:slug>/<str:name>/", releases.public_page, name="public_release"),
 ]

@@ -4,7 +4,7 @@ import hashlib
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from django.utils.translation import gettext_lazy as _
@@ -92,7 +92,26 @@ def _detail(kind: str, *rows: ReleaseItem | None) -> Detail:
         for name in fields
         if name.startswith(("source_", "origin", "continent", "image")) and name != "source_id"
     ]
-    return Detail(kind, new, held[-1].item.locale, fields, [*record_changes(old, new), *others])
+    keys = _key_changes(old, new) if old.kind.has_key else []
+    # A changed option is named by its letter in the later release.
+    order = [int(position) for position in held[-1].option_order]
+    reorder(old, order if len(held[0].option_order) == len(order) else list(map(int, held[0].option_order)))
+    reorder(new, order)
+    edits = record_changes(replace(old, answer_index=new.answer_index), new)
+    return Detail(kind, new, held[-1].item.locale, fields, [*keys, *edits, *others])
+
+
+def _key_changes(old: Record, new: Record) -> list[Change]:
+    """As text, in each language: each release may have shuffled the options its own way."""
+    was, now = (
+        {side.suffix: side.wording.options[record.answer_index or 0] for side in record.sides()}
+        for record in (old, new)
+    )
+    return [
+        Change(str(_("Right option")), suffix, [("delete", was[suffix]), ("insert", text)])
+        for suffix, text in now.items()
+        if was.get(suffix, text) != text
+    ]
 
 
 def _flat(record: Record) -> dict[str, Any]:

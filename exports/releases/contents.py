@@ -11,6 +11,7 @@ from django.urls import reverse
 from annotation.files.writing import json_text
 from exports.formats.about import About
 from exports.models import TEST, Release, Variant
+from exports.releases.facts import remaining_facts
 
 CHUNK = 500
 WITHHELD = ("answer", "answer_index", "explanation", "explanation_en")
@@ -69,7 +70,7 @@ def describe(release: Release, variant: str) -> About:
         items=release.item_count,
         filters=_sorted(release.filters),
         options={name: getattr(release, name) for name in options},
-        facts=_sorted(release.facts),
+        facts=_sorted(remaining_facts(release)),
         takedowns=takedown_notices(release),
     )
 

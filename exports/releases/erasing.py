@@ -7,7 +7,7 @@ from annotation.items.states import lock_item, move
 from annotation.models import BatchLine, Draft, DuplicateKey, Item, Rendition, Revision, Source, State, User
 from annotation.models.base import redact
 from annotation.sources import content_digest, lock_source
-from exports.models import Erratum, Takedown
+from exports.models import Erratum, ErratumWithdrawal, Takedown
 from review.models import Dispute, Flag, Gold, Verdict
 
 REMOVED = "[taken down]"
@@ -87,6 +87,7 @@ def _erase_notes(item: Item) -> None:
         Dispute.objects.filter(item=item),
         Flag.objects.filter(item=item),
         Erratum.objects.filter(revision__item=item),
+        ErratumWithdrawal.objects.filter(item=item),
     ):
         redact(rows.exclude(note=""), note=REMOVED)
     for pk, data in item.events.filter(data__has_any_keys=["fix", "note"]).values_list("pk", "data"):

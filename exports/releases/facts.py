@@ -2,16 +2,20 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from django.db.models import Count, Max, Min
 
-from annotation.models import Project
+from annotation.chunks import in_chunks
+from annotation.models import Project, Rendition
 from annotation.records import SourceInfo
 from exports.models import Release
-from exports.releases.snapshot import Pin
-from review.models import LedgerEntry
-from review.quality.evidence import evidence_for
+from exports.releases.snapshot import Pin, approvers, depends_on_position
+from review.models import LedgerEntry, Verdict
+from review.quality.evidence import evidence_for, narrowed
 
 
 def is_licensed(source: SourceInfo) -> bool:
@@ -57,9 +61,36 @@ class Tally:
         }
 
 
-def pay_rates(release: Release) -> list[dict[str, Any]]:
+def remaining_facts(release: Release) -> dict[str, Any]:
+    """As they stood at freezing, but of only those items that no takedown has removed."""
+    if release.facts["frozen_items"] == release.item_count:
+        return dict(release.facts)
+    at, held = release.frozen_at, release.held()
+    rows = held.annotate(approvals=approvers(Verdict.objects.filter(created_at__lte=at)))
+    columns = ("item__author", "revision__guideline__version", "item__imported_as_approved", "approvals")
+    pins = list(rows.values_list("revision", *columns, named=True))
+    texts = Rendition.objects.filter(revision__in=held.values("revision")).order_by("revision")
+    explained = groupby(
+        in_chunks(texts.values_list("revision", "revision__findings", "explanation")), itemgetter(0, 1)
+    )
+    revisions = {pin.revision for pin in pins}
+    return dict(release.facts) | {
+        "items_by_approvals": dict(Counter(str(pin.approvals or 0) for pin in pins)),
+        "authors": len({pin.item__author for pin in pins}),
+        "guideline_versions": sorted({pin.revision__guideline__version for pin in pins} - {None}),
+        "imported_as_approved": sum(pin.item__imported_as_approved for pin in pins),
+        "position_dependent": sum(
+            depends_on_position(findings, [text[2] for text in sides]) for (_pk, findings), sides in explained
+        ),
+        "evidence": narrowed(release.facts["evidence"], release.project, revisions, at),
+        "pay": pay_rates(release, at),
+    }
+
+
+def pay_rates(release: Release, until: datetime | None = None) -> list[dict[str, Any]]:
     """The rates that priced work on these items, in minor units. A rate nobody earned is not listed."""
-    priced = LedgerEntry.objects.filter(item__released__release=release, work__isnull=False)
+    priced = LedgerEntry.objects.filter(item__in=release.held().values("item"), work__isnull=False)
+    priced = priced.filter(created_at__lte=until) if until else priced
     names = ("item__locale__country", "activity", "currency")
     rows = priced.values_list(*names).annotate(Count("pk"), Min("amount"), Max("amount")).order_by()
     keys = ("country", "activity", "currency", "payments", "lowest", "highest")

@@ -16,6 +16,7 @@ from annotation.models import Item, Phase, Project, Source, State, User
 from exports.models import Reason
 from exports.releases import agreements, history
 from exports.releases.arranging import ties_of
+from exports.releases.errata import open_reports
 from review.quality.sensitivity import uncleared
 
 Filters = dict[str, Any]
@@ -87,6 +88,8 @@ def candidates(project: Project, filters: Filters) -> QuerySet[Any]:
         Reason.NO_LICENCE: Q(revision__source__image__isnull=False, revision__source__licence__regex=BLANK),
         Reason.SENSITIVITY: Q(pk__in=uncleared(items, project).values("pk")),
         Reason.NOT_AGREED: agreements.lacks_agreement(project),
+        # A report now sends its item to review, but those of 0.1.0 left it approved.
+        Reason.REPORTED: Q(revision__in=open_reports().values("revision")),
     }
     cases = [When(test, then=Value(reason.value)) for reason, test in tests.items()]
     return items.annotate(reason=Case(*cases, default=Value("")))

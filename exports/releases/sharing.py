@@ -51,11 +51,11 @@ def is_sealed(mine: access.Standing, release: Release) -> bool:
     ).exists()
 
 
-def errata_for(mine: access.Standing | None, release: Release) -> list[Entry]:
+def errata_for(mine: access.Standing | None, release: Release, *, every: bool = False) -> list[Entry]:
     """Refused while it is sealed: even a defect's code would steer the check."""
     if mine and is_sealed(mine, release) and not release.published:
         raise PermissionDenied(_("Its errata open to you when the spot check of its questions is finished."))
-    return errata(release, notes=mine is not None and sees_keys(mine, release))
+    return errata(release, notes=mine is not None and sees_keys(mine, release), every=every)
 
 
 def pair(mine: access.Standing, *names: str) -> list[Release]:

@@ -41,15 +41,20 @@ class Pin(NamedTuple):
     guideline: int | None
 
 
-def read_pins(candidates: QuerySet[Any], chunk: int = 500) -> Iterator[Pin]:
-    """From one moment, and nobody's work waits for it. The caller must not write until the last is read."""
-    approving = Verdict.objects.filter(
+def approvers(verdicts: QuerySet[Verdict]) -> Subquery:
+    """How many validators approved the outer row's revision."""
+    approving = verdicts.filter(
         claim__revision=OuterRef("revision"), claim__stage="validation", decision=Decision.APPROVE
     )
-    approvals = approving.values("claim__revision").annotate(n=Count("claim__user", distinct=True))
+    counts = approving.values("claim__revision").annotate(n=Count("claim__user", distinct=True))
+    return Subquery(counts.values("n"))
+
+
+def read_pins(candidates: QuerySet[Any], chunk: int = 500) -> Iterator[Pin]:
+    """From one moment, and nobody's work waits for it. The caller must not write until the last is read."""
     rows = (
         candidates.annotate(**{name: F(path) for name, path in COLUMNS.items()})
-        .annotate(approvals=Subquery(approvals.values("n")))
+        .annotate(approvals=approvers(Verdict.objects.all()))
         .order_by("country", "language", "pk")
         .values_list(*OWN, *COLUMNS, "reason", "approvals", named=True)
     )
@@ -65,7 +70,7 @@ def _pin(renditions: list[Any]) -> Pin:
         revision_id=row.revision_id,
         record=_record(renditions),
         held_back=row.reason,
-        position_dependent=_depends_on_position(renditions),
+        position_dependent=depends_on_position(row.pinned_findings, [t.text_explanation for t in renditions]),
         author_id=row.author_id,
         imported_as_approved=row.imported_as_approved,
         approvals=row.approvals or 0,
@@ -73,9 +78,9 @@ def _pin(renditions: list[Any]) -> Pin:
     )
 
 
-def _depends_on_position(renditions: list[Any]) -> bool:
-    flagged = any(found["code"] == "position-dependent" for found in renditions[0].pinned_findings)
-    return flagged or any(NAMES_A_LETTER.search(text.text_explanation) for text in renditions)
+def depends_on_position(findings: list[dict[str, Any]], explanations: list[str]) -> bool:
+    flagged = any(found["code"] == "position-dependent" for found in findings)
+    return flagged or any(map(NAMES_A_LETTER.search, explanations))
 
 
 def _record(renditions: list[Any]) -> Record:

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Collection, Iterator
 from dataclasses import asdict
+from datetime import datetime
 from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -10,7 +11,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from annotation.chunks import in_chunks
 from annotation.models import Event, Project, State
 from review import statistics
-from review.models import Decision, Verdict
+from review.models import Decision, Sample, Verdict
 from review.quality import results
 from review.quality.figures import Figures, proportion_dict
 from review.quality.reviews import Review, counted_claims, reviews, rounds
@@ -21,9 +22,28 @@ ITEMS_AT_A_TIME = 500
 def evidence_for(project: Project, revision_ids: Collection[int]) -> dict[str, Any]:
     """Every spot check ever drawn is listed, so that a failed one cannot be left out. It names nobody."""
     wanted = set(revision_ids)
+    checks = [
+        {**result.as_dict(), "covered": _covered(result.sample.population, wanted)}
+        for result in results.results(results.spot_checks(project).order_by("pk"))
+    ]
+    return _agreement(project, wanted) | {"spot_checks": checks}
+
+
+def narrowed(evidence: dict[str, Any], project: Project, wanted: set[int], at: datetime) -> dict[str, Any]:
+    """What `evidence_for` gave at that moment, for fewer revisions."""
+    populations = Sample.objects.values_list("population", flat=True)
+    checks = [
+        check | {"covered": _covered(populations.get(pk=check["id"]), wanted)}
+        for check in evidence["spot_checks"]
+    ]
+    return _agreement(project, wanted, at) | {"spot_checks": checks}
+
+
+def _agreement(project: Project, wanted: set[int], until: datetime | None = None) -> dict[str, Any]:
     validated = hits = answers = 0
     overlaps: list[tuple[str | None, ...]] = []
-    for everything in _reviews_by_item(project, wanted):
+    for so_far in _reviews_by_item(project, wanted):
+        everything = [row for row in so_far if not until or row.taken_at <= until]
         rows = [row for row in everything if row.revision in wanted]
         validated += len({row.revision for row in rows if row.decision})
         blind = Figures(rows).blind
@@ -37,10 +57,6 @@ def evidence_for(project: Project, revision_ids: Collection[int]) -> dict[str, A
         "blind_agreement": proportion_dict(statistics.Proportion(hits, answers)),
         "kappa": asdict(statistics.cohen_kappa(unit[:2] for unit in overlaps)),
         "alpha": asdict(statistics.krippendorff_alpha(overlaps)),
-        "spot_checks": [
-            {**result.as_dict(), "covered": _covered(result.sample.population, wanted)}
-            for result in results.results(results.spot_checks(project).order_by("pk"))
-        ],
     }
 
 

@@ -62,6 +62,12 @@ def test_a_release_from_freezing_to_takedown(studio, tmp_path):
     expect(visitor.get_by_role("link", name="Download")).to_have_count(1)
     expect(visitor.get_by_text("Wrong option is marked")).to_be_visible()
 
+    page.get_by_role("link", name="Withdraw").click()
+    page.get_by_label("Reason").fill("The id was mistyped.")
+    check_screen(page, "erratum-withdraw")
+    page.get_by_role("button", name="Withdraw the erratum").click()
+    expect(page.get_by_text("Withdrawn", exact=True)).to_be_visible()
+
     studio.api(ADMIN, "releases/", {"name": "v2.0", "description": "With Egypt."})
     page.goto(studio.url("compare-releases/"))
     expect(page.get_by_role("link", name=arabic["question"])).to_have_attribute("dir", "rtl")

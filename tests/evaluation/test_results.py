@@ -7,7 +7,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from annotation.items.drafts import save_draft
-from annotation.items.sending import reopen_item, submit_item
+from annotation.items.sending import submit_item
 from annotation.models import Event, Item, Reveal
 from evaluation import scores
 from evaluation.results.files import FILES
@@ -116,10 +116,11 @@ def test_every_file_can_be_downloaded_and_nonsense_is_refused(world, release):
 def test_errata_rescore_without_asking_again(world, release, model_server):
     asked = len(model_server.requests)
     before = ranking(world, release, errata="true")
-    report_erratum(world.analyst, release, item(16).public_id, ["bad-translation"])
     report_erratum(world.analyst, release, item(1).public_id, ["wrong-key"])
+    world.review("revise", defects=["wrong-key"])
+    report_erratum(world.analyst, release, item(16).public_id, ["bad-translation"])
+    world.review("revise")
     assert ranking(world, release, errata="true")["text"] == [("strong", 28, 28), ("weak-3b", 21, 28)]
-    reopen_item(world.analyst, item(1), "The key is wrong.")
     submit_item(world.admin, save_draft(world.admin, item(1), {"answer_index": 3}))
     world.review()
     assert ranking(world, release, errata="true")["text"] == [("strong", 30, 30), ("weak-3b", 23, 30)]

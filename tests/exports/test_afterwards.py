@@ -90,7 +90,8 @@ def test_comparing_tells_changes_from_a_mere_shuffle(world):
         ("changed", relicensed.public_id, ["source_licence"]),
     ]
     assert found["counts"]["unchanged"] == 8 and found["counts"]["reordered"] > 0
-    assert "<del>B</del><ins>C</ins>" in world.browser(world.admin).get("/p/dance/compare-releases/").text
+    page = world.browser(world.admin).get("/p/dance/compare-releases/").text
+    assert "<del>Ghungroo</del><ins>Khartal</ins>" in page and "<del>B</del>" not in page
 
 
 def test_later_defects_are_listed_and_change_no_file(world):

@@ -1,4 +1,5 @@
 from annotation.jobs.running import finish_job
+from exports.releases.errata import report_erratum
 from exports.releases.freezing import freeze_release
 from exports.releases.publishing import publish_release
 from tests.exports.making import imported
@@ -20,7 +21,17 @@ def release(name, *rest):
     return arguments
 
 
+def erratum(scene):
+    arguments, frozen = release("v1")(scene), scene.project.releases.get(name="v1")
+    return [
+        *arguments,
+        report_erratum(scene.admin, frozen, frozen.held()[0].item.public_id, ["duplicate"]).id,
+    ]
+
+
 ROUTES = [
+    Route("withdraw_erratum", "GET POST", erratum, BROWSERS),
+    Route("api_withdraw_erratum", "POST", erratum, BROWSERS),
     *(Route(name, "GET POST", project, ADMIN) for name in ("exports", "api_exports")),
     Route("export_file", "GET", lambda scene: [scene.export.pk], ADMIN, set()),
     *(Route(name, "GET", project, MEMBERS) for name in ("releases", "api_releases")),

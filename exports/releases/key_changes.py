@@ -1,0 +1,80 @@
+"""How the key of a later revision relates to the one that was released."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+
+from django.db.models import QuerySet
+
+from annotation.models import Event, Rendition, State
+from annotation.records import normal_form
+
+# The verb of a withdrawal's event, which may give an item its approval back.
+WITHDRAWN = "erratum_withdrawn"
+
+
+@dataclass
+class Version:
+    """What a revision asks. Its question and its options are by language."""
+
+    pk: int
+    created_at: datetime
+    source: int | None
+    key: int | None
+    questions: dict[str, str] = field(default_factory=dict)
+    options: dict[str, list[str]] = field(default_factory=dict)
+
+    def answer(self, language: str) -> str:
+        return self.options[language][self.key or 0]
+
+    def has_key_of(self, released: "Version") -> bool:
+        """Moving the right option changes no key, and nor does rewording it in only one of two languages."""
+        if self.key is None:
+            return True
+        shared = self.options.keys() & released.options.keys()
+        reworded = [language for language in shared if self.answer(language) != released.answer(language)]
+        if any(self.answer(language) in released.options[language] for language in reworded):
+            return False
+        return len(reworded) < len(shared) if shared else self.key == released.key
+
+    def key_among(self, released: "Version") -> int | None:
+        """Its key as a position in `released`, if both ask the same question with the same options."""
+        if self.source != released.source or not released.questions.items() <= self.questions.items():
+            return None
+        was, now = (
+            list(zip(*(each.options[language] for language in released.options), strict=True))
+            for each in (released, self)
+        )
+        return was.index(now[self.key or 0]) if sorted(was) == sorted(now) else None
+
+
+@dataclass
+class Story:
+    """An item's revisions by id, and each approval with the revision that it approved. Oldest first."""
+
+    versions: dict[int, Version] = field(default_factory=dict)
+    approvals: list[tuple[datetime, Version]] = field(default_factory=list)
+
+
+def approvals() -> QuerySet[Event]:
+    return Event.objects.filter(data__state=State.APPROVED.value).exclude(verb=WITHDRAWN)
+
+
+def stories(items: QuerySet[Any, Any] | list[int]) -> dict[int, Story]:
+    """By item. `items` are their ids."""
+    found: dict[int, Story] = defaultdict(Story)
+    # Approvals first, so that each one's revision is among those that are read next.
+    approved = list(approvals().filter(item__in=items).order_by("pk").values_list("item", "created_at"))
+    columns = (f"revision__{name}" for name in ("item", "pk", "created_at", "source", "answer_index"))
+    rows = Rendition.objects.filter(revision__item__in=items).order_by("revision", "pk")
+    for item, pk, at, source, key, language, question, options in rows.values_list(
+        *columns, "language", "question", "options"
+    ):
+        version = found[item].versions.setdefault(pk, Version(pk, at, source, key))
+        version.questions[language] = normal_form(question)
+        version.options[language] = [normal_form(option) for option in options]
+    for item, at in approved:
+        if sent := [version for version in found[item].versions.values() if version.created_at <= at]:
+            found[item].approvals.append((at, sent[-1]))
+    return found
