@@ -4,6 +4,7 @@
 at once with "database is locked" if anyone else has written since the statement began.
 """
 
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -12,8 +13,10 @@ from django.db import connection
 from django.db.models import QuerySet
 
 Row = TypeVar("Row")
-# Each key is a parameter, and the oldest SQLite that Django supports takes 999.
 CHUNK = 500
+# SQLite may walk a whole index for each chunk. So long reads take larger chunks, not more of them.
+MOST_CHUNKS = 20
+LARGEST_CHUNK = 5000
 
 
 def in_chunks(rows: QuerySet[Any, Row], size: int = CHUNK) -> Iterator[Row]:
@@ -25,8 +28,17 @@ def in_chunks(rows: QuerySet[Any, Row], size: int = CHUNK) -> Iterator[Row]:
     rows = rows if rows.ordered else rows.order_by("pk")
     # A join may repeat a key. All of that key's rows come in one chunk.
     keys = list(dict.fromkeys(rows.values_list("pk", flat=True)))
+    if len(keys) > size * MOST_CHUNKS:
+        size = max(size, min(len(keys) // MOST_CHUNKS, _largest_chunk()))
     for start in range(0, len(keys), size):
         yield from rows.filter(pk__in=keys[start : start + size])
+
+
+def _largest_chunk() -> int:
+    if connection.vendor != "sqlite":
+        return LARGEST_CHUNK
+    # Each key is a parameter, and the query has some of its own. Before 3.32, SQLite takes 999.
+    return min(LARGEST_CHUNK, connection.connection.getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER) // 2)
 
 
 @contextmanager

@@ -34,6 +34,12 @@ def test_rows_come_in_the_order_asked_for_or_by_key(people, size):
     assert list(in_chunks(ours.order_by("name").values_list("name", flat=True), size)) == list("3456789")
 
 
+def test_a_long_read_takes_larger_chunks_and_not_more(db, django_assert_max_num_queries):
+    User.objects.bulk_create(User(username=f"member{n}") for n in range(200))
+    with django_assert_max_num_queries(22):
+        assert len(list(in_chunks(User.objects.filter(username__startswith="member"), 2))) == 200
+
+
 def test_no_row_is_missed_or_repeated_when_others_come_go_and_move(people):
     seen = []
     for person in in_chunks(User.objects.filter(username__startswith="member").order_by("name"), 2):
