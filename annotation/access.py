@@ -179,7 +179,11 @@ def sealed_from(mine: Standing) -> QuerySet[Item]:
 
 def sealed_sources(mine: Standing) -> QuerySet[Source]:
     """Those of the items that are sealed from this analyst. A passage or an address can give a key away."""
-    return Source.objects.filter(pk__in=sealed_from(mine).values("source")).exclude(added_by=mine.user)
+    if not mine.has(Role.ANALYST):
+        return Source.objects.none()
+    own = Source.objects.filter(pk__in=sealed_from(mine).values("source"))
+    same = Q(pk__in=own) | Q(passage__in=own.exclude(passage="").values("passage"))
+    return Source.objects.filter(same, locale__project=mine.project).exclude(added_by=mine.user)
 
 
 def shown_phase(mine: Standing, item: Item) -> Phase:

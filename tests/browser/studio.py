@@ -49,6 +49,8 @@ class Studio:
             self.members.add(user)
             login = self.site.logins[user]
             self.api(ADMIN, "members/", {name: login[name] for name in ("username", "role", "locale")})
+            if login["role"] == "annotator":
+                self.api(user, "onboarding/", {"step": "licence"})
 
     def api(self, user, path, body=None, **options):
         """A call to a route of this project."""

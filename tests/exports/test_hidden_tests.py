@@ -253,12 +253,12 @@ def test_releases_of_the_first_version_count_as_history(world, monkeypatch):
 def test_an_analyst_reaches_no_sampled_key_by_an_earlier_release_or_a_source(world):
     (sibling,) = imported(world, [{"source": sourced(1), "difficulty": "hard"}])
     built(world, "sibling")
-    sampled = world.approved(source=sibling.source)
+    sampled = world.approved(source=world.source(passage=sibling.source.passage))
     publish_release(world.admin, built(world, "whole"), True)
     source, browser, api = sibling.source, world.browser(world.analyst), world.api(world.analyst)
     refused = [
         *(reverse("release_file", args=["dance", name, "full"]) for name in ("sibling", "whole")),
-        reverse("source", args=[source.public_id]),
+        *(reverse("source", args=[each.public_id]) for each in (source, sampled.source)),
         f"/api/sources/{source.public_id}/",
     ]
     listing = [
