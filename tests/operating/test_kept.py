@@ -15,6 +15,8 @@ from tests.operating.keeping import KEPT
 
 VERSIONS = sorted(path.parent for path in KEPT.glob("*/facts.json"))
 each_version = pytest.mark.parametrize("kept", VERSIONS, ids=lambda path: path.name)
+# Columns that a migration puts into a new form. Each of those migrations has its own test.
+REWRITTEN = {"annotation.draft": ["alignment"]}
 
 
 def on_sqlite(folder):
@@ -62,7 +64,11 @@ def test_a_kept_backup_restores_whole_and_moves_back_to_sqlite(kept, installatio
     installation.run("restore", kept / "backup.zip")
     installation.run("backup", there)
     assert media(there) == media(kept / "backup.zip")
-    assert cut_to(tables(there), tables(kept / "backup.zip")) == tables(kept / "backup.zip")
+    lasting = {
+        table: [{name: row[name] for name in row if name not in REWRITTEN.get(table, ())} for row in rows]
+        for table, rows in tables(kept / "backup.zip").items()
+    }
+    assert cut_to(tables(there), lasting) == lasting
     facts = facts_of(installation, "--use")
     assert_whole(facts, kept)
     assert facts["failed_pages"] == []
