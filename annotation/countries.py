@@ -3,11 +3,29 @@
 import functools
 import re
 
-from babel import Locale, UnknownLocaleError
+from babel import Locale
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from annotation.checks.languages import script_of
+
 LANGUAGE_TAG = re.compile(r"[a-z]{2,3}(-[A-Za-z0-9]{2,8})*")
+# The ISO 15924 codes of the scripts in use today that run from right to left.
+RIGHT_TO_LEFT = (
+    "Adlm",
+    "Arab",
+    "Aran",
+    "Gara",
+    "Hebr",
+    "Mand",
+    "Mend",
+    "Nkoo",
+    "Rohg",
+    "Samr",
+    "Syrc",
+    "Thaa",
+    "Yezi",
+)
 
 
 @functools.cache
@@ -25,10 +43,8 @@ def language_name(tag: str) -> str:
 
 
 def writing_direction(tag: str) -> str:
-    try:
-        return Locale.parse(tag, sep="-").text_direction
-    except (UnknownLocaleError, ValueError):
-        return "ltr"
+    """By the script that the tag names or implies: CLDR has no locale for most languages, such as `arz`."""
+    return "rtl" if script_of(tag) in RIGHT_TO_LEFT else "ltr"
 
 
 def validate_country(code: str) -> None:

@@ -8,6 +8,7 @@ from annotation import access
 from annotation.api.base import Body, LocaleCode, Text, TextByName
 from annotation.api.sources import image_url
 from annotation.files.limits import MAX_PASSAGE_LENGTH
+from annotation.items.duplicate_notes import with_key_hints
 from annotation.items.records import confirmed, draft_record
 from annotation.kinds import KINDS
 from annotation.models import Item, State
@@ -27,6 +28,7 @@ class FindingShape(Body):
     level = serializers.ChoiceField(["error", "warning"])
     message = serializers.CharField()
     field = serializers.CharField(allow_blank=True)
+    other = serializers.CharField(required=False, help_text="The id of the item that this one repeats.")
     reason = Text(help_text="Why this warning was dismissed.")
     reason_by = serializers.ChoiceField(
         ["author", "translator", "admin"], required=False, allow_null=True, help_text="Who gave the reason."
@@ -123,7 +125,8 @@ class ItemShape(NewItemShape):
     )
 
 
-def describe_item(mine: access.Standing, item: Item) -> dict[str, Any]:
+def describe_item(mine: access.Standing, item: Item, *, listed: bool = False) -> dict[str, Any]:
+    """A list does not look up the items that findings name, which would cost queries for each row."""
     return {
         **confirmed(item, draft_record(item)).as_dict(),
         "locale": item.locale.code,
@@ -137,5 +140,5 @@ def describe_item(mine: access.Standing, item: Item) -> dict[str, Any]:
         "author": item.author.username,
         "version": item.version,
         "revision": item.revision and item.revision.number,
-        "findings": item.draft.findings,
+        "findings": item.draft.findings if listed else with_key_hints(mine, item),
     }

@@ -118,7 +118,7 @@ class Items(Endpoint):
 
     def shown(self, mine: access.Standing, items: Sequence[Item]) -> list[dict[str, Any]]:
         access.note_reveals(self.actor, items)
-        return [describe_item(mine, item) for item in items]
+        return [describe_item(mine, item, listed=True) for item in items]
 
 
 @extend_schema(tags=["items"])

@@ -27,6 +27,31 @@ _MOST_NAMES = 20
 Label = TypeVar("Label")
 
 
+class OtherPassage(str):
+    """The code `duplicate-item` for two items whose passages differ, or of which only one has a passage.
+
+    The passages may make them two questions, so even another key is only a warning.
+    `keys_differ` is None unless both keys are known.
+    """
+
+    keys_differ: bool | None
+
+    def __new__(cls, keys_differ: bool | None) -> "OtherPassage":
+        code = super().__new__(cls, DUPLICATE)
+        code.keys_differ = keys_differ
+        return code
+
+    @property
+    def key_hint(self) -> str:
+        if self.keys_differ is None:
+            return ""
+        return (
+            _("The right answers differ: check both.")
+            if self.keys_differ
+            else _("The right answer is the same.")
+        )
+
+
 def _similar(a: str, b: str) -> bool:
     return Indel.normalized_similarity(a, b, score_cutoff=SIMILAR) > 0
 
@@ -64,8 +89,13 @@ def _same_sides(a: Signature, b: Signature) -> list[tuple[Print, Print]]:
     return [(ours, theirs) for ours in a.prints for theirs in b.prints if ours.exact_key == theirs.exact_key]
 
 
+def _keys_differ(sides: list[tuple[Print, Print]]) -> bool | None:
+    keyed = [ours.right != theirs.right for ours, theirs in sides if ours.right and theirs.right]
+    return any(keyed) if keyed else None
+
+
 def _any_near(a: Signature, b: Signature) -> bool:
-    if a.context != b.context:
+    if a.picture != b.picture:
         return False
     near = [(ours, theirs) for ours in a.prints for theirs in b.prints if _near(ours, theirs)]
     # Most scripts have no capitals, so names seen in one language speak for both.
@@ -75,14 +105,19 @@ def _any_near(a: Signature, b: Signature) -> bool:
 def compare(a: Signature, b: Signature) -> str | None:
     """The finding code for a pair of items, if they match in either language."""
     if same := _same_sides(a, b):
-        conflict = any(ours.right and theirs.right and ours.right != theirs.right for ours, theirs in same)
-        return CONFLICT if conflict else DUPLICATE
+        return CONFLICT if _keys_differ(same) else DUPLICATE
+    pairs = [(ours, theirs) for ours in a.prints for theirs in b.prints]
+    if same := [(ours, theirs) for ours, theirs in pairs if ours.wording_key == theirs.wording_key]:
+        return OtherPassage(_keys_differ(same))
     return NEAR if _any_near(a, b) else None
 
 
-def duplicate_finding(code: str, other: str, kind: Kind = MULTIPLE_CHOICE) -> Finding:
+def duplicate_finding(code: str, other: str, kind: Kind = MULTIPLE_CHOICE, *, other_id: str = "") -> Finding:
     """No message quotes the other item: the reader may not be allowed to know its answer."""
-    if code == CONFLICT:
+    hint = code.key_hint if isinstance(code, OtherPassage) else ""
+    if isinstance(code, OtherPassage):
+        message = _("This repeats %(other)s, though the two do not share a passage.")
+    elif code == CONFLICT:
         message = _("This repeats %(other)s with a different right answer. Check which one is right.")
     elif code == DUPLICATE:
         message = _("This repeats %(other)s. Ask something new.")
@@ -90,7 +125,8 @@ def duplicate_finding(code: str, other: str, kind: Kind = MULTIPLE_CHOICE) -> Fi
         message = _("This is very like %(other)s. Make sure that it asks something new.")
     else:
         raise ValueError(f"{code!r} is not a code for duplicates")
-    return Finding(code, message % {"other": other}, "answer" if code == CONFLICT else kind.asked.name)
+    field = "answer" if code == CONFLICT else kind.asked.name
+    return Finding(str(code), f"{message % {'other': other}} {hint}".rstrip(), field, other_id, hint)
 
 
 def _identity(signature: Signature) -> tuple[tuple[int, str], ...]:
@@ -117,7 +153,8 @@ class DuplicateIndex(Generic[Label]):
         self._signatures.append(signature)
         self._labels.append(label)
         for side in signature.prints:
-            self._first_by_answer.setdefault(side.exact_key, {}).setdefault(side.right, position)
+            for key in (side.exact_key, side.wording_key):
+                self._first_by_answer.setdefault(key, {}).setdefault(side.right, position)
             entry = (len(self._questions),)
             self._questions.append(side.question)
             self._owners.append(position)
@@ -145,8 +182,14 @@ class DuplicateIndex(Generic[Label]):
         return [self._owners[at] for at in entries if _similar(side.question, self._questions[at])]
 
     def _rank(self, signature: Signature, position: int) -> int:
-        """A repeat with the same right option comes first, then a conflict, then a repeat with no key."""
+        """A repeat with the same right option comes first, then a conflict, then a repeat with no key.
+
+        Repeats under another passage follow, those with another key first.
+        """
         other = self._signatures[position]
-        if compare(signature, other) == CONFLICT:
+        code = compare(signature, other)
+        if isinstance(code, OtherPassage):
+            return {True: 3, False: 4, None: 5}[code.keys_differ]
+        if code == CONFLICT:
             return 1
         return 0 if any(ours.right == theirs.right for ours, theirs in _same_sides(signature, other)) else 2

@@ -19,6 +19,10 @@ class Finding:
     code: str
     message: str
     field: str = ""
+    # The id of the stored item that this one repeats.
+    other: str = ""
+    # The end of the message, if it tells of that item's key.
+    key_hint: str = ""
 
     @property
     def level(self) -> str:
@@ -29,4 +33,9 @@ class Finding:
         return self.code in ERROR_CODES
 
     def as_dict(self) -> dict[str, str]:
-        return {"code": self.code, "level": self.level, "message": self.message, "field": self.field}
+        found = {"code": self.code, "level": self.level, "message": self.message, "field": self.field}
+        return {**found, "other": self.other} if self.other else found
+
+    def as_stored(self) -> dict[str, str]:
+        """Others will read what is stored with an item, and they may have to answer the other one blind."""
+        return {**self.as_dict(), "message": self.message.removesuffix(self.key_hint).rstrip()}

@@ -33,7 +33,9 @@ def script_of(language: str) -> str:
         return subtags[0].title()
     likely = get_global("likely_subtags")
     base = base if base in likely else get_global("language_aliases").get(base, base)
-    full = (subtags and likely.get(f"{base}_{subtags[0].upper()}")) or likely.get(base, "")
+    # An alias may name a region or a script: `prs` is `fa_AF`.
+    usual = likely.get(base) or f"{base}_{likely.get(base.partition('_')[0], '')}"
+    full = (subtags and likely.get(f"{base}_{subtags[0].upper()}")) or usual
     return next((part for part in full.split("_")[1:] if len(part) == 4), "")
 
 

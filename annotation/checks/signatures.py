@@ -38,9 +38,13 @@ def _numpy() -> tuple[Any, Any]:
 
 
 class Print(NamedTuple):
-    """One language of a record. `question`, `options` and `answer` are skeletons; `typed` is the question."""
+    """One language of a record. `question`, `options` and `answer` are skeletons; `typed` is the question.
+
+    `wording_key` stands for the picture, question and options, and `exact_key` for those and the passage.
+    """
 
     exact_key: int
+    wording_key: int
     right: str
     question: str
     numbers: str
@@ -54,20 +58,20 @@ class Print(NamedTuple):
 class Signature:
     """Exact duplicates share one of `exact_keys`; near-duplicates very probably share one of `keys`."""
 
-    context: str
+    picture: str
     prints: tuple[Print, ...]
     keys: tuple[int, ...]
     exact_keys: tuple[int, ...]
 
 
 @lru_cache(maxsize=64)
-def _context(image: str, passage: str) -> str:
-    return str(_hash(image, tidy(passage)))
+def _passage_key(passage: str) -> int:
+    return _hash("passage", tidy(passage))
 
 
 @lru_cache(maxsize=64)
-def _setting(context: str, numbers: str) -> int:
-    return _hash("near", context, numbers)
+def _setting(picture: str, numbers: str) -> int:
+    return _hash("near", picture, numbers)
 
 
 def _checksum(text: str) -> int:
@@ -88,15 +92,16 @@ def _skeletons(version: Version) -> list[str]:
     return list(map(_ends, joined.split("\n"))) if len(joined) > _END else joined.split("\n")
 
 
-def _print(version: Version, context: str, skeletons: list[str], minima: list[int]) -> Print:
+def _print(version: Version, record: Record, skeletons: list[str], minima: list[int]) -> Print:
     question, options, key = version.question, version.options, version.key
     asked, *offered = skeletons
     numbers = " ".join(sorted(_DIGITS.findall(asked))) if version.has_figures else ""
     right, answer = ("", "") if key is None else (options[key].tidy, offered[key])
     choices = tuple(sorted(filter(None, offered)))
-    exact_key = _hash("exact", context, question.tidy, *sorted([option.tidy for option in options]))
-    near_keys = _near_keys(_setting(context, numbers), asked, choices, answer, minima) if asked else ()
-    return Print(exact_key, right, asked, numbers, choices, answer, question.tidy, near_keys)
+    wording_key = _hash("wording", record.image, question.tidy, *sorted([option.tidy for option in options]))
+    near_keys = _near_keys(_setting(record.image, numbers), asked, choices, answer, minima) if asked else ()
+    exact_key = wording_key ^ _passage_key(record.passage)
+    return Print(exact_key, wording_key, right, asked, numbers, choices, answer, question.tidy, near_keys)
 
 
 def _minhashes(texts: Sequence[str]) -> list[list[int]]:
@@ -138,11 +143,13 @@ def sign_all(records: Sequence[Record]) -> list[Signature]:
     minima = iter(_minhashes([skeletons[0] for own in versions for _version, skeletons in own]))
     signed = []
     for record, own in zip(records, versions, strict=True):
-        context = _context(record.image, record.passage)
-        prints = tuple([_print(version, context, skeletons, next(minima)) for version, skeletons in own])
-        exact_keys = tuple(dict.fromkeys([side.exact_key for side in prints]))
+        prints = tuple([_print(version, record, skeletons, next(minima)) for version, skeletons in own])
+        # With both, the copies under other passages cannot crowd out the one under this passage.
+        exact_keys = tuple(
+            dict.fromkeys([key for side in prints for key in (side.exact_key, side.wording_key)])
+        )
         near_keys = dict.fromkeys([key for side in prints for key in side.near_keys])
-        signed.append(Signature(context, prints, (*exact_keys, *near_keys), exact_keys))
+        signed.append(Signature(record.image, prints, (*exact_keys, *near_keys), exact_keys))
     return signed
 
 

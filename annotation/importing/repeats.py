@@ -6,6 +6,7 @@ from django.db.models import Max, QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.checks import DuplicateIndex, Finding, duplicate_finding, signature
+from annotation.checks.duplicates import OtherPassage
 from annotation.chunks import in_chunks
 from annotation.files import Row
 from annotation.importing.preparing import Entry
@@ -20,7 +21,7 @@ REPEAT = "duplicate-item"
 class Earlier(NamedTuple):
     """A stored item or an earlier row."""
 
-    # A row's place is put into words only if a finding needs it.
+    # An item's id, or a row, whose place is put into words only if a finding needs it.
     subject: str | Row
     image_id: int | None
     has_key: bool
@@ -28,7 +29,15 @@ class Earlier(NamedTuple):
 
     @property
     def label(self) -> str:
-        return self.subject if isinstance(self.subject, str) else self.subject.place
+        return (
+            self.subject.place
+            if isinstance(self.subject, Row)
+            else _("question %(id)s") % {"id": self.subject}
+        )
+
+    @property
+    def public_id(self) -> str:
+        return "" if isinstance(self.subject, Row) else self.subject
 
 
 class Repeats:
@@ -53,11 +62,13 @@ class Repeats:
         ours = _earlier(entry.row, entry.image.pk if entry.image else None, entry.record)
         if match := self._same_row(entry, ours) or index.find(entry.signature):
             code, earlier = match
-            entry.skipped = code == REPEAT
+            entry.skipped = code == REPEAT and not isinstance(code, OtherPassage)
             if entry.skipped:
                 entry.findings = _skipped(ours, earlier)
                 return
-            entry.findings.append(duplicate_finding(code, earlier.label, entry.record.kind))
+            entry.findings.append(
+                duplicate_finding(code, earlier.label, entry.record.kind, other_id=earlier.public_id)
+            )
         index.add(entry.signature, ours)
         self.imported.setdefault((entry.locale.pk, entry.digest), []).append(ours)
 
@@ -70,8 +81,7 @@ class Repeats:
 
     def _remember(self, item: Item) -> None:
         record = draft_record(item)
-        label = _("question %(id)s") % {"id": item.public_id}
-        earlier = _earlier(label, item.source.image_id if item.source else None, record)
+        earlier = _earlier(item.public_id, item.source.image_id if item.source else None, record)
         # Any finding that depends on someone else's key would give it away to a future reviewer.
         hidden = self.blind_user_id not in (None, item.author_id)
         if item.state != State.REJECTED:

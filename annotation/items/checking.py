@@ -47,7 +47,7 @@ def with_reasons(
     for finding in findings:
         reason = None if finding.is_error else reasons.get(finding.code)
         giver = {"reason_by": givers.get((finding.code, reason), by)} if reason else {}
-        shown.append({**finding.as_dict(), "reason": reason, **giver})
+        shown.append({**finding.as_stored(), "reason": reason, **giver})
     return shown
 
 
@@ -55,7 +55,7 @@ def standing_dismissals(draft: Draft, findings: list[Finding]) -> dict[str, str]
     """A reason lasts while its warning does, and is never stretched over a warning that came later."""
     kept = {}
     for code, reason in draft.dismissals.items():
-        now = {(f.field, f.message) for f in findings if f.code == code}
+        now = {(f.field, f.as_stored()["message"]) for f in findings if f.code == code}
         excused = {
             (f["field"], f["message"]) for f in draft.findings if (f["code"], f["reason"]) == (code, reason)
         }

@@ -61,7 +61,9 @@ def duplicate_findings(mine: access.Standing, item: Item, record: Record) -> lis
     if code == "conflicting-key" and (other.state == State.REJECTED or (item.round and other.pk > item.pk)):
         code = "duplicate-item"
     label = _("the rejected question %(id)s") if other.state == State.REJECTED else _("question %(id)s")
-    return [duplicate_finding(code, label % {"id": other.public_id})]
+    return [
+        duplicate_finding(code, label % {"id": other.public_id}, item.item_kind, other_id=other.public_id)
+    ]
 
 
 def _comparable(

@@ -168,6 +168,7 @@ def _live_parts(item: Item, findings: list[dict[str, Any]], errors: dict[str, st
     to_translators = bool(record.sides()) and item.state != State.IN_TRANSLATION == next_state(item, record)
     return {
         "item": item,
+        "record": record,
         "notes": editor_form.notes_by_slot(item, findings, errors),
         "suggested": [terms[entry] for entry in glossary_hits(record, tuple(terms))],
         "glossary": list(terms.values()),
@@ -199,7 +200,7 @@ def _reply(mine: access.Standing, result: Result) -> dict[str, Any]:
         return {"version": item.version, "theirs": editor_form.stored_values(item)}
     parts = _live_parts(item, item.draft.findings, result.errors)
     slots = {
-        name: render_to_string("editor/notes.html", {**parts, "here": notes})
+        name: render_to_string("editor/notes.html", {**parts, "mine": mine, "here": notes})
         for name, notes in parts["notes"].items()
     }
     slots |= {name: render_to_string(f"editor/{name}.html", parts) for name in ("glossary", "unfinished")}

@@ -1,6 +1,7 @@
 // Small comforts that every page shares. Each page works without them.
 
 import { forget, keep, recall, recallAll } from "./device.js";
+import "./direction.js";
 
 function zoom(link) {
   const dialog = Object.assign(document.createElement("dialog"), { className: "zoom" });

@@ -132,3 +132,11 @@ def test_guidelines_render_no_markup_of_their_own():
 def test_the_openapi_document_is_valid_and_made_without_warnings(capsys):
     validate_schema(SchemaGenerator().get_schema(public=True))
     assert capsys.readouterr().err == ""
+
+
+@pytest.mark.parametrize(
+    ("tag", "direction"),
+    [*((tag, "rtl") for tag in ("arz", "prs", "dv", "ms-Arab", "pa-PK")), ("ar-Latn", "ltr"), ("qqq", "ltr")],
+)
+def test_a_locale_runs_in_the_direction_of_its_script(world, tag, direction):
+    assert world.add_locale("EG", tag).direction == direction

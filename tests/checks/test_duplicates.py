@@ -38,10 +38,35 @@ def test_a_match_in_either_language_counts():
     assert relation(native("", QUESTION, OPTIONS), english()) == "duplicate-item"
 
 
-def test_another_picture_or_passage_makes_another_question():
+def test_another_picture_makes_another_question():
     assert relation(english(image="a"), english(image="a")) == "duplicate-item"
     assert relation(english(image="a"), english(image="b")) is None
-    assert relation(english(source=SourceInfo(passage="a")), english(source=SourceInfo(passage="b"))) is None
+    assert relation(english(image="a"), english()) is None
+
+
+def about(passage, **fields):
+    return english(source=SourceInfo(passage=passage), **fields)
+
+
+@pytest.mark.parametrize("passage", ["b", ""])
+@pytest.mark.parametrize(
+    ("key", "ending"), [(0, "is the same."), (1, "differ: check both."), (None, "share a passage.")]
+)
+def test_a_repeat_under_another_passage_is_a_warning_that_compares_the_keys(passage, key, ending):
+    finding = duplicate_finding(relation(about("a"), about(passage, key=key)), "row 2")
+    assert (finding.code, finding.level) == ("duplicate-item", "warning")
+    assert finding.message.endswith(ending)
+    assert finding.as_stored()["message"].endswith("share a passage.")
+
+
+def test_near_duplicates_are_found_under_another_passage():
+    assert relation(about("a"), about("b", question=QUESTION.upper())) == "near-duplicate"
+
+
+def test_a_repeat_under_the_same_passage_outranks_those_under_others():
+    index = index_of([about("a"), about("b", key=1), about("c", key=1)])
+    assert index.find(signature(about("c"))) == ("conflicting-key", 2)
+    assert index.find(signature(about("d"))) == ("duplicate-item", 1)
 
 
 def test_blank_records_repeat_nothing():
@@ -103,9 +128,9 @@ def test_no_exact_repeat_is_lost_among_templated_questions():
 
 def test_keys_never_change_because_they_are_stored():
     signed = signature(bilingual("hi"))
-    assert len(signed.keys) == 12
-    assert signed.exact_keys == signed.keys[:2]
-    assert sum(signed.keys) == -45525237115239674560
+    assert len(signed.keys) == 14
+    assert signed.exact_keys == signed.keys[:4]
+    assert sum(signed.keys) == -36440645325125805220
 
 
 @pytest.mark.parametrize("code", ["duplicate-item", "near-duplicate", "conflicting-key"])

@@ -104,7 +104,7 @@ def test_cells_stay_text_in_every_report(tmp_path):
     page = as_html(report)
     assert "<script>" not in page
     assert "&lt;script&gt;" in page
-    assert 'lang="ar" dir="auto"' in page
+    assert 'lang="ar" dir="rtl"' in page
     write_findings(report, stream := io.BytesIO())
     first = openpyxl.load_workbook(stream)["Findings"][2]
     assert [cell.value for cell in first[2:5]] == [2, "error", "answer-missing"]

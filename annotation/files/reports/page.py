@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from annotation.checks.translation import gettext as _
+from annotation.countries import writing_direction
 from annotation.files.lint import Item, Report
 from annotation.files.reports.text import by_sheet, field_name, headline, longest_option_sentence
 from annotation.records import LETTERS
@@ -53,7 +54,8 @@ def _item(item: Item) -> dict[str, Any]:
     record = item.row.record
     sides = [
         {
-            "language": side.language or item.row.defaults.get("language", ""),
+            "language": language,
+            "direction": writing_direction(language) if language else "auto",
             "question": side.wording.question,
             "notes": list(filter(None, [side.wording.norm, side.wording.good_reply])),
             "options": [
@@ -62,6 +64,7 @@ def _item(item: Item) -> dict[str, Any]:
             ],
         }
         for side in record.sides()
+        for language in [side.language or item.row.defaults.get("language", "")]
     ]
     findings = [finding.as_dict() | {"field": field_name(finding)} for finding in item.findings]
     return {"number": str(item.row.number), "findings": findings, "sides": sides}

@@ -58,7 +58,8 @@ export function askWhichVersion(ours, theirs) {
   body.replaceChildren();
   for (const name of differences(ours, theirs).filter((each) => each !== "evidence_occurrence")) {
     const row = body.insertRow();
-    for (const values of [ours, theirs]) Object.assign(row.insertCell(), { dir: "auto", textContent: shown(name, values[name]) });
+    const dir = form.elements[name]?.dir || "auto";
+    for (const values of [ours, theirs]) Object.assign(row.insertCell(), { dir, textContent: shown(name, values[name]) });
   }
   panel.hidden = false;
   panel.scrollIntoView({ block: "center" });

@@ -1,0 +1,46 @@
+"""Text in no known language runs the way that most of its words do."""
+
+from playwright.sync_api import expect
+
+from tests.browser.studio import PHONE, check_screen, saved
+from tests.browser.test_editor import block_saves, box, ready
+from tests.world import question
+
+WRITER = "eg-annotator-1"
+ARABIC = "UNESCO سجلت التحطيب عام 2016."
+ENGLISH = "التحطيب is a stick game of Upper Egypt."
+
+
+def runs(locator, direction):
+    expect(locator).to_have_css("direction", direction)
+
+
+def test_arabic_that_opens_with_a_latin_word_runs_from_the_right_everywhere(studio):
+    first, again = (
+        studio.api(WRITER, "items/", question(source={"passage": passage}, answer_index=key))["id"]
+        for key, passage in enumerate([ENGLISH, ARABIC])
+    )
+    page = studio.open(WRITER, f"/items/{first}/", viewport=PHONE)
+    runs(page.locator("#passage"), "ltr")
+    comment = page.locator("form:has([value=comment]) textarea")
+    comment.fill(ARABIC)
+    runs(comment, "rtl")
+    page.get_by_role("button", name="Comment").click()
+    runs(page.locator("p.typed", has_text="UNESCO"), "rtl")
+
+    page.goto(studio.url(f"write/{again}/"))
+    runs(ready(page).locator("#passage"), "rtl")
+    box(page, "explanation_en").evaluate("box => box.closest('details').open = true")
+    box(page, "explanation_en").fill("As the passage says.")
+    saved(page)
+    expect(page.locator('[data-code="duplicate-item"]')).to_contain_text("The right answers differ")
+    check_screen(page, "editor-duplicate")
+
+    block_saves(page)
+    box(page, "question").fill(ARABIC)
+    page.goto(studio.url())
+    runs(page.locator("#on-device a"), "rtl")
+    studio.site.call(WRITER, f"items/{again}/", {"question": "ما التحطيب؟"}, method="PATCH")
+    page.locator("#on-device a").click()
+    runs(page.locator("#conflict td", has_text="UNESCO"), "rtl")
+    check_screen(page, "conflict-arabic")
