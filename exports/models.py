@@ -30,10 +30,10 @@ class Reason(models.TextChoices):
     MISSING_PICTURE = "missing_picture", _("Its picture is missing")
     NO_LICENCE = "no_licence", _("Its picture has no licence")
     SENSITIVITY = "sensitivity", _("Sensitivity review is pending")
-    NOT_AGREED = "not_agreed", _("Its author or translator has not agreed to the licence")
+    NOT_AGREED = "not_agreed", _("Its licence is not agreed to")
     REPORTED = "reported", _("A reported defect has not been reviewed")
-    KEY_PUBLIC = "key_public", _("It is a test question whose key has been public")
-    BOTH_SPLITS = "both_splits", _("Its source would be in both splits")
+    KEY_PUBLIC = "key_public", _("Its key is already public")
+    BOTH_SPLITS = "both_splits", _("Its source is in both splits")
 
 
 class Release(models.Model):

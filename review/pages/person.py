@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
 from annotation import access, leaving, team
-from annotation.models import Role, User
+from annotation.models import Role, Step, User
 from annotation.pages.frame import Request, errors_on, page, show
 from review.onboarding import recording
 from review.onboarding.checklist import Checklist, checklist
@@ -79,7 +79,9 @@ def _forms(request: Request, mine: access.Standing, steps: Checklist) -> dict[st
 
     waiver: Any = WaiverForm(data("waiver"), auto_id="waiver_%s")
     waiver.fields["step"].choices = [
-        (check.step.value, check.step.label) for check in steps.checks if not check.done
+        (check.step.value, check.step.label)
+        for check in steps.checks
+        if not check.done and (steps.in_training or check.step == Step.LICENCE)
     ]
     heir: Any = HeirForm(data("heir"))
     heir.fields["to"].queryset = leaving.heirs(mine.project, steps.user)
