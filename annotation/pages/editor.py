@@ -16,7 +16,7 @@ from django.utils.translation import gettext as _
 from annotation import access
 from annotation.checks import GlossaryEntry, glossary_hits
 from annotation.diffs import Change, diff
-from annotation.errors import Blocked, EditConflict
+from annotation.errors import Blocked, EditConflict, Unchanged
 from annotation.items import alignment, history
 from annotation.items.autosave import autosave
 from annotation.items.changes import Changes, changed_record
@@ -132,6 +132,12 @@ def _post(request: Request, mine: access.Standing, item: Item) -> Result:
     except Blocked as blocked:
         result.status = 400
         result.item.draft.findings = with_reasons(blocked.findings, result.item.draft)
+    except Unchanged as unchanged:
+        if unchanged.final:
+            result.status, result.errors = 400, {"general": str(unchanged)}
+        else:
+            messages.info(request, str(unchanged))
+            result.go_to = reverse("appeal", args=[item.public_id])
     except EditConflict as conflict:
         result.status = 409
         result.item = access.item(request.user, item.public_id)[1]

@@ -41,6 +41,15 @@ def test_an_analyst_adjudicates_an_appeal_and_the_author_accepts_the_fix(studio)
     expect(writer.locator(".option").last).to_contain_text("Payal")
     expect(writer.locator(".state").first).to_have_text("In review")
 
+    validator = studio.open("in-validator", "review/validation/")
+    with validator.expect_navigation():
+        validator.get_by_role("button", name="Review the next question").click()
+    expect(validator.locator("#objections")).to_have_count(0)
+    answer_by_keyboard(validator, "Ghungroo")
+    for said in ("A Damaru is a drum.", "Payal"):
+        expect(validator.locator("#objections")).to_contain_text(said)
+    check_screen(validator, "why-it-is-back")
+
 
 def test_an_analyst_takes_a_spot_check_from_goal_to_sending_the_batch_back(studio):
     for number in range(4):
@@ -68,8 +77,6 @@ def test_an_analyst_takes_a_spot_check_from_goal_to_sending_the_batch_back(studi
             page.keyboard.press(key)
         expect(page.locator("#verdict")).to_have_count(0)
         expect(page.locator(".htmx-settling")).to_have_count(0)
-    page.get_by_role("link", name="See the spot checks").click()
-    page.get_by_role("link", name="3 of 3 checked, 1 defective").click()
     expect(page.locator("#result")).to_contain_text("At most 86.46% of this batch is defective")
     expect(page.locator("#result")).to_contain_text("The batch fails")
     check_screen(page, "sample-failed")

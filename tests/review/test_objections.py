@@ -8,9 +8,10 @@ from django.apps import apps
 
 from annotation.errors import Conflict, Unchanged
 from annotation.items.drafts import create_item, save_draft
+from annotation.items.missing_pictures import supply_picture
 from annotation.items.sending import recall_item, reopen_item, submit_item, withdraw_item
 from annotation.items.translation import send_for_translation
-from annotation.models import Item, Notice, State
+from annotation.models import Item, Notice, Source, State
 from review.models import Flag, Gold, LedgerEntry
 from review.quality import gold_queue
 from review.quality.appeals import appeal_item
@@ -19,7 +20,7 @@ from review.quality.samples import Design, draw_sample
 from review.quality.sensitivity import flag_item
 from review.verdicts import record_verdict
 from tests.review.test_cross_validation import disagreement
-from tests.world import question
+from tests.world import picture, question
 
 upgrade = import_module("review.migrations.0006_standing_disputes")
 
@@ -119,6 +120,25 @@ def test_what_an_adjudicator_returns_must_be_changed(world):
     with pytest.raises(Conflict, match="final"):
         appeal_item(world.annotator, item, "Once more.")
     assert reworded(world, item).state == State.IN_REVIEW
+
+
+@pytest.mark.parametrize("adjudicated", [False, True])
+def test_the_editor_leads_an_unchanged_resend_to_the_appeal_or_says_that_there_is_none(world, adjudicated):
+    item = disagreement(world) if adjudicated else world.submitted()
+    world.review("revise", *([world.analyst, "adjudication"] if adjudicated else []))
+    browser, editor = world.browser(world.annotator), f"/p/dance/write/{item}/"
+    typed = browser.get(editor).context["values"]
+    reply = browser.post(editor, {**typed, "action": "send"}, follow=True)
+    assert (b"decision is final. Change it" if adjudicated else b"Your reason") in reply.content
+    assert Item.objects.get().state == State.CHANGES_REQUESTED
+
+
+def test_supplying_a_missing_picture_is_a_change(world):
+    item = world.submitted(source=world.source())
+    Source.objects.update(missing_image="bells.png")
+    world.review("revise", note="It has no picture.")
+    supply_picture(world.annotator, Source.objects.get(), picture())
+    assert submit_item(world.annotator, item).state == State.IN_REVIEW
 
 
 def test_an_edited_item_is_sent_and_not_appealed(world):
