@@ -53,6 +53,8 @@ _JOINED = {
     "pt": ("", "e", ""),
     "si": ("", "", "ක්|කි|යි|ක|කට|වන|වැනි|වෙනි|දෙනෙක්|දෙනෙකු"),
 }
+# Common words that open as "five", "three" and "nine" do.
+_NOT_THAI_NUMBERS = "(?!ห้าม|ห้าง|สามารถ|สามี|สามัญ|สามัคคี|เก้าอี้)"
 _SPELLED = (*range(101), *range(200, 1000, 100))
 
 
@@ -125,7 +127,9 @@ def lexicon(language: str) -> Lexicon:
     pairs = [*ordinals, *_spelled(language, FormatPurpose.CARDINAL), *_scales(language), *_listed(language)]
     values = {form: value for word, value in pairs if (form := plain(word)) and not form[0].isdecimal()}
     scales = [word for word, value in values.items() if is_scale(value)]
-    start, end = ("", "") if is_unspaced(language) else (r"(?<![\p{L}\p{M}])", r"(?![\p{L}\p{M}])")
+    start, end = (
+        (_NOT_THAI_NUMBERS, "") if is_unspaced(language) else (r"(?<![\p{L}\p{M}])", r"(?![\p{L}\p{M}])")
+    )
     front, link, ending = _JOINED.get(language, ("", "", ""))
     word, scale = _any_of(list(values)), _any_of(scales)
     return Lexicon(

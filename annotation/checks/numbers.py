@@ -20,7 +20,7 @@ _SIGNED = re.compile(r"([-−–]?) ?[0-9][0-9., /]*")
 _PARTLY_SAID = re.compile(
     r"\b(?:hal[fb]|quarter|thirds|[a-z]+ths\b(?<!months)|point\b|dozen|decade|centuries|fortnight|demie?\b|douzaine|"
     r"dizaine|décennie|virgule|dutzend|jahrzehnt|mei[ao]\b|dúzia|década|setengah|lusin|haurua|hāwhe)|"
-    "साढ़?े|सवा |पौने|दर्जन|दशक|نصف|عقود|ተኩል|ครึ่ง|ทศวรรษ|හමාර|දශක|半"
+    "साढ़?े|सवा |पौने|दर्जन|दशक|نصف|عقود|ተኩል|ครึ่ง|ทศวรรษ|හමාර|දශක|半|[一二三四五六七八九][成折割]"
 )
 _WORD_FOLLOWS = re.compile(r" ?[^\W\d]")
 _ON_THE_HOUR = re.compile(r"(?<=[0-9])[:h]00\b")

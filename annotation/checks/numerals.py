@@ -23,7 +23,8 @@ _NOT_DIGIT = re.compile("[^0-9]")
 _HAN_DIGITS = {sign: value for value, sign in enumerate("〇一二三四五六七八九")} | {"零": 0, "两": 2, "兩": 2}
 _HAN_UNITS = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "萬": 10**4, "亿": 10**8, "億": 10**8}
 _HAN = re.compile(f"[{''.join(_HAN_DIGITS | _HAN_UNITS)}]{{1,20}}")
-_HAN_MIXED = re.compile(f"(?:[0-9]{{1,4}}[{''.join(_HAN_UNITS)}]){{1,4}}[0-9]{{1,4}}")
+# 五六 is "five or six". A year has more digits, and 一百零五 has a zero.
+_HAN_RANGE = re.compile("(?<![〇一二三四五六七八九])[一二两三四五六七八九]{2}(?![〇一二三四五六七八九])")
 _ETHIOPIC = re.compile("[፩-፼]{1,12}")
 _ROMAN = re.compile(r"\b(?=[ivx])(x{0,3})(ix|iv|v?i{0,3})(?:e|er|ème|o)?\b")
 _ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
@@ -40,6 +41,8 @@ _IMPLIED = {
 }
 _LATIN_WORD = re.compile("[a-z]+")
 _THOUSANDS = re.compile(r" ?k\b")
+_FIGURE_FOLLOWS = re.compile(" ?[0-9]")
+_RANGE_FOLLOWS = re.compile(r" ?[^ 0-9]{1,3} ?[0-9]")
 _ONLY_SIGNS = re.compile(r"[\W_]*")
 
 
@@ -83,7 +86,7 @@ def _han_value(signs: str) -> int:
     for sign in signs:
         unit = _HAN_UNITS.get(sign)
         if unit is None:
-            digits = digits * 10 + (int(sign) if sign.isascii() else _HAN_DIGITS[sign])
+            digits = digits * 10 + _HAN_DIGITS[sign]
         elif unit < 10**4:
             section, digits = section + (digits or 1) * unit, 0
         else:
@@ -116,14 +119,27 @@ def _scaled(number: Number, language: str) -> Number:
     )
 
 
+def _joined(first: Number, second: Number, language: str) -> list[Number]:
+    """Two neighbours as one number, "1 लाख 50 हज़ार", or with the scale that they share, "3 to 5 million"."""
+    if first.scale == 1:
+        if second.scale > 1 and _RANGE_FOLLOWS.match(first.after):
+            first = first._replace(values=first.values | {value * second.scale for value in first.values})
+        return [first, second]
+    scale = lexicon(language).scale_after.match(after := plain(first.after))
+    if not (scale and _FIGURE_FOLLOWS.match(after, scale.end()) and max(second.amounts) < first.scale):
+        return [first, second]
+    total = (max(first.amounts) + max(second.amounts)) / second.scale
+    return [second._replace(text=f"{total:f}", values=frozenset([total]), before=first.before)]
+
+
 def in_figures(text: str, language: str) -> list[Number]:
     """The numbers in digits and Ethiopic numerals."""
-    digits = _BARE_POINT.sub("0.", text if text.isascii() else _HAN_MIXED.sub(" ", text))
-    found = [_number(match, *_readings(match)) for match in _WRITTEN.finditer(digits)]
-    if not text.isascii():
-        found += [_number(match, _han_value(match[0])) for match in _HAN_MIXED.finditer(text)]
-        found += [_number(match, _ethiopic_value(match[0])) for match in _ETHIOPIC.finditer(text)]
-    return [_scaled(number, language) for number in found]
+    found = [_number(match, *_readings(match)) for match in _WRITTEN.finditer(_BARE_POINT.sub("0.", text))]
+    found += [_number(match, _ethiopic_value(match[0])) for match in _ETHIOPIC.finditer(text)]
+    numbers: list[Number] = []
+    for number in (_scaled(number, language) for number in found):
+        numbers[-1:] = _joined(numbers[-1], number, language) if numbers else [number]
+    return numbers
 
 
 def _composed(parts: list[int], language: str) -> int | None:
@@ -173,6 +189,8 @@ def _han(text: str) -> Iterator[Number]:
         value, counts = _han_value(match[0]), match[0].strip("百千万萬亿億")
         # All of the text but for a counter, as in 三人; or too long to be part of a word.
         is_sure = len(text) <= len(match[0]) + 1 or (value > 10 and ("十" in counts or counts != match[0]))
+        if _HAN_RANGE.search(match[0]):
+            continue
         yield _worded(match, value, is_sure=is_sure and bool(counts))
 
 

@@ -67,6 +67,11 @@ SAME = [
     ("th", "นักแสดงสามารถรำได้หนึ่งคู่", "Two dancers can perform"),
     ("th", "5 แสน", "500,000"),
     ("zh", "十分优美的一对舞者", "Two graceful dancers"),
+    ("hi", "1 लाख 50 हज़ार", "150,000"),
+    ("ja", "1万2千人", "12,000 people"),
+    ("fr", "3 à 5 millions", "3,000,000 to 5,000,000"),
+    ("zh", "三四十人", "30 to 40 people"),
+    ("th", "ห้ามใช้มือ", "Do not use two hands"),
     ("ja", "5千万", "50 million"),
     ("ta", "5 லட்சத்தில்", "In 500,000"),
 ]
@@ -96,6 +101,7 @@ DIFFERENT = [
     ("hi", "अठारहवीं सदी", "19th century"),
     ("hi", "5 लाख", "5 million"),
     ("hi", "50 नर्तक", "5 million dancers"),
+    ("ja", "1万3千人", "12,000 people"),
     ("zh", "50万", "5 million"),
     ("es", "Dieciséis", "12"),
 ]
