@@ -76,9 +76,11 @@ def offers(item: Item) -> list[Offer]:
     if item.state != State.CHANGES_REQUESTED or not item.revision:
         return []
     feedback, record = history.feedback(item), draft_record(item)
+    # An adjudicator who proposes a fix has weighed the validators'.
+    feedback = [entry for entry in feedback if entry.fix and entry.stage == "adjudication"] or feedback
     if not any(entry.fix for entry in feedback):
         return []
-    # A fix leaves the source alone, so a mended source does not void it.
+    # A fix leaves the source alone, so a corrected source does not void it.
     if record != replace(revision_record(item, item.revision), source=record.source, image=record.image):
         return []
     vocabulary = Vocabulary(item.project_id)

@@ -44,6 +44,7 @@ def test_the_author_chooses_between_fixes_that_conflict(world, fixes):
     item = returned(world, *fixes)
     for page in author_s_pages(world, item):
         assert (page.count("Accept the fix"), page.count("Accept them all")) == (2, 0)
+        assert "found different defects" in page and "Their fixes conflict" in page
     with pytest.raises(Conflict, match="dance-validator, dance-both"):
         accept_fix(world.annotator, item)
     assert draft_record(accept_fix(world.annotator, item, "dance-validator")).english.options[3] == "Payal"
@@ -52,6 +53,15 @@ def test_the_author_chooses_between_fixes_that_conflict(world, fixes):
 def test_a_fix_says_what_only_the_other_validator_found(world):
     (offer,) = offers(returned(world, PAYAL, None))
     assert offer.other_defects == ["bad-translation"]
+
+
+def test_an_adjudicator_s_fix_takes_the_place_of_the_validators(world):
+    world.configure(quorum=2)
+    world.submitted()
+    world.review("revise", fix=DHOLAK)
+    world.review("approve", world.both)
+    item = world.review("revise", world.analyst, "adjudication", fix=PAYAL)
+    assert draft_record(accept_fix(world.annotator, item)).english.options == PAYAL["options_en"]
 
 
 def test_different_defects_do_not_count_as_agreement(world):

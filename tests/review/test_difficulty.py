@@ -5,7 +5,9 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
+from annotation.items.drafts import save_draft
 from annotation.items.fixes import accept_fix
+from annotation.items.sending import submit_item
 from annotation.models import Item
 from review.models import LedgerEntry
 from review.quality.appeals import appeal_item
@@ -48,6 +50,11 @@ def test_a_correction_survives_an_appeal(world):
 
 def test_a_correction_survives_a_fix(world):
     accept_fix(world.annotator, returned_as_hard(world))
+    assert (world.review().difficulty, pay()) == ("hard", 50)
+
+
+def test_a_correction_survives_a_change_of_another_tag(world):
+    submit_item(world.annotator, save_draft(world.annotator, returned_as_hard(world), {"dance": "Odissi"}))
     assert (world.review().difficulty, pay()) == ("hard", 50)
 
 
