@@ -55,7 +55,7 @@ def ensure_source(
         # Without the lock, a double click stores the source twice.
         Locale.objects.select_for_update(no_key=True).get(pk=locale.pk)
         same = {name: getattr(source, name) for name in ("digest", "passage", *DETAILS)}
-        if stored := locale.sources.filter(**same).first():
+        if stored := locale.sources.filter(retired=False, **same).first():
             return stored, False
         source.save()
         record_event(actor, mine.project, "source_added", source=source.public_id)
@@ -66,10 +66,16 @@ def lock_source(source: Source) -> Source:
     return Source.objects.select_for_update(no_key=True).get(pk=source.pk)
 
 
+def require_in_use(source: Source) -> None:
+    if source.retired:
+        raise Conflict(_("This source has since been corrected or removed. Open its page to see which."))
+
+
 @transaction.atomic
 def decide_relevance(actor: User, source: Source, *, relevant: bool, reason: str = "") -> Source:
     mine = access.require_writer(actor, source.locale)
     source = lock_source(source)
+    require_in_use(source)
     relevance = Relevance.ACCEPTED if relevant else Relevance.REJECTED
     if source.relevance == relevance:
         return source
@@ -88,21 +94,22 @@ def decide_relevance(actor: User, source: Source, *, relevant: bool, reason: str
 
 @transaction.atomic
 def change_source(actor: User, source: Source, **details: str) -> Source:
-    """Correct the kind, address, licence or credit."""
+    """Correct the kind, address, licence or credit, in each of its versions that has the same picture."""
     mine = access.require_writer(actor, source.locale)
     source = lock_source(source)
     if changed := {
         name: details[name] for name in DETAILS if details.get(name) not in (None, getattr(source, name))
     }:
-        fill(source, changed)
-        source.save(update_fields=list(changed))
+        for version in (source, *source.versions().filter(image=source.image_id).exclude(pk=source.pk)):
+            fill(version, changed)
+            version.save(update_fields=list(changed))
         record_event(actor, mine.project, "source_changed", source=source.public_id, fields=sorted(changed))
     return source
 
 
 def earlier_copy(source: Source) -> Source | None:
     """An older source of the same country with this passage or picture, at any size."""
-    older = Source.objects.filter(locale=source.locale_id, pk__lt=source.pk).order_by("pk")
+    older = Source.objects.filter(locale=source.locale_id, pk__lt=source.pk, retired=False).order_by("pk")
     if not source.image:
         return older.filter(digest=source.digest).first()
     pictured = list(older.exclude(image=None).values_list("pk", "image__likeness"))
@@ -111,7 +118,7 @@ def earlier_copy(source: Source) -> Source | None:
 
 
 def matching(mine: access.Standing, locale_code: str = "", words: str = "") -> QuerySet[Source]:
-    found = access.sources(mine)
+    found = access.sources(mine).filter(retired=False)
     if locale_code:
         country, _dash, language = locale_code.partition("-")
         found = found.filter(locale__country=country, locale__language=language)

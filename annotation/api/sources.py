@@ -1,10 +1,8 @@
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.core.files.storage import default_storage
 from django.http import FileResponse
 from django.urls import reverse
-from django.utils.translation import gettext as _
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
@@ -14,6 +12,7 @@ from rest_framework.response import Response
 from annotation import access, images, sources
 from annotation.api.base import Body, Download, Endpoint, LocaleCode, Text
 from annotation.items.missing_pictures import supply_picture
+from annotation.items.source_corrections import correct_source, remove_source
 from annotation.models import Image, Source
 
 
@@ -38,11 +37,15 @@ class SourceDetailsShape(Body):
 
 class SourceChangeShape(SourceDetailsShape):
     passage = Text()
+    image = serializers.FileField(required=False, allow_null=True)
 
 
 class NewSourceShape(SourceChangeShape):
     locale = LocaleCode()
-    image = serializers.FileField(required=False, allow_null=True)
+
+
+class SourceCorrectionShape(SourceChangeShape):
+    remove_image = serializers.BooleanField(required=False)
 
 
 class SourceShape(SourceDetailsShape):
@@ -53,6 +56,7 @@ class SourceShape(SourceDetailsShape):
     missing_image = Text()
     relevance = serializers.ChoiceField(Source.Relevance.choices)
     reason = Text()
+    retired = serializers.BooleanField(help_text="Removed, or replaced by a corrected version.")
     repeats = serializers.CharField(required=False, help_text="An older source with this passage or picture.")
 
     def get_image_url(self, source: Source) -> str | None:
@@ -99,14 +103,29 @@ class SourceDetail(Endpoint):
     def get(self, request: Request, public_id: str) -> Response:
         return Response(_described(access.source(self.actor, public_id)[1]))
 
-    @extend_schema(summary="Correct a source's details", request=SourceDetailsShape, responses=SourceShape)
+    @extend_schema(
+        summary="Correct a source",
+        description="Once a question was sent with it, a new passage or picture gives it a new id.",
+        request=SourceCorrectionShape,
+        responses=SourceShape,
+    )
     def patch(self, request: Request, public_id: str) -> Response:
         source = access.source(self.actor, public_id)[1]
-        if self.read(SourceChangeShape).get("passage", source.passage) != source.passage:
-            raise ValidationError({"passage": _("A source's passage cannot be changed. Add a new source.")})
+        sent = self.read(SourceCorrectionShape)
+        if (
+            sent.get("passage", source.passage) != source.passage
+            or sent.get("image")
+            or sent.get("remove_image")
+        ):
+            return Response(_described(correct_source(self.actor, source, **sent)))
         return Response(
             _described(sources.change_source(self.actor, source, **self.read(SourceDetailsShape)))
         )
+
+    @extend_schema(summary="Remove a source", responses={204: None})
+    def delete(self, request: Request, public_id: str) -> Response:
+        remove_source(self.actor, access.source(self.actor, public_id)[1])
+        return Response(status=204)
 
 
 @extend_schema(tags=["sources"])

@@ -24,7 +24,7 @@ from annotation.items.tags import Vocabulary
 from annotation.models import Contribution, Draft, Item, Locale, Phase, Role, Source, State, User
 from annotation.models.base import new_public_id
 from annotation.records import ENGLISH, HUMAN_TRANSLATION, Record
-from annotation.sources import decide_relevance, lock_source
+from annotation.sources import decide_relevance, lock_source, require_in_use
 
 EDITABLE = (State.DRAFT, State.IN_TRANSLATION, State.CHANGES_REQUESTED)
 MAX_REASON = 500
@@ -98,7 +98,7 @@ def edit_locked(
 ) -> Item:
     mine = access.standing(actor, item.project_id)
     require_editor(mine, item)
-    before = _snapshot(item)
+    before, difficulty = _snapshot(item), item.tags.get("difficulty")
     _apply(mine, item, changes, caret)
     if _snapshot(item) == before:
         return item
@@ -107,7 +107,8 @@ def edit_locked(
     if version is not None and version != item.version:
         raise EditConflict
     item.version += 1
-    item.confirmed_difficulty = "" if item.tags != before[0] else item.confirmed_difficulty
+    if item.tags.get("difficulty") != difficulty:
+        item.confirmed_difficulty = ""
     item.save()
     _store(mine, item, typing=caret is not None)
     note_contribution(actor, item)
@@ -183,7 +184,8 @@ def _set_source(mine: access.Standing, item: Item, source: Source | None) -> Non
     if source:
         if source.locale_id != item.locale_id:
             raise ValidationError({"source_id": _("This source belongs to another country.")})
-        if lock_source(source).relevance == Source.Relevance.REJECTED:
+        require_in_use(source := lock_source(source))
+        if source.relevance == Source.Relevance.REJECTED:
             raise ValidationError({"source_id": _("This source was rejected as not relevant.")})
         # Writing from a source says that it is relevant.
         source = decide_relevance(mine.user, source, relevant=True)

@@ -34,6 +34,8 @@ PHRASES = {
     "objected": gettext_lazy("reported a defect"),
     "picture_supplied": gettext_lazy("supplied its picture"),
     "erratum_withdrawn": gettext_lazy("withdrew an erratum about it"),
+    "source_corrected": gettext_lazy("corrected its source"),
+    "source_removed": gettext_lazy("removed its source"),
     "reassigned": gettext_lazy("handed it to a new author"),
     "settled": gettext_lazy("closed its review"),
     "commented": gettext_lazy("commented"),
@@ -74,6 +76,7 @@ class Entry:
     changes: list[Change] = field(default_factory=list)
     # A validator's proposed changes, as record fields.
     fix: dict[str, Any] = field(default_factory=dict)
+    stage: str = ""
 
 
 def history(mine: access.Standing, item: Item) -> list[Entry]:
@@ -132,6 +135,7 @@ def _entry(event: Event, changes: list[Change]) -> Entry:
         defects,
         changes,
         data.get("fix", {}),
+        data.get("stage", ""),
     )
 
 

@@ -12,6 +12,7 @@ from annotation.items.drafts import EDITABLE, refresh_findings, require_editor
 from annotation.items.evidence import same_evidence
 from annotation.items.objections import open_objections, raise_objection, unanswered_return
 from annotation.items.records import draft_record, rendition_fields, revision_record
+from annotation.items.source_corrections import follow_source
 from annotation.items.states import lock_item, move, wrong_state
 from annotation.items.tags import Vocabulary
 from annotation.models import Item, Phase, Rendition, Revision, Role, State, User
@@ -44,6 +45,7 @@ def submit_item(actor: User, item: Item, *, version: int | None = None) -> Item:
             raise wrong_state(item)
         if version is not None and version != item.version:
             raise EditConflict
+        follow_source(item)
         record = draft_record(item)
         state = next_state(item, record)
         if state == State.IN_REVIEW:
@@ -68,6 +70,7 @@ def recall_item(actor: User, item: Item) -> Item:
         access.require_admin(actor, item.project_id)
     if item.state != State.DRAFT:
         move(actor, item, State.DRAFT, "recalled")
+        follow_source(item)
     return item
 
 

@@ -1,6 +1,7 @@
 from django.core.validators import MaxLengthValidator, URLValidator
 from django.db import models
 from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 
 from annotation.files.limits import MAX_FIELD_LENGTH, MAX_PASSAGE_LENGTH
@@ -29,7 +30,7 @@ class Image(models.Model):
 
 
 class Source(models.Model):
-    """Passage and image never change once set, so that a revision can point here."""
+    """Passage and image never change once a revision points here. A correction is then a new version."""
 
     class Kind(models.TextChoices):
         WIKIPEDIA = "wikipedia", _("Wikipedia")
@@ -63,11 +64,30 @@ class Source(models.Model):
     reason = models.CharField(_("reason"), max_length=500, blank=True)
     # Of the passage and picture, to find a repeat without comparing long texts.
     digest = models.CharField(max_length=64, db_index=True, blank=True)
+    # Removed, or replaced by a later version. It is in no list, and nothing new is sent with it.
+    retired = models.BooleanField(default=False)
+    first_version = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="+")
     added_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         indexes = [models.Index(fields=["locale", "relevance"])]
+
+    def versions(self) -> "models.QuerySet[Source]":
+        first = self.first_version_id or self.pk
+        return Source.objects.filter(models.Q(pk=first) | models.Q(first_version=first))
+
+    def latest_version(self) -> "Source | None":
+        """None once the source is removed."""
+        return self.versions().filter(retired=False).first()
+
+    @property
+    def title(self) -> str:
+        """What lists call it."""
+        if words := self.passage.strip() or self.missing_image or self.credit or self.url:
+            return words
+        added = date_format(timezone.localtime(self.created_at), "j M Y")
+        return _("Picture %(id)s, added %(date)s") % {"id": self.public_id[:4], "date": added}
 
     @property
     def has_picture(self) -> bool:

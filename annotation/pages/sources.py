@@ -3,6 +3,7 @@
 from django import forms
 from django.contrib import messages
 from django.db.models import Count, Q
+from django.db.models.functions import Coalesce
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -13,6 +14,7 @@ from annotation.files.limits import MAX_FIELD_LENGTH, MAX_PASSAGE_LENGTH
 from annotation.items.drafts import can_edit, save_draft, suffix_to_translate
 from annotation.items.missing_pictures import supply_picture
 from annotation.items.records import listed
+from annotation.items.source_corrections import can_correct
 from annotation.models import Item, Project, Role, Source
 from annotation.pages.forms import PICTURE_TYPES, LocaleField, LongText, offer_locales
 from annotation.pages.frame import Request, errors_on, page, paginate, posted, show
@@ -92,11 +94,12 @@ def source_list(request: Request, slug: str) -> HttpResponse:
     rows = paginate(
         request, found.filter(relevance=chosen).order_by("pk" if chosen == Relevance.PENDING else "-pk")
     )
-    written = dict(
-        mine.project.items.filter(source__in=list(rows), copy_of=None)
-        .values_list("source")
-        .annotate(Count("pk"))
+    shown = {source.first_version_id or source.pk: source.pk for source in rows}
+    versions = Source.objects.filter(Q(pk__in=shown) | Q(first_version__in=shown))
+    counted = mine.project.items.filter(source__in=versions, copy_of=None).values_list(
+        Coalesce("source__first_version", "source")
     )
+    written = {shown[first]: count for first, count in counted.annotate(Count("pk"))}
     tabs = [(value, label, counts[value]) for value, label in Relevance.choices]
     locales = mine.project.locales.all() if mine.browses_all else mine.writing_locales()
     return show(
@@ -171,7 +174,9 @@ def source_page(request: Request, public_id: str) -> HttpResponse:
         details=details,
         picture=picture,
         earlier=sources.earlier_copy(source),
-        items=listed(access.items(mine).filter(source=source))[:50],
+        items=listed(access.items(mine).filter(source__in=source.versions()))[:50],
+        latest=source.latest_version(),
+        can_correct=not source.retired and can_correct(mine, source),
         can_write=mine.writes_in(source.locale_id),
     )
 

@@ -14,6 +14,7 @@ from annotation.pages import (
     second_step,
     settings,
     signing_in,
+    source_corrections,
     sources,
     team,
 )
@@ -41,6 +42,7 @@ urlpatterns = [
     path("p/<slug:slug>/sources/", sources.source_list, name="sources"),
     path("p/<slug:slug>/sources/new/", sources.new_source, name="new_source"),
     path("sources/<slug:public_id>/", sources.source_page, name="source"),
+    path("sources/<slug:public_id>/correct/", source_corrections.correct_source, name="correct_source"),
     path("p/<slug:slug>/write/", editor.write, name="write"),
     re_path(rf"^p/(?P<slug>[-\w]+)/write/(?P<public_id>{ID_PATTERN})/$", editor.editor, name="editor"),
     path("p/<slug:slug>/translate/", items.take_translation, name="take_translation"),

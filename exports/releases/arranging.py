@@ -34,8 +34,8 @@ def ties_of(source_or_item_id: str, passage: str = "", image_sha256: str = "") -
     return tuple(lot(text) for text in (source_or_item_id, " ".join(passage.split()), image_sha256) if text)
 
 
-def slot_for(record: Record, fixed: bool) -> Slot:
-    ties = ties_of((record.source or record).id, record.passage, PurePosixPath(record.image).stem)
+def slot_for(record: Record, fixed: bool, source_id: str) -> Slot:
+    ties = ties_of(source_id or record.id, record.passage, PurePosixPath(record.image).stem)
     options = len(record.sides()[0].wording.options)
     country = sys.intern(record.country)
     return Slot(record.id, country, bool(record.image), record.answer_index or 0, options, fixed, ties)

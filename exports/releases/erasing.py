@@ -1,11 +1,13 @@
 """Erasing what a takedown names from the project's own tables."""
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, TextField, Value
+from django.db.models.functions import Replace
 
 from annotation.items.records import draft_record, store_text
 from annotation.items.states import lock_item, move
 from annotation.models import BatchLine, Draft, DuplicateKey, Item, Rendition, Revision, Source, State, User
 from annotation.models.base import redact
+from annotation.records import normal_form
 from annotation.sources import content_digest, lock_source
 from exports.models import Erratum, ErratumWithdrawal, Takedown
 from review.models import Dispute, Flag, Gold, Verdict
@@ -17,13 +19,15 @@ Kind = Takedown.Kind
 
 
 def copies(kind: str, source: Source) -> QuerySet[Source]:
-    """The project's sources with this very picture or passage."""
+    """The project's sources with this very picture, or with this passage in any of its versions."""
     sources = Source.objects.filter(locale__project=source.locale.project_id)
-    return (
-        sources.filter(image=source.image_id)
-        if kind == Kind.IMAGE
-        else sources.filter(passage=source.passage)
+    if kind == Kind.IMAGE:
+        return sources.filter(image=source.image_id)
+    passages = {normal_form(version.passage) for version in source.versions() if version.passage}
+    unix_lines = Replace(
+        Replace("passage", Value("\r\n"), Value("\n")), Value("\r"), Value("\n"), output_field=TextField()
     )
+    return sources.alias(normal=unix_lines).filter(normal__in=passages)
 
 
 def touched_items(kind: str, subject: Item | Source) -> QuerySet[Item]:

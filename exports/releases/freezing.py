@@ -92,7 +92,8 @@ def _pin(release: Release, tally: Tally, spool: IO[bytes]) -> tuple[list[arrangi
         if pin.held_back:
             tally.held_back[pin.held_back] += 1
         else:
-            slots.append(arranging.slot_for(pin.record, pin.position_dependent or not release.balance_keys))
+            fixed = pin.position_dependent or not release.balance_keys
+            slots.append(arranging.slot_for(pin.record, fixed, pin.first_source))
             pictures.update([arranging.lot(pin.record.image)] if pin.record.image else [])
             pickle.dump(pin, spool)
     return slots, len(pictures)

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from django.db.models.functions import Coalesce
+
 from annotation.chunks import in_chunks
 from annotation.models import Project, Source
 from exports.models import DEV, TEST, Reason, Release
@@ -77,5 +79,7 @@ def read_history(releases: list[Release]) -> History:
 def source_ties(project: Project) -> dict[int, Ties]:
     """From the sources themselves, because a release may have left their passages out."""
     sources = Source.objects.filter(locale__project=project)
-    rows = in_chunks(sources.values_list("pk", "public_id", "passage", "image__sha256"))
+    # The versions of a corrected source are one source.
+    first = Coalesce("first_version__public_id", "public_id")
+    rows = in_chunks(sources.values_list("pk", first, "passage", "image__sha256"))
     return {pk: ties_of(public_id, passage, image or "") for pk, public_id, passage, image in rows}

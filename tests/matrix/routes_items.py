@@ -3,6 +3,7 @@ from tests.matrix.scene import ADMIN, ANNOTATORS, BROWSERS, MEMBERS, WRITERS, Ro
 OWNERS = {"author", "admin"}
 READERS = OWNERS | BROWSERS
 LOCAL_WRITERS = {"author", "colleague", "admin"}
+ADDERS = {"author", "admin"}
 
 
 def item(scene):
@@ -32,6 +33,8 @@ ROUTES = [
     *(Route(name, "GET", source, LOCAL_WRITERS | BROWSERS, set()) for name in ("source", "api_source")),
     Route("source", "POST", source, LOCAL_WRITERS, BROWSERS, doing("accept")),
     Route("api_source", "PATCH", source, LOCAL_WRITERS, BROWSERS),
+    Route("api_source", "DELETE", source, ADDERS, BROWSERS | {"colleague"}),
+    Route("correct_source", "GET POST", source, ADDERS, BROWSERS | {"colleague"}),
     Route("api_relevance", "POST", source, LOCAL_WRITERS, BROWSERS, lambda scene: {"relevant": True}),
     Route("api_missing_picture", "POST", source, LOCAL_WRITERS, BROWSERS),
     Route(
