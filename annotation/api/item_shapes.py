@@ -12,7 +12,7 @@ from annotation.items.duplicate_notes import with_key_hints
 from annotation.items.records import confirmed, draft_record
 from annotation.kinds import KINDS
 from annotation.models import Item, State
-from annotation.records import LETTERS, ORIGINS
+from annotation.records import LETTERS, ORIGINS, Record
 
 
 def _options() -> serializers.ListField:
@@ -125,10 +125,15 @@ class ItemShape(NewItemShape):
     )
 
 
+def describe_record(mine: access.Standing, record: Record, source_id: int | None) -> dict[str, Any]:
+    """Another question from its source may wait for this analyst's blind answer."""
+    return record.as_dict() | ({"source": None} if source_id in mine.sealed_source_ids else {})
+
+
 def describe_item(mine: access.Standing, item: Item, *, listed: bool = False) -> dict[str, Any]:
     """A list does not look up the items that findings name, which would cost queries for each row."""
     return {
-        **confirmed(item, draft_record(item)).as_dict(),
+        **describe_record(mine, confirmed(item, draft_record(item)), item.source_id),
         "locale": item.locale.code,
         "source_id": item.source and item.source.public_id,
         "image_url": image_url(item.source.image if item.source else None),

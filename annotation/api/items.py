@@ -11,7 +11,7 @@ from rest_framework.response import Response
 
 from annotation import access
 from annotation.api.base import Body, Endpoint, Text
-from annotation.api.item_shapes import EditShape, ItemShape, NewItemShape, describe_item
+from annotation.api.item_shapes import EditShape, ItemShape, NewItemShape, describe_item, describe_record
 from annotation.importing.placing import find_locale
 from annotation.items import drafts, history
 from annotation.items.filters import ItemFilter
@@ -160,7 +160,7 @@ class Comments(Endpoint):
 class Revisions(Endpoint):
     @extend_schema(summary="Every version of an item that was sent", responses=RevisionShape(many=True))
     def get(self, request: Request, public_id: str) -> Response:
-        item = access.item(self.actor, public_id)[1]
+        mine, item = access.item(self.actor, public_id)
         access.note_reveals(self.actor, [item])
         revisions = (
             item.revisions.select_related("source__image").prefetch_related("renditions").order_by("number")
@@ -169,7 +169,7 @@ class Revisions(Endpoint):
             {
                 "number": each.number,
                 "created_at": each.created_at,
-                "record": revision_record(item, each).as_dict(),
+                "record": describe_record(mine, revision_record(item, each), each.source_id),
             }
             for each in revisions
         ]

@@ -266,6 +266,7 @@ def test_an_analyst_reaches_no_sampled_key_by_an_earlier_release_or_a_source(wor
         f"{API}sources/",
         reverse("item", args=[sibling.public_id]),
     ]
+    listing += [f"{API}items/", f"/api/items/{sibling.public_id}/revisions/"]
     assert all(source.passage in browser.get(url).text for url in listing)
     assert all(browser.get(url).status_code == 200 for url in refused)
     sample = draw_sample(world.analyst, world.project, Design(size=1, limits={"author": "dance-annotator"}))
