@@ -20,7 +20,7 @@ class ReasonShape(Body):
 
 
 class AcceptShape(Body):
-    validator = Text(help_text="A username, where several validators proposed a fix. By default, the latest.")
+    validator = Text(help_text="Whose fix to accept. By default all of them, unless they conflict.")
 
 
 class GoldShape(Body):
