@@ -105,4 +105,5 @@ def _since_approval(item: Item) -> list[tuple[Event, int]]:
 
 def _objects(event: Event) -> bool:
     withdrawn_in_review = event.verb == "withdrawn" and "stage" in event.data
+    # Version 0.1.0 recorded some defects under other verbs.
     return event.verb in VERBS or withdrawn_in_review or bool(event.data.get("defects"))
