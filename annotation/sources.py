@@ -10,12 +10,12 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from annotation import access, pictures
+from annotation.checks import search_words
 from annotation.errors import Conflict
 from annotation.events import record_event
 from annotation.images import store_upload
 from annotation.models import Locale, Source, State, User
 from annotation.models.base import fill
-from annotation.records import nfc
 
 DETAILS = ("kind", "url", "licence", "credit")
 Relevance = Source.Relevance
@@ -122,6 +122,4 @@ def matching(mine: access.Standing, locale_code: str = "", words: str = "") -> Q
     if locale_code:
         country, _dash, language = locale_code.partition("-")
         found = found.filter(locale__country=country, locale__language=language)
-    for word in nfc(words).split()[:12]:
-        found = found.filter(Q(passage__icontains=word) | Q(credit__icontains=word) | Q(url__icontains=word))
-    return found
+    return found.filter(*(Q(search__contains=word) for word in search_words(words)))

@@ -107,6 +107,8 @@ def _ethiopic_value(signs: str) -> int:
 def _scaled(number: Number, language: str) -> Number:
     if _THOUSANDS.match(number.after):
         return number._replace(scale=1000)
+    if language != "si" and not number.after.lstrip()[:1].isalpha():
+        return number
     words = lexicon(language)
     # Sinhala puts the scale first: මිලියන 5.
     found = words.scale_after.match(plain(number.after)) or (

@@ -31,13 +31,13 @@ def _bare(option: Text) -> str:
 def similar_options(item: Prepared) -> Iterator[Finding]:
     """No error, because case can be the point: "AA" and "Aa" are two genotypes."""
     for version in item.versions:
-        first_at: dict[str, int] = {}
+        bare = [option.tidy.lower().rstrip(_STOPS + " ") for option in version.options]
+        if len(set(bare)) == len(bare):
+            continue
         for index, option in enumerate(version.options):
-            bare = option.tidy.lower().rstrip(_STOPS + " ")
-            if not bare or (first := first_at.setdefault(bare, index)) == index:
-                continue
             # Options that are just the same are `duplicate-options`.
-            if all(option.tidy != other.tidy for other in version.options[first:index]):
+            earlier = version.options[(first := bare.index(bare[index])) : index]
+            if bare[index] and earlier and all(option.tidy != other.tidy for other in earlier):
                 message = _(
                     "Options %(first)s and %(second)s differ only in capitals or a final stop. Change one."
                 )

@@ -53,6 +53,8 @@ def sources_for(entries: list[Entry], actor: User) -> list[int | None]:
     reused = Source.objects.filter(pk__in=[source["id"] for source in used if "id" in source])
     reused.filter(relevance=Relevance.PENDING).update(relevance=Relevance.ACCEPTED)
     new = [source for source in used if "id" not in source]
+    for source in new:
+        source["search"] = Source.search_text(source["passage"], source["credit"], source["url"])
     for source, pk in zip(
         new, insert_rows(Source, new, relevance=Relevance.ACCEPTED, added_by_id=actor.pk), strict=True
     ):

@@ -13,14 +13,13 @@ from django.db.models.lookups import IsNull
 from django.utils.translation import gettext_lazy as _
 
 from annotation import access
-from annotation.checks import fold
+from annotation.checks import search_words
 from annotation.items.tags import Vocabulary
 from annotation.models import Item, Phase, State
 from annotation.models.base import ID_PATTERN
 from annotation.models.projects import AXIS_CODE
 
 ANY = [("", _("Any"))]
-MAX_WORDS = 12
 # The upper app that records work fills this in: by filter, the item ids for a username.
 WORK_FILTERS: dict[str, Callable[[str], QuerySet[Any, Any]]] = {}
 ON_THEIR_WAY = (State.IN_TRANSLATION, State.IN_REVIEW, State.CHANGES_REQUESTED, State.APPROVED)
@@ -128,7 +127,7 @@ class ItemFilter(forms.Form):
 
 
 def _matching(text: str) -> Q:
-    found = Q(*(Q(draft__search__contains=word) for word in fold(text).split()[:MAX_WORDS]))
+    found = Q(*(Q(draft__search__contains=word) for word in search_words(text)))
     return found | Q(public_id=text) if re.fullmatch(ID_PATTERN, text) else found
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from annotation.checks import fold
+from annotation.checks import search_form
 from annotation.models import Draft, Item, Revision, Source
 from annotation.prepared import Prepared
 from annotation.records import ENGLISH, Record, Side, SourceInfo, Wording
@@ -70,7 +70,7 @@ def draft_fields(record: Record) -> dict[str, Any]:
         "text": text_fields(record),
         "answer_index": record.answer_index,
         "language_count": len(sides),
-        "search": fold(" ".join([*words, *record.tags.values()])),
+        "search": search_form(" ".join([*words, *record.tags.values()])),
     }
 
 

@@ -1,9 +1,12 @@
+from typing import Any
+
 from django.core.validators import MaxLengthValidator, URLValidator
 from django.db import models
 from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 
+from annotation.checks import search_form
 from annotation.files.limits import MAX_FIELD_LENGTH, MAX_PASSAGE_LENGTH
 from annotation.models.base import new_public_id
 from annotation.models.people import User
@@ -67,11 +70,20 @@ class Source(models.Model):
     # Removed, or replaced by a later version. It is in no list, and nothing new is sent with it.
     retired = models.BooleanField(default=False)
     first_version = models.ForeignKey("self", models.PROTECT, null=True, blank=True, related_name="+")
+    # What a search reads: see `search_text`.
+    search = models.TextField(blank=True, editable=False)
     added_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         indexes = [models.Index(fields=["locale", "relevance"])]
+
+    def save(self, **options: Any) -> None:
+        # Here, so that no correction or takedown can leave the old words to be found.
+        self.search = self.search_text(self.passage, self.credit, self.url)
+        if fields := options.get("update_fields"):
+            options["update_fields"] = [*fields, "search"]
+        super().save(**options)
 
     def versions(self) -> "models.QuerySet[Source]":
         first = self.first_version_id or self.pk
@@ -88,6 +100,10 @@ class Source(models.Model):
             return words
         added = date_format(timezone.localtime(self.created_at), "j M Y")
         return _("Picture %(id)s, added %(date)s") % {"id": self.public_id[:4], "date": added}
+
+    @staticmethod
+    def search_text(passage: str, credit: str, url: str) -> str:
+        return search_form(f"{passage} {credit} {url}")
 
     @property
     def has_picture(self) -> bool:

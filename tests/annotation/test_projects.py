@@ -1,13 +1,15 @@
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.http import Http404
 from django.utils import timezone
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.validation import validate_schema
 
-from annotation import accounts, team
+from annotation import accounts, projects, team
 from annotation.models import AccessLink, ApiToken
 from annotation.pages.display import markdown
 from nrityam.presets import start_project
@@ -140,3 +142,10 @@ def test_the_openapi_document_is_valid_and_made_without_warnings(capsys):
 )
 def test_a_locale_runs_in_the_direction_of_its_script(world, tag, direction):
     assert world.add_locale("EG", tag).direction == direction
+
+
+def test_an_upgrade_turns_only_the_locales_that_ran_left_to_right_by_mistake(world):
+    for tag in ("arz", "ur"):
+        world.save(projects.LOCALES, country="PK", language=tag, direction="ltr")
+    import_module("annotation.migrations.0008_search_and_duplicates").turn_locales(apps, None)
+    assert [at.language for at in world.project.locales.filter(direction="rtl")] == ["ar", "arz"]

@@ -34,7 +34,7 @@ def read_facts():
 
     balances = LedgerEntry.objects.values_list("project__slug", "user__username", "currency")
     return {
-        "faults": [line for outcome in run_checks(list(CHECKS)) for line in outcome.examples],
+        "faults": [line for outcome in run_checks(list(CHECKS)) for line in outcome.examples] + _stale(),
         "rows": {label(model): model._base_manager.count() for model in kept_models(apps)},
         "items": {
             item.public_id: {
@@ -57,6 +57,23 @@ def read_facts():
             for release in Release.objects.all()
         },
     }
+
+
+def _stale():
+    """The items and sources whose search form or duplicate keys are not what their text gives today."""
+    from annotation.checks import signature
+    from annotation.items.duplicates import local_keys
+    from annotation.items.records import draft_fields, draft_record
+    from annotation.models import DuplicateKey, Item, Source
+
+    stale = [s for s in Source.objects.all() if s.search != Source.search_text(s.passage, s.credit, s.url)]
+    for item in Item.objects.filter(copy_of=None).exclude(state="withdrawn"):
+        record, stored = draft_record(item), DuplicateKey.objects.filter(item=item)
+        keys = set(local_keys(item.locale_id, signature(record).keys))
+        words = set(draft_fields(record)["search"].split())
+        if (keys, words) != ({row.key for row in stored}, set(item.draft.search.split())):
+            stale.append(item)
+    return [each.public_id for each in stale]
 
 
 def _stored_hash(name):

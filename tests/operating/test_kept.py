@@ -16,7 +16,9 @@ from tests.operating.keeping import KEPT
 VERSIONS = sorted(path.parent for path in KEPT.glob("*/facts.json"))
 each_version = pytest.mark.parametrize("kept", VERSIONS, ids=lambda path: path.name)
 # Columns that a migration puts into a new form. Each of those migrations has its own test.
-REWRITTEN = {"annotation.draft": ["alignment"]}
+REWRITTEN = {"annotation.draft": ["alignment", "search"]}
+# An upgrade makes these rows again from the text, which the facts check.
+INDEX = "annotation.duplicatekey"
 
 
 def on_sqlite(folder):
@@ -42,6 +44,7 @@ def cut_to(now, then):
 def assert_whole(facts, kept):
     expected = json.loads((kept / "facts.json").read_text())
     assert all(expected[subject] for subject in ("items", "images", "balances", "releases"))
+    del expected["rows"][INDEX]
     assert cut_to(facts, expected) == expected
 
 
@@ -67,6 +70,7 @@ def test_a_kept_backup_restores_whole_and_moves_back_to_sqlite(kept, installatio
     lasting = {
         table: [{name: row[name] for name in row if name not in REWRITTEN.get(table, ())} for row in rows]
         for table, rows in tables(kept / "backup.zip").items()
+        if table != INDEX
     }
     assert cut_to(tables(there), lasting) == lasting
     facts = facts_of(installation, "--use")
