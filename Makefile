@@ -54,5 +54,8 @@ $(VENV)/.installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 
 $(VENV)/.installed-models: $(VENV)/.installed-dev
 	$(BIN)/pip install --quiet --no-compile torch==2.13.0 "setuptools>=77"
-	$(call install,$(VENV)) --no-compile --constraint constraints.txt --editable ".[local]" lm-eval
+	@# lm-eval's table printer, which no test here uses, asks for an older chardet. The last step puts ours back.
+	grep -v '^chardet=' constraints.txt > $(VENV)/constraints-lm-eval.txt
+	$(call install,$(VENV)) --no-compile --constraint $(VENV)/constraints-lm-eval.txt lm-eval
+	$(call install,$(VENV)) --no-compile --constraint constraints.txt --editable ".[local]"
 	touch $@

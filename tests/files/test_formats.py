@@ -7,6 +7,7 @@ from odf import opendocument, table, text
 from pyarrow import parquet
 
 from annotation.files import Refusal, read_file
+from annotation.files.lint import lint_rows
 from tests.files.making import (
     HEADER,
     ITEMS,
@@ -69,10 +70,28 @@ def test_named_encoding_is_used_and_checked(tmp_path):
         read(tmp_path, content, encoding="rot13")
 
 
+def test_a_byte_order_mark_outranks_the_named_encoding(tmp_path):
+    content = f"{csv_text([HEADER])}Où ?,a,b,c,d,B\n".encode("utf-8-sig")
+    assert native(read(tmp_path, content, encoding="cp1250"))[0][0] == "Où ?"
+
+
+def test_an_accent_far_into_a_file_decides_its_encoding(tmp_path):
+    plain = "".join(f"Which is number {number}?{' ' * 500},a,b,c,d,A\n" for number in range(500))
+    reading = read(tmp_path, f"{csv_text([HEADER])}{plain}Which café?,a,b,c,d,B\n".encode("cp1252"))
+    assert (native(reading)[-1][0], "Read as cp1252" in reading.notes[0]) == ("Which café?", True)
+
+
 def test_one_broken_byte_in_utf8_is_refused_at_its_line(tmp_path):
-    content = f"{csv_text([HEADER])}कथक कहाँ का है?,क,ख,ग,घ,A\n".encode() + b"Wh\xe9re?,a,b,c,d,A\n"
-    with pytest.raises(Refusal, match="Line 3 is not valid utf-8"):
-        read(tmp_path, content)
+    rows = "कथक नृत्य भारत के किस राज्य का है?,उत्तर प्रदेश,केरल,असम,ओडिशा,A\n" * 3
+    with pytest.raises(Refusal, match="Line 5 is not valid utf-8"):
+        read(tmp_path, f"{csv_text([HEADER])}{rows}".encode() + b"Wh\xe9re?,a,b,c,d,A\n")
+
+
+def test_latin_utf8_that_a_broken_byte_makes_look_like_cp1252_is_reported_as_garbled(tmp_path):
+    content = f"{csv_text([HEADER])}Où est née la danse ?,a,b,c,d,A\n".encode() + b"Wh\xe9re?,a,b,c,d,A\n"
+    assert "mojibake" in [
+        finding.code for finding in lint_rows(read(tmp_path, content).rows).items[0].findings
+    ]
 
 
 def test_unquoted_comma_is_reported(tmp_path):
