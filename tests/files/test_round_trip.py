@@ -1,7 +1,7 @@
 import csv
+import errno
 import io
 import time
-import zipfile
 
 import openpyxl
 import pytest
@@ -16,6 +16,7 @@ from annotation.files import (
     write_table,
     write_template,
 )
+from annotation.files.formats.xlsx_writer import CREATED
 from annotation.kinds import MULTIPLE_CHOICE, OPEN_PROMPT
 from annotation.records import ORIGINS, Record, SourceInfo, Wording, nfc
 from tests.files.making import english, native, read_table
@@ -25,7 +26,7 @@ AWKWARD = [
     *(
         "\r\n",
         "_x000D_",
-        "_x005F",
+        "_x005F_",
         "_",
         "A) ",
         "(B)",
@@ -69,7 +70,7 @@ LETTERS_AS_OPTIONS = Record(language="en", english=Wording("Which?", [*"DCBA"]),
 KEY_BEFORE_OPTIONS = Record(native=Wording("", [""] * 4), answer_index=2)
 LONGEST = Record(
     native=Wording("?" * limits.MAX_QUESTION_LENGTH, ["=" * limits.MAX_OPTION_LENGTH] * 5),
-    source=SourceInfo(passage="\r" * limits.MAX_PASSAGE_LENGTH),
+    source=SourceInfo(passage="\r𞤀" * (limits.MAX_PASSAGE_LENGTH // 2)),
 )
 
 
@@ -139,7 +140,17 @@ def test_xlsx_text_is_typed_as_text_and_numbers_as_numbers():
     assert [(cell.value, cell.data_type) for cell in book.active[2]] == [
         (value, "s" if isinstance(value, str) else "n") for value in ROW
     ]
-    assert b"dcterms:modified" not in zipfile.ZipFile(stream).read("docProps/core.xml")
+    assert book.properties.created == book.properties.modified == CREATED
+
+
+def test_a_full_disk_under_a_workbook_is_reported_as_one():
+    class FullOnce(io.BytesIO):
+        def write(self, data):
+            self.write = super().write
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    with pytest.raises(OSError, match="No space left"):
+        write_table(COLUMNS, [ROW], FullOnce(), "xlsx")
 
 
 @pytest.mark.parametrize("format", ["csv", "xlsx"])
@@ -160,4 +171,4 @@ def test_template_reads_once_filled_in(tmp_path, language):
     reading = read_file(tmp_path / "filled.xlsx")
     assert english(reading) == [("Where?", [*"uvw"], "C")]
     assert native(reading) == [("Mana?", [*"xyz"], "C") if own else ("", [], "C")]
-    assert book.active.column_dimensions["B"].number_format == "@"
+    assert {each.number_format for each in book.active.column_dimensions.values()} == {"@"}
