@@ -2,6 +2,7 @@
 
 import babel
 from babel import numbers
+from django.apps.registry import Apps
 from django.db import migrations
 
 # As in Babel 2.19, which 0.1.0 pinned. A later one may arrive with this upgrade, and has never shown them.
@@ -16,7 +17,7 @@ PINNED = {
 }
 
 
-def keep_exponents(apps, schema_editor):
+def keep_exponents(apps: Apps, schema_editor: object) -> None:
     # An older Babel can only be left over from 0.1.0, so it is what people saw.
     older = tuple(map(int, babel.__version__.split(".")[:2])) < (2, 19)
     codes = set()

@@ -26,7 +26,7 @@ def settle_debts(actor: User, user: User, write_off: bool) -> None:
         if not (debts := list(_in_words(earned, waiting))):
             continue
         if not write_off:
-            message = _("%(project)s still owes them for work: %(debts)s. Pay it first, or write it off.")
+            message = _("In %(project)s this is still unpaid: %(debts)s. Settle it first, or write it off.")
             raise Conflict(message % {"project": project, "debts": "; ".join(debts)})
         _write_off(project, earned)
         record_event(actor, project, "pay_written_off", user=user.pk, owed=debts)

@@ -185,8 +185,11 @@ def test_comparing_names_an_edited_option_by_its_released_letter(world):
     old = freeze(world, balance_keys=True, seed=1)
     edit(world, item, {"options_en": [*ENGLISH[:3], "Dholak"]})
     world.review()
-    new = freeze(world, "v2", balance_keys=True, seed=2)
-    place = new.held().get().record["options_en"].index("Dholak")
+    # The shuffle also depends on the question's id, which is random.
+    for seed in range(100):
+        new = freeze(world, f"v2.{seed}", balance_keys=True, seed=seed)
+        if (place := new.held().get().record["options_en"].index("Dholak")) != 3:
+            break
     (detail,) = comparing.details(old, new, comparing.compare(old, new).differences)
     assert place != 3 and [change.label for change in detail.changes] == [f"Option {'ABCD'[place]}"]
 
