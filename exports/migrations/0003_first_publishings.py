@@ -1,8 +1,10 @@
+from typing import Any
+
 from django.db import migrations
 from django.db.models import F
 
 
-def read_the_audit_log(apps, schema_editor):
+def read_the_audit_log(apps: Any, schema_editor: Any) -> None:
     """A release that was published and then made private has been downloaded all the same."""
     releases = apps.get_model("exports", "Release").objects.filter(first_published_at=None)
     events = apps.get_model("annotation", "Event").objects.filter(verb="release_published")
