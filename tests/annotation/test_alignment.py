@@ -1,14 +1,17 @@
 """An edit in one language marks the same field in the other."""
 
 import itertools
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 
 from annotation.errors import Unchanged
 from annotation.items.autosave import Stamp, autosave
 from annotation.items.drafts import save_draft
 from annotation.items.sending import recall_item, submit_item
 from annotation.items.translation import take_translation
+from annotation.models import Draft, Item
 from tests.world import PromptWorld, question
 
 ENGLISH, HINDI = question()["options_en"], question()["options"]
@@ -117,3 +120,26 @@ def test_correcting_the_first_language_does_not_answer_a_request_for_changes(wor
     swapped = {"origin": "original", "origin_en": "human_translation"}
     with pytest.raises(Unchanged):
         submit_item(world.annotator, save_draft(world.annotator, world.review("revise"), swapped))
+
+
+@pytest.mark.parametrize(
+    ("stored", "fields"),
+    [
+        ({"last": "_en"}, []),
+        ({"last": "_en", "before": ["Which?", *ENGLISH[:3], "Drum"]}, ["question", "options.3"]),
+        ({"last": "", "before": [question(1)["question"], "ढोल", *HINDI[::-1][1:]]}, ["options_en.3"]),
+    ],
+)
+def test_a_draft_that_was_marked_as_a_whole_is_marked_by_field_after_the_upgrade(world, stored, fields):
+    item = world.draft()
+    mark = {
+        "code": "needs-a-look",
+        "level": "warning",
+        "message": "Edited.",
+        "field": "question",
+        "reason": None,
+    }
+    Draft.objects.update(alignment=stored, findings=[mark] if "before" in stored else [])
+    import_module("annotation.migrations.0009_marks_by_line").mark_by_line(apps, None)
+    assert marked(Item.objects.get()) == fields
+    assert Tab(item).save(difficulty="hard") == fields
