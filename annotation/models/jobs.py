@@ -42,9 +42,11 @@ class Job(models.Model):
     retried_as = models.ForeignKey("self", models.PROTECT, null=True, related_name="+")
 
     @classmethod
-    def from_db(cls, db: str | None, field_names: Collection[str], values: Collection[Any]) -> Self:
+    def from_db(
+        cls, db: str | None, field_names: Collection[str], values: Collection[Any], **more: Any
+    ) -> Self:
         """A worker on a full disk cannot store that its job has failed. Every reader is told all the same."""
-        job = super().from_db(db, field_names, values)
+        job = super().from_db(db, field_names, values, **more)
         if {"state", "lease_until"} <= {*field_names} and job.lapsed and disk_is_full():
             job.state, job.error, job.finished_at = cls.State.FAILED, str(DISK_FULL), job.lease_until
         return job
