@@ -1,5 +1,6 @@
 import csv
 import errno
+import gc
 import io
 import time
 
@@ -149,8 +150,11 @@ def test_a_full_disk_under_a_workbook_is_reported_as_one():
             self.write = super().write
             raise OSError(errno.ENOSPC, "No space left on device")
 
-    with pytest.raises(OSError, match="No space left"):
-        write_table(COLUMNS, [ROW], FullOnce(), "xlsx")
+    with FullOnce() as stream:
+        with pytest.raises(OSError, match="No space left"):
+            write_table(COLUMNS, [ROW], stream, "xlsx")
+        # XlsxWriter leaves its ZIP open, which complains if it is collected after the stream is closed.
+        gc.collect()
 
 
 @pytest.mark.parametrize("format", ["csv", "xlsx"])
