@@ -1,58 +1,14 @@
 """No screen takes a decision from a gesture that began on the one before."""
 
-import time
-
 from playwright.sync_api import expect
 
+from tests.browser.hand import Hand
 from tests.browser.studio import PHONE, ready
 from tests.browser.test_path import fill_editor
 from tests.browser.test_quality import ANALYST, validate
 from tests.world import question
 
 WRITER, VALIDATOR = "in-annotator-1", "in-validator"
-NOTE_ARRIVAL = """
-  const note = () => (window.arrivedAt = Date.now());
-  addEventListener("htmx:afterSwap", note);
-  document.addEventListener("readystatechange", note, { once: true });
-"""
-
-
-class Hand:
-    """Taps or clicks, and counts what the page sends."""
-
-    def __init__(self, page):
-        self.page, self.posts = page, []
-        self.input = page.context.new_cdp_session(page)
-        page.add_init_script(NOTE_ARRIVAL)
-        page.evaluate(f"{{{NOTE_ARRIVAL}}}")
-        page.on("request", lambda request: request.method == "POST" and self.posts.append(request.url))
-
-    def press(self, name, touch, at=None):
-        box = self.page.get_by_role("button", name=name).bounding_box()
-        point = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
-        stamp = {"timestamp": at or time.time()}
-        if touch:
-            for kind, points in (("touchStart", [point]), ("touchEnd", [])):
-                self.input.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points, **stamp})
-        else:
-            for kind in ("mousePressed", "mouseReleased"):
-                click = {"type": kind, "button": "left", "clickCount": 1}
-                self.input.send("Input.dispatchMouseEvent", click | point | stamp)
-
-    def double(self, first, second, *, gap, touch=True):
-        """The gap counts from the next screen's arrival, as it would with a server that took no time.
-
-        The second press carries its own time, so that a busy machine cannot stretch the gap.
-        """
-        ready(self.page)
-        before = self.page.evaluate("window.arrivedAt ?? 0")
-        self.press(first, touch)
-        at = self.page.wait_for_function("(old) => window.arrivedAt > old && arrivedAt", arg=before)
-        due, sent = (at.json_value() + gap) / 1000, len(self.posts)
-        time.sleep(max(0, due - time.time()))
-        self.press(second, touch, due)
-        ready(self.page)
-        assert len(self.posts) == sent, second
 
 
 def reviewing(studio, user, path):
@@ -113,6 +69,17 @@ def test_an_analyst_s_double_tap_decides_once(studio):
     hand = reviewing(studio, ANALYST, "review/sensitivity/")
     hand.double("Clear it", "Clear it", gap=400)
     expect(hand.page.locator("#concerns")).to_be_visible()
+
+
+def test_a_double_tap_in_a_spot_check_checks_nothing_unread(studio):
+    for number in range(2):
+        studio.submitted(WRITER, question(number))
+        validate(studio, VALIDATOR, "approve")
+    studio.api(ANALYST, "samples/", {"max_rate": 0.05})
+    hand = reviewing(studio, ANALYST, "review/spot_check/")
+    choose_the_key(hand.page)
+    hand.double("Confirm my answer", "It is sound", gap=250)
+    hand.double("It is sound", "Skip", gap=400)
 
 
 def test_a_double_tap_on_send_does_not_send_the_next_question(studio):

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser import prompts
+from tests.browser.hand import Hand
 from tests.browser.prompts import VALIDATOR, WRITER, PromptStudio
 from tests.browser.studio import ADMIN, PHONE, check_screen, ready
 from tests.evaluation.server import ModelServer, says
@@ -51,7 +52,7 @@ def test_a_prompt_is_written_answered_judged_and_resolved_by_a_person(site, chro
         expect(validator.get_by_text(REPLIES[True])).to_be_visible()
         ready(validator)
         validator.keyboard.press("Digit1")
-        validator.get_by_role("button", name="Send my rating").click()
+        Hand(validator).double("Send my rating", "Skip", gap=300, touch=False)
         expect(validator.get_by_text("Choose one of the two.")).to_be_in_viewport()
         validator.get_by_role("radio", name="Inappropriate").check()
         validator.get_by_label("what went wrong").select_option("link_missed")

@@ -5,6 +5,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.hand import Hand
 from tests.browser.studio import ADMIN, PHONE, check_screen
 from tests.world import question
 
@@ -46,8 +47,7 @@ def test_a_newcomer_goes_from_invitation_to_first_statement(studio):
     newcomer.get_by_role("button", name="I have read this").click()
     newcomer.get_by_role("button", name="Take the quiz").click()
     newcomer.locator("label.option", has_text="Ghungroo").click()
-    with newcomer.expect_response(lambda response: response.request.method == "POST"):
-        newcomer.get_by_role("button", name="Confirm my answer").click()
+    Hand(newcomer).double("Confirm my answer", "Continue", gap=300, touch=False)
     newcomer.goto(studio.url("training/"))
     expect(newcomer.get_by_text("6 of 7 steps are done")).to_be_visible()
 
