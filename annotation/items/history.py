@@ -32,7 +32,6 @@ PHRASES = {
     "withdrawn": gettext_lazy("withdrew it"),
     "reopened": gettext_lazy("reopened it"),
     "objected": gettext_lazy("reported a defect"),
-    "picture_supplied": gettext_lazy("supplied its picture"),
     "erratum_withdrawn": gettext_lazy("withdrew an erratum about it"),
     "source_corrected": gettext_lazy("corrected its source"),
     "source_removed": gettext_lazy("removed its source"),

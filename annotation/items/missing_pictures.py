@@ -52,9 +52,6 @@ def supply_picture(actor: User, source: Source, upload: IO[bytes]) -> Source:
                     "reopened",
                     note=_("Its picture came after it was approved."),
                 )
-            elif item.state == State.CHANGES_REQUESTED:
-                # This is a change, so the item may be sent again as it reads.
-                record_event(actor, item, "picture_supplied")
     return source
 
 

@@ -76,19 +76,29 @@ def open_objections(item: Item) -> list[Objection]:
 
 
 def unanswered_return(item: Item) -> Return | None:
-    """The item's last return, if its draft still reads as it did then."""
-    last = None
+    """The item's last return, if its draft and its source still read as they did then."""
+    last, returned_at = None, 0
     for event, revision in _since_approval(item):
         if event.data.get("state") in (State.CHANGES_REQUESTED, State.REJECTED):
             last = Return(revision, final=event.data.get("stage") == "adjudication")
-        elif event.verb == "picture_supplied":
-            last = None
+            returned_at = event.pk
     if not last or item.state == State.REJECTED:
         return last
     returned = item.revisions.get(number=last.revision)
     # Saying that the other language was written first answers no objection.
     edited = record_changes(revision_record(item, returned), draft_record(item))
-    return last if not edited and same_evidence(returned, item.draft) else None
+    if edited or not same_evidence(returned, item.draft) or item.source_id != returned.source_id:
+        return None
+    return None if _source_mended(item, returned_at) else last
+
+
+def _source_mended(item: Item, after_event: int) -> bool:
+    """A credit or a missing picture is mended in place, so the returned revision shows it too."""
+    if not item.source:
+        return False
+    later = Event.objects.filter(project=item.project_id, item=None, pk__gt=after_event)
+    mends = later.filter(verb__in=["source_changed", "picture_supplied"], data__source=item.source.public_id)
+    return mends.exists()
 
 
 def _since_approval(item: Item) -> list[tuple[Event, int]]:

@@ -10,6 +10,7 @@ from annotation.errors import Conflict, Unchanged
 from annotation.items.drafts import create_item, save_draft
 from annotation.items.missing_pictures import supply_picture
 from annotation.items.sending import recall_item, reopen_item, submit_item, withdraw_item
+from annotation.items.source_corrections import correct_source
 from annotation.items.translation import send_for_translation
 from annotation.models import Item, Notice, Source, State
 from review.models import Flag, Gold, LedgerEntry
@@ -133,11 +134,20 @@ def test_the_editor_leads_an_unchanged_resend_to_the_appeal_or_says_that_there_i
     assert Item.objects.get().state == State.CHANGES_REQUESTED
 
 
-def test_supplying_a_missing_picture_is_a_change(world):
+@pytest.mark.parametrize(
+    "mend",
+    [
+        lambda author, source: supply_picture(author, source, picture()),
+        lambda author, source: correct_source(author, source, credit="The academy"),
+        lambda author, source: correct_source(author, source, passage="Kathak dancers wear ghungroo."),
+    ],
+    ids=["picture", "credit", "passage"],
+)
+def test_mending_the_source_is_a_change(world, mend):
     item = world.submitted(source=world.source())
     Source.objects.update(missing_image="bells.png")
-    world.review("revise", note="It has no picture.")
-    supply_picture(world.annotator, Source.objects.get(), picture())
+    world.review("revise", note="Mend the source.")
+    mend(world.annotator, Source.objects.get())
     assert submit_item(world.annotator, item).state == State.IN_REVIEW
 
 
