@@ -84,7 +84,7 @@ def sample_list(request: Request, slug: str) -> HttpResponse:
     mine = access.enter(request.user, slug).require(*samples.ROLES)
     rows = paginate(request, results.spot_checks(mine.project))
     facets = Facets(mine.project)
-    listed = [(result, facets.describe(result.sample.limits)) for result in results.results(rows)]
+    listed = [(result, facets.describe(result.sample)) for result in results.results(rows)]
     return show(request, mine, "quality/samples.html", rows=rows, results=listed)
 
 
@@ -122,7 +122,7 @@ def sample_page(request: Request, pk: int) -> HttpResponse:
         "quality/sample.html",
         sample=sample,
         result=result,
-        limits=facets.describe(sample.limits),
+        limits=facets.describe(sample),
         strata=[
             (
                 facets.label(sample.stratify_by, label),

@@ -13,6 +13,7 @@ from django_stubs_ext import StrOrPromise
 from annotation.items.filters import tag_value
 from annotation.items.tags import Vocabulary
 from annotation.models import Item, Phase, Project, State, User
+from review.models import Sample
 from review.stages.base import verdict_claims
 
 FACETS = {
@@ -59,8 +60,10 @@ class Facets:
     def label(self, facet: str, value: str) -> str:
         return self.values.get(facet, {}).get(value, ("", value or _("None")))[1]
 
-    def describe(self, limits: Mapping[str, str]) -> list[str]:
-        return [f"{FACETS[facet]}: {self.label(facet, value)}" for facet, value in limits.items()]
+    def describe(self, sample: Sample) -> list[str]:
+        """What its batch is limited to."""
+        limits = [f"{FACETS[facet]}: {self.label(facet, value)}" for facet, value in sample.limits.items()]
+        return [*limits, _("Only what an analyst may check")] if sample.left_out else limits
 
 
 def batch(project: Project, limits: Mapping[str, str]) -> QuerySet[Item]:
