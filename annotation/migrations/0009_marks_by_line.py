@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations
 
 
-def lines_of(text, suffix):
+def lines_of(text: dict[str, Any], suffix: str) -> dict[str, str]:
     """By the name of each line, in the order in which the earlier form listed them."""
     if f"prompt{suffix}" in text:
         return {name: text.get(name + suffix) or "" for name in ("prompt", "norm", "good_reply")}
@@ -9,7 +11,7 @@ def lines_of(text, suffix):
     return {"question": text.get(f"question{suffix}") or "", **options}
 
 
-def by_line(draft):
+def by_line(draft: Any) -> dict[str, Any]:
     """The earlier form was {"last": the edited side, "before": all its lines before the edit}."""
     edited, before = draft.alignment["last"], draft.alignment["before"]
     lines, other = lines_of(draft.text, edited), lines_of(draft.text, "" if edited else "_en")
@@ -24,12 +26,12 @@ def by_line(draft):
     return state
 
 
-def field_of(name, suffix):
+def field_of(name: str, suffix: str) -> str:
     stem, dot, position = name.partition(".")
     return stem + suffix + dot + position
 
 
-def mark_by_line(apps, schema_editor):
+def mark_by_line(apps: Any, schema_editor: Any) -> None:
     drafts = apps.get_model("annotation", "Draft").objects
     for pk in list(drafts.filter(alignment__has_key="before").values_list("pk", flat=True)):
         draft = drafts.get(pk=pk)
