@@ -3,6 +3,7 @@
 from django.db.models import Q, QuerySet, TextField, Value
 from django.db.models.functions import Replace
 
+from annotation.items.duplicates import reindex_item
 from annotation.items.records import draft_record, store_text
 from annotation.items.states import lock_item, move
 from annotation.models import BatchLine, Draft, DuplicateKey, Item, Rendition, Revision, Source, State, User
@@ -58,6 +59,9 @@ def erase(actor: User, kind: str, subject: Item | Source, items: list[Item]) -> 
         # A page that is still open must not save the old text back.
         item.version += 1
         item.save(update_fields=["version"])
+        if kind == Kind.PASSAGE and not item.copy_of_id:
+            # Its duplicate keys were made with the passage.
+            reindex_item(item, draft_record(item))
         if kind != Kind.PASSAGE and item.state != State.WITHDRAWN:
             move(actor, item, State.WITHDRAWN, "withdrawn", note=REMOVED)
 

@@ -16,8 +16,10 @@ from evaluation.baseline.samples import draw_baseline
 from exports.exporting import start_export
 from exports.releases.errata import report_erratum
 from exports.releases.takedowns import take_down
-from review.onboarding.recording import change_plan, record_eligibility
+from exports.releases.withdrawals import withdraw_erratum
+from review.onboarding.recording import change_plan, confirm_step, record_eligibility
 from review.pay import adjustments, budget, periods
+from review.pay.rates import end_rate
 from review.quality import appeals, gold, samples, sensitivity
 from tests.evaluation.making import evaluated
 from tests.evaluation.server import ModelServer
@@ -43,6 +45,7 @@ def tell_story():
     evaluate(world, release)
     check_quality(world, approved)
     pay(world)
+    report_erratum(world.admin, release, approved[1].public_id, ["unclear-question"], "It fits two dances.")
     leave_work_open(world)
     open_prompts()
 
@@ -55,6 +58,7 @@ def set_up(world):
     world.save(projects.GLOSSARY, locale=world.india, english="drum", native="ढोल")
     criterion = world.save(projects.CRITERIA, text="Has studied a dance of the country.")
     change_plan(admin, project, licence="CC-BY-4.0")
+    confirm_step(world.annotator, project, "licence")
     trainee = world.trainee()
     record_eligibility(trainee, project, trainee, {criterion.pk: True})
 
@@ -84,7 +88,8 @@ def publish(world, approved):
     release = built(
         world, licence="CC0-1.0", description="Model-written questions, kept for tests.", canary=True
     )
-    report_erratum(world.admin, release, approved[1].public_id, ["unclear-question"], "It fits two dances.")
+    slip = report_erratum(world.admin, release, approved[0].public_id, ["duplicate"])
+    withdraw_erratum(world.admin, release, slip.id, "The id was mistyped.")
     take_down(world.admin, world.project, "passage", approved[3].public_id, "A trial of the takedown.")
     finish_jobs(world)
     finish_job(start_export(world.admin, world.project, "csv"))
@@ -115,6 +120,7 @@ def check_quality(world, approved):
 
 def pay(world):
     admin, project = world.admin, world.project
+    end_rate(admin, world.rate("authoring", 30, locale=world.egypt))
     budget.set_budget(admin, project, amount=50_000, currency="USD")
     bonus = {"activity": "bonus", "amount": 500, "currency": "INR", "reason": "For the glossary."}
     adjustments.adjust(admin, project, world.annotator, **bonus)
