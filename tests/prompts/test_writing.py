@@ -57,9 +57,9 @@ def test_editing_one_languages_norm_asks_for_a_look_at_the_other(world):
     item, client = world.draft(), world.browser(world.annotator)
     url = f"/p/manners/write/{item.public_id}/"
     slots = autosave(client, url, version=1, norm_en="Few households think leather a fit gift.")["slots"]
-    assert 'data-code="needs-a-look"' in slots["prompt"]
-    assert "The norm at stake" in slots["prompt"]
-    assert "<ins>Few</ins>" in slots["prompt"]
+    assert 'data-code="needs-a-look"' in slots["norm"]
+    assert "The norm at stake" in slots["norm"]
+    assert "<ins>Few</ins>" in slots["norm"]
 
 
 def test_a_translator_writes_all_three_texts_and_nothing_else_and_is_paid(world):
