@@ -94,13 +94,14 @@ def decide_relevance(actor: User, source: Source, *, relevant: bool, reason: str
 
 @transaction.atomic
 def change_source(actor: User, source: Source, **details: str) -> Source:
-    """Correct the kind, address, licence or credit, in each of its versions that has the same picture."""
+    """Correct the kind, address, licence or credit, in every version with the same picture and details."""
     mine = access.require_writer(actor, source.locale)
     source = lock_source(source)
     if changed := {
         name: details[name] for name in DETAILS if details.get(name) not in (None, getattr(source, name))
     }:
-        for version in (source, *source.versions().filter(image=source.image_id).exclude(pk=source.pk)):
+        alike = {name: getattr(source, name) for name in ("image_id", *DETAILS)}
+        for version in (source, *source.versions().filter(**alike).exclude(pk=source.pk)):
             fill(version, changed)
             version.save(update_fields=list(changed))
         record_event(actor, mine.project, "source_changed", source=source.public_id, fields=sorted(changed))

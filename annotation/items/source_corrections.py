@@ -22,7 +22,7 @@ from annotation.items.states import lock_item
 from annotation.models import Item, Revision, Source, State, User
 from annotation.models.base import fill, new_public_id
 from annotation.records import normal_form
-from annotation.sources import change_source, content_digest, lock_source, require_in_use
+from annotation.sources import DETAILS, change_source, content_digest, lock_source, require_in_use
 
 
 def can_correct(mine: access.Standing, source: Source) -> bool:
@@ -58,6 +58,8 @@ def correct_source(
             _retire(old)
             new.pk, new.public_id = None, new_public_id()
             new.first_version_id = old.first_version_id or old.pk
+        # The new text or picture may be someone else's, so the old version keeps its own details.
+        fill(new, {name: details[name] for name in DETAILS if name in details})
         new.digest = content_digest(new.image_path, new.passage)
         new.save()
         record_event(actor, mine.project, "source_corrected", source=old.public_id, version=new.public_id)
@@ -65,7 +67,7 @@ def correct_source(
             if item.state in (*EDITABLE, State.WITHDRAWN):
                 _attach(item, new)
                 record_event(actor, item, "source_corrected")
-        return change_source(actor, new, **details)
+    return new
 
 
 @transaction.atomic

@@ -98,7 +98,8 @@ def _stored_or_blank(request: Request, mine: access.Standing, public_id: str) ->
         locales = locales.filter(country=code[:2], language=code[3:])
     item = blank_item(mine, get_object_or_404(locales[:1]), public_id)
     item.version = 0
-    # A colleague may have set the source aside since this page was opened.
+    # A colleague may have corrected the source, or set it aside, since this page was opened.
+    source = source and source.latest_version()
     item.source = source if source and source.relevance != Source.Relevance.REJECTED else None
     if model := access.items(mine).filter(public_id=asked.get("like", "")).first():
         item.tags = model.tags

@@ -90,6 +90,23 @@ def test_the_versions_of_a_source_share_a_split_a_credit_and_a_takedown(world):
     assert list(Source.objects.values_list("credit", "passage")) == [("A dance journal", "")] * 2
 
 
+def test_another_text_s_credit_never_reaches_the_version_that_was_sent(world):
+    world.approved(source=(source := world.source(passage=PASSAGE, credit="A journal")))
+    corrected = correct_source(world.annotator, source, passage="Bihu is from Assam.", credit="A blog")
+    change_source(world.annotator, corrected, credit="A dance blog")
+    assert list(Source.objects.order_by("pk").values_list("credit", flat=True)) == [
+        "A journal",
+        "A dance blog",
+    ]
+
+
+def test_an_editor_opened_on_the_old_version_writes_from_the_new(world):
+    world.approved(source=(source := world.source(passage=TYPO)))
+    correct_source(world.annotator, source, passage=PASSAGE)
+    page = world.browser(world.annotator).get(f"/p/dance/write/?source={source.public_id}", follow=True)
+    assert PASSAGE in page.text
+
+
 def test_removing_an_unsent_source_erases_it_and_keeps_the_drafts(world):
     source = world.source(image=picture())
     draft, client = world.draft(source=source), world.api(world.annotator)
