@@ -14,6 +14,8 @@ from annotation.models.projects import between
 NAME_PATTERN = r"[A-Za-z0-9][A-Za-z0-9._-]{0,59}"
 MAX_SEED = 2**31 - 1
 DEV, TEST = "dev", "test"
+# Of a ReleaseItem. No user's text can match, because JSON escapes the quotes in it.
+WITHOUT_PASSAGE = models.Q(revision__source=None) | models.Q(line__contains='"passage": null')
 
 
 class Variant(models.TextChoices):

@@ -13,7 +13,7 @@ from annotation.errors import Conflict
 from annotation.events import record_event
 from annotation.models import User
 from annotation.projects import lock_project
-from exports.models import DEV, TEST, Release, ReleaseItem
+from exports.models import DEV, TEST, WITHOUT_PASSAGE, Release, ReleaseItem
 from exports.releases.building import lock_release
 
 
@@ -50,7 +50,7 @@ def leaks(release: Release) -> list[Leak]:
         if other.has_hidden_test:
             shown = _with_keys(release, release.held())
             # A passage is withheld with its keys, because it holds them.
-            passages = shown.exclude(line__contains='"passage": null').exclude(revision__source=None)
+            passages = shown.exclude(WITHOUT_PASSAGE)
             same_passage = Q(revision__source__passage__in=passages.values("revision__source__passage"))
             found.append(_leak(release, other, Q(item__in=shown.values("item")) | same_passage))
         if release.has_hidden_test:

@@ -21,7 +21,7 @@ from annotation.models.base import redact
 from annotation.projects import lock_project
 from exports import exporting
 from exports.erasers import ERASERS
-from exports.models import Release, ReleaseItem, Takedown, TakedownMark
+from exports.models import WITHOUT_PASSAGE, Release, ReleaseItem, Takedown, TakedownMark
 from exports.releases import erasing
 from exports.releases.building import archive_name, lock_release, queue_build
 from exports.releases.contents import content_hash
@@ -74,7 +74,7 @@ def released_rows(kind: str, subject: Item | Source) -> QuerySet[ReleaseItem]:
     if isinstance(subject, Item):
         return rows.filter(item__in=erasing.touched_items(kind, subject))
     rows = rows.filter(revision__source__in=erasing.copies(kind, subject))
-    return rows.filter(release__omit_passages=False) if kind == Kind.PASSAGE else rows
+    return rows.exclude(WITHOUT_PASSAGE) if kind == Kind.PASSAGE else rows
 
 
 @transaction.atomic

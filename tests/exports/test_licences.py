@@ -18,6 +18,7 @@ from evaluation.runs.scope import pinned
 from exports.formats.licences import croissant_licence
 from exports.releases import selection
 from exports.releases.freezing import freeze_release
+from exports.releases.takedowns import take_down
 from review.onboarding.recording import change_plan, confirm_step, waive_step
 from tests.exports.making import built, every_byte, imported, records, sourced, unpacked
 from tests.world import question
@@ -116,6 +117,8 @@ def test_a_passage_without_a_licence_is_left_out_and_counted(world, tmp_path):
     assert all(
         record["source"]["passage"] for record in records(freeze_release(world.admin, world.project, "v2"))
     )
+    takedown = take_down(world.admin, world.project, "passage", item.public_id, "A demand.")
+    assert [mark.release.name for mark in takedown.marks.all()] == ["v2"]
 
 
 def test_croissant_has_what_its_specification_requires(world, tmp_path, settings):
