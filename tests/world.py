@@ -15,6 +15,7 @@ from annotation.items.sending import submit_item
 from annotation.sources import add_source
 from review.checklist import to_confirm
 from review.claims import answer_claim, claim_next
+from review.onboarding.checklist import plan_of
 from review.onboarding.recording import confirm_step
 from review.pay.ledger import add_rate
 from review.verdicts import record_verdict
@@ -139,7 +140,9 @@ class World:
                 self.admin, self.project, username=f"{self.slug}-{name}", role=role, locale=locale, **options
             )
         if agrees and "annotator" in roles and member.status == "active":
-            confirm_step(member.user, self.project, "licence")
+            # Without the event, by which they would count as having been at work.
+            agreed = {"detail": plan_of(self.project).licence}
+            self.project.step_records.get_or_create(agreed, user=member.user, step="licence")
         return member.user
 
     def trainee(self):

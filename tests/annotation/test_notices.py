@@ -159,7 +159,7 @@ def test_the_audit_log_filters_by_person_action_item_and_day(world):
     def verbs(query):
         return [line["verb"] for line in client.get(f"{API}/audit/?{query}").json()["results"]]
 
-    assert verbs("person=dance-annotator") == ["submitted", "created", "step_confirmed", "member_added"]
+    assert verbs("person=dance-annotator") == ["submitted", "created", "member_added"]
     assert verbs(f"item={item}") == ["verdict_approve", "submitted", "created"]
     assert verbs(f"verb=submitted&since={today}&until={today}") == ["submitted"]
     assert verbs(f"until={today - timedelta(days=1)}") == verbs(f"since={today + timedelta(days=1)}") == []
