@@ -18,7 +18,7 @@ from annotation.pages.sources import DetailsForm, PictureField
 
 class CorrectionForm(DetailsForm):
     # An imported source may have none.
-    kind = None
+    kind = None  # type: ignore[assignment]
     passage = LongText(label=_("Passage"), required=False, rows=7, strip=False, max_length=MAX_PASSAGE_LENGTH)
     image = PictureField(required=False)
     remove_image = forms.BooleanField(label=_("Remove the picture, and keep the passage"), required=False)

@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 from django_htmx.http import HttpResponseClientRedirect, push_url
 
@@ -51,9 +52,11 @@ class VerdictForm(forms.Form):
             return
         unlisted = {} if item.difficulty in offered else {item.difficulty: item.difficulty or _("Not set")}
         chosen = item.tags.get("difficulty", "")
-        about = _("It sets the author's pay.")
+        about = gettext("It sets the author's pay.")
         if chosen and chosen != item.difficulty:
-            about = _("The author chose “%(chosen)s”, and a reviewer corrected it. It sets the author's pay.")
+            about = gettext(
+                "The author chose “%(chosen)s”, and a reviewer corrected it. It sets the author's pay."
+            )
             about %= {"chosen": offered.get(chosen, chosen)}
         self.fields["difficulty"] = forms.ChoiceField(
             label=_("Difficulty"),
