@@ -27,6 +27,7 @@ class Parser(HTTPRequestParser):
     """Waitress writes a whole body to disk first, and by itself knows only one limit for all requests."""
 
     path: str
+    headers: dict[str, str]
 
     def parse_header(self, header_plus: bytes) -> None:
         super().parse_header(header_plus)
