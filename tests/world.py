@@ -142,7 +142,7 @@ class World:
         if agrees and "annotator" in roles and member.status == "active":
             # Without the event, by which they would count as having been at work.
             agreed = {"detail": plan_of(self.project).licence}
-            self.project.step_records.get_or_create(agreed, user=member.user, step="licence")
+            self.project.step_records.get_or_create(user=member.user, step="licence", defaults=agreed)
         return member.user
 
     def trainee(self):
