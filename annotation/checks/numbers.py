@@ -9,8 +9,8 @@ from annotation.checks import calendars
 from annotation.checks.fields import Prepared
 from annotation.checks.findings import Finding
 from annotation.checks.languages import primary
-from annotation.checks.number_words import is_read_in_sentences
-from annotation.checks.numerals import Number, has_english_number_word, in_figures, in_words
+from annotation.checks.number_words import is_read_in_sentences, is_scale
+from annotation.checks.numerals import Number, english_number_words, in_figures, in_words
 from annotation.checks.translation import gettext as _
 from annotation.records import ENGLISH
 
@@ -96,6 +96,9 @@ def _differences(native: str, english: str, language: str) -> tuple[list[Number]
     figures, figures_en = in_figures(native, language), in_figures(english, ENGLISH)
     ours, theirs = _not_in(figures, figures_en), _not_in(figures_en, figures)
     ours, theirs = _unpaired(*_unpaired(ours, theirs, _equal), same)
+    # With nothing left over in the English, only a lost year is worth the search for number words.
+    if not (theirs or english_number_words(english) or _dropped(ours, english)):
+        return [], []
     words, words_en = in_words(native, language)[:_MOST_PAIRED], in_words(english, ENGLISH)[:_MOST_PAIRED]
     ours, theirs = _unpaired(ours, words_en, same)[0], _unpaired(words, theirs, same)[1]
     if not _PARTLY_SAID.search(f"{native} {english}"):
@@ -133,11 +136,27 @@ def _changed(native: str, english: str) -> str:
     return message % {"native": native[:_LONGEST_QUOTE], "english": english[:_LONGEST_QUOTE]}
 
 
+def _words_may_differ(native: str, english: str, language: str) -> bool:
+    """A quick look, which clears most texts whose figures agree."""
+    if not (words := english_number_words(english)):
+        return False
+    if any(map(is_scale, words)):
+        return True
+    # "One" counts only as a whole field.
+    if max(words) == 1 and len(english.split()) > 1:
+        return False
+    ours = in_words(native, language)
+    # "Twenty" and "one" may be one number.
+    return any(word.is_sure and word.values.isdisjoint(words) for word in ours) or (
+        len(words) > 1 and max(words) >= 20
+    )
+
+
 def _complaint(native: str, english: str, language: str) -> str:
     if sorted(_FIGURES.findall(native)) == sorted(_FIGURES.findall(english)):
         if _sign_differs(native, english):
             return _changed(native, english)
-        if not has_english_number_word(english):
+        if not _words_may_differ(native, english, language):
             return ""
     # 元年 is the first year of an era.
     native = _ON_THE_HOUR.sub("", native).replace("元年", "1年")
@@ -154,7 +173,7 @@ def number_mismatch(item: Prepared) -> Iterator[Finding]:
     if not item.pairs:
         return
     has_figures = item.versions[0].has_figures or item.versions[1].has_figures
-    if not (has_figures or has_english_number_word(item.versions[1].whole.lower())):
+    if not (has_figures or english_number_words(item.versions[1].whole.lower())):
         return
     for native, english in item.pairs:
         if native.folded == english.folded:

@@ -198,8 +198,8 @@ def _han(text: str) -> Iterator[Number]:
 
 def in_words(text: str, language: str) -> list[Number]:
     """The numbers in words, Han numerals and Roman numerals, and what may be such."""
-    found = list(_han(text))
-    if language not in ("ja", "zh"):
+    found = [] if text.isascii() else list(_han(text))
+    if language not in ("ja", "zh") and (language != ENGLISH or english_number_words(text)):
         found += _spelled(plain(text), language)
     maybe = [_number(m, 10 * len(m[1]) + _ROMAN_UNITS.index(m[2])) for m in _ROMAN.finditer(text)]
     if language == ENGLISH:
@@ -207,5 +207,7 @@ def in_words(text: str, language: str) -> list[Number]:
     return found + [number._replace(is_sure=False) for number in maybe]
 
 
-def has_english_number_word(text: str) -> bool:
-    return not lexicon(ENGLISH).values.keys().isdisjoint(_LATIN_WORD.findall(text))
+def english_number_words(text: str) -> list[int]:
+    """The value of each single word, which is quick to find."""
+    values = lexicon(ENGLISH).values
+    return [values[word] for word in _LATIN_WORD.findall(text) if word in values]

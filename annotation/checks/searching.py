@@ -14,7 +14,7 @@ MOST_WORDS = 12
 _LEFT_OUT = re.compile("[\u0300-\u036f\u0653-\u0655\u093c\u09bc\u0a3c\u0abc\u0b3c]")
 # Before a consonant of its own class, a half nasal and the dot are one sound: हिन्दी and हिंदी.
 _HALF_NASAL = re.compile("ङ्(?=[क-घ])|ञ्(?=[च-झ])|ण्(?=[ट-ढ])|न्(?=[च-झट-ढत-ध])|म्(?=[प-भ])")
-_ALIKE = {
+_ALIKE: dict[int, str | int | None] = {
     **str.maketrans("ٱةىیک’‘ʻʼँ", "اهييك''''ं"),
     **str.maketrans({"œ": "oe", "æ": "ae"}),
     # Ethiopic rows that sound the same, with each of their seven vowels.
