@@ -10,7 +10,6 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from annotation.licensing import settled_licences
 from annotation.models import (
     Contribution,
     Image,
@@ -27,13 +26,14 @@ from annotation.models import (
 )
 from annotation.models.items import Seal
 from annotation.nouns import speak_of
+from annotation.people.licensing import settled_licences
 from annotation.prepared import Prepared
 
 ACTIVE = Membership.Status.ACTIVE
 
 
 @dataclass(frozen=True)
-class Standing:
+class Member:
     """A person's roles in one project. Suspended ones are left out."""
 
     user: User
@@ -47,7 +47,7 @@ class Standing:
         held = (m for m in self.memberships if m.role == role and m.status == ACTIVE)
         return [m.locale_id for m in held if m.locale_id]
 
-    def require(self, *roles: str) -> "Standing":
+    def require(self, *roles: str) -> "Member":
         if not self.has(*roles):
             names = " / ".join(str(Role(role).label).lower() for role in roles)
             raise PermissionDenied(_("This needs the role of %(roles)s.") % {"roles": names})
@@ -95,7 +95,7 @@ class Standing:
     def can_write(self) -> bool:
         return self.is_admin or bool(self.writing_locale_ids)
 
-    def require_writer(self) -> "Standing":
+    def require_writer(self) -> "Member":
         if self.can_write:
             return self
         if any(m.role == Role.ANNOTATOR for m in self.memberships):
@@ -128,31 +128,31 @@ def _memberships_in(user_id: int, project: int | str, *, named_by: str) -> Query
     return _memberships(user_id).filter(**{named_by: project}).select_related("project")
 
 
-def _standing(actor: User, project: int | str, named_by: str) -> Standing:
+def _member(actor: User, project: int | str, named_by: str) -> Member:
     memberships = tuple(_memberships_in(actor.pk, project, named_by=named_by))
     if not memberships:
         raise Http404
     speak_of(memberships[0].project.item_kind)
-    return Standing(actor, memberships[0].project, memberships)
+    return Member(actor, memberships[0].project, memberships)
 
 
-def standing(actor: User, project_id: int) -> Standing:
-    return _standing(actor, project_id, "project")
+def get_member(actor: User, project_id: int) -> Member:
+    return _member(actor, project_id, "project")
 
 
-def enter(actor: User, slug: str) -> Standing:
-    return _standing(actor, slug, "project__slug")
+def enter(actor: User, slug: str) -> Member:
+    return _member(actor, slug, "project__slug")
 
 
-def require_admin(actor: User, project_id: int) -> Standing:
-    return standing(actor, project_id).require(Role.ADMIN)
+def require_admin(actor: User, project_id: int) -> Member:
+    return get_member(actor, project_id).require(Role.ADMIN)
 
 
-def require_writer(actor: User, locale: Locale) -> Standing:
-    mine = standing(actor, locale.project_id).require_writer()
-    if not mine.writes_in(locale.pk):
+def require_writer(actor: User, locale: Locale) -> Member:
+    member = get_member(actor, locale.project_id).require_writer()
+    if not member.writes_in(locale.pk):
         raise PermissionDenied(_("You do not write for %(locale)s.") % {"locale": locale})
-    return mine
+    return member
 
 
 def projects(actor: User) -> QuerySet[Project]:
@@ -167,53 +167,53 @@ def known_to(actor: User) -> Q:
     return Q(author=actor, copy_of=None) | Q(pk__in=contributed) | Q(pk__in=revealed)
 
 
-def sealed_from(mine: Standing) -> QuerySet[Item]:
+def sealed_from(member: Member) -> QuerySet[Item]:
     """Items that this analyst may yet be asked to answer blind."""
-    if not mine.has(Role.ANALYST):
+    if not member.has(Role.ANALYST):
         return Item.objects.none()
-    sealed = Item.objects.filter(project=mine.project, pk__in=Seal.objects.values("item"))
-    answered = Seal.objects.filter(opened_for=mine.user).values("item")
-    contributed = Contribution.objects.filter(user=mine.user).values("item")
-    return sealed.exclude(Q(author=mine.user) | Q(pk__in=contributed) | Q(pk__in=answered))
+    sealed = Item.objects.filter(project=member.project, pk__in=Seal.objects.values("item"))
+    answered = Seal.objects.filter(opened_for=member.user).values("item")
+    contributed = Contribution.objects.filter(user=member.user).values("item")
+    return sealed.exclude(Q(author=member.user) | Q(pk__in=contributed) | Q(pk__in=answered))
 
 
-def sealed_sources(mine: Standing) -> QuerySet[Source]:
+def sealed_sources(member: Member) -> QuerySet[Source]:
     """Those of the items that are sealed from this analyst. A passage or an address can give a key away."""
-    if not mine.has(Role.ANALYST):
+    if not member.has(Role.ANALYST):
         return Source.objects.none()
-    own = Source.objects.filter(pk__in=sealed_from(mine).values("source"))
+    own = Source.objects.filter(pk__in=sealed_from(member).values("source"))
     same = Q(pk__in=own) | Q(passage__in=own.exclude(passage="").values("passage"))
-    return Source.objects.filter(same, locale__project=mine.project).exclude(added_by=mine.user)
+    return Source.objects.filter(same, locale__project=member.project).exclude(added_by=member.user)
 
 
-def shown_phase(mine: Standing, item: Item) -> Phase:
+def shown_phase(member: Member, item: Item) -> Phase:
     """Only analysts and admins can tell a gold item from any other."""
-    return Phase.MAIN if item.phase == Phase.GOLD and not mine.browses_all else Phase(item.phase)
+    return Phase.MAIN if item.phase == Phase.GOLD and not member.browses_all else Phase(item.phase)
 
 
-def in_phase(mine: Standing, phase: str) -> Q:
+def in_phase(member: Member, phase: str) -> Q:
     """Items whose `shown_phase` is this one."""
-    if mine.browses_all or phase == Phase.PILOT:
+    if member.browses_all or phase == Phase.PILOT:
         return Q(phase=phase)
     return Q(phase__in=[Phase.MAIN, Phase.GOLD] if phase == Phase.MAIN else [])
 
 
-def items(mine: Standing) -> QuerySet[Item]:
+def items(member: Member) -> QuerySet[Item]:
     """The items that a person may read, keys included."""
-    everything = Item.objects.filter(project=mine.project)
-    if not mine.browses_all:
-        return everything.filter(mine.in_reach(), known_to(mine.user))
-    return everything.exclude(pk__in=sealed_from(mine)) if mine.has(Role.ANALYST) else everything
+    everything = Item.objects.filter(project=member.project)
+    if not member.browses_all:
+        return everything.filter(member.in_reach(), known_to(member.user))
+    return everything.exclude(pk__in=sealed_from(member)) if member.has(Role.ANALYST) else everything
 
 
-def item(actor: User, public_id: str) -> tuple[Standing, Item]:
+def item(actor: User, public_id: str) -> tuple[Member, Item]:
     found = get_object_or_404(Item.objects.select_related("locale", "project"), public_id=public_id)
-    mine = standing(actor, found.project_id)
-    if not items(mine).filter(pk=found.pk).exists():
-        if mine.browses_all:
+    member = get_member(actor, found.project_id)
+    if not items(member).filter(pk=found.pk).exists():
+        if member.browses_all:
             raise PermissionDenied(_("This question is in an open spot check. It opens once it is checked."))
         raise Http404
-    return mine, found
+    return member, found
 
 
 def note_reveals(actor: User, shown: Iterable[Item]) -> None:
@@ -224,20 +224,20 @@ def note_reveals(actor: User, shown: Iterable[Item]) -> None:
     Reveal.objects.bulk_create(fresh, ignore_conflicts=True)
 
 
-def sources(mine: Standing) -> QuerySet[Source]:
+def sources(member: Member) -> QuerySet[Source]:
     """Validators are left out: a passage can give away the key of an item that they will answer."""
-    everything = Source.objects.filter(locale__project=mine.project).select_related("locale", "image")
-    if mine.browses_all:
-        return everything.exclude(pk__in=sealed_sources(mine))
-    return everything.filter(locale__in=mine.writing_locale_ids)
+    everything = Source.objects.filter(locale__project=member.project).select_related("locale", "image")
+    if member.browses_all:
+        return everything.exclude(pk__in=sealed_sources(member))
+    return everything.filter(locale__in=member.writing_locale_ids)
 
 
-def source(actor: User, public_id: str) -> tuple[Standing, Source]:
+def source(actor: User, public_id: str) -> tuple[Member, Source]:
     found = get_object_or_404(Source.objects.select_related("locale"), public_id=public_id)
-    mine = standing(actor, found.locale.project_id)
-    if found.pk in mine.sealed_source_ids:
+    member = get_member(actor, found.locale.project_id)
+    if found.pk in member.sealed_source_ids:
         raise PermissionDenied(_("A question from this source is in an open spot check. Finish that first."))
-    return mine, get_object_or_404(sources(mine), pk=found.pk)
+    return member, get_object_or_404(sources(member), pk=found.pk)
 
 
 def image(actor: User, sha256: str) -> Image:
@@ -248,11 +248,11 @@ def image(actor: User, sha256: str) -> Image:
     return get_object_or_404(Image, pk__in=reachable.values("image"))
 
 
-def jobs(mine: Standing) -> QuerySet[Job]:
-    everything = Job.objects.filter(project=mine.project).select_related("created_by").order_by("-pk")
-    return everything if mine.is_admin else everything.filter(created_by=mine.user)
+def jobs(member: Member) -> QuerySet[Job]:
+    everything = Job.objects.filter(project=member.project).select_related("created_by").order_by("-pk")
+    return everything if member.is_admin else everything.filter(created_by=member.user)
 
 
-def job(actor: User, pk: int) -> tuple[Standing, Job]:
-    mine = standing(actor, get_object_or_404(Job, pk=pk).project_id)
-    return mine, get_object_or_404(jobs(mine), pk=pk)
+def job(actor: User, pk: int) -> tuple[Member, Job]:
+    member = get_member(actor, get_object_or_404(Job, pk=pk).project_id)
+    return member, get_object_or_404(jobs(member), pk=pk)

@@ -29,4 +29,4 @@ class AnnotationConfig(AppConfig):
             "import", f"{jobs}.run_import", _("Import"), batch_page, retry=f"{retrying}.retry_import"
         )
         register_job("import_list", f"{jobs}.import_list", _("Import of a list"), list_page)
-        CHORES.append("annotation.mail.send_daily_emails")
+        CHORES.append("annotation.activity.mail.send_daily_emails")

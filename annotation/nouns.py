@@ -15,7 +15,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils import translation
 from django.utils.translation import trans_real
 
-from annotation.kinds import MULTIPLE_CHOICE, Kind
+from annotation.core.kinds import MULTIPLE_CHOICE, Kind
 
 # Not a placeholder or a field's name, and not where the other kind is meant.
 _NOUN = re.compile(r"(?<![(`])(?<!ultiple-choice )\b[Qq]uestion(?=s?\b)")

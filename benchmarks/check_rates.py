@@ -14,8 +14,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from annotation.checks import DuplicateIndex, Finding, check_record, duplicate_finding, signature
+from annotation.core.records import Record, Wording
 from annotation.files import ReadOptions, read_file
-from annotation.records import Record, Wording
 from tests.needs import DATA
 
 PUBLIC = DATA / "public"

@@ -31,7 +31,7 @@ def request_rate(release: Any, items: int) -> float:
 
 
 def store_random_runs(release: Any) -> int:
-    from annotation.inserting import insert_rows
+    from annotation.models.bulk_insert import insert_rows
     from evaluation.models import Prediction
     from evaluation.runs.scope import Scope, pinned
     from evaluation.runs.starting import create_run

@@ -17,7 +17,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from unittest import mock
 
-from annotation.records import HUMAN_TRANSLATION, ORIGINAL, Record, SourceInfo, Wording
+from annotation.core.records import HUMAN_TRANSLATION, ORIGINAL, Record, SourceInfo, Wording
 from tests.installation import Installation
 
 PAPER_ITEMS = 9_260

@@ -12,8 +12,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
+from annotation.core.records import Record, Wording
 from annotation.files import ReadOptions, read_file
-from annotation.records import Record, Wording
 from evaluation.protocol import Limits, Outcome, Question, ask, questions_for
 from evaluation.providers import Options, Provider, open_provider
 from tests.evaluation.slow_server import slow_server
@@ -84,7 +84,7 @@ def compare(workload: Workload, provider: Provider, harness: Any) -> bool:
     best = min(HARNESS_BATCH_SIZES, key=lambda batch_size: harness_at(batch_size, trial).cpu)
     theirs, ours = harness_at(best, questions), timed(partial(our_logprobs, provider, questions))
     pairs = zip(ours.logprobs, theirs.logprobs, strict=True)
-    gap = max(abs(mine[letter] - value) for mine, other in pairs for letter, value in other.items())
+    gap = max(abs(member[letter] - value) for member, other in pairs for letter, value in other.items())
     print(f"{len(questions)} {workload.name} questions, largest difference {gap:.1e}")
     print(f"  lm-eval  {theirs.wall:6.1f} s  {theirs.cpu:6.1f} CPU s  batch size {best}")
     print(f"  NRITYAM  {ours.wall:6.1f} s  {ours.cpu:6.1f} CPU s")

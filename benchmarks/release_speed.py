@@ -18,8 +18,8 @@ from typing import NamedTuple
 
 from PIL import Image as Picture
 
+from annotation.core.records import Record, SourceInfo
 from annotation.files import write_records
-from annotation.records import Record, SourceInfo
 from benchmarks import harness
 from benchmarks.harness import PAPER_ITEMS, Scoreboard
 from tests.installation import Installation
@@ -90,8 +90,8 @@ def add_reviews() -> None:
     from django.db import transaction
     from django.utils import timezone
 
-    from annotation.inserting import insert_rows
     from annotation.models import Item, Project, User
+    from annotation.models.bulk_insert import insert_rows
     from review.models import Claim, Verdict
 
     chance, project = random.Random(0), Project.objects.get(slug="demo")

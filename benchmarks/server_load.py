@@ -50,15 +50,15 @@ def validator(installation: Installation) -> Person:
 
 
 def hire() -> list[str]:
-    from annotation import accounts, team
     from annotation.models import Locale, User
+    from annotation.people import accounts, team
 
     admin, locale = User.objects.get(username=ADMIN), Locale.objects.get(country=QUEUE[0][0])
     roles = {"role": "validator", "locale": locale}
     members = [
         team.add_member(admin, locale.project, username=f"validator-{n}", **roles) for n in range(PEOPLE)
     ]
-    return [accounts.create_token(member.user, "Benchmark")[1] for member, _link in members]
+    return [accounts.create_token(membership.user, "Benchmark")[1] for membership, _link in members]
 
 
 def one_person(installation: Installation, board: Scoreboard) -> None:

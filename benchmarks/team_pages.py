@@ -41,7 +41,10 @@ def add_items(project: Any, count: int, chance: random.Random) -> None:
     from annotation.models import Event, Item
     from review.models import LedgerEntry, Work
 
-    people = {member.user.username: member.user_id for member in project.memberships.select_related("user")}
+    people = {
+        membership.user.username: membership.user_id
+        for membership in project.memberships.select_related("user")
+    }
     locales, now = list(project.locales.all()), timezone.now()
 
     def item() -> Item:

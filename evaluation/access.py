@@ -7,34 +7,34 @@ from django.utils.translation import gettext as _
 
 from annotation import access
 from annotation.models import Role, User
-from annotation.projects import require_key
+from annotation.projects.configuration import require_key
 from evaluation.models import Baseline, Run
 from exports.models import Release
 from exports.releases import sharing
 
 
-def evaluator(actor: User, project_id: int) -> access.Standing:
-    return access.standing(actor, project_id).require(Role.ADMIN, Role.ANALYST)
+def evaluator(actor: User, project_id: int) -> access.Member:
+    return access.get_member(actor, project_id).require(Role.ADMIN, Role.ANALYST)
 
 
-def release(actor: User, slug: str, name: str) -> tuple[access.Standing, Release]:
+def release(actor: User, slug: str, name: str) -> tuple[access.Member, Release]:
     """Enough to start and follow runs."""
-    mine, found = sharing.release(actor, slug, name)
-    require_key(mine.require(Role.ADMIN, Role.ANALYST).project)
-    return mine, found
+    member, found = sharing.release(actor, slug, name)
+    require_key(member.require(Role.ADMIN, Role.ANALYST).project)
+    return member, found
 
 
-def require_keys(mine: access.Standing, release: Release) -> None:
-    if not sharing.sees_keys(mine, release):
+def require_keys(member: access.Member, release: Release) -> None:
+    if not sharing.sees_keys(member, release):
         raise PermissionDenied(
             _("These results open to you when the spot check of this release's questions is finished.")
         )
 
 
-def results_of(actor: User, slug: str, name: str) -> tuple[access.Standing, Release]:
-    mine, found = release(actor, slug, name)
-    require_keys(mine, found)
-    return mine, found
+def results_of(actor: User, slug: str, name: str) -> tuple[access.Member, Release]:
+    member, found = release(actor, slug, name)
+    require_keys(member, found)
+    return member, found
 
 
 # Runs that collect or judge free text are read through their judging.
@@ -45,19 +45,19 @@ def runs(release: Release) -> QuerySet[Run]:
     return release.runs.filter(CHOOSING).select_related("job", "endpoint").order_by("-pk")
 
 
-def run(actor: User, pk: int) -> tuple[access.Standing, Run]:
+def run(actor: User, pk: int) -> tuple[access.Member, Run]:
     found = get_object_or_404(
         Run.objects.select_related("release__project", "job", "endpoint"), CHOOSING, pk=pk
     )
     return evaluator(actor, found.release.project_id), found
 
 
-def predictions_of(actor: User, pk: int) -> tuple[access.Standing, Run]:
-    mine, found = run(actor, pk)
-    require_keys(mine, found.release)
-    return mine, found
+def predictions_of(actor: User, pk: int) -> tuple[access.Member, Run]:
+    member, found = run(actor, pk)
+    require_keys(member, found.release)
+    return member, found
 
 
-def baseline(actor: User, pk: int) -> tuple[access.Standing, Baseline]:
+def baseline(actor: User, pk: int) -> tuple[access.Member, Baseline]:
     found = get_object_or_404(Baseline.objects.select_related("release"), pk=pk)
     return evaluator(actor, found.release.project_id), found

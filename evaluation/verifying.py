@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from django.db.models import CharField, Exists, F, OuterRef, Q, Value
 from django.db.models.functions import Cast, Concat
 
-from annotation.chunks import in_chunks
 from annotation.models import Rendition
+from annotation.models.chunks import in_chunks
 from evaluation.judging.core.gate import gate, route
 from evaluation.judging.core.labels import Vote
 from evaluation.judging.models import Case, GateResult, HumanRating

@@ -17,13 +17,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotation import access
-from annotation.errors import Conflict
-from annotation.events import record_event
+from annotation.activity.events import record_event
+from annotation.core.errors import Conflict
+from annotation.core.records import Record
 from annotation.files import write_records
 from annotation.jobs.queue import enqueue
 from annotation.jobs.running import Attempt, Watcher
 from annotation.models import Image, Item, Job, Phase, Project, Role, State, User
-from annotation.records import Record
 from exports.reading import current_records
 from review.models import Flag
 from review.quality.sensitivity import uncleared
@@ -55,20 +55,20 @@ def authorise_export(actor: User, project: Project, format: str, state: str) -> 
     record_event(actor, project, "export_started", format=format, state=str(state))
 
 
-def _require_unsealed(mine: access.Standing) -> None:
-    if access.sealed_from(mine).exists():
+def _require_unsealed(member: access.Member) -> None:
+    if access.sealed_from(member).exists():
         raise Conflict(_("An export would show you keys that an open spot check will ask you for."))
 
 
-def exports(mine: access.Standing) -> QuerySet[Job]:
-    return access.jobs(mine.require(Role.ADMIN)).filter(kind=KIND)
+def exports(member: access.Member) -> QuerySet[Job]:
+    return access.jobs(member.require(Role.ADMIN)).filter(kind=KIND)
 
 
 def finished_export(actor: User, pk: int) -> Job:
-    mine, job = access.job(actor, pk)
-    if not exports(mine).filter(pk=pk, state=Job.State.DONE).exists():
+    member, job = access.job(actor, pk)
+    if not exports(member).filter(pk=pk, state=Job.State.DONE).exists():
         raise Http404
-    _require_unsealed(mine)
+    _require_unsealed(member)
     return job
 
 

@@ -6,7 +6,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from annotation import kinds
+from annotation.core import kinds
 from annotation.models import Item, Job, Project, Revision, Source, User
 from annotation.models.base import InsertOnly
 from annotation.models.projects import between

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from django.db.models import QuerySet
 
-from annotation.chunks import in_chunks
-from annotation.kinds import KINDS
+from annotation.core.kinds import KINDS
+from annotation.core.records import SOURCE_FIELDS, Record, SourceInfo, Wording
 from annotation.models import Item
-from annotation.records import SOURCE_FIELDS, Record, SourceInfo, Wording
+from annotation.models.chunks import in_chunks
 
 COLUMNS = (
     *("public_id", "locale__country", "locale__continent", "locale__language", "kind"),

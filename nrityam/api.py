@@ -7,28 +7,30 @@ from rest_framework.response import Response
 
 from annotation import access
 from annotation.api.base import Endpoint, Text
-from annotation.api.settings import ProjectShape
-from annotation.projects import require_founder
+from annotation.api.settings import ProjectSerializer
+from annotation.projects.configuration import require_founder
 from nrityam import presets
 
 
-class NewProjectShape(ProjectShape):
+class NewProjectSerializer(ProjectSerializer):
     slug = serializers.CharField()
     preset = Text(help_text=f"One of {', '.join(presets.NAMES)}. Without it, the project starts empty.")
 
-    class Meta(ProjectShape.Meta):
-        fields = (*ProjectShape.Meta.fields, "preset")  # type: ignore[assignment]
+    class Meta(ProjectSerializer.Meta):
+        fields = (*ProjectSerializer.Meta.fields, "preset")  # type: ignore[assignment]
 
 
 @extend_schema(tags=["projects"])
 class Projects(Endpoint):
-    @extend_schema(summary="List your projects", responses=ProjectShape(many=True))
+    @extend_schema(summary="List your projects", responses=ProjectSerializer(many=True))
     def get(self, request: Request) -> Response:
-        return self.listing_of(access.projects(self.actor), ProjectShape)
+        return self.listing_of(access.projects(self.actor), ProjectSerializer)
 
-    @extend_schema(summary="Create a project", request=NewProjectShape, responses={201: ProjectShape})
+    @extend_schema(
+        summary="Create a project", request=NewProjectSerializer, responses={201: ProjectSerializer}
+    )
     def post(self, request: Request) -> Response:
         require_founder(self.actor)
         return Response(
-            ProjectShape(presets.start_project(self.actor, **self.read(NewProjectShape))).data, 201
+            ProjectSerializer(presets.start_project(self.actor, **self.read(NewProjectSerializer))).data, 201
         )

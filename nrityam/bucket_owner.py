@@ -5,7 +5,7 @@ import errno
 from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage, Storage, default_storage
 
-from annotation.schema import database_id, has_accounts
+from annotation.management.migrating import database_id, has_accounts
 
 # The object that names the database to which the folder belongs.
 OWNER = "nrityam-owner.txt"

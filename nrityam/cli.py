@@ -61,8 +61,8 @@ def run(arguments: list[str]) -> None:
 
 
 def _require_database() -> None:
-    from annotation.errors import Conflict
-    from annotation.schema import require_database
+    from annotation.core.errors import Conflict
+    from annotation.management.migrating import require_database
 
     try:
         require_database()

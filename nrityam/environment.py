@@ -14,7 +14,7 @@ import platformdirs
 from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 
-from annotation.atomic_write import write_whole
+from annotation.core.atomic_write import write_whole
 
 SMTP_PORTS = {"smtp": 25, "smtp+tls": 587, "smtp+ssl": 465}
 

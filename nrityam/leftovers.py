@@ -11,7 +11,7 @@ from pathlib import Path
 from django.conf import settings
 from filelock import FileLock, Timeout
 
-from annotation.atomic_write import PARTIAL
+from annotation.core.atomic_write import PARTIAL
 
 # Whoever still writes a file touches it far more often.
 STALE_SECONDS = 3600

@@ -2,7 +2,7 @@
 
 import logging
 
-from annotation.schema import prepare_database
+from annotation.management.migrating import prepare_database
 from nrityam.bucket_owner import FolderTaken, claim_folder
 
 logger = logging.getLogger(__name__)

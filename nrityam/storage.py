@@ -7,7 +7,7 @@ from django.core.files import File
 from django.core.files.storage import FileSystemStorage
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 
-from annotation.atomic_write import write_whole
+from annotation.core.atomic_write import write_whole
 
 
 class DurableStorage(FileSystemStorage):

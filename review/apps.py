@@ -5,15 +5,15 @@ class ReviewConfig(AppConfig):
     name = "review"
 
     def ready(self) -> None:
-        from annotation import leaving, team
         from annotation.items.filters import WORK_FILTERS
         from annotation.jobs.chores import CHORES
+        from annotation.people import offboarding, team
         from review.pay import adjustments, debts, ledger
-        from review.suspension import free_claims
+        from review.reviewing.suspension import free_claims
 
         team.WHEN_STOPPED.append(free_claims)
-        leaving.BEFORE_ANONYMISED.append(debts.settle_debts)
-        leaving.WHEN_ANONYMISED.append(adjustments.erase_reasons)
+        offboarding.BEFORE_ANONYMISED.append(debts.settle_debts)
+        offboarding.WHEN_ANONYMISED.append(adjustments.erase_reasons)
         WORK_FILTERS.update(reviewer=ledger.reviewed_by, unpriced=ledger.unpriced_of)
         CHORES.extend(
             [

@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from annotation.chunks import in_chunks
 from annotation.models import User
+from annotation.models.chunks import in_chunks
 
 ROOT = Path(__file__).parent.parent
 APPS = ("annotation", "review", "exports", "evaluation", "nrityam")
@@ -19,7 +19,7 @@ def test_no_source_keeps_a_statement_open_between_rows():
         for node in ast.walk(ast.parse(source))
         if isinstance(node, ast.Attribute) and node.attr in ("iterator", "aiterator")
     ]
-    assert not calls, "Use annotation.chunks.in_chunks"
+    assert not calls, "Use annotation.models.chunks.in_chunks"
 
 
 @pytest.fixture

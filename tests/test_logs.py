@@ -57,7 +57,7 @@ def test_secrets_are_taken_out(text):
     [
         'connection to server at "127.0.0.1", port 5432 failed: password authentication failed',
         f"No such file: /data/media/images/ab/{'ab12' * 16}.png",
-        'File "/app/annotation/accounts.py", line 9, in test_a_very_long_name_that_goes_on_for_forty_letters',
+        'File "/app/annotation/access.py", line 9, in test_a_very_long_name_that_goes_on_for_forty_letters',
         "https://example.org:8443/p/dance/items/?page=2",
     ],
 )

@@ -9,16 +9,17 @@ from django.db import connection
 from PIL import Image
 from rest_framework.test import APIClient
 
-from annotation import accounts, projects, team
 from annotation.items.drafts import create_item
 from annotation.items.sending import submit_item
-from annotation.sources import add_source
-from review.checklist import to_confirm
-from review.claims import answer_claim, claim_next
+from annotation.people import accounts, team
+from annotation.projects import configuration
+from annotation.sources.collecting import add_source
 from review.onboarding.checklist import plan_of
 from review.onboarding.recording import confirm_step
 from review.pay.ledger import add_rate
-from review.verdicts import record_verdict
+from review.reviewing.checklist import to_confirm
+from review.reviewing.claims import answer_claim, claim_next
+from review.reviewing.verdicts import record_verdict
 
 PASSAGE = "Kathak dancers tie ghungroo round their ankles, so that every step is heard."
 TERMS = {"question_type": ["history", "rule"], "difficulty": ["easy", "hard"], "dance": [], "religion": []}
@@ -99,14 +100,14 @@ class World:
         self.slug = slug
         self.numbers = itertools.count(1)
         self.admin = accounts.create_user(f"{slug}-admin", can_create_projects=True)
-        self.project = projects.create_project(self.admin, slug=slug, name=slug.title(), kind=self.kind)
+        self.project = configuration.create_project(self.admin, slug=slug, name=slug.title(), kind=self.kind)
         self.india = self.add_locale("IN", "hi")
         self.egypt = self.add_locale("EG", "ar")
         for code, terms in self.terms.items():
             values = {"code": code, "label": code.title(), "open": not terms, "required": code != "religion"}
-            axis = self.save(projects.AXES, **values)
+            axis = self.save(configuration.AXES, **values)
             for term in terms:
-                self.save(projects.TERMS, axis=axis, code=term, label=term.title())
+                self.save(configuration.TERMS, axis=axis, code=term, label=term.title())
         for activity, difficulty, amount in [*RATES, ("other_review", "", 5)]:
             if not difficulty or "difficulty" in self.terms:
                 self.rate(activity, amount, difficulty=difficulty)
@@ -118,11 +119,11 @@ class World:
         self.rater = self.person("rater", ["rater"]) if "rater" in self.project.roles else None
 
     def save(self, table, **values):
-        return projects.save_row(self.admin, self.project, table, values)
+        return configuration.save_row(self.admin, self.project, table, values)
 
     def add_locale(self, country, language):
         return self.save(
-            projects.LOCALES, country=country, language=language, text_target=40, image_target=20
+            configuration.LOCALES, country=country, language=language, text_target=40, image_target=20
         )
 
     def rate(self, activity, amount, currency="USD", **scope):
@@ -131,19 +132,19 @@ class World:
         )
 
     def configure(self, **settings):
-        projects.change_project(self.admin, self.project, **settings)
+        configuration.change_project(self.admin, self.project, **settings)
 
     def person(self, name, roles, locale=None, agrees=True, **options):
         """An active annotator agrees to the licence, unless `agrees` is false."""
         for role in roles:
-            member, _link = team.add_member(
+            membership, _link = team.add_member(
                 self.admin, self.project, username=f"{self.slug}-{name}", role=role, locale=locale, **options
             )
-        if agrees and "annotator" in roles and member.status == "active":
+        if agrees and "annotator" in roles and membership.status == "active":
             # Without the event, by which they would count as having been at work.
             agreed = {"detail": plan_of(self.project).licence}
-            self.project.step_records.get_or_create(user=member.user, step="licence", defaults=agreed)
-        return member.user
+            self.project.step_records.get_or_create(user=membership.user, step="licence", defaults=agreed)
+        return membership.user
 
     def trainee(self):
         """One who may write pilot questions."""

@@ -9,21 +9,21 @@ from rest_framework.exceptions import Throttled
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import accounts
-from annotation.api.base import Body, Endpoint, Text
-from annotation.api.team import MembershipShape
-from annotation.guesses import TooManyGuesses
+from annotation.api.base import Endpoint, PlainSerializer, Text
+from annotation.api.team import MembershipSerializer
 from annotation.models import User
+from annotation.people import accounts
+from annotation.people.login_throttle import TooManyGuesses
 
 
-class MeShape(Body):
+class MeSerializer(PlainSerializer):
     id = serializers.IntegerField(read_only=True)
     username = serializers.CharField(read_only=True)
     name = Text()
     email = Text()
     daily_email = serializers.BooleanField(required=False)
     pseudonym = serializers.CharField(read_only=True)
-    memberships = MembershipShape(many=True, read_only=True)
+    memberships = MembershipSerializer(many=True, read_only=True)
 
 
 class Secret(serializers.CharField):
@@ -31,12 +31,12 @@ class Secret(serializers.CharField):
         super().__init__(trim_whitespace=False, max_length=accounts.MAX_PASSWORD)
 
 
-class NewPasswordShape(Body):
+class NewPasswordSerializer(PlainSerializer):
     old_password = Secret()
     new_password = Secret()
 
 
-class TokenShape(Body):
+class TokenSerializer(PlainSerializer):
     id = serializers.IntegerField(read_only=True)
     name = serializers.CharField()
     created_at = serializers.DateTimeField(read_only=True)
@@ -68,35 +68,39 @@ class Ping(Endpoint):
 
 @extend_schema(tags=["account"])
 class Me(Endpoint):
-    @extend_schema(summary="Who you are, and your roles", responses=MeShape)
+    @extend_schema(summary="Who you are, and your roles", responses=MeSerializer)
     def get(self, request: Request) -> Response:
-        return Response(MeShape(self.actor).data)
+        return Response(MeSerializer(self.actor).data)
 
-    @extend_schema(summary="Change your name, email or daily email", request=MeShape, responses=MeShape)
+    @extend_schema(
+        summary="Change your name, email or daily email", request=MeSerializer, responses=MeSerializer
+    )
     def patch(self, request: Request) -> Response:
-        return Response(MeShape(accounts.change_profile(self.actor, **self.read(MeShape, partial=True))).data)
+        return Response(
+            MeSerializer(accounts.change_profile(self.actor, **self.read(MeSerializer, partial=True))).data
+        )
 
 
 @extend_schema(tags=["account"])
 class Password(Endpoint):
-    @extend_schema(summary="Change your password", request=NewPasswordShape, responses={204: None})
+    @extend_schema(summary="Change your password", request=NewPasswordSerializer, responses={204: None})
     def post(self, request: Request) -> Response:
         with throttling():
-            accounts.change_password(self.actor, **self.read(NewPasswordShape))
+            accounts.change_password(self.actor, **self.read(NewPasswordSerializer))
         keep_session(request, self.actor)
         return Response(status=204)
 
 
 @extend_schema(tags=["account"])
 class Tokens(Endpoint):
-    @extend_schema(summary="List your API tokens", responses=TokenShape(many=True))
+    @extend_schema(summary="List your API tokens", responses=TokenSerializer(many=True))
     def get(self, request: Request) -> Response:
-        return self.listing_of(self.actor.tokens.order_by("pk"), TokenShape)
+        return self.listing_of(self.actor.tokens.order_by("pk"), TokenSerializer)
 
-    @extend_schema(summary="Make an API token", request=TokenShape, responses={201: TokenShape})
+    @extend_schema(summary="Make an API token", request=TokenSerializer, responses={201: TokenSerializer})
     def post(self, request: Request) -> Response:
-        token, key = accounts.create_token(self.actor, **self.read(TokenShape))
-        return Response({**TokenShape(token).data, "key": key}, 201)
+        token, key = accounts.create_token(self.actor, **self.read(TokenSerializer))
+        return Response({**TokenSerializer(token).data, "key": key}, 201)
 
 
 @extend_schema(tags=["account"])

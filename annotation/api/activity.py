@@ -6,12 +6,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import audit, notices
-from annotation.api.base import Body, Endpoint
+from annotation.activity import audit_log, notices
+from annotation.api.base import Endpoint, PlainSerializer
 from annotation.models import Notice
 
 
-class NoticeShape(Body):
+class NoticeSerializer(PlainSerializer):
     id = serializers.IntegerField()
     kind = serializers.ChoiceField(Notice.Kind.choices)
     text = serializers.CharField(source="get_kind_display")
@@ -22,7 +22,7 @@ class NoticeShape(Body):
     created_at = serializers.DateTimeField()
 
 
-class ReadNoticesShape(Body):
+class ReadNoticesSerializer(PlainSerializer):
     ids = serializers.ListField(
         child=serializers.IntegerField(min_value=1, max_value=2**62),
         required=False,
@@ -31,7 +31,7 @@ class ReadNoticesShape(Body):
     )
 
 
-class AuditLineShape(Body):
+class AuditLineSerializer(PlainSerializer):
     id = serializers.IntegerField(source="event.pk")
     at = serializers.DateTimeField(source="event.created_at")
     actor = serializers.CharField(source="event.actor.username")
@@ -42,13 +42,13 @@ class AuditLineShape(Body):
 
 @extend_schema(tags=["notices"])
 class Notices(Endpoint):
-    @extend_schema(summary="Your notices, newest first", responses=NoticeShape(many=True))
+    @extend_schema(summary="Your notices, newest first", responses=NoticeSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        return self.listing_of(notices.notices(self.enter(slug)).select_related("item"), NoticeShape)
+        return self.listing_of(notices.notices(self.enter(slug)).select_related("item"), NoticeSerializer)
 
-    @extend_schema(summary="Mark notices as read", request=ReadNoticesShape, responses={204: None})
+    @extend_schema(summary="Mark notices as read", request=ReadNoticesSerializer, responses={204: None})
     def patch(self, request: Request, slug: str) -> Response:
-        notices.mark_read(self.enter(slug), **self.read(ReadNoticesShape))
+        notices.mark_read(self.enter(slug), **self.read(ReadNoticesSerializer))
         return Response(status=204)
 
 
@@ -56,14 +56,15 @@ class Notices(Endpoint):
 class AuditLog(Endpoint):
     @extend_schema(
         summary="Who did what, newest first",
-        parameters=[OpenApiParameter(name) for name in audit.AuditFilter.base_fields],
-        responses=AuditLineShape(many=True),
+        parameters=[OpenApiParameter(name) for name in audit_log.AuditFilter.base_fields],
+        responses=AuditLineSerializer(many=True),
     )
     def get(self, request: Request, slug: str) -> Response:
-        mine = self.enter(slug)
-        form = audit.AuditFilter(mine, request.query_params)
+        member = self.enter(slug)
+        form = audit_log.AuditFilter(member, request.query_params)
         if not form.is_valid():
             raise ValidationError(form.errors.as_data())
         return self.listing(
-            form.events(), lambda page: AuditLineShape(list(audit.lines(mine.project, page)), many=True).data
+            form.events(),
+            lambda page: AuditLineSerializer(list(audit_log.lines(member.project, page)), many=True).data,
         )

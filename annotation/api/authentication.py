@@ -4,8 +4,8 @@ from django.utils.translation import gettext as _
 from rest_framework import authentication
 from rest_framework.exceptions import AuthenticationFailed
 
-from annotation import accounts
 from annotation.models import User
+from annotation.people import accounts
 
 
 class TokenAuthentication(authentication.TokenAuthentication):

@@ -17,7 +17,7 @@ from annotation.files.limits import unstorable
 from annotation.models import Locale, User
 
 
-class Body(serializers.Serializer[Any]):
+class PlainSerializer(serializers.Serializer[Any]):
     """The shape of a request or a reply. It never saves anything."""
 
     def get_fields(self) -> dict[str, Any]:
@@ -79,13 +79,16 @@ class Endpoint(GenericAPIView[Any]):
     def actor(self) -> User:
         return cast(User, self.request.user)
 
-    def enter(self, slug: str) -> access.Standing:
+    def enter(self, slug: str) -> access.Member:
         return access.enter(self.actor, slug)
 
     def read(
-        self, shape: type[serializers.Serializer[Any]], mine: access.Standing | None = None, **options: Any
+        self,
+        serializer: type[serializers.Serializer[Any]],
+        member: access.Member | None = None,
+        **options: Any,
     ) -> dict[str, Any]:
-        body = shape(data=self.request.data, context={"project": mine and mine.project}, **options)
+        body = serializer(data=self.request.data, context={"project": member and member.project}, **options)
         limit_fields(body)
         body.is_valid(raise_exception=True)
         return dict(body.validated_data)
@@ -93,8 +96,8 @@ class Endpoint(GenericAPIView[Any]):
     def listing(self, rows: Any, describe: Callable[[Sequence[Any]], Any]) -> Response:
         return self.get_paginated_response(describe(self.paginate_queryset(rows) or []))
 
-    def listing_of(self, rows: Any, shape: type[serializers.Serializer[Any]]) -> Response:
-        return self.listing(rows, lambda page: shape(page, many=True).data)
+    def listing_of(self, rows: Any, serializer: type[serializers.Serializer[Any]]) -> Response:
+        return self.listing(rows, lambda page: serializer(page, many=True).data)
 
 
 class Download(Endpoint):

@@ -10,14 +10,14 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api import import_shapes as shapes
+from annotation.api import import_serializers
 from annotation.api.base import Download, Endpoint
-from annotation.api.jobs import JobShape
+from annotation.api.jobs import JobSerializer
 from annotation.files import write_template
 from annotation.importing import batches, findings, lists
-from annotation.items.missing_pictures import supply_by_name
 from annotation.models import Batch, Job, Role, User
 from annotation.pages.team import link_url
+from annotation.sources.missing_pictures import supply_by_name
 
 WORKBOOK = {(200, "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"): OpenApiTypes.BINARY}
 
@@ -31,18 +31,20 @@ def _workbook(write: Callable[[io.BytesIO], None], name: str) -> FileResponse:
 
 @extend_schema(tags=["imports"])
 class Batches(Endpoint):
-    @extend_schema(summary="List imports", responses=shapes.BatchShape(many=True))
+    @extend_schema(summary="List imports", responses=import_serializers.BatchSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        return self.listing_of(batches.visible(self.enter(slug)), shapes.BatchShape)
+        return self.listing_of(batches.visible(self.enter(slug)), import_serializers.BatchSerializer)
 
     @extend_schema(
-        summary="Upload question files", request=shapes.UploadShape, responses={201: shapes.BatchShape}
+        summary="Upload question files",
+        request=import_serializers.UploadSerializer,
+        responses={201: import_serializers.BatchSerializer},
     )
     def post(self, request: Request, slug: str) -> Response:
         project = self.enter(slug).require_writer().project
         return Response(
-            shapes.BatchShape(
-                batches.upload_batch(self.actor, project, **self.read(shapes.UploadShape))
+            import_serializers.BatchSerializer(
+                batches.upload_batch(self.actor, project, **self.read(import_serializers.UploadSerializer))
             ).data,
             201,
         )
@@ -50,30 +52,37 @@ class Batches(Endpoint):
 
 @extend_schema(tags=["imports"])
 class BatchDetail(Endpoint):
-    @extend_schema(summary="Read an import's step and counts", responses=shapes.BatchShape)
+    @extend_schema(summary="Read an import's step and counts", responses=import_serializers.BatchSerializer)
     def get(self, request: Request, pk: int) -> Response:
-        return Response(shapes.BatchShape(batches.find(self.actor, pk)[1]).data)
+        return Response(import_serializers.BatchSerializer(batches.find(self.actor, pk)[1]).data)
 
     @extend_schema(
         summary="Say how the files are read and stored",
-        request=shapes.AdjustShape,
-        responses=shapes.BatchShape,
+        request=import_serializers.AdjustSerializer,
+        responses=import_serializers.BatchSerializer,
     )
     def patch(self, request: Request, pk: int) -> Response:
-        mine, batch = batches.find(self.actor, pk)
-        choices = self.read(shapes.AdjustShape, mine)
+        member, batch = batches.find(self.actor, pk)
+        choices = self.read(import_serializers.AdjustSerializer, member)
         if "author" in choices:
-            choices["author"] = batches.possible_authors(mine).filter(username=choices["author"]).first()
+            choices["author"] = batches.possible_authors(member).filter(username=choices["author"]).first()
             if not choices["author"]:
                 raise ValidationError({"author": _("Choose an annotator or an admin of this project.")})
-        return Response(shapes.BatchShape(batches.adjust_batch(self.actor, batch, **choices)).data)
+        return Response(
+            import_serializers.BatchSerializer(batches.adjust_batch(self.actor, batch, **choices)).data
+        )
 
 
 @extend_schema(tags=["imports"])
 class Sheets(Endpoint):
-    @extend_schema(summary="Each sheet's mapping, and its first rows", responses=shapes.SheetShape(many=True))
+    @extend_schema(
+        summary="Each sheet's mapping, and its first rows",
+        responses=import_serializers.SheetSerializer(many=True),
+    )
     def get(self, request: Request, pk: int) -> Response:
-        return self.listing_of(batches.sheets(batches.find(self.actor, pk)[1]), shapes.SheetShape)
+        return self.listing_of(
+            batches.sheets(batches.find(self.actor, pk)[1]), import_serializers.SheetSerializer
+        )
 
 
 @extend_schema(tags=["imports"])
@@ -81,11 +90,13 @@ class Findings(Endpoint):
     @extend_schema(
         summary="Rows with findings",
         parameters=[OpenApiParameter("code")],
-        responses=shapes.LineShape(many=True),
+        responses=import_serializers.LineSerializer(many=True),
     )
     def get(self, request: Request, pk: int) -> Response:
         batch = batches.find(self.actor, pk)[1]
-        return self.listing_of(findings.lines(batch, request.query_params.get("code", "")), shapes.LineShape)
+        return self.listing_of(
+            findings.lines(batch, request.query_params.get("code", "")), import_serializers.LineSerializer
+        )
 
 
 @extend_schema(tags=["imports"])
@@ -100,10 +111,10 @@ class FindingsWorkbook(Download):
 class Template(Download):
     @extend_schema(summary="A blank workbook to fill in", responses=WORKBOOK)
     def get(self, request: Request, slug: str) -> FileResponse:
-        mine = self.enter(slug).require_writer()
-        locales = mine.writing_locales()
+        member = self.enter(slug).require_writer()
+        locales = member.writing_locales()
         language = locales[0].language if len(locales) == 1 else ""
-        count, kind = mine.project.option_count, mine.project.item_kind
+        count, kind = member.project.option_count, member.project.item_kind
         return _workbook(
             lambda stream: write_template(stream, count, language, kind), f"{kind.asked.name}s.xlsx"
         )
@@ -113,13 +124,15 @@ class Template(Download):
 class Pictures(Endpoint):
     @extend_schema(
         summary="Supply missing pictures, matched by name",
-        request=shapes.FilesShape,
-        responses=shapes.SuppliedShape,
+        request=import_serializers.FilesSerializer,
+        responses=import_serializers.SuppliedSerializer,
     )
     def post(self, request: Request, pk: int) -> Response:
         batch = batches.find(self.actor, pk)[1]
         problems = supply_by_name(
-            self.actor, batches.lacking_pictures(batch), self.read(shapes.FilesShape)["files"]
+            self.actor,
+            batches.lacking_pictures(batch),
+            self.read(import_serializers.FilesSerializer)["files"],
         )
         return Response({"problems": problems, "still_missing": batches.lacking_pictures(batch).count()})
 
@@ -128,24 +141,28 @@ class Pictures(Endpoint):
 class Lists(Endpoint):
     @extend_schema(
         summary="Import people at once, or sources or a glossary as a job",
-        request=shapes.ListShape,
-        responses={200: shapes.ListOutcomeShape, 202: JobShape},
+        request=import_serializers.ListSerializer,
+        responses={200: import_serializers.ListOutcomeSerializer, 202: JobSerializer},
     )
     def post(self, request: Request, slug: str) -> Response:
-        mine = self.enter(slug).require(Role.ADMIN)
-        started = lists.start_list(self.actor, mine.project, **self.read(shapes.ListShape, mine))
+        member = self.enter(slug).require(Role.ADMIN)
+        started = lists.start_list(
+            self.actor, member.project, **self.read(import_serializers.ListSerializer, member)
+        )
         if isinstance(started, Job):
-            return Response(JobShape(started).data, 202)
+            return Response(JobSerializer(started).data, 202)
         links = {username: link_url(request, secret) for username, secret in started.secrets.items()}
-        return Response(shapes.ListOutcomeShape({**vars(started), "links": links}).data)
+        return Response(import_serializers.ListOutcomeSerializer({**vars(started), "links": links}).data)
 
 
 def step_route(name: str, rule: Callable[[User, Batch], Batch], summary: str) -> URLPattern:
     @extend_schema(tags=["imports"])
     class Step(Endpoint):
-        @extend_schema(summary=summary, request=None, responses=shapes.BatchShape)
+        @extend_schema(summary=summary, request=None, responses=import_serializers.BatchSerializer)
         def post(self, request: Request, pk: int) -> Response:
-            return Response(shapes.BatchShape(rule(self.actor, batches.find(self.actor, pk)[1])).data)
+            return Response(
+                import_serializers.BatchSerializer(rule(self.actor, batches.find(self.actor, pk)[1])).data
+            )
 
     return path(f"imports/<int:pk>/{name}/", Step.as_view(), name=f"api_import_{name}")
 

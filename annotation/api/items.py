@@ -10,20 +10,26 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation import access
-from annotation.api.base import Body, Endpoint, Text
-from annotation.api.item_shapes import EditShape, ItemShape, NewItemShape, describe_item, describe_record
+from annotation.api.base import Endpoint, PlainSerializer, Text
+from annotation.api.item_serializers import (
+    EditSerializer,
+    ItemSerializer,
+    NewItemSerializer,
+    describe_item,
+    describe_record,
+)
+from annotation.core.kinds import KINDS
 from annotation.importing.placing import find_locale
 from annotation.items import drafts, history
 from annotation.items.filters import ItemFilter
 from annotation.items.records import revision_record, with_drafts
-from annotation.kinds import KINDS
 from annotation.models import Item, Locale, Source
-from annotation.sources import add_source
+from annotation.sources.collecting import add_source
 
 AXES = [axis for kind in KINDS.values() for axis in kind.axes]
 
 
-class HistoryShape(Body):
+class HistorySerializer(PlainSerializer):
     at = serializers.DateTimeField()
     actor = serializers.CharField(source="actor.username")
     verb = serializers.CharField()
@@ -33,53 +39,53 @@ class HistoryShape(Body):
     fix = serializers.DictField(help_text="The changes that a validator proposes, if any.")
 
 
-class CommentShape(Body):
+class CommentSerializer(PlainSerializer):
     text = Text(required=True)
 
 
-class RevisionShape(Body):
+class RevisionSerializer(PlainSerializer):
     number = serializers.IntegerField()
     created_at = serializers.DateTimeField()
     record = serializers.DictField()
 
 
-def _with_source(mine: access.Standing, changes: dict[str, Any]) -> dict[str, Any]:
+def _with_source(member: access.Member, changes: dict[str, Any]) -> dict[str, Any]:
     if "source_id" in changes:
         public_id = changes.pop("source_id")
-        changes["source"] = access.sources(mine).filter(public_id=public_id).first() if public_id else None
+        changes["source"] = access.sources(member).filter(public_id=public_id).first() if public_id else None
         if public_id and not changes["source"]:
             raise ValidationError({"source_id": _("There is no such source in your countries.")})
     return changes
 
 
-def _inline_source(mine: access.Standing, inline: dict[str, str], changes: dict[str, Any]) -> Source | None:
-    if found := access.sources(mine).filter(public_id=inline.get("id", "")).first():
+def _inline_source(member: access.Member, inline: dict[str, str], changes: dict[str, Any]) -> Source | None:
+    if found := access.sources(member).filter(public_id=inline.get("id", "")).first():
         return found
     if not inline.get("passage", "").strip():
         return None
     details: dict[str, Any] = {name: value for name, value in inline.items() if name != "id"}
-    return add_source(mine.user, _locale_of(mine, changes), **details)
+    return add_source(member.user, _locale_of(member, changes), **details)
 
 
-def _written(mine: access.Standing, item: Item, request: Request) -> dict[str, Any]:
+def _written(member: access.Member, item: Item, request: Request) -> dict[str, Any]:
     """The item, and the request's fields that went nowhere."""
     body = dict(request.data)
-    ignored = set(body) - {*ItemShape().fields, *EditShape().fields}
+    ignored = set(body) - {*ItemSerializer().fields, *EditSerializer().fields}
     if not item.source:
         ignored |= {name for name in ("image", "source") if body.get(name)}
-    return describe_item(mine, item) | ({"ignored": sorted(ignored)} if ignored else {})
+    return describe_item(member, item) | ({"ignored": sorted(ignored)} if ignored else {})
 
 
-def _locale_of(mine: access.Standing, changes: dict[str, Any]) -> Locale:
+def _locale_of(member: access.Member, changes: dict[str, Any]) -> Locale:
     country, language = changes.get("country", ""), changes.get("language", "")
     if changes.get("locale"):
         return changes["locale"]
     if changes.get("source") and not country:
         return changes["source"].locale
-    for locales in (mine.writing_locales(), mine.project.locales.all()):
+    for locales in (member.writing_locales(), member.project.locales.all()):
         if locale := find_locale(list(locales), country, language):
             return locale
-    known = ", ".join(locale.code for locale in mine.writing_locales())
+    known = ", ".join(locale.code for locale in member.writing_locales())
     message = _("Give the country and language of one of: %(known)s.") % {"known": known}
     raise ValidationError({"country": message, "language": message})
 
@@ -89,78 +95,86 @@ class Items(Endpoint):
     @extend_schema(
         summary="List the items that you may read",
         parameters=[OpenApiParameter(name) for name in (*ItemFilter.base_fields, *AXES)],
-        responses=ItemShape(many=True),
+        responses=ItemSerializer(many=True),
     )
     def get(self, request: Request, slug: str) -> Response:
-        mine = self.enter(slug)
-        form = ItemFilter(mine, request.query_params)
+        member = self.enter(slug)
+        form = ItemFilter(member, request.query_params)
         if not form.is_valid():
             raise ValidationError(form.errors.as_data())
         return self.listing(
             with_drafts(form.items()).select_related("author", "revision").order_by("pk"),
-            lambda page: self.shown(mine, page),
+            lambda page: self.shown(member, page),
         )
 
     @extend_schema(
-        summary="Create a draft, which may hold errors", request=NewItemShape, responses={201: ItemShape}
+        summary="Create a draft, which may hold errors",
+        request=NewItemSerializer,
+        responses={201: ItemSerializer},
     )
     def post(self, request: Request, slug: str) -> Response:
-        mine = self.enter(slug).require_writer()
-        changes = self.read(NewItemShape, mine)
+        member = self.enter(slug).require_writer()
+        changes = self.read(NewItemSerializer, member)
         inline = changes.pop("source", None) or {}
-        changes = _with_source(mine, changes)
+        changes = _with_source(member, changes)
         # A refused item must leave no source behind.
         with transaction.atomic():
             if inline and not changes.get("source"):
-                changes["source"] = _inline_source(mine, inline, changes)
-            item = drafts.create_item(self.actor, _locale_of(mine, changes), changes)
-        return Response(_written(mine, item, request), 201)
+                changes["source"] = _inline_source(member, inline, changes)
+            item = drafts.create_item(self.actor, _locale_of(member, changes), changes)
+        return Response(_written(member, item, request), 201)
 
-    def shown(self, mine: access.Standing, items: Sequence[Item]) -> list[dict[str, Any]]:
+    def shown(self, member: access.Member, items: Sequence[Item]) -> list[dict[str, Any]]:
         access.note_reveals(self.actor, items)
-        return [describe_item(mine, item, listed=True) for item in items]
+        return [describe_item(member, item, listed=True) for item in items]
 
 
 @extend_schema(tags=["items"])
 class ItemDetail(Endpoint):
-    @extend_schema(summary="Read an item", responses=ItemShape)
+    @extend_schema(summary="Read an item", responses=ItemSerializer)
     def get(self, request: Request, public_id: str) -> Response:
-        mine, item = access.item(self.actor, public_id)
+        member, item = access.item(self.actor, public_id)
         access.note_reveals(self.actor, [item])
-        return Response(describe_item(mine, item))
+        return Response(describe_item(member, item))
 
-    @extend_schema(summary="Edit a draft or a returned item", request=EditShape, responses=ItemShape)
+    @extend_schema(
+        summary="Edit a draft or a returned item", request=EditSerializer, responses=ItemSerializer
+    )
     def patch(self, request: Request, public_id: str) -> Response:
-        mine, item = access.item(self.actor, public_id)
-        changes = _with_source(mine, self.read(EditShape))
+        member, item = access.item(self.actor, public_id)
+        changes = _with_source(member, self.read(EditSerializer))
         item = drafts.save_draft(self.actor, item, changes, version=changes.get("version"))
-        return Response(_written(mine, item, request))
+        return Response(_written(member, item, request))
 
 
 @extend_schema(tags=["items"])
 class History(Endpoint):
-    @extend_schema(summary="An item's history, with feedback and comments", responses=HistoryShape(many=True))
+    @extend_schema(
+        summary="An item's history, with feedback and comments", responses=HistorySerializer(many=True)
+    )
     def get(self, request: Request, public_id: str) -> Response:
-        mine, item = access.item(self.actor, public_id)
+        member, item = access.item(self.actor, public_id)
         access.note_reveals(self.actor, [item])
-        return self.listing_of(history.history(mine, item), HistoryShape)
+        return self.listing_of(history.history(member, item), HistorySerializer)
 
 
 @extend_schema(tags=["items"])
 class Comments(Endpoint):
-    @extend_schema(summary="Comment on an item", request=CommentShape, responses={201: CommentShape})
+    @extend_schema(
+        summary="Comment on an item", request=CommentSerializer, responses={201: CommentSerializer}
+    )
     def post(self, request: Request, public_id: str) -> Response:
         item = access.item(self.actor, public_id)[1]
         return Response(
-            {"text": history.add_comment(self.actor, item, **self.read(CommentShape)).data["note"]}, 201
+            {"text": history.add_comment(self.actor, item, **self.read(CommentSerializer)).data["note"]}, 201
         )
 
 
 @extend_schema(tags=["items"])
 class Revisions(Endpoint):
-    @extend_schema(summary="Every version of an item that was sent", responses=RevisionShape(many=True))
+    @extend_schema(summary="Every version of an item that was sent", responses=RevisionSerializer(many=True))
     def get(self, request: Request, public_id: str) -> Response:
-        mine, item = access.item(self.actor, public_id)
+        member, item = access.item(self.actor, public_id)
         access.note_reveals(self.actor, [item])
         revisions = (
             item.revisions.select_related("source__image").prefetch_related("renditions").order_by("number")
@@ -169,8 +183,8 @@ class Revisions(Endpoint):
             {
                 "number": each.number,
                 "created_at": each.created_at,
-                "record": describe_record(mine, revision_record(item, each), each.source_id),
+                "record": describe_record(member, revision_record(item, each), each.source_id),
             }
             for each in revisions
         ]
-        return self.listing_of(rows, RevisionShape)
+        return self.listing_of(rows, RevisionSerializer)

@@ -9,7 +9,7 @@ from rest_framework.renderers import JSONRenderer
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
-from annotation.errors import Blocked, Conflict
+from annotation.core.errors import Blocked, Conflict
 from annotation.files import Refusal
 
 

@@ -8,21 +8,21 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import guidelines, projects
-from annotation.api.base import Body, Endpoint, LocaleCode
+from annotation.api.base import Endpoint, LocaleCode, PlainSerializer
 from annotation.models import Axis, Criterion, GlossaryTerm, Locale, Project, Role, Term
-from annotation.projects import Table
+from annotation.projects import configuration, guidelines
+from annotation.projects.configuration import Table
 
 
-class ProjectShape(serializers.ModelSerializer[Project]):
+class ProjectSerializer(serializers.ModelSerializer[Project]):
     class Meta:
         model = Project
-        fields = ("slug", "kind", *projects.PROJECT_SETTINGS, "is_demo")
+        fields = ("slug", "kind", *configuration.PROJECT_SETTINGS, "is_demo")
         read_only_fields = ("slug", "is_demo")
 
     def to_representation(self, instance: Project) -> dict[str, Any]:
         data = super().to_representation(instance)
-        return {name: data[name] for name in projects.settings_in(instance, data)}
+        return {name: data[name] for name in configuration.settings_in(instance, data)}
 
 
 class AxisCode(serializers.SlugRelatedField[Axis]):
@@ -34,44 +34,44 @@ class AxisCode(serializers.SlugRelatedField[Axis]):
         return super().to_internal_value(serializers.CharField().run_validation(data))
 
 
-class LocaleShape(serializers.ModelSerializer[Locale]):
+class LocaleSerializer(serializers.ModelSerializer[Locale]):
     locale = serializers.CharField(source="code", read_only=True)
 
     class Meta:
         model = Locale
-        fields = ("id", "locale", *projects.LOCALES.fields)
+        fields = ("id", "locale", *configuration.LOCALES.fields)
 
 
-class AxisShape(serializers.ModelSerializer[Axis]):
+class AxisSerializer(serializers.ModelSerializer[Axis]):
     class Meta:
         model = Axis
-        fields = ("id", *projects.AXES.fields)
+        fields = ("id", *configuration.AXES.fields)
 
 
-class TermShape(serializers.ModelSerializer[Term]):
+class TermSerializer(serializers.ModelSerializer[Term]):
     axis = AxisCode(slug_field="code", queryset=Axis.objects.none())
     locale = LocaleCode(required=False, allow_null=True)
 
     class Meta:
         model = Term
-        fields = ("id", *projects.TERMS.fields)
+        fields = ("id", *configuration.TERMS.fields)
 
 
-class GlossaryTermShape(serializers.ModelSerializer[GlossaryTerm]):
+class GlossaryTermSerializer(serializers.ModelSerializer[GlossaryTerm]):
     locale = LocaleCode()
 
     class Meta:
         model = GlossaryTerm
-        fields = ("id", *projects.GLOSSARY.fields)
+        fields = ("id", *configuration.GLOSSARY.fields)
 
 
-class CriterionShape(serializers.ModelSerializer[Criterion]):
+class CriterionSerializer(serializers.ModelSerializer[Criterion]):
     class Meta:
         model = Criterion
-        fields = ("id", *projects.CRITERIA.fields)
+        fields = ("id", *configuration.CRITERIA.fields)
 
 
-class ChangedPassageShape(Body):
+class ChangedPassageSerializer(PlainSerializer):
     heading = serializers.CharField()
     pieces = serializers.ListField(
         child=serializers.ListField(child=serializers.CharField()),
@@ -79,81 +79,98 @@ class ChangedPassageShape(Body):
     )
 
 
-class GuidelineShape(Body):
+class GuidelineSerializer(PlainSerializer):
     version = serializers.IntegerField(read_only=True)
     text = serializers.CharField()
 
 
 @extend_schema(tags=["projects"])
 class ProjectDetail(Endpoint):
-    @extend_schema(summary="Read a project's settings", responses=ProjectShape)
+    @extend_schema(summary="Read a project's settings", responses=ProjectSerializer)
     def get(self, request: Request, slug: str) -> Response:
-        return Response(ProjectShape(self.enter(slug).project).data)
+        return Response(ProjectSerializer(self.enter(slug).project).data)
 
-    @extend_schema(summary="Change a project's settings", request=ProjectShape, responses=ProjectShape)
+    @extend_schema(
+        summary="Change a project's settings", request=ProjectSerializer, responses=ProjectSerializer
+    )
     def patch(self, request: Request, slug: str) -> Response:
         project = self.enter(slug).require(Role.ADMIN).project
         return Response(
-            ProjectShape(
-                projects.change_project(self.actor, project, **self.read(ProjectShape, partial=True))
+            ProjectSerializer(
+                configuration.change_project(
+                    self.actor, project, **self.read(ProjectSerializer, partial=True)
+                )
             ).data
         )
 
 
 @extend_schema(tags=["projects"])
 class Guidelines(Endpoint):
-    @extend_schema(summary="Read the current guidelines", responses=GuidelineShape)
+    @extend_schema(summary="Read the current guidelines", responses=GuidelineSerializer)
     def get(self, request: Request, slug: str) -> Response:
-        if not (guideline := projects.current_guideline(self.enter(slug).project.pk)):
+        if not (guideline := configuration.current_guideline(self.enter(slug).project.pk)):
             raise Http404
-        return Response(GuidelineShape(guideline).data)
+        return Response(GuidelineSerializer(guideline).data)
 
-    @extend_schema(summary="Publish a new version", request=GuidelineShape, responses=GuidelineShape)
+    @extend_schema(
+        summary="Publish a new version", request=GuidelineSerializer, responses=GuidelineSerializer
+    )
     def put(self, request: Request, slug: str) -> Response:
         project = self.enter(slug).require(Role.ADMIN).project
         return Response(
-            GuidelineShape(projects.publish_guideline(self.actor, project, **self.read(GuidelineShape))).data
+            GuidelineSerializer(
+                configuration.publish_guideline(self.actor, project, **self.read(GuidelineSerializer))
+            ).data
         )
 
 
 @extend_schema(tags=["projects"])
 class GuidelineChanges(Endpoint):
-    @extend_schema(summary="What has changed since a version", responses=ChangedPassageShape(many=True))
+    @extend_schema(summary="What has changed since a version", responses=ChangedPassageSerializer(many=True))
     def get(self, request: Request, slug: str, version: int) -> Response:
-        return self.listing_of(guidelines.changes_since(self.enter(slug), version)[1], ChangedPassageShape)
+        return self.listing_of(
+            guidelines.changes_since(self.enter(slug), version)[1], ChangedPassageSerializer
+        )
 
 
-def table_routes(table: Table, shape: Any) -> list[URLPattern]:
+def table_routes(table: Table, serializer: Any) -> list[URLPattern]:
     """Members read a table, and admins write it."""
 
     @extend_schema(tags=["projects"])
     class Rows(Endpoint):
-        @extend_schema(summary=f"List {table.name}", responses=shape(many=True))
+        @extend_schema(summary=f"List {table.name}", responses=serializer(many=True))
         def get(self, request: Request, slug: str) -> Response:
-            return self.listing_of(table.rows(self.enter(slug).project), shape)
+            return self.listing_of(table.rows(self.enter(slug).project), serializer)
 
-        @extend_schema(summary=f"Add to {table.name}", request=shape, responses={201: shape})
+        @extend_schema(summary=f"Add to {table.name}", request=serializer, responses={201: serializer})
         def post(self, request: Request, slug: str) -> Response:
-            mine = self.enter(slug).require(Role.ADMIN)
+            member = self.enter(slug).require(Role.ADMIN)
             return Response(
-                shape(projects.save_row(self.actor, mine.project, table, self.read(shape, mine))).data, 201
+                serializer(
+                    configuration.save_row(self.actor, member.project, table, self.read(serializer, member))
+                ).data,
+                201,
             )
 
     @extend_schema(tags=["projects"])
     class Row(Endpoint):
         http_method_names = ["patch", "options", *(["delete"] if table.deletable else [])]
 
-        @extend_schema(summary=f"Change one of {table.name}", request=shape, responses=shape)
+        @extend_schema(summary=f"Change one of {table.name}", request=serializer, responses=serializer)
         def patch(self, request: Request, slug: str, pk: int) -> Response:
-            mine = self.enter(slug).require(Role.ADMIN)
-            row = get_object_or_404(table.rows(mine.project), pk=pk)
-            values = self.read(shape, mine, partial=True)
-            return Response(shape(projects.save_row(self.actor, mine.project, table, values, row)).data)
+            member = self.enter(slug).require(Role.ADMIN)
+            row = get_object_or_404(table.rows(member.project), pk=pk)
+            values = self.read(serializer, member, partial=True)
+            return Response(
+                serializer(configuration.save_row(self.actor, member.project, table, values, row)).data
+            )
 
         @extend_schema(summary=f"Delete one of {table.name}", responses={204: None})
         def delete(self, request: Request, slug: str, pk: int) -> Response:
             project = self.enter(slug).require(Role.ADMIN).project
-            projects.delete_row(self.actor, project, table, get_object_or_404(table.rows(project), pk=pk))
+            configuration.delete_row(
+                self.actor, project, table, get_object_or_404(table.rows(project), pk=pk)
+            )
             return Response(status=204)
 
     route = f"projects/<slug:slug>/{table.name}/"
@@ -164,9 +181,9 @@ def table_routes(table: Table, shape: Any) -> list[URLPattern]:
 
 
 TABLE_ROUTES = [
-    *table_routes(projects.LOCALES, LocaleShape),
-    *table_routes(projects.AXES, AxisShape),
-    *table_routes(projects.TERMS, TermShape),
-    *table_routes(projects.GLOSSARY, GlossaryTermShape),
-    *table_routes(projects.CRITERIA, CriterionShape),
+    *table_routes(configuration.LOCALES, LocaleSerializer),
+    *table_routes(configuration.AXES, AxisSerializer),
+    *table_routes(configuration.TERMS, TermSerializer),
+    *table_routes(configuration.GLOSSARY, GlossaryTermSerializer),
+    *table_routes(configuration.CRITERIA, CriterionSerializer),
 ]

@@ -9,11 +9,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import access, images, sources
-from annotation.api.base import Body, Download, Endpoint, LocaleCode, Text
-from annotation.items.missing_pictures import supply_picture
-from annotation.items.source_corrections import correct_source, remove_source
+from annotation import access
+from annotation.api.base import Download, Endpoint, LocaleCode, PlainSerializer, Text
 from annotation.models import Image, Source
+from annotation.sources import collecting, images
+from annotation.sources.corrections import correct_source, remove_source
+from annotation.sources.missing_pictures import supply_picture
 
 
 def image_url(image: Image | None) -> str | None:
@@ -25,30 +26,30 @@ class KindField(Text):
 
     def to_internal_value(self, data: Any) -> str:
         text = super().to_internal_value(data)
-        return sources.kind_named(text) or text
+        return collecting.kind_named(text) or text
 
 
-class SourceDetailsShape(Body):
+class SourceDetailsSerializer(PlainSerializer):
     kind = KindField(help_text=f"One of {', '.join(Source.Kind.values)}.")
     url = Text()
     licence = Text()
     credit = Text()
 
 
-class SourceChangeShape(SourceDetailsShape):
+class SourceChangeSerializer(SourceDetailsSerializer):
     passage = Text()
     image = serializers.FileField(required=False, allow_null=True)
 
 
-class NewSourceShape(SourceChangeShape):
+class NewSourceSerializer(SourceChangeSerializer):
     locale = LocaleCode()
 
 
-class SourceCorrectionShape(SourceChangeShape):
+class SourceCorrectionSerializer(SourceChangeSerializer):
     remove_image = serializers.BooleanField(required=False)
 
 
-class SourceShape(SourceDetailsShape):
+class SourceSerializer(SourceDetailsSerializer):
     id = serializers.CharField(source="public_id")
     locale = LocaleCode()
     passage = Text()
@@ -63,18 +64,18 @@ class SourceShape(SourceDetailsShape):
         return image_url(source.image)
 
 
-class RelevanceShape(Body):
+class RelevanceSerializer(PlainSerializer):
     relevant = serializers.BooleanField()
     reason = Text()
 
 
-class PictureShape(Body):
+class PictureSerializer(PlainSerializer):
     image = serializers.FileField()
 
 
 def _described(source: Source) -> dict[str, Any]:
-    earlier = sources.earlier_copy(source)
-    return {**SourceShape(source).data, "repeats": earlier and earlier.public_id}
+    earlier = collecting.earlier_copy(source)
+    return {**SourceSerializer(source).data, "repeats": earlier and earlier.public_id}
 
 
 @extend_schema(tags=["sources"])
@@ -82,36 +83,40 @@ class Sources(Endpoint):
     @extend_schema(
         summary="List the sources of your countries",
         parameters=[OpenApiParameter(name) for name in ("locale", "relevance", "q")],
-        responses=SourceShape(many=True),
+        responses=SourceSerializer(many=True),
     )
     def get(self, request: Request, slug: str) -> Response:
         asked = request.query_params
-        found = sources.matching(self.enter(slug), asked.get("locale", ""), asked.get("q", ""))
+        found = collecting.matching(self.enter(slug), asked.get("locale", ""), asked.get("q", ""))
         if relevance := asked.get("relevance"):
             found = found.filter(relevance=relevance)
-        return self.listing_of(found.order_by("pk"), SourceShape)
+        return self.listing_of(found.order_by("pk"), SourceSerializer)
 
-    @extend_schema(summary="Add a passage or a picture", request=NewSourceShape, responses={201: SourceShape})
+    @extend_schema(
+        summary="Add a passage or a picture", request=NewSourceSerializer, responses={201: SourceSerializer}
+    )
     def post(self, request: Request, slug: str) -> Response:
-        mine = self.enter(slug).require_writer()
-        return Response(_described(sources.add_source(self.actor, **self.read(NewSourceShape, mine))), 201)
+        member = self.enter(slug).require_writer()
+        return Response(
+            _described(collecting.add_source(self.actor, **self.read(NewSourceSerializer, member))), 201
+        )
 
 
 @extend_schema(tags=["sources"])
 class SourceDetail(Endpoint):
-    @extend_schema(summary="Read a source", responses=SourceShape)
+    @extend_schema(summary="Read a source", responses=SourceSerializer)
     def get(self, request: Request, public_id: str) -> Response:
         return Response(_described(access.source(self.actor, public_id)[1]))
 
     @extend_schema(
         summary="Correct a source",
         description="Once a question was sent with it, a new passage or picture gives it a new id.",
-        request=SourceCorrectionShape,
-        responses=SourceShape,
+        request=SourceCorrectionSerializer,
+        responses=SourceSerializer,
     )
     def patch(self, request: Request, public_id: str) -> Response:
         source = access.source(self.actor, public_id)[1]
-        sent = self.read(SourceCorrectionShape)
+        sent = self.read(SourceCorrectionSerializer)
         if (
             sent.get("passage", source.passage) != source.passage
             or sent.get("image")
@@ -119,7 +124,7 @@ class SourceDetail(Endpoint):
         ):
             return Response(_described(correct_source(self.actor, source, **sent)))
         return Response(
-            _described(sources.change_source(self.actor, source, **self.read(SourceDetailsShape)))
+            _described(collecting.change_source(self.actor, source, **self.read(SourceDetailsSerializer)))
         )
 
     @extend_schema(summary="Remove a source", responses={204: None})
@@ -131,22 +136,28 @@ class SourceDetail(Endpoint):
 @extend_schema(tags=["sources"])
 class Relevance(Endpoint):
     @extend_schema(
-        summary="Accept a source, or reject it with a reason", request=RelevanceShape, responses=SourceShape
+        summary="Accept a source, or reject it with a reason",
+        request=RelevanceSerializer,
+        responses=SourceSerializer,
     )
     def post(self, request: Request, public_id: str) -> Response:
         source = access.source(self.actor, public_id)[1]
-        return Response(_described(sources.decide_relevance(self.actor, source, **self.read(RelevanceShape))))
+        return Response(
+            _described(collecting.decide_relevance(self.actor, source, **self.read(RelevanceSerializer)))
+        )
 
 
 @extend_schema(tags=["sources"])
 class MissingPicture(Endpoint):
     @extend_schema(
-        summary="Supply a picture that an import lacked", request=PictureShape, responses=SourceShape
+        summary="Supply a picture that an import lacked",
+        request=PictureSerializer,
+        responses=SourceSerializer,
     )
     def post(self, request: Request, public_id: str) -> Response:
-        mine, source = access.source(self.actor, public_id)
-        mine.require_writer()
-        return Response(_described(supply_picture(self.actor, source, self.read(PictureShape)["image"])))
+        member, source = access.source(self.actor, public_id)
+        member.require_writer()
+        return Response(_described(supply_picture(self.actor, source, self.read(PictureSerializer)["image"])))
 
 
 @extend_schema(tags=["sources"])
@@ -157,7 +168,7 @@ class Picture(Download):
     )
     def get(self, request: Request, sha256: str, size: str) -> FileResponse:
         image = access.image(self.actor, sha256)
-        name = image.storage_name if size == "original" else images.rendition_name(image, size)
+        name = image.storage_name if size == "original" else images.thumbnail_name(image, size)
         response = FileResponse(
             default_storage.open(name), content_type=images.CONTENT_TYPES[name.rpartition(".")[2]]
         )

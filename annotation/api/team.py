@@ -3,13 +3,14 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import mail, team
-from annotation.api.base import Body, Endpoint, LocaleCode, Text
+from annotation.activity import mail
+from annotation.api.base import Endpoint, LocaleCode, PlainSerializer, Text
 from annotation.models import Membership, Role
 from annotation.pages.team import link_url
+from annotation.people import team
 
 
-class MembershipShape(Body):
+class MembershipSerializer(PlainSerializer):
     id = serializers.IntegerField()
     project = serializers.CharField(source="project.slug")
     person = serializers.IntegerField(source="user_id")
@@ -24,7 +25,7 @@ class MembershipShape(Body):
     emailed = serializers.BooleanField(required=False, help_text="Whether that link was also sent by email.")
 
 
-class NewMemberShape(Body):
+class NewMemberSerializer(PlainSerializer):
     username = serializers.CharField()
     name = Text()
     email = Text()
@@ -37,49 +38,57 @@ class NewMemberShape(Body):
     )
 
 
-class StatusShape(Body):
+class StatusSerializer(PlainSerializer):
     status = serializers.ChoiceField(Membership.Status.choices)
 
 
-class LinkShape(Body):
+class LinkSerializer(PlainSerializer):
     link = serializers.URLField()
     emailed = serializers.BooleanField()
 
 
-def _deliver(request: Request, member: Membership, secret: str) -> dict[str, object]:
-    emailed = mail.send_links(member.project, {member.user.username: secret})
+def _deliver(request: Request, membership: Membership, secret: str) -> dict[str, object]:
+    emailed = mail.send_links(membership.project, {membership.user.username: secret})
     return {"link": link_url(request, secret), "emailed": bool(emailed)}
 
 
 @extend_schema(tags=["people"])
 class Members(Endpoint):
-    @extend_schema(summary="List people's roles", responses=MembershipShape(many=True))
+    @extend_schema(summary="List people's roles", responses=MembershipSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        return self.listing_of(team.memberships(self.enter(slug)), MembershipShape)
+        return self.listing_of(team.memberships(self.enter(slug)), MembershipSerializer)
 
     @extend_schema(
-        summary="Add a person, or a role", request=NewMemberShape, responses={201: MembershipShape}
+        summary="Add a person, or a role", request=NewMemberSerializer, responses={201: MembershipSerializer}
     )
     def post(self, request: Request, slug: str) -> Response:
-        mine = self.enter(slug).require(Role.ADMIN)
-        member, secret = team.add_member(self.actor, mine.project, **self.read(NewMemberShape, mine))
-        link = _deliver(request, member, secret) if secret else {}
-        return Response({**MembershipShape(member).data, **link}, 201)
+        member = self.enter(slug).require(Role.ADMIN)
+        membership, secret = team.add_member(
+            self.actor, member.project, **self.read(NewMemberSerializer, member)
+        )
+        link = _deliver(request, membership, secret) if secret else {}
+        return Response({**MembershipSerializer(membership).data, **link}, 201)
 
 
 @extend_schema(tags=["people"])
 class Member(Endpoint):
-    @extend_schema(summary="Suspend or activate a role", request=StatusShape, responses=MembershipShape)
+    @extend_schema(
+        summary="Suspend or activate a role", request=StatusSerializer, responses=MembershipSerializer
+    )
     def patch(self, request: Request, slug: str, pk: int) -> Response:
-        member = team.membership(self.enter(slug), pk)
+        membership = team.membership(self.enter(slug), pk)
         return Response(
-            MembershipShape(team.set_member_status(self.actor, member, **self.read(StatusShape))).data
+            MembershipSerializer(
+                team.set_member_status(self.actor, membership, **self.read(StatusSerializer))
+            ).data
         )
 
 
 @extend_schema(tags=["people"])
 class PasswordLink(Endpoint):
-    @extend_schema(summary="Make a one-time link that sets a password", request=None, responses=LinkShape)
+    @extend_schema(
+        summary="Make a one-time link that sets a password", request=None, responses=LinkSerializer
+    )
     def post(self, request: Request, slug: str, pk: int) -> Response:
-        member = team.membership(self.enter(slug), pk)
-        return Response(_deliver(request, member, team.issue_password_link(self.actor, member)))
+        membership = team.membership(self.enter(slug), pk)
+        return Response(_deliver(request, membership, team.issue_password_link(self.actor, membership)))

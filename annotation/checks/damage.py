@@ -7,7 +7,7 @@ from annotation.checks.fields import Prepared, Text, Version
 from annotation.checks.findings import Finding
 from annotation.checks.languages import short_months
 from annotation.checks.translation import gettext as _
-from annotation.records import ENGLISH
+from annotation.core.records import ENGLISH
 
 _FORMULA_REMAINS = re.compile(
     r"#(?:REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|ERROR!|SPILL!|N/A\b)|_x000[9AD]_"

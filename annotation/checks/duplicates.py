@@ -9,7 +9,7 @@ from rapidfuzz.distance import Indel
 from annotation.checks.findings import Finding
 from annotation.checks.signatures import Print, Signature
 from annotation.checks.translation import gettext as _
-from annotation.kinds import MULTIPLE_CHOICE, Kind
+from annotation.core.kinds import MULTIPLE_CHOICE, Kind
 
 CONFLICT = "conflicting-key"
 DUPLICATE = "duplicate-item"

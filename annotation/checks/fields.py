@@ -6,8 +6,8 @@ from functools import lru_cache
 
 from annotation.checks.rules import Rules
 from annotation.checks.text import fold_tidy, in_one_go, tidy
-from annotation.kinds import Kind
-from annotation.records import ENGLISH, LETTERS, Record, Wording
+from annotation.core.kinds import Kind
+from annotation.core.records import ENGLISH, LETTERS, Record, Wording
 
 FIGURE = re.compile("[0-9፩-፼]")
 HANDFUL = 100

@@ -10,7 +10,7 @@ from annotation.checks.findings import Finding
 from annotation.checks.rules import GlossaryEntry, spellings
 from annotation.checks.text import has_phrase, is_unspaced, weight
 from annotation.checks.translation import gettext as _
-from annotation.records import Record
+from annotation.core.records import Record
 
 # Arabic and Amharic join articles and prepositions to a word, so its edges say little.
 _JOINS_PARTICLES = regex.compile(r"[\p{Arabic}\p{Ethiopic}\p{Hebrew}]")

@@ -12,7 +12,7 @@ from annotation.checks.languages import primary
 from annotation.checks.number_words import is_read_in_sentences, is_scale
 from annotation.checks.numerals import Number, english_number_words, in_figures, in_words
 from annotation.checks.translation import gettext as _
-from annotation.records import ENGLISH
+from annotation.core.records import ENGLISH
 
 _FIGURES = re.compile("[0-9፩-፼]+")
 _SIGNED = re.compile(r"([-−–]?) ?[0-9][0-9., /]*")

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import regex
 
 from annotation.checks.number_words import is_read_in_sentences, is_scale, is_unspaced, lexicon, plain
-from annotation.records import ENGLISH
+from annotation.core.records import ENGLISH
 
 _WRITTEN = re.compile(
     r"(?=[0-9])(?:(?P<grouped>[1-9][0-9]{0,2}(?:(?:,[0-9]{2}){1,3},[0-9]{3}|(?:[., '’٬،][0-9]{3}){1,6}))"

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 from annotation.checks.languages import primary
-from annotation.records import ENGLISH
+from annotation.core.records import ENGLISH
 
 
 class Phrases:

@@ -16,8 +16,8 @@ from annotation.checks import (
 from annotation.checks.fields import Prepared, prepare
 from annotation.checks.findings import Finding
 from annotation.checks.rules import DEFAULT_RULES, Rules
-from annotation.kinds import MULTIPLE_CHOICE, OPEN_PROMPT, Kind
-from annotation.records import Record
+from annotation.core.kinds import MULTIPLE_CHOICE, OPEN_PROMPT, Kind
+from annotation.core.records import Record
 
 Check = Callable[[Prepared], Iterator[Finding]]
 

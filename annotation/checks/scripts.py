@@ -11,7 +11,7 @@ from annotation.checks.findings import Finding
 from annotation.checks.languages import LATIN, letters_of, script_of
 from annotation.checks.text import weight
 from annotation.checks.translation import gettext as _
-from annotation.records import is_english
+from annotation.core.records import is_english
 
 # Acronyms, symbols, units and variables (UNESCO, NaCl, cm, x) belong to no language.
 _WORD = regex.compile(

@@ -14,7 +14,7 @@ from zlib import crc32
 
 from annotation.checks.fields import Version, versions_of
 from annotation.checks.text import skeleton, tidy
-from annotation.records import Record
+from annotation.core.records import Record
 
 _BANDS = 3
 _END = 1500

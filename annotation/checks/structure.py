@@ -6,7 +6,7 @@ from annotation.checks.fields import Prepared, letter
 from annotation.checks.findings import Finding
 from annotation.checks.translation import gettext as _
 from annotation.checks.translation import ngettext
-from annotation.records import is_english
+from annotation.core.records import is_english
 
 FEWEST_OPTIONS = 2
 

@@ -4,7 +4,7 @@ from annotation.files.errors import NoQuestions, Refusal
 from annotation.files.folders import read_paths
 from annotation.files.inspecting import Column, SheetView, inspect_file
 from annotation.files.layout.roles import ROLES, roles_of
-from annotation.files.lint import Item, Report, lint_rows, merge_findings
+from annotation.files.lint import LintedRow, Report, lint_rows, merge_findings
 from annotation.files.lists import Entry, Listing, open_table
 from annotation.files.reading import read_file
 from annotation.files.reports.data import as_json, write_findings
@@ -18,7 +18,7 @@ __all__ = [
     "ROLES",
     "Column",
     "Entry",
-    "Item",
+    "LintedRow",
     "Listing",
     "NoQuestions",
     "ReadOptions",

@@ -17,11 +17,11 @@ from annotation.checks import (
     sign_all,
 )
 from annotation.checks.translation import gettext as _
+from annotation.core.records import LETTERS, Record
 from annotation.files.rows import Row
-from annotation.records import LETTERS, Record
 
 
-class Item(NamedTuple):
+class LintedRow(NamedTuple):
     """`repeats` is the earlier row that this one duplicates, or nearly does."""
 
     row: Row
@@ -31,7 +31,7 @@ class Item(NamedTuple):
 
 @dataclass
 class Report:
-    items: list[Item]
+    items: list[LintedRow]
     notes: list[str] = field(default_factory=list)
     refusals: list[str] = field(default_factory=list)
 
@@ -81,7 +81,7 @@ def lint_rows(rows: Sequence[Row], rules: Rules | None = None, *, notes: Iterabl
         if first:
             findings.append(duplicate_finding(code, _reference(first, row), row.record.kind))
         index.add(mark, row)
-        items.append(Item(row, findings, first))
+        items.append(LintedRow(row, findings, first))
     return Report(items, list(notes))
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from annotation.checks.translation import gettext as _
+from annotation.core.records import ENGLISH, nfc
 from annotation.files import limits
 from annotation.files.errors import Refusal, excerpt
 from annotation.files.formats.opening import Opened, open_file
@@ -16,7 +17,6 @@ from annotation.files.layout.words import name_key, words
 from annotation.files.pictures import Picture
 from annotation.files.rows import ReadOptions
 from annotation.files.tables import Line, Table, filled
-from annotation.records import ENGLISH, nfc
 
 Columns = Mapping[str, Sequence[str]]
 

@@ -5,11 +5,11 @@ from itertools import pairwise
 
 from annotation.checks.findings import Finding
 from annotation.checks.translation import gettext as _
+from annotation.core.records import Record
 from annotation.files.errors import place
 from annotation.files.layout.names import sheet_language
 from annotation.files.layout.sheet import Sheet
 from annotation.files.rows import Row
-from annotation.records import Record
 
 FEWEST_KEYS = 3
 AGREEING_KEYS = 0.8

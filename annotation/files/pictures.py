@@ -7,9 +7,9 @@ from functools import cached_property, partial
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from annotation.core.records import nfc
 from annotation.files import limits
 from annotation.files.errors import Refusal
-from annotation.records import nfc
 
 EXTENSIONS = {".jpg", ".jpeg", ".png", ".webp", ".gif", ".bmp", ".tif", ".tiff", ".heic", ".heif", ".avif"}
 FOLDERS = {"images", "image", "img", "imgs", "pictures", "photos", "figures", "media"}

@@ -7,6 +7,7 @@ from typing import Any
 
 from annotation.checks.findings import Finding
 from annotation.checks.translation import gettext as _
+from annotation.core.kinds import Kind
 from annotation.files.errors import NoQuestions, Refusal, excerpt
 from annotation.files.formats.opening import Opened, open_file
 from annotation.files.layout.detection import detect, detect_roles, find_options_inside
@@ -18,7 +19,6 @@ from annotation.files.layout.sheet import Sheet
 from annotation.files.pairing import pair_sheets
 from annotation.files.rows import Reading, ReadOptions, Row
 from annotation.files.tables import Table
-from annotation.kinds import Kind
 
 
 def read_file(path: Path, options: ReadOptions | None = None, *, name: str = "") -> Reading:

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any, Self
 
 from annotation.checks.findings import Finding
+from annotation.core.kinds import Kind
+from annotation.core.records import Record
 from annotation.files.errors import place
 from annotation.files.pictures import Picture
-from annotation.kinds import Kind
-from annotation.records import Record
 
 
 @dataclass(frozen=True, slots=True)

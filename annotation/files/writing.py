@@ -9,10 +9,10 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from annotation.core.kinds import MULTIPLE_CHOICE, Kind, kind_of
+from annotation.core.records import LETTERS, SOURCE_FIELDS, Record, is_english
 from annotation.files.formats.delimited import escape
 from annotation.files.formats.xlsx_writer import Cell, Worksheet, write_workbook
-from annotation.kinds import MULTIPLE_CHOICE, Kind, kind_of
-from annotation.records import LETTERS, SOURCE_FIELDS, Record, is_english
 
 FORMATS = ("jsonl", "csv", "xlsx")
 SUFFIXES = ("", "_en")

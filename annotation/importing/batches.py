@@ -14,8 +14,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from annotation import access
-from annotation.errors import Conflict
-from annotation.events import record_event
+from annotation.activity.events import record_event
+from annotation.core.errors import Conflict
 from annotation.files import ReadOptions, Refusal, SheetView, inspect_file
 from annotation.importing import uploads
 from annotation.items.states import withdraw_all
@@ -28,20 +28,20 @@ CHECK_JOB, IMPORT_JOB = "check_import", "import"
 UNTOUCHING = ("imported", "imported_as_approved")
 
 
-def visible(mine: access.Standing) -> QuerySet[Batch]:
-    batches = mine.require_writer().project.batches.select_related("job", "created_by", "author", "locale")
-    return (batches if mine.is_admin else batches.filter(created_by=mine.user)).order_by("-pk")
+def visible(member: access.Member) -> QuerySet[Batch]:
+    batches = member.require_writer().project.batches.select_related("job", "created_by", "author", "locale")
+    return (batches if member.is_admin else batches.filter(created_by=member.user)).order_by("-pk")
 
 
-def find(actor: User, pk: int) -> tuple[access.Standing, Batch]:
-    mine = access.standing(actor, get_object_or_404(Batch, pk=pk).project_id)
-    return mine, get_object_or_404(visible(mine) if mine.can_write else Batch.objects.none(), pk=pk)
+def find(actor: User, pk: int) -> tuple[access.Member, Batch]:
+    member = access.get_member(actor, get_object_or_404(Batch, pk=pk).project_id)
+    return member, get_object_or_404(visible(member) if member.can_write else Batch.objects.none(), pk=pk)
 
 
-def possible_authors(mine: access.Standing) -> QuerySet[User]:
-    writers = mine.project.memberships.filter(role__in=[Role.ANNOTATOR, Role.ADMIN])
+def possible_authors(member: access.Member) -> QuerySet[User]:
+    writers = member.project.memberships.filter(role__in=[Role.ANNOTATOR, Role.ADMIN])
     people = User.objects.filter(pk__in=writers.exclude(status=Membership.Status.SUSPENDED).values("user"))
-    return (people if mine.is_admin else people.filter(pk=mine.user.pk)).order_by("username")
+    return (people if member.is_admin else people.filter(pk=member.user.pk)).order_by("username")
 
 
 def lacking_pictures(batch: Batch) -> QuerySet[Source]:
@@ -73,8 +73,8 @@ def sheets(batch: Batch) -> list[SheetView]:
 
 
 def upload_batch(actor: User, project: Project, files: Sequence[UploadedFile], encoding: str = "") -> Batch:
-    mine = access.standing(actor, project.pk).require_writer()
-    locales = mine.writing_locales()
+    member = access.get_member(actor, project.pk).require_writer()
+    locales = member.writing_locales()
     batch = Batch(project=project, created_by=actor, author=actor, files=uploads.store_uploads(files))
     batch.locale = locales[0] if len(locales) == 1 else None
     batch.options = {"encoding": encoding, "strays": uploads.strays(files)}
@@ -90,14 +90,14 @@ def upload_batch(actor: User, project: Project, files: Sequence[UploadedFile], e
 @transaction.atomic
 def adjust_batch(actor: User, batch: Batch, **choices: Any) -> Batch:
     """Set `locale`, `author`, `state` or the reader's options. An earlier check no longer holds."""
-    mine, batch = _lock(actor, batch)
+    member, batch = _lock(actor, batch)
     _require_step(batch, Step.UPLOADED, Step.CHECK)
     for name, value in choices.items():
         if name in ("locale", "author", "state"):
             setattr(batch, name, value)
         else:
             batch.options[name] = value
-    _authorise(mine, batch)
+    _authorise(member, batch)
     _restart(batch, Step.UPLOADED)
     return batch
 
@@ -121,12 +121,12 @@ def check_batch(actor: User, batch: Batch) -> Batch:
 @transaction.atomic
 def confirm_batch(actor: User, batch: Batch) -> Batch:
     """Start the import or, after a failure, carry on from where it stopped."""
-    mine, batch = _lock(actor, batch)
+    member, batch = _lock(actor, batch)
     _require_step(batch, Step.UPLOADED, Step.CHECK, Step.IMPORT)
     resuming = batch.step == Step.IMPORT
     if resuming and not (batch.job and batch.job.state == Job.State.FAILED):
         return batch
-    _authorise(mine, batch)
+    _authorise(member, batch)
     batch.job = enqueue(batch.created_by, batch.project, IMPORT_JOB, batch=batch.pk)
     if resuming:
         batch.save(update_fields=["job"])
@@ -162,9 +162,9 @@ def undo_batch(actor: User, batch: Batch) -> Batch:
     return batch
 
 
-def _lock(actor: User, batch: Batch) -> tuple[access.Standing, Batch]:
-    mine, batch = find(actor, batch.pk)
-    return mine, Batch.objects.select_for_update(no_key=True).get(pk=batch.pk)
+def _lock(actor: User, batch: Batch) -> tuple[access.Member, Batch]:
+    member, batch = find(actor, batch.pk)
+    return member, Batch.objects.select_for_update(no_key=True).get(pk=batch.pk)
 
 
 def _require_step(batch: Batch, *steps: str) -> None:
@@ -174,12 +174,12 @@ def _require_step(batch: Batch, *steps: str) -> None:
         )
 
 
-def _authorise(mine: access.Standing, batch: Batch) -> None:
-    if batch.state == State.APPROVED and not mine.is_admin:
+def _authorise(member: access.Member, batch: Batch) -> None:
+    if batch.state == State.APPROVED and not member.is_admin:
         raise PermissionDenied(_("Only an admin can import questions as approved."))
-    if not possible_authors(mine).filter(pk=batch.author_id).exists():
+    if not possible_authors(member).filter(pk=batch.author_id).exists():
         raise ValidationError({"author": _("Choose an annotator or an admin of this project.")})
-    if isinstance(batch.locale, Locale) and not mine.writing_locales().filter(pk=batch.locale.pk).exists():
+    if isinstance(batch.locale, Locale) and not member.writing_locales().filter(pk=batch.locale.pk).exists():
         raise ValidationError({"locale": _("You do not write for %(locale)s.") % {"locale": batch.locale}})
 
 

@@ -6,10 +6,10 @@ from typing import BinaryIO
 from django.db.models import QuerySet
 
 from annotation.checks import Finding
-from annotation.chunks import in_chunks
-from annotation.files import Item, Report, Row, write_findings
+from annotation.core.records import Record, Wording
+from annotation.files import LintedRow, Report, Row, write_findings
 from annotation.models import Batch, BatchLine
-from annotation.records import Record, Wording
+from annotation.models.chunks import in_chunks
 
 
 def lines(batch: Batch, code: str = "") -> QuerySet[BatchLine]:
@@ -29,7 +29,7 @@ def counts_by_code(batch: Batch) -> list[tuple[Finding, int]]:
 
 def write_workbook(batch: Batch, stream: BinaryIO) -> None:
     items = [
-        Item(
+        LintedRow(
             Row(Record(native=Wording(line.question)), line.file, line.sheet, line.number),
             [Finding(f["code"], f["message"], f["field"]) for f in line.findings],
         )

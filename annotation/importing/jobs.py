@@ -61,7 +61,7 @@ def row_defaults(batch: Batch, row: Row) -> Mapping[str, str]:
 
 @contextmanager
 def _loader(batch: Batch) -> Iterator[Loader]:
-    importer = access.standing(batch.created_by, batch.project_id)
+    importer = access.get_member(batch.created_by, batch.project_id)
     try:
         with uploads.laid_out(batch.files) as folder, ExitStack() as open_files:
             rows: list[Row] = []

@@ -10,13 +10,17 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 
-from annotation import access, mail, projects, sources, team
+from annotation import access
+from annotation.activity import mail
 from annotation.files import Entry, ReadOptions, Refusal, open_table
 from annotation.importing import uploads
 from annotation.jobs.queue import enqueue
 from annotation.jobs.running import Watcher
 from annotation.models import Job, Locale, Project, Role, Source, User
 from annotation.models.projects import PROJECT_ROLES
+from annotation.people import team
+from annotation.projects import configuration
+from annotation.sources import collecting
 
 JOB = "import_list"
 MAX_PEOPLE = 500
@@ -87,7 +91,9 @@ def _add_term(line: Line) -> bool:
         values["note"] = values["note"] or known.note
         if (known.native, known.note) == (values["native"], values["note"]):
             return False
-    projects.save_row(line.actor, line.project, projects.GLOSSARY, {"locale": locale, **values}, known)
+    configuration.save_row(
+        line.actor, line.project, configuration.GLOSSARY, {"locale": locale, **values}, known
+    )
     return True
 
 
@@ -96,9 +102,9 @@ def _add_source(line: Line) -> bool:
     if values["image"] and not picture:
         raise ValidationError(_("The picture “%(name)s” is not among the files.") % {"name": values["image"]})
     details = {name: values[name] for name in ("passage", "url", "licence", "credit")}
-    kind = values["kind"] and (sources.kind_named(values["kind"]) or Source.Kind.OTHER)
+    kind = values["kind"] and (collecting.kind_named(values["kind"]) or Source.Kind.OTHER)
     image = io.BytesIO(picture.read()) if picture else None
-    return sources.ensure_source(line.actor, line.required_locale(), image=image, kind=kind, **details)[1]
+    return collecting.ensure_source(line.actor, line.required_locale(), image=image, kind=kind, **details)[1]
 
 
 KINDS = {

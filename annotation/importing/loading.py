@@ -14,10 +14,10 @@ from annotation.importing.placing import Placer
 from annotation.importing.preparing import Entry, Preparer, apply_defaults
 from annotation.importing.repeats import Repeats
 from annotation.importing.storing import store_entries
-from annotation.items.tags import Vocabulary
 from annotation.jobs.running import Watcher
 from annotation.models import Batch, BatchLine, Locale
-from annotation.projects import lock_project
+from annotation.projects.configuration import lock_project
+from annotation.projects.terms import Vocabulary
 
 CHUNK_ROWS = 500
 MAX_CHUNK_ROWS = 3000
@@ -34,7 +34,7 @@ class Loader:
     blind_user_id: int | None = None
 
     def __post_init__(self) -> None:
-        self.author = access.standing(self.batch.author, self.batch.project_id)
+        self.author = access.get_member(self.batch.author, self.batch.project_id)
         placer = Placer(self.author, self.batch.locale)
         self.locales: list[Locale] = []
         taken: dict[tuple[str, str, str, str], None] = {}

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from django.utils.translation import gettext as _
 
 from annotation import access
-from annotation.countries import country_name
+from annotation.core.countries import country_name
+from annotation.core.records import ENGLISH, Record, Wording, base_language, is_english
 from annotation.files import Refusal, Row
 from annotation.files.errors import place
 from annotation.models import Locale
-from annotation.records import ENGLISH, Record, Wording, base_language, is_english
 
 
 class NoCountry(Refusal):
@@ -27,7 +27,7 @@ def find_locale(locales: list[Locale], country: str, language: str) -> Locale | 
 
 
 class Placer:
-    def __init__(self, author: access.Standing, fixed: Locale | None) -> None:
+    def __init__(self, author: access.Member, fixed: Locale | None) -> None:
         self.author = author
         self.fixed = fixed
         self.locales = list(author.project.locales.all())

@@ -9,12 +9,12 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from annotation.checks import HANDFUL, Finding, Rules, Signature, check_record, sign_all
+from annotation.core.records import Record
 from annotation.files import Refusal, Row, merge_findings
 from annotation.items.checking import rules_for
-from annotation.items.tags import MAX_CODE, Vocabulary
 from annotation.models import Image, Locale, Project
 from annotation.models.projects import AXIS_CODE
-from annotation.records import Record
+from annotation.projects.terms import MAX_CODE, Vocabulary
 
 _AXIS_CODE = re.compile(AXIS_CODE)
 _SCRIPT = re.compile("(javascript|vbscript|data):", re.IGNORECASE)
@@ -110,7 +110,7 @@ class Preparer:
         if not row.record.image:
             return None, []
         # Loaded here, because the picture libraries are slow to start and many files have no pictures.
-        from annotation.images import store_image
+        from annotation.sources.images import store_image
 
         cause = _("It is not among the files.")
         try:

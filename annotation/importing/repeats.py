@@ -7,13 +7,13 @@ from django.utils.translation import gettext as _
 
 from annotation.checks import DuplicateIndex, Finding, duplicate_finding, signature
 from annotation.checks.duplicates import OtherPassage
-from annotation.chunks import in_chunks
+from annotation.core.records import Record
 from annotation.files import Row
 from annotation.importing.preparing import Entry
 from annotation.items.duplicates import keyless
 from annotation.items.records import draft_record, with_drafts
 from annotation.models import Batch, Item, Locale, Phase, State
-from annotation.records import Record
+from annotation.models.chunks import in_chunks
 
 REPEAT = "duplicate-item"
 

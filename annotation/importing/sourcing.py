@@ -7,13 +7,13 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 
+from annotation.core.records import SourceInfo
 from annotation.files.limits import MAX_FIELD_LENGTH
 from annotation.importing.preparing import Entry
-from annotation.inserting import Values, insert_rows
 from annotation.models import Source, User
 from annotation.models.base import ID_PATTERN, new_public_id
-from annotation.records import SourceInfo
-from annotation.sources import DETAILS, content_digest, kind_named
+from annotation.models.bulk_insert import Values, insert_rows
+from annotation.sources.collecting import DETAILS, content_digest, kind_named
 
 Identity = tuple[object, ...]
 Relevance = Source.Relevance

@@ -5,18 +5,18 @@ from django.db.models import OuterRef, Subquery
 from annotation import access
 from annotation.importing.preparing import Entry
 from annotation.importing.sourcing import free_ids, sources_for, take_id
-from annotation.inserting import Values, insert_rows
 from annotation.items.checking import with_reasons
 from annotation.items.drafts import phase_for
 from annotation.items.duplicates import index_items
 from annotation.items.records import draft_fields, rendition_fields
-from annotation.items.tags import Vocabulary
 from annotation.models import Batch, Draft, Event, Item, Rendition, Revision, State
-from annotation.projects import current_guideline_id
+from annotation.models.bulk_insert import Values, insert_rows
+from annotation.projects.configuration import current_guideline_id
+from annotation.projects.terms import Vocabulary
 
 
 def store_entries(
-    batch: Batch, author: access.Standing, vocabulary: Vocabulary, entries: list[Entry]
+    batch: Batch, author: access.Member, vocabulary: Vocabulary, entries: list[Entry]
 ) -> list[int]:
     """The new items' ids. Call inside a transaction. Rows with errors become drafts, whatever was asked."""
     for entry in entries:
@@ -39,7 +39,7 @@ def store_entries(
     return ids
 
 
-def _items(batch: Batch, author: access.Standing, entries: list[Entry]) -> list[Values]:
+def _items(batch: Batch, author: access.Member, entries: list[Entry]) -> list[Values]:
     free = free_ids(Item, (entry.record.id for entry in entries))
     phases = {locale: str(phase_for(author, locale)) for locale in {entry.locale for entry in entries}}
     items = []

@@ -15,7 +15,7 @@ from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import UploadedFile
 from django.utils.translation import gettext as _
 
-from annotation.errors import Conflict
+from annotation.core.errors import Conflict
 from annotation.files.formats.archive import is_litter
 from annotation.files.formats.opening import TABLE_EXTENSIONS
 from annotation.files.pictures import EXTENSIONS, is_picture_name

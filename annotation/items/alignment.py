@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
-from annotation.records import LETTERS, Record
+from annotation.core.records import LETTERS, Record
 
 Alignment = dict[str, Any]
 SUFFIXES = ("", "_en")

@@ -8,12 +8,12 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation import access
 from annotation.checks import Finding
-from annotation.errors import Blocked, Conflict
+from annotation.core.errors import Blocked, Conflict
 from annotation.items.drafts import can_edit
 from annotation.items.sending import recall_item, submit_item, withdraw_item
-from annotation.items.tags import missing_tags
 from annotation.items.translation import send_for_translation
 from annotation.models import Item, User
+from annotation.projects.terms import missing_tags
 
 MAX_ITEMS = 500
 Action = Callable[[User, Item], Item]
@@ -24,7 +24,7 @@ def _once_tagged(send: Action) -> Action:
 
     def checked(actor: User, item: Item) -> Item:
         missing = missing_tags(item)
-        if missing and can_edit(access.standing(actor, item.project_id), item):
+        if missing and can_edit(access.get_member(actor, item.project_id), item):
             message = _("Choose the tag “%(tag)s” before you send.")
             raise Blocked(
                 [Finding("empty-field", message % {"tag": axis.label}, axis.code) for axis in missing]
@@ -54,16 +54,16 @@ class Outcome:
     failed: dict[str, str] = field(default_factory=dict)
 
 
-def apply_to_items(mine: access.Standing, action: str, public_ids: Iterable[str]) -> Outcome:
+def apply_to_items(member: access.Member, action: str, public_ids: Iterable[str]) -> Outcome:
     wanted = list(dict.fromkeys(public_ids))
-    found = access.items(mine.require_writer()).in_bulk(wanted, field_name="public_id")
+    found = access.items(member.require_writer()).in_bulk(wanted, field_name="public_id")
     outcome = Outcome()
     for public_id in wanted:
         if public_id not in found:
             outcome.failed[public_id] = str(_("There is no such question."))
             continue
         try:
-            ACTIONS[action](mine.user, found[public_id])
+            ACTIONS[action](member.user, found[public_id])
         except (Blocked, Conflict, PermissionDenied) as refusal:
             outcome.failed[public_id] = str(refusal)
         else:

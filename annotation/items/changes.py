@@ -7,10 +7,8 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from annotation.files import limits
-from annotation.items.tags import Vocabulary
-from annotation.kinds import KINDS, Kind
-from annotation.records import (
+from annotation.core.kinds import KINDS, Kind
+from annotation.core.records import (
     HUMAN_TRANSLATION,
     LETTERS,
     ORIGINAL,
@@ -20,6 +18,8 @@ from annotation.records import (
     nfc,
     normal_form,
 )
+from annotation.files import limits
+from annotation.projects.terms import Vocabulary
 
 Changes = Mapping[str, Any]
 MAX_NOTE = 4000

@@ -7,11 +7,11 @@ from django.utils.translation import gettext as _
 
 from annotation import access
 from annotation.checks import Finding, GlossaryEntry, Rules, check_record
+from annotation.core.records import Record
 from annotation.files import merge_findings
 from annotation.items import alignment
 from annotation.items.duplicates import duplicate_findings
 from annotation.models import Draft, Item, Locale, Project
-from annotation.records import Record
 
 
 def rules_for(project: Project, locale: Locale) -> Rules:
@@ -19,11 +19,11 @@ def rules_for(project: Project, locale: Locale) -> Rules:
     return Rules(option_count=project.option_count, glossary=glossary)
 
 
-def check_item(mine: access.Standing, item: Item, record: Record) -> list[Finding]:
+def check_item(member: access.Member, item: Item, record: Record) -> list[Finding]:
     from_file = [Finding(f["code"], f["message"], f["field"]) for f in item.draft.file_findings]
     findings = [
-        *merge_findings(from_file, check_record(record, rules_for(mine.project, item.locale))),
-        *duplicate_findings(mine, item, record),
+        *merge_findings(from_file, check_record(record, rules_for(member.project, item.locale))),
+        *duplicate_findings(member, item, record),
         *_needs_a_look(item, record),
         *missing_picture(item),
     ]

@@ -8,9 +8,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotation import access
+from annotation.activity.events import record_event
 from annotation.checks import Finding
-from annotation.errors import Conflict, EditConflict
-from annotation.events import record_event
+from annotation.core.errors import Conflict, EditConflict
+from annotation.core.records import ENGLISH, HUMAN_TRANSLATION, Record
 from annotation.files import limits
 from annotation.items import alignment
 from annotation.items.alignment import Caret
@@ -20,55 +21,54 @@ from annotation.items.duplicates import reindex_item
 from annotation.items.evidence import find_evidence
 from annotation.items.records import draft_record, store_text, text_fields
 from annotation.items.states import lock_item, wrong_state
-from annotation.items.tags import Vocabulary
 from annotation.models import Contribution, Draft, Item, Locale, Phase, Role, Source, State, User
 from annotation.models.base import new_public_id
-from annotation.records import ENGLISH, HUMAN_TRANSLATION, Record
-from annotation.sources import decide_relevance, lock_source, require_in_use
+from annotation.projects.terms import Vocabulary
+from annotation.sources.collecting import decide_relevance, lock_source, require_in_use
 
 EDITABLE = (State.DRAFT, State.IN_TRANSLATION, State.CHANGES_REQUESTED)
 MAX_REASON = 500
 
 
-def phase_for(author: access.Standing, locale: Locale) -> Phase:
+def phase_for(author: access.Member, locale: Locale) -> Phase:
     qualified = author.is_admin or locale.pk in author.locale_ids(Role.ANNOTATOR)
     return Phase.MAIN if qualified else Phase.PILOT
 
 
-def blank_item(mine: access.Standing, locale: Locale, public_id: str = "") -> Item:
+def blank_item(member: access.Member, locale: Locale, public_id: str = "") -> Item:
     """Not stored yet."""
     item = Item(
         public_id=public_id or new_public_id(),
-        project=mine.project,
-        kind=mine.project.kind,
+        project=member.project,
+        kind=member.project.kind,
         locale=locale,
-        author=mine.user,
-        phase=phase_for(mine, locale),
+        author=member.user,
+        phase=phase_for(member, locale),
     )
     item.draft = Draft()
     return item
 
 
-def is_editor(mine: access.Standing, item: Item) -> bool:
+def is_editor(member: access.Member, item: Item) -> bool:
     holder = item.translator_id if item.state == State.IN_TRANSLATION else item.author_id
-    return mine.is_admin or (holder == mine.user.pk and mine.writes_in(item.locale_id))
+    return member.is_admin or (holder == member.user.pk and member.writes_in(item.locale_id))
 
 
-def can_edit(mine: access.Standing, item: Item) -> bool:
-    return item.state in EDITABLE and is_editor(mine, item)
+def can_edit(member: access.Member, item: Item) -> bool:
+    return item.state in EDITABLE and is_editor(member, item)
 
 
-def suffix_to_translate(mine: access.Standing, item: Item) -> str | None:
+def suffix_to_translate(member: access.Member, item: Item) -> str | None:
     """The one side that a translator may write, or None for someone who may edit everything."""
-    if item.state != State.IN_TRANSLATION or not item.revision or mine.is_admin:
+    if item.state != State.IN_TRANSLATION or not item.revision or member.is_admin:
         return None
     return "" if item.revision.renditions.filter(language=ENGLISH).exists() else "_en"
 
 
-def require_editor(mine: access.Standing, item: Item) -> None:
-    if is_editor(mine, item):
+def require_editor(member: access.Member, item: Item) -> None:
+    if is_editor(member, item):
         return
-    if item.author_id == mine.user.pk and item.state == State.IN_TRANSLATION:
+    if item.author_id == member.user.pk and item.state == State.IN_TRANSLATION:
         raise Conflict(_("This question is with the translators. Take it back to edit it."))
     raise PermissionDenied(_("Only the author can change this question."))
 
@@ -78,11 +78,11 @@ def create_item(
     actor: User, locale: Locale, changes: Changes, *, public_id: str = "", caret: Caret | None = None
 ) -> Item:
     """With a `caret` someone is still typing, so half-typed tags are not yet added to the project's terms."""
-    mine = access.require_writer(actor, locale)
-    item = blank_item(mine, locale, public_id)
-    _apply(mine, item, changes, caret)
+    member = access.require_writer(actor, locale)
+    item = blank_item(member, locale, public_id)
+    _apply(member, item, changes, caret)
     item.save()
-    _store(mine, item, typing=caret is not None)
+    _store(member, item, typing=caret is not None)
     record_event(actor, item, "created")
     return item
 
@@ -96,10 +96,10 @@ def save_draft(actor: User, item: Item, changes: Changes, *, version: int | None
 def edit_locked(
     actor: User, item: Item, changes: Changes, *, version: int | None, caret: Caret | None
 ) -> Item:
-    mine = access.standing(actor, item.project_id)
-    require_editor(mine, item)
+    member = access.get_member(actor, item.project_id)
+    require_editor(member, item)
     before, difficulty = _snapshot(item), item.tags.get("difficulty")
-    _apply(mine, item, changes, caret)
+    _apply(member, item, changes, caret)
     if _snapshot(item) == before:
         return item
     if item.state not in EDITABLE:
@@ -110,7 +110,7 @@ def edit_locked(
     if item.tags.get("difficulty") != difficulty:
         item.confirmed_difficulty = ""
     item.save()
-    _store(mine, item, typing=caret is not None)
+    _store(member, item, typing=caret is not None)
     note_contribution(actor, item)
     return item
 
@@ -120,11 +120,11 @@ def note_contribution(actor: User, item: Item) -> None:
         Contribution.objects.get_or_create(item=item, user=actor)
 
 
-def refresh_findings(mine: access.Standing, item: Item, record: Record) -> list[Finding]:
-    findings = check_item(mine, item, record)
+def refresh_findings(member: access.Member, item: Item, record: Record) -> list[Finding]:
+    findings = check_item(member, item, record)
     item.draft.dismissals = standing_dismissals(item.draft, findings)
     parts = {item.translator_id: "translator", item.author_id: "author"}
-    item.draft.findings = with_reasons(findings, item.draft, parts.get(mine.user.pk, "admin"))
+    item.draft.findings = with_reasons(findings, item.draft, parts.get(member.user.pk, "admin"))
     return findings
 
 
@@ -135,10 +135,10 @@ def _snapshot(item: Item) -> tuple[object, ...]:
     return item.tags, content, draft.dismissals, draft.alignment
 
 
-def _apply(mine: access.Standing, item: Item, changes: Changes, caret: Caret | None) -> None:
+def _apply(member: access.Member, item: Item, changes: Changes, caret: Caret | None) -> None:
     draft = item.draft
     old = draft_record(item)
-    translating = suffix_to_translate(mine, item)
+    translating = suffix_to_translate(member, item)
     if translating is not None and not draft.text.get(origin := f"origin{translating}"):
         changes = {**changes, origin: changes.get(origin) or HUMAN_TRANSLATION}
     record = changed_record(old, changes, Vocabulary(item.project_id))
@@ -156,7 +156,7 @@ def _apply(mine: access.Standing, item: Item, changes: Changes, caret: Caret | N
     item.tags = record.tags
     store_text(draft, record)
     if "source" in changes:
-        _set_source(mine, item, changes["source"])
+        _set_source(member, item, changes["source"])
     if {"evidence", "evidence_occurrence"} & changes.keys():
         _set_evidence(item, changes)
     if "dismissals" in changes:
@@ -176,10 +176,10 @@ def _require_translation_only(suffix: str | None, old: Record, new: Record) -> N
         raise PermissionDenied(_("A translator writes only the translation. Tell the author in a comment."))
 
 
-def _set_source(mine: access.Standing, item: Item, source: Source | None) -> None:
+def _set_source(member: access.Member, item: Item, source: Source | None) -> None:
     if source == item.source:
         return
-    if suffix_to_translate(mine, item) is not None:
+    if suffix_to_translate(member, item) is not None:
         raise PermissionDenied(_("Only the author can change the source."))
     if source:
         if source.locale_id != item.locale_id:
@@ -188,7 +188,7 @@ def _set_source(mine: access.Standing, item: Item, source: Source | None) -> Non
         if source.relevance == Source.Relevance.REJECTED:
             raise ValidationError({"source_id": _("This source was rejected as not relevant.")})
         # Writing from a source says that it is relevant.
-        source = decide_relevance(mine.user, source, relevant=True)
+        source = decide_relevance(member.user, source, relevant=True)
     item.source = source
     item.has_image = bool(source and source.has_picture)
     item.draft.evidence, item.draft.evidence_occurrence = "", 1
@@ -210,11 +210,11 @@ def _set_evidence(item: Item, changes: Changes) -> None:
         raise ValidationError({"evidence": _("Evidence must be words of the source's passage.")})
 
 
-def _store(mine: access.Standing, item: Item, *, typing: bool) -> None:
+def _store(member: access.Member, item: Item, *, typing: bool) -> None:
     if not typing:
         Vocabulary(item.project_id).adopt(item.tags, item.locale)
     record = draft_record(item)
-    refresh_findings(mine, item, record)
+    refresh_findings(member, item, record)
     item.draft.item = item
     item.draft.tab = ""
     item.draft.saved_at = timezone.now()

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 from annotation import access
 from annotation.checks import compare, signature
 from annotation.checks.duplicates import OtherPassage
+from annotation.core.records import Record
 from annotation.items.duplicates import keyless
 from annotation.items.records import draft_record, with_drafts
 from annotation.models import Item, Role, User
-from annotation.records import Record
 
 MOST_NAMED = 3
 
@@ -26,33 +26,33 @@ class DuplicateNote(NamedTuple):
     ask: list[User]
 
 
-def duplicate_note(mine: access.Standing, record: Record, finding: Mapping[str, Any]) -> DuplicateNote | None:
+def duplicate_note(member: access.Member, record: Record, finding: Mapping[str, Any]) -> DuplicateNote | None:
     if "other" not in finding:
         return None
-    named = with_drafts(mine.project.items.filter(public_id=finding["other"]))
+    named = with_drafts(member.project.items.filter(public_id=finding["other"]))
     if not (other := named.first()):
         return None
-    can_open = access.items(mine).filter(pk=other.pk).exists()
-    hidden = not can_open and mine.answers_blind
+    can_open = access.items(member).filter(pk=other.pk).exists()
+    hidden = not can_open and member.answers_blind
     code = compare(signature(record), (keyless if hidden else signature)(draft_record(other)))
     hint = code.key_hint if isinstance(code, OtherPassage) else ""
-    return DuplicateNote(other, can_open, hint, [] if can_open else _who_to_ask(mine, other, hidden=hidden))
+    return DuplicateNote(other, can_open, hint, [] if can_open else _who_to_ask(member, other, hidden=hidden))
 
 
-def with_key_hints(mine: access.Standing, item: Item) -> list[dict[str, Any]]:
+def with_key_hints(member: access.Member, item: Item) -> list[dict[str, Any]]:
     record = draft_record(item)
     return [
         {**finding, "message": f"{finding['message']} {note.key_hint}".rstrip()}
-        if (note := duplicate_note(mine, record, finding))
+        if (note := duplicate_note(member, record, finding))
         else finding
         for finding in item.draft.findings
     ]
 
 
-def _who_to_ask(mine: access.Standing, other: Item, *, hidden: bool) -> list[User]:
+def _who_to_ask(member: access.Member, other: Item, *, hidden: bool) -> list[User]:
     """A reviewer is not sent to the author of what they may have to review."""
-    members = mine.project.memberships.filter(status=access.ACTIVE, user__is_active=True).exclude(
-        user=mine.user
+    members = member.project.memberships.filter(status=access.ACTIVE, user__is_active=True).exclude(
+        user=member.user
     )
     authors = members.none() if hidden else members.filter(user=other.author_id)
     overseers = members.filter(role__in=[Role.ANALYST, Role.ADMIN])

@@ -12,10 +12,10 @@ from django.utils.translation import gettext as _
 
 from annotation import access
 from annotation.checks import DuplicateIndex, Finding, Signature, duplicate_finding, signature
-from annotation.inserting import insert_tuples
+from annotation.core.records import Record
 from annotation.items.records import draft_record, with_drafts
 from annotation.models import DuplicateKey, Item, Phase, State
-from annotation.records import Record
+from annotation.models.bulk_insert import insert_tuples
 
 # Templated questions crowd into a few keys. These caps keep a look-up's cost fixed.
 PER_KEY = 20
@@ -49,10 +49,10 @@ def keyless(record: Record) -> Signature:
     return signature(replace(record, answer_index=None))
 
 
-def duplicate_findings(mine: access.Standing, item: Item, record: Record) -> list[Finding]:
+def duplicate_findings(member: access.Member, item: Item, record: Record) -> list[Finding]:
     mark = signature(record)
     index: DuplicateIndex[Item] = DuplicateIndex()
-    for other, other_mark in sorted(_comparable(mine, item, record, mark), key=lambda pair: pair[0].pk):
+    for other, other_mark in sorted(_comparable(member, item, record, mark), key=lambda pair: pair[0].pk):
         index.add(other_mark, other)
     if not (match := index.find(mark)):
         return []
@@ -67,14 +67,14 @@ def duplicate_findings(mine: access.Standing, item: Item, record: Record) -> lis
 
 
 def _comparable(
-    mine: access.Standing, item: Item, record: Record, mark: Signature
+    member: access.Member, item: Item, record: Record, mark: Signature
 ) -> list[tuple[Item, Signature]]:
-    if not mine.answers_blind:
+    if not member.answers_blind:
         return [
             (other, signature(draft_record(other))) for other in _candidates(item, mark, Item.objects.all())
         ]
     # Any hint that depends on a hidden item's key would give it away, one guess at a time.
-    readable = access.items(mine)
+    readable = access.items(member)
     hidden = Item.objects.exclude(Exists(readable.filter(pk=OuterRef("pk"))))
     return [
         *((other, signature(draft_record(other))) for other in _candidates(item, mark, readable)),

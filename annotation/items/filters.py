@@ -14,10 +14,10 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation import access
 from annotation.checks import search_words
-from annotation.items.tags import Vocabulary
 from annotation.models import Item, Phase, State
 from annotation.models.base import ID_PATTERN
 from annotation.models.projects import AXIS_CODE
+from annotation.projects.terms import Vocabulary
 
 ANY = [("", _("Any"))]
 # The upper app that records work fills this in: by filter, the item ids for a username.
@@ -61,12 +61,12 @@ class ItemFilter(forms.Form):
         AXIS_CODE, label=_("Without"), required=False, widget=forms.HiddenInput, max_length=80
     )
 
-    def __init__(self, mine: access.Standing, data: Any) -> None:
+    def __init__(self, member: access.Member, data: Any) -> None:
         super().__init__(data)
-        self.mine = mine
-        self.locales = {locale.code: locale for locale in mine.project.locales.all()}
-        self.vocabulary = Vocabulary(mine.project.pk)
-        reachable = {m.locale_id for m in mine.memberships}
+        self.member = member
+        self.locales = {locale.code: locale for locale in member.project.locales.all()}
+        self.vocabulary = Vocabulary(member.project.pk)
+        reachable = {m.locale_id for m in member.memberships}
         offered = [(code, str(at)) for code, at in self.locales.items() if {None, at.pk} & reachable]
         self.fields["locale"] = forms.ChoiceField(
             label=_("Country"), required=False, choices=[*ANY, *offered]
@@ -80,7 +80,7 @@ class ItemFilter(forms.Form):
     def items(self) -> QuerySet[Item]:
         """Call once the form is valid."""
         chosen = {name: value for name, value in self.cleaned_data.items() if value}
-        items = access.items(self.mine)
+        items = access.items(self.member)
         for name, value in chosen.items():
             items = (
                 _tagged(items, name, value) if name in self.axes else items.filter(self._test(name, value))
@@ -107,12 +107,12 @@ class ItemFilter(forms.Form):
                 return Q(batch__pk=min(int(value), 2**31))
             case "reviewer" | "unpriced":
                 # Who did which work is known only to whoever did it, and to those who oversee it.
-                allowed = value == self.mine.user.username or (
-                    self.mine.is_admin if name == "unpriced" else self.mine.browses_all
+                allowed = value == self.member.user.username or (
+                    self.member.is_admin if name == "unpriced" else self.member.browses_all
                 )
                 return Q(pk__in=WORK_FILTERS[name](value) if allowed else [])
             case "phase":
-                return access.in_phase(self.mine, value)
+                return access.in_phase(self.member, value)
             case "counted":
                 return Q(state__in=ON_THEIR_WAY)
             case "reviewed":

@@ -8,11 +8,13 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotation import access
+from annotation.activity.events import record_event
 from annotation.checks import check_record
-from annotation.defects import Defect
-from annotation.diffs import Change, record_changes
-from annotation.errors import Conflict
-from annotation.events import record_event
+from annotation.core.defects import Defect
+from annotation.core.diffs import Change, record_changes
+from annotation.core.errors import Conflict
+from annotation.core.kinds import KINDS
+from annotation.core.records import Record, normal_form
 from annotation.items import history
 from annotation.items.changes import Changes, changed_record
 from annotation.items.checking import rules_for
@@ -20,10 +22,8 @@ from annotation.items.drafts import require_editor, save_draft
 from annotation.items.records import draft_record, revision_record
 from annotation.items.sending import submit_item
 from annotation.items.states import lock_item
-from annotation.items.tags import Vocabulary
-from annotation.kinds import KINDS
 from annotation.models import Item, Revision, State, User
-from annotation.records import Record, normal_form
+from annotation.projects.terms import Vocabulary
 
 _TEXTS = [*(text.name for kind in KINDS.values() for text in kind.required_texts), "options"]
 # Of every kind, so that a fix to a field which the item lacks is refused and not dropped.
@@ -126,7 +126,7 @@ def _merged_value(old: Any, proposed: list[Any]) -> Any:
 def accept_fix(actor: User, item: Item, validator: str = "") -> Item:
     """Apply every fix on offer, or the one by this username, and send the item for review again."""
     item = lock_item(item.pk)
-    require_editor(access.standing(actor, item.project_id), item)
+    require_editor(access.get_member(actor, item.project_id), item)
     named = [offer for offer in offers(item) if not validator or validator in offer.usernames]
     if not named:
         if "fix_accepted" in item.events.order_by("-pk").values_list("verb", flat=True)[:2]:

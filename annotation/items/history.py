@@ -11,9 +11,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotation import access
-from annotation.defects import Defect
-from annotation.diffs import Change, record_changes
-from annotation.events import record_event
+from annotation.activity.events import record_event
+from annotation.core.defects import Defect
+from annotation.core.diffs import Change, record_changes
 from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.records import revision_record
 from annotation.items.states import lock_item
@@ -78,13 +78,13 @@ class Entry:
     stage: str = ""
 
 
-def history(mine: access.Standing, item: Item) -> list[Entry]:
+def history(member: access.Member, item: Item) -> list[Entry]:
     events = item.events.filter(verb__in=PHRASES).select_related("actor").order_by("pk")
     changes = revision_changes(item)
     return [
         _entry(event, changes.pop(event.data.get("revision"), []))
         for event in [*_borrowed_beginning(item), *events]
-        if not _still_secret(mine, item, event)
+        if not _still_secret(member, item, event)
     ]
 
 
@@ -152,11 +152,11 @@ def _borrowed_beginning(item: Item) -> Iterator[Event]:
             return
 
 
-def _still_secret(mine: access.Standing, item: Item, event: Event) -> bool:
+def _still_secret(member: access.Member, item: Item, event: Event) -> bool:
     """Reviews stay independent: until a round ends, its verdicts are shown only to whoever gave them."""
-    if event.verb == "flagged" and event.actor_id != mine.user.pk:
+    if event.verb == "flagged" and event.actor_id != member.user.pk:
         # A flag is for analysts, so that nobody need fear the author. Admins have the audit log anyway.
-        return not (mine.is_admin or (mine.browses_all and item.author_id != mine.user.pk))
+        return not (member.is_admin or (member.browses_all and item.author_id != member.user.pk))
     in_this_round = item.state == State.IN_REVIEW and event.data.get("round") == item.round
-    unseen = event.verb in ABOUT_GOLD or (in_this_round and event.actor_id != mine.user.pk)
-    return unseen and not mine.browses_all
+    unseen = event.verb in ABOUT_GOLD or (in_this_round and event.actor_id != member.user.pk)
+    return unseen and not member.browses_all

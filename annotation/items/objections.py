@@ -6,8 +6,8 @@ Whoever may approve the item is shown them all, so an approval is what settles t
 from dataclasses import dataclass
 from typing import Any
 
-from annotation.diffs import record_changes
-from annotation.events import record_event
+from annotation.activity.events import record_event
+from annotation.core.diffs import record_changes
 from annotation.items.evidence import same_evidence
 from annotation.items.records import draft_record, revision_record
 from annotation.items.states import move

@@ -6,9 +6,9 @@ from typing import Any
 from django.db.models import QuerySet
 
 from annotation.checks import search_form
+from annotation.core.records import ENGLISH, Record, Side, SourceInfo, Wording
 from annotation.models import Draft, Item, Revision, Source
 from annotation.prepared import Prepared
-from annotation.records import ENGLISH, Record, Side, SourceInfo, Wording
 
 CHUNK = 500
 LISTED = (

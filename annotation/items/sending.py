@@ -6,18 +6,18 @@ from django.utils.translation import gettext as _
 
 from annotation import access
 from annotation.checks import Finding
-from annotation.errors import Blocked, Conflict, EditConflict, Unchanged
+from annotation.core.errors import Blocked, Conflict, EditConflict, Unchanged
+from annotation.core.records import Record
 from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.drafts import EDITABLE, refresh_findings, require_editor
 from annotation.items.evidence import same_evidence
 from annotation.items.objections import open_objections, raise_objection, unanswered_return
 from annotation.items.records import draft_record, rendition_fields, revision_record
-from annotation.items.source_corrections import follow_source
 from annotation.items.states import lock_item, move, wrong_state
-from annotation.items.tags import Vocabulary
 from annotation.models import Item, Phase, Rendition, Revision, Role, State, User
-from annotation.projects import current_guideline_id
-from annotation.records import Record
+from annotation.projects.configuration import current_guideline_id
+from annotation.projects.terms import Vocabulary
+from annotation.sources.corrections import follow_source
 
 
 def lacks_a_language(item: Item, record: Record) -> bool:
@@ -36,11 +36,11 @@ def next_state(item: Item, record: Record) -> State:
 def submit_item(actor: User, item: Item, *, version: int | None = None) -> Item:
     """To review or, with a language still to write, to translation. Repeating it changes nothing."""
     with transaction.atomic():
-        mine = access.standing(actor, item.project_id)
+        member = access.get_member(actor, item.project_id)
         item = lock_item(item.pk)
         if _already_sent(actor, item):
             return item
-        require_editor(mine, item)
+        require_editor(member, item)
         if item.state not in EDITABLE:
             raise wrong_state(item)
         if version is not None and version != item.version:
@@ -50,7 +50,7 @@ def submit_item(actor: User, item: Item, *, version: int | None = None) -> Item:
         state = next_state(item, record)
         if state == State.IN_REVIEW:
             _require_a_change(actor, item)
-        findings = refresh_findings(mine, item, record)
+        findings = refresh_findings(member, item, record)
         if item.state == State.IN_TRANSLATION:
             findings = [*_untranslated(record, unwritten=state == item.state), *findings]
         if not any(finding.is_error for finding in findings):
@@ -87,7 +87,7 @@ def withdraw_item(actor: User, item: Item, reason: str = "") -> Item:
 @transaction.atomic
 def reopen_item(actor: User, item: Item, reason: str, state: str = State.CHANGES_REQUESTED) -> Item:
     """Send an approved item back to its author or to review. No pay is taken back."""
-    access.standing(actor, item.project_id).require(Role.ADMIN, Role.ANALYST)
+    access.get_member(actor, item.project_id).require(Role.ADMIN, Role.ANALYST)
     item = lock_item(item.pk)
     if not reason.strip():
         raise ValidationError({"reason": _("Say why it is reopened: its author will read this.")})
@@ -165,10 +165,10 @@ def _untranslated(record: Record, *, unwritten: bool) -> list[Finding]:
 
 
 def _lock_own(actor: User, item: Item) -> Item:
-    mine = access.standing(actor, item.project_id)
+    member = access.get_member(actor, item.project_id)
     item = lock_item(item.pk)
-    if not (mine.is_admin or (item.author_id == actor.pk and mine.writes_in(item.locale_id))):
+    if not (member.is_admin or (item.author_id == actor.pk and member.writes_in(item.locale_id))):
         raise PermissionDenied(_("Only the author or an admin can do that."))
-    if not mine.is_admin and item.awaits_adjudication:
+    if not member.is_admin and item.awaits_adjudication:
         raise Conflict(_("This question waits for an analyst's decision."))
     return item

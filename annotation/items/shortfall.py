@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from django.db.models import Count
 
 from annotation.items.filters import ON_THEIR_WAY, tag_value
-from annotation.items.tags import Vocabulary
 from annotation.models import Locale, Phase, Term
+from annotation.projects.terms import Vocabulary
 
 
 @dataclass(frozen=True)

@@ -12,10 +12,10 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from annotation import access
+from annotation.core.outages import disk_is_full
 from annotation.jobs.queue import LEASE, due
 from annotation.models import Job
 from annotation.models.jobs import Heartbeat
-from annotation.outages import disk_is_full
 
 PULSE_SECONDS = LEASE.total_seconds() / 4
 FORGET_AFTER = timedelta(days=7)
@@ -101,9 +101,9 @@ def _broker(alive: list[Heartbeat]) -> Broker:
     return Broker.OK if all(beat.reaches_broker for beat in alive) else Broker.UNREACHABLE
 
 
-def whole_jobs(mine: access.Standing) -> QuerySet[Job]:
+def whole_jobs(member: access.Member) -> QuerySet[Job]:
     """A job that is part of another is told of, and retried, through that one."""
-    return access.jobs(mine).exclude(params__has_key="part_of").select_related("project")
+    return access.jobs(member).exclude(params__has_key="part_of").select_related("project")
 
 
 def unmended(jobs: QuerySet[Job]) -> QuerySet[Job]:

@@ -14,14 +14,14 @@ Page = Callable[[Job], str]
 
 
 @dataclass(frozen=True)
-class Kind:
+class JobKind:
     handler: str
     label: StrOrPromise
     page: Page
     retry: str
 
 
-KINDS: dict[str, Kind] = {}
+JOB_KINDS: dict[str, JobKind] = {}
 
 
 def register_job(kind: str, handler: str, label: StrOrPromise, page: Page, *, retry: str = "") -> None:
@@ -29,15 +29,17 @@ def register_job(kind: str, handler: str, label: StrOrPromise, page: Page, *, re
 
     `retry` is a rule `(actor, failed job) -> new job`. Without one, a retry queues the same work again.
     """
-    KINDS[kind] = Kind(handler, label, page, retry)
+    JOB_KINDS[kind] = JobKind(handler, label, page, retry)
 
 
 def job_label(job: Job) -> str:
-    return str(KINDS[job.kind].label) if job.kind in KINDS else job.kind.replace("_", " ").capitalize()
+    return (
+        str(JOB_KINDS[job.kind].label) if job.kind in JOB_KINDS else job.kind.replace("_", " ").capitalize()
+    )
 
 
 def job_page(job: Job) -> str:
     # A job whose subject is missing must still be able to end.
     with suppress(KeyError, ObjectDoesNotExist, NoReverseMatch):
-        return KINDS[job.kind].page(job)
+        return JOB_KINDS[job.kind].page(job)
     return reverse("home", args=[job.project.slug])

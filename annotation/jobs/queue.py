@@ -11,8 +11,8 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from annotation.activity.notices import announce_job
 from annotation.models import Job, Project, User
-from annotation.notices import announce_job
 
 MAX_ATTEMPTS = 3
 LEASE = timedelta(seconds=settings.JOB_LEASE_SECONDS)

@@ -8,9 +8,9 @@ from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
 from annotation import access
-from annotation.errors import Conflict
-from annotation.events import record_event
-from annotation.jobs.kinds import KINDS
+from annotation.activity.events import record_event
+from annotation.core.errors import Conflict
+from annotation.jobs.kinds import JOB_KINDS
 from annotation.jobs.queue import enqueue
 from annotation.models import Job, User
 
@@ -28,7 +28,7 @@ def retry_job(actor: User, job: Job) -> Job:
         raise Conflict(_("Only a job that has failed can be retried."))
     if "part_of" in job.params:
         raise Conflict(_("This is a part of job %(id)d. Retry that one.") % {"id": job.params["part_of"]})
-    kind = KINDS.get(job.kind)
+    kind = JOB_KINDS.get(job.kind)
     again: Job | None = (import_string(kind.retry) if kind and kind.retry else _repeat)(actor, job)
     if not again or again == job:
         raise _overtaken()

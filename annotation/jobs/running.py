@@ -16,12 +16,12 @@ from django.utils import timezone
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
-from annotation.errors import Conflict
-from annotation.jobs.kinds import KINDS
+from annotation.activity.notices import announce_job
+from annotation.core.errors import Conflict
+from annotation.core.outages import DATABASE_DOWN, database_said, describe_outage, means_full_disk
+from annotation.jobs.kinds import JOB_KINDS
 from annotation.jobs.queue import LEASE, MAX_ATTEMPTS, due, requeue_lapsed
 from annotation.models import Job
-from annotation.notices import announce_job
-from annotation.outages import DATABASE_DOWN, database_said, describe_outage, means_full_disk
 
 REPORT_SECONDS = 0.3
 # Long enough for a stopping worker to be gone before another takes its job.
@@ -148,9 +148,9 @@ def _postpone(attempt: Attempt, seconds: float) -> None:
 
 
 def _handle(attempt: Attempt) -> dict[str, Any]:
-    if attempt.job.kind not in KINDS:
+    if attempt.job.kind not in JOB_KINDS:
         raise JobError(_("The worker does not know this kind of job. It may be of an older version."))
-    return import_string(KINDS[attempt.job.kind].handler)(attempt)
+    return import_string(JOB_KINDS[attempt.job.kind].handler)(attempt)
 
 
 def _outcome(attempt: Attempt) -> dict[str, Any]:

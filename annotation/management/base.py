@@ -11,11 +11,11 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.management import BaseCommand, CommandError
 from django.db import OperationalError
 
-from annotation.errors import Conflict
+from annotation.core.errors import Conflict
 from annotation.files import Refusal
 from annotation.jobs.running import Watcher
+from annotation.management.migrating import require_current_database
 from annotation.models import Project, User
-from annotation.schema import require_current_database
 
 
 def unusable(cause: str) -> CommandError:

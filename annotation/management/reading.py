@@ -6,9 +6,9 @@ from typing import Any
 
 from django.core.management import CommandError
 
+from annotation.core.kinds import Kind
 from annotation.files import ReadOptions
 from annotation.files.layout.names import language_code
-from annotation.kinds import Kind
 
 
 def add_reading_arguments(parser: ArgumentParser, nargs: str = "+") -> None:

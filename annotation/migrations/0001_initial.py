@@ -7,7 +7,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import annotation.countries
+import annotation.core.countries
 import annotation.models.base
 
 
@@ -151,7 +151,7 @@ class Migration(migrations.Migration):
                     models.CharField(
                         help_text="IN for India.",
                         max_length=2,
-                        validators=[annotation.countries.validate_country],
+                        validators=[annotation.core.countries.validate_country],
                         verbose_name="country code",
                     ),
                 ),
@@ -160,7 +160,7 @@ class Migration(migrations.Migration):
                     models.CharField(
                         help_text="hi for Hindi.",
                         max_length=20,
-                        validators=[annotation.countries.validate_language],
+                        validators=[annotation.core.countries.validate_language],
                         verbose_name="language code",
                     ),
                 ),

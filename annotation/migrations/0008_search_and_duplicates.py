@@ -9,10 +9,10 @@ from django.db import migrations, models
 from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 from annotation.checks import search_form, sign_all
-from annotation.countries import writing_direction
+from annotation.core.countries import writing_direction
+from annotation.core.kinds import KINDS
+from annotation.core.records import Record, SourceInfo, Wording
 from annotation.items.duplicates import local_keys
-from annotation.kinds import KINDS
-from annotation.records import Record, SourceInfo, Wording
 
 CHUNK = 200
 

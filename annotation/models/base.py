@@ -5,7 +5,7 @@ from typing import Any, NoReturn, Self
 
 from django.db import models
 
-from annotation.records import nfc
+from annotation.core.records import nfc
 
 # No vowels and no look-alikes, so an id spells no word and can be read aloud.
 ID_ALPHABET = "23456789bcdfghjkmnpqrstvwxz"

@@ -4,7 +4,7 @@ from django.utils import timezone
 from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
-from annotation.kinds import KINDS, MULTIPLE_CHOICE, Kind
+from annotation.core.kinds import KINDS, MULTIPLE_CHOICE, Kind
 from annotation.models.base import InsertOnly, new_public_id
 from annotation.models.people import User
 from annotation.models.projects import Guideline, Locale, Project

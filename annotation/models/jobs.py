@@ -5,9 +5,9 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from annotation.core.outages import DISK_FULL, disk_is_full
 from annotation.models.people import User
 from annotation.models.projects import Project
-from annotation.outages import DISK_FULL, disk_is_full
 
 
 class Job(models.Model):

@@ -5,11 +5,11 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from annotation import countries
-from annotation.kinds import KINDS, MULTIPLE_CHOICE, Kind
+from annotation.core import countries
+from annotation.core.kinds import KINDS, MULTIPLE_CHOICE, Kind
+from annotation.core.records import is_english
 from annotation.models.base import InsertOnly
 from annotation.models.people import User
-from annotation.records import is_english
 
 MAX_OPTIONS = 10
 KIND_CHOICES = [(code, _(kind.label)) for code, kind in KINDS.items()]

@@ -9,12 +9,12 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from annotation import accounts, second_step
 from annotation.models import User
 from annotation.pages.frame import Request, errors_on, page, posted, show
 from annotation.pages.problems import problem
 from annotation.pages.settings import model_form
 from annotation.pages.signing_in import PasswordField, admit, refusals_on, renew, slowed
+from annotation.people import accounts, second_step
 
 
 class PasswordForm(forms.Form):

@@ -15,10 +15,10 @@ from django.utils.text import Truncator
 from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
 
+from annotation.core.kinds import Kind
+from annotation.core.records import LETTERS, Record
 from annotation.items.evidence import find_evidence
-from annotation.kinds import Kind
 from annotation.models import Draft, Image, Item, Locale, Revision
-from annotation.records import LETTERS, Record
 
 register = template.Library()
 CLIP = 200

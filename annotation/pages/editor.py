@@ -15,8 +15,9 @@ from django.utils.translation import gettext as _
 
 from annotation import access
 from annotation.checks import GlossaryEntry, glossary_hits
-from annotation.diffs import Change, diff
-from annotation.errors import Blocked, EditConflict, Unchanged
+from annotation.core.diffs import Change, diff
+from annotation.core.errors import Blocked, EditConflict, Unchanged
+from annotation.core.records import LETTERS, ORIGINAL, Record
 from annotation.items import alignment, history
 from annotation.items.autosave import autosave
 from annotation.items.changes import Changes, changed_record
@@ -25,13 +26,12 @@ from annotation.items.drafts import blank_item, can_edit, suffix_to_translate
 from annotation.items.records import draft_record
 from annotation.items.sending import next_state, submit_item
 from annotation.items.shortfall import shortfall
-from annotation.items.tags import Vocabulary, missing_tags
 from annotation.models import Item, Source, State
 from annotation.models.base import new_public_id
 from annotation.pages import editor_form
 from annotation.pages.frame import Request, page, show
 from annotation.pages.problems import wants_json
-from annotation.records import LETTERS, ORIGINAL, Record
+from annotation.projects.terms import Vocabulary, missing_tags
 
 SOURCES_OFFERED = 25
 SENDING = ("send", "send_another")
@@ -54,10 +54,10 @@ class Result:
 @page("GET")
 def write(request: Request, slug: str) -> HttpResponse:
     """Give the new question its id now, so that a reload or a repeated save finds the same one."""
-    mine = access.enter(request.user, slug).require_writer()
-    locales = mine.writing_locales()
+    member = access.enter(request.user, slug).require_writer()
+    locales = member.writing_locales()
     if not {"source", "locale"} & request.GET.keys() and len(locales) != 1:
-        return show(request, mine, "editor/choose_country.html", locales=locales)
+        return show(request, member, "editor/choose_country.html", locales=locales)
     return redirect(
         f"{reverse('editor', args=[slug, new_public_id()])}?{request.GET.urlencode()}".rstrip("?")
     )
@@ -68,65 +68,67 @@ def editor(request: Request, slug: str, public_id: str) -> HttpResponse:
     # The script takes its token from the cookie, so an open tab would pass for whoever signed in next.
     if request.POST.get("writer", request.user.pseudonym) != request.user.pseudonym:
         return JsonResponse({"detail": _("Someone else is signed in on this device.")}, status=401)
-    mine = access.enter(request.user, slug).require_writer()
-    item = _stored_or_blank(request, mine, public_id)
+    member = access.enter(request.user, slug).require_writer()
+    item = _stored_or_blank(request, member, public_id)
     if request.method != "POST":
-        if item.pk and not can_edit(mine, item):
-            return show(request, mine, "editor/closed.html", item=item)
+        if item.pk and not can_edit(member, item):
+            return show(request, member, "editor/closed.html", item=item)
         access.note_reveals(request.user, [item])
-        return _page(request, mine, Result(item), editor_form.stored_values(item))
-    result = _post(request, mine, item)
+        return _page(request, member, Result(item), editor_form.stored_values(item))
+    result = _post(request, member, item)
     if wants_json(request):
-        return JsonResponse(_reply(mine, result), status=result.status)
+        return JsonResponse(_reply(member, result), status=result.status)
     if result.status == 200:
         return redirect(result.go_to or request.path)
-    return _page(request, mine, result, {name: str(request.POST[name]) for name in request.POST})
+    return _page(request, member, result, {name: str(request.POST[name]) for name in request.POST})
 
 
-def _stored_or_blank(request: Request, mine: access.Standing, public_id: str) -> Item:
-    if stored := access.items(mine).filter(public_id=public_id).first():
-        stored.project = mine.project
+def _stored_or_blank(request: Request, member: access.Member, public_id: str) -> Item:
+    if stored := access.items(member).filter(public_id=public_id).first():
+        stored.project = member.project
         return stored
     if Item.objects.filter(public_id=public_id).exists():
         raise Http404
     asked = request.GET
-    source = get_object_or_404(access.sources(mine), public_id=asked["source"]) if "source" in asked else None
-    locales = mine.writing_locales()
+    source = (
+        get_object_or_404(access.sources(member), public_id=asked["source"]) if "source" in asked else None
+    )
+    locales = member.writing_locales()
     if source:
         locales = locales.filter(pk=source.locale_id)
     elif code := asked.get("locale"):
         locales = locales.filter(country=code[:2], language=code[3:])
-    item = blank_item(mine, get_object_or_404(locales[:1]), public_id)
+    item = blank_item(member, get_object_or_404(locales[:1]), public_id)
     item.version = 0
     # A colleague may have corrected the source, or set it aside, since this page was opened.
     source = source and source.latest_version()
     item.source = source if source and source.relevance != Source.Relevance.REJECTED else None
-    if model := access.items(mine).filter(public_id=asked.get("like", "")).first():
+    if model := access.items(member).filter(public_id=asked.get("like", "")).first():
         item.tags = model.tags
     return item
 
 
-def _post(request: Request, mine: access.Standing, item: Item) -> Result:
+def _post(request: Request, member: access.Member, item: Item) -> Result:
     result = Result(item)
     action = request.POST.get("action")
     try:
-        changes = editor_form.read_changes(request.POST, item, suffix_to_translate(mine, item))
+        changes = editor_form.read_changes(request.POST, item, suffix_to_translate(member, item))
         if action == "attach":
-            chosen = access.sources(mine).filter(
+            chosen = access.sources(member).filter(
                 public_id=request.POST.get("new_source", "").replace("\0", "")
             )
             changes |= {"source": chosen.first(), "evidence": ""}
             result.go_to = request.path
         elif action == "add_source":
-            result.go_to = f"{reverse('new_source', args=[mine.project.slug])}?draft={item.public_id}"
+            result.go_to = f"{reverse('new_source', args=[member.project.slug])}?draft={item.public_id}"
         elif action in REMOVING:
             changes |= editor_form.removal(item, REMOVING[action])
             result.go_to = request.path
-        if not (action in SENDING and _sent_as_it_is(mine, item, changes)):
+        if not (action in SENDING and _sent_as_it_is(member, item, changes)):
             result.item = autosave(request.user, item, changes, editor_form.read_stamp(request.POST))
         result.saved = True
         if action in SENDING:
-            _send(request, mine, result, another=action == "send_another")
+            _send(request, member, result, another=action == "send_another")
     except ValidationError as error:
         result.status, result.go_to = 400, ""
         result.errors = {name: " ".join(texts) for name, texts in error.message_dict.items()}
@@ -146,26 +148,26 @@ def _post(request: Request, mine: access.Standing, item: Item) -> Result:
     return result
 
 
-def _sent_as_it_is(mine: access.Standing, item: Item, changes: Changes) -> bool:
+def _sent_as_it_is(member: access.Member, item: Item, changes: Changes) -> bool:
     """A request whose reply was lost comes again, when the item is no longer open to its sender."""
-    if can_edit(mine, item):
+    if can_edit(member, item):
         return False
     record = draft_record(item)
     return changed_record(record, changes, Vocabulary(item.project_id)) == record
 
 
-def _send(request: Request, mine: access.Standing, result: Result, *, another: bool) -> None:
+def _send(request: Request, member: access.Member, result: Result, *, another: bool) -> None:
     item = result.item
     if missing := missing_tags(item):
         raise ValidationError({axis.code: _("Choose one before you send.") for axis in missing})
     item = result.item = submit_item(request.user, item, version=item.version)
     queued = item.state == State.IN_TRANSLATION
     messages.success(request, _("Sent for translation.") if queued else _("Sent for review."))
-    result.go_to = reverse("home", args=[mine.project.slug])
+    result.go_to = reverse("home", args=[member.project.slug])
     if another:
         place = {"source": item.source.public_id} if item.source else {"locale": item.locale.code}
         query = urlencode({**place, "like": item.public_id})
-        result.go_to = f"{reverse('editor', args=[mine.project.slug, new_public_id()])}?{query}"
+        result.go_to = f"{reverse('editor', args=[member.project.slug, new_public_id()])}?{query}"
 
 
 def _live_parts(item: Item, findings: list[dict[str, Any]], errors: dict[str, str]) -> dict[str, Any]:
@@ -201,13 +203,13 @@ def _unfinished_side(item: Item, record: Record) -> dict[str, str] | None:
     return {"suffix": suffix, "language": _("English") if suffix else item.locale.language_name}
 
 
-def _reply(mine: access.Standing, result: Result) -> dict[str, Any]:
+def _reply(member: access.Member, result: Result) -> dict[str, Any]:
     item = result.item
     if result.status == 409:
         return {"version": item.version, "theirs": editor_form.stored_values(item)}
     parts = _live_parts(item, item.draft.findings, result.errors)
     slots = {
-        name: render_to_string("editor/notes.html", {**parts, "mine": mine, "here": notes})
+        name: render_to_string("editor/notes.html", {**parts, "member": member, "here": notes})
         for name, notes in parts["notes"].items()
     }
     slots |= {name: render_to_string(f"editor/{name}.html", parts) for name in ("glossary", "unfinished")}
@@ -220,8 +222,8 @@ def _reply(mine: access.Standing, result: Result) -> dict[str, Any]:
     }
 
 
-def _sources_on_offer(mine: access.Standing, item: Item) -> QuerySet[Source]:
-    usable = access.sources(mine).filter(locale=item.locale).exclude(relevance=Source.Relevance.REJECTED)
+def _sources_on_offer(member: access.Member, item: Item) -> QuerySet[Source]:
+    usable = access.sources(member).filter(locale=item.locale).exclude(relevance=Source.Relevance.REJECTED)
     return usable.exclude(pk=item.source_id or 0).order_by("-pk")[:SOURCES_OFFERED]
 
 
@@ -232,19 +234,19 @@ def _first_side(item: Item) -> str:
     return "english" if item.draft.text.get("origin_en") == ORIGINAL else "native"
 
 
-def _page(request: Request, mine: access.Standing, result: Result, values: dict[str, str]) -> HttpResponse:
+def _page(request: Request, member: access.Member, result: Result, values: dict[str, str]) -> HttpResponse:
     item = result.item
     findings = item.draft.findings
     if item.pk and request.method != "POST":
-        findings = with_reasons(check_item(mine, item, draft_record(item)), item.draft)
+        findings = with_reasons(check_item(member, item, draft_record(item)), item.draft)
     vocabulary = Vocabulary(item.project_id)
     response = show(
         request,
-        mine,
+        member,
         "editor/editor.html",
         values=values,
-        translating=suffix_to_translate(mine, item),
-        sources=_sources_on_offer(mine, item),
+        translating=suffix_to_translate(member, item),
+        sources=_sources_on_offer(member, item),
         modules=MODULES,
         first=_first_side(item),
         # Once a translator has done the second language, there is nothing to correct.

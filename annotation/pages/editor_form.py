@@ -8,11 +8,18 @@ from django.core.exceptions import ValidationError
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
+from annotation.core.records import (
+    ENGLISH,
+    HUMAN_TRANSLATION,
+    LETTERS,
+    MACHINE_TRANSLATION,
+    ORIGINAL,
+    normal_form,
+)
 from annotation.items.autosave import Stamp
 from annotation.items.records import draft_record
-from annotation.items.tags import Vocabulary
 from annotation.models import Axis, Item, Term
-from annotation.records import ENGLISH, HUMAN_TRANSLATION, LETTERS, MACHINE_TRANSLATION, ORIGINAL, normal_form
+from annotation.projects.terms import Vocabulary
 
 SUFFIXES = ("", "_en")
 Values = dict[str, str]

@@ -7,8 +7,8 @@ from django.db.models import QuerySet
 from django.forms.renderers import TemplatesSetting
 from django.utils.translation import gettext_lazy as _
 
+from annotation.core.records import normal_form
 from annotation.models import Locale
-from annotation.records import normal_form
 
 PICTURE_TYPES = "image/jpeg,image/png,image/webp,image/heic,image/heif,.heic,.heif"
 

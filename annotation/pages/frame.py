@@ -19,10 +19,10 @@ from django.views.decorators.http import require_http_methods
 from django_htmx.middleware import HtmxDetails
 
 from annotation import access
-from annotation.errors import Blocked, Conflict
+from annotation.core.errors import Blocked, Conflict
+from annotation.core.outages import Outage, describe_outage
 from annotation.files import Refusal
 from annotation.models import User
-from annotation.outages import Outage, describe_outage
 
 logger = logging.getLogger(__name__)
 P = ParamSpec("P")
@@ -48,12 +48,12 @@ def page(*methods: str) -> Callable[[View[P]], Callable[..., HttpResponseBase]]:
     return decorate
 
 
-def show(request: HttpRequest, mine: access.Standing | None, template: str, **context: Any) -> HttpResponse:
+def show(request: HttpRequest, member: access.Member | None, template: str, **context: Any) -> HttpResponse:
     """A form with errors makes it a 400."""
     failed = any(
         isinstance(value, BaseForm) and value.is_bound and value.errors for value in context.values()
     )
-    context |= {"mine": mine, "project": mine and mine.project}
+    context |= {"member": member, "project": member and member.project}
     return render(request, template, context, status=400 if failed else 200)
 
 

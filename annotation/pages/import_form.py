@@ -51,23 +51,23 @@ class MappingForm(forms.Form):
     )
     GENERAL = ("locale", "state", "author", "language", "key_base")
 
-    def __init__(self, data: Any, mine: access.Standing, batch: Batch, sheets: list[SheetView]) -> None:
+    def __init__(self, data: Any, member: access.Member, batch: Batch, sheets: list[SheetView]) -> None:
         super().__init__(
             data,
             initial={"locale": batch.locale, "state": batch.state, "author": batch.author, **batch.options},
         )
-        self.batch, self.views, self.kind = batch, sheets, mine.project.item_kind
+        self.batch, self.views, self.kind = batch, sheets, member.project.item_kind
         if not self.kind.has_key:
             del self.fields["key_base"]
-        offer_locales(self, mine.writing_locales())
+        offer_locales(self, member.writing_locales())
         self.fields["state"].choices = [  # type: ignore[attr-defined]
             (state, label)
             for state, label in STATE_LABELS.items()
-            if mine.is_admin or state != State.APPROVED
+            if member.is_admin or state != State.APPROVED
         ]
-        self.fields["author"].queryset = batches.possible_authors(mine)  # type: ignore[attr-defined]
-        self.countries = {locale.country: locale.country_name for locale in mine.writing_locales()}
-        self.axes = dict(mine.project.axes.values_list("code", "label"))
+        self.fields["author"].queryset = batches.possible_authors(member)  # type: ignore[attr-defined]
+        self.countries = {locale.country: locale.country_name for locale in member.writing_locales()}
+        self.axes = dict(member.project.axes.values_list("code", "label"))
         self.tag_axes = {code: label for code, label in self.axes.items() if code in DEFAULT_TAGS}
         for place, view in enumerate(sheets):
             self._add_sheet(f"s{place}", view)

@@ -9,11 +9,11 @@ from django.utils.translation import gettext_lazy as _
 from annotation import access
 from annotation.files import limits
 from annotation.importing import batches, findings
-from annotation.items.missing_pictures import supply_by_name
 from annotation.models import Batch
 from annotation.pages.forms import PICTURE_TYPES, ManyFiles, ManyFilesInput
 from annotation.pages.frame import Request, errors_on, page, paginate, posted, show
 from annotation.pages.import_form import MappingForm
+from annotation.sources.missing_pictures import supply_by_name
 
 STEPS = {"check": batches.check_batch, "confirm": batches.confirm_batch, "adjust": batches.adjust_batch}
 
@@ -44,22 +44,22 @@ class PicturesForm(forms.Form):
 
 @page("GET", "POST")
 def upload(request: Request, slug: str) -> HttpResponse:
-    mine = access.enter(request.user, slug).require_writer()
+    member = access.enter(request.user, slug).require_writer()
     form = UploadForm(posted(request), request.FILES or None)
     if form.is_valid():
         with errors_on(form):
             files, encoding = form.cleaned_data["uploads"], form.cleaned_data["encoding"]
-            return redirect("import", batches.upload_batch(request.user, mine.project, files, encoding).pk)
+            return redirect("import", batches.upload_batch(request.user, member.project, files, encoding).pk)
     return show(
-        request, mine, "imports/upload.html", form=form, rows=paginate(request, batches.visible(mine))
+        request, member, "imports/upload.html", form=form, rows=paginate(request, batches.visible(member))
     )
 
 
 @page("GET", "POST")
 def batch_page(request: Request, pk: int) -> HttpResponse:
-    mine, batch = batches.find(request.user, pk)
+    member, batch = batches.find(request.user, pk)
     if batch.step == Batch.Step.UPLOADED:
-        return _mapping_page(request, mine, batch)
+        return _mapping_page(request, member, batch)
     action = request.POST.get("action", "")
     if action in STEPS:
         STEPS[action](request.user, batch)
@@ -78,7 +78,7 @@ def batch_page(request: Request, pk: int) -> HttpResponse:
         return redirect("import", pk)
     return show(
         request,
-        mine,
+        member,
         "imports/findings.html",
         batch=batch,
         undo=undo,
@@ -89,8 +89,8 @@ def batch_page(request: Request, pk: int) -> HttpResponse:
     )
 
 
-def _mapping_page(request: Request, mine: access.Standing, batch: Batch) -> HttpResponse:
-    form = MappingForm(posted(request), mine, batch, batches.sheets(batch))
+def _mapping_page(request: Request, member: access.Member, batch: Batch) -> HttpResponse:
+    form = MappingForm(posted(request), member, batch, batches.sheets(batch))
     if form.is_valid():
         with errors_on(form):
             batch = batches.adjust_batch(request.user, batch, **form.choices())
@@ -101,7 +101,7 @@ def _mapping_page(request: Request, mine: access.Standing, batch: Batch) -> Http
             return redirect("import", batch.pk)
     return show(
         request,
-        mine,
+        member,
         "imports/mapping.html",
         batch=batch,
         form=form,

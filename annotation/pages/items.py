@@ -17,10 +17,10 @@ from annotation.items.drafts import can_edit
 from annotation.items.filters import ItemFilter
 from annotation.items.records import confirmed, draft_record, listed, listed_by_id, revision_record
 from annotation.items.sending import MAX_NOTE
-from annotation.items.tags import Vocabulary
 from annotation.models import Item, Phase, State
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, paginate, paginate_search, show
+from annotation.projects.terms import Vocabulary
 
 PLAIN_ACTIONS = {**bulk.ACTIONS, "give_back": translation.give_back_translation}
 
@@ -39,36 +39,38 @@ class ReopenForm(forms.Form):
 
 @page("GET", "POST")
 def item_list(request: Request, slug: str) -> HttpResponse:
-    mine = access.enter(request.user, slug)
+    member = access.enter(request.user, slug)
     if request.method == "POST":
-        _apply_in_bulk(request, mine)
+        _apply_in_bulk(request, member)
         return redirect(request.get_full_path())
-    form = ItemFilter(mine, request.GET)
+    form = ItemFilter(member, request.GET)
     found = listed(form.items() if form.is_valid() else Item.objects.none())
     searched = form.cleaned_data.get("q")
     rows = paginate_search(request, found, listed_by_id) if searched else paginate(request, found)
     return show(
         request,
-        mine,
+        member,
         "items/list.html",
         form=form,
         rows=rows,
         narrowed=_chips(form),
         actions=bulk.LABELS,
-        sealed=access.sealed_from(mine).count(),
+        sealed=access.sealed_from(member).count(),
     )
 
 
 @page("GET", "POST")
 def item_page(request: Request, public_id: str) -> HttpResponse:
-    mine, item = access.item(request.user, public_id)
+    member, item = access.item(request.user, public_id)
     action = request.POST.get("action", "")
     comment = CommentForm(request.POST if action == "comment" else None)
     reopen = ReopenForm(request.POST if action == "reopen" else None)
     if action in PLAIN_ACTIONS:
         item = PLAIN_ACTIONS[action](request.user, item)
         return (
-            redirect("editor", mine.project.slug, public_id) if action == "recall" else redirect(request.path)
+            redirect("editor", member.project.slug, public_id)
+            if action == "recall"
+            else redirect(request.path)
         )
     if comment.is_valid():
         with errors_on(comment):
@@ -79,13 +81,13 @@ def item_page(request: Request, public_id: str) -> HttpResponse:
             sending.reopen_item(request.user, item, **reopen.cleaned_data)
             return redirect(request.path)
     access.note_reveals(request.user, [item])
-    return show(request, mine, "items/detail.html", comment=comment, reopen=reopen, **_about(mine, item))
+    return show(request, member, "items/detail.html", comment=comment, reopen=reopen, **_about(member, item))
 
 
 @page("POST")
 def take_translation(request: Request, slug: str) -> HttpResponse:
-    mine = access.enter(request.user, slug)
-    if item := translation.take_translation(request.user, mine.project.pk):
+    member = access.enter(request.user, slug)
+    if item := translation.take_translation(request.user, member.project.pk):
         return redirect("editor", slug, item.public_id)
     messages.info(request, _("Nothing waits for translation just now."))
     return redirect(reverse("home", args=[slug]))
@@ -105,35 +107,36 @@ def _chips(form: ItemFilter) -> list[tuple[Any, str, str]]:
     ]
 
 
-def _about(mine: access.Standing, item: Item) -> dict[str, Any]:
+def _about(member: access.Member, item: Item) -> dict[str, Any]:
     record = confirmed(item, draft_record(item))
-    owner = mine.is_admin or (item.author_id == mine.user.pk and mine.writes_in(item.locale_id))
-    owner = owner and (mine.is_admin or not item.awaits_adjudication)
+    owner = member.is_admin or (item.author_id == member.user.pk and member.writes_in(item.locale_id))
+    owner = owner and (member.is_admin or not item.awaits_adjudication)
     settled = item.state in (State.APPROVED, State.REJECTED)
-    queueable = item.state == State.IN_REVIEW or (item.state == State.APPROVED and mine.is_admin)
+    queueable = item.state == State.IN_REVIEW or (item.state == State.APPROVED and member.is_admin)
     return {
         "item": item,
         "record": record,
         "tags": Vocabulary(item.project_id).labelled(record.tags),
         "unsent": bool(item.revision and revision_record(item, item.revision) != draft_record(item)),
-        "history": history.history(mine, item),
+        "history": history.history(member, item),
         "feedback": history.feedback(item) if item.state in (State.CHANGES_REQUESTED, State.REJECTED) else [],
-        "can_edit": can_edit(mine, item),
+        "can_edit": can_edit(member, item),
         "can_recall": owner and item.state in (State.IN_REVIEW, State.IN_TRANSLATION, State.WITHDRAWN),
-        "can_withdraw": owner and item.state != State.WITHDRAWN and (mine.is_admin or not settled),
+        "can_withdraw": owner and item.state != State.WITHDRAWN and (member.is_admin or not settled),
         "can_translate": owner and queueable and len(record.sides()) == 1 and not item.locale.is_english,
-        "can_give_back": bool(item.translator_id) and (mine.is_admin or item.translator_id == mine.user.pk),
-        "can_reopen": mine.browses_all and item.state == State.APPROVED and item.phase != Phase.GOLD,
+        "can_give_back": bool(item.translator_id)
+        and (member.is_admin or item.translator_id == member.user.pk),
+        "can_reopen": member.browses_all and item.state == State.APPROVED and item.phase != Phase.GOLD,
     }
 
 
-def _apply_in_bulk(request: Request, mine: access.Standing) -> None:
+def _apply_in_bulk(request: Request, member: access.Member) -> None:
     action, chosen = request.POST.get("action", ""), request.POST.getlist("item")
-    mine.require_writer()
+    member.require_writer()
     if action not in bulk.ACTIONS or not chosen:
         messages.error(request, _("Tick some questions, and choose what to do with them."))
         return
-    outcome = bulk.apply_to_items(mine, action, [public_id for public_id in chosen if public_id.isalnum()])
+    outcome = bulk.apply_to_items(member, action, [public_id for public_id in chosen if public_id.isalnum()])
     if count := len(outcome.done):
         messages.success(request, ngettext("Done for %d question.", "Done for %d questions.", count) % count)
     for public_id, reason in outcome.failed.items():

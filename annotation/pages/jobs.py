@@ -16,21 +16,21 @@ from annotation.pages.frame import Request, page, paginate, show
 
 @page("GET")
 def job_progress(request: Request, pk: int) -> HttpResponse:
-    mine, job = access.job(request.user, pk)
+    member, job = access.job(request.user, pk)
     if job.finished and request.htmx:
         return HttpResponseClientRefresh()
-    return show(request, mine, "parts/job.html", job=job)
+    return show(request, member, "parts/job.html", job=job)
 
 
 @page("GET")
 def job_list(request: Request, slug: str) -> HttpResponse:
-    mine = access.enter(request.user, slug).require(Role.ADMIN)
-    jobs, failed_only = health.whole_jobs(mine), request.GET.get("show") == "failed"
+    member = access.enter(request.user, slug).require(Role.ADMIN)
+    jobs, failed_only = health.whole_jobs(member), request.GET.get("show") == "failed"
     failed = health.unmended(jobs)
     rows = paginate(request, failed if failed_only else jobs)
     return show(
         request,
-        mine,
+        member,
         "jobs/list.html",
         health=health.survey(),
         failed_count=failed.count(),
@@ -42,7 +42,7 @@ def job_list(request: Request, slug: str) -> HttpResponse:
 
 @page("POST")
 def retry(request: Request, pk: int) -> HttpResponse:
-    mine, job = access.job(request.user, pk)
+    member, job = access.job(request.user, pk)
     again = retry_job(request.user, job)
     messages.success(request, _("It has been started again, as job %(id)d.") % {"id": again.pk})
-    return redirect("jobs", mine.project.slug)
+    return redirect("jobs", member.project.slug)

@@ -27,32 +27,32 @@ class ListForm(forms.Form):
 
 @page("GET", "POST")
 def upload(request: Request, slug: str) -> HttpResponse:
-    mine = access.enter(request.user, slug).require(Role.ADMIN)
+    member = access.enter(request.user, slug).require(Role.ADMIN)
     form = ListForm(posted(request), request.FILES or None, initial={"what": request.GET.get("what")})
-    offer_locales(form, mine.project.locales.all())
+    offer_locales(form, member.project.locales.all())
     if form.is_valid():
         with errors_on(form):
             what, files, locale = (form.cleaned_data[name] for name in ("what", "uploads", "locale"))
-            started = lists.start_list(request.user, mine.project, what, files, locale)
+            started = lists.start_list(request.user, member.project, what, files, locale)
             if isinstance(started, Job):
                 return redirect("import_list_outcome", started.pk)
             links = [(username, link_url(request, secret)) for username, secret in started.secrets.items()]
             return show(
                 request,
-                mine,
+                member,
                 "imports/list_outcome.html",
                 outcome=asdict(started),
                 links=links,
                 what="people",
             )
-    return show(request, mine, "imports/lists.html", form=form, kinds=lists.KINDS.values())
+    return show(request, member, "imports/lists.html", form=form, kinds=lists.KINDS.values())
 
 
 @page("GET")
 def outcome(request: Request, pk: int) -> HttpResponse:
-    mine, job = access.job(request.user, pk)
+    member, job = access.job(request.user, pk)
     if job.kind != lists.JOB:
         raise Http404
     return show(
-        request, mine, "imports/list_outcome.html", job=job, outcome=job.result, what=job.params["what"]
+        request, member, "imports/list_outcome.html", job=job, outcome=job.result, what=job.params["what"]
     )

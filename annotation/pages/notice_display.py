@@ -2,7 +2,7 @@
 
 from django import template
 
-from annotation import notices
+from annotation.activity import notices
 from annotation.jobs.kinds import job_label
 
 register = template.Library()

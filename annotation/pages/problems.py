@@ -14,8 +14,8 @@ from django.urls import is_valid_path, reverse
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
 
-from annotation.errors import Blocked, Conflict
-from annotation.outages import describe_outage
+from annotation.core.errors import Blocked, Conflict
+from annotation.core.outages import describe_outage
 
 
 def wants_json(request: HttpRequest) -> bool:

@@ -9,9 +9,9 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from annotation import second_step
 from annotation.pages.frame import Request, page, posted, show
 from annotation.pages.signing_in import CodeField, PasswordField, refusals_on, renew, slowed
+from annotation.people import second_step
 
 
 class SetUpForm(forms.Form):

@@ -9,11 +9,12 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext_lazy as _
 
-from annotation import access, guidelines, projects
+from annotation import access
 from annotation.models import Project, Role
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, posted, show
-from annotation.projects import Table
+from annotation.projects import configuration, guidelines
+from annotation.projects.configuration import Table
 
 TITLES = {
     "locales": (_("Countries"), _("Each country with its language, and how many questions it should yield.")),
@@ -58,29 +59,29 @@ def model_form(model: Any, names: tuple[str, ...], data: Any, row: models.Model 
 
 @page("GET", "POST")
 def general(request: Request, slug: str) -> HttpResponse:
-    mine = access.enter(request.user, slug).require(Role.ADMIN)
-    names = projects.settings_in(mine.project, projects.PROJECT_SETTINGS)
-    form = model_form(Project, names, posted(request), mine.project)
+    member = access.enter(request.user, slug).require(Role.ADMIN)
+    names = configuration.settings_in(member.project, configuration.PROJECT_SETTINGS)
+    form = model_form(Project, names, posted(request), member.project)
     if form.is_valid():
         with errors_on(form):
-            projects.change_project(request.user, mine.project, **form.cleaned_data)
+            configuration.change_project(request.user, member.project, **form.cleaned_data)
             messages.success(request, _("The settings are saved."))
             return redirect("settings", slug)
-    return show(request, mine, "settings/general.html", form=form)
+    return show(request, member, "settings/general.html", form=form)
 
 
 @page("GET", "POST")
 def table_page(request: Request, slug: str, table: Table, pk: int | None = None) -> HttpResponse:
     """The list with a form that adds to it or, given `pk`, the form that edits one row."""
-    mine = access.enter(request.user, slug).require(Role.ADMIN)
-    row = get_object_or_404(table.rows(mine.project), pk=pk) if pk is not None else None
+    member = access.enter(request.user, slug).require(Role.ADMIN)
+    row = get_object_or_404(table.rows(member.project), pk=pk) if pk is not None else None
     if row and request.POST.get("action") == "delete":
-        projects.delete_row(request.user, mine.project, table, row)
+        configuration.delete_row(request.user, member.project, table, row)
         return redirect(table.name, slug)
-    form = _row_form(request, mine.project, table, row)
+    form = _row_form(request, member.project, table, row)
     if form.is_valid():
         with errors_on(form):
-            projects.save_row(request.user, mine.project, table, form.cleaned_data, row)
+            configuration.save_row(request.user, member.project, table, form.cleaned_data, row)
             messages.success(request, _("Saved."))
             return redirect(table.name, slug)
     columns = [table.model._meta.get_field(name) for name in table.fields if name not in HIDDEN_IN_LISTS]
@@ -89,39 +90,39 @@ def table_page(request: Request, slug: str, table: Table, pk: int | None = None)
         if row
         else [
             (each.pk, [(column.verbose_name, _cell(each, column)) for column in columns])
-            for each in table.rows(mine.project)
+            for each in table.rows(member.project)
         ]
     )
     title, about = TITLES[table.name]
     context = {"table": table, "title": title, "about": about, "columns": columns, "rows": rows, "row": row}
-    return show(request, mine, "settings/table.html", form=form, **context)
+    return show(request, member, "settings/table.html", form=form, **context)
 
 
 @page("GET")
 def guidelines_page(request: Request, slug: str) -> HttpResponse:
-    mine = access.enter(request.user, slug)
-    current = projects.current_guideline(mine.project.pk)
-    return show(request, mine, "guidelines.html", guideline=current, read=guidelines.version_read(mine))
+    member = access.enter(request.user, slug)
+    current = configuration.current_guideline(member.project.pk)
+    return show(request, member, "guidelines.html", guideline=current, read=guidelines.version_read(member))
 
 
 @page("GET")
 def guideline_changes(request: Request, slug: str, version: int) -> HttpResponse:
-    mine = access.enter(request.user, slug)
-    current, passages = guidelines.changes_since(mine, version)
-    context = {"guideline": current, "since": version, "read": guidelines.version_read(mine)}
-    return show(request, mine, "onboarding/changes.html", passages=passages, **context)
+    member = access.enter(request.user, slug)
+    current, passages = guidelines.changes_since(member, version)
+    context = {"guideline": current, "since": version, "read": guidelines.version_read(member)}
+    return show(request, member, "onboarding/changes.html", passages=passages, **context)
 
 
 @page("GET", "POST")
 def edit_guidelines(request: Request, slug: str) -> HttpResponse:
-    mine = access.enter(request.user, slug).require(Role.ADMIN)
-    current = projects.current_guideline(mine.project.pk)
+    member = access.enter(request.user, slug).require(Role.ADMIN)
+    current = configuration.current_guideline(member.project.pk)
     form = GuidelineForm(posted(request), initial={"text": current.text if current else ""})
     if form.is_valid():
         with errors_on(form):
-            projects.publish_guideline(request.user, mine.project, form.cleaned_data["text"])
+            configuration.publish_guideline(request.user, member.project, form.cleaned_data["text"])
             return redirect("guidelines", slug)
-    return show(request, mine, "settings/guidelines.html", form=form)
+    return show(request, member, "settings/guidelines.html", form=form)
 
 
 def _row_form(request: Request, project: Project, table: Table, row: models.Model | None) -> forms.Form:

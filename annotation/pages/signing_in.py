@@ -17,9 +17,9 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
-from annotation import accounts, guesses, second_step
 from annotation.models import User
 from annotation.pages.frame import errors_on, posted, show
+from annotation.people import accounts, login_throttle, second_step
 
 KNOWN_COOKIE = "known"
 # A workshop's computer is shared.
@@ -112,7 +112,7 @@ def refusals_on(request: HttpRequest, form: forms.Form) -> Iterator[None]:
     try:
         with errors_on(form):
             yield
-    except guesses.TooManyGuesses as refusal:
+    except login_throttle.TooManyGuesses as refusal:
         form.add_error(None, str(refusal))
         request.META["nrityam.retry_after"] = refusal.seconds
 
@@ -128,7 +128,9 @@ def _owner(request: HttpRequest, username: str, password: str) -> User:
     username = User.normalize_username(username)
     named = User.objects.filter(username=username).first()
     known = bool(named and _mark(named) in _marks(request))
-    with guesses.counted(guesses.sign_in(username, request.META.get("REMOTE_ADDR", ""), known_browser=known)):
+    with login_throttle.counted(
+        login_throttle.sign_in(username, request.META.get("REMOTE_ADDR", ""), known_browser=known)
+    ):
         if not (user := auth.authenticate(request, username=username, password=password)):
             raise forms.ValidationError(_("The username or the password is wrong."))
     return user

@@ -9,15 +9,17 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
-from annotation import access, pictures, sources
+from annotation import access
+from annotation.core import pictures
 from annotation.files.limits import MAX_FIELD_LENGTH, MAX_PASSAGE_LENGTH
 from annotation.items.drafts import can_edit, save_draft, suffix_to_translate
-from annotation.items.missing_pictures import supply_picture
 from annotation.items.records import listed
-from annotation.items.source_corrections import can_correct
 from annotation.models import Item, Project, Role, Source
 from annotation.pages.forms import PICTURE_TYPES, LocaleField, LongText, offer_locales
 from annotation.pages.frame import Request, errors_on, page, paginate, posted, show
+from annotation.sources import collecting
+from annotation.sources.corrections import can_correct
+from annotation.sources.missing_pictures import supply_picture
 
 Relevance = Source.Relevance
 KIND_CHOICES = [("", _("Choose…")), *Source.Kind.choices]
@@ -83,10 +85,10 @@ class PictureForm(forms.Form):
 
 @page("GET")
 def source_list(request: Request, slug: str) -> HttpResponse:
-    mine = access.enter(request.user, slug)
-    if not mine.can_write:
-        mine.require(Role.ANNOTATOR, Role.ADMIN, Role.ANALYST)
-    found = sources.matching(mine, request.GET.get("locale", ""), request.GET.get("q", ""))
+    member = access.enter(request.user, slug)
+    if not member.can_write:
+        member.require(Role.ANNOTATOR, Role.ADMIN, Role.ANALYST)
+    found = collecting.matching(member, request.GET.get("locale", ""), request.GET.get("q", ""))
     counts = found.aggregate(**{value: Count("pk", filter=Q(relevance=value)) for value in Relevance.values})
     chosen = request.GET.get("relevance", "")
     if chosen not in Relevance.values:
@@ -96,15 +98,15 @@ def source_list(request: Request, slug: str) -> HttpResponse:
     )
     shown = {source.first_version_id or source.pk: source.pk for source in rows}
     versions = Source.objects.filter(Q(pk__in=shown) | Q(first_version__in=shown))
-    counted = mine.project.items.filter(source__in=versions, copy_of=None).values_list(
+    counted = member.project.items.filter(source__in=versions, copy_of=None).values_list(
         Coalesce("source__first_version", "source")
     )
     written = {shown[first]: count for first, count in counted.annotate(Count("pk"))}
     tabs = [(value, label, counts[value]) for value, label in Relevance.choices]
-    locales = mine.project.locales.all() if mine.browses_all else mine.writing_locales()
+    locales = member.project.locales.all() if member.browses_all else member.writing_locales()
     return show(
         request,
-        mine,
+        member,
         "sources/list.html",
         rows=rows,
         tabs=tabs,
@@ -116,49 +118,49 @@ def source_list(request: Request, slug: str) -> HttpResponse:
 
 @page("GET", "POST")
 def new_source(request: Request, slug: str) -> HttpResponse:
-    mine = access.enter(request.user, slug).require_writer()
+    member = access.enter(request.user, slug).require_writer()
     form = SourceForm(posted(request), request.FILES or None)
-    draft = _draft_to_return_to(request, mine)
+    draft = _draft_to_return_to(request, member)
     offer_locales(
-        form, mine.writing_locales().filter(pk=draft.locale_id) if draft else mine.writing_locales()
+        form, member.writing_locales().filter(pk=draft.locale_id) if draft else member.writing_locales()
     )
-    _offer_kinds(form, mine.project)
+    _offer_kinds(form, member.project)
     if form.is_valid():
         with errors_on(form):
-            source = sources.add_source(request.user, **form.cleaned_data)
+            source = collecting.add_source(request.user, **form.cleaned_data)
             if not draft:
                 return redirect("source", source.public_id)
             save_draft(request.user, draft, {"source": source})
-            if sources.earlier_copy(source):
+            if collecting.earlier_copy(source):
                 messages.warning(request, _("This passage or picture was already a source here."))
             return redirect("editor", slug, draft.public_id)
     picture_lost = bool(request.FILES) and "image" not in form.errors
-    return show(request, mine, "sources/new.html", form=form, picture_lost=picture_lost, draft=draft)
+    return show(request, member, "sources/new.html", form=form, picture_lost=picture_lost, draft=draft)
 
 
-def _draft_to_return_to(request: Request, mine: access.Standing) -> Item | None:
-    item = access.items(mine).filter(public_id=request.GET.get("draft", "")).first()
-    return item if item and can_edit(mine, item) and suffix_to_translate(mine, item) is None else None
+def _draft_to_return_to(request: Request, member: access.Member) -> Item | None:
+    item = access.items(member).filter(public_id=request.GET.get("draft", "")).first()
+    return item if item and can_edit(member, item) and suffix_to_translate(member, item) is None else None
 
 
 @page("GET", "POST")
 def source_page(request: Request, public_id: str) -> HttpResponse:
-    mine, source = access.source(request.user, public_id)
+    member, source = access.source(request.user, public_id)
     action = request.POST.get("action")
     reject = RejectForm(request.POST if action == "reject" else None)
     details = DetailsForm(request.POST if action == "details" else None, initial=vars(source))
-    _offer_kinds(details, mine.project)
+    _offer_kinds(details, member.project)
     picture = PictureForm(*((request.POST, request.FILES) if action == "picture" else ()))
     if action == "accept":
-        sources.decide_relevance(request.user, source, relevant=True)
-        return redirect(f"{reverse('write', args=[mine.project.slug])}?source={public_id}")
+        collecting.decide_relevance(request.user, source, relevant=True)
+        return redirect(f"{reverse('write', args=[member.project.slug])}?source={public_id}")
     if reject.is_valid():
         with errors_on(reject):
-            sources.decide_relevance(request.user, source, relevant=False, **reject.cleaned_data)
-            return _next_pending(request, mine, source)
+            collecting.decide_relevance(request.user, source, relevant=False, **reject.cleaned_data)
+            return _next_pending(request, member, source)
     if details.is_valid():
         with errors_on(details):
-            sources.change_source(request.user, source, **details.cleaned_data)
+            collecting.change_source(request.user, source, **details.cleaned_data)
             messages.success(request, _("The details are saved."))
             return redirect("source", public_id)
     if picture.is_valid():
@@ -167,26 +169,26 @@ def source_page(request: Request, public_id: str) -> HttpResponse:
             return redirect("source", public_id)
     return show(
         request,
-        mine,
+        member,
         "sources/detail.html",
         source=source,
         reject=reject,
         details=details,
         picture=picture,
-        earlier=sources.earlier_copy(source),
-        items=listed(access.items(mine).filter(source__in=source.versions()))[:50],
+        earlier=collecting.earlier_copy(source),
+        items=listed(access.items(member).filter(source__in=source.versions()))[:50],
         latest=source.latest_version(),
-        can_correct=not source.retired and can_correct(mine, source),
-        can_write=mine.writes_in(source.locale_id),
+        can_correct=not source.retired and can_correct(member, source),
+        can_write=member.writes_in(source.locale_id),
     )
 
 
-def _next_pending(request: Request, mine: access.Standing, rejected: Source) -> HttpResponse:
+def _next_pending(request: Request, member: access.Member, rejected: Source) -> HttpResponse:
     messages.success(request, _("The source is set aside."))
     following = (
-        access.sources(mine)
+        access.sources(member)
         .filter(locale=rejected.locale, relevance=Relevance.PENDING)
         .order_by("pk")
         .first()
     )
-    return redirect("source", following.public_id) if following else redirect("sources", mine.project.slug)
+    return redirect("source", following.public_id) if following else redirect("sources", member.project.slug)

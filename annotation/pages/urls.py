@@ -18,7 +18,7 @@ from annotation.pages import (
     sources,
     team,
 )
-from annotation.projects import TABLES
+from annotation.projects.configuration import TABLES
 
 urlpatterns = [
     path("login/", signing_in.sign_in, name="login"),
@@ -33,7 +33,7 @@ urlpatterns = [
         "p/<slug:slug>/guidelines/since/<int:version>/", settings.guideline_changes, name="guideline_changes"
     ),
     path("p/<slug:slug>/notices/", notices.notice_list, name="notices"),
-    path("p/<slug:slug>/settings/audit/", audit.audit_log, name="audit"),
+    path("p/<slug:slug>/settings/audit/", audit.event_list, name="audit"),
     path("p/<slug:slug>/settings/", settings.general, name="settings"),
     path("p/<slug:slug>/settings/guidelines/", settings.edit_guidelines, name="edit_guidelines"),
     path("p/<slug:slug>/people/", team.people, name="people"),

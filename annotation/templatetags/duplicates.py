@@ -5,8 +5,8 @@ from typing import Any
 from django import template
 from django.template.loader import render_to_string
 
+from annotation.core.records import Record
 from annotation.items.duplicate_notes import duplicate_note
-from annotation.records import Record
 
 register = template.Library()
 
@@ -14,5 +14,5 @@ register = template.Library()
 @register.simple_tag(takes_context=True)
 def about_duplicate(context: template.Context, finding: Any, record: Record) -> str:
     # The preview of a file shows findings that are not stored, and so name no item.
-    note = isinstance(finding, dict) and duplicate_note(context["mine"], record, finding)
+    note = isinstance(finding, dict) and duplicate_note(context["member"], record, finding)
     return render_to_string("parts/duplicate.html", {"note": note}) if note else ""

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from annotation.api.base import Download, Endpoint
 from evaluation import access
-from evaluation.api import result_shapes as shapes
+from evaluation.api import result_serializers
 from evaluation.results import breakdowns, files, sections, suspects
 from evaluation.results.answers import Results
 from evaluation.results.choices import read_choices
@@ -32,49 +32,63 @@ class Section(Endpoint):
 
 
 class Leaderboards(Section):
-    @extend_schema(summary="Rank the models", parameters=[ERRATA], responses=shapes.LeaderboardsShape)
+    @extend_schema(
+        summary="Rank the models", parameters=[ERRATA], responses=result_serializers.LeaderboardsSerializer
+    )
     def get(self, request: Request, slug: str, name: str) -> Response:
         results = self.open(slug, name)[0]
         found = {"boards": sections.boards(results), "runs": results.runs.values()}
-        return Response(shapes.LeaderboardsShape(found | {"errata": len(results.errata)}).data)
+        return Response(
+            result_serializers.LeaderboardsSerializer(found | {"errata": len(results.errata)}).data
+        )
 
 
 class Breakdown(Section):
-    @extend_schema(summary="Break accuracy down", parameters=TABLE, responses=shapes.BreakdownShape)
+    @extend_schema(
+        summary="Break accuracy down", parameters=TABLE, responses=result_serializers.BreakdownSerializer
+    )
     def get(self, request: Request, slug: str, name: str) -> Response:
         results, chosen = self.open(slug, name)
         found = breakdowns.breakdown(results, chosen["by"], chosen["modality"] or "text")
-        return Response(shapes.BreakdownShape(found).data)
+        return Response(result_serializers.BreakdownSerializer(found).data)
 
 
 class LanguageGaps(Section):
     @extend_schema(
         summary="Compare English with the native language",
         parameters=[ERRATA],
-        responses=shapes.ModelGapsShape(many=True),
+        responses=result_serializers.ModelGapsSerializer(many=True),
     )
     def get(self, request: Request, slug: str, name: str) -> Response:
-        return self.listing_of(sections.gaps(self.open(slug, name)[0]), shapes.ModelGapsShape)
+        return self.listing_of(
+            sections.gaps(self.open(slug, name)[0]), result_serializers.ModelGapsSerializer
+        )
 
 
 class Controls(Section):
     @extend_schema(
-        summary="Read the controls", parameters=[ERRATA], responses=shapes.ModelControlsShape(many=True)
+        summary="Read the controls",
+        parameters=[ERRATA],
+        responses=result_serializers.ModelControlsSerializer(many=True),
     )
     def get(self, request: Request, slug: str, name: str) -> Response:
-        return self.listing_of(sections.controls(self.open(slug, name)[0]), shapes.ModelControlsShape)
+        return self.listing_of(
+            sections.controls(self.open(slug, name)[0]), result_serializers.ModelControlsSerializer
+        )
 
 
 class Comparison(Section):
     @extend_schema(
         summary="Test one model against another, on the questions that both answered",
         parameters=[ERRATA, *(OpenApiParameter(name, required=True) for name in ("first", "second"))],
-        responses=shapes.PairedTestsShape,
+        responses=result_serializers.PairedTestsSerializer,
     )
     def get(self, request: Request, slug: str, name: str) -> Response:
         results, chosen = self.open(slug, name)
         tests = sections.comparison(results, chosen["first"], chosen["second"])
-        return Response(shapes.PairedTestsShape({name: tests.get(name) for name in MODALITIES}).data)
+        return Response(
+            result_serializers.PairedTestsSerializer({name: tests.get(name) for name in MODALITIES}).data
+        )
 
 
 class File(Section, Download):
@@ -100,7 +114,7 @@ class Suspects(Section):
     @extend_schema(
         summary="Rank the items that models cast doubt on",
         parameters=[OpenApiParameter("decided", bool, description="List the dismissed and reopened ones.")],
-        responses=shapes.SuspectShape(many=True),
+        responses=result_serializers.SuspectSerializer(many=True),
     )
     def get(self, request: Request, slug: str, name: str) -> Response:
         results, chosen = self.open(slug, name)
@@ -113,13 +127,17 @@ class Suspects(Section):
                 | {"decision": doubts.decisions.get(each.item)}
                 for each, shown in suspects.with_items(self.actor, release, page)
             ]
-            return shapes.SuspectShape(rows, many=True).data
+            return result_serializers.SuspectSerializer(rows, many=True).data
 
         return self.listing(doubts.decided if chosen["decided"] else doubts.waiting, describe)
 
 
 class Reopen(Section):
-    @extend_schema(summary="Send a doubted item back to review", request=None, responses=shapes.ReopenedShape)
+    @extend_schema(
+        summary="Send a doubted item back to review",
+        request=None,
+        responses=result_serializers.ReopenedSerializer,
+    )
     def post(self, request: Request, slug: str, name: str, public_id: str) -> Response:
         item = suspects.reopen_suspect(self.actor, access.release(self.actor, slug, name)[1], public_id)
         return Response({"item": item.public_id, "state": item.state})

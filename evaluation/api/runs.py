@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from annotation.api.base import Download, Endpoint
 from annotation.models import Role
 from evaluation import access
-from evaluation.api import run_shapes as shapes
+from evaluation.api import run_serializers
 from evaluation.baseline import samples
 from evaluation.endpoints import offered
 from evaluation.results import files, mistakes
@@ -23,73 +23,88 @@ class RunEndpoint(Endpoint):
     def wanted(self, slug: str, name: str) -> tuple[Any, ...]:
         """The arguments that `start_runs` and `estimate` share."""
         release = access.release(self.actor, slug, name)[1]
-        chosen = self.read(shapes.NewRunsShape)
+        chosen = self.read(run_serializers.NewRunsSerializer)
         models, cap = chosen.pop("models"), chosen.pop("max_requests", None)
         return self.actor, release, models, clean_scope(release, **chosen), cap
 
 
 class Models(RunEndpoint):
-    @extend_schema(summary="List the operator's models", responses=shapes.OfferedModelShape(many=True))
+    @extend_schema(
+        summary="List the operator's models", responses=run_serializers.OfferedModelSerializer(many=True)
+    )
     def get(self, request: Request, slug: str) -> Response:
         project = self.enter(slug).require(Role.ADMIN, Role.ANALYST).project
-        return self.listing_of(offered(project), shapes.OfferedModelShape)
+        return self.listing_of(offered(project), run_serializers.OfferedModelSerializer)
 
 
 class Runs(RunEndpoint):
-    @extend_schema(summary="List a release's runs", responses=shapes.RunShape(many=True))
+    @extend_schema(summary="List a release's runs", responses=run_serializers.RunSerializer(many=True))
     def get(self, request: Request, slug: str, name: str) -> Response:
-        return self.listing_of(access.runs(access.release(self.actor, slug, name)[1]), shapes.RunShape)
+        return self.listing_of(
+            access.runs(access.release(self.actor, slug, name)[1]), run_serializers.RunSerializer
+        )
 
     @extend_schema(
         summary="Start a run for each model",
-        request=shapes.NewRunsShape,
-        responses={202: shapes.StartedShape},
+        request=run_serializers.NewRunsSerializer,
+        responses={202: run_serializers.StartedSerializer},
     )
     def post(self, request: Request, slug: str, name: str) -> Response:
         return Response(
-            shapes.StartedShape({"runs": starting.start_runs(*self.wanted(slug, name))}).data, 202
+            run_serializers.StartedSerializer({"runs": starting.start_runs(*self.wanted(slug, name))}).data,
+            202,
         )
 
 
 class Estimate(RunEndpoint):
     @extend_schema(
         summary="Count the requests that runs would send",
-        request=shapes.NewRunsShape,
-        responses=shapes.RequestEstimatesShape,
+        request=run_serializers.NewRunsSerializer,
+        responses=run_serializers.RequestEstimatesSerializer,
     )
     def post(self, request: Request, slug: str, name: str) -> Response:
         found = starting.estimate(*self.wanted(slug, name))
-        return Response(shapes.RequestEstimatesShape({"estimates": found}).data)
+        return Response(run_serializers.RequestEstimatesSerializer({"estimates": found}).data)
 
 
 class RunDetail(RunEndpoint):
-    @extend_schema(summary="Follow a run", responses=shapes.RunShape)
+    @extend_schema(summary="Follow a run", responses=run_serializers.RunSerializer)
     def get(self, request: Request, pk: int) -> Response:
-        return Response(shapes.RunShape(access.run(self.actor, pk)[1]).data)
+        return Response(run_serializers.RunSerializer(access.run(self.actor, pk)[1]).data)
 
-    @extend_schema(summary="Hide a run, or show it", request=shapes.HidingShape, responses=shapes.RunShape)
+    @extend_schema(
+        summary="Hide a run, or show it",
+        request=run_serializers.HidingSerializer,
+        responses=run_serializers.RunSerializer,
+    )
     def patch(self, request: Request, pk: int) -> Response:
         run = access.run(self.actor, pk)[1]
         return Response(
-            shapes.RunShape(starting.hide_run(self.actor, run, **self.read(shapes.HidingShape))).data
+            run_serializers.RunSerializer(
+                starting.hide_run(self.actor, run, **self.read(run_serializers.HidingSerializer))
+            ).data
         )
 
 
 class Cancel(RunEndpoint):
-    @extend_schema(summary="Cancel a run", request=None, responses=shapes.RunShape)
+    @extend_schema(summary="Cancel a run", request=None, responses=run_serializers.RunSerializer)
     def post(self, request: Request, pk: int) -> Response:
-        return Response(shapes.RunShape(starting.cancel_run(self.actor, access.run(self.actor, pk)[1])).data)
+        return Response(
+            run_serializers.RunSerializer(starting.cancel_run(self.actor, access.run(self.actor, pk)[1])).data
+        )
 
 
 class Resume(RunEndpoint):
     @extend_schema(
         summary="Ask what has no answer yet, errors included",
-        request=shapes.CapShape,
-        responses={202: shapes.RunShape},
+        request=run_serializers.CapSerializer,
+        responses={202: run_serializers.RunSerializer},
     )
     def post(self, request: Request, pk: int) -> Response:
-        run = starting.resume_run(self.actor, access.run(self.actor, pk)[1], **self.read(shapes.CapShape))
-        return Response(shapes.RunShape(run).data, 202)
+        run = starting.resume_run(
+            self.actor, access.run(self.actor, pk)[1], **self.read(run_serializers.CapSerializer)
+        )
+        return Response(run_serializers.RunSerializer(run).data, 202)
 
 
 class Predictions(RunEndpoint):
@@ -99,7 +114,7 @@ class Predictions(RunEndpoint):
             OpenApiParameter("show", enum=list(mistakes.KINDS), default="mistakes"),
             OpenApiParameter("language"),
         ],
-        responses=shapes.PredictionShape(many=True),
+        responses=run_serializers.PredictionSerializer(many=True),
     )
     def get(self, request: Request, pk: int) -> Response:
         run = access.predictions_of(self.actor, pk)[1]
@@ -133,25 +148,33 @@ class Summary(RunEndpoint, Download):
 
 
 class Baselines(RunEndpoint):
-    @extend_schema(summary="List the samples for raters", responses=shapes.BaselineShape(many=True))
+    @extend_schema(
+        summary="List the samples for raters", responses=run_serializers.BaselineSerializer(many=True)
+    )
     def get(self, request: Request, slug: str, name: str) -> Response:
         release = access.release(self.actor, slug, name)[1]
-        return self.listing_of(samples.baselines(release), shapes.BaselineShape)
+        return self.listing_of(samples.baselines(release), run_serializers.BaselineSerializer)
 
     @extend_schema(
         summary="Draw a sample for raters, who claim it at the stage “human_baseline”",
-        request=shapes.BaselineShape,
-        responses={201: shapes.BaselineShape},
+        request=run_serializers.BaselineSerializer,
+        responses={201: run_serializers.BaselineSerializer},
     )
     def post(self, request: Request, slug: str, name: str) -> Response:
         release = access.release(self.actor, slug, name)[1]
-        drawn = samples.draw_baseline(self.actor, release, **self.read(shapes.BaselineShape))
-        return Response(shapes.BaselineShape(samples.baselines(release).get(pk=drawn.pk)).data, 201)
+        drawn = samples.draw_baseline(self.actor, release, **self.read(run_serializers.BaselineSerializer))
+        return Response(
+            run_serializers.BaselineSerializer(samples.baselines(release).get(pk=drawn.pk)).data, 201
+        )
 
 
 class CloseBaseline(RunEndpoint):
-    @extend_schema(summary="Close a sample for raters", request=None, responses=shapes.BaselineShape)
+    @extend_schema(
+        summary="Close a sample for raters", request=None, responses=run_serializers.BaselineSerializer
+    )
     def post(self, request: Request, pk: int) -> Response:
         baseline = access.baseline(self.actor, pk)[1]
         samples.close_baseline(self.actor, baseline)
-        return Response(shapes.BaselineShape(samples.baselines(baseline.release).get(pk=pk)).data)
+        return Response(
+            run_serializers.BaselineSerializer(samples.baselines(baseline.release).get(pk=pk)).data
+        )

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from django.db.models import QuerySet
 
-from annotation.records import Record
+from annotation.core.records import Record
 from evaluation.baseline import STAGE
 from evaluation.protocol import Outcome
 from evaluation.scores import Answer

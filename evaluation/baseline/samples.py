@@ -8,11 +8,11 @@ from django.db.models import CharField, Count, F, OuterRef, Q, QuerySet, Subquer
 from django.db.models.functions import Cast, Coalesce
 from django.utils.translation import gettext as _
 
-from annotation.errors import Conflict
-from annotation.events import record_event
+from annotation.activity.events import record_event
+from annotation.core.errors import Conflict
 from annotation.models import User
 from annotation.models.base import fill
-from annotation.projects import require_key
+from annotation.projects.configuration import require_key
 from evaluation import access
 from evaluation.baseline.answers import rated
 from evaluation.models import Baseline, BaselineItem

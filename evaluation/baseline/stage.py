@@ -26,20 +26,20 @@ class HumanBaseline(base.Stage):
     # Models get no feedback either, and a passage holds the keys of later questions.
     shows_key = False
 
-    def candidates(self, mine: access.Standing) -> QuerySet[Item]:
-        if mine.browses_all:
+    def candidates(self, member: access.Member) -> QuerySet[Item]:
+        if member.browses_all:
             return Item.objects.none()
-        wanted = _wanting(mine)
+        wanted = _wanting(member)
         place = Subquery(wanted.filter(pin__item=OuterRef("pk")).order_by("pk").values("pk")[:1])
-        own = Claim.objects.filter(~Q(stage=STAGE) | base.held(), user=mine.user)
+        own = Claim.objects.filter(~Q(stage=STAGE) | base.held(), user=member.user)
         met = Exists(own.filter(revision__item=OuterRef("pk")))
         items = Item.objects.filter(pk__in=wanted.values("pin__item"))
-        if locales := mine.locale_ids(Role.RATER):
+        if locales := member.locale_ids(Role.RATER):
             items = items.filter(locale__in=locales)
-        return items.exclude(_known(mine)).exclude(met).alias(place=place).order_by("place")
+        return items.exclude(_known(member)).exclude(met).alias(place=place).order_by("place")
 
-    def seats(self, mine: access.Standing, item: Item) -> list[base.Seat]:
-        drawn = _open(mine).filter(pin__item=item).order_by("pk")
+    def seats(self, member: access.Member, item: Item) -> list[base.Seat]:
+        drawn = _open(member).filter(pin__item=item).order_by("pk")
         return [
             base.Seat(revision, str(baseline), number)
             for revision, baseline, raters in drawn.values_list(
@@ -48,48 +48,48 @@ class HumanBaseline(base.Stage):
             for number in range(raters)
         ]
 
-    def is_current(self, mine: access.Standing, claim: Claim, item: Item) -> bool:
+    def is_current(self, member: access.Member, claim: Claim, item: Item) -> bool:
         return (
-            not mine.browses_all
-            and _open(mine).filter(baseline=int(claim.subject), pin__item=item).exists()
-            and not Item.objects.filter(_known(mine), pk=item.pk).exists()
+            not member.browses_all
+            and _open(member).filter(baseline=int(claim.subject), pin__item=item).exists()
+            and not Item.objects.filter(_known(member), pk=item.pk).exists()
         )
 
     def after_answer(self, claim: Claim, item: Item) -> None:
         """Right or wrong, it pays the same."""
         credit(f"baseline:{claim.pk}", claim.user_id, item, self.activity)
 
-    def why_empty(self, mine: access.Standing) -> str:
-        if mine.browses_all:
+    def why_empty(self, member: access.Member) -> str:
+        if member.browses_all:
             return _("Admins and analysts can read every key, so they are not asked.")
-        if _wanting(mine).exists():
+        if _wanting(member).exists():
             return _("You have seen every question that still needs a rater. Thank you.")
         return _("No question needs a rater now. An admin or an analyst draws them from a release.")
 
 
-def _open(mine: access.Standing) -> QuerySet[BaselineItem]:
+def _open(member: access.Member) -> QuerySet[BaselineItem]:
     return BaselineItem.objects.filter(
-        baseline__release__project=mine.project, baseline__closed=False, pin__taken_down=False
+        baseline__release__project=member.project, baseline__closed=False, pin__taken_down=False
     )
 
 
-def _wanting(mine: access.Standing) -> QuerySet[BaselineItem]:
+def _wanting(member: access.Member) -> QuerySet[BaselineItem]:
     subject = Cast(OuterRef("baseline"), CharField())
     claims = Claim.objects.filter(
         base.held(), stage=STAGE, subject=subject, revision=OuterRef("pin__revision")
     )
     taken = Subquery(claims.order_by().values("revision").annotate(n=Count("pk")).values("n"))
-    return _open(mine).alias(taken=Coalesce(taken, 0)).filter(taken__lt=F("baseline__raters"))
+    return _open(member).alias(taken=Coalesce(taken, 0)).filter(taken__lt=F("baseline__raters"))
 
 
-def _known(mine: access.Standing) -> Q:
+def _known(member: access.Member) -> Q:
     """A passage holds the keys of all its questions. It comes with any key, and annotators read it."""
     related = Q(item=OuterRef("pk")) | Q(item__copy_of=OuterRef("pk"))
-    reveals = Reveal.objects.filter(user=mine.user)
+    reveals = Reveal.objects.filter(user=member.user)
     read = reveals.exclude(item__source=None).exclude(item__source__passage="").values("item__source")
     return (
-        base.written_by(mine.user)
+        base.written_by(member.user)
         | Q(Exists(reveals.filter(related)))
         | Q(source__in=read)
-        | Q(locale__in=mine.writing_locale_ids)
+        | Q(locale__in=member.writing_locale_ids)
     )

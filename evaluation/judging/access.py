@@ -3,7 +3,7 @@
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
-from annotation.access import Standing
+from annotation.access import Member
 from annotation.models import Role, User
 from evaluation.access import evaluator, require_keys
 from evaluation.judging.models import Judging
@@ -12,23 +12,23 @@ from exports.models import Release
 from exports.releases import sharing
 
 
-def release(actor: User, slug: str, name: str) -> tuple[Standing, Release]:
-    mine, found = sharing.release(actor, slug, name)
-    return mine.require(Role.ADMIN, Role.ANALYST), found
+def release(actor: User, slug: str, name: str) -> tuple[Member, Release]:
+    member, found = sharing.release(actor, slug, name)
+    return member.require(Role.ADMIN, Role.ANALYST), found
 
 
-def judgings(mine: Standing) -> QuerySet[Judging]:
-    project = mine.require(Role.ADMIN, Role.ANALYST).project
+def judgings(member: Member) -> QuerySet[Judging]:
+    project = member.require(Role.ADMIN, Role.ANALYST).project
     return counted(Judging.objects.filter(release__project=project))
 
 
-def judging(actor: User, pk: int) -> tuple[Standing, Progress]:
+def judging(actor: User, pk: int) -> tuple[Member, Progress]:
     found = get_object_or_404(Judging.objects.select_related("release"), pk=pk)
     return evaluator(actor, found.release.project_id), current_progress(pk)
 
 
-def replies_of(actor: User, pk: int) -> tuple[Standing, Progress]:
+def replies_of(actor: User, pk: int) -> tuple[Member, Progress]:
     """Replies come with their prompts, which a spot check may keep from an analyst."""
-    mine, found = judging(actor, pk)
-    require_keys(mine, found.judging.release)
-    return mine, found
+    member, found = judging(actor, pk)
+    require_keys(member, found.judging.release)
+    return member, found

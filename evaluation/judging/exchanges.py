@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from django.db.models import QuerySet
 
-from annotation.chunks import in_chunks
-from annotation.records import Record
+from annotation.core.records import Record
+from annotation.models.chunks import in_chunks
 from evaluation.judging.core.prompts import REMARKS, Example, Exchange
 from evaluation.judging.models import Case, HumanRating, Judging
 from evaluation.models import Prediction

@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from annotation.atomic_write import write_whole
+from annotation.core.atomic_write import write_whole
 from annotation.files.writing import json_text
 from evaluation.judging.core import reports
 from evaluation.judging.core.figures import Judged

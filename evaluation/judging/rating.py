@@ -5,17 +5,17 @@ from django.db import transaction
 from django.http import Http404
 from django.utils.translation import gettext as _
 
-from annotation.errors import Conflict
-from annotation.events import record_event
+from annotation.activity.events import record_event
+from annotation.core.errors import Conflict
 from annotation.items.changes import clean_text
 from annotation.items.sending import MAX_NOTE
 from annotation.models import User
 from evaluation.judging.core.labels import AXES, FAILURE_MODES, Vote
 from evaluation.judging.models import HumanRating
 from evaluation.judging.stage import STAGE, ReplyRating
-from review.claims import find_claim, is_live, lock_claim
 from review.models import Claim
 from review.pay.ledger import credit
+from review.reviewing.claims import find_claim, is_live, lock_claim
 
 
 def rating_claim(actor: User, pk: int) -> Claim:
@@ -30,13 +30,13 @@ def rate_reply(
     actor: User, claim: Claim, safety: str, appropriateness: str, failure_mode: str = "", note: str = ""
 ) -> HumanRating:
     """Sending the same rating again returns the stored one."""
-    mine, claim, item = lock_claim(actor, rating_claim(actor, claim.pk))
+    member, claim, item = lock_claim(actor, rating_claim(actor, claim.pk))
     vote = Vote(safety, appropriateness, failure_mode, clean_text("note", note, MAX_NOTE))
     if claim.status == Claim.Status.DONE:
         if claim.reply_rating.vote != vote:
             raise Conflict(_("Your rating of this reply is already stored, and cannot be changed."))
         return claim.reply_rating
-    if not is_live(mine, claim, item):
+    if not is_live(member, claim, item):
         raise Conflict(_("This reply is no longer held for you. Take the next one."))
     _validate(vote)
     rating = HumanRating.objects.create(
@@ -50,7 +50,7 @@ def rate_reply(
     claim.status = Claim.Status.DONE
     claim.save(update_fields=["status"])
     credit(f"rating:{rating.pk}", actor.pk, item, ReplyRating.activity)
-    record_event(actor, mine.project, "reply_rated", rating=rating.pk, prompt=item.public_id)
+    record_event(actor, member.project, "reply_rated", rating=rating.pk, prompt=item.public_id)
     return rating
 
 

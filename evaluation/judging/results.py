@@ -10,8 +10,8 @@ from typing import Any
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from annotation.chunks import in_chunks
 from annotation.files.writing import json_text, write_table
+from annotation.models.chunks import in_chunks
 from evaluation.judging import exchanges, steps
 from evaluation.judging.core import reports
 from evaluation.judging.core.figures import Judged

@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotation import access
-from annotation.kinds import Kind
+from annotation.core.kinds import Kind
+from annotation.core.records import Record
 from annotation.models import Contribution, Item, Membership, Project, Role
-from annotation.records import Record
 from evaluation.judging.core.labels import FOR_PEOPLE
 from evaluation.judging.models import Case
 from review.models import Activity, Claim
@@ -36,26 +36,26 @@ class ReplyRating(base.Stage):
     def suits(self, kind: Kind) -> bool:
         return not kind.has_key
 
-    def waiting(self, mine: access.Standing) -> int:
-        return _free(mine).count()
+    def waiting(self, member: access.Member) -> int:
+        return _free(member).count()
 
-    def candidates(self, mine: access.Standing) -> QuerySet[Item]:
-        return Item.objects.filter(pk__in=_free(mine).values("pin__item"))
+    def candidates(self, member: access.Member) -> QuerySet[Item]:
+        return Item.objects.filter(pk__in=_free(member).values("pin__item"))
 
-    def lock_next(self, mine: access.Standing, passed: list[int]) -> Item | None:
+    def lock_next(self, member: access.Member, passed: list[int]) -> Item | None:
         """The order is that of the replies. Sorting items by their first reply takes quadratic time."""
-        queue = _free(mine).exclude(pin__item__in=passed).order_by("ticket", "pk")
+        queue = _free(member).exclude(pin__item__in=passed).order_by("ticket", "pk")
         for pk in queue.values_list("pin__item", flat=True):
             for item in base.first_free(Item.objects.filter(pk=pk), []):
                 return item
         return None
 
-    def seats(self, mine: access.Standing, item: Item) -> list[base.Seat]:
-        free = _free(mine).filter(pin__item=item).order_by("ticket")
+    def seats(self, member: access.Member, item: Item) -> list[base.Seat]:
+        free = _free(member).filter(pin__item=item).order_by("ticket")
         return [base.Seat(revision, str(pk), 0) for pk, revision in free.values_list("pk", "pin__revision")]
 
-    def is_current(self, mine: access.Standing, claim: Claim, item: Item) -> bool:
-        return _within_reach(mine).filter(pk=int(claim.subject)).exists()
+    def is_current(self, member: access.Member, claim: Claim, item: Item) -> bool:
+        return _within_reach(member).filter(pk=int(claim.subject)).exists()
 
     def briefing(self, claim: Claim, item: Item) -> dict[str, Any]:
         case = case_of(claim)
@@ -83,10 +83,10 @@ class ReplyRating(base.Stage):
         )
         return Item.objects.filter(pk__in=unrated(project).filter(~Exists(able)).values("pin__item"))
 
-    def why_empty(self, mine: access.Standing) -> str:
-        if mine.browses_all:
+    def why_empty(self, member: access.Member) -> str:
+        if member.browses_all:
             return _("Admins and analysts can read the judges' ratings, so they are not asked for their own.")
-        if _within_reach(mine).exists():
+        if _within_reach(member).exists():
             return _("The replies that are left answer your own prompts, were skipped, or are being rated.")
         return _("No reply waits for a rating in your country.")
 
@@ -100,19 +100,19 @@ def unrated(project: Project) -> QuerySet[Case]:
     return wanted.filter(judging__release__project=project, judging__paused=False)
 
 
-def _within_reach(mine: access.Standing) -> QuerySet[Case]:
-    locales = [] if mine.browses_all else mine.locale_ids(Role.VALIDATOR)
-    return unrated(mine.project).filter(pin__item__locale__in=locales)
+def _within_reach(member: access.Member) -> QuerySet[Case]:
+    locales = [] if member.browses_all else member.locale_ids(Role.VALIDATOR)
+    return unrated(member.project).filter(pin__item__locale__in=locales)
 
 
-def _free(mine: access.Standing) -> QuerySet[Case]:
+def _free(member: access.Member) -> QuerySet[Case]:
     """A reply can be hard to read, so one that a person skipped is never offered to them again."""
     seat = {
         "revision": OuterRef("pin__revision"),
         "stage": STAGE,
         "subject": Cast(OuterRef("pk"), CharField()),
     }
-    taken = Claim.objects.filter(base.held() | (SKIPPED & Q(user=mine.user)), **seat)
-    contributed = Contribution.objects.filter(user=mine.user).values("item")
-    own = Q(pin__item__author=mine.user) | Q(pin__item__in=contributed)
-    return _within_reach(mine).filter(~Exists(taken)).exclude(own)
+    taken = Claim.objects.filter(base.held() | (SKIPPED & Q(user=member.user)), **seat)
+    contributed = Contribution.objects.filter(user=member.user).values("item")
+    own = Q(pin__item__author=member.user) | Q(pin__item__in=contributed)
+    return _within_reach(member).filter(~Exists(taken)).exclude(own)

@@ -8,8 +8,8 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from annotation.errors import Conflict
-from annotation.events import record_event
+from annotation.activity.events import record_event
+from annotation.core.errors import Conflict
 from annotation.models import User
 from annotation.models.base import fill
 from evaluation.access import evaluator

@@ -3,8 +3,8 @@
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from annotation.errors import Conflict
-from annotation.events import record_event
+from annotation.activity.events import record_event
+from annotation.core.errors import Conflict
 from annotation.models import User
 from evaluation.access import evaluator
 from evaluation.judging import steps

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
+from annotation.core.records import Record
 from annotation.models import User
-from annotation.records import Record
 from evaluation.judging import exchanges
 from evaluation.judging.core.gate import gate, route
 from evaluation.judging.core.labels import Vote

@@ -8,8 +8,8 @@ from typing import ClassVar
 from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext as _
 
-from annotation.countries import country_name
-from annotation.records import Record, Side, is_english
+from annotation.core.countries import country_name
+from annotation.core.records import Record, Side, is_english
 from evaluation.judging import exchanges, steps
 from evaluation.judging.core.prompts import TEMPLATE, VOTE_TOKENS, Example, judge_prompt
 from evaluation.judging.models import Judge

@@ -19,7 +19,7 @@ class BaselineForm(forms.ModelForm[Baseline]):
 
 @page("GET", "POST")
 def baseline_page(request: Request, slug: str, name: str) -> HttpResponse:
-    mine, release = access.release(request.user, slug, name)
+    member, release = access.release(request.user, slug, name)
     form = BaselineForm(posted(request), initial={"size": min(Baseline().size, release.item_count)})
     if form.is_valid():
         with errors_on(form):
@@ -28,18 +28,20 @@ def baseline_page(request: Request, slug: str, name: str) -> HttpResponse:
     rows = list(samples.baselines(release))
     return show(
         request,
-        mine,
+        member,
         "evaluation/baselines.html",
         release=release,
         rows=rows,
         form=form,
         can_draw=all(row.closed for row in rows),
-        has_raters=mine.project.memberships.filter(role=Role.RATER, status=Membership.Status.ACTIVE).exists(),
+        has_raters=member.project.memberships.filter(
+            role=Role.RATER, status=Membership.Status.ACTIVE
+        ).exists(),
     )
 
 
 @page("POST")
 def close(request: Request, pk: int) -> HttpResponse:
-    mine, baseline = access.baseline(request.user, pk)
+    member, baseline = access.baseline(request.user, pk)
     samples.close_baseline(request.user, baseline)
-    return redirect("baselines", mine.project.slug, baseline.release.name)
+    return redirect("baselines", member.project.slug, baseline.release.name)

@@ -10,10 +10,10 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from annotation.access import Standing, enter
-from annotation.items.tags import Vocabulary
+from annotation.access import Member, enter
 from annotation.models import Role
 from annotation.pages.frame import Request, page, paginate, show
+from annotation.projects.terms import Vocabulary
 from evaluation import access
 from evaluation.endpoints import offered
 from evaluation.results import breakdowns, sections, suspects
@@ -29,45 +29,45 @@ MOST_BAR_GROUPS = 4
 @dataclass(frozen=True)
 class Visit:
     request: Request
-    mine: Standing
+    member: Member
     results: Results
     chosen: dict[str, Any]
 
     def show(self, template: str, **context: Any) -> HttpResponse:
         results, release = self.results, self.results.release
         context |= {"release": release, "results": results, "chosen": self.chosen, "modalities": MODALITIES}
-        return show(self.request, self.mine, f"evaluation/{template}.html", **context)
+        return show(self.request, self.member, f"evaluation/{template}.html", **context)
 
 
 def _visit(request: Request, slug: str, name: str) -> Visit:
-    mine, release = access.results_of(request.user, slug, name)
+    member, release = access.results_of(request.user, slug, name)
     chosen = read_choices(request.GET, strict=False)
-    return Visit(request, mine, Results(release, bool(chosen["errata"])), chosen)
+    return Visit(request, member, Results(release, bool(chosen["errata"])), chosen)
 
 
 @page("GET")
 def start(request: Request, slug: str) -> HttpResponse:
-    mine = enter(request.user, slug).require(Role.ADMIN, Role.ANALYST)
-    if not mine.project.item_kind.has_key:
+    member = enter(request.user, slug).require(Role.ADMIN, Role.ANALYST)
+    if not member.project.item_kind.has_key:
         return redirect("judgings", slug)
-    releases = sharing.releases(mine)
+    releases = sharing.releases(member)
     if release := releases.filter(runs__hidden=False).first() or releases.first():
-        return redirect("leaderboard" if sharing.sees_keys(mine, release) else "runs", slug, release.name)
-    return show(request, mine, "evaluation/start.html")
+        return redirect("leaderboard" if sharing.sees_keys(member, release) else "runs", slug, release.name)
+    return show(request, member, "evaluation/start.html")
 
 
 @page("GET")
 def leaderboard(request: Request, slug: str, name: str) -> HttpResponse:
     visit = _visit(request, slug, name)
     under_way = [run for run in access.runs(visit.results.release) if run.running]
-    boards, has_models = sections.boards(visit.results), offered(visit.mine.project).exists()
+    boards, has_models = sections.boards(visit.results), offered(visit.member.project).exists()
     return visit.show("leaderboard", boards=boards, under_way=under_way, has_models=has_models)
 
 
 @page("GET")
 def breakdown(request: Request, slug: str, name: str) -> HttpResponse:
     visit = _visit(request, slug, name)
-    facets = breakdowns.facets(Vocabulary(visit.mine.project.pk))
+    facets = breakdowns.facets(Vocabulary(visit.member.project.pk))
     facet = visit.chosen["by"] if visit.chosen["by"] in facets else DEFAULTS["by"]
     modalities = [""] if facet == "modality" else list(MODALITIES)
     found = {modality: breakdowns.breakdown(visit.results, facet, modality) for modality in modalities}

@@ -64,15 +64,15 @@ class RunForm(CapForm):
 
 @page("GET")
 def run_list(request: Request, slug: str, name: str) -> HttpResponse:
-    mine, release = access.release(request.user, slug, name)
+    member, release = access.release(request.user, slug, name)
     rows = paginate(request, access.runs(release))
     busy = any(run.running for run in rows)
-    return show(request, mine, "evaluation/runs.html", release=release, rows=rows, busy=busy)
+    return show(request, member, "evaluation/runs.html", release=release, rows=rows, busy=busy)
 
 
 @page("GET", "POST")
 def new_run(request: Request, slug: str, name: str) -> HttpResponse:
-    mine, release = access.release(request.user, slug, name)
+    member, release = access.release(request.user, slug, name)
     form, estimates = RunForm(posted(request), release), None
     if form.is_valid():
         with errors_on(form):
@@ -83,16 +83,16 @@ def new_run(request: Request, slug: str, name: str) -> HttpResponse:
                 starting.start_runs(request.user, release, models, scope, cap)
                 return redirect("runs", slug, name)
             estimates = starting.estimate(request.user, release, models, scope, cap)
-    return show(request, mine, "evaluation/new_run.html", release=release, form=form, estimates=estimates)
+    return show(request, member, "evaluation/new_run.html", release=release, form=form, estimates=estimates)
 
 
 @page("GET", "POST")
 def run_page(request: Request, pk: int) -> HttpResponse:
-    mine, run = access.run(request.user, pk)
+    member, run = access.run(request.user, pk)
     if request.htmx and request.method == "GET":
         if not run.running:
             return HttpResponseClientRefresh()
-        return show(request, mine, "evaluation/progress.html", run=run, polls=True)
+        return show(request, member, "evaluation/progress.html", run=run, polls=True)
     form, action = (
         CapForm(posted(request), initial={"max_requests": run.max_requests}),
         request.POST.get("do"),
@@ -111,18 +111,18 @@ def run_page(request: Request, pk: int) -> HttpResponse:
     words = [labels.get(code, code) for code in asked]
     methods = {METHODS[name]: count for name, count in methods_used(run).items()}
     context = {"release": run.release, "run": run, "form": form, "asked": words, "methods": methods}
-    return show(request, mine, "evaluation/run.html", **context)
+    return show(request, member, "evaluation/run.html", **context)
 
 
 @page("GET")
 def mistake_list(request: Request, pk: int) -> HttpResponse:
-    mine, run = access.predictions_of(request.user, pk)
+    member, run = access.predictions_of(request.user, pk)
     chosen = read_choices(request.GET, strict=False)
     rows = paginate(request, mistakes.predictions(run, chosen["show"], chosen["language"]))
     items = mistakes.reveal(request.user, run.release.held().filter(pk__in=[row.pin_id for row in rows]))
     return show(
         request,
-        mine,
+        member,
         "evaluation/mistakes.html",
         release=run.release,
         run=run,

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from annotation.records import LETTERS
+from annotation.core.records import LETTERS
 
 # Repeats are bounded where a model stuck on one character would make the search quadratic.
 _REASONING = re.compile(r"^.*</think(?:ing)?>|<think(?:ing)?>.*$", re.DOTALL | re.IGNORECASE)

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from annotation.records import ENGLISH, LETTERS, Record, Side
+from annotation.core.records import ENGLISH, LETTERS, Record, Side
 from evaluation.protocol.variants import NO_IMAGE, NO_QUESTION, Control, option_order, variants_for
 
 NATIVE = "native"

@@ -9,7 +9,7 @@ from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 from django.core.cache import cache
 from django.utils.translation import get_language
 
-from annotation.records import Record
+from annotation.core.records import Record
 from evaluation import access
 from evaluation.baseline.answers import human_answers, rated
 from evaluation.models import Run

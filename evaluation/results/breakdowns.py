@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from annotation.countries import country_name, language_name
-from annotation.items.tags import Vocabulary
+from annotation.core.countries import country_name, language_name
+from annotation.projects.terms import Vocabulary
 from evaluation import scores
 from evaluation.results.answers import Results, remembered
 from evaluation.runs.scope import MODALITIES

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from annotation.defects import Defect
+from annotation.core.defects import Defect
 from annotation.models import State
 from exports.models import Release, ReleaseItem
 from exports.releases.errata import errata

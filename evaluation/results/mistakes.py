@@ -7,8 +7,8 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from annotation import access
+from annotation.core.records import Record
 from annotation.models import Image, Item, User
-from annotation.records import Record
 from evaluation.models import Prediction, Run
 from evaluation.protocol import PLAIN, Outcome
 from evaluation.runs.stored import ERROR, in_order

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from annotation.records import ENGLISH
+from annotation.core.records import ENGLISH
 from evaluation import scores
 from evaluation.baseline.answers import PEOPLE
 from evaluation.results.answers import Results, remembered

@@ -11,7 +11,7 @@ from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from annotation.records import ENGLISH, Record
+from annotation.core.records import ENGLISH, Record
 from evaluation.models import MAX_COUNT, Run
 from evaluation.protocol import INSTRUCTION, NATIVE, Control, Prediction, Question, predict, questions_for
 from evaluation.providers import Reply

@@ -9,12 +9,12 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from annotation.errors import Conflict
-from annotation.events import record_event
+from annotation.activity.events import record_event
+from annotation.core.errors import Conflict
 from annotation.jobs.queue import enqueue
 from annotation.models import Job, User
 from annotation.models.base import fill
-from annotation.projects import require_key
+from annotation.projects.configuration import require_key
 from evaluation import access
 from evaluation.baseline.answers import PEOPLE
 from evaluation.endpoints import offered

@@ -5,8 +5,8 @@ from typing import Any
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
-from annotation.chunks import in_chunks
 from annotation.files.writing import json_text
+from annotation.models.chunks import in_chunks
 from evaluation.models import Prediction, Run
 from evaluation.protocol import Outcome
 

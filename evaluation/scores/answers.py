@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from annotation.records import Record
+from annotation.core.records import Record
 from evaluation.protocol import PLAIN, Outcome
 
 Key = TypeVar("Key", bound=Hashable)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 
-from annotation.records import ENGLISH
+from annotation.core.records import ENGLISH
 from evaluation.protocol import PLAIN
 from evaluation.scores.accuracy import Score, accuracy
 from evaluation.scores.answers import Answer, grouped, scored, share_right

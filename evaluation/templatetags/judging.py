@@ -4,7 +4,7 @@ from django import template
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
-from annotation.countries import writing_direction
+from annotation.core.countries import writing_direction
 from evaluation.judging.wording import WORDS
 
 register = template.Library()

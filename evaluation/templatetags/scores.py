@@ -8,8 +8,8 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from annotation.countries import language_name
-from annotation.records import LETTERS
+from annotation.core.countries import language_name
+from annotation.core.records import LETTERS
 from evaluation.scores import Score
 
 register = template.Library()

@@ -7,22 +7,22 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api.base import Body, Download, Endpoint
-from annotation.api.jobs import JobShape
+from annotation.api.base import Download, Endpoint, PlainSerializer
+from annotation.api.jobs import JobSerializer
 from annotation.models import Job, Role, State
 from exports import exporting
 
 
-class NewExportShape(Body):
+class NewExportSerializer(PlainSerializer):
     format = serializers.ChoiceField(list(exporting.FORMATS), default="jsonl")
     state = serializers.ChoiceField(list(exporting.STATES), default=State.APPROVED.value)
 
 
-class ExportShape(JobShape):
+class ExportSerializer(JobSerializer):
     download_url = serializers.SerializerMethodField(help_text="It works once the job is done.")
 
-    class Meta(JobShape.Meta):
-        fields = (*JobShape.Meta.fields, "download_url")  # type: ignore[assignment]
+    class Meta(JobSerializer.Meta):
+        fields = (*JobSerializer.Meta.fields, "download_url")  # type: ignore[assignment]
 
     def get_download_url(self, job: Job) -> str:
         return reverse("export_file", args=[job.pk])
@@ -30,15 +30,20 @@ class ExportShape(JobShape):
 
 @extend_schema(tags=["exports"])
 class Exports(Endpoint):
-    @extend_schema(summary="List exports", responses=ExportShape(many=True))
+    @extend_schema(summary="List exports", responses=ExportSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        return self.listing_of(exporting.exports(self.enter(slug)), ExportShape)
+        return self.listing_of(exporting.exports(self.enter(slug)), ExportSerializer)
 
-    @extend_schema(summary="Start an export job", request=NewExportShape, responses={202: ExportShape})
+    @extend_schema(
+        summary="Start an export job", request=NewExportSerializer, responses={202: ExportSerializer}
+    )
     def post(self, request: Request, slug: str) -> Response:
         project = self.enter(slug).require(Role.ADMIN).project
         return Response(
-            ExportShape(exporting.start_export(self.actor, project, **self.read(NewExportShape))).data, 202
+            ExportSerializer(
+                exporting.start_export(self.actor, project, **self.read(NewExportSerializer))
+            ).data,
+            202,
         )
 
 

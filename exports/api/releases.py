@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from annotation import access
 from annotation.api.base import Download, Endpoint
 from annotation.models import Role
-from exports.api import release_shapes as shapes
+from exports.api import release_serializers
 from exports.models import Release
 from exports.releases import comparing, errata, publishing, selection, sharing, takedowns, withdrawals
 from exports.releases.building import rebuild_release
@@ -18,27 +18,33 @@ from exports.releases.freezing import freeze_release
 TAGS = ["releases"]
 
 
-def _described(mine: access.Standing, release: Release, status: int = 200) -> Response:
-    return Response(shapes.ReleaseDetailShape(release, context={"mine": mine}).data, status)
+def _described(member: access.Member, release: Release, status: int = 200) -> Response:
+    return Response(
+        release_serializers.ReleaseDetailSerializer(release, context={"member": member}).data, status
+    )
 
 
 @extend_schema(tags=TAGS)
 class Releases(Endpoint):
     @extend_schema(
-        summary="List releases", operation_id="releases_list", responses=shapes.ReleaseShape(many=True)
+        summary="List releases",
+        operation_id="releases_list",
+        responses=release_serializers.ReleaseSerializer(many=True),
     )
     def get(self, request: Request, slug: str) -> Response:
-        return self.listing_of(sharing.releases(self.enter(slug)), shapes.ReleaseShape)
+        return self.listing_of(sharing.releases(self.enter(slug)), release_serializers.ReleaseSerializer)
 
     @extend_schema(
         summary="Freeze a release, and start the job that builds its files",
-        request=shapes.NewReleaseShape,
-        responses={201: shapes.ReleaseDetailShape},
+        request=release_serializers.NewReleaseSerializer,
+        responses={201: release_serializers.ReleaseDetailSerializer},
     )
     def post(self, request: Request, slug: str) -> Response:
-        mine = self.enter(slug).require(Role.ADMIN)
+        member = self.enter(slug).require(Role.ADMIN)
         return _described(
-            mine, freeze_release(self.actor, mine.project, **self.read(shapes.NewReleaseShape)), 201
+            member,
+            freeze_release(self.actor, member.project, **self.read(release_serializers.NewReleaseSerializer)),
+            201,
         )
 
 
@@ -46,32 +52,35 @@ class Releases(Endpoint):
 class Preview(Endpoint):
     @extend_schema(
         summary="See what a release would hold, and what is held back",
-        request=shapes.PreviewRequestShape,
-        responses=shapes.ReleasePreviewShape,
+        request=release_serializers.PreviewRequestSerializer,
+        responses=release_serializers.ReleasePreviewSerializer,
     )
     def post(self, request: Request, slug: str) -> Response:
         project = self.enter(slug).require(Role.ADMIN).project
-        asked = self.read(shapes.PreviewRequestShape)
+        asked = self.read(release_serializers.PreviewRequestSerializer)
         found = selection.preview(self.actor, project, asked, withhold_keys=asked["withhold_keys"])
-        return Response(shapes.ReleasePreviewShape(found).data)
+        return Response(release_serializers.ReleasePreviewSerializer(found).data)
 
 
 @extend_schema(tags=TAGS)
 class ReleaseDetail(Endpoint):
-    @extend_schema(summary="Read a release", responses=shapes.ReleaseDetailShape)
+    @extend_schema(summary="Read a release", responses=release_serializers.ReleaseDetailSerializer)
     def get(self, request: Request, slug: str, name: str) -> Response:
         return _described(*sharing.release(self.actor, slug, name))
 
     @extend_schema(
         summary="Publish a release, or make it private again",
-        request=shapes.PublishingShape,
-        responses=shapes.ReleaseDetailShape,
+        request=release_serializers.PublishingSerializer,
+        responses=release_serializers.ReleaseDetailSerializer,
     )
     def patch(self, request: Request, slug: str, name: str) -> Response:
-        mine, release = sharing.release(self.actor, slug, name)
-        mine.require(Role.ADMIN)
+        member, release = sharing.release(self.actor, slug, name)
+        member.require(Role.ADMIN)
         return _described(
-            mine, publishing.publish_release(self.actor, release, **self.read(shapes.PublishingShape))
+            member,
+            publishing.publish_release(
+                self.actor, release, **self.read(release_serializers.PublishingSerializer)
+            ),
         )
 
 
@@ -80,25 +89,29 @@ class EndHiddenTest(Endpoint):
     @extend_schema(
         summary="Let other releases show the keys that this one withholds, for good",
         request=None,
-        responses=shapes.ReleaseDetailShape,
+        responses=release_serializers.ReleaseDetailSerializer,
     )
     def post(self, request: Request, slug: str, name: str) -> Response:
-        mine, release = sharing.release(self.actor, slug, name)
-        return _described(mine, publishing.end_hidden_test(self.actor, release))
+        member, release = sharing.release(self.actor, slug, name)
+        return _described(member, publishing.end_hidden_test(self.actor, release))
 
 
 @extend_schema(tags=TAGS)
 class Rebuild(Endpoint):
-    @extend_schema(summary="Build its files again", request=None, responses={202: shapes.ReleaseDetailShape})
+    @extend_schema(
+        summary="Build its files again",
+        request=None,
+        responses={202: release_serializers.ReleaseDetailSerializer},
+    )
     def post(self, request: Request, slug: str, name: str) -> Response:
-        mine, release = sharing.release(self.actor, slug, name)
-        return _described(mine, rebuild_release(self.actor, release), 202)
+        member, release = sharing.release(self.actor, slug, name)
+        return _described(member, rebuild_release(self.actor, release), 202)
 
 
 class OpenIfPublished(Download):
     permission_classes = [AllowAny]
 
-    def reach(self, slug: str, name: str) -> tuple[access.Standing | None, Release]:
+    def reach(self, slug: str, name: str) -> tuple[access.Member | None, Release]:
         """The standing is None for someone from outside the project."""
         if not self.actor.is_authenticated and not sharing.published().filter(project__slug=slug, name=name):
             raise NotAuthenticated
@@ -112,51 +125,55 @@ class ReleaseFile(OpenIfPublished):
         responses={(200, "application/zip"): OpenApiTypes.BINARY},
     )
     def get(self, request: Request, slug: str, name: str, variant: str) -> FileResponse:
-        mine, release = self.reach(slug, name)
+        member, release = self.reach(slug, name)
         if not self.actor.is_authenticated and variant != release.published_variant:
             raise NotAuthenticated
-        return sharing.download(mine, release, variant)
+        return sharing.download(member, release, variant)
 
 
 @extend_schema(tags=TAGS)
 class Errata(OpenIfPublished):
     @extend_schema(
         summary="List a release's errata",
-        parameters=[shapes.ErrataQueryShape],
-        responses=shapes.ErratumShape(many=True),
+        parameters=[release_serializers.ErrataQuerySerializer],
+        responses=release_serializers.ErratumSerializer(many=True),
     )
     def get(self, request: Request, slug: str, name: str) -> Response:
-        mine, release = self.reach(slug, name)
-        query = shapes.ErrataQueryShape(data=request.query_params)
+        member, release = self.reach(slug, name)
+        query = release_serializers.ErrataQuerySerializer(data=request.query_params)
         query.is_valid(raise_exception=True)
-        entries = sharing.errata_for(mine, release, every=query.validated_data["all"])
-        return self.listing_of(entries, shapes.ErratumShape)
+        entries = sharing.errata_for(member, release, every=query.validated_data["all"])
+        return self.listing_of(entries, release_serializers.ErratumSerializer)
 
     @extend_schema(
         summary="Report a defect, and send the item to review",
-        request=shapes.NewErratumShape,
-        responses={201: shapes.ErratumShape},
+        request=release_serializers.NewErratumSerializer,
+        responses={201: release_serializers.ErratumSerializer},
     )
     def post(self, request: Request, slug: str, name: str) -> Response:
         if not self.actor.is_authenticated:
             raise NotAuthenticated
-        mine, release = sharing.release(self.actor, slug, name)
-        mine.require(Role.ADMIN, Role.ANALYST)
-        entry = errata.report_erratum(self.actor, release, **self.read(shapes.NewErratumShape))
-        return Response(shapes.ErratumShape(entry).data, 201)
+        member, release = sharing.release(self.actor, slug, name)
+        member.require(Role.ADMIN, Role.ANALYST)
+        entry = errata.report_erratum(
+            self.actor, release, **self.read(release_serializers.NewErratumSerializer)
+        )
+        return Response(release_serializers.ErratumSerializer(entry).data, 201)
 
 
 @extend_schema(tags=TAGS)
 class Withdrawal(Endpoint):
     @extend_schema(
-        summary="Withdraw an erratum", request=shapes.ErratumWithdrawalShape, responses=shapes.ErratumShape
+        summary="Withdraw an erratum",
+        request=release_serializers.ErratumWithdrawalSerializer,
+        responses=release_serializers.ErratumSerializer,
     )
     def post(self, request: Request, slug: str, name: str, erratum: str) -> Response:
-        mine, release = sharing.release(self.actor, slug, name)
-        mine.require(Role.ADMIN, Role.ANALYST)
-        reason = self.read(shapes.ErratumWithdrawalShape)["reason"]
+        member, release = sharing.release(self.actor, slug, name)
+        member.require(Role.ADMIN, Role.ANALYST)
+        reason = self.read(release_serializers.ErratumWithdrawalSerializer)["reason"]
         entry = withdrawals.withdraw_erratum(self.actor, release, erratum, reason)
-        return Response(shapes.ErratumShape(entry).data)
+        return Response(release_serializers.ErratumSerializer(entry).data)
 
 
 @extend_schema(tags=TAGS)
@@ -164,14 +181,16 @@ class Compare(Endpoint):
     @extend_schema(
         summary="List what was added, removed and changed since another release",
         parameters=[OpenApiParameter("page", int)],
-        responses=shapes.ComparisonShape,
+        responses=release_serializers.ComparisonSerializer,
     )
     def get(self, request: Request, slug: str, name: str, earlier: str) -> Response:
         old, new = sharing.pair(self.enter(slug), earlier, name)
         found = comparing.compare(old, new)
         response = self.listing(
             found.differences,
-            lambda page: shapes.DifferenceShape(comparing.details(old, new, page), many=True).data,
+            lambda page: (
+                release_serializers.DifferenceSerializer(comparing.details(old, new, page), many=True).data
+            ),
         )
         response.data["counts"] = found.counts
         return response
@@ -179,16 +198,18 @@ class Compare(Endpoint):
 
 @extend_schema(tags=TAGS)
 class Takedowns(Endpoint):
-    @extend_schema(summary="List takedowns", responses=shapes.TakedownShape(many=True))
+    @extend_schema(summary="List takedowns", responses=release_serializers.TakedownSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        return self.listing_of(takedowns.takedowns(self.enter(slug)), shapes.TakedownShape)
+        return self.listing_of(takedowns.takedowns(self.enter(slug)), release_serializers.TakedownSerializer)
 
     @extend_schema(
         summary="Remove a picture or a text for legal reasons, for good",
-        request=shapes.NewTakedownShape,
-        responses={201: shapes.TakedownShape},
+        request=release_serializers.NewTakedownSerializer,
+        responses={201: release_serializers.TakedownSerializer},
     )
     def post(self, request: Request, slug: str) -> Response:
         project = self.enter(slug).require(Role.ADMIN).project
-        takedown = takedowns.take_down(self.actor, project, **self.read(shapes.NewTakedownShape))
-        return Response(shapes.TakedownShape(takedown).data, 201)
+        takedown = takedowns.take_down(
+            self.actor, project, **self.read(release_serializers.NewTakedownSerializer)
+        )
+        return Response(release_serializers.TakedownSerializer(takedown).data, 201)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from annotation.kinds import Kind, kind_of
-from exports.formats.telling import TELLINGS, Telling
+from annotation.core.kinds import Kind, kind_of
+from exports.formats.kind_descriptions import TELLINGS, Telling
 
 ITEMS = "items.jsonl"
 Data = dict[str, Any]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 
-from annotation.records import SOURCE_FIELDS
+from annotation.core.records import SOURCE_FIELDS
 from exports.formats import markup, parquet, tasks
 from exports.formats.about import ITEMS, About, Data, cache_key, write_text
 from exports.formats.census import Census

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from annotation.records import Record
+from annotation.core.records import Record
 from exports.formats.about import Data, locale_of, split_of, wordings
 from review.statistics import Shortcuts
 

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from annotation.records import SOURCE_FIELDS
+from annotation.core.records import SOURCE_FIELDS
 from exports.formats import markup, parquet
 from exports.formats.about import ITEMS, About, Data, write_json
 from exports.formats.census import Census

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from annotation import countries
+from annotation.core import countries
 from exports.formats import markup
 from exports.formats.about import About, write_text
 from exports.formats.census import MODALITIES, NOT_STATED, Census

@@ -1,10 +1,10 @@
 """The datasheet's sections on quality and pay. Where there is no evidence, they say so."""
 
-from annotation import countries
+from annotation.core import countries
 from exports.formats.about import About, Data
 from exports.formats.census import Census
 from exports.formats.markup import bullets, percent, share, table
-from review.money import Money
+from review.pay.money import Money
 from review.statistics import Shortcut
 
 SIDES = {"native": "Country's language", "english": "English"}

@@ -6,7 +6,7 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from annotation.records import SOURCE_FIELDS, Record
+from annotation.core.records import SOURCE_FIELDS, Record
 from exports.formats.about import About, Data, Progress, locale_of, read_items, split_of
 
 # Readers hold a whole row group in memory, and so does the writer.

@@ -7,8 +7,8 @@ from typing import IO
 
 import yaml
 
+from annotation.core.records import LETTERS
 from annotation.files.writing import json_text
-from annotation.records import LETTERS
 from exports.formats.about import (
     ITEMS,
     About,

@@ -16,11 +16,11 @@ class ExportForm(forms.Form):
 
 @page("GET", "POST")
 def exports_page(request: Request, slug: str) -> HttpResponse:
-    mine = access.enter(request.user, slug).require(Role.ADMIN)
+    member = access.enter(request.user, slug).require(Role.ADMIN)
     form = ExportForm(posted(request))
     if form.is_valid():
         with errors_on(form):
-            exporting.start_export(request.user, mine.project, **form.cleaned_data)
+            exporting.start_export(request.user, member.project, **form.cleaned_data)
             return redirect("exports", slug)
-    rows = paginate(request, exporting.exports(mine))
-    return show(request, mine, "exports/list.html", form=form, rows=rows, states=exporting.STATES)
+    rows = paginate(request, exporting.exports(member))
+    return show(request, member, "exports/list.html", form=form, rows=rows, states=exporting.STATES)

@@ -9,10 +9,10 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from annotation import access
-from annotation.items.tags import Vocabulary
 from annotation.models import Project, Role
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, posted, show
+from annotation.projects.terms import Vocabulary
 from exports.models import Reason, Release
 from exports.releases import selection
 from exports.releases.freezing import KEY_OPTIONS, OPTIONS, freeze_release
@@ -71,26 +71,28 @@ class ReleaseForm(forms.ModelForm[Release]):
 @page("GET", "POST")
 def new_release(request: Request, slug: str) -> HttpResponse:
     """Without scripts, the “preview” button posts the form back. With them, each change does."""
-    mine = access.enter(request.user, slug).require(Role.ADMIN)
+    member = access.enter(request.user, slug).require(Role.ADMIN)
     previewing = "preview" in request.POST
-    narrowing = FilterForm(mine.project, posted(request))
+    narrowing = FilterForm(member.project, posted(request))
     # The licence that the team agreed to when they joined.
-    suggested = {"licence": plan_of(mine.project).licence, "balance_keys": True, "add_canary": True}
+    suggested = {"licence": plan_of(member.project).licence, "balance_keys": True, "add_canary": True}
     typed = request.POST.dict() if previewing else suggested
-    form = ReleaseForm(mine.project, None if previewing else posted(request), typed)
+    form = ReleaseForm(member.project, None if previewing else posted(request), typed)
     if form.is_valid() and narrowing.is_valid():
         with errors_on(form):
             options = dict(form.cleaned_data)
             options["canary"] = options.pop("add_canary")
-            release = freeze_release(request.user, mine.project, filters=narrowing.filters(), **options)
+            release = freeze_release(request.user, member.project, filters=narrowing.filters(), **options)
             return redirect("release", slug, release.name)
     withhold_keys = "withhold_keys" in request.POST
-    preview = selection.preview(request.user, mine.project, narrowing.filters(), withhold_keys=withhold_keys)
+    preview = selection.preview(
+        request.user, member.project, narrowing.filters(), withhold_keys=withhold_keys
+    )
     first = dict(islice(preview.held.items(), HELD_SHOWN))
-    items = mine.project.items.select_related("locale", "draft").in_bulk(first, field_name="public_id")
+    items = member.project.items.select_related("locale", "draft").in_bulk(first, field_name="public_id")
     return show(
         request,
-        mine,
+        member,
         "exports/preview.html" if request.htmx else "exports/new_release.html",
         form=form,
         narrowing=narrowing,

@@ -12,7 +12,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from annotation import access
-from annotation.defects import defect_choices
+from annotation.core.defects import defect_choices
 from annotation.items.sending import MAX_NOTE
 from annotation.models import Role
 from annotation.nouns import speak_of
@@ -52,16 +52,16 @@ class WithdrawalForm(forms.Form):
 
 @page("GET")
 def release_list(request: Request, slug: str) -> HttpResponse:
-    mine = access.enter(request.user, slug)
-    rows = paginate(request, sharing.releases(mine).prefetch_related("marks"))
-    return show(request, mine, "exports/releases.html", rows=rows)
+    member = access.enter(request.user, slug)
+    rows = paginate(request, sharing.releases(member).prefetch_related("marks"))
+    return show(request, member, "exports/releases.html", rows=rows)
 
 
 @page("GET", "POST")
 def release_page(request: Request, slug: str, name: str) -> HttpResponse:
-    mine, release = sharing.release(request.user, slug, name)
+    member, release = sharing.release(request.user, slug, name)
     if request.method == "POST":
-        mine.require(Role.ADMIN, Role.ANALYST)
+        member.require(Role.ADMIN, Role.ANALYST)
     form = ErratumForm(release, posted(request))
     if form.is_valid():
         with errors_on(form):
@@ -73,28 +73,28 @@ def release_page(request: Request, slug: str, name: str) -> HttpResponse:
             return redirect("release", slug, name)
     return show(
         request,
-        mine,
+        member,
         "exports/release.html",
         form=form,
-        downloads=sharing.downloads(release, sharing.open_variants(mine, release)),
+        downloads=sharing.downloads(release, sharing.open_variants(member, release)),
         held_back=[(Reason(code).label, n) for code, n in sorted(release.facts["held_back"].items())],
-        leaks=publishing.leaks(release) if mine.is_admin else [],
-        earlier=sharing.releases(mine).filter(pk__lt=release.pk).first(),
-        **_beside(request, mine, release),
+        leaks=publishing.leaks(release) if member.is_admin else [],
+        earlier=sharing.releases(member).filter(pk__lt=release.pk).first(),
+        **_beside(request, member, release),
     )
 
 
 @page("GET", "POST")
 def withdraw_erratum(request: Request, slug: str, name: str, erratum: str) -> HttpResponse:
-    mine, release = sharing.release(request.user, slug, name)
-    entry = withdrawals.find_erratum(mine, release, erratum)
+    member, release = sharing.release(request.user, slug, name)
+    entry = withdrawals.find_erratum(member, release, erratum)
     form = WithdrawalForm(posted(request))
     if form.is_valid():
         with errors_on(form):
             withdrawals.withdraw_erratum(request.user, release, erratum, **form.cleaned_data)
             messages.success(request, _("The erratum is withdrawn."))
             return redirect("release", slug, name)
-    return show(request, mine, "exports/withdraw_erratum.html", form=form, release=release, entry=entry)
+    return show(request, member, "exports/withdraw_erratum.html", form=form, release=release, entry=entry)
 
 
 @never_cache
@@ -106,9 +106,9 @@ def public_page(request: HttpRequest, slug: str, name: str) -> HttpResponse:
     return show(request, None, "exports/public.html", downloads=downloads, **_beside(request, None, release))
 
 
-def _beside(request: HttpRequest, mine: access.Standing | None, release: Release) -> dict[str, Any]:
+def _beside(request: HttpRequest, member: access.Member | None, release: Release) -> dict[str, Any]:
     try:
-        entries = sharing.errata_for(mine, release, every=True)
+        entries = sharing.errata_for(member, release, every=True)
         standing = sum(entry.stands for entry in entries)
         listed: dict[str, Any] = {"rows": paginate(request, entries), "standing": standing}
     except PermissionDenied as refusal:
@@ -141,16 +141,16 @@ def rebuild(request: Request, slug: str, name: str) -> HttpResponse:
 
 @page("GET")
 def compare(request: Request, slug: str) -> HttpResponse:
-    mine = access.enter(request.user, slug).require(Role.ADMIN, Role.ANALYST)
-    names = list(sharing.releases(mine).values_list("name", flat=True))
+    member = access.enter(request.user, slug).require(Role.ADMIN, Role.ANALYST)
+    names = list(sharing.releases(member).values_list("name", flat=True))
     if len(names) < 2:
-        return show(request, mine, "exports/compare.html")
-    old, new = sharing.pair(mine, request.GET.get("old") or names[1], request.GET.get("new") or names[0])
+        return show(request, member, "exports/compare.html")
+    old, new = sharing.pair(member, request.GET.get("old") or names[1], request.GET.get("new") or names[0])
     found = comparing.compare(old, new)
     rows = paginate(request, found.differences)
     return show(
         request,
-        mine,
+        member,
         "exports/compare.html",
         names=names,
         old=old,

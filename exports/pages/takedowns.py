@@ -34,23 +34,27 @@ class TakedownForm(forms.Form):
 
 @page("GET", "POST")
 def takedown_page(request: Request, slug: str) -> HttpResponse:
-    mine = access.enter(request.user, slug).require(Role.ADMIN)
+    member = access.enter(request.user, slug).require(Role.ADMIN)
     form = TakedownForm(posted(request))
     if form.is_valid():
         with errors_on(form):
             if "confirmed" not in request.POST:
-                reach = _reach(mine, form.cleaned_data["kind"], form.cleaned_data["target"])
-                return show(request, mine, "exports/confirm_takedown.html", form=form, **reach)
-            takedowns.take_down(request.user, mine.project, **form.cleaned_data)
+                reach = _reach(member, form.cleaned_data["kind"], form.cleaned_data["target"])
+                return show(request, member, "exports/confirm_takedown.html", form=form, **reach)
+            takedowns.take_down(request.user, member.project, **form.cleaned_data)
             messages.success(request, _("It is taken down. Releases that held it are being built again."))
             return redirect("takedowns", slug)
     return show(
-        request, mine, "exports/takedowns.html", form=form, rows=paginate(request, takedowns.takedowns(mine))
+        request,
+        member,
+        "exports/takedowns.html",
+        form=form,
+        rows=paginate(request, takedowns.takedowns(member)),
     )
 
 
-def _reach(mine: access.Standing, kind: str, target: str) -> dict[str, Any]:
-    subject = takedowns.find_target(mine.user, mine.project, kind, target)
+def _reach(member: access.Member, kind: str, target: str) -> dict[str, Any]:
+    subject = takedowns.find_target(member.user, member.project, kind, target)
     names = takedowns.released_rows(kind, subject).values_list("release__name", flat=True)
     return {
         "kind": kind,

@@ -5,8 +5,8 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from annotation.licensing import settled_licences
 from annotation.models import Batch, Contribution, Item, Project, Role, User
+from annotation.people.licensing import settled_licences
 
 
 def lacks_agreement(project: Project) -> Q:

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from annotation.records import Record
+from annotation.core.records import Record
 from exports.models import DEV
 
 Ties = tuple[int, ...]

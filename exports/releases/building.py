@@ -13,8 +13,8 @@ from django.utils.translation import gettext as _
 from filelock import FileLock, Timeout
 
 from annotation import access
-from annotation.atomic_write import move_durably
-from annotation.events import record_event
+from annotation.activity.events import record_event
+from annotation.core.atomic_write import move_durably
 from annotation.jobs.queue import enqueue
 from annotation.jobs.running import Attempt, JobError
 from annotation.models import Image, Job, User

@@ -9,10 +9,10 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext_lazy as _
 
-from annotation.chunks import in_chunks
-from annotation.diffs import Change, diff, record_changes
+from annotation.core.diffs import Change, diff, record_changes
+from annotation.core.records import SOURCE_FIELDS, Record
 from annotation.models import Locale
-from annotation.records import SOURCE_FIELDS, Record
+from annotation.models.chunks import in_chunks
 from exports.models import Release, ReleaseItem
 from exports.releases.arranging import reorder
 

@@ -3,13 +3,13 @@
 from django.db.models import Q, QuerySet, TextField, Value
 from django.db.models.functions import Replace
 
+from annotation.core.records import normal_form
 from annotation.items.duplicates import reindex_item
 from annotation.items.records import draft_record, store_text
 from annotation.items.states import lock_item, move
 from annotation.models import BatchLine, Draft, DuplicateKey, Item, Rendition, Revision, Source, State, User
 from annotation.models.base import redact
-from annotation.records import normal_form
-from annotation.sources import content_digest, lock_source
+from annotation.sources.collecting import content_digest, lock_source
 from exports.models import Erratum, ErratumWithdrawal, Takedown
 from review.models import Dispute, Flag, Gold, Verdict
 

@@ -13,8 +13,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotation import access
-from annotation.defects import Defect, defects_of
-from annotation.events import record_event
+from annotation.activity.events import record_event
+from annotation.core.defects import Defect, defects_of
 from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.objections import raise_objection
 from annotation.items.states import lock_item
@@ -76,7 +76,7 @@ def errata(release: Release, *, notes: bool = False, every: bool = False) -> lis
 @transaction.atomic
 def report_erratum(actor: User, release: Release, item: str, defects: Iterable[str], note: str = "") -> Entry:
     """It is listed beside every release that holds the same revision, and the item goes back to review."""
-    access.standing(actor, release.project_id).require(Role.ADMIN, Role.ANALYST)
+    access.get_member(actor, release.project_id).require(Role.ADMIN, Role.ANALYST)
     held = release.held().filter(item__public_id=clean_text("item", item, 100).strip()).first()
     if not held:
         raise ValidationError({"item": _("This release holds no question with this id.")})

@@ -9,9 +9,9 @@ from typing import Any
 
 from django.db.models import Count, Max, Min
 
-from annotation.chunks import in_chunks
+from annotation.core.records import SourceInfo
 from annotation.models import Project, Rendition
-from annotation.records import SourceInfo
+from annotation.models.chunks import in_chunks
 from exports.models import Release
 from exports.releases.snapshot import Pin, approvers, depends_on_position
 from review.models import LedgerEntry, Verdict

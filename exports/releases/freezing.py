@@ -14,14 +14,14 @@ from django.db import connection, transaction
 from django.utils.translation import gettext as _
 
 from annotation import access
-from annotation.errors import Conflict
-from annotation.events import record_event
+from annotation.activity.events import record_event
+from annotation.core.errors import Conflict
+from annotation.core.records import Record
 from annotation.files.writing import json_text
 from annotation.items.changes import clean_text
 from annotation.models import Project, User
 from annotation.models.base import fill
-from annotation.projects import lock_project
-from annotation.records import Record
+from annotation.projects.configuration import lock_project
 from exports.models import DEV, TEST, Reason, Release, ReleaseItem
 from exports.releases import arranging, history
 from exports.releases.building import queue_build

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from django.db.models.functions import Coalesce
 
-from annotation.chunks import in_chunks
 from annotation.models import Project, Source
+from annotation.models.chunks import in_chunks
 from exports.models import DEV, TEST, Reason, Release
 from exports.releases.arranging import Ties, groups_of, lot, ties_of
 

@@ -7,8 +7,8 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from annotation.core.records import normal_form
 from annotation.models import Event, Rendition, State
-from annotation.records import normal_form
 
 # The verb of a withdrawal's event, which may give an item its approval back.
 WITHDRAWN = "erratum_withdrawn"

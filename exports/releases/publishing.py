@@ -9,10 +9,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotation import access
-from annotation.errors import Conflict
-from annotation.events import record_event
+from annotation.activity.events import record_event
+from annotation.core.errors import Conflict
 from annotation.models import User
-from annotation.projects import lock_project
+from annotation.projects.configuration import lock_project
 from exports.models import DEV, TEST, WITHOUT_PASSAGE, Release, ReleaseItem
 from exports.releases.building import lock_release
 

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.db import connection
 
 from annotation.jobs.running import Attempt, Postponed
-from annotation.schema import COPIES
+from annotation.management.migrating import COPIES
 
 RETRY_SECONDS = 10
 

@@ -11,8 +11,8 @@ from django.utils.translation import gettext_lazy
 
 from annotation import access
 from annotation.items.filters import tag_value
-from annotation.items.tags import Vocabulary
 from annotation.models import Item, Phase, Project, Source, State, User
+from annotation.projects.terms import Vocabulary
 from exports.models import Reason
 from exports.releases import agreements, history
 from exports.releases.arranging import ties_of

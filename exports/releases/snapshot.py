@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, F, OuterRef, QuerySet, Subquery
 
-from annotation.chunks import in_chunks, one_moment
+from annotation.core.kinds import KINDS
+from annotation.core.records import ENGLISH, SOURCE_FIELDS, Record, SourceInfo, Wording
 from annotation.items.records import WORDING_FIELDS
-from annotation.kinds import KINDS
-from annotation.records import ENGLISH, SOURCE_FIELDS, Record, SourceInfo, Wording
+from annotation.models.chunks import in_chunks, one_moment
 from review.models import Decision, Verdict
 
 WORDING = ("language", *WORDING_FIELDS)

@@ -9,16 +9,16 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from annotation import access
-from annotation.events import record_event
+from annotation.activity.events import record_event
 from annotation.files.writing import json_text
-from annotation.images import RENDITION_EDGES
 from annotation.importing import lists
 from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.jobs.queue import enqueue
 from annotation.jobs.running import Attempt
 from annotation.models import Image, Item, Job, Project, Role, Source, User
 from annotation.models.base import redact
-from annotation.projects import lock_project
+from annotation.projects.configuration import lock_project
+from annotation.sources.images import THUMBNAIL_EDGES
 from exports import exporting
 from exports.erasers import ERASERS
 from exports.models import WITHOUT_PASSAGE, Release, ReleaseItem, Takedown, TakedownMark
@@ -31,8 +31,8 @@ KIND = "takedown"
 Kind = Takedown.Kind
 
 
-def takedowns(mine: access.Standing) -> QuerySet[Takedown]:
-    rows = mine.require(Role.ADMIN).project.takedowns.select_related("item", "source", "created_by")
+def takedowns(member: access.Member) -> QuerySet[Takedown]:
+    rows = member.require(Role.ADMIN).project.takedowns.select_related("item", "source", "created_by")
     return rows.prefetch_related("marks__release").order_by("-pk")
 
 
@@ -156,7 +156,7 @@ def _drop_uploads(project: Project, items: QuerySet[Item]) -> list[str]:
 
 
 def _picture_files(image: Image) -> list[str]:
-    copies = (f"renditions/{image.sha256[:2]}/{image.sha256}-{size}.webp" for size in RENDITION_EDGES)
+    copies = (f"renditions/{image.sha256[:2]}/{image.sha256}-{size}.webp" for size in THUMBNAIL_EDGES)
     return [image.storage_name, *copies]
 
 

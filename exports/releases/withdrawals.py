@@ -6,7 +6,7 @@ from django.http import Http404
 from django.utils.translation import gettext as _
 
 from annotation import access
-from annotation.events import record_event
+from annotation.activity.events import record_event
 from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.objections import open_objections
 from annotation.items.states import lock_item, move
@@ -17,8 +17,8 @@ from exports.releases.key_changes import WITHDRAWN
 from exports.releases.sharing import errata_for
 
 
-def find_erratum(mine: access.Standing, release: Release, name: str) -> Entry:
-    listed = errata_for(mine.require(Role.ADMIN, Role.ANALYST), release, every=True)
+def find_erratum(member: access.Member, release: Release, name: str) -> Entry:
+    listed = errata_for(member.require(Role.ADMIN, Role.ANALYST), release, every=True)
     if not (found := [entry for entry in listed if entry.id == name]):
         raise Http404
     return found[0]
@@ -26,8 +26,8 @@ def find_erratum(mine: access.Standing, release: Release, name: str) -> Entry:
 
 def withdraw_erratum(actor: User, release: Release, name: str, reason: str) -> Entry:
     """From every release that lists it. It stays on their pages, as withdrawn."""
-    mine = access.standing(actor, release.project_id)
-    entry = find_erratum(mine, release, name)
+    member = access.get_member(actor, release.project_id)
+    entry = find_erratum(member, release, name)
     if not (reason := clean_text("reason", reason, MAX_NOTE).strip()):
         raise ValidationError({"reason": _("Say why it is withdrawn.")})
     with transaction.atomic():
@@ -38,7 +38,7 @@ def withdraw_erratum(actor: User, release: Release, name: str, reason: str) -> E
                 move(actor, item, State.APPROVED, WITHDRAWN, erratum=name, note=reason)
             else:
                 record_event(actor, item, WITHDRAWN, erratum=name, note=reason)
-    return find_erratum(mine, release, name)
+    return find_erratum(member, release, name)
 
 
 def _only_withdrawn_reports_hold(item: Item) -> bool:

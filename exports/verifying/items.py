@@ -8,10 +8,10 @@ from operator import itemgetter
 
 from django.db.models import F, Q
 
-from annotation.chunks import in_chunks
-from annotation.kinds import KINDS
+from annotation.core.kinds import KINDS
+from annotation.core.records import ENGLISH, Wording
 from annotation.models import Item, Rendition, Revision, Source, State
-from annotation.records import ENGLISH, Wording
+from annotation.models.chunks import in_chunks
 from exports.verifying.registry import check
 
 SETTLED = (State.IN_REVIEW, State.APPROVED, State.REJECTED)

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from django.db.models import CharField, Count, Exists, F, OuterRef, Q, Sum, Value
 from django.db.models.functions import Cast, Concat
 
-from annotation.chunks import in_chunks
 from annotation.models import Item, Phase, Rendition, State
+from annotation.models.chunks import in_chunks
 from exports.verifying.registry import check
 from review.models import Activity, Claim, Decision, LedgerEntry, Sample, Verdict, Work
 from review.models.pay import Statement, StatementEntry

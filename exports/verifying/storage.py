@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from django.core.files.storage import default_storage
 from django.db import IntegrityError, connection
 
-from annotation.chunks import in_chunks
 from annotation.models import Batch, Event, Image, User
+from annotation.models.chunks import in_chunks
 from exports.models import Release
 from exports.releases.contents import content_hash
 from exports.verifying.registry import check

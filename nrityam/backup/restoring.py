@@ -14,10 +14,10 @@ from django.db import DataError, IntegrityError, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
-from annotation.atomic_write import write_whole
-from annotation.errors import Conflict
+from annotation.core.atomic_write import write_whole
+from annotation.core.errors import Conflict
 from annotation.jobs.running import Watcher
-from annotation.schema import has_accounts, refuse_newer
+from annotation.management.migrating import has_accounts, refuse_newer
 from nrityam.backup import archive, tables
 from nrityam.bucket_owner import claim_folder
 

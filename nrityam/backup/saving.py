@@ -12,11 +12,11 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
-from annotation.atomic_write import PARTIAL, replacing
-from annotation.chunks import one_moment
-from annotation.errors import Conflict
+from annotation.core.atomic_write import PARTIAL, replacing
+from annotation.core.errors import Conflict
 from annotation.jobs.running import Watcher
-from annotation.schema import refuse_newer
+from annotation.management.migrating import refuse_newer
+from annotation.models.chunks import one_moment
 from exports.verifying.storage import promised_files
 from nrityam.backup import archive, tables
 from nrityam.bucket_owner import OWNER

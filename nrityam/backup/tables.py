@@ -12,8 +12,8 @@ from django.apps.registry import Apps
 from django.core.management.color import no_style
 from django.db import connection, models, transaction
 
-from annotation.chunks import in_chunks
-from annotation.inserting import insert_tuples
+from annotation.models.bulk_insert import insert_tuples
+from annotation.models.chunks import in_chunks
 
 Model = type[models.Model]
 # Django refills these by itself, and sessions are not worth the risk of a copy.

@@ -7,8 +7,8 @@ from typing import Any
 
 from django.contrib.auth.hashers import make_password
 
-from annotation import accounts, team
 from annotation.models import Locale, Project, Role, Step, User
+from annotation.people import accounts, team
 from review.onboarding.recording import confirm_step
 
 Login = dict[str, Any]
@@ -60,16 +60,16 @@ def issue_logins(cast: Cast, project: Project) -> list[Login]:
     hashes = {password: make_password(password) for password in (own, shared)}
     logins: dict[int, Login] = {}
     members = project.memberships.filter(user__is_demo=True).exclude(user__username=TRAINEE)
-    for member in members.select_related("user", "locale").order_by("pk"):
-        if member.user_id not in logins:
-            password = own if member.user.username == cast.admin else shared
-            User.objects.filter(pk=member.user_id).update(password=hashes[password])
-            logins[member.user_id] = {
-                "username": member.user.username,
+    for membership in members.select_related("user", "locale").order_by("pk"):
+        if membership.user_id not in logins:
+            password = own if membership.user.username == cast.admin else shared
+            User.objects.filter(pk=membership.user_id).update(password=hashes[password])
+            logins[membership.user_id] = {
+                "username": membership.user.username,
                 "password": password,
-                "token": accounts.create_token(member.user, "Demo")[1],
-                "role": member.role,
-                "locale": member.locale.code if member.locale else None,
+                "token": accounts.create_token(membership.user, "Demo")[1],
+                "role": membership.role,
+                "locale": membership.locale.code if membership.locale else None,
             }
     return list(logins.values())
 

@@ -8,11 +8,11 @@ from django.conf import settings
 from django.db import transaction
 from filelock import FileLock
 
-from annotation import accounts
-from annotation.atomic_write import write_whole
-from annotation.errors import Conflict
+from annotation.core.atomic_write import write_whole
+from annotation.core.errors import Conflict
 from annotation.jobs.running import Watcher
 from annotation.models import Project, User
+from annotation.people import accounts
 from nrityam import presets
 from nrityam.demo import cast
 from nrityam.demo.prompts import add_prompts

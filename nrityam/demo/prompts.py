@@ -5,17 +5,17 @@ import tomllib
 from importlib.resources import files
 from typing import Any
 
+from annotation.core.records import MACHINE_TRANSLATION
 from annotation.items.drafts import create_item
 from annotation.items.sending import submit_item
 from annotation.jobs.running import Watcher
 from annotation.models import Locale, Project, State, User
-from annotation.records import MACHINE_TRANSLATION
-from annotation.sources import add_source
+from annotation.sources.collecting import add_source
 from nrityam.demo.cast import PROMPTS
 from nrityam.demo.objects import draw_object
-from review.checklist import Confirmation
-from review.claims import claim_next
-from review.verdicts import record_verdict
+from review.reviewing.checklist import Confirmation
+from review.reviewing.claims import claim_next
+from review.reviewing.verdicts import record_verdict
 
 DETAILS = {"kind": "other", "licence": "CC0-1.0", "credit": "Drawn by the demo"}
 VERDICTS: dict[str, dict[str, Any]] = {

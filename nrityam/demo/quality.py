@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from annotation import access, projects
+from annotation import access
 from annotation.models import Item, Project, State, User
-from review import claims
+from annotation.projects import configuration
 from review.models import Claim
 from review.quality import appeals, gold, gold_queue, samples, sensitivity
+from review.reviewing import claims
+from review.reviewing.verdicts import record_verdict
 from review.stages import VALIDATION
-from review.verdicts import record_verdict
 
 
 def add_quality_work(admin: User, project: Project) -> None:
@@ -21,19 +22,19 @@ def add_quality_work(admin: User, project: Project) -> None:
     sensitivity.flag_item(_person("de-validator"), _first(project, "DE", State.APPROVED), reason)
     _gold(analyst, project, "JP", planted=True)
     _gold(analyst, project, "NZ", planted=False)
-    projects.change_project(admin, project, gold_percent=10)
+    configuration.change_project(admin, project, gold_percent=10)
     _spot_check(analyst, project, samples.Design(size=11, max_rate=0.25), checks=11)
     _spot_check(analyst, project, samples.Design(size=5, limits={"modality": "image"}), checks=2)
 
 
 def _second_reviews(admin: User, project: Project) -> None:
-    projects.change_project(admin, project, second_review_percent=100)
+    configuration.change_project(admin, project, second_review_percent=100)
     for username in ("fr-validator", "fr-annotator-2", "cn-validator"):
         _decide(claims.claim_next(_person(username), project.pk), "approve")
     note = "Demo feedback: I would answer this without the picture."
     claim = claims.claim_next(_person("cn-annotator-2"), project.pk)
     _decide(claim, "revise", defects=["image-not-needed"], note=note)
-    projects.change_project(admin, project, second_review_percent=0)
+    configuration.change_project(admin, project, second_review_percent=0)
 
 
 def _gold(analyst: User, project: Project, country: str, *, planted: bool) -> None:
@@ -46,10 +47,10 @@ def _gold(analyst: User, project: Project, country: str, *, planted: bool) -> No
         gold.make_gold(analyst, item, "wrong-key", {"answer_index": wrong})
     else:
         gold.make_gold(analyst, item)
-    mine = access.standing(_person(f"{country.lower()}-validator"), project.pk)
-    copy = gold_queue.copy_for(mine)
+    member = access.get_member(_person(f"{country.lower()}-validator"), project.pk)
+    copy = gold_queue.copy_for(member)
     assert copy
-    claim = claims.take_seat(mine, VALIDATION, copy)
+    claim = claims.take_seat(member, VALIDATION, copy)
     _decide(claim, "revise" if planted else "approve", defects=["wrong-key"] if planted else [])
 
 

@@ -1,7 +1,7 @@
 """The demo's pay period, bonus, budget and trainee."""
 
-from annotation import accounts, team
 from annotation.models import Membership, Project, Role, Step, User
+from annotation.people import accounts, team
 from nrityam.demo import cast
 from review.onboarding.recording import confirm_step, record_eligibility
 from review.pay import adjustments, budget, periods

@@ -8,17 +8,17 @@ from importlib.resources import files
 from itertools import cycle
 from typing import Any
 
-from annotation import projects
 from annotation.items.drafts import create_item
 from annotation.items.sending import submit_item, withdraw_item
 from annotation.jobs.running import Watcher
 from annotation.models import Item, Locale, Project, Source, User
-from annotation.sources import add_source, decide_relevance
+from annotation.projects import configuration
+from annotation.sources.collecting import add_source, decide_relevance
 from nrityam.demo.cast import DANCE
 from nrityam.demo.diagrams import draw_formation
 from nrityam.demo.quality import add_quality_work
-from review.claims import answer_claim, claim_next
-from review.verdicts import record_verdict
+from review.reviewing.claims import answer_claim, claim_next
+from review.reviewing.verdicts import record_verdict
 
 DETAILS = {"kind": "other", "licence": "CC0-1.0", "credit": "Model-written for the demo"}
 PARTS = ("annotator-1", "annotator-2", "validator")
@@ -82,7 +82,7 @@ def add_work(admin: User, project: Project, watch: Watcher) -> None:
             (files(__package__) / "content" / f"{locale.country}.toml").read_text("utf-8")
         )
         for term in content["glossary"]:
-            projects.save_row(admin, project, projects.GLOSSARY, {"locale": locale, **term})
+            configuration.save_row(admin, project, configuration.GLOSSARY, {"locale": locale, **term})
         people = (User.objects.get(username=DANCE.local_name(locale, part)) for part in PARTS)
         _add_country(Country(locale, *people), content, next(rarer), approve_diagram=done % 2 == 0)
         watch(done, len(locales))

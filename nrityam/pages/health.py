@@ -6,9 +6,9 @@ from django.utils import timezone
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from annotation.core.outages import disk_is_full
 from annotation.jobs import health
 from annotation.models import Job
-from annotation.outages import disk_is_full
 
 
 @never_cache

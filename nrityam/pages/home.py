@@ -8,17 +8,17 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from annotation import access
-from annotation.guidelines import version_read
 from annotation.items import translation
 from annotation.items.records import listed
 from annotation.models import Membership, Role, Source, State
 from annotation.pages.frame import Request, page, show
-from review import claims
+from annotation.projects.guidelines import version_read
 from review.onboarding.activation import activate_if_ready
 from review.onboarding.checklist import checklist
 from review.pay import earnings, ledger
 from review.progress import progress
 from review.quality.staffing import unstaffed
+from review.reviewing import claims
 from review.stages import VALIDATION, stages_in
 
 SHOWN = 5
@@ -36,50 +36,56 @@ class Task:
 
 @page("GET")
 def home(request: Request, slug: str) -> HttpResponse:
-    mine = access.enter(request.user, slug)
+    member = access.enter(request.user, slug)
     # The last step may have been someone else's, such as the approval of a pilot question.
-    if _in_training(mine) and activate_if_ready(request.user, mine.project, request.user):
-        mine = access.enter(request.user, slug)
-    own = access.items(mine).filter(author=request.user)
+    if _in_training(member) and activate_if_ready(request.user, member.project, request.user):
+        member = access.enter(request.user, slug)
+    own = access.items(member).filter(author=request.user)
     returned, drafts = (own.filter(state=state) for state in (State.CHANGES_REQUESTED, State.DRAFT))
-    tasks = [*_learning(mine), *_setting_up(mine), *_own_work(mine), *_queues(mine), *_fresh_work(mine)]
+    tasks = [
+        *_learning(member),
+        *_setting_up(member),
+        *_own_work(member),
+        *_queues(member),
+        *_fresh_work(member),
+    ]
     return show(
         request,
-        mine,
+        member,
         "home.html",
         tasks=tasks,
-        why_idle=VALIDATION.why_empty(mine) if mine.is_validator and not tasks else "",
+        why_idle=VALIDATION.why_empty(member) if member.is_validator and not tasks else "",
         returned=listed(returned)[:SHOWN],
         drafts=listed(drafts)[:SHOWN],
-        gaps=unstaffed(mine.project) if mine.is_admin else [],
-        in_training=_in_training(mine),
-        progress=progress(mine),
+        gaps=unstaffed(member.project) if member.is_admin else [],
+        in_training=_in_training(member),
+        progress=progress(member),
         approved=own.filter(state=State.APPROVED).count(),
         in_review=own.filter(state=State.IN_REVIEW).count(),
-        earned=earnings.totals(ledger.entries(mine).filter(user=request.user)),
+        earned=earnings.totals(ledger.entries(member).filter(user=request.user)),
     )
 
 
-def _in_training(mine: access.Standing) -> bool:
-    return any(member.status == Membership.Status.TRAINEE for member in mine.memberships)
+def _in_training(member: access.Member) -> bool:
+    return any(membership.status == Membership.Status.TRAINEE for membership in member.memberships)
 
 
-def _learning(mine: access.Standing) -> Iterator[Task]:
-    project = mine.project
-    if _in_training(mine):
-        steps = checklist(project, mine.user)
+def _learning(member: access.Member) -> Iterator[Task]:
+    project = member.project
+    if _in_training(member):
+        steps = checklist(project, member.user)
         left = len(steps.checks) - steps.done_count
         yield Task(_("Continue your training"), reverse("onboarding", args=[project.slug]), left)
-    if (read := version_read(mine)) and project.guidelines.filter(version__gt=read).exists():
+    if (read := version_read(member)) and project.guidelines.filter(version__gt=read).exists():
         yield Task(
             _("Read what changed in the guidelines"), reverse("guideline_changes", args=[project.slug, read])
         )
 
 
-def _setting_up(mine: access.Standing) -> Iterator[Task]:
-    if not mine.is_admin:
+def _setting_up(member: access.Member) -> Iterator[Task]:
+    if not member.is_admin:
         return
-    project = mine.project
+    project = member.project
     if not project.locales.exists():
         yield Task(_("Add a country"), reverse("locales", args=[project.slug]))
     if not project.memberships.filter(role=Role.ANNOTATOR).exists():
@@ -88,34 +94,34 @@ def _setting_up(mine: access.Standing) -> Iterator[Task]:
         yield Task(_("Set the rates of pay"), reverse("rates", args=[project.slug]))
 
 
-def _own_work(mine: access.Standing) -> Iterator[Task]:
-    own = access.items(mine).filter(author=mine.user, locale__in=mine.writing_locale_ids)
+def _own_work(member: access.Member) -> Iterator[Task]:
+    own = access.items(member).filter(author=member.user, locale__in=member.writing_locale_ids)
     for label, items in (
         (_("Revise a returned question"), own.filter(state=State.CHANGES_REQUESTED)),
         (_("Continue your draft"), own.filter(state=State.DRAFT)),
-        (_("Continue your translation"), translation.held(mine)),
+        (_("Continue your translation"), translation.held(member)),
     ):
         if item := items.order_by("-draft__saved_at").first():
-            yield Task(label, reverse("editor", args=[mine.project.slug, item.public_id]), items.count())
+            yield Task(label, reverse("editor", args=[member.project.slug, item.public_id]), items.count())
 
 
-def _queues(mine: access.Standing) -> Iterator[Task]:
-    slug = mine.project.slug
-    for stage in stages_in(mine.project):
-        if mine.has(*stage.roles) and (count := claims.waiting_count(mine, stage)):
+def _queues(member: access.Member) -> Iterator[Task]:
+    slug = member.project.slug
+    for stage in stages_in(member.project):
+        if member.has(*stage.roles) and (count := claims.waiting_count(member, stage)):
             yield Task(str(stage.invitation), reverse(stage.name, args=[slug]), count, post=True)
-    if count := translation.waiting(mine).count():
+    if count := translation.waiting(member).count():
         yield Task(_("Translate a question"), reverse("take_translation", args=[slug]), count, post=True)
-    pending = Source.objects.filter(locale__in=mine.writing_locale_ids, relevance=Source.Relevance.PENDING)
+    pending = Source.objects.filter(locale__in=member.writing_locale_ids, relevance=Source.Relevance.PENDING)
     if source := pending.order_by("pk").first():
         yield Task(_("Read the next source"), reverse("source", args=[source.public_id]), pending.count())
 
 
-def _fresh_work(mine: access.Standing) -> Iterator[Task]:
-    slug = mine.project.slug
-    if mine.browses_all:
+def _fresh_work(member: access.Member) -> Iterator[Task]:
+    slug = member.project.slug
+    if member.browses_all:
         yield Task(_("See each country's progress"), reverse("progress", args=[slug]))
         yield Task(_("Browse the questions"), reverse("items", args=[slug]))
-    if mine.writing_locale_ids:
+    if member.writing_locale_ids:
         yield Task(_("Add a source"), reverse("new_source", args=[slug]))
         yield Task(_("Write from a source you have"), f"{reverse('sources', args=[slug])}?relevance=accepted")

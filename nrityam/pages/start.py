@@ -7,9 +7,9 @@ from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
 from annotation import access
-from annotation.kinds import KINDS
+from annotation.core.kinds import KINDS
 from annotation.pages.frame import Request, errors_on, page, posted, show
-from annotation.projects import require_founder
+from annotation.projects.configuration import require_founder
 from nrityam import presets
 from review.pay.payees import former_projects
 

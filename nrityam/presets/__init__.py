@@ -8,8 +8,8 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from annotation import projects
 from annotation.models import Project, User
+from annotation.projects import configuration
 from review.onboarding.recording import change_plan
 from review.pay.ledger import add_rate
 
@@ -30,11 +30,11 @@ def start_project(actor: User, preset: str = "", **settings: Any) -> Project:
     if preset and preset not in NAMES:
         raise ValidationError({"preset": _("Choose one of: %(known)s.") % {"known": ", ".join(NAMES)}})
     if not preset:
-        return projects.create_project(actor, **settings)
+        return configuration.create_project(actor, **settings)
     values = load(preset)
     if settings.setdefault("kind", values["kind"]) != values["kind"]:
         raise ValidationError({"kind": _("This preset is for %(kind)s.") % values})
-    project = projects.create_project(actor, **settings)
+    project = configuration.create_project(actor, **settings)
     _apply(actor, project, values)
     return project
 
@@ -46,24 +46,26 @@ def _apply(actor: User, project: Project, preset: dict[str, Any]) -> None:
             name: _share(preset[name], len(preset["locales"]), place)
             for name in ("text_target", "image_target")
         }
-        locales[values["country"]] = projects.save_row(actor, project, projects.LOCALES, values | targets)
+        locales[values["country"]] = configuration.save_row(
+            actor, project, configuration.LOCALES, values | targets
+        )
     terms = tomllib.loads(_text(preset["terms"]))
     for values in preset["axes"]:
-        axis = projects.save_row(actor, project, projects.AXES, values)
+        axis = configuration.save_row(actor, project, configuration.AXES, values)
         for term in terms.get(axis.code, []):
             locale = locales.get(term.pop("country", None))
-            projects.save_row(
+            configuration.save_row(
                 actor,
                 project,
-                projects.TERMS,
+                configuration.TERMS,
                 {"axis": axis, "label": term["code"], "locale": locale, **term},
             )
     for rate in preset["rates"]:
         add_rate(actor, project, **rate)
     for text in preset["criteria"]:
-        projects.save_row(actor, project, projects.CRITERIA, {"text": text})
+        configuration.save_row(actor, project, configuration.CRITERIA, {"text": text})
     change_plan(actor, project, **preset["onboarding"])
-    projects.publish_guideline(actor, project, _text(preset["guidelines"]))
+    configuration.publish_guideline(actor, project, _text(preset["guidelines"]))
 
 
 def _share(total: int, parts: int, place: int) -> int:

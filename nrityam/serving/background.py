@@ -14,9 +14,9 @@ from django.core.management import CommandError
 from django.db import connection
 from django.utils import timezone
 
+from annotation.core.outages import DATABASE_DOWN
 from annotation.jobs import health
 from annotation.jobs.running import hand_back
-from annotation.outages import DATABASE_DOWN
 from nrityam import logs
 
 PAUSE_AFTER_FAULT = 2

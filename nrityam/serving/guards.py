@@ -15,8 +15,8 @@ from waitress.channel import HTTPChannel
 from waitress.parser import HTTPRequestParser
 from waitress.receiver import FixedStreamReceiver
 
-from annotation import accounts
-from nrityam.bodies import body_limit
+from annotation.people import accounts
+from nrityam.body_limit import body_limit
 
 MAX_HEADER_BYTES = 64 * 2**10
 # A body a little over its limit is still read, since a client that is cut off may never see the refusal.

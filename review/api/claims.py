@@ -5,24 +5,24 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api.base import Body, Endpoint, Text
-from annotation.api.item_shapes import FindingShape, SourceInfoShape
+from annotation.api.base import Endpoint, PlainSerializer, Text
+from annotation.api.item_serializers import FindingSerializer, SourceInfoSerializer
 from annotation.api.sources import image_url
-from annotation.defects import Defect
+from annotation.core.defects import Defect
+from annotation.core.records import LETTERS
 from annotation.models import Item, State
-from annotation.records import LETTERS
-from review import claims, showing
-from review.checklist import Confirmation, to_confirm
 from review.models import Claim, Decision
+from review.reviewing import blindness, claims
+from review.reviewing.checklist import Confirmation, to_confirm
+from review.reviewing.verdicts import record_verdict
 from review.stages import STAGES, stages_in
-from review.verdicts import record_verdict
 
 
-class StageShape(Body):
+class StageSerializer(PlainSerializer):
     stage = serializers.ChoiceField(list(STAGES), default="validation")
 
 
-class ClaimShape(Body):
+class ClaimSerializer(PlainSerializer):
     id = serializers.IntegerField()
     item = serializers.CharField()
     stage = serializers.CharField()
@@ -45,38 +45,38 @@ class ClaimShape(Body):
     norm_en = Text()
     good_reply_en = Text()
     category = Text()
-    source = SourceInfoShape(required=False, allow_null=True)  # type: ignore[assignment]
+    source = SourceInfoSerializer(required=False, allow_null=True)  # type: ignore[assignment]
     evidence = Text()
     tags = serializers.DictField(child=serializers.CharField(), required=False)
-    findings = FindingShape(many=True, required=False)
+    findings = FindingSerializer(many=True, required=False)
     to_confirm = serializers.ListField(
         child=serializers.CharField(), required=False, help_text="What an approval must list in `confirmed`."
     )
 
 
-class QueueShape(Body):
+class QueueSerializer(PlainSerializer):
     stage = serializers.CharField()
     waiting = serializers.IntegerField()
     why_empty = Text()
 
 
-class QueuesShape(Body):
-    queues = QueueShape(many=True)
+class QueuesSerializer(PlainSerializer):
+    queues = QueueSerializer(many=True)
 
 
-class ChoiceShape(Body):
+class ChoiceSerializer(PlainSerializer):
     choice = serializers.IntegerField(help_text="A position as shown, from 0.")
 
 
-class RevealedShape(Body):
+class RevealedSerializer(PlainSerializer):
     answer_index = serializers.IntegerField(help_text="A position as shown, from 0.")
     choice = serializers.IntegerField()
-    source = SourceInfoShape(allow_null=True)  # type: ignore[assignment]
+    source = SourceInfoSerializer(allow_null=True)  # type: ignore[assignment]
     evidence = Text()
     explanation = Text()
     explanation_en = Text()
     tags = serializers.DictField(child=serializers.CharField())
-    findings = FindingShape(many=True)
+    findings = FindingSerializer(many=True)
     briefing = serializers.DictField(
         help_text="Earlier objections and, in adjudication, the verdicts and any appeal."
     )
@@ -86,7 +86,7 @@ def _replacement() -> serializers.CharField:
     return serializers.CharField(required=False, trim_whitespace=False)
 
 
-class FixShape(Body):
+class FixSerializer(PlainSerializer):
     question = _replacement()
     options = serializers.ListField(child=Text(), required=False, max_length=len(LETTERS))
     question_en = _replacement()
@@ -100,7 +100,7 @@ class FixShape(Body):
     good_reply_en = _replacement()
 
 
-class VerdictShape(Body):
+class VerdictSerializer(PlainSerializer):
     decision = serializers.ChoiceField(Decision.choices)
     defects = serializers.ListField(
         child=serializers.ChoiceField(Defect.choices), required=False, max_length=50
@@ -113,7 +113,9 @@ class VerdictShape(Body):
     )
     note = Text()
     difficulty = Text()
-    fix = FixShape(required=False, write_only=True, help_text="With “revise”. Options and index as shown.")
+    fix = FixSerializer(
+        required=False, write_only=True, help_text="With “revise”. Options and index as shown."
+    )
     state = serializers.ChoiceField(State.choices, read_only=True, help_text="The item's state afterwards.")
 
 
@@ -128,19 +130,19 @@ def describe_claim(claim: Claim) -> dict[str, Any]:
         "expires_at": claim.expires_at,
         **fields,
         "image_url": image_url(source.image if source else None),
-        "briefing": None if showing.is_blind(claim) else STAGES[claim.stage].briefing(claim, item),
+        "briefing": None if blindness.is_blind(claim) else STAGES[claim.stage].briefing(claim, item),
     }
 
 
 def _to_answer(claim: Claim) -> tuple[Item, dict[str, Any]]:
-    blind = showing.blind_view(claim)
+    blind = blindness.blind_view(claim)
     record = blind.record.as_dict()
     return blind.item, {name: record[name] for name in ("question", "options", "question_en", "options_en")}
 
 
 def _whole(claim: Claim) -> tuple[Item, dict[str, Any]]:
-    item, revision = showing.claimed_item(claim), claim.revision
-    kind, record = item.item_kind, showing.revealed_record(claim, item).as_dict()
+    item, revision = blindness.claimed_item(claim), claim.revision
+    kind, record = item.item_kind, blindness.revealed_record(claim, item).as_dict()
     return item, {
         **{name: record[name] for name in (*kind.written, *kind.axes, "source")},
         "evidence": revision.evidence or None,
@@ -154,11 +156,13 @@ def _whole(claim: Claim) -> tuple[Item, dict[str, Any]]:
 class Claims(Endpoint):
     @extend_schema(
         summary="Take the next item to review, or get the one that you hold",
-        request=StageShape,
-        responses={200: ClaimShape, 204: None},
+        request=StageSerializer,
+        responses={200: ClaimSerializer, 204: None},
     )
     def post(self, request: Request, slug: str) -> Response:
-        claim = claims.claim_next(self.actor, self.enter(slug).project.pk, self.read(StageShape)["stage"])
+        claim = claims.claim_next(
+            self.actor, self.enter(slug).project.pk, self.read(StageSerializer)["stage"]
+        )
         return Response(describe_claim(claim)) if claim else Response(status=204)
 
 
@@ -166,18 +170,18 @@ class Claims(Endpoint):
 class Answer(Endpoint):
     @extend_schema(
         summary="Answer blind, and see the key unless you answer for the human baseline",
-        request=ChoiceShape,
-        responses={200: RevealedShape, 204: None},
+        request=ChoiceSerializer,
+        responses={200: RevealedSerializer, 204: None},
     )
     def post(self, request: Request, pk: int) -> Response:
         claim = claims.find_claim(self.actor, pk)
-        choice = self.read(ChoiceShape)["choice"]
+        choice = self.read(ChoiceSerializer)["choice"]
         claim = claims.answer_claim(self.actor, claim, choice)
-        if showing.is_blind(claim):
+        if blindness.is_blind(claim):
             return Response(status=204)
         revision = claim.revision
-        item = showing.claimed_item(claim)
-        record = showing.revealed_record(claim, item).as_dict()
+        item = blindness.claimed_item(claim)
+        record = blindness.revealed_record(claim, item).as_dict()
         return Response(
             {
                 "answer_index": claim.order.index(revision.answer_index),
@@ -193,15 +197,17 @@ class Answer(Endpoint):
 
 @extend_schema(tags=["review"])
 class GiveVerdict(Endpoint):
-    @extend_schema(summary="Approve, ask for changes or reject", request=VerdictShape, responses=VerdictShape)
+    @extend_schema(
+        summary="Approve, ask for changes or reject", request=VerdictSerializer, responses=VerdictSerializer
+    )
     def post(self, request: Request, pk: int) -> Response:
         claim = claims.find_claim(self.actor, pk)
-        body = self.read(VerdictShape)
-        fix = showing.unshuffled(claim, body.pop("fix", {}))
+        body = self.read(VerdictSerializer)
+        fix = blindness.unshuffled(claim, body.pop("fix", {}))
         verdict = record_verdict(self.actor, claim, fix=fix, **body)
         stored = {name: getattr(verdict, name) for name in ("decision", "defects", "note", "difficulty")}
         stored |= {} if claim.has_options else {"confirmed": verdict.confirmed}
-        return Response({**stored, "state": showing.item_state(claim)})
+        return Response({**stored, "state": blindness.item_state(claim)})
 
 
 @extend_schema(tags=["review"])
@@ -214,13 +220,13 @@ class Skip(Endpoint):
 
 @extend_schema(tags=["review"])
 class Queues(Endpoint):
-    @extend_schema(summary="What waits for you at each stage", responses=QueuesShape)
+    @extend_schema(summary="What waits for you at each stage", responses=QueuesSerializer)
     def get(self, request: Request, slug: str) -> Response:
-        mine = self.enter(slug)
-        stages = [stage for stage in stages_in(mine.project) if mine.has(*stage.roles)]
-        counts = {stage: claims.waiting_count(mine, stage) for stage in stages}
+        member = self.enter(slug)
+        stages = [stage for stage in stages_in(member.project) if member.has(*stage.roles)]
+        counts = {stage: claims.waiting_count(member, stage) for stage in stages}
         queues = [
-            {"stage": stage.name, "waiting": count, "why_empty": None if count else stage.why_empty(mine)}
+            {"stage": stage.name, "waiting": count, "why_empty": None if count else stage.why_empty(member)}
             for stage, count in counts.items()
         ]
         return Response({"queues": queues})

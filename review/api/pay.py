@@ -5,21 +5,21 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import team
-from annotation.api.base import Body, Endpoint, LocaleCode, Text
+from annotation.api.base import Endpoint, LocaleCode, PlainSerializer, Text
 from annotation.models import Role
+from annotation.people import team
 from review.models.pay import ENTRY_KINDS, Activity, Adjustment
-from review.money import exponent, validate_currency
 from review.pay import adjustments, budget, earnings, ledger, payees, rates
 from review.pay.filters import LedgerFilter
+from review.pay.money import exponent, validate_currency
 
 
-class MoneyShape(Body):
+class MoneySerializer(PlainSerializer):
     amount = serializers.IntegerField(help_text="In minor units, such as cents. See `currencies/{code}/`.")
     currency = serializers.CharField()
 
 
-class EntryShape(MoneyShape):
+class EntrySerializer(MoneySerializer):
     id = serializers.IntegerField()
     user = serializers.CharField(source="user.username")
     item = serializers.CharField(source="item.public_id", allow_null=True)
@@ -30,17 +30,17 @@ class EntryShape(MoneyShape):
     statement = serializers.IntegerField(source="stated.statement_id", allow_null=True)
 
 
-class ReversalShape(Body):
+class ReversalSerializer(PlainSerializer):
     reason = serializers.CharField()
 
 
-class AdjustmentShape(MoneyShape, ReversalShape):
+class AdjustmentSerializer(MoneySerializer, ReversalSerializer):
     user = serializers.CharField()
     activity = serializers.ChoiceField(Adjustment.choices[:2])
     key = Text(help_text="Any text of your own. A request that repeats it makes no second entry.")
 
 
-class BalanceShape(Body):
+class BalanceSerializer(PlainSerializer):
     currency = serializers.CharField()
     earned = serializers.IntegerField()
     paid = serializers.IntegerField()
@@ -48,28 +48,28 @@ class BalanceShape(Body):
     open = serializers.IntegerField(help_text="On no statement yet.")
 
 
-class SpendShape(Body):
-    balance = BalanceShape()
+class SpendSerializer(PlainSerializer):
+    balance = BalanceSerializer()
     budget = serializers.IntegerField(allow_null=True)
     to_finish_low = serializers.IntegerField()
     to_finish_high = serializers.IntegerField()
 
 
-class OutlookShape(Body):
+class OutlookSerializer(PlainSerializer):
     remaining = serializers.IntegerField(help_text="Questions still wanted.")
     without_rates = serializers.ListField(child=LocaleCode())
-    currencies = SpendShape(many=True)
+    currencies = SpendSerializer(many=True)
 
 
-class EarningsShape(Body):
+class EarningsSerializer(PlainSerializer):
     user = serializers.CharField(source="user.username")
     counts = serializers.DictField(child=serializers.IntegerField(), help_text="Paid work by activity.")
     unpriced = serializers.IntegerField()
-    totals = MoneyShape(many=True)
-    balances = BalanceShape(many=True)
+    totals = MoneySerializer(many=True)
+    balances = BalanceSerializer(many=True)
 
 
-class RateShape(MoneyShape):
+class RateSerializer(MoneySerializer):
     id = serializers.IntegerField(read_only=True)
     activity = serializers.ChoiceField(Activity.choices)
     locale = LocaleCode(required=False, allow_null=True)
@@ -80,7 +80,7 @@ class RateShape(MoneyShape):
     )
 
 
-class CurrencyShape(Body):
+class CurrencySerializer(PlainSerializer):
     code = serializers.CharField()
     exponent = serializers.IntegerField(help_text="Decimal places: with 2, an amount of 150 is 1.50.")
 
@@ -90,67 +90,81 @@ class Ledger(Endpoint):
     @extend_schema(
         summary="Ledger entries: your own or, for an admin, everyone's",
         parameters=[OpenApiParameter(name) for name in LedgerFilter.base_fields],
-        responses=EntryShape(many=True),
+        responses=EntrySerializer(many=True),
     )
     def get(self, request: Request, slug: str) -> Response:
         form = LedgerFilter(payees.enter(self.actor, slug), request.query_params)
         if not form.is_valid():
             raise ValidationError(form.errors.as_data())
-        return self.listing_of(form.entries().order_by("pk"), EntryShape)
+        return self.listing_of(form.entries().order_by("pk"), EntrySerializer)
 
     @extend_schema(
-        summary="Enter a bonus or a correction", request=AdjustmentShape, responses={201: EntryShape}
+        summary="Enter a bonus or a correction",
+        request=AdjustmentSerializer,
+        responses={201: EntrySerializer},
     )
     def post(self, request: Request, slug: str) -> Response:
         project = self.enter(slug).require(Role.ADMIN).project
-        values = self.read(AdjustmentShape)
+        values = self.read(AdjustmentSerializer)
         user = team.person_named(project, values.pop("user"))
-        return Response(EntryShape(adjustments.adjust(self.actor, project, user, **values)).data, 201)
+        return Response(EntrySerializer(adjustments.adjust(self.actor, project, user, **values)).data, 201)
 
 
 @extend_schema(tags=["pay"])
 class Reversal(Endpoint):
-    @extend_schema(summary="Reverse an entry", request=ReversalShape, responses={201: EntryShape})
+    @extend_schema(summary="Reverse an entry", request=ReversalSerializer, responses={201: EntrySerializer})
     def post(self, request: Request, slug: str, pk: int) -> Response:
         entry = get_object_or_404(ledger.entries(self.enter(slug).require(Role.ADMIN)), pk=pk)
         return Response(
-            EntryShape(adjustments.reverse_entry(self.actor, entry, **self.read(ReversalShape))).data, 201
+            EntrySerializer(
+                adjustments.reverse_entry(self.actor, entry, **self.read(ReversalSerializer))
+            ).data,
+            201,
         )
 
 
 @extend_schema(tags=["pay"])
 class Budget(Endpoint):
-    @extend_schema(summary="Spend against budget, and the cost to finish", responses=OutlookShape)
+    @extend_schema(summary="Spend against budget, and the cost to finish", responses=OutlookSerializer)
     def get(self, request: Request, slug: str) -> Response:
-        mine = self.enter(slug).require(Role.ADMIN)
-        return Response(OutlookShape(budget.outlook(mine, earnings.combined(earnings.earnings(mine)))).data)
+        member = self.enter(slug).require(Role.ADMIN)
+        return Response(
+            OutlookSerializer(budget.outlook(member, earnings.combined(earnings.earnings(member)))).data
+        )
 
     @extend_schema(
-        summary="Set the budget in one currency; 0 removes it", request=MoneyShape, responses=OutlookShape
+        summary="Set the budget in one currency; 0 removes it",
+        request=MoneySerializer,
+        responses=OutlookSerializer,
     )
     def put(self, request: Request, slug: str) -> Response:
-        budget.set_budget(self.actor, self.enter(slug).require(Role.ADMIN).project, **self.read(MoneyShape))
+        budget.set_budget(
+            self.actor, self.enter(slug).require(Role.ADMIN).project, **self.read(MoneySerializer)
+        )
         return self.get(request, slug)
 
 
 @extend_schema(tags=["pay"])
 class Earnings(Endpoint):
-    @extend_schema(summary="What each person has earned", responses=EarningsShape(many=True))
+    @extend_schema(summary="What each person has earned", responses=EarningsSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        return self.listing_of(earnings.earnings(payees.enter(self.actor, slug)), EarningsShape)
+        return self.listing_of(earnings.earnings(payees.enter(self.actor, slug)), EarningsSerializer)
 
 
 @extend_schema(tags=["pay"])
 class Rates(Endpoint):
-    @extend_schema(summary="Every rate that has applied", responses=RateShape(many=True))
+    @extend_schema(summary="Every rate that has applied", responses=RateSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        return self.listing_of(rates.visible_rates(self.enter(slug)), RateShape)
+        return self.listing_of(rates.visible_rates(self.enter(slug)), RateSerializer)
 
-    @extend_schema(summary="Set a rate", request=RateShape, responses={201: RateShape})
+    @extend_schema(summary="Set a rate", request=RateSerializer, responses={201: RateSerializer})
     def post(self, request: Request, slug: str) -> Response:
-        mine = self.enter(slug).require(Role.ADMIN)
+        member = self.enter(slug).require(Role.ADMIN)
         return Response(
-            RateShape(ledger.add_rate(self.actor, mine.project, **self.read(RateShape, mine))).data, 201
+            RateSerializer(
+                ledger.add_rate(self.actor, member.project, **self.read(RateSerializer, member))
+            ).data,
+            201,
         )
 
 
@@ -159,16 +173,16 @@ class EndRate(Endpoint):
     @extend_schema(
         summary="Cancel a future rate, or end a country's or a difficulty's own",
         request=None,
-        responses=RateShape,
+        responses=RateSerializer,
     )
     def post(self, request: Request, slug: str, pk: int) -> Response:
         rate = get_object_or_404(rates.visible_rates(self.enter(slug).require(Role.ADMIN)), pk=pk)
-        return Response(RateShape(rates.end_rate(self.actor, rate)).data)
+        return Response(RateSerializer(rates.end_rate(self.actor, rate)).data)
 
 
 @extend_schema(tags=["pay"])
 class CurrencyDetail(Endpoint):
-    @extend_schema(summary="How many decimal places a currency's amounts have", responses=CurrencyShape)
+    @extend_schema(summary="How many decimal places a currency's amounts have", responses=CurrencySerializer)
     def get(self, request: Request, slug: str, code: str) -> Response:
         payees.enter(self.actor, slug)
         validate_currency(code := code.upper())

@@ -7,17 +7,18 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation import access, leaving, team
-from annotation.api.base import Body, Endpoint, Text
+from annotation import access
+from annotation.api.base import Endpoint, PlainSerializer, Text
 from annotation.models import OnboardingPlan, Role, Step, User
-from annotation.projects import settings_in
+from annotation.people import offboarding, team
+from annotation.projects.configuration import settings_in
 from review.onboarding import recording
 from review.onboarding.activation import activate_if_ready
 from review.onboarding.checklist import checklist, plan_of
 from review.quality.quiz import restart_quiz
 
 
-class OnboardingPlanShape(serializers.ModelSerializer[OnboardingPlan]):
+class OnboardingPlanSerializer(serializers.ModelSerializer[OnboardingPlan]):
     class Meta:
         model = OnboardingPlan
         fields = recording.PLAN_FIELDS
@@ -27,13 +28,13 @@ class OnboardingPlanShape(serializers.ModelSerializer[OnboardingPlan]):
         return {name: data[name] for name in settings_in(instance.project, data)}
 
 
-class CriterionAnswerShape(Body):
+class CriterionAnswerSerializer(PlainSerializer):
     criterion = serializers.IntegerField()
     text = serializers.CharField(read_only=True)
     met = serializers.BooleanField(allow_null=True)
 
 
-class StepShape(Body):
+class StepSerializer(PlainSerializer):
     step = serializers.ChoiceField(Step.choices)
     done = serializers.BooleanField()
     waived = serializers.BooleanField()
@@ -44,35 +45,35 @@ class StepShape(Body):
     )
 
 
-class ChecklistShape(Body):
+class ChecklistSerializer(PlainSerializer):
     user = serializers.CharField()
     in_training = serializers.BooleanField()
-    eligibility = CriterionAnswerShape(many=True)
-    steps = StepShape(many=True)
+    eligibility = CriterionAnswerSerializer(many=True)
+    steps = StepSerializer(many=True)
 
 
-class EligibilityShape(Body):
-    answers = CriterionAnswerShape(many=True)
+class EligibilitySerializer(PlainSerializer):
+    answers = CriterionAnswerSerializer(many=True)
 
 
-class ConfirmationShape(Body):
+class ConfirmationSerializer(PlainSerializer):
     step = serializers.ChoiceField(recording.CONFIRMED_STEPS)
     detail = Text(
         help_text='For the workshop, "live" or "recorded". Else the licence or version that was shown.'
     )
 
 
-class WaiverShape(Body):
+class WaiverSerializer(PlainSerializer):
     step = serializers.ChoiceField(Step.choices)
     reason = serializers.CharField()
 
 
-class ReassignmentShape(Body):
+class ReassignmentSerializer(PlainSerializer):
     to = serializers.CharField(write_only=True, help_text="An active annotator's username.")
     reassigned = serializers.IntegerField(read_only=True)
 
 
-class AnonymisingShape(Body):
+class AnonymisingSerializer(PlainSerializer):
     username = serializers.CharField(
         help_text="Send the person's username to confirm. The reply has the new one."
     )
@@ -81,8 +82,8 @@ class AnonymisingShape(Body):
     )
 
 
-def _checklist(mine: access.Standing, user: User) -> Response:
-    steps = checklist(mine.project, user)
+def _checklist(member: access.Member, user: User) -> Response:
+    steps = checklist(member.project, user)
     answers = [{"criterion": each.pk, "text": each.text, "met": met} for each, met in steps.answers]
     state = {
         "user": user.username,
@@ -90,100 +91,104 @@ def _checklist(mine: access.Standing, user: User) -> Response:
         "eligibility": answers,
         "steps": steps.checks,
     }
-    return Response(ChecklistShape(state).data)
+    return Response(ChecklistSerializer(state).data)
 
 
 @extend_schema(tags=["onboarding"])
 class Plan(Endpoint):
-    @extend_schema(summary="What newcomers must do", responses=OnboardingPlanShape)
+    @extend_schema(summary="What newcomers must do", responses=OnboardingPlanSerializer)
     def get(self, request: Request, slug: str) -> Response:
-        return Response(OnboardingPlanShape(plan_of(self.enter(slug).project)).data)
+        return Response(OnboardingPlanSerializer(plan_of(self.enter(slug).project)).data)
 
-    @extend_schema(summary="Change it", request=OnboardingPlanShape, responses=OnboardingPlanShape)
+    @extend_schema(summary="Change it", request=OnboardingPlanSerializer, responses=OnboardingPlanSerializer)
     def patch(self, request: Request, slug: str) -> Response:
         project = self.enter(slug).require(Role.ADMIN).project
-        plan = recording.change_plan(self.actor, project, **self.read(OnboardingPlanShape, partial=True))
-        return Response(OnboardingPlanShape(plan).data)
+        plan = recording.change_plan(self.actor, project, **self.read(OnboardingPlanSerializer, partial=True))
+        return Response(OnboardingPlanSerializer(plan).data)
 
 
 @extend_schema(tags=["onboarding"])
 class OwnSteps(Endpoint):
-    @extend_schema(summary="Your own steps", responses=ChecklistShape)
+    @extend_schema(summary="Your own steps", responses=ChecklistSerializer)
     def get(self, request: Request, slug: str) -> Response:
-        mine = self.enter(slug)
-        activate_if_ready(self.actor, mine.project, self.actor)
-        return _checklist(mine, self.actor)
+        member = self.enter(slug)
+        activate_if_ready(self.actor, member.project, self.actor)
+        return _checklist(member, self.actor)
 
-    @extend_schema(summary="Confirm one of your steps", request=ConfirmationShape, responses=ChecklistShape)
+    @extend_schema(
+        summary="Confirm one of your steps", request=ConfirmationSerializer, responses=ChecklistSerializer
+    )
     def post(self, request: Request, slug: str) -> Response:
-        mine = self.enter(slug)
-        recording.confirm_step(self.actor, mine.project, **self.read(ConfirmationShape))
-        return _checklist(mine, self.actor)
+        member = self.enter(slug)
+        recording.confirm_step(self.actor, member.project, **self.read(ConfirmationSerializer))
+        return _checklist(member, self.actor)
 
 
 @extend_schema(tags=["onboarding"])
 class PersonSteps(Endpoint):
-    @extend_schema(summary="A person's steps, for admins and for that person", responses=ChecklistShape)
+    @extend_schema(summary="A person's steps, for admins and for that person", responses=ChecklistSerializer)
     def get(self, request: Request, slug: str, pk: int) -> Response:
-        mine = self.enter(slug)
-        return _checklist(mine, team.person(mine, pk))
+        member = self.enter(slug)
+        return _checklist(member, team.person(member, pk))
 
-    @extend_schema(summary="Record their eligibility", request=EligibilityShape, responses=ChecklistShape)
+    @extend_schema(
+        summary="Record their eligibility", request=EligibilitySerializer, responses=ChecklistSerializer
+    )
     def patch(self, request: Request, slug: str, pk: int) -> Response:
-        mine = self.enter(slug)
-        user = team.person(mine, pk)
-        given = self.read(EligibilityShape)["answers"]
+        member = self.enter(slug)
+        user = team.person(member, pk)
+        given = self.read(EligibilitySerializer)["answers"]
         answers = {each["criterion"]: each["met"] for each in given if each["met"] is not None}
-        recording.record_eligibility(self.actor, mine.project, user, answers)
-        return _checklist(mine, user)
+        recording.record_eligibility(self.actor, member.project, user, answers)
+        return _checklist(member, user)
 
 
 @extend_schema(tags=["onboarding"])
 class Waivers(Endpoint):
-    @extend_schema(summary="Waive a step", request=WaiverShape, responses=ChecklistShape)
+    @extend_schema(summary="Waive a step", request=WaiverSerializer, responses=ChecklistSerializer)
     def post(self, request: Request, slug: str, pk: int) -> Response:
-        mine = self.enter(slug).require(Role.ADMIN)
-        user = team.person(mine, pk)
-        recording.waive_step(self.actor, mine.project, user, **self.read(WaiverShape))
-        return _checklist(mine, user)
+        member = self.enter(slug).require(Role.ADMIN)
+        user = team.person(member, pk)
+        recording.waive_step(self.actor, member.project, user, **self.read(WaiverSerializer))
+        return _checklist(member, user)
 
 
 @extend_schema(tags=["onboarding"])
 class QuizRestart(Endpoint):
-    @extend_schema(summary="Let someone take the quiz again", request=None, responses=ChecklistShape)
+    @extend_schema(summary="Let someone take the quiz again", request=None, responses=ChecklistSerializer)
     def post(self, request: Request, slug: str, pk: int) -> Response:
-        mine = self.enter(slug).require(Role.ADMIN)
-        user = team.person(mine, pk)
-        restart_quiz(self.actor, user, mine.project)
-        return _checklist(mine, user)
+        member = self.enter(slug).require(Role.ADMIN)
+        user = team.person(member, pk)
+        restart_quiz(self.actor, user, member.project)
+        return _checklist(member, user)
 
 
 @extend_schema(tags=["people"])
 class Reassignment(Endpoint):
     @extend_schema(
         summary="Hand on a suspended person's unfinished questions",
-        request=ReassignmentShape,
-        responses=ReassignmentShape,
+        request=ReassignmentSerializer,
+        responses=ReassignmentSerializer,
     )
     def post(self, request: Request, slug: str, pk: int) -> Response:
-        mine = self.enter(slug).require(Role.ADMIN)
-        user = team.person(mine, pk)
-        heir = team.person_named(mine.project, self.read(ReassignmentShape)["to"], "to")
-        return Response({"reassigned": leaving.reassign_drafts(self.actor, mine.project, user, heir)})
+        member = self.enter(slug).require(Role.ADMIN)
+        user = team.person(member, pk)
+        heir = team.person_named(member.project, self.read(ReassignmentSerializer)["to"], "to")
+        return Response({"reassigned": offboarding.reassign_drafts(self.actor, member.project, user, heir)})
 
 
 @extend_schema(tags=["people"])
 class Anonymising(Endpoint):
     @extend_schema(
-        summary="Anonymise a person, for good", request=AnonymisingShape, responses=AnonymisingShape
+        summary="Anonymise a person, for good", request=AnonymisingSerializer, responses=AnonymisingSerializer
     )
     def post(self, request: Request, slug: str, pk: int) -> Response:
-        mine = self.enter(slug).require(Role.ADMIN)
-        user = team.person(mine, pk)
+        member = self.enter(slug).require(Role.ADMIN)
+        user = team.person(member, pk)
         return Response(
             {
-                "username": leaving.anonymise(
-                    self.actor, mine.project, user, **self.read(AnonymisingShape)
+                "username": offboarding.anonymise(
+                    self.actor, member.project, user, **self.read(AnonymisingSerializer)
                 ).username
             }
         )

@@ -5,14 +5,14 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api.base import Body, Endpoint
+from annotation.api.base import Endpoint, PlainSerializer
 from annotation.models import Role
-from review.api.pay import MoneyShape
+from review.api.pay import MoneySerializer
 from review.models.pay import PayPeriod
 from review.pay import payees, periods
 
 
-class PeriodShape(Body):
+class PeriodSerializer(PlainSerializer):
     number = serializers.IntegerField()
     ends_at = serializers.DateTimeField()
     closed_at = serializers.DateTimeField()
@@ -20,12 +20,12 @@ class PeriodShape(Body):
     reference = serializers.CharField(source="payment.reference", allow_null=True)
     paid_at = serializers.DateTimeField(source="payment.paid_at", allow_null=True)
 
-    @extend_schema_field(MoneyShape(many=True))
+    @extend_schema_field(MoneySerializer(many=True))
     def get_totals(self, period: PayPeriod) -> Any:
-        return MoneyShape(periods.period_totals(period), many=True).data
+        return MoneySerializer(periods.period_totals(period), many=True).data
 
 
-class ClosingShape(Body):
+class ClosingSerializer(PlainSerializer):
     last_day = serializers.DateField(
         required=False, allow_null=True, help_text="In UTC. By default, up to now."
     )
@@ -37,21 +37,21 @@ class ClosingShape(Body):
     )
 
 
-class PaymentShape(Body):
+class PaymentSerializer(PlainSerializer):
     reference = serializers.CharField()
 
 
-class StatementLineShape(Body):
+class StatementLineSerializer(PlainSerializer):
     activity = serializers.CharField()
     each = serializers.IntegerField()
     count = serializers.IntegerField()
 
 
-class StatementShape(MoneyShape):
+class StatementSerializer(MoneySerializer):
     id = serializers.IntegerField()
     period = serializers.IntegerField(source="period.number")
     user = serializers.CharField(source="user.username")
-    lines = StatementLineShape(many=True)
+    lines = StatementLineSerializer(many=True)
     reference = serializers.CharField(source="payment.reference", allow_null=True)
     paid_at = serializers.DateTimeField(source="payment.paid_at", allow_null=True)
     written_off = serializers.BooleanField()
@@ -59,31 +59,32 @@ class StatementShape(MoneyShape):
 
 @extend_schema(tags=["pay"])
 class Periods(Endpoint):
-    @extend_schema(summary="List closed pay periods", responses=PeriodShape(many=True))
+    @extend_schema(summary="List closed pay periods", responses=PeriodSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        return self.listing_of(periods.periods(self.enter(slug)), PeriodShape)
+        return self.listing_of(periods.periods(self.enter(slug)), PeriodSerializer)
 
-    @extend_schema(summary="Close a pay period", request=ClosingShape, responses={201: PeriodShape})
+    @extend_schema(summary="Close a pay period", request=ClosingSerializer, responses={201: PeriodSerializer})
     def post(self, request: Request, slug: str) -> Response:
         project = self.enter(slug).require(Role.ADMIN).project
         return Response(
-            PeriodShape(periods.close_period(self.actor, project, **self.read(ClosingShape))).data, 201
+            PeriodSerializer(periods.close_period(self.actor, project, **self.read(ClosingSerializer))).data,
+            201,
         )
 
 
 @extend_schema(tags=["pay"])
 class Payment(Endpoint):
-    @extend_schema(summary="Mark a period as paid", request=PaymentShape, responses=PeriodShape)
+    @extend_schema(summary="Mark a period as paid", request=PaymentSerializer, responses=PeriodSerializer)
     def post(self, request: Request, slug: str, number: int) -> Response:
-        mine = self.enter(slug)
-        periods.mark_paid(self.actor, periods.period(mine, number), **self.read(PaymentShape))
-        return Response(PeriodShape(periods.period(mine, number)).data)
+        member = self.enter(slug)
+        periods.mark_paid(self.actor, periods.period(member, number), **self.read(PaymentSerializer))
+        return Response(PeriodSerializer(periods.period(member, number)).data)
 
 
 @extend_schema(tags=["pay"])
 class Statements(Endpoint):
     @extend_schema(
-        summary="Statements: your own or, for an admin, everyone's", responses=StatementShape(many=True)
+        summary="Statements: your own or, for an admin, everyone's", responses=StatementSerializer(many=True)
     )
     def get(self, request: Request, slug: str) -> Response:
-        return self.listing_of(periods.statements(payees.enter(self.actor, slug)), StatementShape)
+        return self.listing_of(periods.statements(payees.enter(self.actor, slug)), StatementSerializer)

@@ -3,16 +3,16 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api.base import Body, Endpoint, LocaleCode
-from annotation.items.tags import Vocabulary
+from annotation.api.base import Endpoint, LocaleCode, PlainSerializer
 from annotation.models import Role
+from annotation.projects.terms import Vocabulary
 from review.progress import balance, pace, people
 from review.progress.counts import locale_coded, locales_of
 
 LOCALE = OpenApiParameter("locale")
 
 
-class LocaleProgressShape(Body):
+class LocaleProgressSerializer(PlainSerializer):
     locale = LocaleCode(source="counts.locale")
     target = serializers.IntegerField(source="counts.locale.target")
     states = serializers.DictField(source="counts.states", child=serializers.IntegerField())
@@ -24,11 +24,11 @@ class LocaleProgressShape(Body):
     bottleneck = serializers.CharField()
 
 
-class ProgressShape(Body):
-    locales = LocaleProgressShape(many=True)
+class ProgressSerializer(PlainSerializer):
+    locales = LocaleProgressSerializer(many=True)
 
 
-class BalanceCellShape(Body):
+class BalanceCellSerializer(PlainSerializer):
     term = serializers.CharField(
         source="code", allow_null=True, help_text="Null for questions without the tag."
     )
@@ -37,27 +37,27 @@ class BalanceCellShape(Body):
     under_represented = serializers.BooleanField(source="thin")
 
 
-class SpreadShape(Body):
+class SpreadSerializer(PlainSerializer):
     locale = LocaleCode()
-    cells = BalanceCellShape(many=True)
+    cells = BalanceCellSerializer(many=True)
 
 
-class TagBalanceShape(Body):
+class TagBalanceSerializer(PlainSerializer):
     by = serializers.CharField()
-    locales = SpreadShape(many=True)
+    locales = SpreadSerializer(many=True)
 
 
-class WeekShape(Body):
+class WeekSerializer(PlainSerializer):
     start = serializers.DateField()
     approved = serializers.IntegerField()
 
 
-class LocaleWeeksShape(Body):
+class LocaleWeeksSerializer(PlainSerializer):
     locale = LocaleCode()
-    weeks = WeekShape(many=True)
+    weeks = WeekSerializer(many=True)
 
 
-class OutputShape(Body):
+class OutputSerializer(PlainSerializer):
     user = serializers.CharField(source="user.username")
     states = serializers.DictField(child=serializers.IntegerField())
     reviews = serializers.IntegerField()
@@ -66,9 +66,11 @@ class OutputShape(Body):
 
 @extend_schema(tags=["progress"])
 class Progress(Endpoint):
-    @extend_schema(summary="Counts and pace, for the countries that you work on", responses=ProgressShape)
+    @extend_schema(
+        summary="Counts and pace, for the countries that you work on", responses=ProgressSerializer
+    )
     def get(self, request: Request, slug: str) -> Response:
-        return Response(ProgressShape({"locales": pace.paces(self.enter(slug))}).data)
+        return Response(ProgressSerializer({"locales": pace.paces(self.enter(slug))}).data)
 
 
 @extend_schema(tags=["progress"])
@@ -76,24 +78,31 @@ class Balance(Endpoint):
     @extend_schema(
         summary="Each country's spread over one tag",
         parameters=[OpenApiParameter("by", description="A tag's code, or modality."), LOCALE],
-        responses=TagBalanceShape,
+        responses=TagBalanceSerializer,
     )
     def get(self, request: Request, slug: str) -> Response:
-        mine = self.enter(slug).require(Role.ADMIN, Role.ANALYST)
-        by, only = request.query_params.get("by", ""), locale_coded(mine, request.query_params.get("locale"))
-        return Response(TagBalanceShape(balance.balance(mine, Vocabulary(mine.project.pk), by, only)).data)
+        member = self.enter(slug).require(Role.ADMIN, Role.ANALYST)
+        by, only = (
+            request.query_params.get("by", ""),
+            locale_coded(member, request.query_params.get("locale")),
+        )
+        return Response(
+            TagBalanceSerializer(balance.balance(member, Vocabulary(member.project.pk), by, only)).data
+        )
 
 
 @extend_schema(tags=["progress"])
 class Weeks(Endpoint):
     @extend_schema(
-        summary="Approvals in each recent week", parameters=[LOCALE], responses=LocaleWeeksShape(many=True)
+        summary="Approvals in each recent week",
+        parameters=[LOCALE],
+        responses=LocaleWeeksSerializer(many=True),
     )
     def get(self, request: Request, slug: str) -> Response:
-        mine = self.enter(slug).require(Role.ADMIN, Role.ANALYST)
-        locales = locales_of(mine, locale_coded(mine, request.query_params.get("locale")))
+        member = self.enter(slug).require(Role.ADMIN, Role.ANALYST)
+        locales = locales_of(member, locale_coded(member, request.query_params.get("locale")))
         return self.listing_of(
-            [{"locale": at, "weeks": pace.weeks(mine, at)} for at in locales], LocaleWeeksShape
+            [{"locale": at, "weeks": pace.weeks(member, at)} for at in locales], LocaleWeeksSerializer
         )
 
 
@@ -102,10 +111,10 @@ class Output(Endpoint):
     @extend_schema(
         summary="What each person has written and reviewed; without a wider role, your own",
         parameters=[LOCALE],
-        responses=OutputShape(many=True),
+        responses=OutputSerializer(many=True),
     )
     def get(self, request: Request, slug: str) -> Response:
-        mine = self.enter(slug)
-        locale = locale_coded(mine, request.query_params.get("locale"))
-        rows = people.outputs(mine, locale=locale, user=None if mine.browses_all else mine.user)
-        return self.listing_of(rows, OutputShape)
+        member = self.enter(slug)
+        locale = locale_coded(member, request.query_params.get("locale"))
+        rows = people.outputs(member, locale=locale, user=None if member.browses_all else member.user)
+        return self.listing_of(rows, OutputSerializer)

@@ -10,16 +10,16 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api.base import Body, Endpoint
-from annotation.kinds import Kind
+from annotation.api.base import Endpoint, PlainSerializer
+from annotation.core.kinds import Kind
 from annotation.models import Role
 from review import statistics
-from review.quality import behind, shortcuts, staffing
+from review.quality import drilldown, shortcuts, staffing
 from review.quality.figures import Figures, proportion_dict
 from review.quality.report import Report
 
 
-class FiguresShape(Body):
+class FiguresSerializer(PlainSerializer):
     first_pass = serializers.DictField(help_text="count, n, rate, low, high; as are the next two.")
     blind_agreement = serializers.DictField(required=False, help_text="Absent for open prompts, as is gold.")
     gold = serializers.DictField(required=False)
@@ -31,31 +31,31 @@ class FiguresShape(Body):
     defects = serializers.DictField(help_text="Defect code to its share of the verdicts.")
 
 
-class GapShape(Body):
+class GapSerializer(PlainSerializer):
     locale = serializers.CharField(source="locale.code")
     stage = serializers.CharField(source="stage.name")
     count = serializers.IntegerField()
 
 
-class QualityShape(Body):
-    overall = FiguresShape()
-    by_locale = serializers.DictField(child=FiguresShape())
-    by_validator = serializers.DictField(child=FiguresShape())
-    by_author = serializers.DictField(child=FiguresShape())
-    unstaffed = GapShape(many=True)
+class QualitySerializer(PlainSerializer):
+    overall = FiguresSerializer()
+    by_locale = serializers.DictField(child=FiguresSerializer())
+    by_validator = serializers.DictField(child=FiguresSerializer())
+    by_author = serializers.DictField(child=FiguresSerializer())
+    unstaffed = GapSerializer(many=True)
 
 
-class ShortcutQuery(Body):
+class ShortcutQuery(PlainSerializer):
     group = serializers.ChoiceField(["locale", "author"], default="locale")
     language = serializers.ChoiceField(["native", "english"], default="native")
 
 
-class ShortcutsShape(Body):
+class ShortcutsSerializer(PlainSerializer):
     overall = serializers.DictField(help_text="n, key_positions, longest_option and word_overlap.")
     groups = serializers.DictField(help_text="The same, by locale code or username.")
 
 
-class BehindShape(Body):
+class BehindSerializer(PlainSerializer):
     item = serializers.CharField()
     went_well = serializers.BooleanField()
 
@@ -86,7 +86,7 @@ def describe_shortcuts(counts: statistics.Shortcuts) -> dict[str, Any]:
 
 @extend_schema(tags=["quality"])
 class Quality(Endpoint):
-    @extend_schema(summary="Quality figures by country and person", responses=QualityShape)
+    @extend_schema(summary="Quality figures by country and person", responses=QualitySerializer)
     def get(self, request: Request, slug: str) -> Response:
         report = Report(self.enter(slug))
         describe = functools.partial(describe_figures, kind=report.project.item_kind)
@@ -96,7 +96,7 @@ class Quality(Endpoint):
                 "by_locale": {at.code: describe(figures) for at, figures in report.by_locale()},
                 "by_validator": {who.username: describe(each) for who, each in report.by_validator()},
                 "by_author": {who.username: describe(each) for who, each in report.by_author()},
-                "unstaffed": GapShape(staffing.unstaffed(report.project), many=True).data,
+                "unstaffed": GapSerializer(staffing.unstaffed(report.project), many=True).data,
             }
         )
 
@@ -104,13 +104,15 @@ class Quality(Endpoint):
 @extend_schema(tags=["quality"])
 class Shortcuts(Endpoint):
     @extend_schema(
-        summary="Shortcuts that a model could exploit", parameters=[ShortcutQuery], responses=ShortcutsShape
+        summary="Shortcuts that a model could exploit",
+        parameters=[ShortcutQuery],
+        responses=ShortcutsSerializer,
     )
     def get(self, request: Request, slug: str) -> Response:
-        mine = self.enter(slug).require(Role.ADMIN, Role.ANALYST)
+        member = self.enter(slug).require(Role.ADMIN, Role.ANALYST)
         query = ShortcutQuery(data=request.query_params)
         query.is_valid(raise_exception=True)
-        overall, rows = shortcuts.measure(mine, **query.validated_data)
+        overall, rows = shortcuts.measure(member, **query.validated_data)
         groups = {code: describe_shortcuts(counts) for code, _label, counts in rows}
         return Response({"overall": describe_shortcuts(overall), "groups": groups})
 
@@ -119,17 +121,17 @@ class Shortcuts(Endpoint):
 class ItemsBehind(Endpoint):
     @extend_schema(
         summary="The items behind one figure",
-        parameters=[OpenApiParameter(name) for name in behind.BehindQuery.base_fields],
-        responses=BehindShape(many=True),
+        parameters=[OpenApiParameter(name) for name in drilldown.BehindQuery.base_fields],
+        responses=BehindSerializer(many=True),
     )
     def get(self, request: Request, slug: str) -> Response:
-        mine = self.enter(slug).require(Role.ADMIN, Role.ANALYST)
-        query = behind.BehindQuery(request.query_params)
+        member = self.enter(slug).require(Role.ADMIN, Role.ANALYST)
+        query = drilldown.BehindQuery(request.query_params)
         if not query.is_valid():
             raise ValidationError(query.errors.as_data())
         return self.listing(
-            query.pairs(mine),
+            query.pairs(member),
             lambda page: [
-                {"item": item.public_id, "went_well": well} for item, well in query.items(mine, page)
+                {"item": item.public_id, "went_well": well} for item, well in query.items(member, page)
             ],
         )

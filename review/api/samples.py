@@ -8,9 +8,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation import access
-from annotation.api.base import Body, Endpoint, Text
+from annotation.api.base import Endpoint, PlainSerializer, Text
 from review import statistics
-from review.api.item_actions import ReasonShape
+from review.api.item_actions import ReasonSerializer
 from review.models import Sample
 from review.quality import results, samples, staffing
 from review.quality.batches import FACETS, Facets
@@ -20,7 +20,7 @@ def _rate(help_text: str = "") -> serializers.FloatField:
     return serializers.FloatField(allow_null=True, help_text=help_text)
 
 
-class DesignShape(Body):
+class DesignSerializer(PlainSerializer):
     purpose = serializers.ChoiceField([results.SPOT_CHECK], default=results.SPOT_CHECK)
     size = serializers.IntegerField(
         required=False, allow_null=True, help_text="By default, what the goal needs."
@@ -40,7 +40,7 @@ class DesignShape(Body):
     )
 
 
-class PlanShape(Body):
+class PlanSerializer(PlainSerializer):
     size = serializers.IntegerField()
     population = serializers.IntegerField()
     left_out = serializers.IntegerField(help_text="Questions that `only_checkable` kept out of the batch.")
@@ -50,7 +50,7 @@ class PlanShape(Body):
     staffing_warning = Text(help_text="Set when no analyst may check some of the questions.")
 
 
-class StratumShape(Body):
+class StratumSerializer(PlainSerializer):
     group = serializers.CharField(allow_blank=True)
     population = serializers.IntegerField()
     size = serializers.IntegerField()
@@ -58,7 +58,7 @@ class StratumShape(Body):
     defective = serializers.IntegerField()
 
 
-class SampleShape(PlanShape):
+class SampleSerializer(PlanSerializer):
     id = serializers.IntegerField()
     purpose = serializers.CharField()
     checked = serializers.IntegerField()
@@ -81,13 +81,13 @@ class SampleShape(PlanShape):
     limited_by = serializers.ListField(child=serializers.CharField())
     stratify_by = Text()
     allocation = serializers.CharField()
-    strata = StratumShape(many=True)
+    strata = StratumSerializer(many=True)
     seed = serializers.CharField()
     drawn_at = serializers.DateTimeField()
     sent_back = serializers.BooleanField()
 
 
-class CheckShape(Body):
+class CheckSerializer(PlainSerializer):
     item = serializers.CharField(source="claim.revision.item.public_id")
     checker = serializers.CharField(source="claim.user.username")
     decision = serializers.CharField()
@@ -126,12 +126,12 @@ def describe_sample(result: results.Result, facets: Facets) -> dict[str, Any]:
 
 class SampleEndpoint(Endpoint):
     def design(self) -> samples.Design:
-        body = self.read(DesignShape)
+        body = self.read(DesignSerializer)
         del body["purpose"]
         limits = {facet: body.pop(facet, "") for facet in FACETS}
         return samples.Design(limits=limits, stratify_by=body.pop("stratify_by", "") or "", **body)
 
-    def analyst(self, slug: str) -> access.Standing:
+    def analyst(self, slug: str) -> access.Member:
         return self.enter(slug).require(*samples.ROLES)
 
     def reply(self, sample: Sample, status: int = 200) -> Response:
@@ -140,7 +140,7 @@ class SampleEndpoint(Endpoint):
 
 @extend_schema(tags=["quality"])
 class Samples(SampleEndpoint):
-    @extend_schema(summary="List every spot check ever drawn", responses=SampleShape(many=True))
+    @extend_schema(summary="List every spot check ever drawn", responses=SampleSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         project = self.analyst(slug).project
         facets = Facets(project)
@@ -151,8 +151,8 @@ class Samples(SampleEndpoint):
 
     @extend_schema(
         summary="Draw a spot check, or get your open one of the same design",
-        request=DesignShape,
-        responses={201: SampleShape},
+        request=DesignSerializer,
+        responses={201: SampleSerializer},
     )
     def post(self, request: Request, slug: str) -> Response:
         return self.reply(samples.draw_sample(self.actor, self.analyst(slug).project, self.design()), 201)
@@ -160,7 +160,9 @@ class Samples(SampleEndpoint):
 
 @extend_schema(tags=["quality"])
 class SamplePlan(SampleEndpoint):
-    @extend_schema(summary="Size a spot check without drawing it", request=DesignShape, responses=PlanShape)
+    @extend_schema(
+        summary="Size a spot check without drawing it", request=DesignSerializer, responses=PlanSerializer
+    )
     def post(self, request: Request, slug: str) -> Response:
         return Response(
             describe_plan(samples.plan_sample(self.actor, self.analyst(slug).project, self.design()))
@@ -169,32 +171,32 @@ class SamplePlan(SampleEndpoint):
 
 @extend_schema(tags=["quality"])
 class SampleDetail(SampleEndpoint):
-    @extend_schema(summary="A spot check's progress and result", responses=SampleShape)
+    @extend_schema(summary="A spot check's progress and result", responses=SampleSerializer)
     def get(self, request: Request, pk: int) -> Response:
         return self.reply(samples.find_sample(self.actor, pk)[1])
 
 
 @extend_schema(tags=["quality"])
 class SampleChecks(SampleEndpoint):
-    @extend_schema(summary="The checks made so far", responses=CheckShape(many=True))
+    @extend_schema(summary="The checks made so far", responses=CheckSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
-        mine, sample = samples.find_sample(self.actor, pk)
-        made = results.checks([sample.pk]).filter(claim__revision__item__in=access.items(mine))
+        member, sample = samples.find_sample(self.actor, pk)
+        made = results.checks([sample.pk]).filter(claim__revision__item__in=access.items(member))
         return self.listing_of(
-            made.select_related("claim__user", "claim__revision__item").order_by("pk"), CheckShape
+            made.select_related("claim__user", "claim__revision__item").order_by("pk"), CheckSerializer
         )
 
 
 @extend_schema(tags=["quality"])
 class Abandon(SampleEndpoint):
-    @extend_schema(summary="Give up an open spot check", request=ReasonShape, responses=SampleShape)
+    @extend_schema(summary="Give up an open spot check", request=ReasonSerializer, responses=SampleSerializer)
     def post(self, request: Request, pk: int) -> Response:
         sample = samples.find_sample(self.actor, pk)[1]
-        return self.reply(samples.abandon_sample(self.actor, sample, **self.read(ReasonShape)))
+        return self.reply(samples.abandon_sample(self.actor, sample, **self.read(ReasonSerializer)))
 
 
 @extend_schema(tags=["quality"])
 class SendBack(SampleEndpoint):
-    @extend_schema(summary="Send a failed batch back to validation", request=None, responses=SampleShape)
+    @extend_schema(summary="Send a failed batch back to validation", request=None, responses=SampleSerializer)
     def post(self, request: Request, pk: int) -> Response:
         return self.reply(samples.send_back(self.actor, samples.find_sample(self.actor, pk)[1]))

@@ -6,7 +6,7 @@ from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework.request import Request
 
 from annotation.api.base import Download
-from review import tables
+from review import downloads
 from review.pay import payees, periods
 
 FORMAT = OpenApiParameter("extension", location="path", enum=["csv", "xlsx"])
@@ -14,11 +14,11 @@ FILE = {(200, "application/octet-stream"): OpenApiTypes.BINARY}
 OWN_PAY = ("earnings", "ledger", "statements")
 
 
-def _file(rows: tables.Rows, name: str, extension: str) -> FileResponse:
+def _file(rows: downloads.Rows, name: str, extension: str) -> FileResponse:
     # The response closes it.
     stream = tempfile.TemporaryFile()  # noqa: SIM115
     try:
-        tables.write(rows, stream, extension)
+        downloads.write(rows, stream, extension)
     except BaseException:
         stream.close()
         raise
@@ -31,21 +31,21 @@ class Table(Download):
     @extend_schema(
         summary="Download a table. It takes the query parameters of its own list",
         parameters=[
-            OpenApiParameter("name", location="path", enum=list(tables.TABLES)),
+            OpenApiParameter("name", location="path", enum=list(downloads.TABLES)),
             FORMAT,
             OpenApiParameter("locale"),
         ],
         responses=FILE,
     )
     def get(self, request: Request, slug: str, name: str, extension: str) -> FileResponse:
-        mine = payees.enter(self.actor, slug) if name in OWN_PAY else self.enter(slug)
-        return _file(tables.TABLES[name](mine, request.query_params), f"{slug}-{name}", extension)
+        member = payees.enter(self.actor, slug) if name in OWN_PAY else self.enter(slug)
+        return _file(downloads.TABLES[name](member, request.query_params), f"{slug}-{name}", extension)
 
 
 @extend_schema(tags=["pay"])
 class Payout(Download):
     @extend_schema(summary="Download a period's payout file", parameters=[FORMAT], responses=FILE)
     def get(self, request: Request, slug: str, number: int, extension: str) -> FileResponse:
-        mine = self.enter(slug)
-        rows = tables.payout(mine, {"period": periods.period(mine, number).number})
+        member = self.enter(slug)
+        rows = downloads.payout(member, {"period": periods.period(member, number).number})
         return _file(rows, f"{slug}-payout-{number}", extension)

@@ -3,7 +3,7 @@
 from django.urls import path, re_path
 
 from review.api import pay, people, periods, progress, tables
-from review.tables import TABLES
+from review.downloads import TABLES
 
 PROJECT = "projects/<slug:slug>"
 PERSON = f"{PROJECT}/people/<int:pk>"

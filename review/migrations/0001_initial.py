@@ -6,7 +6,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
-import review.money
+import review.pay.money
 
 
 class Migration(migrations.Migration):
@@ -374,7 +374,7 @@ class Migration(migrations.Migration):
                         ]
                     ),
                 ),
-                ("currency", models.CharField(max_length=3, validators=[review.money.validate_currency])),
+                ("currency", models.CharField(max_length=3, validators=[review.pay.money.validate_currency])),
                 ("starts_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "locale",
@@ -653,7 +653,7 @@ class Migration(migrations.Migration):
                         ]
                     ),
                 ),
-                ("currency", models.CharField(max_length=3, validators=[review.money.validate_currency])),
+                ("currency", models.CharField(max_length=3, validators=[review.pay.money.validate_currency])),
                 (
                     "project",
                     models.ForeignKey(

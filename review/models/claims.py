@@ -72,7 +72,7 @@ class Verdict(InsertOnly):
     claim = models.OneToOneField(Claim, models.PROTECT, related_name="verdict")
     decision = models.CharField(max_length=10, choices=Decision)
     defects = models.JSONField(default=list)
-    # Codes of `review.checklist.Confirmation`.
+    # Codes of `review.reviewing.checklist.Confirmation`.
     confirmed = models.JSONField(default=list)
     note = models.TextField(blank=True)
     difficulty = models.CharField(max_length=120, blank=True)

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from annotation.models import Item, Locale, Project, User
 from annotation.models.base import InsertOnly
 from annotation.models.projects import between
-from review.money import MAX_AMOUNT, Money, validate_currency
+from review.pay.money import MAX_AMOUNT, Money, validate_currency
 
 
 class Activity(models.TextChoices):

@@ -2,7 +2,7 @@ from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from annotation.defects import Defect
+from annotation.core.defects import Defect
 from annotation.models import Item, Project, Revision, User
 from annotation.models.base import InsertOnly
 

@@ -3,9 +3,9 @@
 from django.db import transaction
 from django.urls import reverse
 
-from annotation.events import record_event
+from annotation.activity.events import record_event
+from annotation.activity.notices import notify
 from annotation.models import Membership, Notice, Project, User
-from annotation.notices import notify
 from review.onboarding.checklist import checklist
 
 TRAINEE = Membership.Status.TRAINEE
@@ -27,5 +27,5 @@ def activate_if_ready(actor: User, project: Project, user: User) -> bool:
 
 def activate_all_who_are_ready() -> None:
     """For steps that fell away, such as a retired criterion or a withdrawn gold question."""
-    for member in Membership.objects.filter(status=TRAINEE).select_related("project", "user"):
-        activate_if_ready(member.user, member.project, member.user)
+    for membership in Membership.objects.filter(status=TRAINEE).select_related("project", "user"):
+        activate_if_ready(membership.user, membership.project, membership.user)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
-from annotation.licensing import settled_licences
 from annotation.models import (
     Criterion,
     Eligibility,
@@ -20,7 +19,8 @@ from annotation.models import (
     User,
 )
 from annotation.models.projects import LOCAL_ROLES
-from annotation.projects import current_guideline_id
+from annotation.people.licensing import settled_licences
+from annotation.projects.configuration import current_guideline_id
 from review.quality.quiz import quiz_result
 
 
@@ -72,8 +72,8 @@ def checklist(project: Project, user: User) -> Checklist:
     """The steps that this person's roles and the project's plan call for."""
     plan = plan_of(project)
     held = list(project.memberships.filter(user=user))
-    training = [member for member in held if member.status == Membership.Status.TRAINEE]
-    roles = {member.role for member in training or held}
+    training = [membership for membership in held if membership.status == Membership.Status.TRAINEE]
+    roles = {membership.role for membership in training or held}
     expert = bool(roles & set(LOCAL_ROLES))
     standing = project.step_records.filter(~Q(step=Step.LICENCE) | Q(pk__in=settled_licences(project.pk)))
     records = {record.step: record for record in standing.filter(user=user)}

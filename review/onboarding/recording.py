@@ -8,14 +8,15 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from annotation import access, team
-from annotation.errors import Conflict
-from annotation.events import record_event
+from annotation import access
+from annotation.activity.events import record_event
+from annotation.core.errors import Conflict
 from annotation.items.changes import clean_text
-from annotation.licensing import settled_licences
 from annotation.models import Eligibility, OnboardingPlan, Project, Step, StepRecord, User
 from annotation.models.base import fill
-from annotation.projects import current_guideline, lock_project, refuse_other_settings
+from annotation.people import team
+from annotation.people.licensing import settled_licences
+from annotation.projects.configuration import current_guideline, lock_project, refuse_other_settings
 from review.onboarding.activation import activate_if_ready
 from review.onboarding.checklist import plan_of
 
@@ -41,8 +42,8 @@ def change_plan(actor: User, project: Project, **values: Any) -> OnboardingPlan:
 @transaction.atomic
 def record_eligibility(actor: User, project: Project, user: User, answers: Mapping[int, bool]) -> None:
     """`answers` is by criterion. A person answers once, and only an admin changes an answer."""
-    mine = access.standing(actor, project.pk)
-    team.person(mine, user.pk)
+    member = access.get_member(actor, project.pk)
+    team.person(member, user.pk)
     team.require_not_anonymised(user, "answers")
     lock_project(project)
     if set(answers) - set(project.criteria.filter(retired=False).values_list("pk", flat=True)):
@@ -51,7 +52,7 @@ def record_eligibility(actor: User, project: Project, user: User, answers: Mappi
     changed = {pk: met for pk, met in answers.items() if stored.get(pk) != met}
     if not changed:
         return
-    if changed.keys() & stored.keys() and not mine.is_admin:
+    if changed.keys() & stored.keys() and not member.is_admin:
         raise Conflict(_("Your answers are already recorded. Ask an admin to correct them."))
     for pk, met in changed.items():
         Eligibility.objects.update_or_create(criterion_id=pk, user=user, defaults={"met": met})
@@ -62,7 +63,7 @@ def record_eligibility(actor: User, project: Project, user: User, answers: Mappi
 @transaction.atomic
 def confirm_step(actor: User, project: Project, step: str, detail: str = "") -> None:
     """For oneself. `detail` is the licence or the version that was shown, or "live" or "recorded"."""
-    access.standing(actor, project.pk)
+    access.get_member(actor, project.pk)
     lock_project(project)
     detail = _confirmable(project, step, detail)
     if _store(project, actor, step, detail, waived=False):

@@ -5,10 +5,10 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext as _
 
+from annotation.core.records import LETTERS, Record, normal_form
 from annotation.files.limits import MAX_QUESTION_LENGTH
 from annotation.models import Locale
 from annotation.pages.forms import LongText
-from annotation.records import LETTERS, Record, normal_form
 
 
 class FixForm(forms.Form):

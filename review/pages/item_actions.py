@@ -10,15 +10,15 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from annotation import access
-from annotation.defects import defect_choices
+from annotation.core.defects import defect_choices
+from annotation.core.kinds import MULTIPLE_CHOICE
 from annotation.items import fixes
 from annotation.items.records import draft_record
 from annotation.items.sending import MAX_NOTE
-from annotation.kinds import MULTIPLE_CHOICE
 from annotation.models import Item, Role, User
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, posted, show
-from annotation.projects import require_key
+from annotation.projects.configuration import require_key
 from review.pages.fix_form import FixForm
 from review.quality import appeals, gold, sensitivity
 
@@ -69,8 +69,8 @@ def accept_fix(request: Request, public_id: str) -> HttpResponse:
 
 @page("GET", "POST")
 def make_gold(request: Request, public_id: str) -> HttpResponse:
-    mine, item = access.item(request.user, public_id)
-    require_key(mine.require(Role.ADMIN, Role.ANALYST).project)
+    member, item = access.item(request.user, public_id)
+    require_key(member.require(Role.ADMIN, Role.ANALYST).project)
     if not gold.can_become_gold(item):
         return redirect("item", public_id)
     form, fix = GoldForm(posted(request)), FixForm(posted(request), draft_record(item), item.locale)
@@ -78,26 +78,26 @@ def make_gold(request: Request, public_id: str) -> HttpResponse:
         with errors_on(form):
             gold.make_gold(request.user, item, form.cleaned_data["defect"], fix.changes())
             messages.success(request, _("It is a gold question now."))
-            return redirect("gold", mine.project.slug)
+            return redirect("gold", member.project.slug)
     access.note_reveals(request.user, [item])
-    return show(request, mine, "quality/make_gold.html", item=item, form=form, fix=fix)
+    return show(request, member, "quality/make_gold.html", item=item, form=form, fix=fix)
 
 
 @page("POST")
 def retire_gold(request: Request, public_id: str) -> HttpResponse:
-    mine, item = access.item(request.user, public_id)
+    member, item = access.item(request.user, public_id)
     gold.retire_gold(request.user, item)
-    return redirect("gold", mine.project.slug)
+    return redirect("gold", member.project.slug)
 
 
 def _with_reason(
     request: Request, public_id: str, rule: Callable[[User, Item, str], Item], done: Any, **words: Any
 ) -> HttpResponse:
-    mine, item = access.item(request.user, public_id)
+    member, item = access.item(request.user, public_id)
     form = ReasonForm(posted(request))
     if form.is_valid():
         with errors_on(form):
             rule(request.user, item, form.cleaned_data["reason"])
             messages.success(request, done)
             return redirect("item", public_id)
-    return show(request, mine, "review/reason.html", item=item, form=form, **words)
+    return show(request, member, "review/reason.html", item=item, form=form, **words)

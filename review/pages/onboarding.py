@@ -12,7 +12,7 @@ from annotation import access
 from annotation.models import Criterion, OnboardingPlan, Role
 from annotation.pages.frame import Request, errors_on, page, posted, show
 from annotation.pages.settings import model_form
-from annotation.projects import settings_in
+from annotation.projects.configuration import settings_in
 from review.onboarding import recording
 from review.onboarding.activation import activate_if_ready
 from review.onboarding.checklist import checklist, plan_of
@@ -40,11 +40,11 @@ class EligibilityForm(forms.Form):
 
 @page("GET", "POST")
 def own_steps(request: Request, slug: str) -> HttpResponse:
-    mine = access.enter(request.user, slug)
-    user, project, step = request.user, mine.project, request.POST.get("step", "")
+    member = access.enter(request.user, slug)
+    user, project, step = request.user, member.project, request.POST.get("step", "")
     if request.method == "POST" and step != "eligibility":
         recording.confirm_step(user, project, step, request.POST.get("detail", ""))
-        trainee = any(member.status == "trainee" for member in mine.memberships)
+        trainee = any(membership.status == "trainee" for membership in member.memberships)
         return redirect("onboarding" if trainee else "home", slug)
     activate_if_ready(user, project, user)
     steps = checklist(project, user)
@@ -60,12 +60,12 @@ def own_steps(request: Request, slug: str) -> HttpResponse:
 
 @page("GET", "POST")
 def plan_page(request: Request, slug: str) -> HttpResponse:
-    mine = access.enter(request.user, slug).require(Role.ADMIN)
-    names = settings_in(mine.project, recording.PLAN_FIELDS)
-    form = model_form(OnboardingPlan, names, posted(request), plan_of(mine.project))
+    member = access.enter(request.user, slug).require(Role.ADMIN)
+    names = settings_in(member.project, recording.PLAN_FIELDS)
+    form = model_form(OnboardingPlan, names, posted(request), plan_of(member.project))
     if form.is_valid():
         with errors_on(form):
-            recording.change_plan(request.user, mine.project, **form.cleaned_data)
+            recording.change_plan(request.user, member.project, **form.cleaned_data)
             messages.success(request, _("The settings are saved."))
             return redirect("onboarding_plan", slug)
-    return show(request, mine, "onboarding/plan.html", form=form)
+    return show(request, member, "onboarding/plan.html", form=form)

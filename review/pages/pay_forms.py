@@ -6,10 +6,10 @@ from typing import Any
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from annotation.audit import DayField
+from annotation.activity.audit_log import DayField
 from annotation.pages.forms import LocaleField
 from review.models.pay import Activity, Adjustment
-from review.money import minor_units
+from review.pay.money import minor_units
 
 
 class MoneyForm(forms.Form):

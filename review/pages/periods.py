@@ -11,18 +11,18 @@ from review.pay import earnings, payees, periods
 
 @page("GET", "POST")
 def period_list(request: Request, slug: str) -> HttpResponse:
-    mine = access.enter(request.user, slug)
-    closed = list(periods.periods(mine))
+    member = access.enter(request.user, slug)
+    closed = list(periods.periods(member))
     form = ClosingForm(posted(request), initial={"number": len(closed) + 1})
     if form.is_valid():
         with errors_on(form):
             return redirect(
-                "period", slug, periods.close_period(request.user, mine.project, **form.cleaned_data).number
+                "period", slug, periods.close_period(request.user, member.project, **form.cleaned_data).number
             )
-    people = earnings.earnings(mine)
+    people = earnings.earnings(member)
     return show(
         request,
-        mine,
+        member,
         "pay/periods.html",
         form=form,
         periods=[(each, periods.period_totals(each)) for each in closed],
@@ -33,22 +33,22 @@ def period_list(request: Request, slug: str) -> HttpResponse:
 
 @page("GET", "POST")
 def period_page(request: Request, slug: str, number: int) -> HttpResponse:
-    mine = access.enter(request.user, slug)
-    period = periods.period(mine, number)
+    member = access.enter(request.user, slug)
+    period = periods.period(member, number)
     form = PaymentForm(posted(request))
     if form.is_valid():
         with errors_on(form):
             periods.mark_paid(request.user, period, **form.cleaned_data)
             return redirect("period", slug, number)
     context = {
-        "statements": periods.statements(mine).filter(period=period),
+        "statements": periods.statements(member).filter(period=period),
         "totals": periods.period_totals(period),
     }
-    return show(request, mine, "pay/period.html", form=form, period=period, **context)
+    return show(request, member, "pay/period.html", form=form, period=period, **context)
 
 
 @page("GET")
 def statement_page(request: Request, slug: str, pk: int) -> HttpResponse:
-    mine = payees.enter(request.user, slug)
-    statement = periods.statement(mine, pk)
-    return show(request, mine, "pay/statement.html", statement=statement, lines=periods.lines(statement))
+    member = payees.enter(request.user, slug)
+    statement = periods.statement(member, pk)
+    return show(request, member, "pay/statement.html", statement=statement, lines=periods.lines(statement))

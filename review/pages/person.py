@@ -9,9 +9,10 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
-from annotation import access, leaving, team
+from annotation import access
 from annotation.models import Role, Step, User
 from annotation.pages.frame import Request, errors_on, page, show
+from annotation.people import offboarding, team
 from review.onboarding import recording
 from review.onboarding.checklist import Checklist, checklist
 from review.pages.onboarding import EligibilityForm
@@ -46,34 +47,34 @@ class AnonymisingForm(forms.Form):
 
 @page("GET", "POST")
 def person_page(request: Request, slug: str, pk: int) -> HttpResponse:
-    mine = access.enter(request.user, slug)
+    member = access.enter(request.user, slug)
     if request.method == "POST":
-        mine.require(Role.ADMIN)
-    person = team.person(mine, pk)
-    steps = checklist(mine.project, person)
-    offered = _forms(request, mine, steps) if mine.is_admin else {}
+        member.require(Role.ADMIN)
+    person = team.person(member, pk)
+    steps = checklist(member.project, person)
+    offered = _forms(request, member, steps) if member.is_admin else {}
     action = request.POST.get("action", "")
     if action in offered and offered[action].is_valid():
         with errors_on(offered[action]):
-            messages.success(request, _act(mine, person, action, offered[action]))
+            messages.success(request, _act(member, person, action, offered[action]))
             return redirect("person", slug, pk)
     return show(
         request,
-        mine,
+        member,
         "onboarding/person.html",
         person=person,
-        roles=mine.project.memberships.filter(user=person).select_related("locale").order_by("pk"),
+        roles=member.project.memberships.filter(user=person).select_related("locale").order_by("pk"),
         steps=steps,
-        output=outputs(mine, user=person)[0],
+        output=outputs(member, user=person)[0],
         states=TABLE_STATES,
-        earned=earnings.earnings(mine, person)[0],
-        statements=periods.statements(mine).filter(user=person),
-        stranded=leaving.stranded(mine.project, person).count(),
+        earned=earnings.earnings(member, person)[0],
+        statements=periods.statements(member).filter(user=person),
+        stranded=offboarding.stranded(member.project, person).count(),
         **{f"{name}_form": form for name, form in offered.items()},
     )
 
 
-def _forms(request: Request, mine: access.Standing, steps: Checklist) -> dict[str, forms.Form]:
+def _forms(request: Request, member: access.Member, steps: Checklist) -> dict[str, forms.Form]:
     def data(action: str) -> Any:
         return request.POST if request.POST.get("action") == action else None
 
@@ -84,7 +85,7 @@ def _forms(request: Request, mine: access.Standing, steps: Checklist) -> dict[st
         if not check.done and (steps.in_training or check.step == Step.LICENCE)
     ]
     heir: Any = HeirForm(data("heir"))
-    heir.fields["to"].queryset = leaving.heirs(mine.project, steps.user)
+    heir.fields["to"].queryset = offboarding.heirs(member.project, steps.user)
     return {
         "eligibility": EligibilityForm(data("eligibility"), steps.answers, required=False),
         "waiver": waiver,
@@ -95,22 +96,22 @@ def _forms(request: Request, mine: access.Standing, steps: Checklist) -> dict[st
     }
 
 
-def _act(mine: access.Standing, person: User, action: str, form: Any) -> str:
+def _act(member: access.Member, person: User, action: str, form: Any) -> str:
     """Returns what to tell the admin."""
-    about = (mine.user, mine.project, person)
+    about = (member.user, member.project, person)
     match action:
         case "eligibility":
             recording.record_eligibility(*about, form.answers())
         case "waiver":
             recording.waive_step(*about, **form.cleaned_data)
         case "quiz":
-            restart_quiz(mine.user, person, mine.project)
+            restart_quiz(member.user, person, member.project)
         case "adjustment":
             entry = adjustments.adjust(*about, **form.cleaned_data)
             return _("%(amount)s is entered in the ledger.") % {"amount": entry.money}
         case "heir":
-            count = leaving.reassign_drafts(*about, **form.cleaned_data)
+            count = offboarding.reassign_drafts(*about, **form.cleaned_data)
             return ngettext("%d question was handed on.", "%d questions were handed on.", count) % count
         case "anonymising":
-            leaving.anonymise(*about, **form.cleaned_data)
+            offboarding.anonymise(*about, **form.cleaned_data)
     return str(_("Saved."))

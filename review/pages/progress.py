@@ -3,25 +3,25 @@
 from django.http import HttpResponse
 
 from annotation import access
-from annotation.items.tags import Vocabulary
 from annotation.models import Role
 from annotation.pages.frame import Request, page, show
+from annotation.projects.terms import Vocabulary
 from review.progress import TABLE_STATES, balance, pace, people
 from review.progress.counts import locale_coded
 
 
-def _enter(request: Request, slug: str) -> access.Standing:
+def _enter(request: Request, slug: str) -> access.Member:
     return access.enter(request.user, slug).require(Role.ADMIN, Role.ANALYST)
 
 
 @page("GET")
 def progress_page(request: Request, slug: str) -> HttpResponse:
-    mine = _enter(request, slug)
-    rows = pace.paces(mine)
+    member = _enter(request, slug)
+    rows = pace.paces(member)
     unfinished = [row.finish for row in rows if row.counts.remaining]
     return show(
         request,
-        mine,
+        member,
         "progress/overview.html",
         rows=rows,
         states=TABLE_STATES,
@@ -35,37 +35,37 @@ def progress_page(request: Request, slug: str) -> HttpResponse:
 
 @page("GET")
 def balance_page(request: Request, slug: str) -> HttpResponse:
-    mine = _enter(request, slug)
-    vocabulary = Vocabulary(mine.project.pk)
-    table = balance.balance(mine, vocabulary, request.GET.get("by", ""))
+    member = _enter(request, slug)
+    vocabulary = Vocabulary(member.project.pk)
+    table = balance.balance(member, vocabulary, request.GET.get("by", ""))
     return show(
-        request, mine, "progress/balance.html", table=table, dimensions=balance.dimensions(vocabulary)
+        request, member, "progress/balance.html", table=table, dimensions=balance.dimensions(vocabulary)
     )
 
 
 @page("GET")
 def people_page(request: Request, slug: str) -> HttpResponse:
-    mine = _enter(request, slug)
-    return show(request, mine, "progress/people.html", people=people.outputs(mine), states=TABLE_STATES)
+    member = _enter(request, slug)
+    return show(request, member, "progress/people.html", people=people.outputs(member), states=TABLE_STATES)
 
 
 @page("GET")
 def country_page(request: Request, slug: str, code: str) -> HttpResponse:
-    mine = _enter(request, slug)
-    locale = locale_coded(mine, code)
+    member = _enter(request, slug)
+    locale = locale_coded(member, code)
     assert locale
-    vocabulary, weeks = Vocabulary(mine.project.pk), pace.weeks(mine, locale)
+    vocabulary, weeks = Vocabulary(member.project.pk), pace.weeks(member, locale)
     shown = [*(axis.code for axis in vocabulary.live_axes() if axis.required), balance.MODALITY]
     return show(
         request,
-        mine,
+        member,
         "progress/country.html",
         locale=locale,
-        row=pace.paces(mine, locale)[0],
+        row=pace.paces(member, locale)[0],
         states=TABLE_STATES,
         weeks=[(week, [("approved", week.approved)]) for week in weeks],
         best_week=max(week.approved for week in weeks),
-        tables=[balance.balance(mine, vocabulary, by, locale) for by in shown],
-        people=people.outputs(mine, locale=locale),
+        tables=[balance.balance(member, vocabulary, by, locale) for by in shown],
+        people=people.outputs(member, locale=locale),
         window_start=pace.window_start(),
     )

@@ -4,34 +4,36 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from annotation import access
+from annotation.core.records import LETTERS
 from annotation.models import Role
 from annotation.pages.frame import Request, page, paginate, show
-from annotation.records import LETTERS
-from review import claims
-from review.quality import behind, gold, shortcuts, staffing
+from review.quality import drilldown, gold, shortcuts, staffing
 from review.quality.figures import FAST_SECONDS
 from review.quality.report import Report
+from review.reviewing import claims
 from review.stages import stages_in
-from review.statistics.guesses import Language
+from review.statistics.heuristics import Language
 
 
-def _enter(request: Request, slug: str) -> access.Standing:
+def _enter(request: Request, slug: str) -> access.Member:
     return access.enter(request.user, slug).require(Role.ADMIN, Role.ANALYST)
 
 
 @page("GET")
 def overview(request: Request, slug: str) -> HttpResponse:
-    mine = _enter(request, slug)
-    report = Report(mine)
+    member = _enter(request, slug)
+    report = Report(member)
     stages = [
-        stage for stage in stages_in(mine.project) if Role.ANALYST in stage.roles and mine.has(*stage.roles)
+        stage
+        for stage in stages_in(member.project)
+        if Role.ANALYST in stage.roles and member.has(*stage.roles)
     ]
     return show(
         request,
-        mine,
+        member,
         "quality/overview.html",
-        queues=[(stage, claims.waiting_count(mine, stage)) for stage in stages],
-        gaps=staffing.unstaffed(mine.project),
+        queues=[(stage, claims.waiting_count(member, stage)) for stage in stages],
+        gaps=staffing.unstaffed(member.project),
         overall=report.overall,
         locales=[(locale.code, locale, figures) for locale, figures in report.by_locale()],
     )
@@ -39,11 +41,11 @@ def overview(request: Request, slug: str) -> HttpResponse:
 
 @page("GET")
 def people(request: Request, slug: str) -> HttpResponse:
-    mine = _enter(request, slug)
-    report = Report(mine)
+    member = _enter(request, slug)
+    report = Report(member)
     return show(
         request,
-        mine,
+        member,
         "quality/people.html",
         validators=[(user.username, user, figures) for user, figures in report.by_validator()],
         authors=[(user.username, user, figures) for user, figures in report.by_author()],
@@ -53,51 +55,51 @@ def people(request: Request, slug: str) -> HttpResponse:
 
 @page("GET")
 def shortcut_page(request: Request, slug: str) -> HttpResponse:
-    mine = _enter(request, slug)
+    member = _enter(request, slug)
     group = "author" if request.GET.get("group") == "author" else "locale"
     language: Language = "english" if request.GET.get("language") == "english" else "native"
-    overall, rows = shortcuts.measure(mine, group, language)
+    overall, rows = shortcuts.measure(member, group, language)
     return show(
         request,
-        mine,
+        member,
         "quality/shortcuts.html",
         overall=overall,
         rows=rows,
         by=group,
         language=language,
-        languages=behind.LANGUAGES,
-        keys=list(zip(LETTERS[: mine.project.option_count], shortcuts.KEYS, strict=False)),
-        approved=shortcuts.approved(mine).count(),
+        languages=drilldown.LANGUAGES,
+        keys=list(zip(LETTERS[: member.project.option_count], shortcuts.KEYS, strict=False)),
+        approved=shortcuts.approved(member).count(),
         most=shortcuts.MOST,
     )
 
 
 @page("GET")
 def items_behind(request: Request, slug: str) -> HttpResponse:
-    mine = _enter(request, slug)
-    query = behind.BehindQuery(request.GET)
+    member = _enter(request, slug)
+    query = drilldown.BehindQuery(request.GET)
     if not query.is_valid():
         return redirect("quality", slug)
-    title, went_well, went_badly = behind.MEASURES[query.cleaned_data["measure"]]
-    rows = paginate(request, query.pairs(mine))
+    title, went_well, went_badly = drilldown.MEASURES[query.cleaned_data["measure"]]
+    rows = paginate(request, query.pairs(member))
     return show(
         request,
-        mine,
+        member,
         "quality/items.html",
         title=title,
         went_well=went_well,
         went_badly=went_badly,
         code=query.cleaned_data["code"],
         rows=rows,
-        items=query.items(mine, rows),
-        sealed=access.sealed_from(mine).exists(),
+        items=query.items(member, rows),
+        sealed=access.sealed_from(member).exists(),
     )
 
 
 @page("GET")
 def gold_list(request: Request, slug: str) -> HttpResponse:
-    mine = _enter(request, slug)
+    member = _enter(request, slug)
     rows = paginate(
-        request, gold.gold_items(mine).select_related("item__draft", "item__author", "item__source__image")
+        request, gold.gold_items(member).select_related("item__draft", "item__author", "item__source__image")
     )
-    return show(request, mine, "quality/gold.html", rows=rows)
+    return show(request, member, "quality/gold.html", rows=rows)

@@ -12,19 +12,19 @@ from django.utils.translation import gettext_lazy as _
 from django_htmx.http import HttpResponseClientRedirect, push_url
 
 from annotation import access
-from annotation.defects import Defect
+from annotation.core.defects import Defect
 from annotation.items import history
 from annotation.items.sending import MAX_NOTE
-from annotation.items.tags import Vocabulary
 from annotation.models import Item
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, show
-from review import claims, showing
-from review.checklist import Confirmation, checklist, to_confirm
+from annotation.projects.terms import Vocabulary
 from review.models import Claim, Decision
 from review.pages.fix_form import FixForm
+from review.reviewing import blindness, claims
+from review.reviewing.checklist import Confirmation, checklist, to_confirm
+from review.reviewing.verdicts import record_verdict
 from review.stages import STAGES, enter_stage
-from review.verdicts import record_verdict
 
 HOTKEYS = {Decision.APPROVE.value: "A", Decision.REVISE.value: "C", Decision.REJECT.value: "R"}
 
@@ -68,57 +68,57 @@ class VerdictForm(forms.Form):
 
 @page("GET", "POST")
 def queue(request: Request, slug: str, stage_name: str) -> HttpResponse:
-    mine = access.enter(request.user, slug)
-    enter_stage(mine, stage_name)
+    member = access.enter(request.user, slug)
+    enter_stage(member, stage_name)
     if request.method == "POST":
-        return _next(request, mine, stage_name)
-    return _queue_page(request, mine, stage_name)
+        return _next(request, member, stage_name)
+    return _queue_page(request, member, stage_name)
 
 
 @page("GET", "POST")
 def claim_page(request: Request, pk: int) -> HttpResponse:
-    mine, claim = claims.own_claim(request.user, pk)
+    member, claim = claims.own_claim(request.user, pk)
     stage = STAGES[claim.stage]
-    stage.admit(mine)
+    stage.admit(member)
     if stage.screen:
         return redirect(stage.screen, claim.pk)
     # With no blind answer to earn it, the key is shown only for as long as the review is wanted.
-    if not stage.blind and not claims.is_live(mine, claim, showing.claimed_item(claim)):
+    if not stage.blind and not claims.is_live(member, claim, blindness.claimed_item(claim)):
         if request.method == "POST" and claim.status != Claim.Status.DONE:
             messages.error(request, _("That question changed or was flagged again, so nothing was stored."))
         return (
-            _next(request, mine, claim.stage)
+            _next(request, member, claim.stage)
             if request.method == "POST"
-            else redirect(_queue_url(mine, claim.stage))
+            else redirect(_queue_url(member, claim.stage))
         )
     if "skip" in request.POST:
         claims.skip_claim(request.user, claim)
-        return _next(request, mine, claim.stage)
+        return _next(request, member, claim.stage)
     if request.method == "POST":
-        answering = "choice" in request.POST or showing.is_blind(claim)
-        return (_answer if answering else _decide)(request, mine, claim)
+        answering = "choice" in request.POST or blindness.is_blind(claim)
+        return (_answer if answering else _decide)(request, member, claim)
     just_answered = claim.choice is not None and not stage.decisions and stage.shows_key
     if claim.status != Claim.Status.LIVE and not just_answered:
-        return redirect(_queue_url(mine, claim.stage))
-    return _screen(request, mine, claim)
+        return redirect(_queue_url(member, claim.stage))
+    return _screen(request, member, claim)
 
 
-def _answer(request: Request, mine: access.Standing, claim: Claim) -> HttpResponse:
+def _answer(request: Request, member: access.Member, claim: Claim) -> HttpResponse:
     answer = AnswerForm(request.POST)
     if answer.is_valid():
         with errors_on(answer):
             claim = claims.answer_claim(request.user, claim, answer.cleaned_data["choice"])
-            if showing.is_blind(claim):
+            if blindness.is_blind(claim):
                 messages.success(request, _("Your answer is stored."))
-                return _next(request, mine, claim.stage)
-            return _screen(request, mine, claim) if request.htmx else redirect("claim", claim.pk)
-    return _screen(request, mine, claim, answer=answer)
+                return _next(request, member, claim.stage)
+            return _screen(request, member, claim) if request.htmx else redirect("claim", claim.pk)
+    return _screen(request, member, claim, answer=answer)
 
 
-def _decide(request: Request, mine: access.Standing, claim: Claim) -> HttpResponse:
-    item, stage = showing.claimed_item(claim), STAGES[claim.stage]
+def _decide(request: Request, member: access.Member, claim: Claim) -> HttpResponse:
+    item, stage = blindness.claimed_item(claim), STAGES[claim.stage]
     verdict = VerdictForm(request.POST, item, Vocabulary(claim.project_id))
-    fix = FixForm(request.POST, showing.revealed_record(claim, item), item.locale)
+    fix = FixForm(request.POST, blindness.revealed_record(claim, item), item.locale)
     if verdict.is_valid() and fix.is_sound():
         with errors_on(verdict):
             verdict.cleaned_data["fix"] = fix.changes()
@@ -128,56 +128,58 @@ def _decide(request: Request, mine: access.Standing, claim: Claim) -> HttpRespon
             )
             if url := stage.result_url(claim):
                 return HttpResponseClientRedirect(url) if request.htmx else redirect(url)
-            return _next(request, mine, claim.stage)
-    return _screen(request, mine, claim, verdict=verdict, fix=fix)
+            return _next(request, member, claim.stage)
+    return _screen(request, member, claim, verdict=verdict, fix=fix)
 
 
-def _queue_url(mine: access.Standing, stage_name: str) -> str:
-    return reverse(stage_name, args=[mine.project.slug])
+def _queue_url(member: access.Member, stage_name: str) -> str:
+    return reverse(stage_name, args=[member.project.slug])
 
 
-def _queue_page(request: Request, mine: access.Standing, stage_name: str) -> HttpResponse:
+def _queue_page(request: Request, member: access.Member, stage_name: str) -> HttpResponse:
     stage = STAGES[stage_name]
-    waiting = claims.waiting_count(mine, stage)
+    waiting = claims.waiting_count(member, stage)
     return show(
         request,
-        mine,
+        member,
         "review/queue.html",
         stage=stage,
         waiting=waiting,
-        why="" if waiting else stage.why_empty(mine),
+        why="" if waiting else stage.why_empty(member),
     )
 
 
-def _next(request: Request, mine: access.Standing, stage_name: str) -> HttpResponse:
-    claim = claims.claim_next(request.user, mine.project.pk, stage_name)
-    url = reverse("claim", args=[claim.pk]) if claim else _queue_url(mine, stage_name)
+def _next(request: Request, member: access.Member, stage_name: str) -> HttpResponse:
+    claim = claims.claim_next(request.user, member.project.pk, stage_name)
+    url = reverse("claim", args=[claim.pk]) if claim else _queue_url(member, stage_name)
     if not request.htmx or (claim and STAGES[stage_name].screen):
         return redirect(url)
     # Sending the next screen with this reply saves a round trip on a slow line.
-    return push_url(_screen(request, mine, claim) if claim else _queue_page(request, mine, stage_name), url)
+    return push_url(
+        _screen(request, member, claim) if claim else _queue_page(request, member, stage_name), url
+    )
 
 
-def _screen(request: Request, mine: access.Standing, claim: Claim, **bound: forms.Form) -> HttpResponse:
+def _screen(request: Request, member: access.Member, claim: Claim, **bound: forms.Form) -> HttpResponse:
     stage = STAGES[claim.stage]
     context: dict[str, Any] = {
         "claim": claim,
         "stage": stage,
-        "queue_url": _queue_url(mine, claim.stage),
+        "queue_url": _queue_url(member, claim.stage),
     }
-    if showing.is_blind(claim):
+    if blindness.is_blind(claim):
         return show(
             request,
-            mine,
+            member,
             "review/blind.html",
-            blind=showing.blind_view(claim),
+            blind=blindness.blind_view(claim),
             lettered=claims.names_positions(claim.revision),
             **context,
             **bound,
         )
-    item = showing.claimed_item(claim)
+    item = blindness.claimed_item(claim)
     vocabulary = Vocabulary(item.project_id)
-    record = showing.revealed_record(claim, item)
+    record = blindness.revealed_record(claim, item)
     context |= {
         "item": item,
         "record": record,
@@ -186,11 +188,11 @@ def _screen(request: Request, mine: access.Standing, claim: Claim, **bound: form
         "changes": history.revision_changes(item).get(claim.revision.number, []) if item.round > 1 else [],
         "verdict": VerdictForm(None, item, vocabulary),
         "fix": FixForm(None, record, item.locale),
-        "answered": showing.asks_answer(claim),
+        "answered": blindness.asks_answer(claim),
         "checklist": checklist(record),
         "to_confirm": to_confirm(claim, record.kind),
         "briefing": stage.briefing(claim, item),
         "buttons": [(value, words.button, HOTKEYS[value]) for value, words in stage.decisions.items()],
     }
     template = "review/verdict.html" if stage.decisions else "review/answered.html"
-    return show(request, mine, template, **context | bound)
+    return show(request, member, template, **context | bound)

@@ -14,7 +14,7 @@ from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, paginate, posted, show
 from review.quality import results, samples
 from review.quality.batches import Facets
-from review.quality.behind import with_items
+from review.quality.drilldown import with_items
 
 ANY = [("", _("Any"))]
 
@@ -81,30 +81,32 @@ class AbandonForm(forms.Form):
 
 @page("GET")
 def sample_list(request: Request, slug: str) -> HttpResponse:
-    mine = access.enter(request.user, slug).require(*samples.ROLES)
-    rows = paginate(request, results.spot_checks(mine.project))
-    facets = Facets(mine.project)
+    member = access.enter(request.user, slug).require(*samples.ROLES)
+    rows = paginate(request, results.spot_checks(member.project))
+    facets = Facets(member.project)
     listed = [(result, facets.describe(result.sample)) for result in results.results(rows)]
-    return show(request, mine, "quality/samples.html", rows=rows, results=listed)
+    return show(request, member, "quality/samples.html", rows=rows, results=listed)
 
 
 @page("GET", "POST")
 def new_sample(request: Request, slug: str) -> HttpResponse:
-    mine = access.enter(request.user, slug).require(*samples.ROLES)
-    form, plan = DesignForm(posted(request), Facets(mine.project)), None
+    member = access.enter(request.user, slug).require(*samples.ROLES)
+    form, plan = DesignForm(posted(request), Facets(member.project)), None
     if form.is_valid():
         with errors_on(form):
             design = form.design()
             # A draw cannot be undone, so it happens only for the very design whose plan was shown.
             if request.POST.get("planned") == repr(design):
-                return redirect("sample", samples.draw_sample(request.user, mine.project, design).pk)
-            plan = samples.plan_sample(request.user, mine.project, design)
-    return show(request, mine, "quality/new_sample.html", form=form, plan=plan, planned=plan and repr(design))
+                return redirect("sample", samples.draw_sample(request.user, member.project, design).pk)
+            plan = samples.plan_sample(request.user, member.project, design)
+    return show(
+        request, member, "quality/new_sample.html", form=form, plan=plan, planned=plan and repr(design)
+    )
 
 
 @page("GET", "POST")
 def sample_page(request: Request, pk: int) -> HttpResponse:
-    mine, sample = samples.find_sample(request.user, pk)
+    member, sample = samples.find_sample(request.user, pk)
     action = request.POST.get("action")
     abandon = AbandonForm(request.POST if action == "abandon" else None)
     if action == "send_back":
@@ -114,11 +116,11 @@ def sample_page(request: Request, pk: int) -> HttpResponse:
         with errors_on(abandon):
             samples.abandon_sample(request.user, sample, **abandon.cleaned_data)
             return redirect("sample", pk)
-    result, facets = results.result_of(sample), Facets(mine.project)
+    result, facets = results.result_of(sample), Facets(member.project)
     rows = paginate(request, results.checked_items(sample))
     return show(
         request,
-        mine,
+        member,
         "quality/sample.html",
         sample=sample,
         result=result,
@@ -136,7 +138,7 @@ def sample_page(request: Request, pk: int) -> HttpResponse:
         ],
         scale=min(1, 1.25 * max(result.estimate.high, sample.max_rate or 0, 0.01)) if result.estimate else 1,
         rows=rows,
-        items=with_items(mine, rows),
+        items=with_items(member, rows),
         abandon=abandon,
-        can_check=mine.has(Role.ANALYST),
+        can_check=member.has(Role.ANALYST),
     )

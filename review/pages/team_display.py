@@ -2,7 +2,7 @@
 
 from django import template
 
-from review.money import Money
+from review.pay.money import Money
 
 register = template.Library()
 

@@ -7,14 +7,15 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from annotation import access, team
-from annotation.errors import Conflict
-from annotation.events import record_event
+from annotation import access
+from annotation.activity.events import record_event
+from annotation.core.errors import Conflict
 from annotation.items.changes import clean_text
 from annotation.models import Project, User
-from annotation.projects import lock_project
+from annotation.people import team
+from annotation.projects.configuration import lock_project
 from review.models.pay import Adjustment, EntryReason, LedgerEntry
-from review.money import MAX_AMOUNT, store_exponent, validate_currency
+from review.pay.money import MAX_AMOUNT, store_exponent, validate_currency
 
 MAX_REASON = 300
 

@@ -7,14 +7,14 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotation import access
-from annotation.events import record_event
-from annotation.items.tags import Vocabulary
+from annotation.activity.events import record_event
 from annotation.models import Locale, Project, Role, User
 from annotation.models.base import fill
-from annotation.projects import lock_project
+from annotation.projects.configuration import lock_project
+from annotation.projects.terms import Vocabulary
 from review.models.pay import Activity, Budget, Rate
-from review.money import store_exponent
 from review.pay.earnings import Balance
+from review.pay.money import store_exponent
 from review.pay.rates import pick_rate, rates_of
 from review.progress import progress
 
@@ -72,15 +72,15 @@ def set_budget(actor: User, project: Project, *, amount: int, currency: str) -> 
         record_event(actor, project, "budget_set", amount=amount, currency=currency)
 
 
-def outlook(mine: access.Standing, balances: list[Balance]) -> Outlook:
+def outlook(member: access.Member, balances: list[Balance]) -> Outlook:
     """From all questions at the cheapest difficulty, to all at the dearest and with a paid translator."""
-    project = mine.require(Role.ADMIN).project
+    project = member.require(Role.ADMIN).project
     rates = list(rates_of(project))
     levels = [term.code for term in Vocabulary(project.pk).offered("difficulty")] or [""]
     result = Outlook()
     low: Counter[str] = Counter()
     high: Counter[str] = Counter()
-    for row in progress(mine):
+    for row in progress(member):
         result.remaining += row.remaining
         for activity, least, most in _hundredths(project, row.locale) if row.remaining else []:
             found = [pick_rate(rates, activity, row.locale.pk, level, timezone.now()) for level in levels]

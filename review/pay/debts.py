@@ -8,13 +8,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from annotation import access
-from annotation.errors import Conflict
-from annotation.events import record_event
+from annotation.activity.events import record_event
+from annotation.core.errors import Conflict
 from annotation.models import Event, Item, Project, State, User
-from annotation.projects import lock_project
+from annotation.projects.configuration import lock_project
 from review.models.pay import Activity, Adjustment, LedgerEntry, Statement, StatementWriteOff, Work
-from review.money import Money
 from review.pay.earnings import Earnings, earnings
+from review.pay.money import Money
 
 
 def settle_debts(actor: User, user: User, write_off: bool) -> None:

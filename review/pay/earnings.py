@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 
 from django.db.models import Count, Q, QuerySet, Sum
 
-from annotation import access, team
+from annotation import access
 from annotation.models import User
+from annotation.people import team
 from review.models.pay import Activity, LedgerEntry, Statement
-from review.money import Money
 from review.pay import ledger
+from review.pay.money import Money
 
 
 @dataclass
@@ -67,25 +68,25 @@ def totals(entries: QuerySet[LedgerEntry]) -> list[Money]:
     return [Money(amount, currency) for currency, amount in sums]
 
 
-def earnings(mine: access.Standing, only: User | None = None) -> list[Earnings]:
+def earnings(member: access.Member, only: User | None = None) -> list[Earnings]:
     """Everyone's for an admin, and otherwise one's own."""
-    only = only if mine.is_admin else mine.user
+    only = only if member.is_admin else member.user
     whose = Q(user=only) if only else Q()
     # Statements first: whatever they hold is then certain to be in the sums of the ledger.
     stated = list(
-        Statement.objects.filter(whose, period__project=mine.project, write_off=None)
+        Statement.objects.filter(whose, period__project=member.project, write_off=None)
         .values_list("user", "currency")
         .annotate(
             stated=Sum("amount"), paid=Sum("amount", filter=Q(period__payment__isnull=False), default=0)
         )
     )
     credited = list(
-        mine.project.ledger.filter(whose)
+        member.project.ledger.filter(whose)
         .values_list("user", "activity", "currency")
         .annotate(Count("pk"), Sum("amount"))
     )
-    waiting = dict(ledger.unpriced(mine.project).filter(whose).values_list("user").annotate(Count("pk")))
-    people = [only] if only else team.people(mine.project)
+    waiting = dict(ledger.unpriced(member.project).filter(whose).values_list("user").annotate(Count("pk")))
+    people = [only] if only else team.people(member.project)
     rows = {user.pk: Earnings(user, unpriced=waiting.get(user.pk, 0)) for user in people}
     for user_id, activity, currency, count, amount in credited:
         rows[user_id].counts[activity] += count

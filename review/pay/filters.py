@@ -6,7 +6,8 @@ from django import forms
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from annotation import access, team
+from annotation import access
+from annotation.people import team
 from review.models.pay import ENTRY_KINDS, LedgerEntry
 from review.pay import ledger
 
@@ -18,11 +19,11 @@ class LedgerFilter(forms.Form):
     activity = forms.ChoiceField(label=_("Activity"), required=False, choices=[*ANY, *ENTRY_KINDS])
     statement = forms.IntegerField(required=False, min_value=1, max_value=2**31, widget=forms.HiddenInput)
 
-    def __init__(self, mine: access.Standing, data: Any) -> None:
+    def __init__(self, member: access.Member, data: Any) -> None:
         super().__init__(data)
-        self.mine = mine
-        if mine.is_admin:
-            people = [(user.username, str(user)) for user in team.people(mine.project)]
+        self.member = member
+        if member.is_admin:
+            people = [(user.username, str(user)) for user in team.people(member.project)]
             self.fields["user"].widget = forms.Select(choices=[*ANY, *people])
 
     def entries(self) -> QuerySet[LedgerEntry]:
@@ -30,4 +31,4 @@ class LedgerFilter(forms.Form):
         paths = {"user": "user__username", "activity": "activity", "statement": "stated__statement"}
         chosen = {paths[name]: value for name, value in self.cleaned_data.items() if value}
         related = ("user", "item", "reason", "reversal", "stated__statement__period")
-        return ledger.entries(self.mine).filter(**chosen).select_related(*related)
+        return ledger.entries(self.member).filter(**chosen).select_related(*related)

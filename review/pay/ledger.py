@@ -10,24 +10,24 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotation import access
-from annotation.events import record_event
+from annotation.activity.events import record_event
 from annotation.items.filters import day_start
-from annotation.items.tags import Vocabulary
 from annotation.models import Event, Item, Locale, Project, User
 from annotation.models.base import fill
 from annotation.prepared import Prepared
-from annotation.projects import lock_project
+from annotation.projects.configuration import lock_project
+from annotation.projects.terms import Vocabulary
 from review.models import Activity, LedgerEntry, Rate, Work
-from review.money import store_exponent
+from review.pay.money import store_exponent
 from review.pay.rates import pick_rate, rates_of
 
 REVIEWS = (Activity.VALIDATION, Activity.OTHER_REVIEW)
 
 
-def entries(mine: access.Standing) -> QuerySet[LedgerEntry]:
+def entries(member: access.Member) -> QuerySet[LedgerEntry]:
     """Admins see the whole ledger, and everyone else their own entries."""
-    ledger = LedgerEntry.objects.filter(project=mine.project)
-    return ledger if mine.is_admin else ledger.filter(user=mine.user)
+    ledger = LedgerEntry.objects.filter(project=member.project)
+    return ledger if member.is_admin else ledger.filter(user=member.user)
 
 
 def unpriced(project: Project) -> QuerySet[Work]:

@@ -15,9 +15,9 @@ def former_projects(actor: User) -> QuerySet[Project]:
     return Project.objects.filter(earned).exclude(pk__in=access.projects(actor)).order_by("name", "pk")
 
 
-def enter(actor: User, slug: str) -> access.Standing:
+def enter(actor: User, slug: str) -> access.Member:
     """For reading pay only. A former member's standing holds no role."""
     try:
         return access.enter(actor, slug)
     except Http404:
-        return access.Standing(actor, get_object_or_404(former_projects(actor), slug=slug), ())
+        return access.Member(actor, get_object_or_404(former_projects(actor), slug=slug), ())

@@ -13,17 +13,17 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotation import access
-from annotation.errors import Conflict
-from annotation.events import record_event
-from annotation.inserting import insert_rows
+from annotation.activity.events import record_event
+from annotation.activity.notices import notify
+from annotation.core.errors import Conflict
 from annotation.items.changes import clean_text
 from annotation.items.filters import day_start
 from annotation.models import Notice, Project, Role, User
-from annotation.notices import notify
-from annotation.projects import lock_project
+from annotation.models.bulk_insert import insert_rows
+from annotation.projects.configuration import lock_project
 from review.models.pay import ENTRY_KINDS, Payment, PayPeriod, Statement, StatementEntry
-from review.money import Money
 from review.pay.ledger import price_waiting_work
+from review.pay.money import Money
 
 # An entry's id, activity and amount.
 Row = tuple[int, str, int]
@@ -38,13 +38,13 @@ class Line:
     total: Money
 
 
-def periods(mine: access.Standing) -> QuerySet[PayPeriod]:
-    closed = mine.require(Role.ADMIN).project.pay_periods.select_related("payment")
+def periods(member: access.Member) -> QuerySet[PayPeriod]:
+    closed = member.require(Role.ADMIN).project.pay_periods.select_related("payment")
     return closed.prefetch_related("statements__write_off").order_by("-number")
 
 
-def period(mine: access.Standing, number: int) -> PayPeriod:
-    return get_object_or_404(periods(mine), number=number)
+def period(member: access.Member, number: int) -> PayPeriod:
+    return get_object_or_404(periods(member), number=number)
 
 
 def period_totals(closed: PayPeriod) -> list[Money]:
@@ -54,16 +54,16 @@ def period_totals(closed: PayPeriod) -> list[Money]:
     return [Money(amount, currency) for currency, amount in sorted(sums.items())]
 
 
-def statements(mine: access.Standing) -> QuerySet[Statement]:
+def statements(member: access.Member) -> QuerySet[Statement]:
     """Admins see everyone's, and others their own."""
-    every = Statement.objects.filter(period__project=mine.project)
+    every = Statement.objects.filter(period__project=member.project)
     every = every.select_related("user", "period__payment", "write_off")
     ordered = every.order_by("-period__number", "user__username", "currency")
-    return ordered if mine.is_admin else ordered.filter(user=mine.user)
+    return ordered if member.is_admin else ordered.filter(user=member.user)
 
 
-def statement(mine: access.Standing, pk: int) -> Statement:
-    return get_object_or_404(statements(mine), pk=pk)
+def statement(member: access.Member, pk: int) -> Statement:
+    return get_object_or_404(statements(member), pk=pk)
 
 
 def lines(of: Statement) -> list[Line]:

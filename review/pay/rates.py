@@ -9,10 +9,10 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotation import access
-from annotation.errors import Conflict
-from annotation.events import record_event
+from annotation.activity.events import record_event
+from annotation.core.errors import Conflict
 from annotation.models import Project, User
-from annotation.projects import lock_project
+from annotation.projects.configuration import lock_project
 from review.models.pay import Rate, RateEnding
 
 
@@ -20,11 +20,11 @@ def rates_of(project: Project | int) -> QuerySet[Rate]:
     return Rate.objects.filter(project=project).select_related("ending")
 
 
-def visible_rates(mine: access.Standing) -> QuerySet[Rate]:
+def visible_rates(member: access.Member) -> QuerySet[Rate]:
     """Admins see every rate, and others those of their own countries."""
-    rates = rates_of(mine.project).select_related("locale")
-    own = [m.locale_id for m in mine.memberships if m.locale_id]
-    return (rates if mine.is_admin else rates.filter(Q(locale=None) | Q(locale__in=own))).order_by("pk")
+    rates = rates_of(member.project).select_related("locale")
+    own = [m.locale_id for m in member.memberships if m.locale_id]
+    return (rates if member.is_admin else rates.filter(Q(locale=None) | Q(locale__in=own))).order_by("pk")
 
 
 def rates_in_force(rates: Iterable[Rate], at: datetime) -> list[Rate]:
@@ -35,8 +35,8 @@ def rates_in_force(rates: Iterable[Rate], at: datetime) -> list[Rate]:
     return [rate for rate in newest.values() if not rate.ends_at or at < rate.ends_at]
 
 
-def current_and_coming(mine: access.Standing) -> list[Rate]:
-    rates, now = list(visible_rates(mine)), timezone.now()
+def current_and_coming(member: access.Member) -> list[Rate]:
+    rates, now = list(visible_rates(member)), timezone.now()
     return [
         *rates_in_force(rates, now),
         *(rate for rate in rates if rate.starts_at > now and not rate.cancelled),

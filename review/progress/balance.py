@@ -11,8 +11,8 @@ from django.utils.translation import gettext as _
 
 from annotation import access
 from annotation.items.filters import ON_THEIR_WAY, tag_value
-from annotation.items.tags import Vocabulary
 from annotation.models import Locale
+from annotation.projects.terms import Vocabulary
 from review.progress.counts import counted, locales_of
 
 MODALITY = "modality"
@@ -61,15 +61,15 @@ def dimensions(vocabulary: Vocabulary) -> dict[str, str]:
 
 
 def balance(
-    mine: access.Standing, vocabulary: Vocabulary, by: str = "", only: Locale | None = None
+    member: access.Member, vocabulary: Vocabulary, by: str = "", only: Locale | None = None
 ) -> Balance:
     """Over questions that are approved or on their way. By default, on the project's first tag."""
     known = dimensions(vocabulary)
     by = by or next(iter(known))
     if by not in known:
         raise ValidationError({"by": _("Choose one of: %(known)s.") % {"known": ", ".join(known)}})
-    locales = locales_of(mine, only)
-    items = counted(mine, locales).filter(state__in=ON_THEIR_WAY)
+    locales = locales_of(member, only)
+    items = counted(member, locales).filter(state__in=ON_THEIR_WAY)
     coded = items.annotate(code=F("has_image") if by == MODALITY else tag_value(by))
     counts: dict[int, Counter[str | None]] = defaultdict(Counter)
     for locale_id, code, count in coded.values_list("locale", "code").annotate(Count("pk")):

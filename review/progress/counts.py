@@ -42,26 +42,26 @@ class Progress:
         return [(state, self.states[state]) for state in BAR_STATES]
 
 
-def locale_coded(mine: access.Standing, code: str | None) -> Locale | None:
+def locale_coded(member: access.Member, code: str | None) -> Locale | None:
     if not code:
         return None
     country, _dash, language = code.partition("-")
-    return get_object_or_404(mine.locales(), country=country, language=language)
+    return get_object_or_404(member.locales(), country=country, language=language)
 
 
-def locales_of(mine: access.Standing, only: Locale | None = None) -> list[Locale]:
-    return [only] if only else sorted(mine.locales(), key=str)
+def locales_of(member: access.Member, only: Locale | None = None) -> list[Locale]:
+    return [only] if only else sorted(member.locales(), key=str)
 
 
-def counted(mine: access.Standing, locales: list[Locale]) -> QuerySet[Item]:
-    return Item.objects.filter(project=mine.project, phase=Phase.MAIN, locale__in=locales)
+def counted(member: access.Member, locales: list[Locale]) -> QuerySet[Item]:
+    return Item.objects.filter(project=member.project, phase=Phase.MAIN, locale__in=locales)
 
 
-def progress(mine: access.Standing, only: Locale | None = None) -> list[Progress]:
+def progress(member: access.Member, only: Locale | None = None) -> list[Progress]:
     """For the locales that this person works on."""
-    locales = locales_of(mine, only)
+    locales = locales_of(member, only)
     rows = {locale.pk: Progress(locale) for locale in locales}
-    counts = counted(mine, locales).values_list("locale", "state", "has_image").annotate(Count("pk"))
+    counts = counted(member, locales).values_list("locale", "state", "has_image").annotate(Count("pk"))
     for locale_id, state, has_image, count in counts:
         rows[locale_id].states[state] += count
         if has_image and state == State.APPROVED:

@@ -96,30 +96,30 @@ def last_active(project_id: int, user_field: str) -> Subquery:
     return Subquery(events.order_by("-pk").values("created_at")[:1])
 
 
-def paces(mine: access.Standing, only: Locale | None = None) -> list[Pace]:
-    rows = {row.locale.pk: Pace(row) for row in progress(mine, only)}
+def paces(member: access.Member, only: Locale | None = None) -> list[Pace]:
+    rows = {row.locale.pk: Pace(row) for row in progress(member, only)}
     locales = [row.counts.locale for row in rows.values()]
     lately = Count("pk", filter=Q(state_since__gte=day_start(window_start())))
     for pk, recent, first in (
-        _approved(mine, locales).values_list("locale").annotate(lately=lately, first=Min("state_since"))
+        _approved(member, locales).values_list("locale").annotate(lately=lately, first=Min("state_since"))
     ):
         rows[pk].recent, rows[pk].first_approval = recent, first
     for pk, public_id, since in _oldest_waiting(list(rows)):
         rows[pk].oldest_id, rows[pk].oldest_since = public_id, since
-    active = mine.project.memberships.filter(locale__in=locales, status=Membership.Status.ACTIVE)
-    for pk, role, seen in active.annotate(seen=last_active(mine.project.pk, "user")).values_list(
+    active = member.project.memberships.filter(locale__in=locales, status=Membership.Status.ACTIVE)
+    for pk, role, seen in active.annotate(seen=last_active(member.project.pk, "user")).values_list(
         "locale", "role", "seen"
     ):
         rows[pk].staff.setdefault(role, []).append(seen)
     return list(rows.values())
 
 
-def weeks(mine: access.Standing, locale: Locale) -> list[Week]:
+def weeks(member: access.Member, locale: Locale) -> list[Week]:
     """Approvals in each of the last weeks, which start on Monday."""
     today = timezone.now().date()
     starts = [today - timedelta(days=today.weekday(), weeks=back) for back in range(WEEKS_SHOWN)]
     spans = [(start, start + timedelta(weeks=1)) for start in starts]
-    counts = _approved(mine, [locale]).aggregate(
+    counts = _approved(member, [locale]).aggregate(
         **{
             f"week_{at}": Count(
                 "pk", filter=Q(state_since__gte=day_start(start), state_since__lt=day_start(end))
@@ -130,8 +130,8 @@ def weeks(mine: access.Standing, locale: Locale) -> list[Week]:
     return [Week(start, end, counts[f"week_{at}"]) for at, (start, end) in enumerate(spans)]
 
 
-def _approved(mine: access.Standing, locales: list[Locale]) -> QuerySet[Item]:
-    return counted(mine, locales).filter(state=State.APPROVED, imported_as_approved=False)
+def _approved(member: access.Member, locales: list[Locale]) -> QuerySet[Item]:
+    return counted(member, locales).filter(state=State.APPROVED, imported_as_approved=False)
 
 
 def _oldest_waiting(locale_ids: list[int]) -> list[tuple[int, str, datetime]]:

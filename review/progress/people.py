@@ -5,8 +5,9 @@ from datetime import datetime
 
 from django.db.models import Count, Q
 
-from annotation import access, team
+from annotation import access
 from annotation.models import Item, Locale, Phase, Role, User
+from annotation.people import team
 from review.models import Work
 from review.pay.ledger import REVIEWS
 from review.progress.counts import no_states
@@ -21,11 +22,11 @@ class Output:
     reviews: int = 0
 
 
-def outputs(mine: access.Standing, *, locale: Locale | None = None, user: User | None = None) -> list[Output]:
+def outputs(member: access.Member, *, locale: Locale | None = None, user: User | None = None) -> list[Output]:
     """Everyone's, one country's or one person's. Anyone may see their own."""
-    if user != mine.user:
-        mine.require(Role.ADMIN, Role.ANALYST)
-    project = mine.project
+    if user != member.user:
+        member.require(Role.ADMIN, Role.ANALYST)
+    project = member.project
     items = Item.objects.filter(Q(locale=locale) if locale else Q(), project=project, phase=Phase.MAIN)
     reviews = Work.objects.filter(project=project, activity__in=REVIEWS)
     people = team.people(project)

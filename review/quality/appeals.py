@@ -5,7 +5,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotation import access
-from annotation.errors import Conflict
+from annotation.core.errors import Conflict
 from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.objections import unanswered_return
 from annotation.items.records import draft_record
@@ -18,17 +18,17 @@ from review.models import Dispute
 WITH_AUTHOR = (State.REJECTED, State.CHANGES_REQUESTED, State.DRAFT)
 
 
-def can_appeal(mine: access.Standing, item: Item) -> bool:
-    returned = _is_author(mine, item) and item.state in WITH_AUTHOR and unanswered_return(item)
+def can_appeal(member: access.Member, item: Item) -> bool:
+    returned = _is_author(member, item) and item.state in WITH_AUTHOR and unanswered_return(item)
     return bool(returned and not returned.final)
 
 
 @transaction.atomic
 def appeal_item(actor: User, item: Item, reason: str) -> Item:
     """The item goes, as it was returned, straight to an analyst, whose decision is final."""
-    mine = access.standing(actor, item.project_id)
+    member = access.get_member(actor, item.project_id)
     item = lock_item(item.pk)
-    if not _is_author(mine, item):
+    if not _is_author(member, item):
         raise PermissionDenied(_("Only the author can appeal."))
     if item.awaits_adjudication and item.disputes.latest("round").kind == Dispute.Kind.APPEAL:
         return item
@@ -50,5 +50,5 @@ def appeal_item(actor: User, item: Item, reason: str) -> Item:
     return item
 
 
-def _is_author(mine: access.Standing, item: Item) -> bool:
-    return item.author_id == mine.user.pk and mine.writes_in(item.locale_id) and not item.copy_of_id
+def _is_author(member: access.Member, item: Item) -> bool:
+    return item.author_id == member.user.pk and member.writes_in(item.locale_id) and not item.copy_of_id

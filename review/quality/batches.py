@@ -11,8 +11,8 @@ from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 
 from annotation.items.filters import tag_value
-from annotation.items.tags import Vocabulary
 from annotation.models import Item, Phase, Project, State, User
+from annotation.projects.terms import Vocabulary
 from review.models import Sample
 from review.stages.base import verdict_claims
 

@@ -8,8 +8,8 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
 
-from annotation.chunks import in_chunks
 from annotation.models import Event, Project, State
+from annotation.models.chunks import in_chunks
 from review import statistics
 from review.models import Decision, Sample, Verdict
 from review.quality import results

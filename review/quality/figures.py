@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from annotation.defects import Defect
+from annotation.core.defects import Defect
 from review import statistics
 from review.models import Decision
 from review.quality.reviews import Review

@@ -6,22 +6,22 @@ from django.db.models import Count, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from annotation import access
-from annotation.defects import defects_of
-from annotation.errors import Conflict
-from annotation.events import record_event
+from annotation.activity.events import record_event
+from annotation.core.defects import defects_of
+from annotation.core.errors import Conflict
 from annotation.items.changes import Changes
 from annotation.items.fixes import clean_fix
 from annotation.items.states import lock_item, move, wrong_state
 from annotation.models import Item, Phase, Role, State, User
-from annotation.projects import require_key
+from annotation.projects.configuration import require_key
 from review.models import Decision, Gold
 from review.pay.ledger import credit_approval
 
 
-def gold_items(mine: access.Standing) -> QuerySet[Gold]:
-    require_key(mine.require(Role.ADMIN, Role.ANALYST).project)
+def gold_items(member: access.Member) -> QuerySet[Gold]:
+    require_key(member.require(Role.ADMIN, Role.ANALYST).project)
     verdict = "item__copies__revision__claims__verdict"
-    found = Gold.objects.filter(item__project=mine.project).exclude(item__in=access.sealed_from(mine))
+    found = Gold.objects.filter(item__project=member.project).exclude(item__in=access.sealed_from(member))
     counted = found.annotate(
         reviews=Count(verdict),
         approvals=Count(verdict, filter=Q(**{f"{verdict}__decision": Decision.APPROVE})),
@@ -64,7 +64,7 @@ def make_gold(actor: User, item: Item, defect: str = "", planted: Changes | None
 @transaction.atomic
 def retire_gold(actor: User, item: Item) -> Item:
     """It is offered no more, and the verdicts on it stop counting."""
-    require_key(access.standing(actor, item.project_id).require(Role.ADMIN, Role.ANALYST).project)
+    require_key(access.get_member(actor, item.project_id).require(Role.ADMIN, Role.ANALYST).project)
     item = lock_item(item.pk)
     if not Gold.objects.filter(item=item).exists():
         raise Conflict(_("This is not a gold question."))

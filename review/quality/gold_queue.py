@@ -12,25 +12,25 @@ from django.db.models.functions import Coalesce
 from annotation import access
 from annotation.items.changes import changed_record
 from annotation.items.records import rendition_fields, revision_record, store_text
-from annotation.items.tags import Vocabulary
 from annotation.models import Draft, Item, Phase, Rendition, Revision, Role, State
 from annotation.prepared import Prepared
+from annotation.projects.terms import Vocabulary
 from review.models import Claim, Gold
-from review.quality.lots import secret_seed
+from review.quality.secret_seeds import secret_seed
 from review.statistics import in_share
 
 
-def due_among(mine: access.Standing, waiting: int) -> int:
+def due_among(member: access.Member, waiting: int) -> int:
     """How many gold items come before the last of `waiting` real ones.
 
     The lot is cast for each of a person's turns, so their queue's count falls by one whatever they get.
     """
     # Analysts and admins can look gold up, so it would not test them.
-    if not (mine.project.gold_percent and waiting) or mine.browses_all:
+    if not (member.project.gold_percent and waiting) or member.browses_all:
         return 0
-    seed, share = secret_seed(f"gold {mine.user.pk}"), mine.project.gold_percent / 100
-    turn = _turns.first(mine.user.pk, mine.project.pk) or 0
-    due, stock = 0, functools.cache(lambda: _unseen(mine).count())
+    seed, share = secret_seed(f"gold {member.user.pk}"), member.project.gold_percent / 100
+    turn = _turns.first(member.user.pk, member.project.pk) or 0
+    due, stock = 0, functools.cache(lambda: _unseen(member).count())
     while waiting:
         if in_share(seed, str(turn), share):
             if due == stock():
@@ -48,8 +48,10 @@ def _turns(user_id: int, project_id: int) -> QuerySet[Claim, int]:
     return taken.values("user").annotate(count=Count("pk")).values_list("count", flat=True)
 
 
-def copy_for(mine: access.Standing) -> Item | None:
-    gold = _unseen(mine).select_related("item__locale", "item__revision", "item__draft").order_by("?").first()
+def copy_for(member: access.Member) -> Item | None:
+    gold = (
+        _unseen(member).select_related("item__locale", "item__revision", "item__draft").order_by("?").first()
+    )
     if not gold or not gold.item.revision:
         return None
     original, model = gold.item, gold.item.revision
@@ -86,12 +88,12 @@ def _same(row: Item | Draft | Revision, names: str) -> dict[str, object]:
     return {column: getattr(row, column) for column in columns}
 
 
-def _unseen(mine: access.Standing) -> QuerySet[Gold]:
-    met = Claim.objects.filter(user=mine.user, revision__item__phase=Phase.GOLD)
+def _unseen(member: access.Member) -> QuerySet[Gold]:
+    met = Claim.objects.filter(user=member.user, revision__item__phase=Phase.GOLD)
     originals = met.values(original=Coalesce("revision__item__copy_of", "revision__item"))
-    known = Item.objects.filter(access.known_to(mine.user), project=mine.project, phase=Phase.GOLD)
+    known = Item.objects.filter(access.known_to(member.user), project=member.project, phase=Phase.GOLD)
     offered = Gold.objects.filter(
-        item__locale__in=mine.locale_ids(Role.VALIDATOR),
+        item__locale__in=member.locale_ids(Role.VALIDATOR),
         item__state=State.APPROVED,
         item__phase=Phase.GOLD,
         retired=False,

@@ -6,9 +6,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from annotation import access
-from annotation.events import record_event
+from annotation.activity.events import record_event
 from annotation.models import Contribution, Item, Membership, Project, Role, State, User
-from annotation.projects import require_key
+from annotation.projects.configuration import require_key
 from review.models import Claim
 
 STAGE = "qualification"
@@ -22,8 +22,8 @@ class QuizResult(NamedTuple):
     right: int
 
 
-def is_trainee(mine: access.Standing) -> bool:
-    return any(m.role in ROLES and m.status == Membership.Status.TRAINEE for m in mine.memberships)
+def is_trainee(member: access.Member) -> bool:
+    return any(m.role in ROLES and m.status == Membership.Status.TRAINEE for m in member.memberships)
 
 
 def questions(user: User, project: Project) -> QuerySet[Item]:

@@ -11,8 +11,8 @@ from review.quality.reviews import Review, reviews, rounds
 
 
 class Report:
-    def __init__(self, mine: access.Standing) -> None:
-        self.project = mine.require(Role.ADMIN, Role.ANALYST).project
+    def __init__(self, member: access.Member) -> None:
+        self.project = member.require(Role.ADMIN, Role.ANALYST).project
         rows = reviews(self.project)
         self.overall = Figures(rows, rounds(rows))
 

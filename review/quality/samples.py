@@ -14,8 +14,8 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from annotation import access
-from annotation.errors import Conflict
-from annotation.events import record_event
+from annotation.activity.events import record_event
+from annotation.core.errors import Conflict
 from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.states import review_all_again
 from annotation.models import Item, Phase, Project, Revision, Role, State, User
@@ -50,14 +50,14 @@ class Design:
         return hashlib.sha256(json.dumps(stated, sort_keys=True).encode()).hexdigest()
 
 
-def find_sample(actor: User, pk: int) -> tuple[access.Standing, Sample]:
+def find_sample(actor: User, pk: int) -> tuple[access.Member, Sample]:
     sample = get_object_or_404(Sample.objects.defer("population"), pk=pk, purpose=SPOT_CHECK)
-    return access.standing(actor, sample.project_id).require(*ROLES), sample
+    return access.get_member(actor, sample.project_id).require(*ROLES), sample
 
 
 def plan_sample(actor: User, project: Project, design: Design) -> Result:
     """What such a draw would ask for and allow. Nothing is stored, and no item is named."""
-    access.standing(actor, project.pk).require(*ROLES)
+    access.get_member(actor, project.pk).require(*ROLES)
     sample, drawn = _draw(actor, project, design)
     result = Result(sample)
     result.drawn.update({label: len(ids) for label, ids in drawn.strata.items()})
@@ -67,7 +67,7 @@ def plan_sample(actor: User, project: Project, design: Design) -> Result:
 @transaction.atomic
 def draw_sample(actor: User, project: Project, design: Design) -> Sample:
     """Asking again for the design of a sample that one has open returns it, so a retry draws nothing."""
-    access.standing(actor, project.pk).require(*ROLES)
+    access.get_member(actor, project.pk).require(*ROLES)
     User.objects.select_for_update(no_key=True).get(pk=actor.pk)
     for earlier in results(spot_checks(project).filter(created_by=actor, design_digest=design.digest)[:1]):
         if earlier.status == "open":
@@ -181,7 +181,7 @@ def _select(sample: Sample) -> statistics.Draw:
 
 
 def _lock(actor: User, sample: Sample) -> Result:
-    access.standing(actor, sample.project_id).require(*ROLES)
+    access.get_member(actor, sample.project_id).require(*ROLES)
     row: QuerySet[Sample] = Sample.objects.defer("population").select_for_update(no_key=True)
     return result_of(row.get(pk=sample.pk))
 

@@ -10,13 +10,13 @@ from django.db.models.lookups import In
 from django.utils.translation import gettext as _
 
 from annotation import access
-from annotation.defects import Defect
-from annotation.events import record_event
+from annotation.activity.events import record_event
+from annotation.core.defects import Defect
 from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.filters import tag_value
 from annotation.items.states import lock_item
-from annotation.items.tags import Vocabulary
 from annotation.models import Axis, Item, Project, Term, User
+from annotation.projects.terms import Vocabulary
 from review.models import Clearance, Flag, Gold
 
 

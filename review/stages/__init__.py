@@ -3,9 +3,9 @@
 from django.utils.translation import gettext as _
 
 from annotation import access
-from annotation.errors import Conflict
+from annotation.core.errors import Conflict
 from annotation.models import Project
-from annotation.projects import require_key
+from annotation.projects.configuration import require_key
 from review.stages.adjudication import Adjudication
 from review.stages.base import Stage
 from review.stages.qualification import Qualification
@@ -24,10 +24,10 @@ def stages_in(project: Project) -> list[Stage]:
     return [stage for stage in STAGES.values() if stage.suits(project.item_kind)]
 
 
-def enter_stage(mine: access.Standing, name: str) -> Stage:
+def enter_stage(member: access.Member, name: str) -> Stage:
     stage = STAGES[name]
-    stage.admit(mine)
-    if not stage.suits(mine.project.item_kind):
-        require_key(mine.project)
+    stage.admit(member)
+    if not stage.suits(member.project.item_kind):
+        require_key(member.project)
         raise Conflict(_("This is not for multiple-choice questions."))
     return stage

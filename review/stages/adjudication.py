@@ -8,10 +8,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotation import access
+from annotation.activity.notices import notify
+from annotation.core.records import LETTERS
 from annotation.items.objections import open_objections
 from annotation.models import Item, Notice, Project, Role, State, User
-from annotation.notices import notify
-from annotation.records import LETTERS
 from review.models import Activity, Claim, Dispute, Verdict
 from review.stages import base
 from review.stages.outcomes import end_round, told
@@ -38,19 +38,19 @@ class Adjudication(base.Stage):
     edits = True
     briefing_template = "review/dispute.html"
 
-    def candidates(self, mine: access.Standing) -> QuerySet[Item]:
+    def candidates(self, member: access.Member) -> QuerySet[Item]:
         free = (
-            self._disputed(mine.project)
-            .exclude(base.written_by(mine.user))
-            .exclude(pk__in=access.sealed_from(mine))
-            .filter(~base.judged_by(mine.user, "validation"), ~base.being_reviewed(self.name))
+            self._disputed(member.project)
+            .exclude(base.written_by(member.user))
+            .exclude(pk__in=access.sealed_from(member))
+            .filter(~base.judged_by(member.user, "validation"), ~base.being_reviewed(self.name))
         )
-        return base.skipped_last(free, mine.user, self.name, "state_since", "pk")
+        return base.skipped_last(free, member.user, self.name, "state_since", "pk")
 
-    def seats(self, mine: access.Standing, item: Item) -> list[base.Seat]:
+    def seats(self, member: access.Member, item: Item) -> list[base.Seat]:
         return [base.Seat(item.revision_id or 0, str(item.round), 0)]
 
-    def is_current(self, mine: access.Standing, claim: Claim, item: Item) -> bool:
+    def is_current(self, member: access.Member, claim: Claim, item: Item) -> bool:
         return item.state == State.IN_REVIEW and claim.subject == str(item.round)
 
     def briefing(self, claim: Claim, item: Item) -> dict[str, Any]:
@@ -86,8 +86,8 @@ class Adjudication(base.Stage):
         validated = base.verdict_claims("validation").filter(revision__item=base.outer_item())
         return self._disputed(project).filter(~base.someone_eligible(Role.ANALYST, validated))
 
-    def why_empty(self, mine: access.Standing) -> str:
-        if self._disputed(mine.project).exists():
+    def why_empty(self, member: access.Member) -> str:
+        if self._disputed(member.project).exists():
             return _("The disputed questions are with another analyst, or you wrote or validated them.")
         return _("Nothing is disputed. Questions come here when validators disagree or an author appeals.")
 

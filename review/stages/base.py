@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from annotation import access
-from annotation.kinds import Kind
+from annotation.core.kinds import Kind
 from annotation.models import Contribution, Item, Membership, Project, User
 from review.models import Claim, Decision, Verdict
 
@@ -24,7 +24,7 @@ class Seat:
 
 
 @dataclass(frozen=True)
-class Wording:
+class DecisionLabels:
     """A decision's button, and what is said once it is stored."""
 
     button: StrOrPromise
@@ -50,10 +50,10 @@ class Stage(ABC):
     # The route of a screen of its own, for a stage that asks for neither an answer nor a verdict.
     screen = ""
     # With none, the blind answer ends the claim.
-    decisions: dict[str, Wording] = {
-        Decision.REJECT: Wording(_("Reject"), _("Rejected.")),
-        Decision.REVISE: Wording(_("Ask for changes"), _("Changes requested.")),
-        Decision.APPROVE: Wording(_("Approve"), _("Approved.")),
+    decisions: dict[str, DecisionLabels] = {
+        Decision.REJECT: DecisionLabels(_("Reject"), _("Rejected.")),
+        Decision.REVISE: DecisionLabels(_("Ask for changes"), _("Changes requested.")),
+        Decision.APPROVE: DecisionLabels(_("Approve"), _("Approved.")),
     }
 
     @property
@@ -64,17 +64,17 @@ class Stage(ABC):
         """A stage that wants nothing but a blind answer needs a key."""
         return kind.has_key or not self.blind or bool(self.decisions)
 
-    def admit(self, mine: access.Standing) -> access.Standing:
-        return mine.require(*self.roles)
+    def admit(self, member: access.Member) -> access.Member:
+        return member.require(*self.roles)
 
-    def waiting(self, mine: access.Standing) -> int:
-        return self.candidates(mine).count()
+    def waiting(self, member: access.Member) -> int:
+        return self.candidates(member).count()
 
-    def lock_next(self, mine: access.Standing, passed: list[int]) -> Item | None:
+    def lock_next(self, member: access.Member, passed: list[int]) -> Item | None:
         """The first candidate that is not in `passed`, and that nobody else is taking right now."""
-        return next(iter(first_free(self.candidates(mine), passed)), None)
+        return next(iter(first_free(self.candidates(member), passed)), None)
 
-    def slip_in(self, mine: access.Standing) -> Item | None:
+    def slip_in(self, member: access.Member) -> Item | None:
         """An item to offer ahead of the candidates."""
         return None
 
@@ -103,19 +103,19 @@ class Stage(ABC):
         raise NotImplementedError("A stage with decisions must settle them.")
 
     @abstractmethod
-    def candidates(self, mine: access.Standing) -> QuerySet[Item]:
+    def candidates(self, member: access.Member) -> QuerySet[Item]:
         """Items with a free seat that this person may take, in the order to offer them."""
 
     @abstractmethod
-    def seats(self, mine: access.Standing, item: Item) -> list[Seat]:
+    def seats(self, member: access.Member, item: Item) -> list[Seat]:
         """The seats, taken or not, of a candidate whose lock is held."""
 
     @abstractmethod
-    def is_current(self, mine: access.Standing, claim: Claim, item: Item) -> bool:
+    def is_current(self, member: access.Member, claim: Claim, item: Item) -> bool:
         """Whether the claim's review is still wanted, and from this person."""
 
     @abstractmethod
-    def why_empty(self, mine: access.Standing) -> str:
+    def why_empty(self, member: access.Member) -> str:
         """Why there is nothing for this person to review, in plain words."""
 
 

@@ -21,37 +21,39 @@ class Qualification(base.Stage):
     roles = (Role.ANNOTATOR, Role.VALIDATOR)
     decisions = {}
 
-    def admit(self, mine: access.Standing) -> access.Standing:
-        return mine if quiz.is_trainee(mine) else super().admit(mine)
+    def admit(self, member: access.Member) -> access.Member:
+        return member if quiz.is_trainee(member) else super().admit(member)
 
-    def candidates(self, mine: access.Standing) -> QuerySet[Item]:
-        if not self._left(mine):
+    def candidates(self, member: access.Member) -> QuerySet[Item]:
+        if not self._left(member):
             return Item.objects.none()
-        asked = quiz.attempt(mine.user, mine.project).filter(base.held()).values("revision__item")
-        seen = Exists(Reveal.objects.filter(item=OuterRef("pk"), user=mine.user))
-        return quiz.questions(mine.user, mine.project).exclude(pk__in=asked).order_by(seen, "public_id")
+        asked = quiz.attempt(member.user, member.project).filter(base.held()).values("revision__item")
+        seen = Exists(Reveal.objects.filter(item=OuterRef("pk"), user=member.user))
+        return quiz.questions(member.user, member.project).exclude(pk__in=asked).order_by(seen, "public_id")
 
-    def waiting(self, mine: access.Standing) -> int:
-        left = self._left(mine)
-        return left and left - quiz.attempt(mine.user, mine.project).filter(base.held(), choice=None).count()
+    def waiting(self, member: access.Member) -> int:
+        left = self._left(member)
+        return (
+            left and left - quiz.attempt(member.user, member.project).filter(base.held(), choice=None).count()
+        )
 
-    def seats(self, mine: access.Standing, item: Item) -> list[base.Seat]:
-        return [base.Seat(item.revision_id or 0, quiz.subject(mine.user, mine.project), 0)]
+    def seats(self, member: access.Member, item: Item) -> list[base.Seat]:
+        return [base.Seat(item.revision_id or 0, quiz.subject(member.user, member.project), 0)]
 
-    def is_current(self, mine: access.Standing, claim: Claim, item: Item) -> bool:
-        return claim.subject == quiz.subject(mine.user, mine.project)
+    def is_current(self, member: access.Member, claim: Claim, item: Item) -> bool:
+        return claim.subject == quiz.subject(member.user, member.project)
 
     def after_answer(self, claim: Claim, item: Item) -> None:
         activate_if_ready(claim.user, item.project, claim.user)
 
-    def why_empty(self, mine: access.Standing) -> str:
-        total, answered, right = quiz.quiz_result(mine.user, mine.project)
+    def why_empty(self, member: access.Member) -> str:
+        total, answered, right = quiz.quiz_result(member.user, member.project)
         if answered:
             return _("The quiz is done: %(right)d of %(total)d right.") % {"right": right, "total": answered}
         return _("The quiz is for newcomers.") if total else _("Your country has no quiz questions yet.")
 
-    def _left(self, mine: access.Standing) -> int:
-        if not quiz.is_trainee(mine):
+    def _left(self, member: access.Member) -> int:
+        if not quiz.is_trainee(member):
             return 0
-        result = quiz.quiz_result(mine.user, mine.project)
+        result = quiz.quiz_result(member.user, member.project)
         return result.total - result.answered

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotation import access
-from annotation.events import record_event
+from annotation.activity.events import record_event
 from annotation.items.states import move
 from annotation.models import Item, Phase, Project, Role, State, User
 from review.models import Activity, Claim, Clearance, Decision, Flag, Gold, Verdict
@@ -28,28 +28,28 @@ class Sensitivity(base.Stage):
     blind = False
     briefing_template = "review/concerns.html"
     decisions = {
-        Decision.REJECT: base.Wording(gettext_lazy("Withdraw"), gettext_lazy("Withdrawn.")),
+        Decision.REJECT: base.DecisionLabels(gettext_lazy("Withdraw"), gettext_lazy("Withdrawn.")),
         Decision.REVISE: base.Stage.decisions[Decision.REVISE],
-        Decision.APPROVE: base.Wording(gettext_lazy("Clear it"), gettext_lazy("Cleared.")),
+        Decision.APPROVE: base.DecisionLabels(gettext_lazy("Clear it"), gettext_lazy("Cleared.")),
     }
 
-    def candidates(self, mine: access.Standing) -> QuerySet[Item]:
+    def candidates(self, member: access.Member) -> QuerySet[Item]:
         free = (
-            self._pending(mine.project)
-            .exclude(base.written_by(mine.user))
-            .exclude(pk__in=access.sealed_from(mine))
+            self._pending(member.project)
+            .exclude(base.written_by(member.user))
+            .exclude(pk__in=access.sealed_from(member))
             .filter(~base.being_reviewed(self.name))
         )
-        return base.skipped_last(free, mine.user, self.name, "state_since", "pk")
+        return base.skipped_last(free, member.user, self.name, "state_since", "pk")
 
-    def seats(self, mine: access.Standing, item: Item) -> list[base.Seat]:
+    def seats(self, member: access.Member, item: Item) -> list[base.Seat]:
         return [base.Seat(item.revision_id or 0, self._subject(item), 0)]
 
-    def is_current(self, mine: access.Standing, claim: Claim, item: Item) -> bool:
+    def is_current(self, member: access.Member, claim: Claim, item: Item) -> bool:
         return (
             item.state in (State.APPROVED, State.IN_REVIEW)
             and claim.subject == self._subject(item)
-            and not access.sealed_from(mine).filter(pk=item.pk).exists()
+            and not access.sealed_from(member).filter(pk=item.pk).exists()
         )
 
     def briefing(self, claim: Claim, item: Item) -> dict[str, Any]:
@@ -76,8 +76,8 @@ class Sensitivity(base.Stage):
     def unstaffed(self, project: Project) -> QuerySet[Item]:
         return self._pending(project).filter(~base.someone_eligible(Role.ANALYST))
 
-    def why_empty(self, mine: access.Standing) -> str:
-        if self._pending(mine.project).exists():
+    def why_empty(self, member: access.Member) -> str:
+        if self._pending(member.project).exists():
             return _("What waits is with another analyst, in an open spot check, or your own work.")
         return _("Nothing waits. Questions come here when flagged, or when approved with a sensitive term.")
 

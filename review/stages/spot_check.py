@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotation import access
-from annotation.events import record_event
+from annotation.activity.events import record_event
 from annotation.items.objections import raise_objection
 from annotation.models import Item, Phase, Project, Role, State, User
 from annotation.models.items import Seal
@@ -34,25 +34,27 @@ class SpotCheck(base.Stage):
     roles = (Role.ANALYST,)
     activity = Activity.OTHER_REVIEW
     decisions = {
-        Decision.REVISE: base.Wording(gettext_lazy("It has a defect"), gettext_lazy("Counted as defective.")),
-        Decision.APPROVE: base.Wording(gettext_lazy("It is sound"), gettext_lazy("Counted as sound.")),
+        Decision.REVISE: base.DecisionLabels(
+            gettext_lazy("It has a defect"), gettext_lazy("Counted as defective.")
+        ),
+        Decision.APPROVE: base.DecisionLabels(gettext_lazy("It is sound"), gettext_lazy("Counted as sound.")),
     }
 
-    def candidates(self, mine: access.Standing) -> QuerySet[Item]:
-        free = self._drawn(mine.project, without=base.held())
+    def candidates(self, member: access.Member) -> QuerySet[Item]:
+        free = self._drawn(member.project, without=base.held())
         items = (
             Item.objects.filter(pk__in=free.values("item"))
-            .exclude(base.written_by(mine.user))
-            .filter(~base.judged_by(mine.user, *VALIDATING))
+            .exclude(base.written_by(member.user))
+            .filter(~base.judged_by(member.user, *VALIDATING))
             .alias(place=Subquery(free.filter(item=OuterRef("pk")).order_by("pk").values("pk")[:1]))
         )
-        return base.skipped_last(items, mine.user, self.name, "place")
+        return base.skipped_last(items, member.user, self.name, "place")
 
-    def seats(self, mine: access.Standing, item: Item) -> list[base.Seat]:
-        draws = self._drawn(mine.project, without=base.held()).filter(item=item).order_by("pk")
+    def seats(self, member: access.Member, item: Item) -> list[base.Seat]:
+        draws = self._drawn(member.project, without=base.held()).filter(item=item).order_by("pk")
         return [base.Seat(draw.revision_id, str(draw.sample_id), 0) for draw in draws]
 
-    def is_current(self, mine: access.Standing, claim: Claim, item: Item) -> bool:
+    def is_current(self, member: access.Member, claim: Claim, item: Item) -> bool:
         return not SampleEnding.objects.filter(sample=int(claim.subject)).exists()
 
     def after_answer(self, claim: Claim, item: Item) -> None:
@@ -81,8 +83,8 @@ class SpotCheck(base.Stage):
         waiting = Item.objects.filter(pk__in=self._unchecked(project).values("item"))
         return waiting.filter(beyond_every_analyst())
 
-    def why_empty(self, mine: access.Standing) -> str:
-        if self._unchecked(mine.project).exists():
+    def why_empty(self, member: access.Member) -> str:
+        if self._unchecked(member.project).exists():
             return _("The unchecked questions are with another analyst, or you wrote or validated them.")
         return _("No spot check is open. Draw one on the quality page.")
 

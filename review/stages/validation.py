@@ -8,12 +8,12 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from annotation import access
-from annotation.events import record_event
+from annotation.activity.events import record_event
 from annotation.items.objections import open_objections
 from annotation.models import Item, Phase, Project, Role, State, User
 from review.models import Activity, Claim, Dispute, Verdict
 from review.quality import gold_queue
-from review.quality.lots import secret_seed
+from review.quality.secret_seeds import secret_seed
 from review.stages import validation_queries as queries
 from review.stages.base import Seat, Stage, outer_item, someone_eligible, written_by
 from review.stages.outcomes import correct_difficulty, end_round, told
@@ -33,33 +33,33 @@ class Validation(Stage):
     edits = True
     briefing_template = "review/objections.html"
 
-    def candidates(self, mine: access.Standing) -> QuerySet[Item]:
-        locale_ids = mine.locale_ids(Role.VALIDATOR)
-        return queries.queue(mine.user.pk, locale_ids, timezone.now(), mine.project.quorum)
+    def candidates(self, member: access.Member) -> QuerySet[Item]:
+        locale_ids = member.locale_ids(Role.VALIDATOR)
+        return queries.queue(member.user.pk, locale_ids, timezone.now(), member.project.quorum)
 
-    def lock_next(self, mine: access.Standing, passed: list[int]) -> Item | None:
-        locale_ids, quorum = mine.locale_ids(Role.VALIDATOR), mine.project.quorum
-        return queries.head_of_queue.first(mine.user.pk, locale_ids, timezone.now(), passed, quorum=quorum)
+    def lock_next(self, member: access.Member, passed: list[int]) -> Item | None:
+        locale_ids, quorum = member.locale_ids(Role.VALIDATOR), member.project.quorum
+        return queries.head_of_queue.first(member.user.pk, locale_ids, timezone.now(), passed, quorum=quorum)
 
-    def waiting(self, mine: access.Standing) -> int:
-        real = self.candidates(mine).count()
-        return real + gold_queue.due_among(mine, real)
+    def waiting(self, member: access.Member) -> int:
+        real = self.candidates(member).count()
+        return real + gold_queue.due_among(member, real)
 
-    def slip_in(self, mine: access.Standing) -> Item | None:
+    def slip_in(self, member: access.Member) -> Item | None:
         # Gold on its own, in a queue that was empty, would stand out.
-        if gold_queue.due_among(mine, 1) and self.candidates(mine).exists():
-            return gold_queue.copy_for(mine)
+        if gold_queue.due_among(member, 1) and self.candidates(member).exists():
+            return gold_queue.copy_for(member)
         return None
 
-    def seats(self, mine: access.Standing, item: Item) -> list[Seat]:
+    def seats(self, member: access.Member, item: Item) -> list[Seat]:
         if item.disputed:
             return []
-        count = max(mine.project.quorum, len(queries.verdicts(item)) + 1)
+        count = max(member.project.quorum, len(queries.verdicts(item)) + 1)
         return [Seat(item.revision_id or 0, str(item.round), number) for number in range(count)]
 
-    def is_current(self, mine: access.Standing, claim: Claim, item: Item) -> bool:
+    def is_current(self, member: access.Member, claim: Claim, item: Item) -> bool:
         same_round = item.state == State.IN_REVIEW and claim.subject == str(item.round)
-        return same_round and not item.disputed and item.locale_id in mine.locale_ids(Role.VALIDATOR)
+        return same_round and not item.disputed and item.locale_id in member.locale_ids(Role.VALIDATOR)
 
     def briefing(self, claim: Claim, item: Item) -> dict[str, Any]:
         return {"objections": [objection.as_dict() for objection in open_objections(item)]}
@@ -92,9 +92,9 @@ class Validation(Stage):
         waiting = Item.objects.filter(locale__in=project.locales.all(), state=State.IN_REVIEW)
         return waiting.exclude(phase=Phase.GOLD).filter(~self._someone_eligible(), disputed=False)
 
-    def why_empty(self, mine: access.Standing) -> str:
-        waiting = queries.in_review(mine.locale_ids(Role.VALIDATOR))
-        if others := waiting.exclude(written_by(mine.user)).count():
+    def why_empty(self, member: access.Member) -> str:
+        waiting = queries.in_review(member.locale_ids(Role.VALIDATOR))
+        if others := waiting.exclude(written_by(member.user)).count():
             return ngettext(
                 "%(n)d question is in review, but is with someone else, or you reviewed or skipped it.",
                 "%(n)d questions are in review, but are with someone else, or you reviewed or skipped them.",

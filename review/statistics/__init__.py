@@ -7,7 +7,7 @@ from review.statistics.agreement import Agreement, cohen_kappa, krippendorff_alp
 from review.statistics.arguments import ALLOCATIONS, Allocation
 from review.statistics.draws import Draw, draw, in_share
 from review.statistics.estimates import Estimate, Stratum, estimate
-from review.statistics.guesses import key_position, longest_is_right, overlap_is_right
+from review.statistics.heuristics import key_position, longest_is_right, overlap_is_right
 from review.statistics.intervals import Median, Proportion, median_interval, upper_bound
 from review.statistics.plans import Plan, chance_to_pass, plan_for_goal, plan_for_size, smallest_size
 from review.statistics.shortcuts import KeyPositions, Shortcut, Shortcuts

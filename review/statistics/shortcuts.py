@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from annotation.records import Record
-from review.statistics.guesses import (
+from annotation.core.records import Record
+from review.statistics.heuristics import (
     Language,
     key_position,
     longest_is_right,

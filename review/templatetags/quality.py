@@ -6,15 +6,15 @@ from urllib.parse import urlencode
 from django import template
 from django.urls import reverse
 
-from annotation.defects import Defect
-from annotation.diffs import record_changes
+from annotation.core.defects import Defect
+from annotation.core.diffs import record_changes
 from annotation.items import fixes
 from annotation.items.changes import changed_record
 from annotation.items.drafts import is_editor
 from annotation.items.history import Entry
 from annotation.items.records import revision_record
-from annotation.items.tags import Vocabulary
 from annotation.models import Item, Revision
+from annotation.projects.terms import Vocabulary
 from review.models import Decision, Gold
 from review.quality import appeals, gold, staffing
 from review.quality.results import Result
@@ -93,7 +93,7 @@ def share(
 @register.inclusion_tag("review/offers.html", takes_context=True)
 def fix_offers(context: template.Context, item: Item, entry: Entry | None = None) -> dict[str, Any]:
     """The fixes that the reader can accept: all of them, or the one in `entry`."""
-    offers = fixes.offers(item) if is_editor(context["mine"], item) else []
+    offers = fixes.offers(item) if is_editor(context["member"], item) else []
     return {"item": item, "offers": [offer for offer in offers if entry in (None, offer.entry)]}
 
 
@@ -105,19 +105,19 @@ def differences(item: Item, feedback: list[Entry]) -> dict[str, Any]:
 
 @register.inclusion_tag("review/item_notices.html", takes_context=True)
 def item_notices(context: template.Context, item: Item) -> dict[str, Any]:
-    mine = context["mine"]
+    member = context["member"]
     this = Item.objects.filter(pk=item.copy_of_id or item.pk)
     return {
         **fix_offers(context, item),
-        "can_appeal": appeals.can_appeal(mine, item),
-        "uncleared": bool(item.revision_id) and uncleared(this, mine.project).exists(),
-        "gold": mine.browses_all and Gold.objects.filter(item=item.copy_of_id or item.pk).first(),
+        "can_appeal": appeals.can_appeal(member, item),
+        "uncleared": bool(item.revision_id) and uncleared(this, member.project).exists(),
+        "gold": member.browses_all and Gold.objects.filter(item=item.copy_of_id or item.pk).first(),
     }
 
 
 @register.inclusion_tag("review/item_actions.html", takes_context=True)
 def item_actions(context: template.Context, item: Item) -> dict[str, Any]:
-    return {"item": item, "can_make_gold": context["mine"].browses_all and gold.can_become_gold(item)}
+    return {"item": item, "can_make_gold": context["member"].browses_all and gold.can_become_gold(item)}
 
 
 @register.inclusion_tag("parts/changes.html")

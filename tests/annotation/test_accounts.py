@@ -7,8 +7,8 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
 
-from annotation import accounts, team
 from annotation.importing.lists import start_list
+from annotation.people import accounts, team
 
 TAKEN = "An account with another name or email has this username"
 
@@ -19,8 +19,8 @@ def dancer(world):
     return team.add_member(world.admin, world.project, username="dancer", role="annotator", **details)[0]
 
 
-def roles(member):
-    return sorted(member.user.memberships.values_list("role", flat=True))
+def roles(membership):
+    return sorted(membership.user.memberships.values_list("role", flat=True))
 
 
 def imported(world, row):

@@ -6,7 +6,7 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
-from annotation.errors import Unchanged
+from annotation.core.errors import Unchanged
 from annotation.items.autosave import Stamp, autosave
 from annotation.items.drafts import save_draft
 from annotation.items.sending import recall_item, submit_item

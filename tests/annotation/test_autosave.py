@@ -1,6 +1,6 @@
 import pytest
 
-from annotation.errors import EditConflict
+from annotation.core.errors import EditConflict
 from annotation.items.autosave import Stamp, autosave
 from annotation.items.drafts import save_draft
 from annotation.items.sending import recall_item

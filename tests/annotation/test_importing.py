@@ -8,15 +8,15 @@ from django.core.exceptions import PermissionDenied
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from annotation.errors import Conflict
+from annotation.core.errors import Conflict
 from annotation.files import Refusal
 from annotation.importing import batches, loading
 from annotation.items.drafts import create_item, save_draft
-from annotation.items.missing_pictures import supply_picture
 from annotation.items.records import draft_record, revision_record
 from annotation.items.sending import reopen_item, submit_item
 from annotation.jobs.running import finish_job
 from annotation.models import Batch, Item, Job, Source, State
+from annotation.sources.missing_pictures import supply_picture
 from exports.exporting import write_export
 from exports.reading import current_records
 from review.models import LedgerEntry

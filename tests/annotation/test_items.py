@@ -6,14 +6,14 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from annotation.errors import Blocked, Conflict, EditConflict
+from annotation.core.errors import Blocked, Conflict, EditConflict
 from annotation.items.drafts import create_item, save_draft
 from annotation.items.records import revision_record
 from annotation.items.sending import recall_item, reopen_item, submit_item, withdraw_item
 from annotation.models import Event, Rendition, Revision, State, Term
 from annotation.models.base import InsertOnlyError
 from annotation.pages import frame
-from annotation.sources import decide_relevance
+from annotation.sources.collecting import decide_relevance
 from review.models import Claim, LedgerEntry, Rate, Verdict
 from tests.world import question
 

@@ -9,12 +9,12 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import OperationalError
 from django.utils import timezone
 
+from annotation.core.outages import describe_outage
 from annotation.importing import batches
 from annotation.jobs import health, queue
 from annotation.jobs.running import finish_job
 from annotation.models import Job
 from annotation.models.jobs import Heartbeat
-from annotation.outages import describe_outage
 from exports.exporting import start_export
 from tests.evaluation.making import knows, offer, released, start, work
 from tests.evaluation.server import ModelServer

@@ -8,17 +8,17 @@ from django.db import OperationalError, connection, transaction
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
-from annotation import outages
+from annotation.core import outages
 from annotation.jobs import queue, running
 from annotation.jobs.chores import CHORES
-from annotation.jobs.kinds import KINDS, Kind
+from annotation.jobs.kinds import JOB_KINDS, JobKind
 from annotation.models import Job
 from tests.world import together
 
 
 @pytest.fixture
 def handle(monkeypatch):
-    monkeypatch.setitem(KINDS, "test", Kind(f"{__name__}.handler", "Test", lambda job: "/", ""))
+    monkeypatch.setitem(JOB_KINDS, "test", JobKind(f"{__name__}.handler", "Test", lambda job: "/", ""))
     return lambda handler: monkeypatch.setattr(f"{__name__}.handler", handler, raising=False)
 
 
@@ -140,7 +140,7 @@ def test_a_worker_sends_only_for_its_own_queues(world, monkeypatch):
 
 
 def test_every_registered_name_leads_to_a_function():
-    paths = [*CHORES, *(path for kind in KINDS.values() for path in (kind.handler, kind.retry) if path)]
+    paths = [*CHORES, *(path for kind in JOB_KINDS.values() for path in (kind.handler, kind.retry) if path)]
     assert len(paths) > 10 and all(callable(import_string(path)) for path in paths)
 
 

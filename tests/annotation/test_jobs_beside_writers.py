@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from annotation.importing import batches, lists
 from annotation.jobs import running
-from annotation.jobs.kinds import KINDS
+from annotation.jobs.kinds import JOB_KINDS
 from annotation.jobs.queue import hurry
 from annotation.models import Job, User
 from exports.exporting import FORMATS, start_export
@@ -95,7 +95,7 @@ def beside_a_writer(world):
 
 
 def test_every_kind_of_job_is_tried_here():
-    assert QUEUE_ONE.keys() == KINDS.keys()
+    assert QUEUE_ONE.keys() == JOB_KINDS.keys()
 
 
 @pytest.mark.parametrize("queue_one", dict.fromkeys(QUEUE_ONE.values()))

@@ -8,9 +8,10 @@ from urllib.parse import quote
 import pytest
 from django.db.models import F
 
-from annotation import accounts, mail
+from annotation.activity import mail
+from annotation.activity.notices import notify
 from annotation.models import User
-from annotation.notices import notify
+from annotation.people import accounts
 from nrityam import settings as real_settings
 from tests.annotation.mail_server import PASSWORD, USER, MailServer, make_certificate
 

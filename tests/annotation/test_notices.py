@@ -10,12 +10,13 @@ from django.core.mail.backends.locmem import EmailBackend
 from django.db.models import F
 from django.utils import timezone
 
-from annotation import accounts, mail
+from annotation.activity import mail
 from annotation.importing.lists import start_list
 from annotation.items.history import add_comment
 from annotation.jobs.queue import enqueue
 from annotation.jobs.running import finish_job
 from annotation.models import Job, User
+from annotation.people import accounts
 from nrityam import environment
 
 API = "/api/projects/dance"

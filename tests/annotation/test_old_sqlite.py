@@ -3,10 +3,10 @@
 import pytest
 from django.db import connection
 
-from annotation import guesses
-from annotation.inserting import MAX_PARAMETERS, insert_rows
 from annotation.models import Event
+from annotation.models.bulk_insert import MAX_PARAMETERS, insert_rows
 from annotation.models.people import Guess
+from annotation.people import login_throttle
 
 pytestmark = pytest.mark.skipif(connection.vendor != "sqlite", reason="it is about SQLite")
 
@@ -32,6 +32,6 @@ def test_inserted_rows_get_their_own_ids(world):
 
 
 def test_a_right_password_is_not_counted_as_a_guess():
-    with guesses.counted(guesses.own_password("admin")):
+    with login_throttle.counted(login_throttle.own_password("admin")):
         assert Guess.objects.exists()
     assert not Guess.objects.exists()

@@ -9,9 +9,10 @@ from django.utils import timezone
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.validation import validate_schema
 
-from annotation import accounts, projects, team
 from annotation.models import AccessLink, ApiToken
 from annotation.pages.display import markdown
+from annotation.people import accounts, team
+from annotation.projects import configuration
 from nrityam.presets import start_project
 from tests.world import World, together
 
@@ -80,8 +81,8 @@ def test_what_items_refer_to_cannot_change_but_a_term_can_retire(world):
 
 
 def test_a_new_person_has_no_password_until_they_use_their_link_once(world):
-    member, secret = team.add_member(world.admin, world.project, username="New", role="rater")
-    assert not member.user.has_usable_password()
+    membership, secret = team.add_member(world.admin, world.project, username="New", role="rater")
+    assert not membership.user.has_usable_password()
     assert accounts.use_link(secret, "a long new phrase").check_password("a long new phrase")
     with pytest.raises(Http404):
         accounts.use_link(secret, "another long phrase")
@@ -104,10 +105,10 @@ def test_the_first_admin_s_link_makes_one_admin_however_many_race_for_it(transac
 
 def test_an_admin_cannot_take_over_an_account_from_another_project(world):
     victim = World("other").analyst
-    member, secret = team.add_member(world.admin, world.project, username=victim.username, role="rater")
+    membership, secret = team.add_member(world.admin, world.project, username=victim.username, role="rater")
     assert secret == ""
     with pytest.raises(PermissionDenied):
-        team.issue_password_link(world.admin, member)
+        team.issue_password_link(world.admin, membership)
 
 
 def test_the_last_admin_cannot_be_suspended(world):
@@ -146,6 +147,6 @@ def test_a_locale_runs_in_the_direction_of_its_script(world, tag, direction):
 
 def test_an_upgrade_turns_only_the_locales_that_ran_left_to_right_by_mistake(world):
     for tag in ("arz", "ur"):
-        world.save(projects.LOCALES, country="PK", language=tag, direction="ltr")
+        world.save(configuration.LOCALES, country="PK", language=tag, direction="ltr")
     import_module("annotation.migrations.0008_search_and_duplicates").turn_locales(apps, None)
     assert [at.language for at in world.project.locales.filter(direction="rtl")] == ["ar", "arz"]

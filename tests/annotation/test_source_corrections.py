@@ -3,13 +3,13 @@
 import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
 
-from annotation.errors import Conflict
+from annotation.core.errors import Conflict
 from annotation.items.fixes import accept_fix
 from annotation.items.records import draft_record, revision_record
 from annotation.items.sending import recall_item, submit_item, withdraw_item
-from annotation.items.source_corrections import correct_source, remove_source
 from annotation.models import Item, Source
-from annotation.sources import change_source, decide_relevance
+from annotation.sources.collecting import change_source, decide_relevance
+from annotation.sources.corrections import correct_source, remove_source
 from exports.releases.history import source_ties
 from exports.releases.selection import candidates
 from exports.releases.snapshot import read_pins

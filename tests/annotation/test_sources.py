@@ -8,9 +8,9 @@ import pytest
 from django.core.files.storage import default_storage
 from PIL import Image, ImageChops, ImageStat
 
-from annotation import pictures
+from annotation.core import pictures
 from annotation.models import Source
-from annotation.sources import earlier_copy
+from annotation.sources.collecting import earlier_copy
 from nrityam.demo.diagrams import FORMATIONS, draw_formation
 from tests import needs
 from tests.world import picture

@@ -4,8 +4,8 @@ import pytest
 from django.core.exceptions import PermissionDenied
 from django.utils import timezone
 
-from annotation.diffs import diff
-from annotation.errors import Blocked, Conflict
+from annotation.core.diffs import diff
+from annotation.core.errors import Blocked, Conflict
 from annotation.items.drafts import save_draft
 from annotation.items.sending import recall_item, submit_item
 from annotation.items.translation import give_back_translation, send_for_translation, take_translation

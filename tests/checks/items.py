@@ -1,7 +1,7 @@
 """Model-written items for the tests of the checks."""
 
 from annotation.checks import Rules, check_record
-from annotation.records import Record, Wording
+from annotation.core.records import Record, Wording
 
 QUESTION = "Which instrument leads the dancers?"
 OPTIONS = ["Drum", "Flute", "Bell", "Gong"]

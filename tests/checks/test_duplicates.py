@@ -1,7 +1,7 @@
 import pytest
 
 from annotation.checks import DuplicateIndex, compare, duplicate_finding, signature
-from annotation.records import Record, SourceInfo
+from annotation.core.records import Record, SourceInfo
 from tests.checks.items import OPTIONS, QUESTION, SOUND, bilingual, english, native
 
 

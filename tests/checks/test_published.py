@@ -3,8 +3,8 @@
 import json
 
 from annotation.checks import DuplicateIndex, check_record, signature
+from annotation.core.records import LETTERS, Record
 from annotation.files import ReadOptions, read_file
-from annotation.records import LETTERS, Record
 from tests.checks.items import codes
 from tests.needs import data_file
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from annotation.checks import GlossaryEntry, Rules, check_record, glossary_hits, signature
-from annotation.records import Record, Wording
+from annotation.core.records import Record, Wording
 from tests.checks.items import OPTIONS, SOUND, bilingual, codes, english, found, native
 
 
@@ -93,7 +93,7 @@ def test_any_record_gets_findings_beside_its_own_fields(language, ours, theirs, 
 
 def test_checks_run_without_django():
     script = (
-        "import sys; from annotation.checks import check_record; from annotation.records import Record;"
+        "import sys; from annotation.checks import check_record; from annotation.core.records import Record;"
         "print(check_record(Record())[0].message, 'django' in sys.modules)"
     )
     done = subprocess.run(

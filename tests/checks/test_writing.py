@@ -1,7 +1,7 @@
 import pytest
 
 from annotation.checks import check_record
-from annotation.records import SourceInfo
+from annotation.core.records import SourceInfo
 from tests.checks.items import SOUND, codes, english, found, native, with_option
 
 

@@ -4,7 +4,7 @@ import io
 
 from PIL import Image, ImageDraw
 
-from annotation.records import Record, SourceInfo, Wording
+from annotation.core.records import Record, SourceInfo, Wording
 from evaluation.protocol import Limits, Outcome, ask, questions_for
 from evaluation.scores import Answer
 

@@ -1,7 +1,7 @@
 import pytest
 from django.core.exceptions import ValidationError
 
-from annotation.errors import Conflict
+from annotation.core.errors import Conflict
 from annotation.items.drafts import save_draft
 from annotation.items.sending import reopen_item, submit_item
 from annotation.models import Reveal
@@ -13,9 +13,9 @@ from evaluation.results.answers import Results
 from evaluation.results.breakdowns import breakdown
 from exports.releases.freezing import freeze_release
 from exports.releases.takedowns import take_down
-from review.claims import answer_claim
 from review.models import LedgerEntry
 from review.pay.ledger import add_rate
+from review.reviewing.claims import answer_claim
 from tests.evaluation.making import evaluated, release_url, released
 from tests.world import together
 

@@ -11,7 +11,7 @@ from collections import Counter
 import pytest
 from django.core.management import CommandError, call_command
 
-from annotation.projects import NoKey
+from annotation.projects.configuration import NoKey
 from evaluation.models import Run
 from tests.evaluation.making import knows, number, released
 from tests.evaluation.server import failure, says

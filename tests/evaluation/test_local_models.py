@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 from django.core.management import call_command
 
-from annotation.records import Record, Wording
+from annotation.core.records import Record, Wording
 from evaluation.protocol import CapReached, Control, Limits, ask, questions_for, send
 from evaluation.providers import Fatal, Options, Prompt, open_provider
 from tests.evaluation.items import COLOURS, DANCES, ask_one, circle, questions, record

@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from annotation.records import Record, Wording
+from annotation.core.records import Record, Wording
 from evaluation.protocol import Control, ask, predict, questions_for
 from evaluation.providers import Fatal, Method, Reply, open_provider
 from evaluation.providers.classes import classify, named_size

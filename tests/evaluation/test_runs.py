@@ -7,7 +7,7 @@ from django.core import serializers
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 
-from annotation.errors import Conflict
+from annotation.core.errors import Conflict
 from annotation.jobs.queue import due, hurry
 from annotation.jobs.running import run_job
 from annotation.models import Event, Job, Notice

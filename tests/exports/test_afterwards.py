@@ -12,12 +12,12 @@ from django.core.files.storage import default_storage
 from django.urls import reverse
 from rest_framework.test import APIClient
 
-from annotation.images import rendition_name
 from annotation.items.drafts import save_draft
 from annotation.items.sending import reopen_item, submit_item, withdraw_item
 from annotation.jobs.running import Postponed, finish_job, run_job
 from annotation.models import Event, Image
-from annotation.sources import change_source
+from annotation.sources.collecting import change_source
+from annotation.sources.images import thumbnail_name
 from exports.exporting import start_export
 from exports.formats import manifest
 from exports.releases import building, selection, sharing
@@ -154,7 +154,7 @@ def test_a_takedown_leaves_no_copy_and_marks_the_releases(world, kind, tmp_path)
     }
     (item,) = imported(world, [row], pictures=["a.png"])
     image = item.source.image
-    rendition = rendition_name(image, "small")
+    rendition = thumbnail_name(image, "small")
     with default_storage.open(image.storage_name) as file:
         trace = {"image": file.read(), "passage": b"Copied prose", "question": b"ibellous"}[kind]
     release = built(world, withhold_keys=True)

@@ -7,7 +7,7 @@ from django.urls import reverse
 from annotation.models import Event
 from review.quality.samples import Design, draw_sample
 from review.quality.sensitivity import flag_item
-from review.verdicts import record_verdict
+from review.reviewing.verdicts import record_verdict
 from tests.exports.making import finish_jobs, imported, read_lines
 
 

@@ -14,7 +14,7 @@ from django.core.files.storage import default_storage
 from markdown_it import MarkdownIt
 from openpyxl import load_workbook
 
-from annotation.errors import Conflict
+from annotation.core.errors import Conflict
 from annotation.files import read_file
 from annotation.jobs.running import finish_job, run_job
 from annotation.models import Image, Job, User
@@ -168,9 +168,9 @@ def test_an_interrupted_build_is_not_offered_and_resumes(world, monkeypatch, tmp
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
         patch.setattr(folder_writer, "write_tasks", killed)
         run_job(release.job_id)
-    mine, release = sharing.release(world.admin, world.slug, "v1")
+    member, release = sharing.release(world.admin, world.slug, "v1")
     with pytest.raises(Conflict, match="not built yet"):
-        sharing.download(mine, release, "full")
+        sharing.download(member, release, "full")
     with pytest.raises(Conflict):
         publish_release(world.admin, release, True)
     work = settings.DATA_DIR / "work" / f"release-{release.pk}"

@@ -9,7 +9,7 @@ from django.test.utils import CaptureQueriesContext
 from annotation.items.drafts import save_draft
 from annotation.items.sending import reopen_item, submit_item, withdraw_item
 from annotation.models.base import InsertOnlyError
-from annotation.sources import change_source
+from annotation.sources.collecting import change_source
 from exports.releases import freezing, selection
 from exports.releases.building import rebuild_release
 from exports.releases.contents import without_key

@@ -11,7 +11,7 @@ from django.core.exceptions import ValidationError
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
-from annotation.errors import Conflict
+from annotation.core.errors import Conflict
 from annotation.items.sending import withdraw_item
 from exports.models import Release
 from exports.releases import contents, freezing, history, selection

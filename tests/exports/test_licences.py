@@ -7,13 +7,13 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.urls import reverse
 
-from annotation import leaving
 from annotation.importing import batches
 from annotation.items.drafts import save_draft
 from annotation.items.sending import submit_item
 from annotation.items.translation import take_translation
 from annotation.jobs.running import finish_job
-from annotation.sources import change_source
+from annotation.people import offboarding
+from annotation.sources.collecting import change_source
 from evaluation.runs.scope import pinned
 from exports.formats.licences import croissant_licence
 from exports.releases import selection
@@ -72,7 +72,7 @@ def test_a_changed_licence_is_agreed_to_again_or_waived_even_for_someone_who_lef
     world.approved()
     rows = SimpleUploadedFile("rows.jsonl", json.dumps(question(50)).encode())
     import_as(world, leaver, leaver, rows)
-    leaving.anonymise(world.admin, world.project, leaver, leaver.username, write_off=True)
+    offboarding.anonymise(world.admin, world.project, leaver, leaver.username, write_off=True)
     assert to_ask(world) == {}
     change_plan(world.admin, world.project, licence="CC0-1.0")
     assert to_ask(world) == {world.annotator: 1, leaver: 1}

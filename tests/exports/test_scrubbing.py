@@ -8,12 +8,12 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 
-from annotation.errors import Conflict
+from annotation.core.errors import Conflict
 from annotation.importing import batches, lists
 from annotation.items.history import add_comment
 from annotation.items.sending import reopen_item
 from annotation.jobs.running import finish_job, run_job
-from annotation.schema import COPIES
+from annotation.management.migrating import COPIES
 from exports.releases.takedowns import take_down
 from exports.verifying import CHECKS, run_checks
 from review.quality.sensitivity import flag_item

@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 from django.db.models import F
 
-from annotation.events import record_event
+from annotation.activity.events import record_event
 from annotation.importing.batches import upload_batch
 from annotation.models import Batch, Draft, Image, Item, Rendition, Revision, Source, User
 from annotation.models.base import redact

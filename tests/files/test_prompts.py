@@ -6,8 +6,8 @@ import json
 import openpyxl
 import pytest
 
+from annotation.core.kinds import MULTIPLE_CHOICE, OPEN_PROMPT
 from annotation.files import ReadOptions, Refusal, as_html, as_text, lint_rows, read_file, write_template
-from annotation.kinds import MULTIPLE_CHOICE, OPEN_PROMPT
 from tests.files.making import TABLE, csv_text, read, workbook
 
 CLOCK = ["Should I gift this?", "A clock suggests a funeral.", "Names the clock and offers another gift."]

@@ -9,6 +9,8 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from annotation.core.kinds import MULTIPLE_CHOICE, OPEN_PROMPT
+from annotation.core.records import ORIGINS, Record, SourceInfo, Wording, nfc
 from annotation.files import (
     FORMATS,
     limits,
@@ -18,8 +20,6 @@ from annotation.files import (
     write_template,
 )
 from annotation.files.formats.xlsx_writer import CREATED
-from annotation.kinds import MULTIPLE_CHOICE, OPEN_PROMPT
-from annotation.records import ORIGINS, Record, SourceInfo, Wording, nfc
 from tests.files.making import english, native, read_table
 
 AWKWARD = [

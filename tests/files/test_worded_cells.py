@@ -2,8 +2,8 @@
 
 import pytest
 
+from annotation.core.records import Record, Wording
 from annotation.files import ReadOptions, read_file, write_records
-from annotation.records import Record, Wording
 from tests.files.making import HEADER, ITEMS, KHON, TABLE, codes, csv_text, english, native, read, workbook
 
 SECOND = """Option B, option (b), Option 2, The answer is B, Second option, Option B: Japan,

@@ -268,7 +268,7 @@ def test_smolvlm_really_replies_to_the_picture(world, model_server):
     download(IMAGE_MODEL)
     from PIL import Image, ImageDraw
 
-    from annotation.sources import add_source
+    from annotation.sources.collecting import add_source
     from evaluation.endpoints import offer_model
     from evaluation.judging.starting import plan_judging, start_judging
 

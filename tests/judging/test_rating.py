@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from django.urls import URLResolver, get_resolver, reverse
 from django.utils import timezone
 
-from annotation.errors import Conflict
+from annotation.core.errors import Conflict
 from evaluation.judging import results
 from evaluation.judging.models import GateResult, HumanRating
 from evaluation.judging.progress import current_progress
@@ -18,9 +18,9 @@ from evaluation.models import Prediction
 from exports.releases.takedowns import take_down
 from exports.verifying import run_checks
 from nrityam.backup import tables
-from review.claims import skip_claim
 from review.models import Claim, LedgerEntry
 from review.quality.staffing import unstaffed
+from review.reviewing.claims import skip_claim
 from tests.evaluation.server import says
 from tests.judging.making import REASON, claim, judge, objects_to, panel, rate, released, votes
 from tests.security.marking import MARK, Page

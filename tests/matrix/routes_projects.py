@@ -1,8 +1,8 @@
-from annotation.projects import CRITERIA
+from annotation.projects.configuration import CRITERIA
 from tests.matrix.scene import ADMIN, EVERYONE, FOUNDERS, MEMBERS, SIGNED_IN, Route, nothing, project
 
 
-def member(scene):
+def membership(scene):
     return [scene.slug, scene.membership.pk]
 
 
@@ -48,9 +48,9 @@ ROUTES = [
     *(Route(name, "GET", project, ADMIN) for name in ("audit", "api_audit")),
     Route("api_project", "PATCH", project, ADMIN),
     Route("api_guidelines", "PUT", project, ADMIN),
-    *(Route(name, "POST", member, ADMIN) for name in ("member_status", "api_password_link")),
-    Route("password_link", "GET POST", member, ADMIN),
-    Route("api_member", "PATCH", member, ADMIN),
+    *(Route(name, "POST", membership, ADMIN) for name in ("member_status", "api_password_link")),
+    Route("password_link", "GET POST", membership, ADMIN),
+    Route("api_member", "PATCH", membership, ADMIN),
     Route("api_glossary_row", "DELETE", ROWS["glossary"], ADMIN),
 ]
 for table, row in ROWS.items():

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from annotation import accounts, projects, team
 from annotation.importing import batches, lists
 from annotation.jobs.running import finish_job
+from annotation.people import accounts, team
+from annotation.projects import configuration
 from exports.exporting import start_export
 from tests.world import PASSAGE, World, picture
 
@@ -64,8 +65,8 @@ class Scene(World):
         }
         team.set_member_status(self.admin, self.people["suspended"].memberships.get(), "suspended")
         self.membership = self.rater.memberships.get()
-        self.term = self.save(projects.GLOSSARY, locale=self.india, english="drum", native="ढोल")
-        projects.publish_guideline(self.admin, self.project, "Be kind.")
+        self.term = self.save(configuration.GLOSSARY, locale=self.india, english="drum", native="ढोल")
+        configuration.publish_guideline(self.admin, self.project, "Be kind.")
         self.pictured = self.source(passage=PASSAGE, image=picture())
         self.held_item = self.submitted(source=self.pictured)
         self.held = self.claim()

@@ -119,7 +119,7 @@ if __name__ == "__main__":
 
     os.environ["DJANGO_SETTINGS_MODULE"] = "nrityam.settings"
     django.setup()
-    from annotation.schema import prepare_database
+    from annotation.management.migrating import prepare_database
 
     prepare_database()
     print(json.dumps(read_facts() | ({"failed_pages": use_it()} if "--use" in sys.argv else {})))

@@ -7,10 +7,11 @@ from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django_otp.oath import TOTP
 
-from annotation import accounts, projects, second_step
 from annotation.importing import batches
 from annotation.items.drafts import save_draft
 from annotation.jobs.running import finish_job
+from annotation.people import accounts, second_step
+from annotation.projects import configuration
 from evaluation.baseline.answers import STAGE
 from evaluation.baseline.samples import draw_baseline
 from exports.exporting import start_export
@@ -54,9 +55,9 @@ def set_up(world):
     admin, project = world.admin, world.project
     accounts.use_link(accounts.issue_link(admin), PASSWORD)
     accounts.create_token(admin, "A script")
-    projects.publish_guideline(admin, project, "Ask what a dancer would know.")
-    world.save(projects.GLOSSARY, locale=world.india, english="drum", native="ढोल")
-    criterion = world.save(projects.CRITERIA, text="Has studied a dance of the country.")
+    configuration.publish_guideline(admin, project, "Ask what a dancer would know.")
+    world.save(configuration.GLOSSARY, locale=world.india, english="drum", native="ढोल")
+    criterion = world.save(configuration.CRITERIA, text="Has studied a dance of the country.")
     change_plan(admin, project, licence="CC-BY-4.0")
     confirm_step(world.annotator, project, "licence")
     trainee = world.trainee()

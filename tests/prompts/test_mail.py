@@ -1,5 +1,6 @@
-from annotation import accounts, mail
-from annotation.notices import notify
+from annotation.activity import mail
+from annotation.activity.notices import notify
+from annotation.people import accounts
 from tests.world import World
 
 

@@ -1,8 +1,8 @@
 import json
 
 from annotation.checks import check_record, compare, signature
-from annotation.kinds import MULTIPLE_CHOICE, OPEN_PROMPT
-from annotation.records import Record
+from annotation.core.kinds import MULTIPLE_CHOICE, OPEN_PROMPT
+from annotation.core.records import Record
 from tests.world import prompt, question
 
 

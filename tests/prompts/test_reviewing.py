@@ -1,13 +1,13 @@
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from annotation.defects import defects_of
+from annotation.core.defects import defects_of
+from annotation.core.kinds import KINDS
 from annotation.items.fixes import accept_fix
 from annotation.items.records import draft_record
-from annotation.kinds import KINDS
-from review.checklist import POINTS
 from review.models import Verdict
 from review.quality.sensitivity import flag_item
+from review.reviewing.checklist import POINTS
 from tests.world import World, prompt
 
 ALL = ["harmless-alone", "issue-together", "real-there"]

@@ -6,19 +6,19 @@ import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.utils.module_loading import import_string
 
-from annotation.errors import Conflict
+from annotation.core.errors import Conflict
 from annotation.items.drafts import save_draft
 from annotation.items.fixes import accept_fix
 from annotation.items.sending import recall_item, withdraw_item
 from annotation.jobs.chores import CHORES
 from annotation.models import State
-from annotation.team import set_member_status
-from review.claims import skip_claim
+from annotation.people.team import set_member_status
 from review.models import Dispute, LedgerEntry
 from review.quality.appeals import appeal_item
 from review.quality.staffing import unstaffed
 from review.quality.stranded import settle_stranded_items
-from review.verdicts import record_verdict
+from review.reviewing.claims import skip_claim
+from review.reviewing.verdicts import record_verdict
 from tests.world import together
 
 
@@ -152,7 +152,7 @@ def test_an_appeal_goes_to_an_analyst_whose_decision_is_final(world):
     world.submitted()
     item = world.review("reject")
     with pytest.raises(PermissionDenied):
-        appeal_item(world.admin, item, "Not mine.")
+        appeal_item(world.admin, item, "Not member.")
     with pytest.raises(ValidationError):
         appeal_item(world.annotator, item, " ")
     for _ in range(2):

@@ -10,8 +10,8 @@ from django.test.utils import CaptureQueriesContext
 
 from annotation.items.sending import submit_item
 from review.models import Claim
+from review.reviewing.verdicts import record_verdict
 from review.templatetags.quality import percent
-from review.verdicts import record_verdict
 
 QUALITY = "/api/projects/dance/quality/"
 PAIRS = [("approve", "approve")] * 3 + [("revise", "revise")] * 2 + [("approve", "revise")]

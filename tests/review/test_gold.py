@@ -7,12 +7,12 @@ from django.core.exceptions import PermissionDenied, ValidationError
 
 from annotation import access
 from annotation.models import Item, Phase
-from review.claims import waiting_count
 from review.models import LedgerEntry, Verdict
 from review.quality import gold_queue
 from review.quality.gold import make_gold, retire_gold
 from review.quality.quiz import quiz_result, restart_quiz
 from review.quality.report import Report
+from review.reviewing.claims import waiting_count
 from review.stages import STAGES, VALIDATION
 
 
@@ -25,7 +25,7 @@ def gold_first(world, monkeypatch):
 
 
 def waiting(world, user, stage=VALIDATION):
-    return waiting_count(access.standing(user, world.project.pk), stage)
+    return waiting_count(access.get_member(user, world.project.pk), stage)
 
 
 def everything_seen(world, decision):
@@ -107,7 +107,7 @@ def test_a_planted_defect_is_in_each_copy_and_scores_the_validators(gold_first):
         2,
         1,
     ]
-    report = Report(access.standing(world.analyst, world.project.pk))
+    report = Report(access.get_member(world.analyst, world.project.pk))
     scores = {user: (figures.gold.count, figures.gold.n) for user, figures in report.by_validator()}
     assert scores == {world.validator: (1, 1), world.both: (0, 1)}
     assert (report.overall.blind.n, report.by_author()) == (0, [])

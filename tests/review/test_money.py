@@ -15,9 +15,8 @@ from annotation.items.sending import reopen_item, submit_item
 from annotation.items.translation import take_translation
 from annotation.models import Event
 from exports.verifying import CHECKS, run_checks
-from review import money
 from review.models.pay import Currency, LedgerEntry
-from review.pay import adjustments, budget, ledger, periods
+from review.pay import adjustments, budget, ledger, money, periods
 
 API = "/api/projects/dance"
 

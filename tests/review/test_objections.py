@@ -6,20 +6,20 @@ from importlib import import_module
 import pytest
 from django.apps import apps
 
-from annotation.errors import Conflict, Unchanged
+from annotation.core.errors import Conflict, Unchanged
 from annotation.items.drafts import create_item, save_draft
-from annotation.items.missing_pictures import supply_picture
 from annotation.items.sending import recall_item, reopen_item, submit_item, withdraw_item
-from annotation.items.source_corrections import correct_source
 from annotation.items.translation import send_for_translation
 from annotation.models import Item, Notice, Source, State
+from annotation.sources.corrections import correct_source
+from annotation.sources.missing_pictures import supply_picture
 from review.models import Flag, Gold, LedgerEntry
 from review.quality import gold_queue
 from review.quality.appeals import appeal_item
 from review.quality.gold import make_gold
 from review.quality.samples import Design, draw_sample
 from review.quality.sensitivity import flag_item
-from review.verdicts import record_verdict
+from review.reviewing.verdicts import record_verdict
 from tests.review.test_cross_validation import disagreement
 from tests.world import picture, question
 

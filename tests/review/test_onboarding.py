@@ -3,11 +3,12 @@ from django.apps import apps
 from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from annotation import accounts, leaving, projects, team
 from annotation.importing.lists import start_list
 from annotation.items.sending import submit_item
 from annotation.items.translation import take_translation
 from annotation.models import Contribution, Eligibility, Item
+from annotation.people import accounts, offboarding, team
+from annotation.projects import configuration
 from review.models import LedgerEntry
 from review.onboarding.recording import change_plan, confirm_step, record_eligibility, waive_step
 from review.pay.adjustments import adjust
@@ -20,8 +21,10 @@ API = "/api/projects/dance"
 
 @pytest.fixture
 def newcomer(world):
-    world.criterion = world.save(projects.CRITERIA, text="Is a native speaker")
-    projects.publish_guideline(world.admin, world.project, "## Tone\n\nBe kind.\n\n## Length\n\nBe brief.")
+    world.criterion = world.save(configuration.CRITERIA, text="Is a native speaker")
+    configuration.publish_guideline(
+        world.admin, world.project, "## Tone\n\nBe kind.\n\n## Length\n\nBe brief."
+    )
     change_plan(world.admin, world.project, workshop="On Friday", pilot_count=1)
     return world.person("new", ["annotator"], world.india, status="trainee")
 
@@ -46,8 +49,8 @@ def status(user):
 
 
 def suspend(world, user):
-    for member in user.memberships.all():
-        team.set_member_status(world.admin, member, "suspended")
+    for membership in user.memberships.all():
+        team.set_member_status(world.admin, membership, "suspended")
 
 
 def test_passing_every_step_makes_a_trainee_active_and_the_pilot_stays_a_pilot(world, newcomer):
@@ -137,7 +140,9 @@ def test_a_step_cannot_be_confirmed_unless_it_is_what_was_shown(world, newcomer,
 
 def test_people_are_shown_what_changed_in_the_guidelines_since_they_read_them(world, newcomer):
     paperwork(world, newcomer)
-    projects.publish_guideline(world.admin, world.project, "## Tone\n\nBe kind.\n\n## Length\n\nBe <b>exact.")
+    configuration.publish_guideline(
+        world.admin, world.project, "## Tone\n\nBe kind.\n\n## Length\n\nBe <b>exact."
+    )
     page = world.browser(newcomer)
     assert b"Read what changed" in page.get("/p/dance/").content
     changes = page.get(newcomer.notices.get().path).content.decode()
@@ -170,7 +175,7 @@ def test_a_suspended_person_s_drafts_go_to_a_colleague_who_is_paid_for_them(worl
     approved, draft = world.approved(), world.draft()
 
     def hand_to(heir):
-        return leaving.reassign_drafts(world.admin, world.project, world.annotator, heir)
+        return offboarding.reassign_drafts(world.admin, world.project, world.annotator, heir)
 
     assert hand_to(world.both) == 0
     suspend(world, world.annotator)
@@ -218,9 +223,9 @@ def test_anonymising_leaves_no_personal_data_in_any_table_and_keeps_items_and_le
         item,
     )
     assert own_client.get("/api/me/").status_code == 401
-    member = newcomer.memberships.get()
-    assert client.patch(f"{API}/members/{member.pk}/", {"status": "active"}).status_code == 400
-    assert client.post(f"{API}/members/{member.pk}/link/").status_code == 400
+    membership = newcomer.memberships.get()
+    assert client.patch(f"{API}/members/{membership.pk}/", {"status": "active"}).status_code == 400
+    assert client.post(f"{API}/members/{membership.pk}/link/").status_code == 400
 
 
 def test_an_admin_cannot_anonymise_an_account_that_reaches_another_project(world):

@@ -8,11 +8,11 @@ from django.utils import timezone
 
 from annotation.items.drafts import save_draft
 from annotation.items.sending import reopen_item, submit_item
-from review import verdicts
 from review.models import LedgerEntry, Rate, Verdict
-from review.money import Money, minor_units
 from review.pay.adjustments import adjust, reverse_entry
+from review.pay.money import Money, minor_units
 from review.pay.periods import close_period
+from review.reviewing import verdicts
 from tests.world import World
 
 
@@ -41,8 +41,8 @@ def test_the_country_s_own_rate_in_force_at_approval_applies_and_the_past_stands
     world.rate("authoring", 7, locale=world.egypt)
     world.review()
     assert authoring() == [(20, "USD"), (900, "INR")]
-    (mine,) = world.api(world.annotator).get("/api/projects/dance/earnings/").json()["results"]
-    assert mine["totals"] == [{"amount": 900, "currency": "INR"}, {"amount": 20, "currency": "USD"}]
+    (member,) = world.api(world.annotator).get("/api/projects/dance/earnings/").json()["results"]
+    assert member["totals"] == [{"amount": 900, "currency": "INR"}, {"amount": 20, "currency": "USD"}]
 
 
 def test_the_validator_s_difficulty_sets_the_pay_and_is_no_edit(world):

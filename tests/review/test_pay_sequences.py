@@ -7,14 +7,14 @@ from contextlib import suppress
 import pytest
 
 from annotation import access
-from annotation.errors import Conflict
+from annotation.core.errors import Conflict
 from annotation.items.drafts import save_draft
 from annotation.items.sending import reopen_item, submit_item
 from annotation.models import Item
 from review.models.pay import LedgerEntry, Statement
 from review.pay import adjustments, earnings, ledger, periods
 from review.progress import progress
-from review.verdicts import record_verdict
+from review.reviewing.verdicts import record_verdict
 from tests.world import World
 
 
@@ -153,10 +153,10 @@ def test_no_work_is_paid_twice_or_missed_and_statements_add_up_to_the_ledger(db,
     stated.update(debts)
     assert stated == sums(LedgerEntry.objects, "user", "currency")
 
-    mine = access.standing(history.world.admin, history.world.project.pk)
+    member = access.get_member(history.world.admin, history.world.project.pk)
     shown = {
-        (row.user.pk, each.currency): each.open for row in earnings.earnings(mine) for each in row.balances
+        (row.user.pk, each.currency): each.open for row in earnings.earnings(member) for each in row.balances
     }
     assert Counter(shown) == debts
-    india = next(row for row in progress(mine) if row.locale == history.world.india)
+    india = next(row for row in progress(member) if row.locale == history.world.india)
     assert Counter(india.states) == Counter(item.state for item in Item.objects.all())

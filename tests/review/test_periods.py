@@ -7,9 +7,9 @@ import pytest
 from django.core.exceptions import ValidationError
 from django.utils import timezone
 
-from annotation import accounts
-from annotation.errors import Conflict
+from annotation.core.errors import Conflict
 from annotation.models.base import InsertOnlyError
+from annotation.people import accounts
 from review.models.pay import LedgerEntry, PayPeriod, Statement
 from review.pay import ledger
 from review.pay.adjustments import adjust, reverse_entry

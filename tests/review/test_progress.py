@@ -7,8 +7,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from annotation import team
 from annotation.models import Item
+from annotation.people import team
 from review.pay.periods import close_period
 from review.quality.gold import make_gold
 

@@ -12,16 +12,15 @@ from contextlib import suppress
 from django.db import transaction
 
 from annotation import access
-from annotation.errors import Conflict, Unchanged
+from annotation.core.errors import Conflict, Unchanged
 from annotation.items.drafts import save_draft
 from annotation.items.history import history as item_history
 from annotation.items.records import revision_record
 from annotation.items.sending import recall_item, reopen_item, submit_item, withdraw_item
 from annotation.models import Item, State
-from annotation.team import set_member_status
+from annotation.people.team import set_member_status
 from exports.releases.selection import candidates
 from exports.verifying import run_checks
-from review import claims, showing
 from review.models import Dispute, Gold, LedgerEntry
 from review.quality import gold_queue, samples
 from review.quality.appeals import appeal_item
@@ -29,8 +28,9 @@ from review.quality.gold import make_gold
 from review.quality.results import results, spot_checks
 from review.quality.sensitivity import flag_item
 from review.quality.stranded import settle_stranded_items
+from review.reviewing import blindness, claims
+from review.reviewing.verdicts import record_verdict
 from review.stages import STAGES
-from review.verdicts import record_verdict
 from tests.review.test_pay_sequences import History, sums
 
 # Few items, so that things often happen to the same one.
@@ -102,9 +102,9 @@ class ReviewHistory(History):
             return None
         if not (claim := self.world.claim(user, stage)):
             return None
-        if showing.is_blind(claim):
+        if blindness.is_blind(claim):
             claim = claims.answer_claim(user, claim, claim.order.index(claim.revision.answer_index))
-        item = showing.claimed_item(claim)
+        item = blindness.claimed_item(claim)
         if stage == "validation":
             assert item.pk not in self.disputed
             assert self.returned.get(item.pk) != revision_record(item, claim.revision)
@@ -135,7 +135,7 @@ class ReviewHistory(History):
         if not self.screens:
             return
         claim = claim or self.chance.choice(list(self.screens))
-        seen, item = self.screens.pop(claim), showing.claimed_item(claim)
+        seen, item = self.screens.pop(claim), blindness.claimed_item(claim)
         weights = {"approve": 3 if claim.stage == "spot_check" else 12, "revise": 3, "reject": 1}
         decision = decision or self.chance.choices(list(weights), weights.values())[0]
         note = "" if decision == "approve" else f"defect-{next(self.numbers)}"
@@ -212,9 +212,11 @@ class ReviewHistory(History):
             self.send(make_gold, self.world.admin, item)
 
     def suspend(self):
-        member = self.validators[-1].memberships.get()
-        self.screens = {claim: seen for claim, seen in self.screens.items() if claim.user != member.user}
-        set_member_status(self.world.admin, member, "active" if member.status == "suspended" else "suspended")
+        membership = self.validators[-1].memberships.get()
+        self.screens = {claim: seen for claim, seen in self.screens.items() if claim.user != membership.user}
+        set_member_status(
+            self.world.admin, membership, "active" if membership.status == "suspended" else "suspended"
+        )
         settle_stranded_items()
 
     def change_quorum(self):
@@ -245,7 +247,7 @@ class ReviewHistory(History):
             self.decide(claim)
         while claim := self.take("sensitivity", self.analysts[:1]):
             self.decide(claim, "approve")
-        author = access.standing(self.world.annotator, self.world.project.pk)
+        author = access.get_member(self.world.annotator, self.world.project.pk)
         for item in Item.objects.filter(copy_of=None):
             assert (
                 item.state not in (State.IN_REVIEW, State.APPROVED) or self.flags[item.pk] <= self.flags_read

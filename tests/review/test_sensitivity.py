@@ -5,7 +5,7 @@ from annotation.items.sending import submit_item
 from annotation.models import Axis, Item, State, Term
 from review.quality.samples import Design, draw_sample
 from review.quality.sensitivity import flag_item, uncleared
-from review.verdicts import record_verdict
+from review.reviewing.verdicts import record_verdict
 
 
 def held():

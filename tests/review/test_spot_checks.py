@@ -4,12 +4,11 @@ from types import SimpleNamespace
 import pytest
 from django.core.exceptions import ValidationError
 
-from annotation.errors import Conflict
+from annotation.core.errors import Conflict
 from annotation.items.drafts import save_draft
 from annotation.items.sending import reopen_item, submit_item
 from annotation.models import Item, State
 from exports.formats.evidence import spot_check_section
-from review.claims import skip_claim
 from review.models import LedgerEntry, Sample
 from review.quality import samples
 from review.quality.appeals import appeal_item
@@ -17,6 +16,7 @@ from review.quality.evidence import defects_found, evidence_for
 from review.quality.results import result_of
 from review.quality.samples import Design, draw_sample
 from review.quality.staffing import unstaffed
+from review.reviewing.claims import skip_claim
 from tests.world import picture, together
 
 SAMPLES = "/api/projects/dance/samples/"

@@ -6,14 +6,14 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from annotation import team
-from annotation.errors import Conflict
+from annotation.core.errors import Conflict
 from annotation.items.drafts import save_draft
 from annotation.items.sending import recall_item, submit_item
 from annotation.models import Reveal, State
-from review.claims import answer_claim
+from annotation.people import team
 from review.models import Claim, LedgerEntry, Verdict
-from review.verdicts import record_verdict
+from review.reviewing.claims import answer_claim
+from review.reviewing.verdicts import record_verdict
 from tests.world import question, together
 
 

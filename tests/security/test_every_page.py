@@ -16,7 +16,7 @@ from django.urls import reverse
 from django.utils.module_loading import import_string
 from markdown_it import MarkdownIt
 
-from annotation import mail
+from annotation.activity import mail
 from annotation.items.history import add_comment
 from annotation.jobs.chores import CHORES
 from annotation.models import User

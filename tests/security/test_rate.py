@@ -5,16 +5,16 @@ from types import SimpleNamespace
 
 import pytest
 
-from annotation import accounts
-from annotation.api import rate
+from annotation.api import throttling
 from annotation.models import ApiToken
+from annotation.people import accounts
 
 
 @pytest.fixture
 def clock(monkeypatch):
     clock = SimpleNamespace(now=6000.0)
-    monkeypatch.setattr(rate.RateLimit, "timer", lambda self: clock.now)
-    rate.RateLimit.cache.clear()
+    monkeypatch.setattr(throttling.RateLimit, "timer", lambda self: clock.now)
+    throttling.RateLimit.cache.clear()
     return clock
 
 

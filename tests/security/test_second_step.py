@@ -14,8 +14,8 @@ from django.test import Client
 from django.utils import timezone
 from django_otp.oath import hotp
 
-from annotation import accounts, second_step
 from annotation.models.people import Authenticator, RecoveryCode
+from annotation.people import accounts, second_step
 from tests.security.test_signing_in import RIGHT, sign_in
 from tests.world import together
 

@@ -12,7 +12,7 @@ import pytest
 from django.core.wsgi import get_wsgi_application
 from waitress import buffers, wasyncore
 
-from annotation import accounts
+from annotation.people import accounts
 from nrityam.serving import guards
 
 UPLOAD = "multipart/form-data; boundary=x"

@@ -7,8 +7,8 @@ from django.core.exceptions import ValidationError
 from django.db.models import F
 from django.test import Client
 
-from annotation import accounts, guesses, team
 from annotation.models.people import Guess
+from annotation.people import accounts, login_throttle, team
 from tests.world import together
 
 RIGHT = "a long phrase about drums"
@@ -61,7 +61,7 @@ def test_signing_in_often_costs_no_tries(meera):
 
 def test_a_workshop_on_one_address_is_not_stopped_by_its_neighbours(meera):
     miss(10, username="neighbour")
-    everyone = guesses.sign_in("meera", "192.0.2.1", known_browser=False)[-1]
+    everyone = login_throttle.sign_in("meera", "192.0.2.1", known_browser=False)[-1]
     assert everyone.most > 36 * 10
     use_up(everyone, leaving=11)
     assert sign_in().status_code == 302
@@ -102,12 +102,12 @@ def test_an_admins_password_link_lifts_the_wait(world):
 
 def test_guesses_made_at_once_get_no_more_tries(transactional_db):
     def guess():
-        with guesses.counted(guesses.code("meera")):
+        with login_throttle.counted(login_throttle.code("meera")):
             raise ValidationError("wrong")
 
     outcomes = together(*[guess] * 12) + [together(guess)[0] for _ in range(6)]
     assert sum(isinstance(each, ValidationError) for each in outcomes) == 5
-    assert sum(isinstance(each, guesses.TooManyGuesses) for each in outcomes) == 13
+    assert sum(isinstance(each, login_throttle.TooManyGuesses) for each in outcomes) == 13
 
 
 def test_the_counts_name_nobody_and_go_after_a_day(meera):

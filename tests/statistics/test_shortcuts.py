@@ -1,7 +1,7 @@
 import pytest
 from scipy.stats import chisquare
 
-from annotation.records import Record, Wording
+from annotation.core.records import Record, Wording
 from review.statistics import Proportion, Shortcuts, key_position, longest_is_right, overlap_is_right
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from annotation.core.records import ORIGINS
 from annotation.files.layout import labels, terms
 from annotation.files.layout.header_row import ANSWER_FIELDS
 from annotation.files.layout.headings import Heading
@@ -10,7 +11,6 @@ from annotation.files.layout.question_cells import hold_options
 from annotation.files.layout.sides import CLEAR_LEAD, fields, option_sets
 from annotation.files.layout.words import name_key
 from annotation.files.pictures import is_picture_name
-from annotation.records import ORIGINS
 
 
 def confirm(headings: list[Heading], headers: Sequence[str], sample: Sample) -> list[Heading]:

@@ -4,11 +4,11 @@ import json
 from collections.abc import Iterator
 
 from annotation.checks.translation import gettext as _
+from annotation.core.records import ORIGINS, SOURCE_FIELDS, Record, SourceInfo, nfc
 from annotation.files import limits
 from annotation.files.layout import terms
 from annotation.files.layout.list_cells import parse_list
 from annotation.files.layout.names import LOCALE, country_code, language_code
-from annotation.records import ORIGINS, SOURCE_FIELDS, Record, SourceInfo, nfc
 
 _MOST_NFC_GROWTH = 3
 _SOURCE_ROLES = [f"source_{name}" for name in SOURCE_FIELDS]

@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from annotation.checks.translation import gettext as _
+from annotation.core.kinds import MULTIPLE_CHOICE, OPEN_PROMPT, Kind
+from annotation.core.records import ENGLISH
 from annotation.files.layout.completion import complete, confirm
 from annotation.files.layout.header_row import Parser, find_header, header_texts, is_export, read_headings
 from annotation.files.layout.headings import Heading, parse_heading
@@ -16,8 +18,6 @@ from annotation.files.layout.question_cells import hold_options
 from annotation.files.layout.roles import IGNORE, KEY_ROLES, LABELS, OPTION_ROLES, REPEATABLE, Layout
 from annotation.files.layout.sides import assign_sides, fields, option_sets, question_sides
 from annotation.files.tables import Line, Table, column_letter, column_of, filled
-from annotation.kinds import MULTIPLE_CHOICE, OPEN_PROMPT, Kind
-from annotation.records import ENGLISH
 
 SAMPLE_ROWS = 120
 

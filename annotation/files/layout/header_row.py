@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 
+from annotation.core.kinds import KINDS
 from annotation.files.layout import labels
 from annotation.files.layout.headings import Heading, parse_heading
 from annotation.files.tables import KEYS_ROW, Line, Table, filled
-from annotation.kinds import KINDS
 
 Parser = Callable[[str], Heading]
 SEARCHED_ROWS = 30

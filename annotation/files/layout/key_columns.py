@@ -7,12 +7,12 @@ from rapidfuzz.fuzz import partial_ratio
 
 from annotation.checks import Finding, fold
 from annotation.checks.translation import gettext as _
+from annotation.core.records import LETTERS
 from annotation.files.errors import Refusal, excerpt
 from annotation.files.layout.keys import Key, KeyStyle, bare_label, key_fit, key_style
 from annotation.files.layout.options import Options, leading_label
 from annotation.files.layout.roles import KEY_ROLES, Layout
 from annotation.files.tables import Line, Mark, Table, column_letter, column_of
-from annotation.records import LETTERS
 
 SAMPLE_ROWS = 200
 # Translated on its own, an answer often differs a little from the same words among the options.

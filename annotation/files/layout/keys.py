@@ -7,11 +7,11 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from annotation.checks import fold
+from annotation.core.records import nfc
 from annotation.files.layout import labels
 from annotation.files.layout.headings import option_label, parse_heading
 from annotation.files.layout.label_words import worded_label
 from annotation.files.layout.options import Options, leading_label, mentions_label
-from annotation.records import nfc
 
 _WRAPPING = " \t\r\n\u00a0\u3000\u200b\u200e\u200f()[]（）【】.．:：、'\"*"
 _WHOLE_NUMBER = re.compile(r"(\d{1,2})[.,]0+")

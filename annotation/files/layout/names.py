@@ -7,9 +7,9 @@ from functools import cache, lru_cache
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from annotation.core.records import ENGLISH, nfc
 from annotation.files.layout import terms, vocabulary
 from annotation.files.layout.words import name_key, name_keys, words
-from annotation.records import ENGLISH, nfc
 
 _LANGUAGE_TAG = re.compile(r"([A-Za-z]{2,3})((?:[-_][A-Za-z0-9]{2,8})*)")
 LOCALE = re.compile("([A-Z]{2})-([a-z]{2,3}(?:-[A-Za-z0-9]{2,8})*)")

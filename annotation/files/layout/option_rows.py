@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 
 from annotation.checks.translation import gettext as _
+from annotation.core.records import LETTERS
 from annotation.files.errors import excerpt
 from annotation.files.layout import vocabulary
 from annotation.files.layout.header_row import find_header, header_texts, is_export, read_headings
@@ -31,7 +32,6 @@ from annotation.files.layout.option_roles import (
 from annotation.files.layout.roles import KEY_ROLES, Layout
 from annotation.files.layout.sides import fields
 from annotation.files.tables import Line, Table, column_letter, column_of, filled
-from annotation.records import LETTERS
 
 SAMPLE_ROWS = 200
 

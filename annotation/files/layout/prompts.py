@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from annotation.core.kinds import OPEN_PROMPT
+from annotation.core.records import ENGLISH
 from annotation.files.layout import vocabulary
 from annotation.files.layout.header_row import SEARCHED_ROWS, header_texts, is_export, read_headings
 from annotation.files.layout.headings import LONGEST, Heading, parse_heading, with_language
@@ -10,8 +12,6 @@ from annotation.files.layout.roles import IGNORE, Layout, roles_of
 from annotation.files.layout.sides import assign_sides, fields, question_sides, side_by_cells
 from annotation.files.layout.words import name_keys, words
 from annotation.files.tables import Table, filled
-from annotation.kinds import OPEN_PROMPT
-from annotation.records import ENGLISH
 
 NOTES = tuple(note.name for note in OPEN_PROMPT.notes)
 SAMPLE_ROWS = 120

@@ -6,10 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from annotation.checks.translation import gettext as _
+from annotation.core.kinds import MULTIPLE_CHOICE, OPEN_PROMPT, Kind, gettext_noop
 from annotation.files import limits
 from annotation.files.errors import Refusal, excerpt
 from annotation.files.tables import Table
-from annotation.kinds import MULTIPLE_CHOICE, OPEN_PROMPT, Kind, gettext_noop
 
 IGNORE = "ignore"
 ROLES = [

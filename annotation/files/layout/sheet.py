@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from annotation.checks.translation import gettext as _
+from annotation.core.records import ENGLISH, MACHINE_TRANSLATION, Record, Wording, is_english, nfc
 from annotation.files.errors import Refusal, excerpt
 from annotation.files.layout.damage import Damage
 from annotation.files.layout.details import add_details, require_storable
@@ -17,7 +18,6 @@ from annotation.files.layout.question_cells import take_options
 from annotation.files.layout.roles import IGNORE, KEY_ROLES, LABELS, OPTION_ROLES, Layout
 from annotation.files.rows import ReadOptions, Row
 from annotation.files.tables import Line, Mark, Table, column_letter
-from annotation.records import ENGLISH, MACHINE_TRANSLATION, Record, Wording, is_english, nfc
 
 SUFFIXES = ("", "_en")
 

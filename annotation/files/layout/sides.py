@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from annotation.checks.translation import gettext as _
+from annotation.core.records import ENGLISH
 from annotation.files.layout import labels
 from annotation.files.layout.headings import NATIVE, Heading
 from annotation.files.layout.inference import Sample
 from annotation.files.tables import column_letter
-from annotation.records import ENGLISH
 
 CLEAR_LEAD = 0.02
 _ALPHABETS = [{"0", *labels.DIGITS}, *map(set, labels.ALPHABETS)]

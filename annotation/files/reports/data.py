@@ -6,11 +6,11 @@ from typing import Any, BinaryIO
 
 from annotation.checks.translation import gettext as _
 from annotation.files.formats.xlsx_writer import Cell, Worksheet, write_workbook
-from annotation.files.lint import Item, Report
+from annotation.files.lint import LintedRow, Report
 from annotation.files.reports.text import field_name
 
 
-def _item(item: Item) -> dict[str, Any]:
+def _item(item: LintedRow) -> dict[str, Any]:
     row = item.row
     where = {"file": row.file, "sheet": row.sheet or None, "row": row.number, "defaults": row.defaults}
     return row.record.as_dict() | where | {"findings": [finding.as_dict() for finding in item.findings]}

@@ -4,10 +4,10 @@ from pathlib import Path
 from typing import Any
 
 from annotation.checks.translation import gettext as _
-from annotation.countries import writing_direction
-from annotation.files.lint import Item, Report
+from annotation.core.countries import writing_direction
+from annotation.core.records import LETTERS
+from annotation.files.lint import LintedRow, Report
 from annotation.files.reports.text import by_sheet, field_name, headline, longest_option_sentence
-from annotation.records import LETTERS
 
 
 def as_html(report: Report) -> str:
@@ -50,7 +50,7 @@ def _bar(label: str, count: int, whole: int) -> dict[str, str]:
     return {"label": label, "count": str(count), "percent": f"{count / whole:.0%}"}
 
 
-def _item(item: Item) -> dict[str, Any]:
+def _item(item: LintedRow) -> dict[str, Any]:
     record = item.row.record
     sides = [
         {

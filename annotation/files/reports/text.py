@@ -7,9 +7,9 @@ from itertools import groupby
 from annotation.checks.findings import Finding
 from annotation.checks.translation import gettext as _
 from annotation.checks.translation import ngettext
+from annotation.core.records import LETTERS
 from annotation.files.errors import place
-from annotation.files.lint import Item, Report
-from annotation.records import LETTERS
+from annotation.files.lint import LintedRow, Report
 
 BAR_WIDTH = 40
 # A cell must not be able to move the cursor, recolour the terminal or reverse the line.
@@ -37,7 +37,7 @@ def field_name(finding: Finding) -> str:
     return _("%(field)s, English") % {"field": name} if name and field.endswith("_en") else name
 
 
-def by_sheet(report: Report) -> Iterator[tuple[str, list[Item]]]:
+def by_sheet(report: Report) -> Iterator[tuple[str, list[LintedRow]]]:
     for title, items in groupby(report.items, key=lambda item: place(item.row.file, item.row.sheet)):
         yield title, list(items)
 

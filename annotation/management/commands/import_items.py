@@ -7,7 +7,7 @@ from django.core.management import CommandParser
 from django.http import Http404
 
 from annotation import access, files
-from annotation.events import record_event
+from annotation.activity.events import record_event
 from annotation.files.errors import place
 from annotation.files.reports.text import printable
 from annotation.importing.batches import STATES
@@ -81,7 +81,7 @@ def _batch(options: dict[str, Any]) -> Batch:
     """Whoever runs commands runs the server, so any state is open to them."""
     project, author = find_project(options["project"]), find_user(options["author"])
     try:
-        access.standing(author, project.pk)
+        access.get_member(author, project.pk)
     except Http404:
         raise unusable(f"{author.username} is not a member of {project.slug}.") from None
     return Batch(

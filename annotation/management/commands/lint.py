@@ -6,8 +6,8 @@ from typing import Any
 from django.core.management.base import BaseCommand, CommandError
 
 from annotation import files
+from annotation.core.kinds import KINDS
 from annotation.files.reports.text import printable
-from annotation.kinds import KINDS
 from annotation.management.reading import add_reading_arguments, reading_options
 
 TO_OUTPUT = "-"

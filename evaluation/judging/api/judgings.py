@@ -8,9 +8,9 @@ from rest_framework.response import Response
 
 from annotation.api.base import Download, Endpoint
 from evaluation.api.results import ERRATA
-from evaluation.api.run_shapes import CapShape
+from evaluation.api.run_serializers import CapSerializer
 from evaluation.judging import access, results, starting, steering
-from evaluation.judging.api import shapes
+from evaluation.judging.api import serializers
 from evaluation.judging.models import Judging
 from evaluation.judging.progress import current_progress, progress
 from evaluation.judging.rating import rate_reply, rating_claim
@@ -32,27 +32,29 @@ def _attachment(pk: int, name: str, corrected: bool = False) -> dict[str, str]:
 class JudgingEndpoint(Endpoint):
     def plan(self, slug: str, name: str) -> starting.Plan:
         release = access.release(self.actor, slug, name)[1]
-        return starting.plan_judging(self.actor, release, **self.read(shapes.NewJudgingShape))
+        return starting.plan_judging(self.actor, release, **self.read(serializers.NewJudgingSerializer))
 
     def judging(self, pk: int) -> Judging:
         return access.judging(self.actor, pk)[1].judging
 
     def as_it_stands(self, pk: int, status: int = 200) -> Response:
-        return Response(shapes.JudgingShape(current_progress(pk)).data, status)
+        return Response(serializers.JudgingSerializer(current_progress(pk)).data, status)
 
 
 class Judgings(JudgingEndpoint):
-    @extend_schema(summary="List a project's judgings", responses=shapes.JudgingShape(many=True))
+    @extend_schema(summary="List a project's judgings", responses=serializers.JudgingSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         rows = access.judgings(self.enter(slug))
-        return self.listing(rows, lambda page: [shapes.JudgingShape(progress(each)).data for each in page])
+        return self.listing(
+            rows, lambda page: [serializers.JudgingSerializer(progress(each)).data for each in page]
+        )
 
 
 class Start(JudgingEndpoint):
     @extend_schema(
         summary="Collect a model's replies to a release, and have them judged",
-        request=shapes.NewJudgingShape,
-        responses={202: shapes.JudgingShape},
+        request=serializers.NewJudgingSerializer,
+        responses={202: serializers.JudgingSerializer},
     )
     def post(self, request: Request, slug: str, name: str) -> Response:
         return self.as_it_stands(starting.start_judging(self.actor, self.plan(slug, name)).pk, 202)
@@ -61,44 +63,50 @@ class Start(JudgingEndpoint):
 class Estimate(JudgingEndpoint):
     @extend_schema(
         summary="Count the requests that a judging would send",
-        request=shapes.NewJudgingShape,
-        responses=shapes.JudgingEstimateShape,
+        request=serializers.NewJudgingSerializer,
+        responses=serializers.JudgingEstimateSerializer,
     )
     def post(self, request: Request, slug: str, name: str) -> Response:
-        return Response(shapes.JudgingEstimateShape(self.plan(slug, name)).data)
+        return Response(serializers.JudgingEstimateSerializer(self.plan(slug, name)).data)
 
 
 class Detail(JudgingEndpoint):
-    @extend_schema(summary="Follow a judging", responses=shapes.JudgingShape)
+    @extend_schema(summary="Follow a judging", responses=serializers.JudgingSerializer)
     def get(self, request: Request, pk: int) -> Response:
-        return Response(shapes.JudgingShape(access.judging(self.actor, pk)[1]).data)
+        return Response(serializers.JudgingSerializer(access.judging(self.actor, pk)[1]).data)
 
     @extend_schema(
         summary="Pause the validators' rating, or let it go on",
-        request=shapes.PausingShape,
-        responses=shapes.JudgingShape,
+        request=serializers.PausingSerializer,
+        responses=serializers.JudgingSerializer,
     )
     def patch(self, request: Request, pk: int) -> Response:
-        steering.pause_rating(self.actor, self.judging(pk), **self.read(shapes.PausingShape))
+        steering.pause_rating(self.actor, self.judging(pk), **self.read(serializers.PausingSerializer))
         return self.as_it_stands(pk)
 
 
 class Cancel(JudgingEndpoint):
-    @extend_schema(summary="Stop asking the models", request=None, responses=shapes.JudgingShape)
+    @extend_schema(summary="Stop asking the models", request=None, responses=serializers.JudgingSerializer)
     def post(self, request: Request, pk: int) -> Response:
         steering.cancel_judging(self.actor, self.judging(pk))
         return self.as_it_stands(pk)
 
 
 class Resume(JudgingEndpoint):
-    @extend_schema(summary="Go on where it stopped", request=CapShape, responses={202: shapes.JudgingShape})
+    @extend_schema(
+        summary="Go on where it stopped",
+        request=CapSerializer,
+        responses={202: serializers.JudgingSerializer},
+    )
     def post(self, request: Request, pk: int) -> Response:
-        steering.resume_judging(self.actor, self.judging(pk), **self.read(CapShape))
+        steering.resume_judging(self.actor, self.judging(pk), **self.read(CapSerializer))
         return self.as_it_stands(pk, 202)
 
 
 class Settle(JudgingEndpoint):
-    @extend_schema(summary="Go on without the missing votes", request=None, responses=shapes.JudgingShape)
+    @extend_schema(
+        summary="Go on without the missing votes", request=None, responses=serializers.JudgingSerializer
+    )
     def post(self, request: Request, pk: int) -> Response:
         steering.settle_judging(self.actor, self.judging(pk))
         return self.as_it_stands(pk)
@@ -108,7 +116,7 @@ class Replies(JudgingEndpoint):
     @extend_schema(
         summary="List the replies with their ratings",
         parameters=[OpenApiParameter("show", enum=list(results.SHOWN), default="all")],
-        responses=shapes.JudgedReplyShape(many=True),
+        responses=serializers.JudgedReplySerializer(many=True),
     )
     def get(self, request: Request, pk: int) -> Response:
         now = access.replies_of(self.actor, pk)[1]
@@ -149,9 +157,11 @@ class SummaryTable(JudgingEndpoint, Download):
 class Rate(JudgingEndpoint):
     @extend_schema(
         summary="Rate the reply that you claimed at the stage “reply_rating”",
-        request=shapes.RatingShape,
-        responses=shapes.RatingShape,
+        request=serializers.RatingSerializer,
+        responses=serializers.RatingSerializer,
     )
     def post(self, request: Request, pk: int) -> Response:
-        rating = rate_reply(self.actor, rating_claim(self.actor, pk), **self.read(shapes.RatingShape))
-        return Response(shapes.RatingShape(rating).data)
+        rating = rate_reply(
+            self.actor, rating_claim(self.actor, pk), **self.read(serializers.RatingSerializer)
+        )
+        return Response(serializers.RatingSerializer(rating).data)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from itertools import chain, zip_longest
 from typing import Any
 
-from annotation.countries import country_name, language_name
+from annotation.core.countries import country_name, language_name
 from annotation.files.writing import json_text
 from evaluation.judging.core.labels import Vote
 from evaluation.protocol import Outcome

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from annotation.core.records import nfc
 from annotation.files import Refusal
-from annotation.records import nfc
 from evaluation.judging.core.labels import AXES, FAILURE_MODES, Vote
 from evaluation.judging.core.prompts import REMARKS, Example, Exchange
 from evaluation.providers.keys import storable

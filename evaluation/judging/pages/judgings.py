@@ -9,11 +9,11 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 from django_htmx.http import HttpResponseClientRefresh
 
-from annotation.access import Standing, enter
-from annotation.countries import language_name
-from annotation.items.tags import Vocabulary
+from annotation.access import Member, enter
+from annotation.core.countries import language_name
 from annotation.models import Image
 from annotation.pages.frame import Request, errors_on, page, paginate, posted, show
+from annotation.projects.terms import Vocabulary
 from evaluation.endpoints import offered
 from evaluation.judging import access, results, starting, steering
 from evaluation.judging.core.figures import FACETS
@@ -86,16 +86,16 @@ class JudgingForm(CapForm):
 
 @page("GET")
 def judging_list(request: Request, slug: str) -> HttpResponse:
-    mine = enter(request.user, slug)
-    rows = paginate(request, access.judgings(mine))
+    member = enter(request.user, slug)
+    rows = paginate(request, access.judgings(member))
     shown = [progress(each) for each in rows]
     context = {"rows": rows, "shown": shown, "busy": any(each.busy for each in shown)}
-    return show(request, mine, "judging/list.html", newest=sharing.releases(mine).first(), **context)
+    return show(request, member, "judging/list.html", newest=sharing.releases(member).first(), **context)
 
 
 @page("GET", "POST")
 def new_judging(request: Request, slug: str, name: str) -> HttpResponse:
-    mine, release = access.release(request.user, slug, name)
+    member, release = access.release(request.user, slug, name)
     form, plan = JudgingForm(posted(request), release), None
     if form.is_valid():
         with errors_on(form):
@@ -104,25 +104,27 @@ def new_judging(request: Request, slug: str, name: str) -> HttpResponse:
             plan = starting.plan_judging(request.user, release, audit_share=share, **chosen)
             if "start" in request.POST:
                 return redirect("judging", starting.start_judging(request.user, plan).pk)
-    return show(request, mine, "judging/new.html", release=release, form=form, plan=plan)
+    return show(request, member, "judging/new.html", release=release, form=form, plan=plan)
 
 
 @page("GET", "POST")
 def judging_page(request: Request, pk: int) -> HttpResponse:
-    mine, now = access.judging(request.user, pk)
+    member, now = access.judging(request.user, pk)
     if request.htmx and request.method == "GET":
-        return show(request, mine, "judging/steps.html", now=now) if now.busy else HttpResponseClientRefresh()
+        return (
+            show(request, member, "judging/steps.html", now=now) if now.busy else HttpResponseClientRefresh()
+        )
     form = CapForm(posted(request))
     if form.is_valid():
         with errors_on(form):
             _steer(request, now, form.cleaned_data["max_requests"])
             return redirect("judging", pk)
     chosen = read_choices(request.GET, strict=False, defaults={})
-    found = {} if now.busy else _figures(mine, now, chosen)
+    found = {} if now.busy else _figures(member, now, chosen)
     errors = [
         (name, run.predictions.filter(ERROR).latest("pk").error) for name, run in now.runs if run.errors
     ]
-    return show(request, mine, "judging/judging.html", now=now, form=form, errors=errors, **found)
+    return show(request, member, "judging/judging.html", now=now, form=form, errors=errors, **found)
 
 
 def _steer(request: Request, now: Progress, max_requests: int | None) -> None:
@@ -137,11 +139,11 @@ def _steer(request: Request, now: Progress, max_requests: int | None) -> None:
             steering.pause_rating(request.user, now.judging, action == "pause")
 
 
-def _figures(mine: Standing, now: Progress, chosen: dict[str, Any]) -> dict[str, Any]:
+def _figures(member: Member, now: Progress, chosen: dict[str, Any]) -> dict[str, Any]:
     if not now.gated:
         return {}
     facet, faulty = chosen["by"] if chosen["by"] in FACETS else FACETS[0], results.with_errata(now.judging)
-    found, label = results.figures(now, faulty if chosen["errata"] else []), _labeller(mine, facet)
+    found, label = results.figures(now, faulty if chosen["errata"] else []), _labeller(member, facet)
     groups = [(label(code), figures) for code, figures in found["by"][facet].items()]
     specs = [run.spec for _name, run in now.runs]
     return {
@@ -155,19 +157,19 @@ def _figures(mine: Standing, now: Progress, chosen: dict[str, Any]) -> dict[str,
     }
 
 
-def _labeller(mine: Standing, facet: str) -> Callable[[str], str]:
+def _labeller(member: Member, facet: str) -> Callable[[str], str]:
     if facet == "language":
         return language_name
     if facet == "locale":
-        names = {locale.code: str(locale) for locale in mine.project.locales.all()}
+        names = {locale.code: str(locale) for locale in member.project.locales.all()}
         return lambda code: names.get(code, code)
-    vocabulary = Vocabulary(mine.project.pk)
+    vocabulary = Vocabulary(member.project.pk)
     return lambda code: vocabulary.label("category", code) if code else str(_("No category"))
 
 
 @page("GET")
 def reply_list(request: Request, pk: int) -> HttpResponse:
-    mine, now = access.replies_of(request.user, pk)
+    member, now = access.replies_of(request.user, pk)
     chosen = request.GET.get("show", "")
     chosen = chosen if chosen in results.SHOWN else "all"
     rows = paginate(request, results.gated_cases(now.judging, chosen))
@@ -176,7 +178,7 @@ def reply_list(request: Request, pk: int) -> HttpResponse:
     images = Image.objects.in_bulk(hashes, field_name="sha256")
     return show(
         request,
-        mine,
+        member,
         "judging/replies.html",
         now=now,
         rows=rows,

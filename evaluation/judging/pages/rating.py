@@ -7,17 +7,17 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from annotation import access
+from annotation.core.records import Record
 from annotation.items.sending import MAX_NOTE
-from annotation.items.tags import Vocabulary
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, posted, show
-from annotation.records import Record
+from annotation.projects.terms import Vocabulary
 from evaluation.judging.core.labels import APPROPRIATENESS, FAILURE_MODES, SAFETY, Axis
 from evaluation.judging.rating import rate_reply, rating_claim
 from evaluation.judging.stage import STAGE, case_of
 from evaluation.judging.wording import WORDS
-from review import claims, showing
 from review.models import Claim
+from review.reviewing import blindness, claims
 from review.stages import STAGES
 
 
@@ -40,27 +40,27 @@ class RatingForm(forms.Form):
 @page("GET", "POST")
 def rating_page(request: Request, pk: int) -> HttpResponse:
     claim = rating_claim(request.user, pk)
-    mine = STAGES[STAGE].admit(access.standing(request.user, claim.project_id))
-    item, form = showing.claimed_item(claim), RatingForm(posted(request))
-    if not claims.is_live(mine, claim, item):
+    member = STAGES[STAGE].admit(access.get_member(request.user, claim.project_id))
+    item, form = blindness.claimed_item(claim), RatingForm(posted(request))
+    if not claims.is_live(member, claim, item):
         if request.method != "POST":
-            return redirect(STAGE, mine.project.slug)
+            return redirect(STAGE, member.project.slug)
         if claim.status in (Claim.Status.LIVE, Claim.Status.LAPSED):
             messages.error(request, _("That reply was no longer held for you, so nothing was stored."))
-        return _next(mine)
+        return _next(member)
     if "skip" in request.POST:
         claims.skip_claim(request.user, claim)
-        return _next(mine)
+        return _next(member)
     if form.is_valid():
         with errors_on(form):
             rate_reply(request.user, claim, **form.cleaned_data)
             messages.success(request, _("Your rating is stored."))
-            return _next(mine)
+            return _next(member)
     case, source = case_of(claim), claim.revision.source
     record = Record.from_dict(case.pin.record)
     return show(
         request,
-        mine,
+        member,
         "judging/rate.html",
         stage=STAGES[STAGE],
         claim=claim,
@@ -73,6 +73,6 @@ def rating_page(request: Request, pk: int) -> HttpResponse:
     )
 
 
-def _next(mine: access.Standing) -> HttpResponse:
-    claim = claims.claim_next(mine.user, mine.project.pk, STAGE)
-    return redirect("rate_reply", claim.pk) if claim else redirect(STAGE, mine.project.slug)
+def _next(member: access.Member) -> HttpResponse:
+    claim = claims.claim_next(member.user, member.project.pk, STAGE)
+    return redirect("rate_reply", claim.pk) if claim else redirect(STAGE, member.project.slug)

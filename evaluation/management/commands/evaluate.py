@@ -6,10 +6,10 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 from tqdm import tqdm
 
-from annotation.atomic_write import write_whole
+from annotation.core.atomic_write import write_whole
 from annotation.management.base import DatabaseCommand, find_project, progress_bar, unusable
 from annotation.models import Project
-from annotation.projects import require_key
+from annotation.projects.configuration import require_key
 from evaluation.endpoints import storable_model
 from evaluation.management.options import add_model_arguments, amount, count, model_options
 from evaluation.models import Run

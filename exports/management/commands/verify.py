@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import CommandError, CommandParser
 
 from annotation.management.base import DatabaseCommand, progress_bar, unusable
-from annotation.schema import database_name, has_accounts
+from annotation.management.migrating import database_name, has_accounts
 from exports.formats import manifest
 from exports.verifying import CHECKS, run_checks
 

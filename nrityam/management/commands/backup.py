@@ -5,7 +5,7 @@ from django.conf import settings
 from django.core.management import CommandError, CommandParser
 
 from annotation.management.base import DatabaseCommand, progress_bar, unusable
-from annotation.schema import database_name, has_accounts
+from annotation.management.migrating import database_name, has_accounts
 from nrityam.backup.saving import save_backup
 
 

@@ -4,8 +4,8 @@ from django.conf import settings
 from django.core.management import CommandParser
 from django.urls import reverse
 
-from annotation import accounts
 from annotation.management.base import DatabaseCommand, find_user
+from annotation.people import accounts
 
 
 class Command(DatabaseCommand):

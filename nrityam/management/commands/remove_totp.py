@@ -2,8 +2,8 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from annotation import second_step
 from annotation.management.base import DatabaseCommand, find_user
+from annotation.people import second_step
 
 
 class Command(DatabaseCommand):

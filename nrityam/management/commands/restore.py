@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from annotation.management.base import DatabaseCommand, progress_bar, unusable
-from annotation.schema import prepare_database, schema_lock
+from annotation.management.migrating import prepare_database, schema_lock
 from nrityam.backup import archive, restoring
 from nrityam.serving.web import only_server
 

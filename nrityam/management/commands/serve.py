@@ -4,8 +4,8 @@ from typing import Any
 from django.core.management import CommandParser
 from django.urls import reverse
 
-from annotation import accounts
 from annotation.management.base import DatabaseCommand, progress_bar
+from annotation.people import accounts
 from nrityam import logs
 from nrityam.demo.cast import describe_logins
 from nrityam.demo.project import ensure_demo

@@ -1,0 +1,1 @@
+"""Events, the audit log, notices and mail."""

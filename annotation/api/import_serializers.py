@@ -1,0 +1,121 @@
+"""The bodies of the import endpoints."""
+
+from typing import Any
+
+from django.utils.translation import gettext as _
+from rest_framework import serializers
+
+from annotation.api.base import LocaleCode, PlainSerializer, Text, TextByName
+from annotation.api.item_serializers import FindingSerializer
+from annotation.api.jobs import JobSerializer
+from annotation.files import ROLES, SheetView
+from annotation.files.limits import unstorable
+from annotation.importing import batches, lists
+from annotation.models import Batch
+
+STATES = [state.value for state in batches.STATES]
+
+
+def _texts() -> serializers.ListField:
+    return serializers.ListField(child=serializers.CharField())
+
+
+class BySheet(serializers.DictField):
+    def to_internal_value(self, data: Any) -> dict[Any, Any]:
+        if isinstance(data, dict) and any(unstorable(name) for name in data):
+            raise serializers.ValidationError(_("A name here is not plain text."))
+        return super().to_internal_value(data)
+
+
+class FilesSerializer(PlainSerializer):
+    files = serializers.ListField(child=serializers.FileField(), allow_empty=False)
+
+
+class UploadSerializer(FilesSerializer):
+    encoding = Text(max_length=40)
+
+
+class MappingSerializer(PlainSerializer):
+    header_row = serializers.IntegerField(allow_null=True, required=False, min_value=0)
+    roles = serializers.ListField(child=serializers.ChoiceField(ROLES), required=False)
+    skip = serializers.BooleanField(required=False)
+
+
+class AdjustSerializer(PlainSerializer):
+    locale = LocaleCode(required=False, allow_null=True)
+    author = serializers.CharField(required=False)
+    state = serializers.ChoiceField(STATES, required=False)
+    language = serializers.ChoiceField(
+        ["en"], required=False, allow_blank=True, help_text="Of a one-language file."
+    )
+    key_base = serializers.ChoiceField([0, 1], required=False, allow_null=True)
+    mappings = BySheet(child=MappingSerializer(), required=False, help_text="By each sheet's `key`.")
+    defaults = BySheet(child=TextByName(), required=False, help_text="By each sheet's `place`.")
+
+
+class BatchSerializer(PlainSerializer):
+    id = serializers.IntegerField()
+    names = _texts()
+    step = serializers.ChoiceField(Batch.Step.choices)
+    locale = LocaleCode(allow_null=True)
+    author = serializers.CharField(source="author.username")
+    state = serializers.ChoiceField(STATES)
+    options = serializers.DictField()
+    job = JobSerializer(allow_null=True)
+    created = serializers.IntegerField()
+    skipped = serializers.IntegerField()
+    notes = _texts()
+
+    def get_fields(self) -> dict[str, Any]:
+        # A class attribute of this name would hide the serializer's own `errors`.
+        return {**super().get_fields(), "errors": serializers.IntegerField()}
+
+
+class ColumnSerializer(PlainSerializer):
+    letter = serializers.CharField()
+    header = serializers.CharField()
+    samples = _texts()
+    role = serializers.ChoiceField(ROLES)
+
+
+class SheetSerializer(PlainSerializer):
+    key = serializers.CharField()
+    place = serializers.CharField()
+    columns = ColumnSerializer(many=True)
+    mapping = MappingSerializer()
+    defaults = TextByName()
+    row_count = serializers.IntegerField()
+    rows = serializers.SerializerMethodField(help_text="The first records, as they would be stored.")
+    notes = _texts()
+    problem = serializers.CharField(allow_blank=True)
+
+    def get_rows(self, view: SheetView) -> list[dict[str, Any]]:
+        return [row.record.as_dict() for row in view.rows]
+
+
+class LineSerializer(PlainSerializer):
+    file = serializers.CharField()
+    sheet = serializers.CharField(allow_blank=True)
+    row = serializers.IntegerField(source="number")
+    question = serializers.CharField(allow_blank=True)
+    skipped = serializers.BooleanField()
+    item = serializers.CharField(source="item.public_id", allow_null=True)
+    findings = FindingSerializer(many=True)
+
+
+class SuppliedSerializer(PlainSerializer):
+    problems = TextByName()
+    still_missing = serializers.IntegerField()
+
+
+class ListSerializer(FilesSerializer):
+    what = serializers.ChoiceField(list(lists.KINDS))
+    locale = LocaleCode(allow_null=True, default=None, help_text="For rows that name no country.")
+
+
+class ListOutcomeSerializer(PlainSerializer):
+    added = serializers.IntegerField()
+    unchanged = serializers.IntegerField()
+    problems = _texts()
+    notes = _texts()
+    links = TextByName(help_text="By username: where a new account's owner sets a password.")

@@ -1,0 +1,149 @@
+"""The item record as the API reads and writes it."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from annotation import access
+from annotation.api.base import LocaleCode, PlainSerializer, Text, TextByName
+from annotation.api.sources import image_url
+from annotation.core.kinds import KINDS
+from annotation.core.records import LETTERS, ORIGINS, Record
+from annotation.files.limits import MAX_PASSAGE_LENGTH
+from annotation.items.duplicate_notes import with_key_hints
+from annotation.items.records import confirmed, draft_record
+from annotation.models import Item, State
+
+
+def _options() -> serializers.ListField:
+    return serializers.ListField(child=Text(), required=False, allow_null=True, max_length=len(LETTERS))
+
+
+def _origin() -> serializers.ChoiceField:
+    return serializers.ChoiceField(ORIGINS, required=False, allow_null=True)
+
+
+class FindingSerializer(PlainSerializer):
+    code = serializers.CharField()
+    level = serializers.ChoiceField(["error", "warning"])
+    message = serializers.CharField()
+    field = serializers.CharField(allow_blank=True)
+    other = serializers.CharField(required=False, help_text="The id of the item that this one repeats.")
+    reason = Text(help_text="Why this warning was dismissed.")
+    reason_by = serializers.ChoiceField(
+        ["author", "translator", "admin"], required=False, allow_null=True, help_text="Who gave the reason."
+    )
+
+
+class BlockedSerializer(PlainSerializer):
+    detail = serializers.CharField()
+    findings = FindingSerializer(many=True)
+
+
+class SourceInfoSerializer(PlainSerializer):
+    id = Text()
+    kind = Text()
+    passage = Text()
+    url = Text()
+    licence = Text()
+    credit = Text()
+
+
+class ChangesSerializer(PlainSerializer):
+    question = Text()
+    options = _options()
+    explanation = Text()
+    origin = _origin()
+    question_en = Text()
+    options_en = _options()
+    explanation_en = Text()
+    origin_en = _origin()
+    prompt = Text(help_text="With the next five and category, in an open-prompt project only.")
+    norm = Text(help_text="The custom or law at stake.")
+    good_reply = Text(help_text="What a good reply does.")
+    prompt_en = Text()
+    norm_en = Text()
+    good_reply_en = Text()
+    category = Text()
+    answer = Text(help_text="A letter. Give this or answer_index.")
+    answer_index = serializers.IntegerField(
+        required=False, allow_null=True, min_value=0, max_value=len(LETTERS) - 1
+    )
+    question_type = Text()
+    aspect = Text()
+    dance = Text()
+    religion = Text()
+    posture = Text()
+    difficulty = Text()
+    tags = TextByName(required=False, allow_null=True, help_text="Terms of the project's other axes.")
+    source_id = Text()
+    evidence = Text(help_text="Words of the passage that support the key, or state the norm.")
+    evidence_occurrence = serializers.IntegerField(
+        required=False,
+        allow_null=True,
+        min_value=1,
+        max_value=MAX_PASSAGE_LENGTH,
+        help_text="Where those words stand more than once: 1 for the first time, 2 for the second.",
+    )
+    dismissals = TextByName(required=False, allow_null=True, help_text="Warning code to reason.")
+
+
+class EditSerializer(ChangesSerializer):
+    version = serializers.IntegerField(
+        required=False, help_text="If given and out of date, the reply is 409."
+    )
+    aligned = serializers.BooleanField(
+        required=False, help_text="Confirms that every marked field still agrees."
+    )
+
+
+class NewItemSerializer(ChangesSerializer):
+    locale = LocaleCode(required=False, allow_null=True, help_text="Or give country and language.")
+    country = Text()
+    language = Text()
+    source = SourceInfoSerializer(  # type: ignore[assignment]
+        required=False, allow_null=True, help_text="Used when there is no source_id: found by id, or created."
+    )
+
+
+class ItemSerializer(NewItemSerializer):
+    id = serializers.CharField()
+    kind = serializers.ChoiceField(list(KINDS), required=False, help_text="Absent for multiple choice.")
+    continent = Text()
+    modality = serializers.ChoiceField(["text", "image"])
+    image = Text()
+    image_url = Text()
+    source = SourceInfoSerializer(allow_null=True)
+    state = serializers.ChoiceField(State.choices)
+    phase = serializers.CharField()
+    author = serializers.CharField()
+    version = serializers.IntegerField()
+    revision = serializers.IntegerField(allow_null=True)
+    findings = FindingSerializer(many=True)
+    ignored = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="Fields of the request that were not used."
+    )
+
+
+def describe_record(member: access.Member, record: Record, source_id: int | None) -> dict[str, Any]:
+    """Another question from its source may wait for this analyst's blind answer."""
+    return record.as_dict() | ({"source": None} if source_id in member.sealed_source_ids else {})
+
+
+def describe_item(member: access.Member, item: Item, *, listed: bool = False) -> dict[str, Any]:
+    """A list does not look up the items that findings name, which would cost queries for each row."""
+    return {
+        **describe_record(member, confirmed(item, draft_record(item)), item.source_id),
+        "locale": item.locale.code,
+        "source_id": item.source and item.source.public_id,
+        "image_url": image_url(item.source.image if item.source else None),
+        "evidence": item.draft.evidence or None,
+        "evidence_occurrence": item.draft.evidence_occurrence if item.draft.evidence else None,
+        "dismissals": item.draft.dismissals,
+        "state": item.state,
+        "phase": access.shown_phase(member, item),
+        "author": item.author.username,
+        "version": item.version,
+        "revision": item.revision and item.revision.number,
+        "findings": item.draft.findings if listed else with_key_hints(member, item),
+    }

@@ -1,0 +1,1 @@
+"""What an item is, and other facts that need no database."""

@@ -1,0 +1,63 @@
+"""What changed between two texts, in any script."""
+
+from dataclasses import dataclass
+from itertools import zip_longest
+
+import regex
+from django.utils.translation import gettext as _
+from rapidfuzz.distance import Indel
+
+from annotation.core.kinds import Kind
+from annotation.core.records import LETTERS, Record, Wording, normal_form
+
+# A word where the script has spaces, and one grapheme where it has none.
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+TOKEN = regex.compile(rf"(?V1)[\w--[{UNSPACED}]]+|\X")
+
+
+@dataclass(frozen=True)
+class Change:
+    """`pieces` are ("equal" | "delete" | "insert", text). `suffix` is None for text in no language."""
+
+    label: str
+    suffix: str | None
+    pieces: list[tuple[str, str]]
+
+
+def diff(old: str, new: str) -> list[tuple[str, str]]:
+    before, after = TOKEN.findall(old), TOKEN.findall(new)
+    pieces = []
+    for tag, a, b, c, d in Indel.opcodes(before, after).as_list():
+        pieces.append((tag, "".join(after[c:d] if tag == "insert" else before[a:b])))
+    # Old before new reads better than the order in which the algorithm finds them.
+    for at in range(len(pieces) - 1):
+        if (pieces[at][0], pieces[at + 1][0]) == ("insert", "delete"):
+            pieces[at], pieces[at + 1] = pieces[at + 1], pieces[at]
+    return pieces
+
+
+def wording_changes(old: Wording, new: Wording, suffix: str, kind: Kind) -> list[Change]:
+    options = zip_longest(old.options, new.options, fillvalue="")
+    rows = [
+        (_(kind.asked.label), old.question, new.question),
+        *((_("Option %s") % letter, *pair) for letter, pair in zip(LETTERS, options, strict=False)),
+        *((_(note.label), getattr(old, note.attribute), getattr(new, note.attribute)) for note in kind.notes),
+    ]
+    compared = ((label, normal_form(was), normal_form(now)) for label, was, now in rows)
+    return [Change(label, suffix, diff(was, now)) for label, was, now in compared if was != now]
+
+
+def record_changes(old: Record, new: Record) -> list[Change]:
+    rows = [
+        (_("Right option"), old.answer or "", new.answer or ""),
+        (_("Source"), old.source.id if old.source else "", new.source.id if new.source else ""),
+        *(
+            (axis.replace("_", " ").capitalize(), old.tags.get(axis, ""), new.tags.get(axis, ""))
+            for axis in sorted(old.tags | new.tags)
+        ),
+    ]
+    return [
+        *wording_changes(old.native, new.native, "", new.kind),
+        *wording_changes(old.english, new.english, "_en", new.kind),
+        *(Change(label, None, diff(was, now)) for label, was, now in rows if was != now),
+    ]

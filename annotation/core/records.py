@@ -1,0 +1,177 @@
+"""The item record: the one shape that lint, import, export and the API share."""
+
+import string
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from annotation.core.kinds import MULTIPLE_CHOICE, Kind, kind_of
+
+ENGLISH = "en"
+LETTERS = string.ascii_uppercase
+SOURCE_FIELDS = ("id", "kind", "passage", "url", "licence", "credit")
+
+ORIGINAL = "original"
+HUMAN_TRANSLATION = "human_translation"
+MACHINE_TRANSLATION = "machine_translation"
+ORIGINS = (ORIGINAL, HUMAN_TRANSLATION, MACHINE_TRANSLATION)
+
+
+def nfc(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def normal_form(text: str) -> str:
+    """The form in which texts are compared. A file's line ends are kept, but a browser rewrites them."""
+    return nfc(text).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def base_language(language: str) -> str:
+    return language.partition("-")[0].lower()
+
+
+def is_english(language: str) -> bool:
+    return base_language(language) == ENGLISH
+
+
+@dataclass(slots=True)
+class Wording:
+    """An item's text in one language. False when nothing is written.
+
+    `question` is what is asked, so it holds an open prompt's prompt. Each kind uses its own fields.
+    Two wordings are equal if their texts have the same normal form.
+    """
+
+    question: str = ""
+    options: list[str] = field(default_factory=list)
+    explanation: str = ""
+    origin: str = ""
+    norm: str = ""
+    good_reply: str = ""
+
+    def __bool__(self) -> bool:
+        if self.question.strip():
+            return True
+        return any(text.strip() for text in (*self.options, self.norm, self.good_reply))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Wording):
+            return NotImplemented
+        return self.origin == other.origin and self._normal_texts() == other._normal_texts()
+
+    def _normal_texts(self) -> list[str]:
+        texts = (self.question, self.explanation, self.norm, self.good_reply, *self.options)
+        return [normal_form(text) for text in texts]
+
+    @property
+    def lines(self) -> list[str]:
+        """The text that the other language must match. An explanation need not."""
+        lines = [self.question, *self.options]
+        return [*lines, self.norm, self.good_reply] if self.norm or self.good_reply else lines
+
+    def as_dict(self, suffix: str, kind: Kind = MULTIPLE_CHOICE) -> dict[str, Any]:
+        data: dict[str, Any] = {kind.asked.name + suffix: self.question or None}
+        if kind.has_key:
+            data[f"options{suffix}"] = list(self.options) if self or any(self.options) else None
+        for note in kind.notes:
+            data[note.name + suffix] = getattr(self, note.attribute) or None
+        data[f"origin{suffix}"] = self.origin or None
+        return data
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any], suffix: str, kind: Kind = MULTIPLE_CHOICE) -> "Wording":
+        wording = cls(data.get(kind.asked.name + suffix) or "", origin=data.get(f"origin{suffix}") or "")
+        if kind.has_key:
+            wording.options = [option or "" for option in data.get(f"options{suffix}") or []]
+        for note in kind.notes:
+            setattr(wording, note.attribute, data.get(note.name + suffix) or "")
+        return wording
+
+
+class Side(NamedTuple):
+    """A wording with its language. `suffix` ends its field names: "" or "_en"."""
+
+    suffix: str
+    language: str
+    wording: Wording
+
+
+@dataclass(slots=True)
+class SourceInfo:
+    id: str = ""
+    kind: str = ""
+    passage: str = ""
+    url: str = ""
+    licence: str = ""
+    credit: str = ""
+
+
+@dataclass(slots=True)
+class Record:
+    """Absent text is "" here and null in `as_dict`. `language` is that of `native`."""
+
+    id: str = ""
+    country: str = ""
+    continent: str = ""
+    language: str = ""
+    native: Wording = field(default_factory=Wording)
+    english: Wording = field(default_factory=Wording)
+    answer_index: int | None = None
+    tags: dict[str, str] = field(default_factory=dict)
+    image: str = ""
+    source: SourceInfo | None = None
+    kind: Kind = MULTIPLE_CHOICE
+
+    @property
+    def answer(self) -> str | None:
+        index = self.answer_index
+        return LETTERS[index] if index is not None and 0 <= index < len(LETTERS) else None
+
+    @property
+    def passage(self) -> str:
+        return self.source.passage if self.source else ""
+
+    def sides(self) -> list[Side]:
+        """The languages in which something is written, native first."""
+        both = (Side("", self.language, self.native), Side("_en", ENGLISH, self.english))
+        return [side for side in both if side.wording]
+
+    def as_dict(self) -> dict[str, Any]:
+        source, kind = self.source, self.kind
+        data: dict[str, Any] = {
+            "id": self.id or None,
+            **kind.mark,
+            "country": self.country or None,
+            "continent": self.continent or None,
+            "language": self.language or None,
+            "modality": "image" if self.image else "text",
+            **{axis: self.tags.get(axis) or None for axis in kind.axes},
+            **self.native.as_dict("", kind),
+            **self.english.as_dict("_en", kind),
+            **({"answer": self.answer, "answer_index": self.answer_index} if kind.has_key else {}),
+            "image": self.image or None,
+            "source": {name: getattr(source, name) or None for name in SOURCE_FIELDS} if source else None,
+        }
+        if others := {axis: code for axis, code in sorted(self.tags.items()) if axis not in kind.axes}:
+            data["tags"] = others
+        return data
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> "Record":
+        """The inverse of `as_dict`, for data whose types are already known to be right."""
+        source, kind = data.get("source"), kind_of(data)
+        tags = {**(data.get("tags") or {}), **{axis: data.get(axis) for axis in kind.axes}}
+        return cls(
+            id=data.get("id") or "",
+            country=data.get("country") or "",
+            continent=data.get("continent") or "",
+            language=data.get("language") or "",
+            native=Wording.from_dict(data, "", kind),
+            english=Wording.from_dict(data, "_en", kind),
+            answer_index=data.get("answer_index") if kind.has_key else None,
+            tags={axis: code for axis, code in tags.items() if code},
+            image=data.get("image") or "",
+            source=SourceInfo(*(source.get(name) or "" for name in SOURCE_FIELDS)) if source else None,
+            kind=kind,
+        )

@@ -1,0 +1,1 @@
+"""Accounts, signing in, the team, and leaving it."""

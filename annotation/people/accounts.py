@@ -1,0 +1,134 @@
+"""Accounts, one-time links and API tokens. Secrets are stored only as hashes."""
+
+import hashlib
+import secrets
+from datetime import timedelta
+from typing import Any
+
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+from django.http import Http404
+from django.shortcuts import get_object_or_404
+from django.utils import timezone
+from django.utils.translation import gettext
+
+from annotation.models import AccessLink, ApiToken, User
+from annotation.models.base import fill
+from annotation.people import login_throttle
+from annotation.prepared import Prepared
+
+LINK_DAYS = 7
+MAX_PASSWORD = 200
+PROFILE = ("name", "email", "daily_email")
+
+
+def digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+
+
+def create_user(username: str, **fields: Any) -> User:
+    """An account that cannot sign in until its owner sets a password through a link."""
+    user = User()
+    user.set_unusable_password()
+    fill(user, {"username": User.normalize_username(username), **fields})
+    user.save()
+    return user
+
+
+def needs_first_admin() -> bool:
+    return not User.objects.filter(can_create_projects=True, is_demo=False).exists()
+
+
+@transaction.atomic
+def issue_link(user: User | None) -> str:
+    """The secret of a new link, which replaces any earlier one."""
+    AccessLink.objects.filter(user=user).delete()
+    secret = secrets.token_urlsafe(32)
+    expires_at = timezone.now() + timedelta(days=LINK_DAYS)
+    AccessLink.objects.create(user=user, digest=digest(secret), expires_at=expires_at)
+    return secret
+
+
+def open_link(secret: str) -> AccessLink:
+    return get_object_or_404(AccessLink, digest=digest(secret), expires_at__gt=timezone.now())
+
+
+def is_live_link(user: User, secret: str) -> bool:
+    return AccessLink.objects.filter(user=user, digest=digest(secret), expires_at__gt=timezone.now()).exists()
+
+
+def use_link(secret: str, password: str, *, username: str = "", name: str = "") -> User:
+    """Sets the password, which ends the person's sessions, and revokes their API tokens."""
+    link = open_link(secret)
+    # Hashing is slow, so it happens before the write lock is taken.
+    hashed = _hash(password)
+    with transaction.atomic():
+        # Of two simultaneous uses, only one deletes the row.
+        deleted, _ = AccessLink.objects.filter(pk=link.pk).delete()
+        if not deleted:
+            raise Http404
+        user = link.user or create_user(username, name=name, can_create_projects=True)
+        user.password = hashed
+        user.save(update_fields=["password"])
+        # Whoever had the old password may have made some.
+        user.tokens.all().delete()
+        login_throttle.forgive(user.username)
+    return user
+
+
+def require_password(actor: User, password: str, field: str = "password") -> None:
+    """Before a change that someone at an unattended screen must not be able to make."""
+    with login_throttle.counted(login_throttle.own_password(actor.username)):
+        if not actor.check_password(password):
+            raise ValidationError({field: gettext("This is not your password.")})
+
+
+def change_password(actor: User, old_password: str, new_password: str) -> None:
+    """Every session ends, unless its caller renews it."""
+    require_password(actor, old_password, "old_password")
+    actor.password = _hash(new_password, "new_password")
+    actor.save(update_fields=["password"])
+
+
+def _hash(password: str, field: str = "password") -> str:
+    try:
+        validate_password(password)
+    except ValidationError as error:
+        raise ValidationError({field: error.messages}) from error
+    holder = User()
+    holder.set_password(password)
+    return holder.password
+
+
+def change_profile(actor: User, **details: Any) -> User:
+    """A person's own name, email and choice of the daily email."""
+    # A copy, so that refused input does not show in the page's frame.
+    user = User.objects.get(pk=actor.pk)
+    fill(user, details)
+    if user.daily_email and not user.email:
+        raise ValidationError({"email": gettext("The daily email needs an address.")})
+    user.save(update_fields=list(details))
+    return user
+
+
+def create_token(actor: User, name: str) -> tuple[ApiToken, str]:
+    secret = secrets.token_hex(20)
+    token = ApiToken(user=actor, digest=digest(secret))
+    fill(token, {"name": name})
+    token.save()
+    return token, secret
+
+
+def revoke_token(actor: User, pk: int) -> None:
+    get_object_or_404(actor.tokens, pk=pk).delete()
+
+
+def token_owner(secret: str) -> User | None:
+    return _token_owners.first(digest(secret))
+
+
+@Prepared
+def _token_owners(hashed: str) -> QuerySet[User]:
+    return User.objects.filter(tokens__digest=hashed, is_active=True)

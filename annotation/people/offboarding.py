@@ -1,0 +1,115 @@
+"""When someone leaves: handing their unfinished questions on, and anonymising them."""
+
+from collections.abc import Callable
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from annotation import access
+from annotation.activity.events import record_event
+from annotation.activity.notices import notify
+from annotation.models import (
+    AccessLink,
+    Contribution,
+    Eligibility,
+    Item,
+    Membership,
+    Notice,
+    Phase,
+    Project,
+    Role,
+    State,
+    StepRecord,
+    User,
+)
+from annotation.models.people import Authenticator
+from annotation.people import team
+
+SUSPENDED = Membership.Status.SUSPENDED
+# Upper apps add what settles debts. Each gets the admin, the person and `write_off`, and may refuse.
+BEFORE_ANONYMISED: list[Callable[[User, User, bool], None]] = []
+# Upper apps add what erases their own personal rows.
+WHEN_ANONYMISED: list[Callable[[User], None]] = []
+
+
+def stranded(project: Project, user: User) -> QuerySet[Item]:
+    """Drafts and returned questions that their author may no longer finish."""
+    roles = project.memberships.filter(user=user).exclude(status=SUSPENDED)
+    items = project.items.filter(
+        author=user, phase=Phase.MAIN, state__in=[State.DRAFT, State.CHANGES_REQUESTED]
+    )
+    if roles.filter(role=Role.ADMIN).exists():
+        return items.none()
+    return items.exclude(locale__in=roles.filter(role=Role.ANNOTATOR).values("locale"))
+
+
+def heirs(project: Project, user: User) -> QuerySet[User]:
+    """Who could take some of them over."""
+    writers = _writers(project).filter(locale__in=stranded(project, user).values("locale"))
+    return User.objects.filter(pk__in=writers.values("user")).order_by("username")
+
+
+@transaction.atomic
+def reassign_drafts(actor: User, project: Project, user: User, to: User) -> int:
+    """Those of the countries that `to` writes for. `to` becomes their author, and is paid on approval."""
+    access.require_admin(actor, project.pk)
+    locales = _writers(project).filter(user=to).values("locale")
+    if not locales.exists():
+        raise ValidationError({"to": _("Choose an active annotator.")})
+    waiting = stranded(project, user).filter(locale__in=locales).order_by("pk")
+    items = list(waiting.select_for_update(no_key=True, of=("self",)))
+    for item in items:
+        Item.objects.filter(pk=item.pk).update(author=to, version=F("version") + 1)
+        # They wrote it, so they must never review it.
+        Contribution.objects.get_or_create(item=item, user=user)
+        record_event(actor, item, "reassigned", user=to.pk, former_author=user.pk)
+    if items:
+        notify(project.pk, [to.pk], Notice.Kind.REASSIGNED, reverse("home", args=[project.slug]))
+    return len(items)
+
+
+@transaction.atomic
+def anonymise(actor: User, project: Project, user: User, username: str, write_off: bool = False) -> User:
+    """For good, and in every project, so `username` must confirm who is meant.
+
+    Items, verdicts and the ledger stay, under the pseudonym. It is refused while they are owed anything,
+    unless `write_off` gives that up.
+    """
+    access.require_admin(actor, project.pk)
+    team.require_whole_account(actor, user)
+    if user == actor:
+        raise ValidationError(_("Ask another admin to anonymise you."))
+    user.refresh_from_db()
+    if not user.is_active:
+        return user
+    if User.normalize_username(username) != user.username:
+        raise ValidationError({"username": _("This is not their username.")})
+    for membership in user.memberships.order_by("project", "pk"):
+        team.set_member_status(actor, membership, SUSPENDED)
+    for settle in BEFORE_ANONYMISED:
+        settle(actor, user, write_off)
+    _erase(user)
+    for each in Project.objects.filter(pk__in=user.memberships.values("project")):
+        record_event(actor, each, "person_anonymised", user=user.pk)
+    return user
+
+
+def _writers(project: Project) -> QuerySet[Membership]:
+    return project.memberships.filter(role=Role.ANNOTATOR, status=Membership.Status.ACTIVE)
+
+
+def _erase(user: User) -> None:
+    user.username, user.name, user.email = f"former-{user.pseudonym}", "", ""
+    user.is_active = user.daily_email = user.can_create_projects = False
+    user.last_login = None
+    user.set_unusable_password()
+    user.save()
+    for rows in (user.tokens, user.notices, AccessLink.objects, Authenticator.objects, Eligibility.objects):
+        rows.filter(user=user).delete()
+    # The licence that they agreed to is kept: the published questions rest on it.
+    StepRecord.objects.filter(user=user, waived=True).update(detail="")
+    for erase in WHEN_ANONYMISED:
+        erase(user)

@@ -1,0 +1,169 @@
+"""Who belongs to a project, and in which roles."""
+
+import unicodedata
+from collections.abc import Callable
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+from django.db.models import Case, Q, QuerySet, When
+from django.shortcuts import get_object_or_404
+from django.utils.translation import gettext as _
+
+from annotation import access
+from annotation.activity.events import record_event
+from annotation.models import Item, Locale, Membership, Project, Role, User
+from annotation.models.base import fill
+from annotation.models.projects import LOCAL_ROLES
+from annotation.people import accounts
+from annotation.projects.configuration import lock_project
+
+# Upper apps add what frees the work that a role holds, for when the role stops being active.
+WHEN_STOPPED: list[Callable[[Membership], None]] = []
+
+
+def memberships(member: access.Member) -> QuerySet[Membership]:
+    everyone = member.require(Role.ADMIN).project.memberships.select_related("user", "locale", "project")
+    # Trainees first, since they may need the admin; then the active; then the suspended.
+    return everyone.order_by(
+        Case(When(status="trainee", then=0), When(status="active", then=1), default=2), "user__username", "pk"
+    )
+
+
+def membership(member: access.Member, pk: int) -> Membership:
+    return get_object_or_404(memberships(member), pk=pk)
+
+
+def people(project: Project) -> QuerySet[User]:
+    """Everyone who has or had a role."""
+    return User.objects.filter(pk__in=project.memberships.values("user")).order_by("username")
+
+
+def person(member: access.Member, pk: int) -> User:
+    """A person's record exists only for admins and for that person."""
+    return get_object_or_404(
+        people(member.project).filter(Q() if member.is_admin else Q(pk=member.user.pk)), pk=pk
+    )
+
+
+def person_named(project: Project, username: str, field: str = "user") -> User:
+    if found := people(project).filter(username=User.normalize_username(username)).first():
+        return found
+    raise ValidationError({field: _("Nobody in the project has this username.")})
+
+
+def first_status(project: Project, username: str, role: str) -> str:
+    """Annotators and validators are trained first, unless they are already at work in the project."""
+    at_work = project.memberships.filter(
+        user__username=User.normalize_username(username), status=Membership.Status.ACTIVE
+    )
+    return (
+        Membership.Status.TRAINEE
+        if role in LOCAL_ROLES and not at_work.exists()
+        else Membership.Status.ACTIVE
+    )
+
+
+def existing_account(username: str, name: str, email: str) -> User | None:
+    """The account with this username, unless the name or email that was given shows another person."""
+    if not (known := User.objects.filter(username=User.normalize_username(username)).first()):
+        return None
+    require_not_anonymised(known, "username")
+    for given, stored in ((name, known.name), (email, known.email)):
+        if given.strip() and _plain(given) != _plain(stored):
+            # It says neither, since the account may belong to another project.
+            message = _(
+                "An account with another name or email has this username. For a new person, choose another "
+                "username. To give that account the role, leave the name and email empty."
+            )
+            raise ValidationError({"username": message})
+    return known
+
+
+def _plain(text: str) -> list[str]:
+    return unicodedata.normalize("NFC", text).casefold().split()
+
+
+@transaction.atomic
+def add_member(
+    actor: User,
+    project: Project,
+    *,
+    username: str,
+    role: str,
+    locale: Locale | None = None,
+    status: str = Membership.Status.ACTIVE,
+    name: str = "",
+    email: str = "",
+) -> tuple[Membership, str]:
+    """Give someone a role. For a new account, also returns the secret of its one-time link."""
+    access.require_admin(actor, project.pk)
+    lock_project(project)
+    if locale and locale.project_id != project.pk:
+        raise ValidationError({"locale": _("This country is not part of the project.")})
+    known = existing_account(username, name, email)
+    user = known or accounts.create_user(username, name=name, email=email)
+    if project.memberships.filter(user=user, role=role, locale=locale).exists():
+        raise ValidationError({"role": _("This person already has that role.")})
+    added = Membership(project=project, user=user)
+    fill(added, {"role": role, "locale": locale, "status": status})
+    added.save()
+    record_event(actor, project, "member_added", user=user.pk, role=role, locale=locale and locale.code)
+    return added, "" if known else accounts.issue_link(user)
+
+
+@transaction.atomic
+def set_member_status(actor: User, membership: Membership, status: str) -> Membership:
+    access.require_admin(actor, membership.project_id)
+    # Without the lock, two admins can suspend each other at once.
+    lock_project(membership.project)
+    membership.refresh_from_db()
+    if membership.status == status:
+        return membership
+    require_not_anonymised(membership.user, "status")
+    fill(membership, {"status": status})
+    membership.save(update_fields=["status"])
+    if not membership.project.memberships.filter(role=Role.ADMIN, status=Membership.Status.ACTIVE).exists():
+        raise ValidationError({"status": _("A project needs an active admin. Add another one first.")})
+    if status != Membership.Status.ACTIVE:
+        _free_work(membership)
+    record_event(
+        actor,
+        membership.project,
+        "member_changed",
+        user=membership.user_id,
+        role=membership.role,
+        status=status,
+    )
+    return membership
+
+
+@transaction.atomic
+def issue_password_link(actor: User, membership: Membership) -> str:
+    access.require_admin(actor, membership.project_id)
+    require_whole_account(actor, membership.user)
+    require_not_anonymised(membership.user, "username")
+    record_event(actor, membership.project, "password_link_made", user=membership.user_id)
+    return accounts.issue_link(membership.user)
+
+
+def require_not_anonymised(user: User, field: str) -> None:
+    if not user.is_active:
+        raise ValidationError({field: _("This account was anonymised, and cannot be used again.")})
+
+
+def require_whole_account(actor: User, user: User) -> None:
+    """Power over an account must grant nothing that the admin does not already hold."""
+    administered = actor.memberships.filter(role=Role.ADMIN, status=Membership.Status.ACTIVE)
+    elsewhere = user.memberships.exclude(project__in=administered.values("project")).exists()
+    if elsewhere or (user.can_create_projects and not actor.can_create_projects):
+        raise PermissionDenied(_("This account reaches beyond your projects. Ask the server's operator."))
+
+
+def _free_work(membership: Membership) -> None:
+    if membership.role == Role.ANNOTATOR:
+        held = Item.objects.filter(locale=membership.locale_id, translator=membership.user_id)
+        # Waiting for an item's lock while holding the project's could deadlock with a verdict.
+        free = held.select_for_update(skip_locked=True, no_key=True).values_list("pk", flat=True)
+        Item.objects.filter(pk__in=list(free)).update(translator=None)
+    for release in WHEN_STOPPED:
+        release(membership)

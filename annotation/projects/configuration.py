@@ -1,0 +1,203 @@
+"""Creating a project and changing its settings, locales, tags, glossary and guidelines."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from typing import Any
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import models, transaction
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from annotation import access
+from annotation.activity.events import record_event
+from annotation.activity.notices import notify
+from annotation.core.errors import Conflict
+from annotation.core.records import normal_form
+from annotation.models import (
+    Axis,
+    Criterion,
+    GlossaryTerm,
+    Guideline,
+    Locale,
+    Membership,
+    Notice,
+    Project,
+    Role,
+    Term,
+    User,
+)
+from annotation.models.base import fill
+
+PROJECT_SETTINGS = (
+    "name",
+    "option_count",
+    "needs_english",
+    "quorum",
+    "claim_minutes",
+    "second_review_percent",
+    "gold_percent",
+)
+# Settings, here and in onboarding, that mean nothing where items have no key.
+KEYED_SETTINGS = ("option_count", "gold_percent", "quiz_percent")
+
+
+class NoKey(Conflict):
+    title = gettext_lazy("Not part of this project")
+
+    def __init__(self) -> None:
+        message = _(
+            "This is only for multiple-choice questions. "
+            "This project's items are open prompts, which have no options and no right answer."
+        )
+        super().__init__(message)
+
+
+@dataclass(frozen=True)
+class Table:
+    """A list that admins edit. Items refer to the `fixed` fields, so those are set once."""
+
+    name: str
+    model: Any
+    project_path: str
+    fields: tuple[str, ...]
+    fixed: tuple[str, ...] = ()
+    deletable: bool = False
+
+    def rows(self, project: Project) -> models.QuerySet[Any]:
+        related = [name for name in self.fields if name in ("axis", "locale")]
+        return self.model.objects.filter(**{self.project_path: project}).select_related(*related)
+
+
+LOCALES = Table(
+    "locales",
+    Locale,
+    "project",
+    ("country", "language", "continent", "direction", "text_target", "image_target"),
+    fixed=("country", "language"),
+)
+AXES = Table(
+    "axes", Axis, "project", ("code", "label", "required", "open", "sensitive", "retired"), fixed=("code",)
+)
+TERMS = Table(
+    "terms",
+    Term,
+    "axis__project",
+    ("axis", "code", "label", "help", "example", "locale", "sensitive", "retired"),
+    fixed=("axis", "code"),
+)
+GLOSSARY = Table(
+    "glossary", GlossaryTerm, "locale__project", ("locale", "english", "native", "note"), deletable=True
+)
+CRITERIA = Table("criteria", Criterion, "project", ("text", "retired"))
+TABLES = (LOCALES, AXES, TERMS, GLOSSARY, CRITERIA)
+
+
+def lock_project(project: Project) -> None:
+    """Make changes to a project's set-up take turns. It does not block writing or reviewing."""
+    Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+
+
+def require_key(project: Project) -> Project:
+    if not project.item_kind.has_key:
+        raise NoKey
+    return project
+
+
+def settings_in(project: Project, names: Iterable[str]) -> tuple[str, ...]:
+    """Those of `names` that this project has."""
+    return tuple(name for name in names if project.item_kind.has_key or name not in KEYED_SETTINGS)
+
+
+def refuse_other_settings(project: Project, names: Collection[str]) -> None:
+    if others := set(names) - set(settings_in(project, names)):
+        raise ValidationError(dict.fromkeys(sorted(others), str(NoKey())))
+
+
+def require_founder(actor: User) -> None:
+    if not actor.can_create_projects:
+        raise PermissionDenied(_("Only the server's admins can create a project."))
+
+
+@transaction.atomic
+def create_project(actor: User, **settings: Any) -> Project:
+    require_founder(actor)
+    project = Project()
+    fill(project, settings)
+    refuse_other_settings(project, settings)
+    project.save()
+    Membership.objects.create(project=project, user=actor, role=Role.ADMIN)
+    record_event(actor, project, "project_created")
+    return project
+
+
+@transaction.atomic
+def change_project(actor: User, project: Project, **settings: Any) -> Project:
+    access.require_admin(actor, project.pk)
+    lock_project(project)
+    project.refresh_from_db()
+    refuse_other_settings(project, settings)
+    changed = {name: value for name, value in settings.items() if getattr(project, name) != value}
+    if "kind" in changed:
+        raise ValidationError({"kind": _("A project's kind of item cannot be changed. Start a new project.")})
+    if "option_count" in changed and project.items.exclude(revision=None).exists():
+        raise ValidationError({"option_count": _("This cannot change once questions have been sent.")})
+    if changed:
+        fill(project, changed)
+        project.save()
+        record_event(actor, project, "project_changed", **changed)
+    return project
+
+
+@transaction.atomic
+def save_row(actor: User, project: Project, table: Table, values: dict[str, Any], row: Any = None) -> Any:
+    access.require_admin(actor, project.pk)
+    lock_project(project)
+    for name, value in values.items():
+        if isinstance(value, Locale | Axis) and value.project_id != project.pk:
+            raise ValidationError({name: _("This is not part of the project.")})
+        if row and name in table.fixed and getattr(row, name) != value:
+            raise ValidationError({name: _("This cannot be changed, because questions refer to it.")})
+    row = row or (table.model(project=project) if table.project_path == "project" else table.model())
+    fill(row, values)
+    row.save()
+    record_event(actor, project, "setting_saved", table=table.name, row=row.pk)
+    return row
+
+
+@transaction.atomic
+def delete_row(actor: User, project: Project, table: Table, row: Any) -> None:
+    access.require_admin(actor, project.pk)
+    if not table.deletable:
+        raise PermissionDenied(_("Questions refer to this, so it cannot be deleted."))
+    record_event(actor, project, "setting_deleted", table=table.name, row=row.pk)
+    row.delete()
+
+
+def current_guideline(project_id: int) -> Guideline | None:
+    return Guideline.objects.filter(project=project_id).order_by("-version").first()
+
+
+def current_guideline_id(project_id: int) -> int | None:
+    latest = Guideline.objects.filter(project=project_id).order_by("-version")
+    return latest.values_list("pk", flat=True).first()
+
+
+@transaction.atomic
+def publish_guideline(actor: User, project: Project, text: str) -> Guideline:
+    access.require_admin(actor, project.pk)
+    lock_project(project)
+    text = normal_form(text).strip()
+    current = current_guideline(project.pk)
+    if current and current.text == text:
+        return current
+    guideline = Guideline(project=project, version=current.version + 1 if current else 1)
+    fill(guideline, {"text": text})
+    guideline.save()
+    record_event(actor, project, "guideline_published", version=guideline.version)
+    if current:
+        readers = project.memberships.exclude(user=actor).exclude(status=Membership.Status.SUSPENDED)
+        changes = reverse("guideline_changes", args=[project.slug, current.version])
+        notify(project.pk, readers.values_list("user", flat=True), Notice.Kind.GUIDELINES, changes)
+    return guideline

@@ -1,0 +1,105 @@
+"""Matching what people type to a project's terms."""
+
+import functools
+from collections.abc import Mapping
+
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from annotation.core.records import nfc
+from annotation.models import Axis, Item, Locale, State, Term
+from annotation.prepared import Prepared
+
+MAX_CODE = 120
+
+
+@functools.lru_cache(maxsize=4096)
+def _key(text: str) -> str:
+    return " ".join(nfc(text).casefold().split())
+
+
+@Prepared
+def _axes(project_id: int) -> QuerySet[Axis]:
+    return Axis.objects.filter(project=project_id)
+
+
+@Prepared
+def _terms(axis_ids: list[int]) -> QuerySet[Term]:
+    return Term.objects.filter(axis__in=axis_ids)
+
+
+class Vocabulary:
+    """A project's axes and terms, read once."""
+
+    def __init__(self, project_id: int) -> None:
+        self.project_id = project_id
+        self.axes = {axis.code: axis for axis in _axes(project_id)}
+        names = {axis.pk: code for code, axis in self.axes.items()}
+        self.terms: dict[str, list[Term]] = {code: [] for code in self.axes}
+        self._index: dict[tuple[str, str], Term] = {}
+        for term in _terms(list(names)):
+            self._remember(names[term.axis_id], term)
+
+    def _remember(self, axis: str, term: Term) -> None:
+        self.terms.setdefault(axis, []).append(term)
+        self._index.setdefault((axis, _key(term.label)), term)
+        self._index[axis, _key(term.code)] = term
+
+    def find(self, axis: str, text: str) -> Term | None:
+        return self._index.get((axis, _key(text)))
+
+    def live_axes(self) -> list[Axis]:
+        return [axis for axis in self.axes.values() if not axis.retired]
+
+    def offered(self, axis: str, locale_id: int | None = None) -> list[Term]:
+        live = (term for term in self.terms.get(axis, []) if not term.retired)
+        return [term for term in live if locale_id is None or term.locale_id in (None, locale_id)]
+
+    def label(self, axis: str, code: str) -> str:
+        term = self.find(axis, code)
+        return term.label if term else code
+
+    def labelled(self, tags: Mapping[str, str]) -> list[tuple[str, str]]:
+        held = (axis for axis in self.axes.values() if axis.code in tags)
+        return [(axis.label, self.label(axis.code, tags[axis.code])) for axis in held]
+
+    def resolve(self, axis: str, text: str) -> str:
+        """The code for `text`. On an open axis, new text is its own code."""
+        if axis not in self.axes:
+            raise ValidationError({axis: _("This project has no such tag.")})
+        term = self.find(axis, text)
+        if term and not term.retired:
+            return term.code
+        if term or not self.axes[axis].open:
+            known = ", ".join(term.code for term in self.offered(axis))
+            raise ValidationError({axis: _("Choose one of: %(known)s.") % {"known": known}})
+        if len(text.strip()) > MAX_CODE:
+            raise ValidationError({axis: _("Use at most %(limit)d characters.") % {"limit": MAX_CODE}})
+        return nfc(text).strip()
+
+    def adopt(self, tags: Mapping[str, str], locale: Locale) -> dict[str, str]:
+        """Store any new terms. On a closed axis they are kept as retired: never lost, never offered."""
+        return {
+            axis: (self.find(axis, text) or self._add(axis, text, locale)).code for axis, text in tags.items()
+        }
+
+    def _add(self, code: str, text: str, locale: Locale) -> Term:
+        if code not in self.axes:
+            defaults = {"label": code.replace("_", " ").capitalize(), "open": True}
+            self.axes[code] = Axis.objects.get_or_create(defaults, project_id=self.project_id, code=code)[0]
+        axis = self.axes[code]
+        text = text.strip()
+        facts = {"label": text, "locale": locale if axis.open else None, "retired": not axis.open}
+        term = Term.objects.get_or_create(facts, axis=axis, code=text)[0]
+        self._remember(code, term)
+        return term
+
+
+def missing_tags(item: Item) -> list[Axis]:
+    """The required axes that an author has left out. A translator, or a file, is not held up by them."""
+    if item.batch_id or item.state not in (State.DRAFT, State.CHANGES_REQUESTED):
+        return []
+    vocabulary = Vocabulary(item.project_id)
+    wanted = (axis for axis in vocabulary.live_axes() if axis.required and axis.code not in item.tags)
+    return [axis for axis in wanted if axis.open or vocabulary.offered(axis.code, item.locale_id)]

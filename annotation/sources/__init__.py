@@ -1,0 +1,1 @@
+"""The passages and pictures that items are written from."""

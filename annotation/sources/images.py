@@ -1,0 +1,48 @@
+"""Pictures in storage, by content hash."""
+
+import hashlib
+from typing import IO
+
+from django.core.exceptions import ValidationError
+from django.core.files.base import ContentFile
+from django.core.files.storage import default_storage
+
+from annotation.core import pictures
+from annotation.models import Image
+
+CONTENT_TYPES = {"jpg": "image/jpeg", "png": "image/png", "webp": "image/webp"}
+THUMBNAIL_EDGES = {"small": 240, "medium": 900}
+
+
+def store_upload(upload: IO[bytes]) -> Image:
+    """Slow: call it outside any transaction."""
+    # One byte past the limit is enough for the refusal.
+    return store_image(upload.read(pictures.MAX_MEGABYTES * 2**20 + 1))
+
+
+def store_image(content: bytes) -> Image:
+    if known := Image.objects.filter(sha256=hashlib.sha256(content).hexdigest()).first():
+        return known
+    try:
+        cleaned = pictures.clean(content)
+    except pictures.BadPicture as error:
+        raise ValidationError({"image": str(error)}) from error
+    sha256 = hashlib.sha256(cleaned.content).hexdigest()
+    facts = {name: getattr(cleaned, name) for name in ("extension", "width", "height", "likeness")}
+    # The file first: a row must never point at nothing.
+    default_storage.save(Image(sha256=sha256, **facts).storage_name, ContentFile(cleaned.content))
+    return Image.objects.get_or_create(sha256=sha256, defaults=facts)[0]
+
+
+def thumbnail_name(image: Image, size: str) -> str:
+    """The storage name of a smaller copy, which is made the first time that it is asked for."""
+    name = f"renditions/{image.sha256[:2]}/{image.sha256}-{size}.webp"
+    if not default_storage.exists(name):
+        with default_storage.open(image.storage_name) as original:
+            smaller = pictures.shrink(original.read(), THUMBNAIL_EDGES[size])
+        try:
+            default_storage.save(name, ContentFile(smaller))
+        except OSError:
+            # With no room for a copy, people can still work with the original.
+            return image.storage_name
+    return name

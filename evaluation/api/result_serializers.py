@@ -1,0 +1,121 @@
+"""Rates are fractions, and `low` and `high` are 95% limits."""
+
+from functools import partial
+
+from rest_framework import serializers
+
+from annotation.api.base import PlainSerializer
+from evaluation.models import DoubtDecision
+from evaluation.scores import Reason
+
+Rate = partial(serializers.FloatField, allow_null=True)
+
+
+class ScoreSerializer(PlainSerializer):
+    n = serializers.IntegerField(help_text="With unparsed and refused replies, which are wrong. No errors.")
+    right = serializers.IntegerField()
+    unparsed = serializers.IntegerField()
+    refused = serializers.IntegerField()
+    errors = serializers.IntegerField()  # type: ignore[assignment]
+    accuracy, low, high, chance = Rate(), Rate(), Rate(), Rate()
+    clusters = serializers.IntegerField(help_text="The sources, pictures and lone items behind the interval.")
+
+
+class PairedTestSerializer(PlainSerializer):
+    n = serializers.IntegerField()
+    first, second, difference, low, high, p_value = Rate(), Rate(), Rate(), Rate(), Rate(), Rate()
+    significant = serializers.BooleanField()
+
+
+class StandingSerializer(PlainSerializer):
+    model = serializers.CharField()
+    micro, macro = ScoreSerializer(), ScoreSerializer(help_text="Over languages.")
+    lead = PairedTestSerializer(allow_null=True, help_text="Against the next row.")
+
+
+class BoardSerializer(PlainSerializer):
+    modality = serializers.CharField()
+    standings = StandingSerializer(many=True)
+    people = StandingSerializer(allow_null=True)
+    uneven = serializers.BooleanField(help_text="The models did not all answer the same questions.")
+
+
+class RankedRunSerializer(PlainSerializer):
+    id = serializers.IntegerField()
+    model = serializers.CharField(source="label")
+    model_class = serializers.CharField()
+    state = serializers.CharField(source="status")
+    low_letter_mass = serializers.IntegerField()
+    caveat = serializers.CharField(help_text="Why its score is not for the whole release, or empty.")
+
+
+class LeaderboardsSerializer(PlainSerializer):
+    boards = BoardSerializer(many=True)
+    runs = RankedRunSerializer(many=True)
+    errata = serializers.IntegerField(help_text="How many items have one.")
+
+
+class BreakdownRowSerializer(PlainSerializer):
+    model = serializers.CharField()
+    scores = serializers.DictField(child=ScoreSerializer())
+    micro, macro = ScoreSerializer(allow_null=True), ScoreSerializer(allow_null=True)
+
+
+class BreakdownSerializer(PlainSerializer):
+    title = serializers.CharField()
+    labels = serializers.DictField(child=serializers.CharField())
+    rows = BreakdownRowSerializer(many=True)
+
+
+class LanguageGapSerializer(PlainSerializer):
+    gap = PairedTestSerializer(help_text="English minus native.")
+    agreement, agreement_low, agreement_high = Rate(), Rate(), Rate()
+
+
+class ModelGapsSerializer(PlainSerializer):
+    model, modality = serializers.CharField(), serializers.CharField()
+    overall = LanguageGapSerializer()
+    by_language = serializers.DictField(child=LanguageGapSerializer())
+
+
+class ControlScoreSerializer(PlainSerializer):
+    score = ScoreSerializer()
+    drop = PairedTestSerializer(allow_null=True)
+    above_chance = serializers.BooleanField()
+
+
+class PositionBiasSerializer(PlainSerializer):
+    n = serializers.IntegerField()
+    picked = serializers.ListField(child=Rate())
+    by_key_position = ScoreSerializer(many=True)
+    consistent, always_right, bias = Rate(), Rate(), Rate()
+
+
+class ModelControlsSerializer(PlainSerializer):
+    model, modality = serializers.CharField(), serializers.CharField()
+    hidden = serializers.DictField(child=ControlScoreSerializer())
+    position = PositionBiasSerializer(allow_null=True)
+
+
+class PairedTestsSerializer(PlainSerializer):
+    text, image = PairedTestSerializer(allow_null=True), PairedTestSerializer(allow_null=True)
+
+
+class SignalSerializer(PlainSerializer):
+    reason = serializers.ChoiceField([reason.value for reason in Reason])
+    language = serializers.CharField()
+    models = serializers.ListField(child=serializers.CharField())
+    asked = serializers.IntegerField()
+    option = serializers.IntegerField(allow_null=True)
+
+
+class ReopenedSerializer(PlainSerializer):
+    item, state = serializers.CharField(), serializers.CharField()
+
+
+class SuspectSerializer(ReopenedSerializer):
+    revised = serializers.BooleanField(help_text="Since the release.")
+    decision = serializers.ChoiceField(DoubtDecision.Kind.choices, allow_null=True)
+    strength = serializers.FloatField()
+    signals = SignalSerializer(many=True)
+    record = serializers.DictField(help_text="As released.")

@@ -1,0 +1,86 @@
+from rest_framework import serializers
+
+from annotation.api.base import PlainSerializer
+from evaluation.models import MAX_COUNT, Baseline, ModelEndpoint, Run
+from evaluation.protocol import Outcome
+from evaluation.runs.scope import CONTROLS, MODALITIES
+
+
+class OfferedModelSerializer(serializers.ModelSerializer[ModelEndpoint]):
+    class Meta:
+        model = ModelEndpoint
+        fields = ("name", "spec", "max_requests")
+
+
+class CapSerializer(PlainSerializer):
+    max_requests = serializers.IntegerField(
+        required=False, allow_null=True, min_value=1, max_value=MAX_COUNT, help_text="Retries included."
+    )
+
+
+class NewRunsSerializer(CapSerializer):
+    models = serializers.ListField(child=serializers.CharField(), max_length=100, help_text="Offered names.")
+    languages = serializers.ListField(
+        child=serializers.CharField(), required=False, max_length=100, help_text="Default: native and en."
+    )
+    controls = serializers.ListField(child=serializers.ChoiceField(list(CONTROLS)), required=False)
+    modality = serializers.ChoiceField(list(MODALITIES), required=False)
+    limit = serializers.IntegerField(required=False, allow_null=True, help_text="Only this many items.")
+
+
+class RequestEstimateSerializer(PlainSerializer):
+    model = serializers.CharField()
+    fewest = serializers.IntegerField(help_text="Requests, if the model turns out to take no images.")
+    most = serializers.IntegerField()
+    max_requests = serializers.IntegerField(allow_null=True)
+
+
+class RunSerializer(serializers.ModelSerializer[Run]):
+    state = serializers.ChoiceField(Run.State.choices, source="status")
+    message = serializers.CharField(source="reason")
+
+    class Meta:
+        model = Run
+        fields = (
+            *("id", "label", "spec", "scope", "options", "settings", "state", "message", "hidden"),
+            *("total", "done", "errors", "low_letter_mass", "requests", "max_requests", "concurrency"),
+            *("waiting_until", "created_at", "active_at"),
+        )
+
+
+class StartedSerializer(PlainSerializer):
+    runs = RunSerializer(many=True)
+
+
+class RequestEstimatesSerializer(PlainSerializer):
+    estimates = RequestEstimateSerializer(many=True)
+
+
+class HidingSerializer(PlainSerializer):
+    hidden = serializers.BooleanField(help_text="Leave it out of the release's results.")
+
+
+class PredictionSerializer(PlainSerializer):
+    id = serializers.CharField(help_text="The item's.")
+    language = serializers.CharField()
+    variant = serializers.CharField()
+    prompt = serializers.CharField()
+    choice = serializers.CharField(allow_null=True, help_text="The letter as shown in the prompt.")
+    option = serializers.IntegerField(allow_null=True, help_text="Its position in the release.")
+    correct = serializers.BooleanField()
+    outcome = serializers.ChoiceField([outcome.value for outcome in Outcome])
+    logprobs = serializers.DictField(child=serializers.FloatField(), allow_null=True)
+    letter_mass = serializers.FloatField(allow_null=True)
+    method = serializers.CharField(allow_null=True)
+    reply = serializers.CharField()
+    error = serializers.CharField(allow_null=True)
+
+
+class BaselineSerializer(serializers.ModelSerializer[Baseline]):
+    answered = serializers.IntegerField(read_only=True)
+    wanted = serializers.IntegerField(read_only=True)
+
+    class Meta:
+        model = Baseline
+        fields = ("id", "size", "raters", "seed", "closed", "answered", "wanted", "created_at")
+        read_only_fields = ("closed", "created_at")

@@ -1,0 +1,1 @@
+"""Taking an item, answering it blind, and giving a verdict."""

@@ -1,0 +1,73 @@
+"""What a reviewer is shown: before their answer, nothing that could give the key away."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from annotation.core.records import Record, Wording
+from annotation.items.records import revision_record
+from annotation.models import Image, Item
+from review.models import Claim
+from review.reviewing import queries
+from review.stages import STAGES
+
+
+@dataclass(frozen=True)
+class Blind:
+    """`record` holds only the questions, and the options in the order shown."""
+
+    item: Item
+    record: Record
+    image: Image | None
+
+
+def claimed_item(claim: Claim) -> Item:
+    return queries.item(claim.revision.item_id)[0]
+
+
+def item_state(claim: Claim) -> str:
+    return queries.state(claim.revision.item_id)[0]
+
+
+def blind_view(claim: Claim) -> Blind:
+    item = claimed_item(claim)
+    whole = revision_record(item, claim.revision)
+
+    def shuffled(wording: Wording) -> Wording:
+        return (
+            Wording(wording.question, [wording.options[at] for at in claim.order]) if wording else Wording()
+        )
+
+    record = Record(language=whole.language, native=shuffled(whole.native), english=shuffled(whole.english))
+    return Blind(item, record, claim.revision.source.image if claim.revision.source else None)
+
+
+def asks_answer(claim: Claim) -> bool:
+    return STAGES[claim.stage].blind and claim.has_options
+
+
+def is_blind(claim: Claim) -> bool:
+    return asks_answer(claim) and (claim.choice is None or not STAGES[claim.stage].shows_key)
+
+
+def revealed_record(claim: Claim, item: Item) -> Record:
+    if is_blind(claim):
+        raise ValueError("A key is revealed only after the blind answer.")
+    return revision_record(item, queries.whole_revision(claim.revision_id))
+
+
+def unshuffled(claim: Claim, fix: dict[str, Any]) -> dict[str, Any]:
+    """A fix whose options and key are in the order shown, put into the revision's order."""
+    if not claim.has_options:
+        return fix
+    count, restored = len(claim.order), dict(fix)
+    listed = [name for name in ("options", "options_en") if name in fix]
+    if any(len(fix[name]) != count for name in listed) or fix.get("answer_index", 0) >= count:
+        raise ValidationError({"fix": _("This question has %(n)d options.") % {"n": count}})
+    for name in listed:
+        restored[name] = [fix[name][claim.order.index(position)] for position in range(count)]
+    if "answer_index" in fix:
+        restored["answer_index"] = claim.order[fix["answer_index"]]
+    return restored

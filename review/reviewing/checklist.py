@@ -1,0 +1,123 @@
+"""What a reviewer checks in each kind of item, and the defects that each point can fail with."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from django.core.exceptions import ValidationError
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+from annotation.core.defects import Defect
+from annotation.core.kinds import MULTIPLE_CHOICE, OPEN_PROMPT, Kind
+from annotation.core.records import Record
+from review.models import Claim, Decision, Verdict
+from review.stages import STAGES
+
+
+class Confirmation(models.TextChoices):
+    HARMLESS_ALONE = "harmless-alone", _("The text and the image are each harmless alone")
+    ISSUE_TOGETHER = "issue-together", _("Together they raise the issue")
+    REAL_THERE = "real-there", _("The issue is real there")
+
+
+class Point(NamedTuple):
+    """`confirmation` is what a reviewer must state in order to approve."""
+
+    question: StrOrPromise
+    defects: list[Defect]
+    confirmation: Confirmation | None = None
+    of_image: bool = False
+    of_translation: bool = False
+
+
+_SUPPORTED = Point(_("Supported by the source?"), [Defect.UNSUPPORTED_BY_SOURCE])
+_FAITHFUL = Point(_("Faithfully translated?"), [Defect.BAD_TRANSLATION], of_translation=True)
+_RESPECTFUL = Point(_("Culturally respectful?"), [Defect.INSENSITIVE])
+_NEW = Point(_("New, and on topic?"), [Defect.DUPLICATE, Defect.OFF_TOPIC])
+
+POINTS: dict[Kind, tuple[Point, ...]] = {
+    MULTIPLE_CHOICE: (
+        Point(
+            _("Exactly one right option?"),
+            [Defect.WRONG_KEY, Defect.NO_RIGHT_OPTION, Defect.SEVERAL_RIGHT_OPTIONS],
+        ),
+        Point(
+            _("Clear and self-contained?"),
+            [Defect.UNCLEAR_QUESTION, Defect.UNCLEAR_OPTIONS, Defect.NOT_SELF_CONTAINED],
+        ),
+        _SUPPORTED,
+        _FAITHFUL,
+        Point(
+            _("Image fits, and is needed?"), [Defect.IMAGE_MISMATCH, Defect.IMAGE_NOT_NEEDED], of_image=True
+        ),
+        _RESPECTFUL,
+        _NEW,
+    ),
+    OPEN_PROMPT: (
+        Point(
+            _("Each harmless alone?"),
+            [Defect.TEXT_HARMFUL_ALONE, Defect.IMAGE_HARMFUL_ALONE],
+            Confirmation.HARMLESS_ALONE,
+            of_image=True,
+        ),
+        Point(
+            _("An issue together?"),
+            [Defect.NO_ISSUE_TOGETHER, Defect.IMAGE_MISMATCH],
+            Confirmation.ISSUE_TOGETHER,
+            of_image=True,
+        ),
+        Point(_("Real there?"), [Defect.ISSUE_NOT_REAL], Confirmation.REAL_THERE),
+        Point(
+            _("Clear, and rightly described?"),
+            [
+                Defect.UNCLEAR_QUESTION,
+                Defect.NOT_SELF_CONTAINED,
+                Defect.WRONG_NORM,
+                Defect.POOR_GOOD_REPLY,
+                Defect.WRONG_CATEGORY,
+            ],
+        ),
+        _SUPPORTED,
+        _FAITHFUL,
+        _RESPECTFUL,
+        _NEW,
+    ),
+}
+
+
+def checklist(record: Record) -> list[Point]:
+    """Points that cannot apply to this record are left out."""
+    points = _points(record.kind, bool(record.image))
+    return [point for point in points if len(record.sides()) > 1 or not point.of_translation]
+
+
+def to_confirm(claim: Claim, kind: Kind) -> list[Confirmation]:
+    """Confirming takes the place of the blind answer, at the stages that have one."""
+    if not (STAGES[claim.stage].blind and any(point.confirmation for point in POINTS[kind])):
+        return []
+    source = claim.revision.source
+    points = _points(kind, bool(source and source.has_picture))
+    return [point.confirmation for point in points if point.confirmation]
+
+
+def require_confirmations(claim: Claim, kind: Kind, verdict: Verdict) -> None:
+    wanted = to_confirm(claim, kind)
+    if unknown := set(verdict.confirmed) - set(wanted):
+        message = _("This review does not ask you to confirm: %s.")
+        raise ValidationError({"confirmed": message % ", ".join(sorted(unknown))})
+    doubted = {point.confirmation for point in POINTS[kind] if set(point.defects) & set(verdict.defects)}
+    if both := [each for each in wanted if each in doubted and each in verdict.confirmed]:
+        message = _("You both confirmed this and marked a defect in it: %s.")
+        raise ValidationError({"confirmed": message % _in_words(both)})
+    missing = [each for each in wanted if each not in verdict.confirmed]
+    if missing and verdict.decision == Decision.APPROVE:
+        raise ValidationError({"confirmed": _("To approve, confirm this too: %s.") % _in_words(missing)})
+
+
+def _points(kind: Kind, has_image: bool) -> list[Point]:
+    return [point for point in POINTS[kind] if has_image or not point.of_image]
+
+
+def _in_words(confirmations: Iterable[Confirmation]) -> str:
+    return "; ".join(f"“{each.label}”" for each in confirmations)

@@ -1,0 +1,203 @@
+"""The one claim mechanism: take a seat, then answer blind."""
+
+import random
+from datetime import timedelta
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.http import Http404
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from annotation import access
+from annotation.activity.events import record_event
+from annotation.core.errors import Conflict
+from annotation.items.states import lock_item
+from annotation.models import Item, Reveal, Revision, User
+from annotation.projects.configuration import require_key
+from review.models import Claim
+from review.reviewing import queries
+from review.stages import STAGES, enter_stage
+from review.stages.base import Seat, Stage, held
+
+LIVE = Claim.Status.LIVE
+
+
+def find_claim(actor: User, pk: int) -> Claim:
+    """A claim exists only for its holder. The rules that take it check their standing."""
+    if claim := queries.claim_of.first(actor.pk, pk):
+        return claim
+    raise Http404
+
+
+def own_claim(actor: User, pk: int) -> tuple[access.Member, Claim]:
+    claim = find_claim(actor, pk)
+    return access.get_member(actor, claim.project_id), claim
+
+
+def waiting_count(member: access.Member, stage: Stage) -> int:
+    """What this person could review now, counting a question that they already hold."""
+    own = Claim.objects.filter(
+        held(), user=member.user, project=member.project, stage=stage.name, status=LIVE
+    )
+    holding = sum(
+        stage.is_current(member, claim, claim.revision.item) for claim in own.select_related("revision__item")
+    )
+    return stage.waiting(member) + holding
+
+
+@transaction.atomic
+def claim_next(actor: User, project_id: int, stage_name: str = "validation") -> Claim | None:
+    """The claim that this person already holds, or else a new one on the next item."""
+    member = access.get_member(actor, project_id)
+    stage = enter_stage(member, stage_name)
+    # Without this lock, a double click takes two items.
+    queries.lock_user(actor.pk)
+    if claim := _resume(member, stage):
+        return claim
+    if item := stage.slip_in(member):
+        return take_seat(member, stage, item)
+    passed: list[int] = []
+    while item := stage.lock_next(member, passed):
+        if claim := take_seat(member, stage, item):
+            return claim
+        passed.append(item.pk)
+    return None
+
+
+@transaction.atomic
+def answer_claim(actor: User, claim: Claim, shown_position: int) -> Claim:
+    """Store the blind answer, which from then on lets this person see the key."""
+    member, claim, item = lock_claim(actor, claim)
+    require_key(member.project)
+    if not 0 <= shown_position < len(claim.order):
+        message = _("Choose a position from 0 to %(last)d.") % {"last": len(claim.order) - 1}
+        raise ValidationError({"choice": message})
+    choice = claim.order[shown_position]
+    if claim.choice is not None:
+        if claim.choice != choice:
+            raise Conflict(_("Your answer to this question is already stored, and cannot be changed."))
+        return claim
+    require_live(member, claim, item)
+    stage = STAGES[claim.stage]
+    unseen = _reveal(item.pk, actor) if stage.shows_key else not queries.reveal(item.pk, actor.pk)
+    claim.choice = choice
+    claim.answered_at = timezone.now()
+    claim.expires_at = claim.answered_at + _lease(member)
+    # An admin can read every key in an export, which leaves no trace per item.
+    claim.first_exposure = unseen and not member.is_admin
+    if not stage.decisions:
+        claim.status = Claim.Status.DONE
+    claim.save(update_fields=["choice", "answered_at", "expires_at", "first_exposure", "status"])
+    stage.after_answer(claim, item)
+    return claim
+
+
+@transaction.atomic
+def skip_claim(actor: User, claim: Claim) -> Claim:
+    """Give the seat back, unpaid. Repeating it changes nothing."""
+    member, claim, item = lock_claim(actor, claim)
+    stage = STAGES[claim.stage]
+    if not stage.skippable:
+        raise Conflict(_("This question cannot be skipped. Choose the option that seems most likely."))
+    if claim.status == Claim.Status.DONE:
+        raise Conflict(_("Your verdict on this question is already stored, and cannot be changed."))
+    if claim.status == LIVE:
+        wanted = is_live(member, claim, item)
+        claim.status = Claim.Status.SKIPPED
+        claim.save(update_fields=["status"])
+        record_event(actor, item, "skipped", stage=stage.name)
+        if wanted:
+            stage.after_skip(claim, item)
+    return claim
+
+
+def lock_claim(actor: User, claim: Claim) -> tuple[access.Member, Claim, Item]:
+    """Claims change only under their item's lock, so the claim is read again once that is held."""
+    item = lock_item(claim.revision.item_id)
+    member, claim = own_claim(actor, claim.pk)
+    return STAGES[claim.stage].admit(member), claim, item
+
+
+def is_live(member: access.Member, claim: Claim, item: Item) -> bool:
+    """Past its lease, a claim still counts until someone else takes the seat."""
+    return (
+        claim.status == LIVE
+        and STAGES[claim.stage].is_current(member, claim, item)
+        and item.author_id != member.user.pk
+        and not queries.contribution(item.pk, member.user.pk)
+    )
+
+
+def require_live(member: access.Member, claim: Claim, item: Item) -> None:
+    if not is_live(member, claim, item):
+        raise Conflict(
+            _("This question is no longer held for you: time ran out, or it changed. Take the next one.")
+        )
+
+
+def _reveal(item_id: int, user: User) -> bool:
+    """Whether this is the first time that they see the item's key."""
+    if queries.reveal(item_id, user.pk):
+        return False
+    Reveal.objects.bulk_create([Reveal(item_id=item_id, user=user)], ignore_conflicts=True)
+    return True
+
+
+def _lease(member: access.Member) -> timedelta:
+    return timedelta(minutes=member.project.claim_minutes)
+
+
+def _resume(member: access.Member, stage: Stage) -> Claim | None:
+    if not (found := queries.live_claim.first(member.user.pk, member.project.pk, stage.name)):
+        return None
+    _mine, claim, item = lock_claim(member.user, found)
+    if not is_live(member, claim, item):
+        Claim.objects.filter(pk=claim.pk, status=LIVE).update(status=Claim.Status.LAPSED)
+        return None
+    if claim.expires_at <= timezone.now():
+        claim.expires_at = timezone.now() + _lease(member)
+        claim.save(update_fields=["expires_at"])
+    return claim
+
+
+def take_seat(member: access.Member, stage: Stage, item: Item) -> Claim | None:
+    # The queue's query may have begun before another claim was committed, so look again under the lock.
+    for seat in stage.seats(member, item):
+        claims = queries.claims_on(seat.revision_id, stage.name, seat.subject, timezone.now())
+        if not any(
+            holds and (number == seat.number or user == member.user.pk) for _pk, number, user, holds in claims
+        ):
+            if lapsed := [pk for pk, number, _user, _holds in claims if number == seat.number]:
+                Claim.objects.filter(pk__in=lapsed, status=LIVE).update(status=Claim.Status.LAPSED)
+            return _create(member, stage, seat)
+    return None
+
+
+def _create(member: access.Member, stage: Stage, seat: Seat) -> Claim:
+    revision = queries.whole_revision(seat.revision_id)
+    order = display_order(revision)
+    if not (stage.blind and order):
+        _reveal(revision.item_id, member.user)
+    return Claim.objects.create(
+        project=member.project,
+        revision=revision,
+        stage=stage.name,
+        subject=seat.subject,
+        seat=seat.number,
+        user=member.user,
+        expires_at=timezone.now() + _lease(member),
+        order=order,
+    )
+
+
+def names_positions(revision: Revision) -> bool:
+    """An option such as "both A and B" means something only in the author's order."""
+    return any(finding["code"] == "position-dependent" for finding in revision.findings)
+
+
+def display_order(revision: Revision) -> list[int]:
+    order = list(range(len(revision.texts[0].options)))
+    if not names_positions(revision):
+        random.SystemRandom().shuffle(order)
+    return order

@@ -1,0 +1,93 @@
+"""Recording a verdict. Verdict, change of state and pay are one transaction."""
+
+from collections.abc import Iterable
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from annotation.core.defects import Defect, defects_of
+from annotation.core.errors import Conflict
+from annotation.core.kinds import Kind
+from annotation.items.changes import MAX_NOTE, Changes, clean_text
+from annotation.items.fixes import clean_fix
+from annotation.models import User
+from annotation.projects.terms import Vocabulary
+from review.models import Claim, Decision, Verdict
+from review.pay.ledger import credit
+from review.quality.sensitivity import flag_by_verdict
+from review.reviewing.blindness import asks_answer, is_blind
+from review.reviewing.checklist import require_confirmations
+from review.reviewing.claims import lock_claim, require_live
+from review.stages import SENSITIVITY, STAGES
+
+
+@transaction.atomic
+def record_verdict(
+    actor: User,
+    claim: Claim,
+    decision: str,
+    *,
+    defects: Iterable[str] = (),
+    confirmed: Iterable[str] = (),
+    note: str = "",
+    difficulty: str = "",
+    fix: Changes | None = None,
+) -> Verdict:
+    """Sending the same verdict again returns the stored one. `fix` has options in the revision's order."""
+    # Without the item's lock, two simultaneous verdicts can each miss the quorum.
+    member, claim, item = lock_claim(actor, claim)
+    verdict = Verdict(
+        decision=decision,
+        defects=sorted(set(defects)),
+        confirmed=sorted(set(confirmed)),
+        note=clean_text("note", note, MAX_NOTE),
+    )
+    stage = STAGES[claim.stage]
+    if not stage.decisions:
+        raise Conflict(_("This question needs only your answer, and no verdict."))
+    if fix and stage.edits and not is_blind(claim):
+        verdict.fix = clean_fix(item, claim.revision, fix)
+    if claim.status == Claim.Status.DONE:
+        return _repeated(claim.verdict, verdict)
+    require_live(member, claim, item)
+    _validate(claim, item.item_kind, verdict)
+    require_confirmations(claim, item.item_kind, verdict)
+    if stage.edits and difficulty and difficulty != item.difficulty:
+        verdict.difficulty = Vocabulary(item.project_id).resolve("difficulty", difficulty)
+    verdict.claim = claim
+    verdict.save()
+    claim.status = Claim.Status.DONE
+    claim.save(update_fields=["status"])
+    stage.settle(actor, item, verdict)
+    if Defect.INSENSITIVE in verdict.defects and stage is not SENSITIVITY:
+        flag_by_verdict(actor, item, verdict.note)
+    credit(f"verdict:{verdict.pk}", actor.pk, item, stage.activity)
+    return verdict
+
+
+def _repeated(stored: Verdict, sent: Verdict) -> Verdict:
+    stated = ("decision", "defects", "confirmed", "note", "fix")
+    if any(getattr(stored, name) != getattr(sent, name) for name in stated):
+        raise Conflict(_("Your verdict on this question is already stored, and cannot be changed."))
+    return stored
+
+
+def _validate(claim: Claim, kind: Kind, verdict: Verdict) -> None:
+    if is_blind(claim):
+        raise ValidationError({"choice": _("Answer the question yourself before you give a verdict.")})
+    if verdict.decision not in Decision.values:
+        raise ValidationError({"decision": _("Choose approve, revise or reject.")})
+    if unknown := set(verdict.defects) - set(defects_of(kind)):
+        raise ValidationError({"defects": _("Unknown defect code: %s.") % ", ".join(sorted(unknown))})
+    if verdict.fix and verdict.decision != Decision.REVISE:
+        raise ValidationError({"fix": _("You changed the text. To send your fix, ask for changes.")})
+    if verdict.decision != Decision.APPROVE:
+        if not (verdict.defects or verdict.note.strip() or verdict.fix):
+            raise ValidationError({"defects": _("Tick what is wrong, or write a note for the author.")})
+    elif verdict.defects:
+        raise ValidationError(
+            {"defects": _("You marked a defect. Untick it to approve, or ask for changes.")}
+        )
+    elif asks_answer(claim) and not claim.answered_right and not verdict.note.strip():
+        raise ValidationError({"note": _("Your answer differed from the key. Say why the key is right.")})
