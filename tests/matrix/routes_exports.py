@@ -10,7 +10,7 @@ def release(name, *rest):
     """Made when first needed, and undone with the test. Only "open" is published."""
 
     def arguments(scene):
-        if not scene.project.releases.exists():
+        if not scene.project.releases.filter(name="v1").exists():
             imported(scene, 2)
             for each in ("v1", "open"):
                 frozen = freeze_release(scene.admin, scene.project, each, withhold_keys=True)
