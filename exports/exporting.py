@@ -23,7 +23,7 @@ from annotation.core.records import Record
 from annotation.files import write_records
 from annotation.jobs.queue import enqueue
 from annotation.jobs.running import Attempt, Watcher
-from annotation.models import Image, Item, Job, Phase, Project, Role, State, User
+from annotation.models import Image, Item, Job, Phase, Project, Role, State, User, Verb
 from exports.reading import current_records
 from review.models import Flag
 from review.quality.sensitivity import uncleared
@@ -52,7 +52,7 @@ def authorise_export(actor: User, project: Project, format: str, state: str) -> 
         raise ValidationError({"format": _("Choose one of: %(known)s.") % {"known": ", ".join(FORMATS)}})
     if state not in STATES:
         raise ValidationError({"state": _("Choose one of: %(known)s.") % {"known": ", ".join(STATES)}})
-    record_event(actor, project, "export_started", format=format, state=str(state))
+    record_event(actor, project, Verb.EXPORT_STARTED, format=format, state=str(state))
 
 
 def _require_unsealed(member: access.Member) -> None:

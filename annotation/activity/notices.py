@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from annotation import access
 from annotation.jobs.kinds import job_page
-from annotation.models import Event, Item, Job, Notice, Phase, State
+from annotation.models import Event, Item, Job, Notice, Phase, State, Verb
 from annotation.prepared import Prepared
 
 SETBACKS = {State.CHANGES_REQUESTED.value: Notice.Kind.RETURNED, State.REJECTED.value: Notice.Kind.REJECTED}
@@ -27,9 +27,9 @@ def announce(event: Event, item: Item) -> None:
         # Its verdicts test the validator, and ask nothing of the author.
         return
     audience = {item.author_id}
-    if event.verb == "commented":
+    if event.verb == Verb.COMMENTED:
         kind = Notice.Kind.COMMENT
-        audience.update(item.events.filter(verb="commented").values_list("actor", flat=True))
+        audience.update(item.events.filter(verb=Verb.COMMENTED).values_list("actor", flat=True))
     elif event.data.get("state") in SETBACKS:
         kind = SETBACKS[event.data["state"]]
     else:

@@ -9,7 +9,7 @@ from annotation.items.checking import with_reasons
 from annotation.items.drafts import phase_for
 from annotation.items.duplicates import index_items
 from annotation.items.records import draft_fields, rendition_fields
-from annotation.models import Batch, Draft, Event, Item, Rendition, Revision, State
+from annotation.models import Batch, Draft, Event, Item, Rendition, Revision, State, Verb
 from annotation.models.bulk_insert import Values, insert_rows
 from annotation.projects.configuration import current_guideline_id
 from annotation.projects.terms import Vocabulary
@@ -98,5 +98,5 @@ def _freeze(batch: Batch, sent: list[tuple[int, Values, Entry]]) -> None:
 
 
 def _event(batch: Batch, item_id: int, item: Values) -> Values:
-    verb = "imported_as_approved" if item["imported_as_approved"] else "imported"
+    verb = Verb.IMPORTED_AS_APPROVED if item["imported_as_approved"] else Verb.IMPORTED
     return {"item_id": item_id, "verb": verb, "data": {"state": item["state"], "batch": batch.pk}}

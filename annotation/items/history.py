@@ -8,7 +8,6 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
 
 from annotation import access
 from annotation.activity.events import record_event
@@ -17,50 +16,11 @@ from annotation.core.diffs import Change, record_changes
 from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.records import revision_record
 from annotation.items.states import lock_item
-from annotation.models import Event, Item, State, User
+from annotation.models import Event, Item, State, User, Verb
+from annotation.models.verbs import PHRASES, STAGE_PHRASES
 
-PHRASES = {
-    "created": gettext_lazy("started the draft"),
-    "imported": gettext_lazy("imported it"),
-    "imported_as_approved": gettext_lazy("imported it as approved, without review"),
-    "submitted": gettext_lazy("sent it for review"),
-    "sent_for_translation": gettext_lazy("sent it for translation"),
-    "translation_taken": gettext_lazy("began to translate it"),
-    "translation_given_back": gettext_lazy("gave the translation back to the queue"),
-    "translated": gettext_lazy("translated it and sent it for review"),
-    "recalled": gettext_lazy("took it back to edit"),
-    "withdrawn": gettext_lazy("withdrew it"),
-    "reopened": gettext_lazy("reopened it"),
-    "objected": gettext_lazy("reported a defect"),
-    "erratum_withdrawn": gettext_lazy("withdrew an erratum about it"),
-    "source_corrected": gettext_lazy("corrected its source"),
-    "source_removed": gettext_lazy("removed its source"),
-    "reassigned": gettext_lazy("handed it to a new author"),
-    "settled": gettext_lazy("closed its review"),
-    "commented": gettext_lazy("commented"),
-    "verdict_approve": gettext_lazy("approved it"),
-    "verdict_revise": gettext_lazy("asked for changes"),
-    "verdict_reject": gettext_lazy("rejected it"),
-    "disputed": gettext_lazy("differed from another validator, so an analyst decides"),
-    "appealed": gettext_lazy("appealed to an analyst"),
-    "flagged": gettext_lazy("flagged it for a sensitivity review"),
-    "cleared": gettext_lazy("cleared it in the sensitivity review"),
-    "spot_checked": gettext_lazy("checked it in a spot check"),
-    "fix_accepted": gettext_lazy("accepted the proposed fix"),
-    "made_gold": gettext_lazy("made it a gold question"),
-    "gold_retired": gettext_lazy("retired it as a gold question"),
-}
-STAGE_PHRASES = {
-    ("adjudication", "verdict_approve"): gettext_lazy("adjudicated, and approved it"),
-    ("adjudication", "verdict_revise"): gettext_lazy("adjudicated, and asked for changes"),
-    ("adjudication", "verdict_reject"): gettext_lazy("adjudicated, and rejected it"),
-    ("spot_check", "reopened"): gettext_lazy("found a defect in a spot check"),
-    ("spot_check", "objected"): gettext_lazy("found a defect in a spot check"),
-    ("sensitivity", "reopened"): gettext_lazy("asked for changes in the sensitivity review"),
-    ("sensitivity", "withdrawn"): gettext_lazy("withdrew it in the sensitivity review"),
-}
-ABOUT_GOLD = ("made_gold", "gold_retired")
-FEEDBACK = ("verdict_revise", "verdict_reject", "reopened", "objected")
+ABOUT_GOLD = (Verb.MADE_GOLD, Verb.GOLD_RETIRED)
+FEEDBACK = (Verb.VERDICT_REVISE, Verb.VERDICT_REJECT, Verb.REOPENED, Verb.OBJECTED)
 
 
 @dataclass(frozen=True)
@@ -115,15 +75,15 @@ def add_comment(actor: User, item: Item, text: str) -> Event:
     item = lock_item(item.pk)
     last = item.events.order_by("pk").last()
     # A double click sends the same comment twice.
-    if last and (last.verb, last.actor_id, last.data.get("note")) == ("commented", actor.pk, text):
+    if last and (last.verb, last.actor_id, last.data.get("note")) == (Verb.COMMENTED, actor.pk, text):
         return last
-    return record_event(actor, item, "commented", note=text)
+    return record_event(actor, item, Verb.COMMENTED, note=text)
 
 
 def _entry(event: Event, changes: list[Change]) -> Entry:
     data = event.data
     defects = [Defect(code) for code in data.get("defects", [])]
-    phrase = str(STAGE_PHRASES.get((data.get("stage"), event.verb), PHRASES[event.verb]))
+    phrase = str(STAGE_PHRASES.get((data.get("stage", ""), event.verb), PHRASES[event.verb]))
     return Entry(
         event.created_at,
         event.actor,
@@ -144,7 +104,8 @@ def _borrowed_beginning(item: Item) -> Iterator[Event]:
         return
     told = Event.objects.filter(item=item.copy_of_id, verb__in=PHRASES).exclude(verb__in=ABOUT_GOLD)
     for event in told.select_related("actor").order_by("pk"):
-        event.verb = event.verb.removesuffix("_as_approved")
+        if event.verb == Verb.IMPORTED_AS_APPROVED:
+            event.verb = Verb.IMPORTED
         if "revision" in event.data:
             event.data["revision"] = 1
         yield event
@@ -154,7 +115,7 @@ def _borrowed_beginning(item: Item) -> Iterator[Event]:
 
 def _still_secret(member: access.Member, item: Item, event: Event) -> bool:
     """Reviews stay independent: until a round ends, its verdicts are shown only to whoever gave them."""
-    if event.verb == "flagged" and event.actor_id != member.user.pk:
+    if event.verb == Verb.FLAGGED and event.actor_id != member.user.pk:
         # A flag is for analysts, so that nobody need fear the author. Admins have the audit log anyway.
         return not (member.is_admin or (member.browses_all and item.author_id != member.user.pk))
     in_this_round = item.state == State.IN_REVIEW and event.data.get("round") == item.round

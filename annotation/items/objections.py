@@ -11,9 +11,9 @@ from annotation.core.diffs import record_changes
 from annotation.items.evidence import same_evidence
 from annotation.items.records import draft_record, revision_record
 from annotation.items.states import move
-from annotation.models import Event, Item, State, User
+from annotation.models import Event, Item, State, User, Verb
 
-VERBS = ("verdict_revise", "verdict_reject", "reopened", "objected")
+VERBS = (Verb.VERDICT_REVISE, Verb.VERDICT_REJECT, Verb.REOPENED, Verb.OBJECTED)
 
 
 @dataclass(frozen=True)
@@ -54,12 +54,12 @@ class Return:
 def raise_objection(actor: User, item: Item, state: str = State.IN_REVIEW, /, **data: Any) -> None:
     """An approved item is reopened to `state`. Any other keeps its place. `item` must be locked."""
     if item.state == State.APPROVED:
-        move(actor, item, state, "reopened", **data)
+        move(actor, item, state, Verb.REOPENED, **data)
     elif item.state == State.IN_REVIEW:
         # A new round, because whoever holds the item or has approved it did not see this.
-        move(actor, item, State.IN_REVIEW, "objected", **data)
+        move(actor, item, State.IN_REVIEW, Verb.OBJECTED, **data)
     else:
-        record_event(actor, item, "objected", **data)
+        record_event(actor, item, Verb.OBJECTED, **data)
 
 
 def open_objections(item: Item) -> list[Objection]:
@@ -97,7 +97,9 @@ def _source_mended(item: Item, after_event: int) -> bool:
     if not item.source:
         return False
     later = Event.objects.filter(project=item.project_id, item=None, pk__gt=after_event)
-    mends = later.filter(verb__in=["source_changed", "picture_supplied"], data__source=item.source.public_id)
+    mends = later.filter(
+        verb__in=[Verb.SOURCE_CHANGED, Verb.PICTURE_SUPPLIED], data__source=item.source.public_id
+    )
     return mends.exists()
 
 
@@ -114,6 +116,6 @@ def _since_approval(item: Item) -> list[tuple[Event, int]]:
 
 
 def _objects(event: Event) -> bool:
-    withdrawn_in_review = event.verb == "withdrawn" and "stage" in event.data
+    withdrawn_in_review = event.verb == Verb.WITHDRAWN and "stage" in event.data
     # Version 0.1.0 recorded some defects under other verbs.
     return event.verb in VERBS or withdrawn_in_review or bool(event.data.get("defects"))

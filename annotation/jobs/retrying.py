@@ -12,7 +12,7 @@ from annotation.activity.events import record_event
 from annotation.core.errors import Conflict
 from annotation.jobs.kinds import JOB_KINDS
 from annotation.jobs.queue import enqueue
-from annotation.models import Job, User
+from annotation.models import Job, User, Verb
 
 Subject = TypeVar("Subject", bound=Model)
 
@@ -34,7 +34,7 @@ def retry_job(actor: User, job: Job) -> Job:
         raise _overtaken()
     job.retried_as = again
     job.save(update_fields=["retried_as"])
-    record_event(actor, job.project, "job_retried", job=job.pk, kind=job.kind, retried_as=again.pk)
+    record_event(actor, job.project, Verb.JOB_RETRIED, job=job.pk, kind=job.kind, retried_as=again.pk)
     return again
 
 

@@ -17,6 +17,7 @@ from annotation.models.onboarding import Criterion, Eligibility, OnboardingPlan,
 from annotation.models.people import AccessLink, ApiToken, User
 from annotation.models.projects import Axis, GlossaryTerm, Guideline, Locale, Membership, Project, Role, Term
 from annotation.models.sources import Image, Source
+from annotation.models.verbs import Verb
 
 __all__ = [
     "AccessLink",
@@ -51,4 +52,5 @@ __all__ = [
     "StepRecord",
     "Term",
     "User",
+    "Verb",
 ]

@@ -26,7 +26,7 @@ from annotation.items.drafts import blank_item, can_edit, suffix_to_translate
 from annotation.items.records import draft_record
 from annotation.items.sending import next_state, submit_item
 from annotation.items.shortfall import shortfall
-from annotation.models import Item, Source, State
+from annotation.models import Item, Source, State, Verb
 from annotation.models.base import new_public_id
 from annotation.pages import editor_form
 from annotation.pages.frame import Request, page, show
@@ -250,7 +250,7 @@ def _page(request: Request, member: access.Member, result: Result, values: dict[
         modules=MODULES,
         first=_first_side(item),
         # Once a translator has done the second language, there is nothing to correct.
-        asks_original=not (item.pk and item.events.filter(verb="translated").exists()),
+        asks_original=not (item.pk and item.events.filter(verb=Verb.TRANSLATED).exists()),
         suffixes=editor_form.suffixes(item),
         rows=[(str(at), LETTERS[at]) for at in range(editor_form.row_count(item))],
         tag_fields=editor_form.tag_fields(item, vocabulary),

@@ -24,6 +24,7 @@ from annotation.models import (
     State,
     StepRecord,
     User,
+    Verb,
 )
 from annotation.models.people import Authenticator
 from annotation.people import team
@@ -65,7 +66,7 @@ def reassign_drafts(actor: User, project: Project, user: User, to: User) -> int:
         Item.objects.filter(pk=item.pk).update(author=to, version=F("version") + 1)
         # They wrote it, so they must never review it.
         Contribution.objects.get_or_create(item=item, user=user)
-        record_event(actor, item, "reassigned", user=to.pk, former_author=user.pk)
+        record_event(actor, item, Verb.REASSIGNED, user=to.pk, former_author=user.pk)
     if items:
         notify(project.pk, [to.pk], Notice.Kind.REASSIGNED, reverse("home", args=[project.slug]))
     return len(items)
@@ -93,7 +94,7 @@ def anonymise(actor: User, project: Project, user: User, username: str, write_of
         settle(actor, user, write_off)
     _erase(user)
     for each in Project.objects.filter(pk__in=user.memberships.values("project")):
-        record_event(actor, each, "person_anonymised", user=user.pk)
+        record_event(actor, each, Verb.PERSON_ANONYMISED, user=user.pk)
     return user
 
 

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from annotation import access
 from annotation.activity.events import record_event
-from annotation.models import Item, Locale, Membership, Project, Role, User
+from annotation.models import Item, Locale, Membership, Project, Role, User, Verb
 from annotation.models.base import fill
 from annotation.models.projects import LOCAL_ROLES
 from annotation.people import accounts
@@ -107,7 +107,7 @@ def add_member(
     added = Membership(project=project, user=user)
     fill(added, {"role": role, "locale": locale, "status": status})
     added.save()
-    record_event(actor, project, "member_added", user=user.pk, role=role, locale=locale and locale.code)
+    record_event(actor, project, Verb.MEMBER_ADDED, user=user.pk, role=role, locale=locale and locale.code)
     return added, "" if known else accounts.issue_link(user)
 
 
@@ -129,7 +129,7 @@ def set_member_status(actor: User, membership: Membership, status: str) -> Membe
     record_event(
         actor,
         membership.project,
-        "member_changed",
+        Verb.MEMBER_CHANGED,
         user=membership.user_id,
         role=membership.role,
         status=status,
@@ -142,7 +142,7 @@ def issue_password_link(actor: User, membership: Membership) -> str:
     access.require_admin(actor, membership.project_id)
     require_whole_account(actor, membership.user)
     require_not_anonymised(membership.user, "username")
-    record_event(actor, membership.project, "password_link_made", user=membership.user_id)
+    record_event(actor, membership.project, Verb.PASSWORD_LINK_MADE, user=membership.user_id)
     return accounts.issue_link(membership.user)
 
 

@@ -27,6 +27,7 @@ from annotation.models import (
     Role,
     Term,
     User,
+    Verb,
 )
 from annotation.models.base import fill
 
@@ -128,7 +129,7 @@ def create_project(actor: User, **settings: Any) -> Project:
     refuse_other_settings(project, settings)
     project.save()
     Membership.objects.create(project=project, user=actor, role=Role.ADMIN)
-    record_event(actor, project, "project_created")
+    record_event(actor, project, Verb.PROJECT_CREATED)
     return project
 
 
@@ -146,7 +147,7 @@ def change_project(actor: User, project: Project, **settings: Any) -> Project:
     if changed:
         fill(project, changed)
         project.save()
-        record_event(actor, project, "project_changed", **changed)
+        record_event(actor, project, Verb.PROJECT_CHANGED, **changed)
     return project
 
 
@@ -162,7 +163,7 @@ def save_row(actor: User, project: Project, table: Table, values: dict[str, Any]
     row = row or (table.model(project=project) if table.project_path == "project" else table.model())
     fill(row, values)
     row.save()
-    record_event(actor, project, "setting_saved", table=table.name, row=row.pk)
+    record_event(actor, project, Verb.SETTING_SAVED, table=table.name, row=row.pk)
     return row
 
 
@@ -171,7 +172,7 @@ def delete_row(actor: User, project: Project, table: Table, row: Any) -> None:
     access.require_admin(actor, project.pk)
     if not table.deletable:
         raise PermissionDenied(_("Questions refer to this, so it cannot be deleted."))
-    record_event(actor, project, "setting_deleted", table=table.name, row=row.pk)
+    record_event(actor, project, Verb.SETTING_DELETED, table=table.name, row=row.pk)
     row.delete()
 
 
@@ -195,7 +196,7 @@ def publish_guideline(actor: User, project: Project, text: str) -> Guideline:
     guideline = Guideline(project=project, version=current.version + 1 if current else 1)
     fill(guideline, {"text": text})
     guideline.save()
-    record_event(actor, project, "guideline_published", version=guideline.version)
+    record_event(actor, project, Verb.GUIDELINE_PUBLISHED, version=guideline.version)
     if current:
         readers = project.memberships.exclude(user=actor).exclude(status=Membership.Status.SUSPENDED)
         changes = reverse("guideline_changes", args=[project.slug, current.version])

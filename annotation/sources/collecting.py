@@ -14,7 +14,7 @@ from annotation.activity.events import record_event
 from annotation.checks import search_words
 from annotation.core import pictures
 from annotation.core.errors import Conflict
-from annotation.models import Locale, Source, State, User
+from annotation.models import Locale, Source, State, User, Verb
 from annotation.models.base import fill
 from annotation.sources.images import store_upload
 
@@ -59,7 +59,7 @@ def ensure_source(
         if stored := locale.sources.filter(retired=False, **same).first():
             return stored, False
         source.save()
-        record_event(actor, member.project, "source_added", source=source.public_id)
+        record_event(actor, member.project, Verb.SOURCE_ADDED, source=source.public_id)
     return source, True
 
 
@@ -89,7 +89,8 @@ def decide_relevance(actor: User, source: Source, *, relevant: bool, reason: str
         raise Conflict(_("Questions have been written from this source. Withdraw them first."))
     fill(source, {"relevance": relevance, "reason": "" if relevant else reason})
     source.save(update_fields=["relevance", "reason"])
-    record_event(actor, member.project, f"source_{relevance}", source=source.public_id, reason=source.reason)
+    verb = Verb.SOURCE_ACCEPTED if relevant else Verb.SOURCE_REJECTED
+    record_event(actor, member.project, verb, source=source.public_id, reason=source.reason)
     return source
 
 
@@ -105,7 +106,9 @@ def change_source(actor: User, source: Source, **details: str) -> Source:
         for version in (source, *source.versions().filter(**alike).exclude(pk=source.pk)):
             fill(version, changed)
             version.save(update_fields=list(changed))
-        record_event(actor, member.project, "source_changed", source=source.public_id, fields=sorted(changed))
+        record_event(
+            actor, member.project, Verb.SOURCE_CHANGED, source=source.public_id, fields=sorted(changed)
+        )
     return source
 
 

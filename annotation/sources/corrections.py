@@ -19,7 +19,7 @@ from annotation.items.duplicates import reindex_item
 from annotation.items.evidence import find_evidence
 from annotation.items.records import draft_record
 from annotation.items.states import lock_item
-from annotation.models import Item, Revision, Source, State, User
+from annotation.models import Item, Revision, Source, State, User, Verb
 from annotation.models.base import fill, new_public_id
 from annotation.sources.collecting import DETAILS, change_source, content_digest, lock_source, require_in_use
 from annotation.sources.images import store_upload
@@ -62,11 +62,13 @@ def correct_source(
         fill(new, {name: details[name] for name in DETAILS if name in details})
         new.digest = content_digest(new.image_path, new.passage)
         new.save()
-        record_event(actor, member.project, "source_corrected", source=old.public_id, version=new.public_id)
+        record_event(
+            actor, member.project, Verb.SOURCE_CORRECTED, source=old.public_id, version=new.public_id
+        )
         for item in items:
             if item.state in (*EDITABLE, State.WITHDRAWN):
                 _attach(item, new)
-                record_event(actor, item, "source_corrected")
+                record_event(actor, item, Verb.SOURCE_CORRECTED)
     return new
 
 
@@ -84,11 +86,11 @@ def remove_source(actor: User, source: Source) -> None:
     if not _was_sent(source):
         source.passage, source.image, source.missing_image, source.digest = "", None, "", ""
     _retire(source)
-    record_event(actor, member.project, "source_removed", source=source.public_id)
+    record_event(actor, member.project, Verb.SOURCE_REMOVED, source=source.public_id)
     for item in items:
         if item.state == State.DRAFT:
             _attach(item, None)
-            record_event(actor, item, "source_removed")
+            record_event(actor, item, Verb.SOURCE_REMOVED)
 
 
 def follow_source(item: Item) -> None:

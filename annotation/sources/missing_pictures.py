@@ -17,7 +17,7 @@ from annotation.files.pictures import EXTENSIONS
 from annotation.items.duplicates import reindex_item
 from annotation.items.records import draft_record
 from annotation.items.states import lock_item, move
-from annotation.models import Source, State, User
+from annotation.models import Source, State, User, Verb
 from annotation.sources.collecting import content_digest, lock_source
 from annotation.sources.images import store_upload
 
@@ -39,7 +39,7 @@ def supply_picture(actor: User, source: Source, upload: IO[bytes]) -> Source:
         source.image, source.missing_image = image, ""
         source.digest = content_digest(source.image_path, source.passage)
         source.save()
-        record_event(actor, member.project, "picture_supplied", source=source.public_id)
+        record_event(actor, member.project, Verb.PICTURE_SUPPLIED, source=source.public_id)
         for item in items:
             item.draft.findings = [f for f in item.draft.findings if f["code"] != "image-missing"]
             item.draft.save(update_fields=["findings"])
@@ -49,7 +49,7 @@ def supply_picture(actor: User, source: Source, upload: IO[bytes]) -> Source:
                     actor,
                     item,
                     State.IN_REVIEW,
-                    "reopened",
+                    Verb.REOPENED,
                     note=_("Its picture came after it was approved."),
                 )
     return source

@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from annotation.activity.events import record_event
 from annotation.core.errors import Conflict
-from annotation.models import User
+from annotation.models import User, Verb
 from annotation.models.base import fill
 from annotation.projects.configuration import require_key
 from evaluation import access
@@ -47,7 +47,7 @@ def draw_baseline(actor: User, release: Release, **choices: int) -> Baseline:
     baseline.save()
     order = draw(_strata(list(items.values()), baseline.size), baseline.size, str(baseline.seed)).order
     BaselineItem.objects.bulk_create(BaselineItem(baseline=baseline, pin_id=items[id].pk) for id in order)
-    record_event(actor, release.project, "baseline_drawn", baseline=baseline.pk, size=baseline.size)
+    record_event(actor, release.project, Verb.BASELINE_DRAWN, baseline=baseline.pk, size=baseline.size)
     return baseline
 
 
@@ -66,4 +66,4 @@ def close_baseline(actor: User, baseline: Baseline) -> None:
     """Its answers so far still count."""
     access.evaluator(actor, baseline.release.project_id)
     if Baseline.objects.filter(pk=baseline.pk, closed=False).update(closed=True):
-        record_event(actor, baseline.release.project, "baseline_closed", baseline=baseline.pk)
+        record_event(actor, baseline.release.project, Verb.BASELINE_CLOSED, baseline=baseline.pk)

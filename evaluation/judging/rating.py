@@ -9,7 +9,7 @@ from annotation.activity.events import record_event
 from annotation.core.errors import Conflict
 from annotation.items.changes import clean_text
 from annotation.items.sending import MAX_NOTE
-from annotation.models import User
+from annotation.models import User, Verb
 from evaluation.judging.core.labels import AXES, FAILURE_MODES, Vote
 from evaluation.judging.models import HumanRating
 from evaluation.judging.stage import STAGE, ReplyRating
@@ -50,7 +50,7 @@ def rate_reply(
     claim.status = Claim.Status.DONE
     claim.save(update_fields=["status"])
     credit(f"rating:{rating.pk}", actor.pk, item, ReplyRating.activity)
-    record_event(actor, member.project, "reply_rated", rating=rating.pk, prompt=item.public_id)
+    record_event(actor, member.project, Verb.REPLY_RATED, rating=rating.pk, prompt=item.public_id)
     return rating
 
 

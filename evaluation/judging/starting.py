@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from annotation.activity.events import record_event
 from annotation.core.errors import Conflict
-from annotation.models import User
+from annotation.models import User, Verb
 from annotation.models.base import fill
 from evaluation.access import evaluator
 from evaluation.endpoints import offered
@@ -142,7 +142,9 @@ def start_judging(actor: User, plan: Plan) -> Judging:
         voting = _create_run(actor, plan, judge, f"{judge.name} judging {run.label}", scope)
         Judge.objects.create(judging=judging, position=position, name=judge.name, run=voting)
     queue_run(actor, run)
-    record_event(actor, release.project, "judging_started", judging=judging.pk, model=run.label, **plan.rules)
+    record_event(
+        actor, release.project, Verb.JUDGING_STARTED, judging=judging.pk, model=run.label, **plan.rules
+    )
     return judging
 
 

@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from annotation.activity.events import record_event
 from annotation.core.errors import Conflict
-from annotation.models import User
+from annotation.models import User, Verb
 from evaluation.access import evaluator
 from evaluation.judging import steps
 from evaluation.judging.models import Judging
@@ -18,7 +18,7 @@ def _lock(actor: User, judging: Judging) -> Progress:
     return current_progress(steps.lock_judging(judging.pk).pk)
 
 
-def _record(actor: User, judging: Judging, verb: str, **fields: bool) -> None:
+def _record(actor: User, judging: Judging, verb: Verb, **fields: bool) -> None:
     Judging.objects.filter(pk=judging.pk).update(**fields)
     record_event(actor, judging.release.project, verb, judging=judging.pk, model=judging.run.label)
 
@@ -28,7 +28,7 @@ def cancel_judging(actor: User, judging: Judging) -> None:
     """No model is asked anything more. Answers that are under way are still stored."""
     now = _lock(actor, judging)
     if now.busy and not now.judging.cancelled:
-        _record(actor, judging, "judging_cancelled", cancelled=True)
+        _record(actor, judging, Verb.JUDGING_CANCELLED, cancelled=True)
         for _name, run in now.runs:
             if run.job:
                 cancel_run(actor, run)
@@ -45,7 +45,7 @@ def resume_judging(actor: User, judging: Judging, max_requests: int | None = Non
             raise Conflict(_("It is still storing its last replies. Try again in a moment."))
         if not now.can_resume:
             return
-        _record(actor, judging, "judging_resumed", cancelled=False)
+        _record(actor, judging, Verb.JUDGING_RESUMED, cancelled=False)
         model = now.judging.run
         between_steps = now.gated < max(model.done, now.replies)
         for run in now.stalled or ([model] if model.errors and not between_steps else []):
@@ -58,7 +58,7 @@ def settle_judging(actor: User, judging: Judging) -> None:
     with transaction.atomic():
         if not _lock(actor, judging).can_settle:
             raise Conflict(_("No reply waits for a judge that has stopped."))
-        _record(actor, judging, "judging_settled", cancelled=False)
+        _record(actor, judging, Verb.JUDGING_SETTLED, cancelled=False)
     steps.apply_gate(judging)
 
 
@@ -66,4 +66,4 @@ def settle_judging(actor: User, judging: Judging) -> None:
 def pause_rating(actor: User, judging: Judging, paused: bool) -> None:
     """Validators are paid for each rating, so a trial's replies can be kept from them."""
     if _lock(actor, judging).judging.paused != paused:
-        _record(actor, judging, "rating_paused" if paused else "rating_resumed", paused=paused)
+        _record(actor, judging, Verb.RATING_PAUSED if paused else Verb.RATING_RESUMED, paused=paused)

@@ -13,7 +13,7 @@ from annotation.activity.events import record_event
 from annotation.core.errors import Conflict
 from annotation.items.sending import reopen_item
 from annotation.items.states import lock_item
-from annotation.models import Item, State, User
+from annotation.models import Item, State, User, Verb
 from evaluation import access
 from evaluation.models import DoubtDecision
 from evaluation.protocol import Outcome
@@ -108,7 +108,7 @@ def dismiss_suspect(actor: User, release: Release, public_id: str, dismissed: bo
         else:
             changed = DoubtDecision.objects.filter(pin=pin).delete()[0] > 0
         if changed:
-            verb = "doubt_dismissed" if dismissed else "doubt_restored"
+            verb = Verb.DOUBT_DISMISSED if dismissed else Verb.DOUBT_RESTORED
             record_event(actor, release.project, verb, release=release.pk, question=public_id)
 
 

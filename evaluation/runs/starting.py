@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from annotation.activity.events import record_event
 from annotation.core.errors import Conflict
 from annotation.jobs.queue import enqueue
-from annotation.models import Job, User
+from annotation.models import Job, User, Verb
 from annotation.models.base import fill
 from annotation.projects.configuration import require_key
 from evaluation import access
@@ -88,7 +88,7 @@ def create_run(actor: User, release: Release, name: str, scope: Scope, **fields:
     run = Run(release=release, created_by=actor, scope=scope.as_dict())
     fill(run, {"label": next(label for label in labels if label not in taken), **fields})
     run.save()
-    record_event(actor, release.project, "run_started", run=run.pk, model=run.label)
+    record_event(actor, release.project, Verb.RUN_STARTED, run=run.pk, model=run.label)
     return run
 
 
@@ -99,7 +99,7 @@ def cancel_run(actor: User, run: Run) -> Run:
     run = states.lock_run(run.pk)
     if run.running:
         states.stop(run, Run.State.CANCELLED)
-        record_event(actor, run.release.project, "run_cancelled", run=run.pk, model=run.label)
+        record_event(actor, run.release.project, Verb.RUN_CANCELLED, run=run.pk, model=run.label)
     return states.lock_run(run.pk)
 
 
@@ -132,7 +132,7 @@ def next_round(actor: User, run: Run, **fields: Any) -> Run:
     fresh = {"state": Run.State.RUNNING, "message": "", "errors": 0, "waits": 0}
     fill(run, {**fresh, "round": run.round + 1, **fields})
     run.save()
-    record_event(actor, run.release.project, "run_resumed", run=run.pk, model=run.label)
+    record_event(actor, run.release.project, Verb.RUN_RESUMED, run=run.pk, model=run.label)
     return run
 
 
@@ -144,7 +144,7 @@ def hide_run(actor: User, run: Run, hidden: bool) -> Run:
     if run.hidden != hidden:
         run.hidden = hidden
         run.save(update_fields=["hidden"])
-        verb = "run_hidden" if hidden else "run_shown"
+        verb = Verb.RUN_HIDDEN if hidden else Verb.RUN_SHOWN
         record_event(actor, run.release.project, verb, run=run.pk, model=run.label)
     return run
 

@@ -17,7 +17,7 @@ from annotation.activity.events import record_event
 from annotation.core.atomic_write import move_durably
 from annotation.jobs.queue import enqueue
 from annotation.jobs.running import Attempt, JobError
-from annotation.models import Image, Job, User
+from annotation.models import Image, Job, User, Verb
 from exports.formats import manifest, packing
 from exports.models import Release
 from exports.releases import contents
@@ -42,7 +42,7 @@ def rebuild_release(actor: User, release: Release) -> Release:
     release = lock_release(release.pk)
     if not release.job or release.job.finished:
         queue_build(actor, release)
-        record_event(actor, release.project, "release_rebuilt", release=release.pk)
+        record_event(actor, release.project, Verb.RELEASE_REBUILT, release=release.pk)
     return release
 
 

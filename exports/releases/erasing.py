@@ -9,6 +9,7 @@ from annotation.items.records import draft_record, store_text
 from annotation.items.states import lock_item, move
 from annotation.models import BatchLine, Draft, DuplicateKey, Item, Rendition, Revision, Source, State, User
 from annotation.models.base import redact
+from annotation.models.verbs import Verb
 from annotation.sources.collecting import content_digest, lock_source
 from exports.models import Erratum, ErratumWithdrawal, Takedown
 from review.models import Dispute, Flag, Gold, Verdict
@@ -63,7 +64,7 @@ def erase(actor: User, kind: str, subject: Item | Source, items: list[Item]) -> 
             # Its duplicate keys were made with the passage.
             reindex_item(item, draft_record(item))
         if kind != Kind.PASSAGE and item.state != State.WITHDRAWN:
-            move(actor, item, State.WITHDRAWN, "withdrawn", note=REMOVED)
+            move(actor, item, State.WITHDRAWN, Verb.WITHDRAWN, note=REMOVED)
 
 
 def _erase_source(kind: str, source: Source) -> None:

@@ -18,7 +18,7 @@ from annotation.core.defects import Defect, defects_of
 from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.objections import raise_objection
 from annotation.items.states import lock_item
-from annotation.models import Phase, Role, State, User
+from annotation.models import Phase, Role, State, User, Verb
 from exports.models import Erratum, ErratumWithdrawal, Release
 from exports.releases.key_changes import Story, approvals, stories
 from review.models import Verdict
@@ -91,7 +91,7 @@ def report_erratum(actor: User, release: Release, item: str, defects: Iterable[s
     erratum = repeated or Erratum.objects.create(created_by=actor, **facts)
     name = f"{REPORT}-{erratum.pk}"
     if not repeated:
-        record_event(actor, locked, "erratum_reported", erratum=erratum.pk)
+        record_event(actor, locked, Verb.ERRATUM_REPORTED, erratum=erratum.pk)
     if locked.phase != Phase.GOLD and (not repeated or locked.state == State.APPROVED):
         told = _("Reported in the release %(release)s. %(note)s") % {"release": release, "note": note}
         about = {"report": name, "checked_revision": held.revision.number}

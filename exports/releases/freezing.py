@@ -19,7 +19,7 @@ from annotation.core.errors import Conflict
 from annotation.core.records import Record
 from annotation.files.writing import json_text
 from annotation.items.changes import clean_text
-from annotation.models import Project, User
+from annotation.models import Project, User, Verb
 from annotation.models.base import fill
 from annotation.projects.configuration import lock_project
 from exports.models import DEV, TEST, Reason, Release, ReleaseItem
@@ -81,7 +81,7 @@ def freeze_release(
             _store(release, arranged)
             release.facts["pay"] = pay_rates(release)
             queue_build(actor, release)
-            record_event(actor, project, "release_frozen", release=release.pk, sha256=release.sha256)
+            record_event(actor, project, Verb.RELEASE_FROZEN, release=release.pk, sha256=release.sha256)
     return release
 
 

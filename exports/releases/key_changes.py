@@ -8,10 +8,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from annotation.core.records import normal_form
-from annotation.models import Event, Rendition, State
-
-# The verb of a withdrawal's event, which may give an item its approval back.
-WITHDRAWN = "erratum_withdrawn"
+from annotation.models import Event, Rendition, State, Verb
 
 
 @dataclass
@@ -58,7 +55,8 @@ class Story:
 
 
 def approvals() -> QuerySet[Event]:
-    return Event.objects.filter(data__state=State.APPROVED.value).exclude(verb=WITHDRAWN)
+    """Withdrawing an erratum only gives an earlier approval back."""
+    return Event.objects.filter(data__state=State.APPROVED.value).exclude(verb=Verb.ERRATUM_WITHDRAWN)
 
 
 def stories(items: QuerySet[Any, Any] | list[int]) -> dict[int, Story]:

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy
 from annotation import access
 from annotation.activity.events import record_event
 from annotation.core.errors import Conflict
-from annotation.models import User
+from annotation.models import User, Verb
 from annotation.projects.configuration import lock_project
 from exports.models import DEV, TEST, WITHOUT_PASSAGE, Release, ReleaseItem
 from exports.releases.building import lock_release
@@ -82,7 +82,7 @@ def publish_release(actor: User, release: Release, published: bool) -> Release:
         release.first_published_at = release.first_published_at or timezone.now()
     release.published = published
     release.save(update_fields=["published", "first_published_at"])
-    verb = "release_published" if published else "release_unpublished"
+    verb = Verb.RELEASE_PUBLISHED if published else Verb.RELEASE_UNPUBLISHED
     record_event(actor, release.project, verb, release=release.pk)
     return release
 
@@ -96,7 +96,7 @@ def end_hidden_test(actor: User, release: Release) -> Release:
     if release.has_hidden_test:
         release.hidden_test_ended_at = timezone.now()
         release.save(update_fields=["hidden_test_ended_at"])
-        record_event(actor, release.project, "hidden_test_ended", release=release.pk)
+        record_event(actor, release.project, Verb.HIDDEN_TEST_ENDED, release=release.pk)
     return release
 
 

@@ -15,7 +15,7 @@ from annotation.importing import lists
 from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.jobs.queue import enqueue
 from annotation.jobs.running import Attempt
-from annotation.models import Image, Item, Job, Project, Role, Source, User
+from annotation.models import Image, Item, Job, Project, Role, Source, User, Verb
 from annotation.models.base import redact
 from annotation.projects.configuration import lock_project
 from annotation.sources.images import THUMBNAIL_EDGES
@@ -107,7 +107,7 @@ def take_down(actor: User, project: Project, kind: str, target: str, reason: str
         files += _picture_files(image)
         image.delete()
     enqueue(actor, project, KIND, takedown=takedown.pk, files=files)
-    record_event(actor, project, "taken_down", takedown=takedown.pk, kind=kind, target=subject.public_id)
+    record_event(actor, project, Verb.TAKEN_DOWN, takedown=takedown.pk, kind=kind, target=subject.public_id)
     return takedown
 
 

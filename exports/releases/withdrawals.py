@@ -10,11 +10,11 @@ from annotation.activity.events import record_event
 from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.objections import open_objections
 from annotation.items.states import lock_item, move
-from annotation.models import Item, Role, State, User
+from annotation.models import Item, Role, State, User, Verb
 from exports.models import ErratumWithdrawal, Release
 from exports.releases.errata import Entry
-from exports.releases.key_changes import WITHDRAWN
 from exports.releases.sharing import errata_for
+from review.stages.outcomes import VERBS
 
 
 def find_erratum(member: access.Member, release: Release, name: str) -> Entry:
@@ -35,9 +35,9 @@ def withdraw_erratum(actor: User, release: Release, name: str, reason: str) -> E
         values = {"item": item, "note": reason, "created_by": actor}
         if ErratumWithdrawal.objects.get_or_create(values, erratum=name)[1]:
             if _only_withdrawn_reports_hold(item):
-                move(actor, item, State.APPROVED, WITHDRAWN, erratum=name, note=reason)
+                move(actor, item, State.APPROVED, Verb.ERRATUM_WITHDRAWN, erratum=name, note=reason)
             else:
-                record_event(actor, item, WITHDRAWN, erratum=name, note=reason)
+                record_event(actor, item, Verb.ERRATUM_WITHDRAWN, erratum=name, note=reason)
     return find_erratum(member, release, name)
 
 
@@ -48,7 +48,7 @@ def _only_withdrawn_reports_hold(item: Item) -> bool:
     approval = item.events.filter(data__state=State.APPROVED.value).latest("pk")
     since = item.events.filter(pk__gt=approval.pk)
     causes = [
-        *(event for event in since if "state" in event.data or event.verb.startswith("verdict_")),
+        *(event for event in since if "state" in event.data or event.verb in VERBS.values()),
         *(objection.event for objection in open_objections(item)),
     ]
     withdrawn = set(ErratumWithdrawal.objects.filter(item=item).values_list("erratum", flat=True))

@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from annotation.activity.events import record_event
 from annotation.activity.notices import notify
-from annotation.models import Membership, Notice, Project, User
+from annotation.models import Membership, Notice, Project, User, Verb
 from review.onboarding.checklist import checklist
 
 TRAINEE = Membership.Status.TRAINEE
@@ -20,7 +20,7 @@ def activate_if_ready(actor: User, project: Project, user: User) -> bool:
         # Of two simultaneous last steps, only one changes the rows.
         if not training.update(status=Membership.Status.ACTIVE):
             return False
-        record_event(actor, project, "training_passed", user=user.pk)
+        record_event(actor, project, Verb.TRAINING_PASSED, user=user.pk)
         notify(project.pk, [user.pk], Notice.Kind.ACTIVATED, reverse("home", args=[project.slug]))
     return True
 

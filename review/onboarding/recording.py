@@ -12,7 +12,7 @@ from annotation import access
 from annotation.activity.events import record_event
 from annotation.core.errors import Conflict
 from annotation.items.changes import clean_text
-from annotation.models import Eligibility, OnboardingPlan, Project, Step, StepRecord, User
+from annotation.models import Eligibility, OnboardingPlan, Project, Step, StepRecord, User, Verb
 from annotation.models.base import fill
 from annotation.people import team
 from annotation.people.licensing import settled_licences
@@ -33,7 +33,7 @@ def change_plan(actor: User, project: Project, **values: Any) -> OnboardingPlan:
     if changed := {name: value for name, value in values.items() if getattr(plan, name) != value}:
         fill(plan, changed)
         plan.save()
-        record_event(actor, project, "onboarding_changed", fields=sorted(changed))
+        record_event(actor, project, Verb.ONBOARDING_CHANGED, fields=sorted(changed))
         for trainee in team.people(project).filter(memberships__status="trainee").distinct():
             activate_if_ready(actor, project, trainee)
     return plan
@@ -56,7 +56,7 @@ def record_eligibility(actor: User, project: Project, user: User, answers: Mappi
         raise Conflict(_("Your answers are already recorded. Ask an admin to correct them."))
     for pk, met in changed.items():
         Eligibility.objects.update_or_create(criterion_id=pk, user=user, defaults={"met": met})
-    record_event(actor, project, "eligibility_recorded", user=user.pk)
+    record_event(actor, project, Verb.ELIGIBILITY_RECORDED, user=user.pk)
     activate_if_ready(actor, project, user)
 
 
@@ -67,7 +67,7 @@ def confirm_step(actor: User, project: Project, step: str, detail: str = "") -> 
     lock_project(project)
     detail = _confirmable(project, step, detail)
     if _store(project, actor, step, detail, waived=False):
-        record_event(actor, project, "step_confirmed", step=step, detail=detail)
+        record_event(actor, project, Verb.STEP_CONFIRMED, step=step, detail=detail)
         activate_if_ready(actor, project, actor)
 
 
@@ -87,7 +87,7 @@ def waive_step(actor: User, project: Project, user: User, step: str, reason: str
     if records.filter(user=user, step=step, waived=False).exists():
         raise Conflict(_("This step is already done."))
     if _store(project, user, step, reason, waived=True):
-        record_event(actor, project, "step_waived", user=user.pk, step=step)
+        record_event(actor, project, Verb.STEP_WAIVED, user=user.pk, step=step)
         activate_if_ready(actor, project, user)
 
 

@@ -11,7 +11,7 @@ from annotation import access
 from annotation.activity.events import record_event
 from annotation.core.errors import Conflict
 from annotation.items.changes import clean_text
-from annotation.models import Project, User
+from annotation.models import Project, User, Verb
 from annotation.people import team
 from annotation.projects.configuration import lock_project
 from review.models.pay import Adjustment, EntryReason, LedgerEntry
@@ -98,5 +98,5 @@ def _enter(actor: User, entry: LedgerEntry, reason: str) -> LedgerEntry:
     store_exponent(entry.currency)
     EntryReason.objects.create(entry=entry, text=reason)
     facts = {"user": entry.user_id, "entry": entry.pk, "amount": entry.amount, "currency": entry.currency}
-    record_event(actor, entry.project, f"{entry.activity}_entered", **facts)
+    record_event(actor, entry.project, Verb(f"{entry.activity}_entered"), **facts)
     return entry

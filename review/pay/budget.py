@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from annotation import access
 from annotation.activity.events import record_event
-from annotation.models import Locale, Project, Role, User
+from annotation.models import Locale, Project, Role, User, Verb
 from annotation.models.base import fill
 from annotation.projects.configuration import lock_project
 from annotation.projects.terms import Vocabulary
@@ -69,7 +69,7 @@ def set_budget(actor: User, project: Project, *, amount: int, currency: str) -> 
             store_exponent(currency)
         else:
             budget.delete()
-        record_event(actor, project, "budget_set", amount=amount, currency=currency)
+        record_event(actor, project, Verb.BUDGET_SET, amount=amount, currency=currency)
 
 
 def outlook(member: access.Member, balances: list[Balance]) -> Outlook:

@@ -10,7 +10,7 @@ from django.utils.translation import ngettext
 from annotation import access
 from annotation.activity.events import record_event
 from annotation.core.errors import Conflict
-from annotation.models import Event, Item, Project, State, User
+from annotation.models import Event, Item, Project, State, User, Verb
 from annotation.projects.configuration import lock_project
 from review.models.pay import Activity, Adjustment, LedgerEntry, Statement, StatementWriteOff, Work
 from review.pay.earnings import Earnings, earnings
@@ -29,14 +29,14 @@ def settle_debts(actor: User, user: User, write_off: bool) -> None:
             message = _("In %(project)s this is still unpaid: %(debts)s. Settle it first, or write it off.")
             raise Conflict(message % {"project": project, "debts": "; ".join(debts)})
         _write_off(project, earned)
-        record_event(actor, project, "pay_written_off", user=user.pk, owed=debts)
+        record_event(actor, project, Verb.PAY_WRITTEN_OFF, user=user.pk, owed=debts)
 
 
 def _awaiting_approval(project: Project, user: User) -> QuerySet[Item]:
     """Their writing and translating that an approval would pay for."""
     credited = Work.objects.filter(item=OuterRef("pk"))
     written = Q(author=user, imported_as_approved=False, state__in=[State.IN_TRANSLATION, State.IN_REVIEW])
-    translations = Event.objects.filter(project=project, actor=user, verb="translated").values("item")
+    translations = Event.objects.filter(project=project, actor=user, verb=Verb.TRANSLATED).values("item")
     translated = Q(pk__in=translations, state__in=[State.IN_REVIEW, State.CHANGES_REQUESTED])
     return project.items.filter(
         (written & ~Q(Exists(credited.filter(activity=Activity.AUTHORING))))

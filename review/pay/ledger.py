@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from annotation import access
 from annotation.activity.events import record_event
 from annotation.items.filters import day_start
-from annotation.models import Event, Item, Locale, Project, User
+from annotation.models import Event, Item, Locale, Project, User, Verb
 from annotation.models.base import fill
 from annotation.prepared import Prepared
 from annotation.projects.configuration import lock_project
@@ -99,7 +99,7 @@ def add_rate(
     )
     rate.save()
     store_exponent(rate.currency)
-    record_event(actor, project, "rate_added", rate=rate.pk, amount=rate.amount, currency=rate.currency)
+    record_event(actor, project, Verb.RATE_ADDED, rate=rate.pk, amount=rate.amount, currency=rate.currency)
     price_waiting_work(project)
     return rate
 
@@ -143,7 +143,7 @@ def _work(key: str) -> QuerySet[Work]:
 
 @Prepared
 def _translators(item_id: int, author_id: int) -> QuerySet[Event, int]:
-    translated = Event.objects.filter(item=item_id, verb="translated").exclude(actor=author_id)
+    translated = Event.objects.filter(item=item_id, verb=Verb.TRANSLATED).exclude(actor=author_id)
     return translated.order_by("pk").values_list("actor", flat=True)
 
 

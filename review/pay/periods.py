@@ -18,7 +18,7 @@ from annotation.activity.notices import notify
 from annotation.core.errors import Conflict
 from annotation.items.changes import clean_text
 from annotation.items.filters import day_start
-from annotation.models import Notice, Project, Role, User
+from annotation.models import Notice, Project, Role, User, Verb
 from annotation.models.bulk_insert import insert_rows
 from annotation.projects.configuration import lock_project
 from review.models.pay import ENTRY_KINDS, Payment, PayPeriod, Statement, StatementEntry
@@ -111,7 +111,7 @@ def close_period(
     )
     for (user_id, currency), rows in sorted(payable.items()):
         _tell(project, _freeze(closed, user_id, currency, rows), Notice.Kind.STATEMENT)
-    record_event(actor, project, "period_closed", period=closed.number, statements=len(payable))
+    record_event(actor, project, Verb.PERIOD_CLOSED, period=closed.number, statements=len(payable))
     return closed
 
 
@@ -127,13 +127,13 @@ def mark_paid(actor: User, closed: PayPeriod, reference: str) -> Payment:
         )
     payment, first = Payment.objects.get_or_create({"reference": reference}, period=closed)
     if first:
-        record_event(actor, closed.project, "period_paid", period=closed.number)
+        record_event(actor, closed.project, Verb.PERIOD_PAID, period=closed.number)
         for each in closed.statements.filter(write_off=None):
             _tell(closed.project, each, Notice.Kind.PAID)
     elif payment.reference != reference:
         payment.reference = reference
         payment.save()
-        record_event(actor, closed.project, "payment_reference_changed", period=closed.number)
+        record_event(actor, closed.project, Verb.PAYMENT_REFERENCE_CHANGED, period=closed.number)
     return payment
 
 

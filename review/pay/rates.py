@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from annotation import access
 from annotation.activity.events import record_event
 from annotation.core.errors import Conflict
-from annotation.models import Project, User
+from annotation.models import Project, User, Verb
 from annotation.projects.configuration import lock_project
 from review.models.pay import Rate, RateEnding
 
@@ -57,7 +57,9 @@ def end_rate(actor: User, rate: Rate) -> Rate:
     if not rate.can_end:
         raise Conflict(_("A general rate that has begun cannot be ended. Set a new one in its place."))
     RateEnding.objects.create(rate=rate, at=now)
-    record_event(actor, rate.project, "rate_cancelled" if rate.cancelled else "rate_ended", rate=rate.pk)
+    record_event(
+        actor, rate.project, Verb.RATE_CANCELLED if rate.cancelled else Verb.RATE_ENDED, rate=rate.pk
+    )
     return rate
 
 

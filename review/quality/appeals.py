@@ -11,7 +11,7 @@ from annotation.items.objections import unanswered_return
 from annotation.items.records import draft_record
 from annotation.items.sending import freeze
 from annotation.items.states import lock_item, move, wrong_state
-from annotation.models import Item, State, User
+from annotation.models import Item, State, User, Verb
 from review.models import Dispute
 
 # A returned item becomes a draft when it is withdrawn and taken back.
@@ -45,7 +45,7 @@ def appeal_item(actor: User, item: Item, reason: str) -> Item:
         # The author sent a change, and has since undone it.
         freeze(actor, item, draft_record(item))
     item.disputed = True
-    move(actor, item, State.IN_REVIEW, "appealed", note=reason, revision=item.revision.number)
+    move(actor, item, State.IN_REVIEW, Verb.APPEALED, note=reason, revision=item.revision.number)
     Dispute.objects.create(item=item, round=item.round, kind=Dispute.Kind.APPEAL, note=reason)
     return item
 

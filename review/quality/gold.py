@@ -12,7 +12,7 @@ from annotation.core.errors import Conflict
 from annotation.items.changes import Changes
 from annotation.items.fixes import clean_fix
 from annotation.items.states import lock_item, move, wrong_state
-from annotation.models import Item, Phase, Role, State, User
+from annotation.models import Item, Phase, Role, State, User, Verb
 from annotation.projects.configuration import require_key
 from review.models import Decision, Gold
 from review.pay.ledger import credit_approval
@@ -51,13 +51,13 @@ def make_gold(actor: User, item: Item, defect: str = "", planted: Changes | None
     if item.state == State.IN_REVIEW:
         if item.author_id == actor.pk:
             # Nobody approves their own work for pay.
-            move(actor, item, State.APPROVED, "settled")
+            move(actor, item, State.APPROVED, Verb.SETTLED)
         else:
-            move(actor, item, State.APPROVED, "verdict_approve")
+            move(actor, item, State.APPROVED, Verb.VERDICT_APPROVE)
             credit_approval(item)
     item.phase = Phase.GOLD
     item.save(update_fields=["phase"])
-    record_event(actor, item, "made_gold", defects=[defect] if defect else [])
+    record_event(actor, item, Verb.MADE_GOLD, defects=[defect] if defect else [])
     return Gold.objects.create(item=item, defect=defect, planted=changes)
 
 
@@ -69,7 +69,7 @@ def retire_gold(actor: User, item: Item) -> Item:
     if not Gold.objects.filter(item=item).exists():
         raise Conflict(_("This is not a gold question."))
     if Gold.objects.filter(item=item, retired=False).update(retired=True):
-        record_event(actor, item, "gold_retired")
+        record_event(actor, item, Verb.GOLD_RETIRED)
     return item
 
 

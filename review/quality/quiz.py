@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 
 from annotation import access
 from annotation.activity.events import record_event
-from annotation.models import Contribution, Item, Membership, Project, Role, State, User
+from annotation.models import Contribution, Item, Membership, Project, Role, State, User, Verb
 from annotation.projects.configuration import require_key
 from review.models import Claim
 
@@ -35,7 +35,7 @@ def questions(user: User, project: Project) -> QuerySet[Item]:
 
 
 def subject(user: User, project: Project) -> str:
-    restarts = project.events.filter(item=None, verb="quiz_restarted", data__user=user.pk).count()
+    restarts = project.events.filter(item=None, verb=Verb.QUIZ_RESTARTED, data__user=user.pk).count()
     return f"{user.pk}.{restarts}"
 
 
@@ -58,4 +58,4 @@ def restart_quiz(actor: User, user: User, project: Project) -> None:
     require_key(access.require_admin(actor, project.pk).project)
     User.objects.select_for_update(no_key=True).get(pk=user.pk)
     if attempt(user, project).exists():
-        record_event(actor, project, "quiz_restarted", user=user.pk)
+        record_event(actor, project, Verb.QUIZ_RESTARTED, user=user.pk)

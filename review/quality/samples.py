@@ -18,7 +18,7 @@ from annotation.activity.events import record_event
 from annotation.core.errors import Conflict
 from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.states import review_all_again
-from annotation.models import Item, Phase, Project, Revision, Role, State, User
+from annotation.models import Item, Phase, Project, Revision, Role, State, User, Verb
 from annotation.models.items import Seal
 from review import statistics
 from review.models import Sample, SampleEnding, SampleItem
@@ -83,7 +83,7 @@ def draw_sample(actor: User, project: Project, design: Design) -> Sample:
         )
         if project.item_kind.has_key:
             Seal.objects.bulk_create(Seal(item_id=item_of[pk], subject=str(sample.pk)) for pk in ids)
-    record_event(actor, project, "sample_drawn", sample=sample.pk, size=sample.size)
+    record_event(actor, project, Verb.SAMPLE_DRAWN, sample=sample.pk, size=sample.size)
     return sample
 
 
@@ -100,7 +100,7 @@ def abandon_sample(actor: User, sample: Sample, reason: str) -> Sample:
         raise ValidationError({"reason": _("Say why it is abandoned: the reason stays on record.")})
     SampleEnding.objects.create(sample=result.sample, kind=SampleEnding.Kind.ABANDONED, note=reason)
     Seal.objects.filter(item__in=sample.drawn.values("item"), subject=str(sample.pk)).delete()
-    record_event(actor, sample.project, "sample_abandoned", sample=sample.pk, note=reason)
+    record_event(actor, sample.project, Verb.SAMPLE_ABANDONED, sample=sample.pk, note=reason)
     return result.sample
 
 
@@ -120,7 +120,7 @@ def send_back(actor: User, sample: Sample) -> Sample:
         review_all_again(actor, sample.project_id, locked, note)
         count += len(locked)
     SampleEnding.objects.create(sample=result.sample, kind=SampleEnding.Kind.SENT_BACK, reopened=count)
-    record_event(actor, sample.project, "batch_sent_back", sample=sample.pk, items=count)
+    record_event(actor, sample.project, Verb.BATCH_SENT_BACK, sample=sample.pk, items=count)
     return result.sample
 
 

@@ -15,7 +15,7 @@ from annotation.core.defects import Defect
 from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.filters import tag_value
 from annotation.items.states import lock_item
-from annotation.models import Axis, Item, Project, Term, User
+from annotation.models import Axis, Item, Project, Term, User, Verb
 from annotation.projects.terms import Vocabulary
 from review.models import Clearance, Flag, Gold
 
@@ -50,7 +50,7 @@ def flag_item(actor: User, item: Item, reason: str) -> Item:
     repeated = Item.objects.filter(pk=_original_id(item), flags__raised_by=actor, flags__note=reason)
     if not uncleared(repeated, item.project).exists():
         Flag.objects.create(item_id=_original_id(item), raised_by=actor, note=reason)
-        record_event(actor, item, "flagged", note=reason)
+        record_event(actor, item, Verb.FLAGGED, note=reason)
     return item
 
 

@@ -13,7 +13,7 @@ from annotation import access
 from annotation.activity.events import record_event
 from annotation.core.errors import Conflict
 from annotation.items.states import lock_item
-from annotation.models import Item, Reveal, Revision, User
+from annotation.models import Item, Reveal, Revision, User, Verb
 from annotation.projects.configuration import require_key
 from review.models import Claim
 from review.reviewing import queries
@@ -106,7 +106,7 @@ def skip_claim(actor: User, claim: Claim) -> Claim:
         wanted = is_live(member, claim, item)
         claim.status = Claim.Status.SKIPPED
         claim.save(update_fields=["status"])
-        record_event(actor, item, "skipped", stage=stage.name)
+        record_event(actor, item, Verb.SKIPPED, stage=stage.name)
         if wanted:
             stage.after_skip(claim, item)
     return claim

@@ -14,7 +14,7 @@ from annotation.items.objections import open_objections
 from annotation.models import Item, Notice, Project, Role, State, User
 from review.models import Activity, Claim, Dispute, Verdict
 from review.stages import base
-from review.stages.outcomes import end_round, told
+from review.stages.outcomes import VERBS, end_round, told
 
 STATED = ("decision", "defects", "note", "difficulty", "fix")
 
@@ -77,7 +77,7 @@ class Adjudication(base.Stage):
 
     def settle(self, actor: User, item: Item, verdict: Verdict) -> None:
         item.disputed = False
-        end_round(actor, item, [verdict], f"verdict_{verdict.decision}", **told(verdict))
+        end_round(actor, item, [verdict], VERBS[verdict.decision], **told(verdict))
         if item.state == State.APPROVED and item.disputes.latest("round").kind == Dispute.Kind.APPEAL:
             path = reverse("item", args=[item.public_id])
             notify(item.project_id, [item.author_id], Notice.Kind.APPEAL_UPHELD, path, item=item)

@@ -3,7 +3,7 @@
 from typing import Any
 
 from annotation.items.states import move
-from annotation.models import Item, Phase, State, User
+from annotation.models import Item, Phase, State, User, Verb
 from review.models import Decision, Verdict
 from review.onboarding.activation import activate_if_ready
 from review.pay.ledger import credit_approval
@@ -13,6 +13,7 @@ OUTCOMES = {
     Decision.REVISE.value: State.CHANGES_REQUESTED,
     Decision.REJECT.value: State.REJECTED,
 }
+VERBS = {decision: Verb(f"verdict_{decision}") for decision in Decision.values}
 
 
 def told(verdict: Verdict) -> dict[str, Any]:
@@ -27,7 +28,7 @@ def correct_difficulty(item: Item, verdicts: list[Verdict]) -> None:
         item.confirmed_difficulty = verdict.difficulty or item.confirmed_difficulty
 
 
-def end_round(actor: User, item: Item, verdicts: list[Verdict], verb: str, /, **data: Any) -> None:
+def end_round(actor: User, item: Item, verdicts: list[Verdict], verb: Verb, /, **data: Any) -> None:
     """The last of `verdicts` decides. `item` must be locked."""
     state = OUTCOMES[verdicts[-1].decision]
     correct_difficulty(item, verdicts)

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy
 from annotation import access
 from annotation.activity.events import record_event
 from annotation.items.states import move
-from annotation.models import Item, Phase, Project, Role, State, User
+from annotation.models import Item, Phase, Project, Role, State, User, Verb
 from review.models import Activity, Claim, Clearance, Decision, Flag, Gold, Verdict
 from review.quality.gold import retire_gold
 from review.quality.sensitivity import sensitive_terms, uncleared
@@ -65,11 +65,11 @@ class Sensitivity(base.Stage):
             # Counting again could clear, unread, a flag that has just come from a copy of a gold item.
             _round, flags = verdict.claim.subject.split(".")
             Clearance.objects.create(revision_id=verdict.claim.revision_id, flags=int(flags))
-            record_event(actor, item, "cleared", **told(verdict))
+            record_event(actor, item, Verb.CLEARED, **told(verdict))
         elif verdict.decision == Decision.REVISE and item.phase != Phase.GOLD:
-            move(actor, item, State.CHANGES_REQUESTED, "reopened", **told(verdict))
+            move(actor, item, State.CHANGES_REQUESTED, Verb.REOPENED, **told(verdict))
         else:
-            move(actor, item, State.WITHDRAWN, "withdrawn", **told(verdict))
+            move(actor, item, State.WITHDRAWN, Verb.WITHDRAWN, **told(verdict))
             if item.phase == Phase.GOLD:
                 retire_gold(actor, item)
 

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy
 from annotation import access
 from annotation.activity.events import record_event
 from annotation.items.objections import raise_objection
-from annotation.models import Item, Phase, Project, Role, State, User
+from annotation.models import Item, Phase, Project, Role, State, User, Verb
 from annotation.models.items import Seal
 from review.models import Activity, Claim, Decision, SampleEnding, SampleItem, Verdict
 from review.quality.gold import retire_gold
@@ -66,9 +66,9 @@ class SpotCheck(base.Stage):
         data = {"sample": int(claim.subject), "checked_revision": claim.revision.number, **told(verdict)}
         as_drawn = item.revision_id == claim.revision_id
         if verdict.decision == Decision.APPROVE:
-            record_event(actor, item, "spot_checked", **data)
+            record_event(actor, item, Verb.SPOT_CHECKED, **data)
         elif item.phase == Phase.GOLD:
-            record_event(actor, item, "objected", **data)
+            record_event(actor, item, Verb.OBJECTED, **data)
             if as_drawn:
                 retire_gold(actor, item)
         else:

@@ -10,13 +10,13 @@ from django.utils.translation import gettext_lazy, ngettext
 from annotation import access
 from annotation.activity.events import record_event
 from annotation.items.objections import open_objections
-from annotation.models import Item, Phase, Project, Role, State, User
+from annotation.models import Item, Phase, Project, Role, State, User, Verb
 from review.models import Activity, Claim, Dispute, Verdict
 from review.quality import gold_queue
 from review.quality.secret_seeds import secret_seed
 from review.stages import validation_queries as queries
 from review.stages.base import Seat, Stage, outer_item, someone_eligible, written_by
-from review.stages.outcomes import correct_difficulty, end_round, told
+from review.stages.outcomes import VERBS, correct_difficulty, end_round, told
 from review.statistics import in_share
 
 SKIPPED = Claim.Status.SKIPPED
@@ -65,7 +65,7 @@ class Validation(Stage):
         return {"objections": [objection.as_dict() for objection in open_objections(item)]}
 
     def settle(self, actor: User, item: Item, verdict: Verdict) -> None:
-        verb, verdicts = f"verdict_{verdict.decision}", queries.verdicts(item)
+        verb, verdicts = VERBS[verdict.decision], queries.verdicts(item)
         complete = self._is_complete(item, verdicts)
         if complete and len({each.decision for each in verdicts}) == 1:
             end_round(actor, item, verdicts, verb, **told(verdict))
@@ -84,7 +84,7 @@ class Validation(Stage):
             return
         actor = actor or verdicts[-1].claim.user
         if len({each.decision for each in verdicts}) == 1:
-            end_round(actor, item, verdicts, "settled")
+            end_round(actor, item, verdicts, Verb.SETTLED)
         else:
             self._dispute(actor, item, verdicts)
 
@@ -123,7 +123,7 @@ class Validation(Stage):
         correct_difficulty(item, verdicts)
         item.save(update_fields=["disputed", "confirmed_difficulty"])
         Dispute.objects.create(item=item, round=item.round, kind=Dispute.Kind.DISAGREEMENT)
-        record_event(actor, item, "disputed", round=item.round)
+        record_event(actor, item, Verb.DISPUTED, round=item.round)
 
     def _someone_eligible(self) -> Exists:
         claims = queries.claims(outer_item("revision"), outer_item("round"))

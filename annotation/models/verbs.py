@@ -1,0 +1,144 @@
+"""What an event can record, and how each verb is worded."""
+
+from django.db import models
+from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
+
+
+class Verb(models.TextChoices):
+    """Labelled as in the audit log. The column has no choices, so a new verb needs no migration."""
+
+    APPEALED = "appealed", _("Appealed")
+    BASELINE_CLOSED = "baseline_closed", _("Baseline closed")
+    BASELINE_DRAWN = "baseline_drawn", _("Baseline drawn")
+    BATCH_SENT_BACK = "batch_sent_back", _("Batch sent back")
+    BONUS_ENTERED = "bonus_entered", _("Bonus entered")
+    BUDGET_SET = "budget_set", _("Budget set")
+    CLEARED = "cleared", _("Cleared")
+    COMMENTED = "commented", _("Commented")
+    CORRECTION_ENTERED = "correction_entered", _("Correction entered")
+    CREATED = "created", _("Created")
+    DISPUTED = "disputed", _("Disputed")
+    DOUBT_DISMISSED = "doubt_dismissed", _("Doubt dismissed")
+    DOUBT_RESTORED = "doubt_restored", _("Doubt restored")
+    ELIGIBILITY_RECORDED = "eligibility_recorded", _("Eligibility recorded")
+    ERRATUM_REPORTED = "erratum_reported", _("Erratum reported")
+    ERRATUM_WITHDRAWN = "erratum_withdrawn", _("Erratum withdrawn")
+    EXPORT_STARTED = "export_started", _("Export started")
+    FIX_ACCEPTED = "fix_accepted", _("Fix accepted")
+    FLAGGED = "flagged", _("Flagged")
+    GOLD_RETIRED = "gold_retired", _("Gold retired")
+    GUIDELINE_PUBLISHED = "guideline_published", _("Guideline published")
+    HIDDEN_TEST_ENDED = "hidden_test_ended", _("Hidden test ended")
+    IMPORT_STARTED = "import_started", _("Import started")
+    IMPORT_UNDONE = "import_undone", _("Import undone")
+    IMPORTED = "imported", _("Imported")
+    IMPORTED_AS_APPROVED = "imported_as_approved", _("Imported as approved")
+    JOB_RETRIED = "job_retried", _("Job retried")
+    JUDGING_CANCELLED = "judging_cancelled", _("Judging cancelled")
+    JUDGING_RESUMED = "judging_resumed", _("Judging resumed")
+    JUDGING_SETTLED = "judging_settled", _("Judging settled")
+    JUDGING_STARTED = "judging_started", _("Judging started")
+    MADE_GOLD = "made_gold", _("Made gold")
+    MEMBER_ADDED = "member_added", _("Member added")
+    MEMBER_CHANGED = "member_changed", _("Member changed")
+    OBJECTED = "objected", _("Objected")
+    ONBOARDING_CHANGED = "onboarding_changed", _("Onboarding changed")
+    PASSWORD_LINK_MADE = "password_link_made", _("Password link made")
+    PAY_WRITTEN_OFF = "pay_written_off", _("Pay written off")
+    PAYMENT_REFERENCE_CHANGED = "payment_reference_changed", _("Payment reference changed")
+    PERIOD_CLOSED = "period_closed", _("Period closed")
+    PERIOD_PAID = "period_paid", _("Period paid")
+    PERSON_ANONYMISED = "person_anonymised", _("Person anonymised")
+    PICTURE_SUPPLIED = "picture_supplied", _("Picture supplied")
+    PROJECT_CHANGED = "project_changed", _("Project changed")
+    PROJECT_CREATED = "project_created", _("Project created")
+    QUIZ_RESTARTED = "quiz_restarted", _("Quiz restarted")
+    RATE_ADDED = "rate_added", _("Rate added")
+    RATE_CANCELLED = "rate_cancelled", _("Rate cancelled")
+    RATE_ENDED = "rate_ended", _("Rate ended")
+    RATING_PAUSED = "rating_paused", _("Rating paused")
+    RATING_RESUMED = "rating_resumed", _("Rating resumed")
+    REASSIGNED = "reassigned", _("Reassigned")
+    RECALLED = "recalled", _("Recalled")
+    RELEASE_FROZEN = "release_frozen", _("Release frozen")
+    RELEASE_PUBLISHED = "release_published", _("Release published")
+    RELEASE_REBUILT = "release_rebuilt", _("Release rebuilt")
+    RELEASE_UNPUBLISHED = "release_unpublished", _("Release unpublished")
+    REOPENED = "reopened", _("Reopened")
+    REPLY_RATED = "reply_rated", _("Reply rated")
+    REVERSAL_ENTERED = "reversal_entered", _("Reversal entered")
+    RUN_CANCELLED = "run_cancelled", _("Run cancelled")
+    RUN_HIDDEN = "run_hidden", _("Run hidden")
+    RUN_RESUMED = "run_resumed", _("Run resumed")
+    RUN_SHOWN = "run_shown", _("Run shown")
+    RUN_STARTED = "run_started", _("Run started")
+    SAMPLE_ABANDONED = "sample_abandoned", _("Sample abandoned")
+    SAMPLE_DRAWN = "sample_drawn", _("Sample drawn")
+    SENT_FOR_TRANSLATION = "sent_for_translation", _("Sent for translation")
+    SETTING_DELETED = "setting_deleted", _("Setting deleted")
+    SETTING_SAVED = "setting_saved", _("Setting saved")
+    SETTLED = "settled", _("Settled")
+    SKIPPED = "skipped", _("Skipped")
+    SOURCE_ACCEPTED = "source_accepted", _("Source accepted")
+    SOURCE_ADDED = "source_added", _("Source added")
+    SOURCE_CHANGED = "source_changed", _("Source changed")
+    SOURCE_CORRECTED = "source_corrected", _("Source corrected")
+    SOURCE_REJECTED = "source_rejected", _("Source rejected")
+    SOURCE_REMOVED = "source_removed", _("Source removed")
+    SPOT_CHECKED = "spot_checked", _("Spot checked")
+    STEP_CONFIRMED = "step_confirmed", _("Step confirmed")
+    STEP_WAIVED = "step_waived", _("Step waived")
+    SUBMITTED = "submitted", _("Submitted")
+    TAKEN_DOWN = "taken_down", _("Taken down")
+    TRAINING_PASSED = "training_passed", _("Training passed")
+    TRANSLATED = "translated", _("Translated")
+    TRANSLATION_GIVEN_BACK = "translation_given_back", _("Translation given back")
+    TRANSLATION_TAKEN = "translation_taken", _("Translation taken")
+    VERDICT_APPROVE = "verdict_approve", _("Verdict approve")
+    VERDICT_REJECT = "verdict_reject", _("Verdict reject")
+    VERDICT_REVISE = "verdict_revise", _("Verdict revise")
+    WITHDRAWN = "withdrawn", _("Withdrawn")
+
+
+# An item's history shows these verbs alone, each after its actor's name.
+PHRASES: dict[str, StrOrPromise] = {
+    Verb.CREATED: _("started the draft"),
+    Verb.IMPORTED: _("imported it"),
+    Verb.IMPORTED_AS_APPROVED: _("imported it as approved, without review"),
+    Verb.SUBMITTED: _("sent it for review"),
+    Verb.SENT_FOR_TRANSLATION: _("sent it for translation"),
+    Verb.TRANSLATION_TAKEN: _("began to translate it"),
+    Verb.TRANSLATION_GIVEN_BACK: _("gave the translation back to the queue"),
+    Verb.TRANSLATED: _("translated it and sent it for review"),
+    Verb.RECALLED: _("took it back to edit"),
+    Verb.WITHDRAWN: _("withdrew it"),
+    Verb.REOPENED: _("reopened it"),
+    Verb.OBJECTED: _("reported a defect"),
+    Verb.ERRATUM_WITHDRAWN: _("withdrew an erratum about it"),
+    Verb.SOURCE_CORRECTED: _("corrected its source"),
+    Verb.SOURCE_REMOVED: _("removed its source"),
+    Verb.REASSIGNED: _("handed it to a new author"),
+    Verb.SETTLED: _("closed its review"),
+    Verb.COMMENTED: _("commented"),
+    Verb.VERDICT_APPROVE: _("approved it"),
+    Verb.VERDICT_REVISE: _("asked for changes"),
+    Verb.VERDICT_REJECT: _("rejected it"),
+    Verb.DISPUTED: _("differed from another validator, so an analyst decides"),
+    Verb.APPEALED: _("appealed to an analyst"),
+    Verb.FLAGGED: _("flagged it for a sensitivity review"),
+    Verb.CLEARED: _("cleared it in the sensitivity review"),
+    Verb.SPOT_CHECKED: _("checked it in a spot check"),
+    Verb.FIX_ACCEPTED: _("accepted the proposed fix"),
+    Verb.MADE_GOLD: _("made it a gold question"),
+    Verb.GOLD_RETIRED: _("retired it as a gold question"),
+}
+STAGE_PHRASES: dict[tuple[str, str], StrOrPromise] = {
+    ("adjudication", Verb.VERDICT_APPROVE): _("adjudicated, and approved it"),
+    ("adjudication", Verb.VERDICT_REVISE): _("adjudicated, and asked for changes"),
+    ("adjudication", Verb.VERDICT_REJECT): _("adjudicated, and rejected it"),
+    ("spot_check", Verb.REOPENED): _("found a defect in a spot check"),
+    ("spot_check", Verb.OBJECTED): _("found a defect in a spot check"),
+    ("sensitivity", Verb.REOPENED): _("asked for changes in the sensitivity review"),
+    ("sensitivity", Verb.WITHDRAWN): _("withdrew it in the sensitivity review"),
+}
