@@ -211,7 +211,7 @@ def item(actor: User, public_id: str) -> tuple[Member, Item]:
     member = get_member(actor, found.project_id)
     if not items(member).filter(pk=found.pk).exists():
         if member.browses_all:
-            raise PermissionDenied(_("This question is in an open spot check. It opens once it is checked."))
+            raise PermissionDenied(_("This is in an open spot check. It opens once it is checked."))
         raise Http404
     return member, found
 
@@ -236,7 +236,7 @@ def source(actor: User, public_id: str) -> tuple[Member, Source]:
     found = get_object_or_404(Source.objects.select_related("locale"), public_id=public_id)
     member = get_member(actor, found.locale.project_id)
     if found.pk in member.sealed_source_ids:
-        raise PermissionDenied(_("A question from this source is in an open spot check. Finish that first."))
+        raise PermissionDenied(_("An item from this source is in an open spot check. Finish that first."))
     return member, get_object_or_404(sources(member), pk=found.pk)
 
 

@@ -27,7 +27,7 @@ def release(actor: User, slug: str, name: str) -> tuple[access.Member, Release]:
 def require_keys(member: access.Member, release: Release) -> None:
     if not sharing.sees_keys(member, release):
         raise PermissionDenied(
-            _("These results open to you when the spot check of this release's questions is finished.")
+            _("These results open to you when the spot check of this release's items is finished.")
         )
 
 

@@ -109,7 +109,7 @@ class Run(models.Model):
         if self.state != self.State.DONE:
             reasons.append(gettext("incomplete"))
         if limit:
-            limited = ngettext("limited to %(n)d question", "limited to %(n)d questions", limit)
+            limited = ngettext("limited to %(n)d item", "limited to %(n)d items", limit)
             reasons.append(limited % {"n": limit})
         if not {"native", "en"} <= set(languages):
             reasons.append(gettext("%(languages)s only") % {"languages": ", ".join(languages)})
@@ -167,7 +167,7 @@ class Baseline(models.Model):
     """A sample for raters. Their answers are claims whose subject is its id."""
 
     release = models.ForeignKey(Release, models.PROTECT, related_name="baselines")
-    size = models.PositiveIntegerField(_("questions"), default=120, validators=between(1, 10_000))
+    size = models.PositiveIntegerField(_("items"), default=120, validators=between(1, 10_000))
     raters = models.PositiveSmallIntegerField(
         _("raters for each question"), default=1, validators=between(1, 20)
     )

@@ -26,8 +26,8 @@ class Variant(models.TextChoices):
 class Reason(models.TextChoices):
     """Why an approved item is held back from a release."""
 
-    PILOT = "pilot", _("Pilot question")
-    GOLD = "gold", _("Gold question")
+    PILOT = "pilot", _("Pilot item")
+    GOLD = "gold", _("Gold item")
     TAKEN_DOWN = "taken_down", _("Its picture was taken down")
     MISSING_PICTURE = "missing_picture", _("Its picture is missing")
     NO_LICENCE = "no_licence", _("Its picture has no licence")
@@ -55,7 +55,7 @@ class Release(models.Model):
     )
     description = models.CharField(_("description"), max_length=2000, blank=True)
     licence = models.CharField(
-        _("licence of the questions"),
+        _("licence of the items"),
         max_length=120,
         blank=True,
         help_text=_("Such as CC-BY-4.0. Passages and pictures keep their own."),
@@ -84,7 +84,7 @@ class Release(models.Model):
         _("percent for a dev split"),
         default=0,
         validators=between(0, 90),
-        help_text=_("The rest is the test split. Questions from one source stay together."),
+        help_text=_("The rest is the test split. Items from one source stay together."),
     )
     seed = models.PositiveIntegerField(
         _("seed"), default=0, validators=between(0, MAX_SEED), help_text=_("For balancing and splitting.")
@@ -212,7 +212,7 @@ class Takedown(InsertOnly):
     class Kind(models.TextChoices):
         IMAGE = "image", _("A picture")
         PASSAGE = "passage", _("A source passage")
-        QUESTION = "question", _("A question's text")
+        QUESTION = "question", _("An item's text")
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="takedowns")
     kind = models.CharField(max_length=10, choices=Kind)

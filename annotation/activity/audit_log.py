@@ -33,7 +33,7 @@ class DayField(forms.DateField):
 class AuditFilter(forms.Form):
     person = forms.ChoiceField(label=_("By or about"), required=False)
     verb = forms.CharField(label=_("Action"), required=False, max_length=40)
-    item = forms.CharField(label=_("Question's id"), required=False, max_length=40)
+    item = forms.CharField(label=_("Item's id"), required=False, max_length=40)
     since = DayField(label=_("From"), required=False)
     until = DayField(label=_("To"), required=False)
 

@@ -17,7 +17,6 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from annotation.models import Notice, Project, User
-from annotation.nouns import speaking_of
 from annotation.people import accounts
 
 MOST_NOTICES = 50
@@ -66,7 +65,7 @@ def send_daily_emails() -> None:
             continue
         subject = ngettext("%(n)d new notice", "%(n)d new notices", len(news)) % {"n": len(news)}
         listed = {
-            "notices": [(each, _words(each)) for each in news[:MOST_NOTICES]],
+            "notices": [(each, each.text) for each in news[:MOST_NOTICES]],
             "more": len(news[MOST_NOTICES:]),
         }
         fates = _send({user.username: _message(user, subject, "mail/notices.txt", **listed)})
@@ -74,11 +73,6 @@ def send_daily_emails() -> None:
             User.objects.filter(pk=user.pk).update(daily_email_at=now - DAY + TRY_AGAIN_AFTER)
         else:
             fresh.filter(user=user, pk__lte=news[-1].pk).update(mailed=True)
-
-
-def _words(notice: Notice) -> str:
-    with speaking_of(notice.project.item_kind):
-        return notice.get_kind_display()
 
 
 def _message(user: User, subject: str, template: str, **context: object) -> EmailMessage:

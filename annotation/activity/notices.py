@@ -48,7 +48,7 @@ def announce_job(job: Job) -> None:
 
 
 def notices(member: access.Member) -> QuerySet[Notice]:
-    return Notice.objects.filter(user=member.user, project=member.project).order_by("-pk")
+    return member.project.notices.filter(user=member.user).order_by("-pk")
 
 
 def unread(user_id: int, project_id: int) -> QuerySet[Notice]:

@@ -14,7 +14,7 @@ from annotation.models import Notice
 class NoticeSerializer(PlainSerializer):
     id = serializers.IntegerField()
     kind = serializers.ChoiceField(Notice.Kind.choices)
-    text = serializers.CharField(source="get_kind_display")
+    text = serializers.CharField()
     item = serializers.CharField(source="item.public_id", allow_null=True)
     job = serializers.IntegerField(source="job_id", allow_null=True)
     path = serializers.CharField(help_text="The page that it opens.")

@@ -11,7 +11,7 @@ class Conflict(Exception):
 
 class EditConflict(Conflict):
     def __init__(self) -> None:
-        super().__init__(_("This question was changed elsewhere since you opened it."))
+        super().__init__(_("This was changed elsewhere since you opened it."))
 
 
 class Unchanged(Conflict):
@@ -20,11 +20,9 @@ class Unchanged(Conflict):
     def __init__(self, *, final: bool) -> None:
         self.final = final
         super().__init__(
-            _("An analyst returned this question, and that decision is final. Change it before you send it.")
+            _("An analyst returned this, and that decision is final. Change it before you send it.")
             if final
-            else _(
-                "Nothing has changed since this question was returned. Change it, or appeal with a reason."
-            )
+            else _("Nothing has changed since this was returned. Change it, or appeal with a reason.")
         )
 
 

@@ -42,4 +42,4 @@ def _read_folder(folder: Path, options: ReadOptions) -> Iterator[Reading | Refus
             found = found or not isinstance(result, NoQuestions)
             yield Reading(notes=[str(result)]) if isinstance(result, NoQuestions) else result
     if not found:
-        yield NoQuestions(str(folder), _("There is no question file in this folder."))
+        yield NoQuestions(str(folder), _("This folder has no file of a format that can be read."))

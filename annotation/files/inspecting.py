@@ -57,7 +57,7 @@ def inspect_file(path: Path, options: ReadOptions | None = None, *, name: str = 
             view, table = max(zip(views, opened.tables, strict=True), key=lambda pair: pair[0].row_count)
             view.mapping["skip"] = False
             view.problem = layout_of(table, options).problem() or _(
-                "No sheet that is read has a question in it."
+                "No sheet that is read has an item in it."
             )
         return views
 

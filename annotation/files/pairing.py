@@ -45,7 +45,7 @@ def _pair(english: list[Sheet], others: list[Sheet], read: dict[Sheet, list[Row]
     if len(english) > 1 or len(others) > 1:
         cause = _("An item has English and one other language: name that language, or skip the other sheets.")
     elif len(twins) != len(read[other]):
-        cause = _("One has %(one)d questions and the other %(other)d.")
+        cause = _("One has %(one)d items and the other %(other)d.")
         cause %= {"one": len(twins), "other": len(read[other])}
     elif pairs := _matched(read[other], twins):
         for row, twin in pairs:
@@ -55,9 +55,7 @@ def _pair(english: list[Sheet], others: list[Sheet], read: dict[Sheet, list[Row]
         read[english[0]] = []
         return _("Paired with %(sheets)s: each item has both languages, and is listed there.") % names
     else:
-        cause = _(
-            "Their ids and answers do not show that the questions are the same. Give both the same ids."
-        )
+        cause = _("Their ids and answers do not show that the items are the same. Give both the same ids.")
         if not other.layout.kind.has_key:
             cause = _("Nothing shows that the prompts are the same. Name the same picture on both rows.")
     return _("Not paired with %(sheets)s, so the items stay apart.") % names + f" {cause}"

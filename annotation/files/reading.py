@@ -69,7 +69,7 @@ def _read(opened: Opened, options: ReadOptions) -> Reading:
     if not reading.rows and len(passed_over) == len(opened.tables):
         raise passed_over[0]
     if not reading.rows:
-        raise NoQuestions(opened.file, _("There are no questions under the header. Fill in a row for each."))
+        raise NoQuestions(opened.file, _("There are no items under the header. Fill in a row for each."))
     return reading
 
 
@@ -105,7 +105,7 @@ def layout_of(table: Table, options: ReadOptions) -> Layout:
     if layout.doubt and not table.below(layout.header_row):
         layout.skip, layout.doubt = (
             True,
-            _("There are no questions under the header. Fill in a row for each."),
+            _("There are no items under the header. Fill in a row for each."),
         )
     elif layout.problem() and not layout.doubt:
         header_row = find_header(table)

@@ -150,8 +150,8 @@ def undo_batch(actor: User, batch: Batch) -> Batch:
     later_events = Event.objects.filter(item=OuterRef("pk")).exclude(verb__in=UNTOUCHING)
     if touched := live.filter(Q(version__gt=1) | Q(Exists(later_events))).count():
         message = ngettext(
-            "%(n)d of its questions has been worked on since. Withdraw the others from the question list.",
-            "%(n)d of its questions have been worked on since. Withdraw the others from the question list.",
+            "%(n)d of its items has been worked on since. Withdraw the others from the item list.",
+            "%(n)d of its items have been worked on since. Withdraw the others from the item list.",
             touched,
         )
         raise Conflict(message % {"n": touched})
@@ -176,7 +176,7 @@ def _require_step(batch: Batch, *steps: str) -> None:
 
 def _authorise(member: access.Member, batch: Batch) -> None:
     if batch.state == State.APPROVED and not member.is_admin:
-        raise PermissionDenied(_("Only an admin can import questions as approved."))
+        raise PermissionDenied(_("Only an admin can import items as approved."))
     if not possible_authors(member).filter(pk=batch.author_id).exists():
         raise ValidationError({"author": _("Choose an annotator or an admin of this project.")})
     if isinstance(batch.locale, Locale) and not member.writing_locales().filter(pk=batch.locale.pk).exists():

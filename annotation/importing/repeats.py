@@ -30,9 +30,7 @@ class Earlier(NamedTuple):
     @property
     def label(self) -> str:
         return (
-            self.subject.place
-            if isinstance(self.subject, Row)
-            else _("question %(id)s") % {"id": self.subject}
+            self.subject.place if isinstance(self.subject, Row) else _("item %(id)s") % {"id": self.subject}
         )
 
     @property
@@ -105,7 +103,7 @@ def _earlier(subject: str | Row, image_id: int | None, record: Record) -> Earlie
 
 def _skipped(ours: Earlier, earlier: Earlier) -> list[Finding]:
     findings = [Finding(REPEAT, _("This repeats %(other)s, so it is left out.") % {"other": earlier.label})]
-    advice = _("It was not taken: edit that question, or undo its import and import this file again.")
+    advice = _("It was not taken: edit that item, or undo its import and import this file again.")
     if ours.has_key and not earlier.has_key:
         findings.append(
             Finding("not-taken", f"{_('This row has the answer that the other lacks.')} {advice}")

@@ -60,7 +60,7 @@ def apply_to_items(member: access.Member, action: str, public_ids: Iterable[str]
     outcome = Outcome()
     for public_id in wanted:
         if public_id not in found:
-            outcome.failed[public_id] = str(_("There is no such question."))
+            outcome.failed[public_id] = str(_("There is no such item."))
             continue
         try:
             ACTIONS[action](member.user, found[public_id])

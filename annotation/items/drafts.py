@@ -69,8 +69,8 @@ def require_editor(member: access.Member, item: Item) -> None:
     if is_editor(member, item):
         return
     if item.author_id == member.user.pk and item.state == State.IN_TRANSLATION:
-        raise Conflict(_("This question is with the translators. Take it back to edit it."))
-    raise PermissionDenied(_("Only the author can change this question."))
+        raise Conflict(_("This is with the translators. Take it back to edit it."))
+    raise PermissionDenied(_("Only the author can change this."))
 
 
 @transaction.atomic

@@ -60,7 +60,7 @@ def duplicate_findings(member: access.Member, item: Item, record: Record) -> lis
     # A rejected item's key may be what was wrong with it, and a later copy must not block the original.
     if code == "conflicting-key" and (other.state == State.REJECTED or (item.round and other.pk > item.pk)):
         code = "duplicate-item"
-    label = _("the rejected question %(id)s") if other.state == State.REJECTED else _("question %(id)s")
+    label = _("the rejected item %(id)s") if other.state == State.REJECTED else _("item %(id)s")
     return [
         duplicate_finding(code, label % {"id": other.public_id}, item.item_kind, other_id=other.public_id)
     ]

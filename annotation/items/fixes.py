@@ -131,7 +131,7 @@ def accept_fix(actor: User, item: Item, validator: str = "") -> Item:
     if not named:
         if "fix_accepted" in item.events.order_by("-pk").values_list("verb", flat=True)[:2]:
             return item
-        raise Conflict(_("No fix is on offer: none was proposed, or the question was edited since."))
+        raise Conflict(_("No fix is on offer: none was proposed, or the text was edited since."))
     if not validator and in_conflict(named):
         message = _("The fixes conflict. Name the validator whose fix you accept: %(names)s.")
         raise Conflict(message % {"names": ", ".join(offer.usernames[0] for offer in named)})

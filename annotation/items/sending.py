@@ -170,5 +170,5 @@ def _lock_own(actor: User, item: Item) -> Item:
     if not (member.is_admin or (item.author_id == actor.pk and member.writes_in(item.locale_id))):
         raise PermissionDenied(_("Only the author or an admin can do that."))
     if not member.is_admin and item.awaits_adjudication:
-        raise Conflict(_("This question waits for an analyst's decision."))
+        raise Conflict(_("This waits for an analyst's decision."))
     return item

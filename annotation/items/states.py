@@ -44,7 +44,7 @@ def _locked(item_id: int) -> QuerySet[Item]:
 
 
 def wrong_state(item: Item) -> Conflict:
-    message = _("That cannot be done while the question's state is “%(state)s”.")
+    message = _("That cannot be done while its state is “%(state)s”.")
     return Conflict(message % {"state": State(item.state).label})
 
 

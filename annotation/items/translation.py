@@ -62,7 +62,7 @@ def give_back_translation(actor: User, item: Item) -> Item:
     if item.translator_id is None:
         return item
     if item.translator_id != actor.pk and not member.is_admin:
-        raise PermissionDenied(_("Someone else is translating this question."))
+        raise PermissionDenied(_("Someone else is translating this."))
     item.translator = None
     item.state_since = timezone.now()
     item.save(update_fields=["translator", "state_since"])
@@ -82,7 +82,7 @@ def send_for_translation(actor: User, item: Item) -> Item:
         return item
     record = draft_record(item)
     if len(record.sides()) == 2 or item.locale.is_english:
-        raise Conflict(_("This question has no language left to translate into."))
+        raise Conflict(_("This has no language left to translate into."))
     findings = refresh_findings(member, item, record)
     if any(finding.is_error for finding in findings):
         raise Blocked(findings)

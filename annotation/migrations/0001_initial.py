@@ -183,7 +183,7 @@ class Migration(migrations.Migration):
                             django.core.validators.MinValueValidator(0),
                             django.core.validators.MaxValueValidator(10000000),
                         ],
-                        verbose_name="text questions wanted",
+                        verbose_name="text items wanted",
                     ),
                 ),
                 (
@@ -194,7 +194,7 @@ class Migration(migrations.Migration):
                             django.core.validators.MinValueValidator(0),
                             django.core.validators.MaxValueValidator(10000000),
                         ],
-                        verbose_name="image questions wanted",
+                        verbose_name="image items wanted",
                     ),
                 ),
             ],
@@ -236,8 +236,8 @@ class Migration(migrations.Migration):
                     "needs_english",
                     models.BooleanField(
                         default=True,
-                        help_text="A question sent in one language then goes to the translation queue.",
-                        verbose_name="every question also needs English",
+                        help_text="An item sent in one language then goes to the translation queue.",
+                        verbose_name="every item also needs English",
                     ),
                 ),
                 (
@@ -248,7 +248,7 @@ class Migration(migrations.Migration):
                             django.core.validators.MinValueValidator(1),
                             django.core.validators.MaxValueValidator(5),
                         ],
-                        verbose_name="validators per question",
+                        verbose_name="validators per item",
                     ),
                 ),
                 (
@@ -259,7 +259,7 @@ class Migration(migrations.Migration):
                             django.core.validators.MinValueValidator(1),
                             django.core.validators.MaxValueValidator(1440),
                         ],
-                        verbose_name="minutes that a question is held for its validator",
+                        verbose_name="minutes that an item is held for its validator",
                     ),
                 ),
                 (
@@ -270,7 +270,7 @@ class Migration(migrations.Migration):
                             django.core.validators.MinValueValidator(0),
                             django.core.validators.MaxValueValidator(100),
                         ],
-                        verbose_name="percent of questions that get an extra, independent review",
+                        verbose_name="percent of items that get an extra, independent review",
                     ),
                 ),
                 (
@@ -655,7 +655,7 @@ class Migration(migrations.Migration):
                             django.core.validators.MinValueValidator(0),
                             django.core.validators.MaxValueValidator(100),
                         ],
-                        verbose_name="pilot questions to get approved",
+                        verbose_name="pilot items to get approved",
                     ),
                 ),
             ],
@@ -1093,7 +1093,7 @@ class Migration(migrations.Migration):
                             ("workshop", "Workshop"),
                             ("training", "Language and culture training"),
                             ("quiz", "Quiz"),
-                            ("pilot", "Pilot questions"),
+                            ("pilot", "Pilot work"),
                         ],
                         max_length=20,
                     ),
@@ -1288,10 +1288,10 @@ class Migration(migrations.Migration):
                     "kind",
                     models.CharField(
                         choices=[
-                            ("returned", "A question of yours was returned for changes"),
-                            ("rejected", "A question of yours was rejected"),
-                            ("comment", "A question has a new comment"),
-                            ("reassigned", "Unfinished questions were handed to you"),
+                            ("returned", "An item of yours was returned for changes"),
+                            ("rejected", "An item of yours was rejected"),
+                            ("comment", "An item has a new comment"),
+                            ("reassigned", "Unfinished items were handed to you"),
                             ("job_done", "A job of yours has finished"),
                             ("job_failed", "A job of yours has failed"),
                             ("guidelines", "The guidelines have changed"),

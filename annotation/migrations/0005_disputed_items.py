@@ -19,11 +19,11 @@ class Migration(migrations.Migration):
             name="kind",
             field=models.CharField(
                 choices=[
-                    ("returned", "A question of yours was returned for changes"),
-                    ("rejected", "A question of yours was rejected"),
-                    ("appeal_upheld", "Your appeal succeeded, and your question is approved"),
-                    ("comment", "A question has a new comment"),
-                    ("reassigned", "Unfinished questions were handed to you"),
+                    ("returned", "An item of yours was returned for changes"),
+                    ("rejected", "An item of yours was rejected"),
+                    ("appeal_upheld", "Your appeal succeeded, and your item is approved"),
+                    ("comment", "An item has a new comment"),
+                    ("reassigned", "Unfinished items were handed to you"),
                     ("job_done", "A job of yours has finished"),
                     ("job_failed", "A job of yours has failed"),
                     ("guidelines", "The guidelines have changed"),

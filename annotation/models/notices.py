@@ -12,11 +12,11 @@ class Notice(models.Model):
     """Something that a person should know. It holds no words, so it can give away no key and no name."""
 
     class Kind(models.TextChoices):
-        RETURNED = "returned", _("A question of yours was returned for changes")
-        REJECTED = "rejected", _("A question of yours was rejected")
-        APPEAL_UPHELD = "appeal_upheld", _("Your appeal succeeded, and your question is approved")
-        COMMENT = "comment", _("A question has a new comment")
-        REASSIGNED = "reassigned", _("Unfinished questions were handed to you")
+        RETURNED = "returned", _("An item of yours was returned for changes")
+        REJECTED = "rejected", _("An item of yours was rejected")
+        APPEAL_UPHELD = "appeal_upheld", _("Your appeal succeeded, and your item is approved")
+        COMMENT = "comment", _("An item has a new comment")
+        REASSIGNED = "reassigned", _("Unfinished items were handed to you")
         JOB_DONE = "job_done", _("A job of yours has finished")
         JOB_FAILED = "job_failed", _("A job of yours has failed")
         GUIDELINES = "guidelines", _("The guidelines have changed")
@@ -37,3 +37,7 @@ class Notice(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["user", "project", "read"], name="unread_notices")]
+
+    @property
+    def text(self) -> str:
+        return str(self.project.phrases.get(f"notice_{self.kind}") or self.get_kind_display())

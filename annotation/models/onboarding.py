@@ -16,7 +16,7 @@ class Step(models.TextChoices):
     WORKSHOP = "workshop", _("Workshop")
     TRAINING = "training", _("Language and culture training")
     QUIZ = "quiz", _("Quiz")
-    PILOT = "pilot", _("Pilot questions")
+    PILOT = "pilot", _("Pilot work")
 
 
 class OnboardingPlan(models.Model):
@@ -54,7 +54,7 @@ class OnboardingPlan(models.Model):
         help_text=_("The quiz is drawn from the country's gold questions. 0 leaves it out."),
     )
     pilot_count = models.PositiveSmallIntegerField(
-        _("pilot questions to get approved"),
+        _("pilot items to get approved"),
         default=3,
         validators=between(0, 100),
         help_text=_("0 leaves them out."),

@@ -4,9 +4,11 @@ from django.db import models
 from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from annotation.core import countries
 from annotation.core.kinds import KINDS, MULTIPLE_CHOICE, Kind
+from annotation.core.phrases import PHRASES
 from annotation.core.records import is_english
 from annotation.models.base import InsertOnly
 from annotation.models.people import User
@@ -39,18 +41,16 @@ class Project(models.Model):
         _("options per question"), default=4, validators=between(2, MAX_OPTIONS)
     )
     needs_english = models.BooleanField(
-        _("every question also needs English"),
+        _("every item also needs English"),
         default=True,
-        help_text=_("A question sent in one language then goes to the translation queue."),
+        help_text=_("An item sent in one language then goes to the translation queue."),
     )
-    quorum = models.PositiveSmallIntegerField(
-        _("validators per question"), default=1, validators=between(1, 5)
-    )
+    quorum = models.PositiveSmallIntegerField(_("validators per item"), default=1, validators=between(1, 5))
     claim_minutes = models.PositiveSmallIntegerField(
-        _("minutes that a question is held for its validator"), default=30, validators=between(1, 1440)
+        _("minutes that an item is held for its validator"), default=30, validators=between(1, 1440)
     )
     second_review_percent = models.PositiveSmallIntegerField(
-        _("percent of questions that get an extra, independent review"), default=0, validators=between(0, 100)
+        _("percent of items that get an extra, independent review"), default=0, validators=between(0, 100)
     )
     gold_percent = models.PositiveSmallIntegerField(
         _("percent of a validator's queue that is gold questions"), default=0, validators=between(0, 50)
@@ -64,6 +64,10 @@ class Project(models.Model):
     @property
     def item_kind(self) -> Kind:
         return KINDS[self.kind]
+
+    @property
+    def phrases(self) -> dict[str, StrOrPromise]:
+        return PHRASES[self.item_kind]
 
     @property
     def roles(self) -> list["Role"]:
@@ -92,11 +96,9 @@ class Locale(models.Model):
         choices=[("ltr", _("Left to right")), ("rtl", _("Right to left"))],
         help_text=_("Leave it empty to follow the language."),
     )
-    text_target = models.PositiveIntegerField(
-        _("text questions wanted"), default=0, validators=between(0, 10**7)
-    )
+    text_target = models.PositiveIntegerField(_("text items wanted"), default=0, validators=between(0, 10**7))
     image_target = models.PositiveIntegerField(
-        _("image questions wanted"), default=0, validators=between(0, 10**7)
+        _("image items wanted"), default=0, validators=between(0, 10**7)
     )
 
     class Meta:

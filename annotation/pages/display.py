@@ -108,6 +108,12 @@ def number(value: int) -> str:
 
 
 @register.filter
+def counted(phrase: str, n: int) -> str:
+    """Fills in one of a project's phrases that has a plural."""
+    return phrase % {"n": n, "shown": number(n)}
+
+
+@register.filter
 def get(mapping: Mapping[Any, Any], key: Any) -> Any:
     return mapping.get(key)
 

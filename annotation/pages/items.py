@@ -134,10 +134,10 @@ def _apply_in_bulk(request: Request, member: access.Member) -> None:
     action, chosen = request.POST.get("action", ""), request.POST.getlist("item")
     member.require_writer()
     if action not in bulk.ACTIONS or not chosen:
-        messages.error(request, _("Tick some questions, and choose what to do with them."))
+        messages.error(request, _("Tick some rows, and choose what to do with them."))
         return
     outcome = bulk.apply_to_items(member, action, [public_id for public_id in chosen if public_id.isalnum()])
     if count := len(outcome.done):
-        messages.success(request, ngettext("Done for %d question.", "Done for %d questions.", count) % count)
+        messages.success(request, ngettext("Done for %d item.", "Done for %d items.", count) % count)
     for public_id, reason in outcome.failed.items():
         messages.error(request, f"{public_id}: {reason}")

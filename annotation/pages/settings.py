@@ -17,11 +17,11 @@ from annotation.projects import configuration, guidelines
 from annotation.projects.configuration import Table
 
 TITLES = {
-    "locales": (_("Countries"), _("Each country with its language, and how many questions it should yield.")),
-    "axes": (_("Tags"), _("The ways in which questions are tagged. Each tag has its terms.")),
+    "locales": (_("Countries"), _("Each country with its language, and how many items it should yield.")),
+    "axes": (_("Tags"), _("The ways in which items are tagged. Each tag has its terms.")),
     "terms": (
         _("Terms"),
-        _("The values of each tag. A retired term stays on its questions, but is not offered."),
+        _("The values of each tag. A retired term stays on its items, but is not offered."),
     ),
     "criteria": (
         _("Eligibility"),

@@ -143,7 +143,7 @@ def change_project(actor: User, project: Project, **settings: Any) -> Project:
     if "kind" in changed:
         raise ValidationError({"kind": _("A project's kind of item cannot be changed. Start a new project.")})
     if "option_count" in changed and project.items.exclude(revision=None).exists():
-        raise ValidationError({"option_count": _("This cannot change once questions have been sent.")})
+        raise ValidationError({"option_count": _("This cannot change once items have been sent.")})
     if changed:
         fill(project, changed)
         project.save()
@@ -159,7 +159,7 @@ def save_row(actor: User, project: Project, table: Table, values: dict[str, Any]
         if isinstance(value, Locale | Axis) and value.project_id != project.pk:
             raise ValidationError({name: _("This is not part of the project.")})
         if row and name in table.fixed and getattr(row, name) != value:
-            raise ValidationError({name: _("This cannot be changed, because questions refer to it.")})
+            raise ValidationError({name: _("This cannot be changed, because items refer to it.")})
     row = row or (table.model(project=project) if table.project_path == "project" else table.model())
     fill(row, values)
     row.save()
@@ -171,7 +171,7 @@ def save_row(actor: User, project: Project, table: Table, values: dict[str, Any]
 def delete_row(actor: User, project: Project, table: Table, row: Any) -> None:
     access.require_admin(actor, project.pk)
     if not table.deletable:
-        raise PermissionDenied(_("Questions refer to this, so it cannot be deleted."))
+        raise PermissionDenied(_("Items refer to this, so it cannot be deleted."))
     record_event(actor, project, Verb.SETTING_DELETED, table=table.name, row=row.pk)
     row.delete()
 

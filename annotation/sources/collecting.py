@@ -86,7 +86,7 @@ def decide_relevance(actor: User, source: Source, *, relevant: bool, reason: str
         not relevant
         and source.items.filter(copy_of=None).exclude(state__in=[State.WITHDRAWN, State.REJECTED]).exists()
     ):
-        raise Conflict(_("Questions have been written from this source. Withdraw them first."))
+        raise Conflict(_("Items have been written from this source. Withdraw them first."))
     fill(source, {"relevance": relevance, "reason": "" if relevant else reason})
     source.save(update_fields=["relevance", "reason"])
     verb = Verb.SOURCE_ACCEPTED if relevant else Verb.SOURCE_REJECTED

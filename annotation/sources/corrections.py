@@ -82,7 +82,7 @@ def remove_source(actor: User, source: Source) -> None:
     require_in_use(source)
     using = Item.objects.filter(source__in=source.versions(), copy_of=None)
     if using.exclude(state__in=[State.DRAFT, State.WITHDRAWN]).exists():
-        raise Conflict(_("Questions have been sent with this source. Withdraw them first, or correct it."))
+        raise Conflict(_("Items have been sent with this source. Withdraw them first, or correct it."))
     if not _was_sent(source):
         source.passage, source.image, source.missing_image, source.digest = "", None, "", ""
     _retire(source)

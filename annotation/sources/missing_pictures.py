@@ -35,7 +35,7 @@ def supply_picture(actor: User, source: Source, upload: IO[bytes]) -> Source:
             raise ValidationError({"image": _("A source's picture cannot be replaced. Add a new source.")})
         approved = [item for item in items if item.state == State.APPROVED and not item.copy_of_id]
         if approved and not member.is_admin:
-            raise PermissionDenied(_("Questions on this picture are approved, so an admin must supply it."))
+            raise PermissionDenied(_("Items on this picture are approved, so an admin must supply it."))
         source.image, source.missing_image = image, ""
         source.digest = content_digest(source.image_path, source.passage)
         source.save()
@@ -64,7 +64,7 @@ def supply_by_name(actor: User, sources: QuerySet[Source], uploads: Iterable[Upl
     for upload in uploads:
         name = upload.name or ""
         if _stem(name) not in waiting:
-            problems[name] = _("No question waits for a picture of this name.")
+            problems[name] = _("No item waits for a picture of this name.")
         try:
             for source in waiting.get(_stem(name), []):
                 upload.seek(0)

@@ -34,7 +34,7 @@ class Migration(migrations.Migration):
                             django.core.validators.MinValueValidator(1),
                             django.core.validators.MaxValueValidator(10000),
                         ],
-                        verbose_name="questions",
+                        verbose_name="items",
                     ),
                 ),
                 (

@@ -45,10 +45,10 @@ class RunForm(CapForm):
         label=_("Controls"), choices=CONTROLS, required=False, widget=forms.CheckboxSelectMultiple
     )
     modality = forms.ChoiceField(
-        label=_("Questions"), choices={"": _("All that a model can take")} | MODALITIES, required=False
+        label=_("Items"), choices={"": _("All that a model can take")} | MODALITIES, required=False
     )
     limit = forms.IntegerField(
-        label=_("Only this many questions"),
+        label=_("Only this many items"),
         required=False,
         help_text=_("For a trial. Empty means all."),
         max_value=10**8,

@@ -18,7 +18,7 @@ from evaluation.providers import Reply
 from exports.models import Release
 
 LANGUAGES = {NATIVE: gettext_lazy("Each country's own"), ENGLISH: gettext_lazy("English")}
-MODALITIES = {"text": gettext_lazy("Text questions"), "image": gettext_lazy("Image questions")}
+MODALITIES = {"text": gettext_lazy("Text items"), "image": gettext_lazy("Image items")}
 CONTROLS = {
     Control.ROTATE.value: gettext_lazy("Rotate the options"),
     Control.HIDE_QUESTION.value: gettext_lazy("Hide the question"),

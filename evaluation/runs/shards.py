@@ -43,7 +43,7 @@ def plan(run: Run, provider: Provider, most: int) -> list[Shard]:
         protocol.sees_images(provider)
     chosen = scope.choose(items, images=bool(provider.sees_images))
     if not chosen:
-        raise Fatal(_("The release has no such questions for this model. A text model gets text questions."))
+        raise Fatal(_("The release has no such items for this model. A text model gets text items."))
     positions = {each.record.id: each.position for each in chosen}
     pending = _pending(run, chosen)
     count = max(1, min(most, len(pending) // SMALLEST_SHARD))

@@ -51,7 +51,7 @@ def estimate(
     endpoints, items = _endpoints(release, models), pinned(release)
     text, whole = (scope.count(items, images=images) for images in (False, True))
     if not whole:
-        raise ValidationError(_("This release has no such questions."))
+        raise ValidationError(_("This release has no such items."))
     counts = {False: [text], True: [whole], None: [text, whole]}
     return [
         Estimate(each.name, min(possible), max(possible), cap_for(each, max_requests))

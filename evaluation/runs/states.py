@@ -94,7 +94,7 @@ def conclude(run: Run) -> Run:
         message = _("The cap of %(cap)d requests was reached. Raise it to continue.")
         stop(run, Run.State.STOPPED, message % {"cap": counted.max_requests or 0})
     elif counted.errors:
-        stop(run, Run.State.INCOMPLETE, _("Some questions ended in an error. They can be asked again."))
+        stop(run, Run.State.INCOMPLETE, _("Some items ended in an error. They can be asked again."))
     else:
         stop(run, Run.State.DONE)
     return lock_run(run.pk)

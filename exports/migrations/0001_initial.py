@@ -79,7 +79,7 @@ class Migration(migrations.Migration):
                         blank=True,
                         help_text="Such as CC-BY-4.0. Passages and pictures keep their own.",
                         max_length=120,
-                        verbose_name="licence of the questions",
+                        verbose_name="licence of the items",
                     ),
                 ),
                 ("filters", models.JSONField(blank=True, default=dict)),
@@ -95,7 +95,7 @@ class Migration(migrations.Migration):
                     "dev_percent",
                     models.PositiveSmallIntegerField(
                         default=0,
-                        help_text="The rest is the test split. Questions from one source stay together.",
+                        help_text="The rest is the test split. Items from one source stay together.",
                         validators=[
                             django.core.validators.MinValueValidator(0),
                             django.core.validators.MaxValueValidator(90),
@@ -223,7 +223,7 @@ class Migration(migrations.Migration):
                         choices=[
                             ("image", "A picture"),
                             ("passage", "A source passage"),
-                            ("question", "A question's text"),
+                            ("question", "An item's text"),
                         ],
                         max_length=10,
                     ),

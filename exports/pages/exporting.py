@@ -10,7 +10,7 @@ from exports import exporting
 
 
 class ExportForm(forms.Form):
-    state = forms.ChoiceField(label=_("Questions"), choices=exporting.STATES, initial=State.APPROVED)
+    state = forms.ChoiceField(label=_("Items"), choices=exporting.STATES, initial=State.APPROVED)
     format = forms.ChoiceField(label=_("Format"), choices=exporting.FORMATS)
 
 

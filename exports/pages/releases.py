@@ -26,7 +26,7 @@ from exports.releases.errata import report_erratum
 
 
 class ErratumForm(forms.Form):
-    item = forms.CharField(label=_("The question's id"), max_length=100)
+    item = forms.CharField(label=_("The item's id"), max_length=100)
     defects = forms.MultipleChoiceField(label=_("What is wrong"), widget=forms.CheckboxSelectMultiple)
     note = LongText(
         label=_("Note"),
@@ -44,7 +44,7 @@ class ErratumForm(forms.Form):
 class WithdrawalForm(forms.Form):
     reason = LongText(
         label=_("Reason"),
-        help_text=_("It goes in the question's history. The public does not read it."),
+        help_text=_("It goes in the item's history. The public does not read it."),
         rows=2,
         max_length=MAX_NOTE,
     )
@@ -68,7 +68,7 @@ def release_page(request: Request, slug: str, name: str) -> HttpResponse:
             report_erratum(request.user, release, **form.cleaned_data)
             messages.success(
                 request,
-                _("The erratum is listed, and no new release holds the question until it is reviewed."),
+                _("The erratum is listed, and no new release holds the item until it is reviewed."),
             )
             return redirect("release", slug, name)
     return show(

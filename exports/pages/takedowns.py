@@ -20,7 +20,7 @@ from exports.releases import erasing, takedowns
 class TakedownForm(forms.Form):
     kind = forms.ChoiceField(label=_("What must go"), choices=Takedown.Kind.choices)
     target = forms.CharField(
-        label=_("Id of the question or its source"),
+        label=_("Id of the item or its source"),
         max_length=100,
         help_text=_("It is in the release's files, and ends the address of its page."),
     )

@@ -79,7 +79,7 @@ def report_erratum(actor: User, release: Release, item: str, defects: Iterable[s
     access.get_member(actor, release.project_id).require(Role.ADMIN, Role.ANALYST)
     held = release.held().filter(item__public_id=clean_text("item", item, 100).strip()).first()
     if not held:
-        raise ValidationError({"item": _("This release holds no question with this id.")})
+        raise ValidationError({"item": _("This release holds no item with this id.")})
     codes = sorted(set(defects))
     known = defects_of(release.item_kind)
     if not codes or not set(codes) <= set(known):

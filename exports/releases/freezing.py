@@ -110,9 +110,9 @@ def _kept(spool: IO[bytes], held_back: Container[str], tally: Tally) -> Iterator
 
 def _why_empty(tally: Tally) -> str:
     if not tally.held_back:
-        return _("There is nothing to release: no approved question matches.")
+        return _("There is nothing to release: no approved item matches.")
     reasons = "; ".join(f"{Reason(reason).label}: {count}" for reason, count in tally.held_back.items())
-    return _("There is nothing to release: every approved question is held back (%s).") % reasons
+    return _("There is nothing to release: every approved item is held back (%s).") % reasons
 
 
 def _dev_split(release: Release, slots: list[arranging.Slot], settled: dict[str, str]) -> set[int]:
@@ -123,12 +123,12 @@ def _dev_split(release: Release, slots: list[arranging.Slot], settled: dict[str,
         raise ValidationError({"withhold_keys": message})
     if release.dev_percent and not dev and len(settled) == len(slots):
         message = _(
-            "These questions stay in the test split of an earlier release, so none is left for a dev split."
-            " Set this to 0, or add questions from new sources."
+            "These items stay in the test split of an earlier release, so none is left for a dev split."
+            " Set this to 0, or add items from new sources."
         )
         raise ValidationError({"dev_percent": message})
     if release.dev_percent and len(dev) in (0, len(slots)):
-        message = _("These questions come from too few sources for such a split. Change the percentage.")
+        message = _("These items come from too few sources for such a split. Change the percentage.")
         raise ValidationError({"dev_percent": message})
     return dev
 

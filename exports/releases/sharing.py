@@ -54,7 +54,7 @@ def is_sealed(member: access.Member, release: Release) -> bool:
 def errata_for(member: access.Member | None, release: Release, *, every: bool = False) -> list[Entry]:
     """Refused while it is sealed: even a defect's code would steer the check."""
     if member and is_sealed(member, release) and not release.published:
-        raise PermissionDenied(_("Its errata open to you when the spot check of its questions is finished."))
+        raise PermissionDenied(_("Its errata open to you when the spot check of its items is finished."))
     return errata(release, notes=member is not None and sees_keys(member, release), every=every)
 
 

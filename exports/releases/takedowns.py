@@ -45,17 +45,17 @@ def find_target(actor: User, project: Project, kind: str, target: str) -> Item |
     item = project.items.filter(public_id=target).first()
     if kind == Kind.QUESTION:
         if not item:
-            raise ValidationError({"target": _("This project has no question with this id.")})
+            raise ValidationError({"target": _("This project has no item with this id.")})
         return item
     sources = _sources_named(project, item, target)
     if not sources:
-        raise ValidationError({"target": _("No source has this id, and no question with a source.")})
+        raise ValidationError({"target": _("No source has this id, and no item with a source.")})
     contents = {source.image_id if kind == Kind.IMAGE else source.passage: source for source in sources}
     holding = [source for content, source in contents.items() if content]
     if not holding:
         raise ValidationError({"target": _("Its source holds no such thing, or it is already taken down.")})
     if len(holding) > 1:
-        message = _("This question's source has changed since a release. Give the id of one source: %s.")
+        message = _("This item's source has changed since a release. Give the id of one source: %s.")
         raise ValidationError({"target": message % ", ".join(source.public_id for source in holding)})
     return holding[0]
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from django.http import HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django_stubs_ext import StrOrPromise
 
 from annotation import access
 from annotation.items import translation
@@ -28,7 +29,7 @@ SHOWN = 5
 class Task:
     """The first one becomes the page's primary button. Taking work from a queue is a POST."""
 
-    label: str
+    label: StrOrPromise
     url: str
     count: int | None = None
     post: bool = False
@@ -97,7 +98,7 @@ def _setting_up(member: access.Member) -> Iterator[Task]:
 def _own_work(member: access.Member) -> Iterator[Task]:
     own = access.items(member).filter(author=member.user, locale__in=member.writing_locale_ids)
     for label, items in (
-        (_("Revise a returned question"), own.filter(state=State.CHANGES_REQUESTED)),
+        (member.project.phrases["revise"], own.filter(state=State.CHANGES_REQUESTED)),
         (_("Continue your draft"), own.filter(state=State.DRAFT)),
         (_("Continue your translation"), translation.held(member)),
     ):
@@ -109,9 +110,13 @@ def _queues(member: access.Member) -> Iterator[Task]:
     slug = member.project.slug
     for stage in stages_in(member.project):
         if member.has(*stage.roles) and (count := claims.waiting_count(member, stage)):
-            yield Task(str(stage.invitation), reverse(stage.name, args=[slug]), count, post=True)
+            yield Task(
+                stage.invitation_in(member.project), reverse(stage.name, args=[slug]), count, post=True
+            )
     if count := translation.waiting(member).count():
-        yield Task(_("Translate a question"), reverse("take_translation", args=[slug]), count, post=True)
+        yield Task(
+            member.project.phrases["translate"], reverse("take_translation", args=[slug]), count, post=True
+        )
     pending = Source.objects.filter(locale__in=member.writing_locale_ids, relevance=Source.Relevance.PENDING)
     if source := pending.order_by("pk").first():
         yield Task(_("Read the next source"), reverse("source", args=[source.public_id]), pending.count())
@@ -121,7 +126,7 @@ def _fresh_work(member: access.Member) -> Iterator[Task]:
     slug = member.project.slug
     if member.browses_all:
         yield Task(_("See each country's progress"), reverse("progress", args=[slug]))
-        yield Task(_("Browse the questions"), reverse("items", args=[slug]))
+        yield Task(member.project.phrases["browse"], reverse("items", args=[slug]))
     if member.writing_locale_ids:
         yield Task(_("Add a source"), reverse("new_source", args=[slug]))
         yield Task(_("Write from a source you have"), f"{reverse('sources', args=[slug])}?relevance=accepted")

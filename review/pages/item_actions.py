@@ -63,7 +63,7 @@ def appeal(request: Request, public_id: str) -> HttpResponse:
 @page("POST")
 def accept_fix(request: Request, public_id: str) -> HttpResponse:
     fixes.accept_fix(request.user, access.item(request.user, public_id)[1], request.POST.get("validator", ""))
-    messages.success(request, _("The fix is made, and the question is sent for review."))
+    messages.success(request, _("The fix is made, and sent for review."))
     return redirect("item", public_id)
 
 

@@ -30,7 +30,7 @@ class RateForm(MoneyForm):
     locale = LocaleField(required=False, empty_label=_("Every country"))
     difficulty = forms.ChoiceField(required=False)
     amount = forms.DecimalField(
-        label=_("Amount per question"), min_value=0, max_digits=12, help_text=_("Such as 0.25.")
+        label=_("Amount per item"), min_value=0, max_digits=12, help_text=_("Such as 0.25.")
     )
     starts_at = DayField(
         label=_("From"), required=False, help_text=_("A day in UTC. Leave it empty to start now.")

@@ -111,7 +111,7 @@ def _act(member: access.Member, person: User, action: str, form: Any) -> str:
             return _("%(amount)s is entered in the ledger.") % {"amount": entry.money}
         case "heir":
             count = offboarding.reassign_drafts(*about, **form.cleaned_data)
-            return ngettext("%d question was handed on.", "%d questions were handed on.", count) % count
+            return ngettext("%d item was handed on.", "%d items were handed on.", count) % count
         case "anonymising":
             offboarding.anonymise(*about, **form.cleaned_data)
     return str(_("Saved."))

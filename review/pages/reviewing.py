@@ -85,7 +85,7 @@ def claim_page(request: Request, pk: int) -> HttpResponse:
     # With no blind answer to earn it, the key is shown only for as long as the review is wanted.
     if not stage.blind and not claims.is_live(member, claim, blindness.claimed_item(claim)):
         if request.method == "POST" and claim.status != Claim.Status.DONE:
-            messages.error(request, _("That question changed or was flagged again, so nothing was stored."))
+            messages.error(request, _("That one changed or was flagged again, so nothing was stored."))
         return (
             _next(request, member, claim.stage)
             if request.method == "POST"
@@ -144,6 +144,7 @@ def _queue_page(request: Request, member: access.Member, stage_name: str) -> Htt
         member,
         "review/queue.html",
         stage=stage,
+        invitation=stage.invitation_in(member.project),
         waiting=waiting,
         why="" if waiting else stage.why_empty(member),
     )

@@ -41,7 +41,7 @@ class DesignForm(forms.Form):
         choices=[("proportional", _("In proportion to its size")), ("equal", _("The same number"))],
     )
     only_checkable = forms.BooleanField(
-        label=_("Leave out the questions that no analyst may check"), required=False
+        label=_("Leave out the items that no analyst may check"), required=False
     )
 
     def __init__(self, data: Any, facets: Facets) -> None:

@@ -52,7 +52,7 @@ def _in_words(earned: Earnings, waiting: int) -> Iterator[str]:
     if n := earned.unpriced:
         yield ngettext("%d piece of work without a rate", "%d pieces of work without a rate", n) % n
     if waiting:
-        yield ngettext("%d question in review", "%d questions in review", waiting) % waiting
+        yield ngettext("%d item in review", "%d items in review", waiting) % waiting
 
 
 def _write_off(project: Project, earned: Earnings) -> None:

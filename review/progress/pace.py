@@ -70,8 +70,8 @@ class Pace:
                 else _("nothing waits, and no target is set")
             )
         words = ngettext(
-            "%(n)s more question is needed from %(who)s",
-            "%(n)s more questions are needed from %(who)s",
+            "%(n)s more item is needed from %(who)s",
+            "%(n)s more items are needed from %(who)s",
             self.counts.remaining,
         )
         return words % {
@@ -143,12 +143,12 @@ def _oldest_waiting(locale_ids: list[int]) -> list[tuple[int, str, datetime]]:
 
 def _queue_in_words(state: State, count: int, seen: list[datetime | None]) -> str:
     if state == State.IN_REVIEW:
-        words = ngettext("%(n)s question waits for %(who)s", "%(n)s questions wait for %(who)s", count)
+        words = ngettext("%(n)s item waits for %(who)s", "%(n)s items wait for %(who)s", count)
     elif state == State.IN_TRANSLATION:
         words = ngettext("%(n)s translation waits for %(who)s", "%(n)s translations wait for %(who)s", count)
     else:
         words = ngettext(
-            "%(n)s returned question waits for %(who)s", "%(n)s returned questions wait for %(who)s", count
+            "%(n)s returned item waits for %(who)s", "%(n)s returned items wait for %(who)s", count
         )
     return words % {"n": f"{count:,}", "who": _who(WAITS_FOR[state], seen)}
 

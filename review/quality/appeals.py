@@ -35,12 +35,12 @@ def appeal_item(actor: User, item: Item, reason: str) -> Item:
     if item.state not in WITH_AUTHOR or not item.revision:
         raise wrong_state(item)
     if not (returned := unanswered_return(item)):
-        raise Conflict(_("An appeal is for a question as it was returned. Send this one for review."))
+        raise Conflict(_("An appeal is for the text as it was returned. Send this one for review."))
     if returned.final:
-        raise Conflict(_("An analyst has already decided on this question, and that decision is final."))
+        raise Conflict(_("An analyst has already decided on this, and that decision is final."))
     reason = clean_text("reason", reason, MAX_NOTE)
     if not reason.strip():
-        raise ValidationError({"reason": _("Say why the question is right as it stands.")})
+        raise ValidationError({"reason": _("Say why it is right as it stands.")})
     if item.revision.number != returned.revision:
         # The author sent a change, and has since undone it.
         freeze(actor, item, draft_record(item))

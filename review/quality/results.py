@@ -78,7 +78,7 @@ class Result:
         if not self.sample.max_rate or best.passes(self.sample.max_rate):
             return ""
         message = _(
-            "This cannot pass: even with no defects, its bound would be %(bound).2f%%. Check more questions."
+            "This cannot pass: even with no defects, its bound would be %(bound).2f%%. Check more items."
         )
         return message % {"bound": 100 * best.upper_bound}
 

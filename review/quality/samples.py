@@ -143,9 +143,9 @@ def _draw(actor: User, project: Project, design: Design) -> tuple[Sample, statis
         batch = batch.filter(~beyond_every_analyst())
     population = batches.population(batch, design.stratify_by)
     if left_out and not population:
-        raise ValidationError(_("No analyst may check any question of this batch. Ask an admin to add one."))
+        raise ValidationError(_("No analyst may check any item of this batch. Ask an admin to add one."))
     if not population:
-        raise ValidationError(_("No approved question fits, so there is nothing to check."))
+        raise ValidationError(_("No approved item fits, so there is nothing to check."))
     sample = Sample(
         project=project,
         purpose=SPOT_CHECK,

@@ -22,8 +22,8 @@ class Gap:
     @property
     def message(self) -> str:
         waits = ngettext(
-            "%(locale)s: %(n)d question waits for %(stage)s, and nobody may take it.",
-            "%(locale)s: %(n)d questions wait for %(stage)s, and nobody may take them.",
+            "%(locale)s: %(n)d item waits for %(stage)s, and nobody may take it.",
+            "%(locale)s: %(n)d items wait for %(stage)s, and nobody may take them.",
             self.count,
         ) % {"locale": self.locale, "n": self.count, "stage": str(self.stage.label).lower()}
         local = Role.VALIDATOR in self.stage.roles
@@ -53,7 +53,7 @@ def sample_warning(result: Result) -> str:
         unchecked = sample.drawn.exclude(revision__in=checks([sample.pk]).values("claim__revision"))
         count = barred.filter(pk__in=unchecked.values("item")).count()
         message = ngettext(
-            "No analyst may check %(n)d drawn question.", "No analyst may check %(n)d drawn questions.", count
+            "No analyst may check %(n)d drawn item.", "No analyst may check %(n)d drawn items.", count
         )
         advice = _("Ask an admin to add an analyst, or abandon this sample and draw one without them.")
     else:
@@ -62,8 +62,8 @@ def sample_warning(result: Result) -> str:
             batch.intersection(barred.filter(state=State.APPROVED).values_list("revision", flat=True))
         )
         message = ngettext(
-            "No analyst may check %(n)d question of this batch, which could be drawn.",
-            "No analyst may check %(n)d questions of this batch, which could be drawn.",
+            "No analyst may check %(n)d item of this batch, which could be drawn.",
+            "No analyst may check %(n)d items of this batch, which could be drawn.",
             count,
         )
         advice = _("Leave them out of the batch, or ask an admin to add an analyst.")

@@ -101,7 +101,7 @@ def skip_claim(actor: User, claim: Claim) -> Claim:
     if not stage.skippable:
         raise Conflict(_("This question cannot be skipped. Choose the option that seems most likely."))
     if claim.status == Claim.Status.DONE:
-        raise Conflict(_("Your verdict on this question is already stored, and cannot be changed."))
+        raise Conflict(_("Your verdict on this is already stored, and cannot be changed."))
     if claim.status == LIVE:
         wanted = is_live(member, claim, item)
         claim.status = Claim.Status.SKIPPED
@@ -131,9 +131,7 @@ def is_live(member: access.Member, claim: Claim, item: Item) -> bool:
 
 def require_live(member: access.Member, claim: Claim, item: Item) -> None:
     if not is_live(member, claim, item):
-        raise Conflict(
-            _("This question is no longer held for you: time ran out, or it changed. Take the next one.")
-        )
+        raise Conflict(_("This is no longer held for you: time ran out, or it changed. Take the next one."))
 
 
 def _reveal(item_id: int, user: User) -> bool:

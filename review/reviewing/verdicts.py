@@ -69,7 +69,7 @@ def record_verdict(
 def _repeated(stored: Verdict, sent: Verdict) -> Verdict:
     stated = ("decision", "defects", "confirmed", "note", "fix")
     if any(getattr(stored, name) != getattr(sent, name) for name in stated):
-        raise Conflict(_("Your verdict on this question is already stored, and cannot be changed."))
+        raise Conflict(_("Your verdict on this is already stored, and cannot be changed."))
     return stored
 
 

@@ -32,7 +32,7 @@ class Adjudication(base.Stage):
 
     name = "adjudication"
     label = gettext_lazy("Adjudication")
-    invitation = gettext_lazy("Decide the next disputed question")
+    invitation = gettext_lazy("Decide the next dispute")
     roles = (Role.ANALYST,)
     activity = Activity.OTHER_REVIEW
     edits = True
@@ -88,8 +88,8 @@ class Adjudication(base.Stage):
 
     def why_empty(self, member: access.Member) -> str:
         if self._disputed(member.project).exists():
-            return _("The disputed questions are with another analyst, or you wrote or validated them.")
-        return _("Nothing is disputed. Questions come here when validators disagree or an author appeals.")
+            return _("The disputed items are with another analyst, or you wrote or validated them.")
+        return _("Nothing is disputed. Items come here when validators disagree or an author appeals.")
 
     def _disputed(self, project: Project) -> QuerySet[Item]:
         ever = Item.objects.filter(pk__in=Dispute.objects.values("item"), project=project)

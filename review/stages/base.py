@@ -56,6 +56,9 @@ class Stage(ABC):
         Decision.APPROVE: DecisionLabels(_("Approve"), _("Approved.")),
     }
 
+    def invitation_in(self, project: Project) -> StrOrPromise:
+        return self.invitation
+
     @property
     def skippable(self) -> bool:
         return bool(self.decisions)

@@ -22,7 +22,7 @@ class Sensitivity(base.Stage):
 
     name = "sensitivity"
     label = gettext_lazy("Sensitivity review")
-    invitation = gettext_lazy("Review the next sensitive question")
+    invitation = gettext_lazy("Review the next sensitive item")
     roles = (Role.ANALYST,)
     activity = Activity.OTHER_REVIEW
     blind = False
@@ -79,7 +79,7 @@ class Sensitivity(base.Stage):
     def why_empty(self, member: access.Member) -> str:
         if self._pending(member.project).exists():
             return _("What waits is with another analyst, in an open spot check, or your own work.")
-        return _("Nothing waits. Questions come here when flagged, or when approved with a sensitive term.")
+        return _("Nothing waits. Items come here when flagged, or when approved with a sensitive term.")
 
     def _pending(self, project: Project) -> QuerySet[Item]:
         """A sensitive term can wait for approval, after which the text is final. A flag cannot."""

@@ -30,7 +30,7 @@ class SpotCheck(base.Stage):
 
     name = "spot_check"
     label = gettext_lazy("Spot check")
-    invitation = gettext_lazy("Check the next sampled question")
+    invitation = gettext_lazy("Check the next sampled item")
     roles = (Role.ANALYST,)
     activity = Activity.OTHER_REVIEW
     decisions = {
@@ -85,7 +85,7 @@ class SpotCheck(base.Stage):
 
     def why_empty(self, member: access.Member) -> str:
         if self._unchecked(member.project).exists():
-            return _("The unchecked questions are with another analyst, or you wrote or validated them.")
+            return _("The unchecked items are with another analyst, or you wrote or validated them.")
         return _("No spot check is open. Draw one on the quality page.")
 
     def _unchecked(self, project: Project) -> QuerySet[SampleItem]:

@@ -6,6 +6,7 @@ from django.db.models import Exists, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
+from django_stubs_ext import StrOrPromise
 
 from annotation import access
 from annotation.activity.events import record_event
@@ -27,11 +28,13 @@ class Validation(Stage):
 
     name = queries.STAGE
     label = gettext_lazy("Validation")
-    invitation = gettext_lazy("Review the next question")
     roles = (Role.VALIDATOR,)
     activity = Activity.VALIDATION
     edits = True
     briefing_template = "review/objections.html"
+
+    def invitation_in(self, project: Project) -> StrOrPromise:
+        return project.phrases["review"]
 
     def candidates(self, member: access.Member) -> QuerySet[Item]:
         locale_ids = member.locale_ids(Role.VALIDATOR)
@@ -96,17 +99,17 @@ class Validation(Stage):
         waiting = queries.in_review(member.locale_ids(Role.VALIDATOR))
         if others := waiting.exclude(written_by(member.user)).count():
             return ngettext(
-                "%(n)d question is in review, but is with someone else, or you reviewed or skipped it.",
-                "%(n)d questions are in review, but are with someone else, or you reviewed or skipped them.",
+                "%(n)d is in review, but is with someone else, or you reviewed or skipped it.",
+                "%(n)d are in review, but are with someone else, or you reviewed or skipped them.",
                 others,
             ) % {"n": others}
         if own := waiting.count():
             return ngettext(
-                "The one question that waits is your own work, so someone else must review it.",
-                "The %(n)d questions that wait are your own work, so someone else must review them.",
+                "The one that waits is your own work, so someone else must review it.",
+                "The %(n)d that wait are your own work, so someone else must review them.",
                 own,
             ) % {"n": own}
-        return _("No question of your country waits for review. New ones appear here when they are sent.")
+        return _("Nothing from your country waits for review. New work appears here when it is sent.")
 
     def _is_complete(self, item: Item, verdicts: list[Verdict]) -> bool:
         project = item.project

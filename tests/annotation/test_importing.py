@@ -213,7 +213,7 @@ def test_an_import_that_someone_has_worked_on_cannot_be_undone(world, touch):
         save_draft(world.admin, Item.objects.filter(state="draft").first(), {"answer_index": 2})
     else:
         world.review()
-    with pytest.raises(Conflict, match="1 of its questions"):
+    with pytest.raises(Conflict, match="1 of its items"):
         batches.undo_batch(world.admin, batch)
     assert not Item.objects.filter(state="withdrawn").exists()
 

@@ -64,7 +64,7 @@ def test_three_people_take_a_question_from_passage_to_export(studio):
     expect(validator.get_by_role("button", name="Reject")).not_to_be_focused()
     for key in ("Escape", "KeyC", "Enter"):
         validator.keyboard.press(key)
-    expect(validator.get_by_text("No question of your country waits")).to_be_visible()
+    expect(validator.get_by_text("Nothing from your country waits")).to_be_visible()
 
     writer.reload()
     writer.get_by_role("link", name="Revise a returned question").click()

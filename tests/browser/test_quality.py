@@ -24,7 +24,7 @@ def test_an_analyst_adjudicates_an_appeal_and_the_author_accepts_the_fix(studio)
 
     analyst = studio.open(ANALYST)
     with analyst.expect_navigation():
-        analyst.get_by_role("button", name="Decide the next disputed question").click()
+        analyst.get_by_role("button", name="Decide the next dispute").click()
     answer_by_keyboard(analyst, "Ghungroo")
     for said in ("A Damaru is a drum.", "One option is easily changed."):
         expect(analyst.locator("#dispute")).to_contain_text(said)
@@ -68,7 +68,7 @@ def test_an_analyst_takes_a_spot_check_from_goal_to_sending_the_batch_back(studi
     page.get_by_role("button", name="Draw the sample").click()
     expect(page.locator("#result")).to_contain_text("claims nothing")
     with page.expect_navigation():
-        page.get_by_role("button", name="Check the next sampled question").click()
+        page.get_by_role("button", name="Check the next sampled item").click()
     for sound in (True, False, True):
         answer_by_keyboard(page, "Ghungroo")
         if not sound:
@@ -91,6 +91,6 @@ def test_the_quality_screens_fit_a_phone_and_pass_axe(demo):
         page.goto(demo.url(path))
         check_screen(page, path.strip("/").replace("/", "-"))
     page.goto(demo.url("review/sensitivity/"))
-    page.get_by_role("button", name="Review the next sensitive question").click()
+    page.get_by_role("button", name="Review the next sensitive item").click()
     expect(page.locator("#concerns")).to_be_visible()
     check_screen(page, "sensitivity")

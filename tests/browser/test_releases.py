@@ -52,7 +52,7 @@ def test_a_release_from_freezing_to_takedown(studio, tmp_path):
 
     page.get_by_role("button", name="Publish").click()
     page.get_by_text("Report a defect").click()
-    page.get_by_label("The question's id").fill(released[0]["id"])
+    page.get_by_label("The item's id").fill(released[0]["id"])
     page.get_by_label("Wrong option is marked").check()
     page.get_by_role("button", name="List the erratum").click()
     page.get_by_text("Report a defect").click()
@@ -74,7 +74,7 @@ def test_a_release_from_freezing_to_takedown(studio, tmp_path):
     check_screen(page, "release-compare")
 
     page.get_by_role("link", name="Takedowns").click()
-    page.get_by_label("Id of the question").fill(released[1]["id"])
+    page.get_by_label("Id of the item").fill(released[1]["id"])
     page.get_by_label("Legal reason").fill("The photographer gave no permission.")
     page.get_by_role("button", name="See what will go").click()
     expect(page.get_by_text("v1.0, v2.0")).to_be_visible()

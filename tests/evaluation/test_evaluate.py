@@ -100,7 +100,7 @@ def test_a_longer_timeout_continues_the_run_and_does_not_pay_for_it_again(evalua
         (["--model", "gpt-4"], "is not a model"),
         (["--languages", "xx"], "languages among"),
         (["--concurrency", "999"], "256"),
-        (["--modality", "image"], "no such questions"),
+        (["--modality", "image"], "no such items"),
     ],
 )
 def test_a_call_that_cannot_be_used_sends_nothing(evaluate, model_server, flags, cause):

@@ -268,7 +268,7 @@ def test_zip_reads_every_table_and_notes_the_rest(tmp_path):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(b"", "no table"), (b"%PDF-1.7", "This is PDF"), (csv_text([HEADER]), "no questions under the header")],
+    [(b"", "no table"), (b"%PDF-1.7", "This is PDF"), (csv_text([HEADER]), "no items under the header")],
 )
 def test_file_without_questions_is_refused(tmp_path, content, cause):
     with pytest.raises(Refusal, match=cause):

@@ -56,7 +56,7 @@ def test_ids_pair_rows_in_any_order_and_one_sheet_may_lack_keys(tmp_path):
 @pytest.mark.parametrize(
     ("one", "other", "cause"),
     [
-        (sheet("Which", "ABCD"), sheet("Welche", "ABC"), "One has 4 questions and the other 3"),
+        (sheet("Which", "ABCD"), sheet("Welche", "ABC"), "One has 4 items and the other 3"),
         (sheet("Which", "ABCD"), sheet("Welche", "BCDA"), "same ids"),
         (sheet("Which", "AAAA"), sheet("Welche", "AAAA"), "same ids"),
         (sheet("Which", "AB"), sheet("Welche", "AB"), "same ids"),

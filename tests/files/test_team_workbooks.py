@@ -203,7 +203,7 @@ def test_three_languages_need_one_to_be_named(tmp_path):
     ]
     row = ["Où ?", "A) Ici B) Là", "Where?", "A) Here B) There", "Wo?", "A) Hier B) Dort", "B"]
     path = workbook(tmp_path / "a.xlsx", {"S": [[*header, "Answer"], row]})
-    with pytest.raises(Refusal, match="Columns A, C, E all hold questions"):
+    with pytest.raises(Refusal, match="Columns A, C, E all hold items"):
         read_file(path)
     reading = read_file(path, ReadOptions(language="de"))
     assert (native(reading), english(reading)) == (

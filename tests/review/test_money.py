@@ -95,7 +95,7 @@ def anonymise(world, user, **options):
 
 def test_nobody_is_anonymised_until_they_are_paid(world):
     item = world.submitted()
-    assert "1 question in review" in anonymise(world, world.annotator).text
+    assert "1 item in review" in anonymise(world, world.annotator).text
     world.review()
     assert "$0.20" in anonymise(world, world.annotator).text
     period = periods.close_period(world.admin, world.project)
@@ -112,7 +112,7 @@ def test_a_translation_in_review_is_owed_for(world):
     take_translation(world.both, world.project.pk)
     english = {"question_en": "What do they tie on?", "options_en": ["Manjira", "Ghungroo", "Khol", "Damaru"]}
     submit_item(world.both, save_draft(world.both, item, english))
-    assert "1 question in review" in anonymise(world, world.both).text
+    assert "1 item in review" in anonymise(world, world.both).text
 
 
 def test_a_write_off_leaves_no_debt_in_any_currency_now_or_later(world):
@@ -121,7 +121,7 @@ def test_a_write_off_leaves_no_debt_in_any_currency_now_or_later(world):
     world.rate("authoring", 1000, "INR")
     world.approved()
     world.submitted()
-    assert "₹10.00; $0.20; 1 question in review" in anonymise(world, world.annotator).json()["detail"]
+    assert "₹10.00; $0.20; 1 item in review" in anonymise(world, world.annotator).json()["detail"]
     assert anonymise(world, world.annotator, write_off=True).status_code == 200
     world.review()
     ledger.price_waiting_work(world.project)

@@ -235,7 +235,7 @@ def test_the_only_analyst_is_warned_of_what_they_adjudicated_before_and_after_th
     world.approved()
     client = world.api(world.analyst)
     plan = client.post(f"{SAMPLES}plan/", {"size": 2}).json()
-    assert "No analyst may check 1 question of this batch" in plan["staffing_warning"]
+    assert "No analyst may check 1 item of this batch" in plan["staffing_warning"]
     drawn = client.post(SAMPLES, {"size": 2}).json()["id"]
     page = world.browser(world.analyst).get(f"/samples/{drawn}/")
     assert b"No analyst may check 1 drawn question." in page.content

@@ -160,7 +160,7 @@ def fill_with_objects(table: Table, objects: Iterable[tuple[int, Any]]) -> Table
     for line, value in objects:
         number = previous = max(line, previous + 1)
         if not isinstance(value, dict):
-            cause = _("This is not an object with a question in it. Write each item as {...}.")
+            cause = _("This is not an object with an item's text in it. Write each item as {...}.")
             raise Refusal(table.place(number), cause)
         flat: dict[str, str] = {}
         _flatten(value, "", flat, table, number)

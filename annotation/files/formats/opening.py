@@ -122,7 +122,7 @@ def _tables(data: bytes, options: ReadOptions, blank: Table) -> list[Table]:
     elif data.startswith(b"PAR1"):
         tables = [read_parquet(data, blank)]
     elif kind := next((kind for start, kind in OTHER_FORMATS.items() if data.startswith(start)), ""):
-        cause = _("This is %(kind)s, not a table. Save the questions as XLSX, CSV or JSON.")
+        cause = _("This is %(kind)s, not a table. Save the items as XLSX, CSV or JSON.")
         raise NoQuestions(blank.file, cause % {"kind": kind})
     else:
         text, blank.notes = decode(data, options.encoding, blank.file)

@@ -59,7 +59,7 @@ def question_sides(
     if len(english) < 2 and len(others) < 2:
         return sides, ""
     doubt = _(
-        "Columns %(columns)s all hold questions, but an item has English and one other language. "
+        "Columns %(columns)s all hold items, but an item has English and one other language. "
         "Put the language in each header, as in “question (English)”, and name the language to read. "
         "If they are separate tables, move each to a sheet of its own."
     )

@@ -27,7 +27,7 @@ def as_json(report: Report) -> str:
 
 def write_findings(report: Report, stream: BinaryIO) -> None:
     """A workbook with a row for each finding, and a sheet of notes."""
-    header = [_("File"), _("Sheet"), _("Row"), _("Level"), _("Code"), _("Field"), _("Message"), _("Question")]
+    header = [_("File"), _("Sheet"), _("Row"), _("Level"), _("Code"), _("Field"), _("Message"), _("Text")]
     sheets = [Worksheet("Findings", header, _finding_rows(report))]
     if notes := [*report.refusals, *report.notes]:
         sheets.append(Worksheet("Notes", [_("Note")], ([note] for note in notes)))

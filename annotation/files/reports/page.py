@@ -34,7 +34,7 @@ def as_html(report: Report) -> str:
 
 def _words() -> dict[str, str]:
     return {
-        "title": _("Question report"),
+        "title": _("File report"),
         "keys": _("Where the right answer is"),
         "codes": _("Findings by kind"),
         "refused": _("Files that could not be read"),
