@@ -5,14 +5,14 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-SUPPORT = ("__init__", "__main__", "harness", "traffic")
+SUPPORT = ("__init__", "__main__", "harness", "traffic", "validator")
 WITH_SERVERS = Path(__file__).parent.parent / ".ci" / "with-servers"
 
 
 def runs_of(name: str) -> Iterator[tuple[str, list[str]]]:
     command = [sys.executable, "-m", f"benchmarks.{name}"]
     yield name, command
-    if name in ("server_load", "request_profile"):
+    if name in ("server_load", "validation_cost"):
         yield f"{name} on PostgreSQL and Redis", [str(WITH_SERVERS), *command]
 
 

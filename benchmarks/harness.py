@@ -92,12 +92,13 @@ def median_ms(work: Callable[[], object], times: int = 21) -> Timing:
     return Timing(*(1000 * statistics.median(column) for column in zip(*runs, strict=True)))
 
 
-def scratch_installation() -> Installation:
+def scratch_installation(**environment: str) -> Installation:
     """An empty demo that is removed at exit. With DATABASE_URL set, it gets a database of its own."""
     folder = Path(tempfile.mkdtemp(prefix="nrityam-bench-"))
     installation = Installation(folder / "data").__enter__()
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     atexit.register(installation.__exit__)
+    installation.env.update(environment)
     installation.demo("--empty")
     return installation
 

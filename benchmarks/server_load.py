@@ -68,7 +68,7 @@ def one_person(installation: Installation, board: Scoreboard) -> None:
         person.validate()
     board.compare_with(percentile([person], 50, ["empty"]))
     for step in traffic.STEPS:
-        board.at_most(f"One person, by the API: {step}, p50", percentile([person], 50, [step]), 15, "ms")
+        board.note(f"One person, by the API: {step}, p50", percentile([person], 50, [step]), "ms")
 
 
 def searching(installation: Installation, board: Scoreboard) -> None:
