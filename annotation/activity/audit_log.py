@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation import access
 from annotation.items.filters import day_start
-from annotation.models import Event, Project, Role
+from annotation.models import Event, Project, Role, Verb
 from annotation.people import team
 
 ANY = [("", _("Any"))]
@@ -19,10 +19,6 @@ ANY = [("", _("Any"))]
 PEOPLE = ("user", "former_author")
 
 LABELS = {"amount": "amount in minor units"}
-
-
-def verb_label(verb: str) -> str:
-    return verb.replace("_", " ").capitalize()
 
 
 class DayField(forms.DateField):
@@ -49,7 +45,7 @@ class AuditFilter(forms.Form):
     def offer_verbs(self) -> None:
         verbs = self.project.events.values_list("verb", flat=True).distinct().order_by("verb")
         self.fields["verb"].widget = forms.Select(
-            choices=[*ANY, *((verb, verb_label(verb)) for verb in verbs)]
+            choices=[*ANY, *((verb, Verb(verb).label) for verb in verbs)]
         )
 
     def events(self) -> QuerySet[Event]:
@@ -79,7 +75,7 @@ class Line:
 
     @property
     def action(self) -> str:
-        return verb_label(self.event.verb)
+        return str(Verb(self.event.verb).label)
 
     @property
     def details(self) -> str:

@@ -20,12 +20,12 @@ from annotation.files import ReadOptions, Refusal, SheetView, inspect_file
 from annotation.importing import uploads
 from annotation.items.states import withdraw_all
 from annotation.jobs.queue import enqueue
-from annotation.models import Batch, Event, Job, Locale, Membership, Project, Role, Source, State, User
+from annotation.models import Batch, Event, Job, Locale, Membership, Project, Role, Source, State, User, Verb
 
 Step = Batch.Step
 STATES = (State.DRAFT, State.IN_REVIEW, State.APPROVED)
 CHECK_JOB, IMPORT_JOB = "check_import", "import"
-UNTOUCHING = ("imported", "imported_as_approved")
+UNTOUCHING = (Verb.IMPORTED, Verb.IMPORTED_AS_APPROVED)
 
 
 def visible(member: access.Member) -> QuerySet[Batch]:
@@ -132,7 +132,7 @@ def confirm_batch(actor: User, batch: Batch) -> Batch:
         batch.save(update_fields=["job"])
     else:
         _restart(batch, Step.IMPORT, batch.job)
-        record_event(actor, batch.project, "import_started", batch=batch.pk, state=batch.state)
+        record_event(actor, batch.project, Verb.IMPORT_STARTED, batch=batch.pk, state=batch.state)
     return batch
 
 
@@ -158,7 +158,7 @@ def undo_batch(actor: User, batch: Batch) -> Batch:
     withdraw_all(actor, batch.project_id, item_ids, _("Its import was undone."))
     batch.step = Step.UNDONE
     batch.save(update_fields=["step"])
-    record_event(actor, batch.project, "import_undone", batch=batch.pk, items=len(item_ids))
+    record_event(actor, batch.project, Verb.IMPORT_UNDONE, batch=batch.pk, items=len(item_ids))
     return batch
 
 

@@ -21,7 +21,7 @@ from annotation.items.duplicates import reindex_item
 from annotation.items.evidence import find_evidence
 from annotation.items.records import draft_record, store_text, text_fields
 from annotation.items.states import lock_item, wrong_state
-from annotation.models import Contribution, Draft, Item, Locale, Phase, Role, Source, State, User
+from annotation.models import Contribution, Draft, Item, Locale, Phase, Role, Source, State, User, Verb
 from annotation.models.base import new_public_id
 from annotation.projects.terms import Vocabulary
 from annotation.sources.collecting import decide_relevance, lock_source, require_in_use
@@ -83,7 +83,7 @@ def create_item(
     _apply(member, item, changes, caret)
     item.save()
     _store(member, item, typing=caret is not None)
-    record_event(actor, item, "created")
+    record_event(actor, item, Verb.CREATED)
     return item
 
 

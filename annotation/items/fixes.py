@@ -22,7 +22,7 @@ from annotation.items.drafts import require_editor, save_draft
 from annotation.items.records import draft_record, revision_record
 from annotation.items.sending import submit_item
 from annotation.items.states import lock_item
-from annotation.models import Item, Revision, State, User
+from annotation.models import Item, Revision, State, User, Verb
 from annotation.projects.terms import Vocabulary
 
 _TEXTS = [*(text.name for kind in KINDS.values() for text in kind.required_texts), "options"]
@@ -129,14 +129,14 @@ def accept_fix(actor: User, item: Item, validator: str = "") -> Item:
     require_editor(access.get_member(actor, item.project_id), item)
     named = [offer for offer in offers(item) if not validator or validator in offer.usernames]
     if not named:
-        if "fix_accepted" in item.events.order_by("-pk").values_list("verb", flat=True)[:2]:
+        if Verb.FIX_ACCEPTED in item.events.order_by("-pk").values_list("verb", flat=True)[:2]:
             return item
         raise Conflict(_("No fix is on offer: none was proposed, or the text was edited since."))
     if not validator and in_conflict(named):
         message = _("The fixes conflict. Name the validator whose fix you accept: %(names)s.")
         raise Conflict(message % {"names": ", ".join(offer.usernames[0] for offer in named)})
     item = save_draft(actor, item, named[0 if validator else -1].fix)
-    record_event(actor, item, "fix_accepted")
+    record_event(actor, item, Verb.FIX_ACCEPTED)
     return submit_item(actor, item)
 
 

@@ -14,7 +14,7 @@ from annotation.items.evidence import same_evidence
 from annotation.items.objections import open_objections, raise_objection, unanswered_return
 from annotation.items.records import draft_record, rendition_fields, revision_record
 from annotation.items.states import lock_item, move, wrong_state
-from annotation.models import Item, Phase, Rendition, Revision, Role, State, User
+from annotation.models import Item, Phase, Rendition, Revision, Role, State, User, Verb
 from annotation.projects.configuration import current_guideline_id
 from annotation.projects.terms import Vocabulary
 from annotation.sources.corrections import follow_source
@@ -65,11 +65,11 @@ def submit_item(actor: User, item: Item, *, version: int | None = None) -> Item:
 def recall_item(actor: User, item: Item) -> Item:
     """Take a sent or withdrawn item back as a draft."""
     item = _lock_own(actor, item)
-    withdrawals = item.events.filter(verb="withdrawn").order_by("pk").values_list("actor", flat=True)
+    withdrawals = item.events.filter(verb=Verb.WITHDRAWN).order_by("pk").values_list("actor", flat=True)
     if item.state == State.WITHDRAWN and withdrawals.last() != actor.pk:
         access.require_admin(actor, item.project_id)
     if item.state != State.DRAFT:
-        move(actor, item, State.DRAFT, "recalled")
+        move(actor, item, State.DRAFT, Verb.RECALLED)
         follow_source(item)
     return item
 
@@ -80,7 +80,7 @@ def withdraw_item(actor: User, item: Item, reason: str = "") -> Item:
     if item.state in (State.APPROVED, State.REJECTED):
         access.require_admin(actor, item.project_id)
     if item.state != State.WITHDRAWN:
-        move(actor, item, State.WITHDRAWN, "withdrawn", note=clean_text("reason", reason, MAX_NOTE))
+        move(actor, item, State.WITHDRAWN, Verb.WITHDRAWN, note=clean_text("reason", reason, MAX_NOTE))
     return item
 
 
@@ -135,9 +135,9 @@ def _send(actor: User, item: Item, record: Record, state: State) -> None:
     revision = freeze(actor, item, record)
     item.draft.save(update_fields=["findings"])
     if item.state == State.IN_TRANSLATION:
-        verb = "translated"
+        verb = Verb.TRANSLATED
     else:
-        verb = "submitted" if state == State.IN_REVIEW else "sent_for_translation"
+        verb = Verb.SUBMITTED if state == State.IN_REVIEW else Verb.SENT_FOR_TRANSLATION
     move(actor, item, state, verb, revision=revision.number)
 
 

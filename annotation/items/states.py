@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from annotation.activity.events import record_event
 from annotation.core.errors import Conflict
-from annotation.models import Event, Item, State, User
+from annotation.models import Event, Item, State, User, Verb
 from annotation.prepared import Prepared
 
 TRANSITIONS: dict[str, set[str]] = {
@@ -48,7 +48,7 @@ def wrong_state(item: Item) -> Conflict:
     return Conflict(message % {"state": State(item.state).label})
 
 
-def move(actor: User, item: Item, state: str, verb: str, /, **data: Any) -> None:
+def move(actor: User, item: Item, state: str, verb: Verb, /, **data: Any) -> None:
     """`item` must be locked."""
     if state not in TRANSITIONS[item.state]:
         raise wrong_state(item)
@@ -69,7 +69,8 @@ def withdraw_all(actor: User, project_id: int, item_ids: list[int], note: str) -
         chunk = item_ids[start : start + 5000]
         Item.objects.filter(pk__in=chunk).update(state=State.WITHDRAWN, state_since=now)
         Event.objects.bulk_create(
-            Event(project_id=project_id, item_id=pk, actor=actor, verb="withdrawn", data=data) for pk in chunk
+            Event(project_id=project_id, item_id=pk, actor=actor, verb=Verb.WITHDRAWN, data=data)
+            for pk in chunk
         )
 
 
@@ -80,5 +81,6 @@ def review_all_again(actor: User, project_id: int, item_ids: list[int], note: st
         state=State.IN_REVIEW, state_since=timezone.now(), round=F("round") + 1
     )
     Event.objects.bulk_create(
-        Event(project_id=project_id, item_id=pk, actor=actor, verb="reopened", data=data) for pk in item_ids
+        Event(project_id=project_id, item_id=pk, actor=actor, verb=Verb.REOPENED, data=data)
+        for pk in item_ids
     )

@@ -15,7 +15,7 @@ from annotation.items.drafts import note_contribution, refresh_findings
 from annotation.items.records import draft_record
 from annotation.items.sending import freeze
 from annotation.items.states import lock_item, move
-from annotation.models import Draft, Item, Role, State, User
+from annotation.models import Draft, Item, Role, State, User, Verb
 
 IDLE_HOURS = 48
 
@@ -49,7 +49,7 @@ def take_translation(actor: User, project_id: int) -> Item | None:
             item.save(update_fields=["translator"])
             Draft.objects.filter(item=item).update(saved_at=timezone.now())
             note_contribution(actor, item)
-            record_event(actor, item, "translation_taken")
+            record_event(actor, item, Verb.TRANSLATION_TAKEN)
             return item
     return None
 
@@ -66,7 +66,7 @@ def give_back_translation(actor: User, item: Item) -> Item:
     item.translator = None
     item.state_since = timezone.now()
     item.save(update_fields=["translator", "state_since"])
-    record_event(actor, item, "translation_given_back")
+    record_event(actor, item, Verb.TRANSLATION_GIVEN_BACK)
     return item
 
 
@@ -87,5 +87,5 @@ def send_for_translation(actor: User, item: Item) -> Item:
     if any(finding.is_error for finding in findings):
         raise Blocked(findings)
     revision = freeze(actor, item, record)
-    move(actor, item, State.IN_TRANSLATION, "sent_for_translation", revision=revision.number)
+    move(actor, item, State.IN_TRANSLATION, Verb.SENT_FOR_TRANSLATION, revision=revision.number)
     return item
