@@ -16,7 +16,7 @@ from annotation.api.jobs import JobSerializer
 from annotation.files import write_template
 from annotation.importing import batches, findings, lists
 from annotation.models import Batch, Job, Role, User
-from annotation.pages.team import link_url
+from annotation.people.accounts import link_url
 from annotation.sources.missing_pictures import supply_by_name
 
 WORKBOOK = {(200, "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"): OpenApiTypes.BINARY}

@@ -6,8 +6,8 @@ from rest_framework.response import Response
 from annotation.activity import mail
 from annotation.api.base import Endpoint, LocaleCode, PlainSerializer, Text
 from annotation.models import Membership, Role
-from annotation.pages.team import link_url
 from annotation.people import team
+from annotation.people.accounts import link_url
 
 
 class MembershipSerializer(PlainSerializer):

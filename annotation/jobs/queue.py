@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from annotation.activity.notices import announce_job
 from annotation.models import Job, Project, User
 
+RUN_JOB = "run_job"
 MAX_ATTEMPTS = 3
 LEASE = timedelta(seconds=settings.JOB_LEASE_SECONDS)
 # A message that no worker has acted on by then is taken as lost, and sent again.
@@ -53,14 +54,13 @@ def broker_queue(queue: str) -> str:
 
 
 def wake_worker(job_id: int, queue: str) -> bool:
+    from celery import current_app
     from kombu.exceptions import OperationalError
-
-    from annotation.jobs.tasks import run_job_task
 
     # Before sending, or this could follow the worker's own write, and hold up a job that it postponed.
     Job.objects.filter(pk=job_id).update(sent_at=timezone.now())
     try:
-        run_job_task.apply_async([job_id], queue=broker_queue(queue), retry=False)
+        current_app.send_task(RUN_JOB, [job_id], queue=broker_queue(queue), retry=False, ignore_result=True)
     except OperationalError as error:
         logger.warning("Job %s waits for the broker: %s", job_id, error, extra={"job": job_id})
         Job.objects.filter(pk=job_id).update(sent_at=None)

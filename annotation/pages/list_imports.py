@@ -12,7 +12,7 @@ from annotation.importing import lists
 from annotation.models import Job, Role
 from annotation.pages.forms import LocaleField, ManyFiles, offer_locales
 from annotation.pages.frame import Request, errors_on, page, posted, show
-from annotation.pages.team import link_url
+from annotation.people.accounts import link_url
 
 
 class ListForm(forms.Form):

@@ -3,9 +3,8 @@
 from django import forms
 from django.conf import settings
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from annotation import access
@@ -35,10 +34,6 @@ class MemberForm(forms.Form):
         required=False,
         help_text=_("Otherwise a new annotator or validator starts as a trainee."),
     )
-
-
-def link_url(request: HttpRequest, secret: str) -> str:
-    return request.build_absolute_uri(reverse("welcome", args=[secret]))
 
 
 @page("GET", "POST")
@@ -85,7 +80,11 @@ def password_link(request: Request, slug: str, pk: int) -> HttpResponse:
     if not accounts.is_live_link(membership.user, secret):
         messages.info(request, _("That link is no longer shown. If they need one, make a new link."))
         return redirect("person", slug, membership.user_id)
-    context = {"link": link_url(request, secret), "days": accounts.LINK_DAYS, "emailed": bool(emailed)}
+    context = {
+        "link": accounts.link_url(request, secret),
+        "days": accounts.LINK_DAYS,
+        "emailed": bool(emailed),
+    }
     undelivered = settings.SENDS_MAIL and membership.user.email and not emailed
     return show(
         request, member, "settings/link.html", membership=membership, undelivered=undelivered, **context

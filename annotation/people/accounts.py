@@ -9,8 +9,9 @@ from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
-from django.http import Http404
+from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext
 
@@ -132,3 +133,7 @@ def token_owner(secret: str) -> User | None:
 @Prepared
 def _token_owners(hashed: str) -> QuerySet[User]:
     return User.objects.filter(tokens__digest=hashed, is_active=True)
+
+
+def link_url(request: HttpRequest, secret: str) -> str:
+    return request.build_absolute_uri(reverse("welcome", args=[secret]))
