@@ -24,12 +24,13 @@ class EvaluationConfig(AppConfig):
         from evaluation.judging.erasing import erase_notes
         from evaluation.judging.stage import ReplyRating
         from evaluation.runs import erasing
-        from exports.erasers import ERASERS
+        from exports.signals import post_takedown
         from review.stages import STAGES
 
         STAGES[HumanBaseline.name] = HumanBaseline()
         STAGES[ReplyRating.name] = ReplyRating()
-        ERASERS.extend([erasing.erase_predictions, erase_notes])
+        post_takedown.connect(erasing.erase_predictions)
+        post_takedown.connect(erase_notes)
         retry = "evaluation.runs.retrying.retry_run"
         register_job("run", "evaluation.runs.jobs.lead_run", _("A model's run"), _run_page, retry=retry)
         register_job("run_shard", "evaluation.runs.jobs.work_on_shard", _("Part of a model's run"), _run_page)

@@ -1,7 +1,5 @@
 """When someone leaves: handing their unfinished questions on, and anonymising them."""
 
-from collections.abc import Callable
-
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import F, QuerySet
@@ -28,12 +26,9 @@ from annotation.models import (
 )
 from annotation.models.people import Authenticator
 from annotation.people import team
+from annotation.signals import post_anonymise, pre_anonymise
 
 SUSPENDED = Membership.Status.SUSPENDED
-# Upper apps add what settles debts. Each gets the admin, the person and `write_off`, and may refuse.
-BEFORE_ANONYMISED: list[Callable[[User, User, bool], None]] = []
-# Upper apps add what erases their own personal rows.
-WHEN_ANONYMISED: list[Callable[[User], None]] = []
 
 
 def stranded(project: Project, user: User) -> QuerySet[Item]:
@@ -90,8 +85,7 @@ def anonymise(actor: User, project: Project, user: User, username: str, write_of
         raise ValidationError({"username": _("This is not their username.")})
     for membership in user.memberships.order_by("project", "pk"):
         team.set_member_status(actor, membership, SUSPENDED)
-    for settle in BEFORE_ANONYMISED:
-        settle(actor, user, write_off)
+    pre_anonymise.send(User, actor=actor, user=user, write_off=write_off)
     _erase(user)
     for each in Project.objects.filter(pk__in=user.memberships.values("project")):
         record_event(actor, each, Verb.PERSON_ANONYMISED, user=user.pk)
@@ -112,5 +106,4 @@ def _erase(user: User) -> None:
         rows.filter(user=user).delete()
     # The licence that they agreed to is kept: the published questions rest on it.
     StepRecord.objects.filter(user=user, waived=True).update(detail="")
-    for erase in WHEN_ANONYMISED:
-        erase(user)
+    post_anonymise.send(User, user=user)

@@ -1,7 +1,6 @@
 """Who belongs to a project, and in which roles."""
 
 import unicodedata
-from collections.abc import Callable
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
@@ -16,9 +15,7 @@ from annotation.models.base import fill
 from annotation.models.projects import LOCAL_ROLES
 from annotation.people import accounts
 from annotation.projects.configuration import lock_project
-
-# Upper apps add what frees the work that a role holds, for when the role stops being active.
-WHEN_STOPPED: list[Callable[[Membership], None]] = []
+from annotation.signals import membership_stopped
 
 
 def memberships(member: access.Member) -> QuerySet[Membership]:
@@ -165,5 +162,4 @@ def _free_work(membership: Membership) -> None:
         # Waiting for an item's lock while holding the project's could deadlock with a verdict.
         free = held.select_for_update(skip_locked=True, no_key=True).values_list("pk", flat=True)
         Item.objects.filter(pk__in=list(free)).update(translator=None)
-    for release in WHEN_STOPPED:
-        release(membership)
+    membership_stopped.send(Membership, membership=membership)

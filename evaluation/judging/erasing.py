@@ -7,6 +7,6 @@ from evaluation.judging.models import Case, HumanRating
 from exports.models import Release
 
 
-def erase_notes(releases: QuerySet[Release]) -> None:
+def erase_notes(releases: QuerySet[Release], **kwargs: object) -> None:
     gone = Case.objects.filter(judging__release__in=releases, pin__taken_down=True)
     redact(HumanRating.objects.filter(case__in=gone), note="")

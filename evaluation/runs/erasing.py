@@ -7,7 +7,7 @@ from evaluation.models import Prediction, Run
 from exports.models import Release
 
 
-def erase_predictions(releases: QuerySet[Release]) -> None:
+def erase_predictions(releases: QuerySet[Release], **kwargs: object) -> None:
     # Every command imports this module at start-up, and few need the protocol.
     from evaluation.runs import states
 

@@ -20,12 +20,12 @@ from annotation.models.base import redact
 from annotation.projects.configuration import lock_project
 from annotation.sources.images import THUMBNAIL_EDGES
 from exports import exporting
-from exports.erasers import ERASERS
 from exports.models import WITHOUT_PASSAGE, Release, ReleaseItem, Takedown, TakedownMark
 from exports.releases import erasing
 from exports.releases.building import archive_name, lock_release, queue_build
 from exports.releases.contents import content_hash
 from exports.releases.scrubbing import scrub_database
+from exports.signals import post_takedown
 
 KIND = "takedown"
 Kind = Takedown.Kind
@@ -101,8 +101,7 @@ def take_down(actor: User, project: Project, kind: str, target: str, reason: str
     for pk in sorted(set(rows.values_list("release", flat=True))):
         files += _mark(actor, takedown, lock_release(pk), rows.filter(release=pk))
     erasing.erase(actor, kind, subject, items)
-    for erase in ERASERS:
-        erase(Release.objects.filter(marks__takedown=takedown))
+    post_takedown.send(Takedown, releases=Release.objects.filter(marks__takedown=takedown))
     if image and not image.sources.exists():
         files += _picture_files(image)
         image.delete()

@@ -71,7 +71,7 @@ def reverse_entry(actor: User, entry: LedgerEntry, reason: str) -> LedgerEntry:
     return _enter(actor, reversal, reason)
 
 
-def erase_reasons(user: User) -> None:
+def erase_reasons(user: User, **kwargs: object) -> None:
     EntryReason.objects.filter(entry__user=user).delete()
 
 

@@ -17,7 +17,7 @@ from review.pay.earnings import Earnings, earnings
 from review.pay.money import Money
 
 
-def settle_debts(actor: User, user: User, write_off: bool) -> None:
+def settle_debts(actor: User, user: User, write_off: bool, **kwargs: object) -> None:
     """Refuses while any project owes them anything, unless it is to be written off."""
     for project in Project.objects.filter(pk__in=user.memberships.values("project")).order_by("pk"):
         lock_project(project)

@@ -5,7 +5,7 @@ from review.models import Claim
 from review.stages import STAGES
 
 
-def free_claims(membership: Membership) -> None:
+def free_claims(membership: Membership, **kwargs: object) -> None:
     stages = [name for name, stage in STAGES.items() if membership.role in stage.roles]
     live = Claim.objects.filter(
         user=membership.user_id, project=membership.project_id, stage__in=stages, status=Claim.Status.LIVE
