@@ -35,15 +35,16 @@ class Pinned(NamedTuple):
 
 
 def pinned(release: Release) -> list[Pinned]:
-    rows = release.held().values_list("pk", "position", "line", "revision__source__passage")
-    return [Pinned(pk, position, _record(line, passage)) for pk, position, line, passage in rows]
+    source = ("revision__source__passage", "revision__source__first_version__public_id")
+    rows = release.held().values_list("pk", "position", "line", *source)
+    return [Pinned(pk, position, _record(*rest)) for pk, position, *rest in rows]
 
 
-def _record(line: str, passage: str | None) -> Record:
+def _record(line: str, passage: str | None, first_version: str | None) -> Record:
     record = Record.from_dict(json.loads(line))
     if record.source:
-        # Questions on one passage are scored as one cluster, even where the release leaves the passage out.
-        record.source.passage = passage or ""
+        # Questions on one passage are scored as one cluster, even if it is left out or was corrected.
+        record.source.passage, record.source.id = passage or "", first_version or record.source.id
     return record
 
 

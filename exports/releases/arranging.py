@@ -4,7 +4,6 @@ import hashlib
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from annotation.core.records import Record
@@ -14,34 +13,30 @@ Ties = tuple[int, ...]
 
 
 class Slot(NamedTuple):
-    """The little that arranging needs of an item. Items that share any of `ties` stay in one split."""
+    """The little that arranging needs of an item."""
 
     id: str
+    revision: int
     country: str
     pictured: bool
     key: int
     options: int
     fixed: bool
-    ties: Ties
 
 
 def lot(*parts: object) -> int:
     return int.from_bytes(hashlib.sha256("\n".join(map(str, parts)).encode()).digest()[:7])
 
 
-def ties_of(source_or_item_id: str, passage: str = "", image_sha256: str = "") -> Ties:
-    # Two sources may hold the same passage or picture, which would carry answers across splits too.
-    return tuple(lot(text) for text in (source_or_item_id, " ".join(passage.split()), image_sha256) if text)
-
-
-def slot_for(record: Record, fixed: bool, source_id: str) -> Slot:
-    ties = ties_of(source_id or record.id, record.passage, PurePosixPath(record.image).stem)
+def slot_for(record: Record, revision: int, fixed: bool) -> Slot:
     options = len(record.sides()[0].wording.options)
     country = sys.intern(record.country)
-    return Slot(record.id, country, bool(record.image), record.answer_index or 0, options, fixed, ties)
+    return Slot(record.id, revision, country, bool(record.image), record.answer_index or 0, options, fixed)
 
 
-def dev_split(slots: Sequence[Slot], percent: int, seed: int, settled: Mapping[str, str]) -> set[int]:
+def dev_split(
+    slots: Sequence[Slot], ties: Sequence[Ties], percent: int, seed: int, settled: Mapping[str, str]
+) -> set[int]:
     """The places of the dev items: whole groups, near `percent` of each country's text and image items.
 
     `settled` has the splits, by id, that are not left to chance. It covers whole groups.
@@ -52,7 +47,7 @@ def dev_split(slots: Sequence[Slot], percent: int, seed: int, settled: Mapping[s
     wanted: dict[tuple[str, bool], float] = defaultdict(float)
     for place, slot in enumerate(slots):
         wanted[slot.country, slot.pictured] += percent / 100 - (place in dev)
-    free = (group for group in groups_of([slot.ties for slot in slots]) if slots[group[0]].id not in settled)
+    free = (group for group in groups_of(ties) if slots[group[0]].id not in settled)
     groups = sorted(free, key=lambda group: lot(seed, "split", slots[group[0]].id))
     # The second round makes up, across countries, what was too little for a group in each.
     for pooled in (False, True):

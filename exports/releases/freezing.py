@@ -28,6 +28,7 @@ from exports.releases.building import queue_build
 from exports.releases.facts import Tally, is_licensed, pay_rates
 from exports.releases.selection import Filters, candidates, clean_filters
 from exports.releases.snapshot import Pin, read_pins
+from exports.releases.ties import Links
 from review.onboarding.checklist import plan_of
 
 TEXTS = ("description", "licence", "creator", "url")
@@ -61,11 +62,16 @@ def freeze_release(
     # The slow part goes to disk first: memory stays flat, and SQLite's write lock is held only to copy.
     with tempfile.TemporaryFile() as pinned, tempfile.TemporaryFile() as arranged:
         slots, pictures = _pin(release, tally, pinned)
-        placing = history.read_history(earlier).place([(s.id, s.ties) for s in slots], release.withhold_keys)
+        links = {}
+        placing = history.Placing({}, {})
+        if earlier or release.dev_percent:
+            links = history.links_across(project.pk, earlier, (slot.revision for slot in slots))
+            linked = [(slot.id, links[slot.revision]) for slot in slots]
+            placing = history.read_history(earlier, links).place(linked, release.withhold_keys)
         tally.held_back.update(placing.held_back.values())
         if not (slots := [slot for slot in slots if slot.id not in placing.held_back]):
             raise ValidationError(_why_empty(tally))
-        dev = _dev_split(release, slots, placing.splits)
+        dev = _dev_split(release, slots, links, placing.splits)
         pins = _kept(pinned, placing.held_back, tally)
         _arrange(release, slots, dev, pictures > MOST_FILES_IN_A_FOLDER, pins, arranged)
         release.item_count = len(slots)
@@ -93,7 +99,7 @@ def _pin(release: Release, tally: Tally, spool: IO[bytes]) -> tuple[list[arrangi
             tally.held_back[pin.held_back] += 1
         else:
             fixed = pin.position_dependent or not release.balance_keys
-            slots.append(arranging.slot_for(pin.record, fixed, pin.first_source))
+            slots.append(arranging.slot_for(pin.record, pin.revision_id, fixed))
             pictures.update([arranging.lot(pin.record.image)] if pin.record.image else [])
             pickle.dump(pin, spool)
     return slots, len(pictures)
@@ -115,8 +121,11 @@ def _why_empty(tally: Tally) -> str:
     return _("There is nothing to release: every approved item is held back (%s).") % reasons
 
 
-def _dev_split(release: Release, slots: list[arranging.Slot], settled: dict[str, str]) -> set[int]:
-    dev = arranging.dev_split(slots, release.dev_percent, release.seed, settled)
+def _dev_split(
+    release: Release, slots: list[arranging.Slot], links: dict[int, Links], settled: dict[str, str]
+) -> set[int]:
+    ties = [links[slot.revision].ties for slot in slots] if release.dev_percent else []
+    dev = arranging.dev_split(slots, ties, release.dev_percent, release.seed, settled)
     release.facts["dev_items"] = len(dev)
     if len(dev) == len(slots) and release.withhold_keys and len(settled) == len(slots):
         message = _("No key can be withheld: each of these questions is in the dev split, or already public.")

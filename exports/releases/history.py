@@ -1,15 +1,14 @@
 """What earlier releases settle for a new one: the split of each item, and whose keys are public."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from django.db.models.functions import Coalesce
-
-from annotation.models import Project, Source
-from annotation.models.chunks import in_chunks
-from exports.models import DEV, TEST, Reason, Release
-from exports.releases.arranging import Ties, groups_of, lot, ties_of
+from annotation.models import Project
+from exports.models import DEV, TEST, WITHOUT_PASSAGE, Reason, Release, ReleaseItem
+from exports.releases.arranging import groups_of
+from exports.releases.ties import Links, links_of
 
 
 class Placing(NamedTuple):
@@ -21,25 +20,25 @@ class Placing(NamedTuple):
 
 @dataclass
 class History:
-    """Items, sources, passages and pictures are all known here by their ties. An item's own is `lot(id)`."""
+    """By tie. `public` are those of questions that were published with keys. `told` give a key away."""
 
     splits: dict[int, str] = field(default_factory=dict)
     public: set[int] = field(default_factory=set)
+    told: set[int] = field(default_factory=set)
 
-    def __bool__(self) -> bool:
-        return bool(self.splits or self.public)
-
-    def place(self, items: Sequence[tuple[str, Ties]], withhold_keys: bool) -> Placing:
+    def place(self, items: Sequence[tuple[str, Links]], withhold_keys: bool) -> Placing:
         known = dict.fromkeys(self.public if withhold_keys else (), DEV) | self.splits
-        wanted = [{known[tie] for tie in (lot(item), *ties) if tie in known} for item, ties in items]
+        ties = [links.ties for _item, links in items]
+        wanted = [{known[tie] for tie in own if tie in known} for own in ties]
         placing = Placing({}, {})
-        for group in groups_of([ties for _item, ties in items]):
+        for group in groups_of(ties):
             in_group = set().union(*(wanted[place] for place in group))
+            new = Counter(tie for place in group for tie in set(ties[place]) if tie not in known)
             for place in group:
-                item, ties = items[place]
+                item, links = items[place]
                 # Where a group spans both splits, only those that link nothing new to it can stay.
-                splits = wanted[place] if all(tie in known for tie in ties) else in_group
-                if withhold_keys and TEST in splits and lot(item) in self.public:
+                splits = in_group if any(new[tie] > 1 for tie in ties[place]) else wanted[place]
+                if withhold_keys and TEST in splits and self.told.intersection(links.telling()):
                     placing.held_back[item] = Reason.KEY_PUBLIC.value
                 elif len(splits) > 1:
                     placing.held_back[item] = Reason.BOTH_SPLITS.value
@@ -58,13 +57,20 @@ def summary(releases: list[Release]) -> list[tuple[Any, ...]]:
     return [(each.pk, each.first_published_at, each.hidden_test_ended_at) for each in releases]
 
 
-def read_history(releases: list[Release]) -> History:
+def links_across(project_id: int, releases: list[Release], revisions: Iterable[int] = ()) -> dict[int, Links]:
+    """Those of all that the releases hold, and of these further revisions."""
+    released = ReleaseItem.objects.filter(release__in=releases).values_list("revision", flat=True)
+    return links_of(project_id, {*released, *revisions})
+
+
+def read_history(releases: list[Release], links: Mapping[int, Links]) -> History:
     history, claims = History(), dict[int, tuple[int, int, str]]()
-    sources = source_ties(releases[0].project) if releases else {}
     for release in releases:
         published, sets_splits = bool(release.first_published_at), release.sets_splits
-        for item, source, split in release.items.values_list("item__public_id", "revision__source", "split"):
-            ties = (lot(item), *sources.get(source, ()))
+        if published:
+            history.told |= told_by(release, links)
+        for revision, split in release.items.values_list("revision", "split"):
+            ties = links[revision].ties
             if published and (split == DEV or not release.withhold_keys):
                 history.public.update(ties)
             if sets_splits:
@@ -76,10 +82,8 @@ def read_history(releases: list[Release]) -> History:
     return history
 
 
-def source_ties(project: Project) -> dict[int, Ties]:
-    """From the sources themselves, because a release may have left their passages out."""
-    sources = Source.objects.filter(locale__project=project)
-    # The versions of a corrected source are one source.
-    first = Coalesce("first_version__public_id", "public_id")
-    rows = in_chunks(sources.values_list("pk", first, "passage", "image__sha256"))
-    return {pk: ties_of(public_id, passage, image or "") for pk, public_id, passage, image in rows}
+def told_by(release: Release, links: Mapping[int, Links]) -> set[int]:
+    """The ties by which its published variant gives keys away. A passage holds its questions' keys."""
+    rows = release.items.filter(split=DEV) if release.withhold_keys else release.items.all()
+    shown = rows.annotate(bare=WITHOUT_PASSAGE).values_list("revision", "bare")
+    return {tie for revision, bare in shown for tie in links[revision].telling(with_passage=not bare)}

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -13,8 +12,9 @@ from annotation.activity.events import record_event
 from annotation.core.errors import Conflict
 from annotation.models import User, Verb
 from annotation.projects.configuration import lock_project
-from exports.models import DEV, TEST, WITHOUT_PASSAGE, Release, ReleaseItem
+from exports.models import TEST, Release
 from exports.releases.building import lock_release
+from exports.releases.history import links_across, told_by
 
 
 class Leak(NamedTuple):
@@ -44,29 +44,22 @@ class HiddenTestConflict(Conflict):
 
 def leaks(release: Release) -> list[Leak]:
     """Between it and each release that has ever been published, since downloads cannot be called back."""
+    published = Release.objects.filter(project=release.project_id).exclude(first_published_at=None)
+    others = list(published.exclude(pk=release.pk).order_by("pk"))
+    pairs = [
+        (shown, hidden)
+        for other in others
+        for shown, hidden in ((release, other), (other, release))
+        if hidden.has_hidden_test
+    ]
+    links = links_across(release.project_id, [release, *others]) if pairs else {}
     found = []
-    others = Release.objects.filter(project=release.project_id).exclude(pk=release.pk)
-    for other in others.exclude(first_published_at=None).order_by("pk"):
-        if other.has_hidden_test:
-            shown = _with_keys(release, release.held())
-            # A passage is withheld with its keys, because it holds them.
-            passages = shown.exclude(WITHOUT_PASSAGE)
-            same_passage = Q(revision__source__passage__in=passages.values("revision__source__passage"))
-            found.append(_leak(release, other, Q(item__in=shown.values("item")) | same_passage))
-        if release.has_hidden_test:
-            found.append(
-                _leak(other, release, Q(item__in=_with_keys(other, other.items.all()).values("item")))
-            )
-    return [leak for leak in found if leak.items]
-
-
-def _with_keys(release: Release, rows: QuerySet[ReleaseItem]) -> QuerySet[ReleaseItem]:
-    return rows.filter(split=DEV) if release.withhold_keys else rows
-
-
-def _leak(shown: Release, hidden: Release, given_away: Q) -> Leak:
-    rows = hidden.held().filter(given_away, split=TEST)
-    return Leak(shown, hidden, list(rows.values_list("item__public_id", flat=True)))
+    for shown, hidden in pairs:
+        told = told_by(shown, links)
+        withheld = hidden.held().filter(split=TEST).values_list("item__public_id", "revision")
+        if items := [item for item, revision in withheld if told.intersection(links[revision].telling())]:
+            found.append(Leak(shown, hidden, items))
+    return found
 
 
 @transaction.atomic

@@ -15,7 +15,6 @@ from annotation.models import Item, Phase, Project, Source, State, User
 from annotation.projects.terms import Vocabulary
 from exports.models import Reason
 from exports.releases import agreements, history
-from exports.releases.arranging import ties_of
 from exports.releases.errata import open_reports
 from review.quality.sensitivity import uncleared
 
@@ -98,14 +97,13 @@ def candidates(project: Project, filters: Filters) -> QuerySet[Any]:
 def preview(actor: User, project: Project, filters: Filters, *, withhold_keys: bool = False) -> Preview:
     access.require_admin(actor, project.pk)
     items = candidates(project, clean_filters(project, filters))
-    columns = ("public_id", "reason", "revision__source", "locale", "has_image")
+    columns = ("public_id", "reason", "revision", "revision__source", "locale", "has_image")
     rows = list(items.order_by("pk").values_list(*columns, named=True))
     held = {row.public_id: row.reason for row in rows if row.reason}
-    if earlier := history.read_history(history.precedents(project)):
-        ties = history.source_ties(project)
-        free = (row for row in rows if not row.reason)
-        linked = [(row.public_id, ties.get(row.revision__source) or ties_of(row.public_id)) for row in free]
-        held |= earlier.place(linked, withhold_keys).held_back
+    if earlier := history.precedents(project):
+        links = history.links_across(project.pk, earlier, (row.revision for row in rows))
+        free = [(row.public_id, links[row.revision]) for row in rows if not row.reason]
+        held |= history.read_history(earlier, links).place(free, withhold_keys).held_back
     kept = [row for row in rows if row.public_id not in held]
     codes = {locale.pk: locale.code for locale in project.locales.all()}
     unlicensed = Source.objects.filter(locale__project=project, licence__regex=BLANK).exclude(passage="")

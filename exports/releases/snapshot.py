@@ -21,7 +21,6 @@ COLUMNS = {
     **{f"from_{name}": f"revision__source__{name}" for name in ("public_id", *SOURCE_FIELDS[1:])},
     **{f"image_{name}": f"revision__source__image__{name}" for name in ("sha256", "extension")},
     **{f"pinned_{name}": f"revision__{name}" for name in ("tags", "answer_index", "findings")},
-    "first_source": "revision__source__first_version__public_id",
     "guideline": "revision__guideline__version",
 }
 OWN = ("id", "public_id", "kind", "revision_id", "author_id", "confirmed_difficulty", "imported_as_approved")
@@ -40,8 +39,6 @@ class Pin(NamedTuple):
     imported_as_approved: bool
     approvals: int
     guideline: int | None
-    # The id of its source's first version, or "".
-    first_source: str
 
 
 def approvers(verdicts: QuerySet[Verdict]) -> Subquery:
@@ -78,7 +75,6 @@ def _pin(renditions: list[Any]) -> Pin:
         imported_as_approved=row.imported_as_approved,
         approvals=row.approvals or 0,
         guideline=row.guideline,
-        first_source=row.first_source or row.from_public_id or "",
     )
 
 

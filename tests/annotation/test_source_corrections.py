@@ -10,7 +10,9 @@ from annotation.items.sending import recall_item, submit_item, withdraw_item
 from annotation.models import Item, Source
 from annotation.sources.collecting import change_source, decide_relevance
 from annotation.sources.corrections import correct_source, remove_source
-from exports.releases.history import source_ties
+from evaluation.runs.scope import pinned
+from evaluation.scores.answers import Answer, Outcome
+from exports.releases.freezing import freeze_release
 from exports.releases.selection import candidates
 from exports.releases.snapshot import read_pins
 from exports.releases.takedowns import take_down
@@ -78,13 +80,14 @@ def test_a_question_that_comes_back_is_sent_again_with_the_correction(world, way
     assert [each.source.passage for each in item.revisions.order_by("number")] == [TYPO, PASSAGE]
 
 
-def test_the_versions_of_a_source_share_a_split_a_credit_and_a_takedown(world):
+def test_the_versions_of_a_source_share_a_split_a_cluster_a_credit_and_a_takedown(world):
     world.approved(source=(source := world.source(passage=TYPO)))
     corrected = correct_source(world.annotator, source, passage=PASSAGE)
     world.approved(source=corrected)
-    ties = source_ties(world.project)
-    assert set(ties[source.pk]) & set(ties[corrected.pk])
-    assert {pin.first_source for pin in read_pins(candidates(world.project, {}))} == {source.public_id}
+    with pytest.raises(ValidationError, match="too few sources"):
+        freeze_release(world.admin, world.project, "v1", dev_percent=50)
+    records = [each.record for each in pinned(freeze_release(world.admin, world.project, "v1"))]
+    assert len({Answer("model", record, "en", Outcome.ANSWERED, 0).cluster for record in records}) == 1
     change_source(world.annotator, corrected, credit="A dance journal")
     take_down(world.admin, world.project, "passage", corrected.public_id, "Its author objects.")
     assert list(Source.objects.values_list("credit", "passage")) == [("A dance journal", "")] * 2

@@ -13,13 +13,14 @@ from django.urls import reverse
 
 from annotation.core.errors import Conflict
 from annotation.items.sending import withdraw_item
+from annotation.sources.corrections import correct_source
 from exports.models import Release
 from exports.releases import contents, freezing, history, selection
 from exports.releases.freezing import freeze_release
 from exports.releases.publishing import end_hidden_test, publish_release
 from review.quality.samples import Design, draw_sample
 from tests.exports.making import built, imported, read_lines, records, sourced, unpacked
-from tests.world import together
+from tests.world import question, together
 
 API = "/api/projects/dance/"
 
@@ -179,6 +180,45 @@ def test_a_passage_of_a_hidden_test_is_not_published_with_another_question(world
     with pytest.raises(Conflict, match=hidden.public_id):
         published(world, "v2", filters={"locales": ["EG-ar"]})
     assert published(world, "v3", filters={"locales": ["EG-ar"]}, omit_passages=True).published
+
+
+def test_a_passage_spoils_a_hidden_test_whichever_is_published_first_and_in_any_version(world):
+    (hidden,) = imported(world, [{"source": sourced(1), "difficulty": "hard"}])
+    first = frozen(world, "hidden", withhold_keys=True)
+    world.approved(source=correct_source(world.admin, hidden.source, passage="Passage 1, on ankle bells."))
+    published(world, "easy", filters={"tags": {"difficulty": "easy"}})
+    with pytest.raises(Conflict, match=hidden.public_id):
+        publish_release(world.admin, first, True)
+    (fresh,) = imported(world, 1)
+    second = published(world, "again", withhold_keys=True)
+    assert (splits(second), second.facts["held_back"]) == ({fresh.public_id: "test"}, {"key_public": 2})
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {},
+        {"answer_index": 2},
+        {"question": "", "options": [], "options_en": ["Veena", "GHUNGROO", "Sitar", "Tabla"]},
+    ],
+)
+def test_a_question_that_comes_back_under_a_new_id_is_known_by_its_wording(world, changes):
+    (public,) = imported(world, [question(101)])
+    published(world, "whole")
+    withdraw_item(world.admin, public)
+    (hidden,) = imported(world, [question(102)])
+    published(world, "hidden", withhold_keys=True)
+    withdraw_item(world.admin, hidden)
+    dev, test = imported(world, [question(n, difficulty="hard", **changes) for n in (101, 102)], world.egypt)
+    again = published(world, "again", withhold_keys=True)
+    assert splits(again) == {dev.public_id: "dev", test.public_id: "test"}
+    with pytest.raises(Conflict, match=hidden.public_id):
+        published(world, "spoiler")
+
+
+def test_questions_that_share_only_a_licence_can_be_split(world):
+    imported(world, [{"source": {"licence": "CC0-1.0", "credit": "A data set"}}] * 4)
+    assert Counter(splits(frozen(world, "v1", dev_percent=50)).values()) == {"dev": 2, "test": 2}
 
 
 @pytest.mark.parametrize("door", ["page", "api", "command"])

@@ -1,0 +1,67 @@
+"""What questions have in common. A tie is the hash of one such thing, and a shared tie means one split."""
+
+from collections.abc import Container, Iterator
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
+
+from django.db.models.functions import Coalesce
+
+from annotation.checks import fold
+from annotation.models import Rendition, Source
+from annotation.models.chunks import in_chunks
+from exports.releases.arranging import Ties, lot
+
+
+class Links(NamedTuple):
+    """A revision's ties."""
+
+    # Its id and its wording, by which it is known again if it is imported under another id.
+    question: Ties
+    # Its passage and, for the other versions of that, its source.
+    passage: Ties
+    # Its picture, or a source without a passage. These give no key away.
+    setting: Ties
+
+    @property
+    def ties(self) -> Ties:
+        return self.question + self.passage + self.setting
+
+    def telling(self, *, with_passage: bool = True) -> Ties:
+        """Those that give its key away, if they are shown with a key."""
+        return self.question + self.passage if with_passage else self.question
+
+
+def links_of(project_id: int, revisions: Container[int]) -> dict[int, Links]:
+    """By revision. Not from the records of releases, which may have left their passages out."""
+    sources, found = dict(_sources(project_id)), {}
+    texts = Rendition.objects.filter(revision__item__project=project_id).order_by("revision")
+    columns = ("revision", "revision__item__public_id", "revision__source", "revision__answer_index")
+    rows = in_chunks(texts.values_list(*columns, "question", "options"))
+    for (revision, item, source, key), languages in groupby(rows, itemgetter(0, 1, 2, 3)):
+        if revision in revisions:
+            picture, *shared = sources.get(source, ("", (), ()))
+            wordings = (tie for row in languages for tie in _wording(picture, key, *row[4:]))
+            found[revision] = Links((lot(item), *wordings), *shared)
+    return found
+
+
+def _wording(picture: str, key: int | None, question: str, options: list[str]) -> Ties:
+    """It is the same question with other wrong options, and also with another key."""
+    asked, offered = fold(question), [fold(option) for option in options]
+    right = offered[key or 0] if offered else ""
+    return lot("answer", picture, asked, right), lot("options", picture, asked, *sorted(offered))
+
+
+def _sources(project_id: int) -> Iterator[tuple[int, tuple[str, Ties, Ties]]]:
+    sources = Source.objects.filter(locale__project=project_id)
+    # The versions of a corrected source are one source.
+    first = Coalesce("first_version__public_id", "public_id")
+    columns = ("pk", first, "passage", "url", "image__sha256")
+    for pk, public_id, passage, url, picture in in_chunks(sources.values_list(*columns)):
+        pictured = (lot(picture),) if picture else ()
+        if words := "".join(passage.split()):
+            yield pk, (picture or "", (lot(public_id), lot(words)), pictured)
+        # A whole imported file can share a "source" that is only its licence and credit.
+        elif url or picture:
+            yield pk, (picture or "", (), (lot(public_id), *pictured))
