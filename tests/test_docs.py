@@ -6,7 +6,8 @@ import pytest
 from exports.verifying import CHECKS
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+GUIDES = sorted((ROOT / "docs").glob("*.md"))
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *GUIDES]
 
 
 def prose(page):
@@ -27,7 +28,7 @@ def test_links_lead_somewhere(page):
 
 
 def test_the_readme_lists_every_page():
-    assert [page.name for page in PAGES[1:] if f"(docs/{page.name})" not in prose(PAGES[0])] == []
+    assert [page.name for page in GUIDES if f"(docs/{page.name})" not in prose(PAGES[0])] == []
 
 
 def test_every_check_of_live_data_is_documented():
