@@ -56,7 +56,7 @@ def throttling() -> Iterator[None]:
 def keep_session(request: Request, user: User) -> None:
     """The session that asked outlives the others."""
     if isinstance(request.successful_authenticator, SessionAuthentication):
-        update_session_auth_hash(request._request, user)
+        update_session_auth_hash(request, user)
 
 
 @extend_schema(tags=["account"])

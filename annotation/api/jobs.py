@@ -12,6 +12,8 @@ from annotation.models.jobs import Heartbeat
 
 
 class JobSerializer(serializers.ModelSerializer[Job]):
+    obstacle = serializers.CharField(read_only=True, help_text="Why a queued job cannot start, if known.")
+
     class Meta:
         model = Job
         fields = (
@@ -23,6 +25,7 @@ class JobSerializer(serializers.ModelSerializer[Job]):
             "total",
             "result",
             "error",
+            "obstacle",
             "created_at",
             "finished_at",
             "retried_as",

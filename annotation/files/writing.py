@@ -42,6 +42,7 @@ def write_records(
                 (table_row(data, option_count) for data in counted()),
                 stream,
                 format,
+                lossless=True,
             )
     return count
 
@@ -91,10 +92,17 @@ def table_row(data: dict[str, Any], option_count: int) -> list[Cell]:
     return [*row, json_text(data["tags"]) if "tags" in data else None, *lists]
 
 
-def write_table(header: Sequence[str], rows: Iterable[Sequence[Cell]], stream: BinaryIO, format: str) -> None:
+def write_table(
+    header: Sequence[str],
+    rows: Iterable[Sequence[Cell]],
+    stream: BinaryIO,
+    format: str,
+    *,
+    lossless: bool = False,
+) -> None:
     """Numbers stay numbers and None is an empty cell. The stream is left open."""
     if format == "xlsx":
-        write_workbook([Worksheet("Sheet1", header, rows)], stream)
+        write_workbook([Worksheet("Sheet1", header, rows, lossless=lossless)], stream)
     elif format == "csv":
         # Without a BOM, Excel reads the file in the machine's legacy encoding.
         writer = csv.writer(codecs.getwriter("utf-8-sig")(stream))

@@ -58,6 +58,13 @@ class Job(models.Model):
         )
 
     @property
+    def obstacle(self) -> str:
+        """Why it cannot start. Unlike a failed job, it needs no retry once that is mended."""
+        if self.state == self.State.QUEUED and disk_is_full():
+            return str(_("The server's disk is full. This job will start once there is room."))
+        return ""
+
+    @property
     def finished(self) -> bool:
         return self.state in (self.State.DONE, self.State.FAILED)
 

@@ -24,8 +24,7 @@ def pack(folder: Path, names: Sequence[str], target: Path, root: str, progress: 
             entry = zipfile.ZipInfo(f"{root}/{name}")
             entry.create_system, entry.external_attr = 3, 0o100644 << 16
             if not name.endswith(COMPRESSED_ALREADY):
-                # The pictures are most of the size, so the quickest level costs little.
-                entry.compress_type, entry._compresslevel = zipfile.ZIP_DEFLATED, 1  # type: ignore[attr-defined]
+                entry.compress_type = zipfile.ZIP_DEFLATED
             with (folder / name).open("rb", buffering=0) as file:
                 entry.file_size = os.fstat(file.fileno()).st_size
                 with archive.open(entry, "w") as copy:

@@ -139,8 +139,8 @@ def mark_paid(actor: User, closed: PayPeriod, reference: str) -> Payment:
 
 def _belongs_before(end: datetime) -> Q:
     """Work counts from when it was done, however late it was priced. A reversal goes with its entry."""
-    moments = ("created_at", "work__done_at", "reverses__created_at", "reverses__work__done_at")
-    return Q(*((f"{moment}__lte", end) for moment in moments), _connector=Q.OR)
+    own = Q(created_at__lte=end) | Q(work__done_at__lte=end)
+    return own | Q(reverses__created_at__lte=end) | Q(reverses__work__done_at__lte=end)
 
 
 def _total(rows: list[Row]) -> int:

@@ -130,6 +130,18 @@ def test_a_failure_that_cannot_be_stored_is_shown_meanwhile_and_stored_later(wor
     assert (shown(), running.jobs_under_way()) == (("failed", True), [])
 
 
+def test_a_job_that_cannot_start_on_a_full_disk_says_so_until_there_is_room(world, monkeypatch):
+    def shown():
+        job = world.api(world.admin).get(f"/api/jobs/{pk}/").json()
+        return job["state"], "disk is full" in job["obstacle"]
+
+    pk = start(world).pk
+    with monkeypatch.context() as disk:
+        disk.setattr(outages, "LEAST_FREE_BYTES", 2**70)
+        assert shown() == ("queued", True)
+    assert shown() == ("queued", False)
+
+
 def test_a_worker_sends_only_for_its_own_queues(world, monkeypatch):
     sent = []
     monkeypatch.setattr(queue, "wake_worker", lambda *message: sent.append(message) or True)

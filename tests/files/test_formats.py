@@ -81,10 +81,13 @@ def test_an_accent_far_into_a_file_decides_its_encoding(tmp_path):
     assert (native(reading)[-1][0], "Read as cp1252" in reading.notes[0]) == ("Which café?", True)
 
 
-def test_one_broken_byte_in_utf8_is_refused_at_its_line(tmp_path):
+def test_one_broken_byte_in_utf8_is_refused_and_naming_the_encoding_finds_its_line(tmp_path):
     rows = "कथक नृत्य भारत के किस राज्य का है?,उत्तर प्रदेश,केरल,असम,ओडिशा,A\n" * 3
+    content = f"{csv_text([HEADER])}{rows}".encode() + b"Wh\xe9re?,a,b,c,d,A\n"
+    with pytest.raises(Refusal, match="encoding cannot be told"):
+        read(tmp_path, content)
     with pytest.raises(Refusal, match="Line 5 is not valid utf-8"):
-        read(tmp_path, f"{csv_text([HEADER])}{rows}".encode() + b"Wh\xe9re?,a,b,c,d,A\n")
+        read(tmp_path, content, encoding="utf-8")
 
 
 def test_latin_utf8_that_a_broken_byte_makes_look_like_cp1252_is_reported_as_garbled(tmp_path):

@@ -13,6 +13,7 @@ from annotation.core.kinds import MULTIPLE_CHOICE, OPEN_PROMPT
 from annotation.core.records import ORIGINS, Record, SourceInfo, Wording, nfc
 from annotation.files import (
     FORMATS,
+    Refusal,
     limits,
     read_file,
     write_records,
@@ -71,7 +72,7 @@ LETTERS_AS_OPTIONS = Record(language="en", english=Wording("Which?", [*"DCBA"]),
 KEY_BEFORE_OPTIONS = Record(native=Wording("", [""] * 4), answer_index=2)
 LONGEST = Record(
     native=Wording("?" * limits.MAX_QUESTION_LENGTH, ["=" * limits.MAX_OPTION_LENGTH] * 5),
-    source=SourceInfo(passage="\r𞤀" * (limits.MAX_PASSAGE_LENGTH // 2)),
+    source=SourceInfo(passage="\r\r\r𞤀" * (limits.MAX_PASSAGE_LENGTH // 5)),
 )
 
 
@@ -93,6 +94,17 @@ def assert_round_trips(folder, items, kind):
 )
 def test_export_then_read_gives_the_same_records(tmp_path_factory, items):
     assert_round_trips(tmp_path_factory.mktemp("export"), items, MULTIPLE_CHOICE)
+
+
+def test_text_too_long_for_a_cell_stops_an_export_and_is_cut_with_a_note_in_any_other_table(tmp_path):
+    passage, path = "𞤀" * limits.MAX_PASSAGE_LENGTH, tmp_path / "long.xlsx"
+    with pytest.raises(Refusal, match="Row 3 is more than XLSX can hold"):
+        write_records([LABELLED, Record(source=SourceInfo(passage=passage))], path, "xlsx", 4)
+    with path.open("wb") as stream:
+        write_table(["passage", "next"], [[passage, "whole"]], stream, "xlsx")
+    cut, following = list(openpyxl.load_workbook(path).active.values)[1]
+    assert cut == f"{passage[:16_000]} [Cut here, because an XLSX cell holds no more.]"
+    assert following == "whole"
 
 
 prose = st.builds(Wording, texts, origin=st.sampled_from(["", *ORIGINS]), norm=texts, good_reply=texts)

@@ -1,16 +1,28 @@
 """Bytes to text, in the encoding that the user names or that chardet finds."""
 
+from codecs import BOM_UTF8, BOM_UTF16_BE, BOM_UTF16_LE
+
 from annotation.checks.translation import gettext as _
 from annotation.files.errors import Refusal, excerpt
 
-# chardet's names for a file that states its encoding with a byte order mark.
-STATED = ("utf-8-sig", "utf-16", "utf-32")
-# Less sure than this, its answer is gibberish. That is how it reads UTF-8 with one broken byte.
+# A named encoding is for the files that do not state their own, since one upload may hold both.
+BYTE_ORDER_MARKS = (BOM_UTF8, BOM_UTF16_LE, BOM_UTF16_BE)
+CERTAIN = ("utf-8", "utf-8-sig", "utf-16", "utf-32")
+# Less sure than this, chardet's answer is gibberish. That is how it reads UTF-8 with one broken byte.
 LEAST_CONFIDENCE = 0.01
 
 
 def decode(data: bytes, encoding: str, file: str) -> tuple[str, list[str]]:
     """The text, and a note if its encoding was a guess."""
+    if encoding and not data.startswith(BYTE_ORDER_MARKS):
+        return _decode_as(data, encoding, file), []
+    found = _detect(data, file)
+    note = _("%(file)s: Read as %(encoding)s. If letters look wrong, name the encoding or save it as UTF-8.")
+    notes = [] if found in CERTAIN or data.isascii() else [note % {"file": file, "encoding": found}]
+    return _decode_as(data, found, file), notes
+
+
+def _detect(data: bytes, file: str) -> str:
     # Every process imports this module, and few of them read a file.
     import chardet
 
@@ -23,14 +35,11 @@ def decode(data: bytes, encoding: str, file: str) -> tuple[str, list[str]]:
         prefer_superset=True,
         compat_names=False,
     )
-    if encoding and found["encoding"] not in STATED:
-        return _decode_as(data, encoding, file), []
-    chosen = (found["encoding"] or "utf-8") if found["confidence"] >= LEAST_CONFIDENCE else "utf-8"
-    text = _decode_as(data, chosen, file)
-    if chosen in (*STATED, "utf-8") or data.isascii():
-        return text, []
-    note = _("%(file)s: Read as %(encoding)s. If letters look wrong, name the encoding or save it as UTF-8.")
-    return text, [note % {"file": file, "encoding": chosen}]
+    if found["confidence"] < LEAST_CONFIDENCE:
+        cause = _("Its encoding cannot be told. Name one, such as utf-8, to learn which line is damaged.")
+        raise Refusal(file, cause)
+    # It names none for text with many control characters, which are reported row by row.
+    return found["encoding"] or "utf-8"
 
 
 def _decode_as(data: bytes, encoding: str, file: str) -> str:
