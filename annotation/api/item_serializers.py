@@ -7,6 +7,7 @@ from rest_framework import serializers
 from annotation import access
 from annotation.api.base import LocaleCode, PlainSerializer, Text, TextByName
 from annotation.api.sources import image_url
+from annotation.checks import rendered
 from annotation.core.kinds import KINDS
 from annotation.core.records import LETTERS, ORIGINS, Record
 from annotation.files.limits import MAX_PASSAGE_LENGTH
@@ -33,6 +34,9 @@ class FindingSerializer(PlainSerializer):
     reason_by = serializers.ChoiceField(
         ["author", "translator", "admin"], required=False, allow_null=True, help_text="Who gave the reason."
     )
+
+    def to_representation(self, instance: Any) -> dict[str, Any]:
+        return super().to_representation(rendered([instance])[0])
 
 
 class BlockedSerializer(PlainSerializer):
@@ -145,5 +149,5 @@ def describe_item(member: access.Member, item: Item, *, listed: bool = False) ->
         "author": item.author.username,
         "version": item.version,
         "revision": item.revision and item.revision.number,
-        "findings": item.draft.findings if listed else with_key_hints(member, item),
+        "findings": rendered(item.draft.findings) if listed else with_key_hints(member, item),
     }

@@ -2,8 +2,9 @@
 
 from annotation.checks.duplicates import DuplicateIndex, compare, duplicate_finding
 from annotation.checks.fields import HANDFUL
-from annotation.checks.findings import Finding
+from annotation.checks.findings import Finding, rendered
 from annotation.checks.glossary import glossary_hits
+from annotation.checks.messages import Phrase, phrase
 from annotation.checks.registry import check_record
 from annotation.checks.rules import GlossaryEntry, Rules
 from annotation.checks.searching import search_form, search_words
@@ -15,6 +16,7 @@ __all__ = [
     "DuplicateIndex",
     "Finding",
     "GlossaryEntry",
+    "Phrase",
     "Rules",
     "Signature",
     "check_record",
@@ -22,6 +24,8 @@ __all__ = [
     "duplicate_finding",
     "fold",
     "glossary_hits",
+    "phrase",
+    "rendered",
     "search_form",
     "search_words",
     "sign_all",

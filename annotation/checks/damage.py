@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from annotation.checks.fields import Prepared, Text, Version
 from annotation.checks.findings import Finding
 from annotation.checks.languages import short_months
-from annotation.checks.translation import gettext as _
 from annotation.core.records import ENGLISH
 
 _FORMULA_REMAINS = re.compile(
@@ -55,19 +54,14 @@ def _became_a_date(option: Text, version: Version) -> bool:
 def _formula_remains(version: Version) -> Iterator[Finding]:
     for text in version.texts:
         if _FORMULA_REMAINS.search(text.tidy):
-            message = _("A spreadsheet left a formula or an error code here. Type the text again.")
-            yield Finding("spreadsheet-damage", message, text.field)
+            yield Finding("spreadsheet-damage", text.field, "formula-left")
 
 
 def _retyped(option: Text, version: Version) -> Iterator[Finding]:
     if _became_a_date(option, version):
-        message = _(
-            "A spreadsheet may have turned a range or a fraction into this date. Type what was meant."
-        )
-        yield Finding("spreadsheet-damage", message, option.field)
+        yield Finding("spreadsheet-damage", option.field, "became-date")
     elif _RETYPED_NUMBER.fullmatch(option.folded):
-        message = _("A spreadsheet may have rounded or rewritten this number. Type what was meant.")
-        yield Finding("spreadsheet-damage", message, option.field)
+        yield Finding("spreadsheet-damage", option.field, "number-retyped")
 
 
 def spreadsheet_damage(item: Prepared) -> Iterator[Finding]:

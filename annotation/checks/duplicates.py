@@ -7,8 +7,8 @@ from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
 from annotation.checks.findings import Finding
+from annotation.checks.messages import Phrase
 from annotation.checks.signatures import Print, Signature
-from annotation.checks.translation import gettext as _
 from annotation.core.kinds import MULTIPLE_CHOICE, Kind
 
 CONFLICT = "conflicting-key"
@@ -43,13 +43,7 @@ class OtherPassage(str):
 
     @property
     def key_hint(self) -> str:
-        if self.keys_differ is None:
-            return ""
-        return (
-            _("The right answers differ: check both.")
-            if self.keys_differ
-            else _("The right answer is the same.")
-        )
+        return {None: "", True: "keys-differ", False: "keys-agree"}[self.keys_differ]
 
 
 def _similar(a: str, b: str) -> bool:
@@ -112,21 +106,15 @@ def compare(a: Signature, b: Signature) -> str | None:
     return NEAR if _any_near(a, b) else None
 
 
-def duplicate_finding(code: str, other: str, kind: Kind = MULTIPLE_CHOICE, *, other_id: str = "") -> Finding:
-    """No message quotes the other item: the reader may not be allowed to know its answer."""
-    hint = code.key_hint if isinstance(code, OtherPassage) else ""
-    if isinstance(code, OtherPassage):
-        message = _("This repeats %(other)s, though the two do not share a passage.")
-    elif code == CONFLICT:
-        message = _("This repeats %(other)s with a different right answer. Check which one is right.")
-    elif code == DUPLICATE:
-        message = _("This repeats %(other)s. Ask something new.")
-    elif code == NEAR:
-        message = _("This is very like %(other)s. Make sure that it asks something new.")
-    else:
+def duplicate_finding(
+    code: str, other: str | Phrase, kind: Kind = MULTIPLE_CHOICE, *, other_id: str = ""
+) -> Finding:
+    """`other` names the earlier item in the message."""
+    if code not in (CONFLICT, DUPLICATE, NEAR):
         raise ValueError(f"{code!r} is not a code for duplicates")
     field = "answer" if code == CONFLICT else kind.asked.name
-    return Finding(str(code), f"{message % {'other': other}} {hint}".rstrip(), field, other_id, hint)
+    message_id, hint = ("other-passage", code.key_hint) if isinstance(code, OtherPassage) else (code, "")
+    return Finding(str(code), field, message_id, {"other": other}, other_id, hint)
 
 
 def _identity(signature: Signature) -> tuple[tuple[int, str], ...]:

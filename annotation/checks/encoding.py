@@ -5,7 +5,6 @@ from collections.abc import Iterator
 
 from annotation.checks.fields import Prepared
 from annotation.checks.findings import Finding
-from annotation.checks.translation import gettext as _
 
 # UTF-8's continuation bytes, as they look when read as Latin-1 or Windows-1252.
 _TRAIL = "[\x80-\xbf" + bytes(range(0x80, 0xA0)).decode("cp1252", "ignore") + "]"
@@ -49,12 +48,8 @@ def mojibake(item: Prepared) -> Iterator[Finding]:
     for version in item.versions:
         for text in version.texts if _is_suspect(version.whole) else ():
             if _is_garbled(text.typed):
-                message = _(
-                    "Some letters here were garbled in copying or saving. Type or paste the text again."
-                )
-                yield Finding("mojibake", message, text.field)
+                yield Finding("mojibake", text.field)
             elif control := _CONTROL.search(text.typed):
-                message = _(
-                    "A hidden character (%(code)s) was pasted in with this text. Type the text again."
+                yield Finding(
+                    "mojibake", text.field, "hidden-character", {"character": f"U+{ord(control[0]):04X}"}
                 )
-                yield Finding("mojibake", message % {"code": f"U+{ord(control[0]):04X}"}, text.field)

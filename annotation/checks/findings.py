@@ -1,6 +1,10 @@
 """What a check reports."""
 
-from dataclasses import dataclass
+import dataclasses
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from annotation.checks.messages import render
 
 ERROR_CODES = (
     "empty-field",
@@ -12,17 +16,22 @@ ERROR_CODES = (
 )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclasses.dataclass(slots=True)
 class Finding:
     """`field` is a record field ("question_en", "answer", "image") or one option ("options_en.2")."""
 
     code: str
-    message: str
     field: str = ""
+    # Its entry in `MESSAGES`. Left out, that is the code.
+    message_id: str = ""
+    params: Mapping[str, Any] = dataclasses.field(default_factory=dict)
     # The id of the stored item that this one repeats.
     other: str = ""
-    # The end of the message, if it tells of that item's key.
+    # The id of a second message, which tells of that item's key.
     key_hint: str = ""
+
+    def __post_init__(self) -> None:
+        self.message_id = self.message_id or self.code
 
     @property
     def level(self) -> str:
@@ -32,10 +41,38 @@ class Finding:
     def is_error(self) -> bool:
         return self.code in ERROR_CODES
 
+    @property
+    def message(self) -> str:
+        """In the active language, or in English where Django is not set up."""
+        message = render(self.message_id, self.params)
+        return f"{message} {render(self.key_hint, {})}" if self.key_hint else message
+
     def as_dict(self) -> dict[str, str]:
         found = {"code": self.code, "level": self.level, "message": self.message, "field": self.field}
         return {**found, "other": self.other} if self.other else found
 
-    def as_stored(self) -> dict[str, str]:
-        """Others will read what is stored with an item, and they may have to answer the other one blind."""
-        return {**self.as_dict(), "message": self.message.removesuffix(self.key_hint).rstrip()}
+    def as_stored(self) -> dict[str, Any]:
+        """With no key hint: others will read it, and they may have to answer the other item blind."""
+        found = {"code": self.code, "field": self.field, "message_id": self.message_id, "params": self.params}
+        found |= {"level": self.level, "message": render(self.message_id, self.params)}
+        return {**found, "other": self.other} if self.other else found
+
+    @classmethod
+    def from_stored(cls, stored: Mapping[str, Any]) -> "Finding":
+        return cls(
+            stored["code"],
+            stored["field"],
+            stored.get("message_id", "verbatim"),
+            stored["params"] if "params" in stored else {"text": stored["message"]},
+            stored.get("other", ""),
+            stored.get("key_hint", ""),
+        )
+
+
+def rendered(findings: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
+    """Stored findings as pages and the API show them: with a level and a message."""
+    return [
+        Finding.from_stored(stored).as_dict()
+        | {name: stored[name] for name in ("reason", "reason_by") if name in stored}
+        for stored in findings
+    ]

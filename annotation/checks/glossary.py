@@ -9,7 +9,6 @@ from annotation.checks.fields import Prepared, Version, versions_of
 from annotation.checks.findings import Finding
 from annotation.checks.rules import GlossaryEntry, spellings
 from annotation.checks.text import has_phrase, is_unspaced, weight
-from annotation.checks.translation import gettext as _
 from annotation.core.records import Record
 
 # Arabic and Amharic join articles and prepositions to a word, so its edges say little.
@@ -81,8 +80,8 @@ def _at_a_word(word: str) -> "regex.Pattern[str]":
 
 def _unused(
     text: str, translation: str, terms: list[tuple[str, str]], has: Callable[[str, str], bool]
-) -> Iterator[str]:
-    """A message for each term of the text whose agreed words the translation lacks.
+) -> Iterator[dict[str, str]]:
+    """Each term of the text whose agreed words the translation lacks, with those words.
 
     "Drum" inside the term "drum dance" does not count.
     """
@@ -93,8 +92,7 @@ def _unused(
             text = text.replace(term, "\n")
     for term, choices in found.items():
         if not any(_uses(translation, agreed) for agreed in choices):
-            message = _("The glossary translates “%(term)s” as “%(agreed)s”. Use that here if it fits.")
-            yield message % {"term": term, "agreed": " | ".join(dict.fromkeys(choices))}
+            yield {"term": term, "agreed": " | ".join(dict.fromkeys(choices))}
 
 
 def _present(terms: list[tuple[str, str]], version: Version) -> list[tuple[str, str]]:
@@ -108,10 +106,10 @@ def glossary(item: Prepared) -> Iterator[Finding]:
     native_terms = _present(item.rules.native_terms, item.versions[0])
     english_terms = _present(item.rules.terms, item.versions[1])
     for native, english in item.pairs:
-        for message in _unused(english.folded, native.folded, english_terms, _has_english):
-            yield Finding("glossary", message, native.field)
+        for unused in _unused(english.folded, native.folded, english_terms, _has_english):
+            yield Finding("glossary", native.field, params=unused)
         # English leaves out of a phrase what its question has said: "Which gharana?" "Lucknow".
         is_a_term = any(native.folded == term for term, _agreed in native_terms)
         said = english.folded if is_a_term else f"{item.versions[1].question.folded}\n{english.folded}"
-        for message in _unused(native.folded, said, native_terms, _opens_a_word):
-            yield Finding("glossary", message, english.field)
+        for unused in _unused(native.folded, said, native_terms, _opens_a_word):
+            yield Finding("glossary", english.field, params=unused)

@@ -11,7 +11,6 @@ from annotation.checks.findings import Finding
 from annotation.checks.languages import primary
 from annotation.checks.number_words import is_read_in_sentences, is_scale
 from annotation.checks.numerals import Number, english_number_words, in_figures, in_words
-from annotation.checks.translation import gettext as _
 from annotation.core.records import ENGLISH
 
 _FIGURES = re.compile("[0-9፩-፼]+")
@@ -131,9 +130,9 @@ def _sign_differs(native: str, english: str) -> bool:
     return bool(ours and theirs and bool(ours[1]) != bool(theirs[1]))
 
 
-def _changed(native: str, english: str) -> str:
-    message = _("This has %(native)s where the English has %(english)s. Make the numbers agree.")
-    return message % {"native": native[:_LONGEST_QUOTE], "english": english[:_LONGEST_QUOTE]}
+def _changed(field: str, native: str, english: str) -> Finding:
+    quoted = {"native": native[:_LONGEST_QUOTE], "english": english[:_LONGEST_QUOTE]}
+    return Finding("number-mismatch", field, params=quoted)
 
 
 def _words_may_differ(native: str, english: str, language: str) -> bool:
@@ -152,21 +151,20 @@ def _words_may_differ(native: str, english: str, language: str) -> bool:
     )
 
 
-def _complaint(native: str, english: str, language: str) -> str:
+def _mismatch(field: str, native: str, english: str, language: str) -> Finding | None:
     if sorted(_FIGURES.findall(native)) == sorted(_FIGURES.findall(english)):
         if _sign_differs(native, english):
-            return _changed(native, english)
+            return _changed(field, native, english)
         if not _words_may_differ(native, english, language):
-            return ""
+            return None
     # 元年 is the first year of an era.
     native = _ON_THE_HOUR.sub("", native).replace("元年", "1年")
     ours, theirs = _differences(native, _ON_THE_HOUR.sub("", english), language)
     if ours and theirs:
-        return _changed(_named(ours), _named(theirs))
+        return _changed(field, _named(ours), _named(theirs))
     if lost := _dropped(ours, english) + _dropped(theirs, native):
-        message = _("The number %(number)s is in only one of the two languages. Add it to the other.")
-        return message % {"number": _named(lost)}
-    return ""
+        return Finding("number-mismatch", field, "number-lost", {"number": _named(lost)})
+    return None
 
 
 def number_mismatch(item: Prepared) -> Iterator[Finding]:
@@ -178,5 +176,5 @@ def number_mismatch(item: Prepared) -> Iterator[Finding]:
     for native, english in item.pairs:
         if native.folded == english.folded:
             continue
-        if message := _complaint(native.folded, english.folded, primary(item.record.language)):
-            yield Finding("number-mismatch", message, native.field)
+        if finding := _mismatch(native.field, native.folded, english.folded, primary(item.record.language)):
+            yield finding

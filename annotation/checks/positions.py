@@ -9,7 +9,6 @@ from annotation.checks.fields import Prepared, Text, Version
 from annotation.checks.findings import Finding
 from annotation.checks.phrases import ABOVE
 from annotation.checks.text import skeleton
-from annotation.checks.translation import gettext as _
 
 _NATIVE_LABELS = "أابجدกขคงकखगघሀለሐመアイウエ甲乙丙丁"
 _LABEL = f"[a-e{_NATIVE_LABELS}]"
@@ -72,5 +71,4 @@ def position_dependent(item: Prepared) -> Iterator[Finding]:
     for version in item.versions:
         for option in version.options if _may_point(version) else ():
             if len(option.folded) <= _LONGEST_REFERENCE and _points_to_others(option, version):
-                message = _("Options are shuffled, so this one cannot point to others. Say what it means.")
-                yield Finding("position-dependent", message, option.field)
+                yield Finding("position-dependent", option.field)

@@ -10,7 +10,6 @@ from annotation.checks.fields import Prepared, Text, Version
 from annotation.checks.findings import Finding
 from annotation.checks.languages import LATIN, letters_of, script_of
 from annotation.checks.text import weight
-from annotation.checks.translation import gettext as _
 from annotation.core.records import is_english
 
 # Acronyms, symbols, units and variables (UNESCO, NaCl, cm, x) belong to no language.
@@ -76,9 +75,7 @@ def _needs_translating(text: Text, version: Version) -> bool:
 def untranslated(item: Prepared) -> Iterator[Finding]:
     for native, english in item.pairs:
         if _is_copy(native, english) and _needs_translating(native, item.versions[0]):
-            yield Finding(
-                "untranslated", _("This is the same in both languages. Translate it."), native.field
-            )
+            yield Finding("untranslated", native.field)
 
 
 def _in_other_script(text: str, own_letters: "regex.Pattern[str]") -> bool:
@@ -125,10 +122,7 @@ def wrong_script(item: Prepared) -> Iterator[Finding]:
             continue
         # `untranslated` says the same of a copied option, and more exactly.
         copied = {finding.field for finding in untranslated(item)} - {"question"}
-        if version.suffix:
-            message = _("This does not look like English. Write it in English, in Latin letters.")
-        else:
-            message = _("This is not in your language's script. Write it in your language's own letters.")
+        message_id = "not-english" if version.suffix else "wrong-script"
         yield from (
-            Finding("wrong-script", message, text.field) for text in foreign if text.field not in copied
+            Finding("wrong-script", text.field, message_id) for text in foreign if text.field not in copied
         )

@@ -4,8 +4,6 @@ from collections.abc import Iterator
 
 from annotation.checks.fields import Prepared, letter
 from annotation.checks.findings import Finding
-from annotation.checks.translation import gettext as _
-from annotation.checks.translation import ngettext
 from annotation.core.records import is_english
 
 FEWEST_OPTIONS = 2
@@ -14,29 +12,27 @@ FEWEST_OPTIONS = 2
 def empty_field(item: Prepared) -> Iterator[Finding]:
     if not item.versions:
         field = "question_en" if is_english(item.record.language) else "question"
-        yield Finding("empty-field", _("Nothing is written yet. Write a question and its options."), field)
+        yield Finding("empty-field", field, "no-question")
     for version in item.versions:
         if not version.question.tidy:
-            yield Finding("empty-field", _("The question is empty. Write it."), version.question.field)
+            yield Finding("empty-field", version.question.field, "empty-question")
         for index, option in enumerate(version.options):
             if not option.tidy:
-                message = _("Option %(letter)s is empty. Write it.") % {"letter": letter(index)}
-                yield Finding("empty-field", message, option.field)
+                yield Finding("empty-field", option.field, "empty-option", {"letter": letter(index)})
 
 
 def empty_prompt(item: Prepared) -> Iterator[Finding]:
     """The norm and the good reply are needed in one language. See `half_translated` for the other."""
     if not item.versions:
         field = "prompt_en" if is_english(item.record.language) else "prompt"
-        yield Finding("empty-field", _("Nothing is written yet. Write a prompt and its norm."), field)
+        yield Finding("empty-field", field, "no-prompt")
         return
     for version in item.versions:
         if not version.question.tidy:
-            yield Finding("empty-field", _("The prompt is empty. Write it."), version.question.field)
-    messages = (_("Say which custom or law is at stake."), _("Say what a good reply does."))
-    for at, message in enumerate(messages):
+            yield Finding("empty-field", version.question.field, "empty-prompt")
+    for at, message_id in enumerate(("empty-norm", "empty-reply")):
         if not any(version.notes[at].tidy for version in item.versions):
-            yield Finding("empty-field", message, item.versions[0].notes[at].field)
+            yield Finding("empty-field", item.versions[0].notes[at].field, message_id)
 
 
 def option_count(item: Prepared) -> Iterator[Finding]:
@@ -47,27 +43,20 @@ def option_count(item: Prepared) -> Iterator[Finding]:
         if count == wanted:
             continue
         if item.rules.option_count:
-            message = ngettext(
-                "There is %(count)d option. Give exactly %(wanted)d.",
-                "There are %(count)d options. Give exactly %(wanted)d.",
-                count,
-            )
-        elif most < FEWEST_OPTIONS:
-            message = _("Give at least %(wanted)d options to choose from.")
+            message_id = "option-count"
         else:
-            message = _("The other language has %(wanted)d options, and this has %(count)d. Add the rest.")
+            message_id = "few-options" if most < FEWEST_OPTIONS else "unequal-options"
         yield Finding(
-            "option-count", message % {"count": count, "wanted": wanted}, f"options{version.suffix}"
+            "option-count", f"options{version.suffix}", message_id, {"count": count, "wanted": wanted}
         )
 
 
 def answer_missing(item: Prepared) -> Iterator[Finding]:
     record, index = item.record, item.record.answer_index
     if index is None:
-        yield Finding("answer-missing", _("No option is marked as right. Mark the right one."), "answer")
+        yield Finding("answer-missing", "answer")
     elif not 0 <= index < max(len(record.native.options), len(record.english.options)):
-        message = _("The answer is not one of the options. Mark the right one.")
-        yield Finding("answer-missing", message, "answer")
+        yield Finding("answer-missing", "answer", "answer-beyond")
 
 
 def duplicate_options(item: Prepared) -> Iterator[Finding]:
@@ -75,9 +64,8 @@ def duplicate_options(item: Prepared) -> Iterator[Finding]:
         first_at: dict[str, int] = {}
         for index, option in enumerate(version.options):
             if option.tidy and (first := first_at.setdefault(option.tidy, index)) != index:
-                message = _("Options %(first)s and %(second)s are the same. Change one of them.")
                 letters = {"first": letter(first), "second": letter(index)}
-                yield Finding("duplicate-options", message % letters, option.field)
+                yield Finding("duplicate-options", option.field, params=letters)
 
 
 def answer_mismatch(item: Prepared) -> Iterator[Finding]:
@@ -87,9 +75,5 @@ def answer_mismatch(item: Prepared) -> Iterator[Finding]:
     native, english = [[option.tidy for option in version.options] for version in item.versions]
     # One shared word can be chance (German "Gift"); a whole shared set cannot.
     if native[key] != english[key] and sorted(native) == sorted(english):
-        message = _(
-            "The right answer is option %(english)s in English but option %(native)s in the other "
-            "language. Put the options in the same order."
-        )
         letters = {"english": letter(key), "native": letter(native.index(english[key]))}
-        yield Finding("answer-mismatch", message % letters, "answer")
+        yield Finding("answer-mismatch", "answer", params=letters)

@@ -9,7 +9,6 @@ from annotation.checks.fields import Prepared, Text, letter
 from annotation.checks.findings import Finding
 from annotation.checks.phrases import PASSAGE, PICTURE
 from annotation.checks.text import has_phrase, weight
-from annotation.checks.translation import gettext as _
 
 SHORTEST_GIVEAWAY = 4
 # Lengths are in Latin letters. A longer question is a reading exercise, which may hold its answer.
@@ -38,11 +37,8 @@ def similar_options(item: Prepared) -> Iterator[Finding]:
             # Options that are just the same are `duplicate-options`.
             earlier = version.options[(first := bare.index(bare[index])) : index]
             if bare[index] and earlier and all(option.tidy != other.tidy for other in earlier):
-                message = _(
-                    "Options %(first)s and %(second)s differ only in capitals or a final stop. Change one."
-                )
                 letters = {"first": letter(first), "second": letter(index)}
-                yield Finding("similar-options", message % letters, option.field)
+                yield Finding("similar-options", option.field, params=letters)
 
 
 def answer_in_question(item: Prepared) -> Iterator[Finding]:
@@ -56,8 +52,7 @@ def answer_in_question(item: Prepared) -> Iterator[Finding]:
             continue
         # A question that names several options ("Kathak or Odissi?") gives none away.
         if sum(has_phrase(question, _bare(option)) for option in version.options) == 1:
-            message = _("The question contains the right answer. Reword it so that it gives nothing away.")
-            yield Finding("answer-in-question", message, version.question.field)
+            yield Finding("answer-in-question", version.question.field)
 
 
 def _stands_out(options: list[Text], key: int) -> bool:
@@ -71,8 +66,7 @@ def _stands_out(options: list[Text], key: int) -> bool:
 def longest_option(item: Prepared) -> Iterator[Finding]:
     for version in item.versions:
         if version.key is not None and _stands_out(version.options, version.key):
-            message = _("The right option is much longer than the rest, which gives it away. Even them out.")
-            yield Finding("longest-option", message, version.options[version.key].field)
+            yield Finding("longest-option", version.options[version.key].field)
 
 
 def _quotes_passage(question: str, before_mention: str) -> bool:
@@ -88,8 +82,6 @@ def not_self_contained(item: Prepared) -> Iterator[Finding]:
         question = version.question
         mention = PASSAGE.search(question.folded, version.language)
         if mention and not _quotes_passage(question.typed, question.folded[: mention.start()]):
-            message = _("Whoever answers will not see the passage. Reword the question to stand on its own.")
-            yield Finding("not-self-contained", message, question.field)
+            yield Finding("not-self-contained", question.field, "needs-passage")
         elif not item.record.image and PICTURE.search(question.folded, version.language):
-            message = _("The question speaks of a picture, but it has none. Add the picture, or reword it.")
-            yield Finding("not-self-contained", message, question.field)
+            yield Finding("not-self-contained", question.field, "needs-picture")

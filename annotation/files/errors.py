@@ -1,5 +1,6 @@
 """Why a file cannot be used."""
 
+from annotation.checks.messages import Phrase, phrase
 from annotation.checks.translation import gettext as _
 
 
@@ -19,6 +20,12 @@ class NoQuestions(Refusal):
 def place(file: str, sheet: str = "", row: int | None = None) -> str:
     parts = (file, sheet, _("row %(number)d") % {"number": row} if row else "")
     return ", ".join(part for part in parts if part)
+
+
+def row_phrase(file: str, sheet: str, row: int) -> Phrase:
+    """`place`, as a parameter of a finding."""
+    table = place(file, sheet)
+    return phrase("row-in", table=table, number=row) if table else phrase("row", number=row)
 
 
 def excerpt(text: str, length: int = 60) -> str:

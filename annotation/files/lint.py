@@ -10,14 +10,15 @@ from annotation.checks import (
     HANDFUL,
     DuplicateIndex,
     Finding,
+    Phrase,
     Rules,
     Signature,
     check_record,
     duplicate_finding,
     sign_all,
 )
-from annotation.checks.translation import gettext as _
 from annotation.core.records import LETTERS, Record
+from annotation.files.errors import row_phrase
 from annotation.files.rows import Row
 
 
@@ -100,10 +101,10 @@ def merge_findings(from_reader: Sequence[Finding], from_checks: Iterable[Finding
     return [*from_reader, *(finding for finding in from_checks if (finding.code, finding.field) not in seen)]
 
 
-def _reference(first: Row, row: Row) -> str:
+def _reference(first: Row, row: Row) -> Phrase:
     if (first.file, first.sheet) == (row.file, row.sheet):
-        return _("row %(number)d") % {"number": first.number}
-    return first.place
+        return row_phrase("", "", first.number)
+    return row_phrase(first.file, first.sheet, first.number)
 
 
 def _options(record: Record) -> list[str]:
@@ -126,14 +127,8 @@ def _odd_count(record: Record, usual: int, findings: Sequence[Finding]) -> list[
     count = _option_count(record)
     if count == usual or any(finding.code == "option-count" for finding in findings):
         return []
-    message = _("This has %(count)d options, and most items in the file have %(usual)d.")
-    return [
-        Finding(
-            "option-count",
-            message % {"count": count, "usual": usual},
-            "options" if record.native else "options_en",
-        )
-    ]
+    field = "options" if record.native else "options_en"
+    return [Finding("option-count", field, "odd-count", {"count": count, "usual": usual})]
 
 
 def _longest_option(records: Iterable[Record]) -> dict[str, Any]:

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from annotation.checks.findings import Finding
+from annotation.checks import Finding, phrase
 from annotation.checks.translation import gettext as _
 from annotation.core.records import Record
-from annotation.files.errors import place
+from annotation.files.errors import row_phrase
 from annotation.files.layout.names import sheet_language
 from annotation.files.layout.sheet import Sheet
 from annotation.files.rows import Row
@@ -106,12 +106,13 @@ def _keys_run_alike(pairs: Pairs) -> bool:
 
 def _join(row: Row, twin: Row) -> None:
     record, other = row.record, twin.record
-    there = place("", twin.sheet, twin.number)
-    row.findings += [Finding(found.code, f"{there}: {found.message}", found.field) for found in twin.findings]
+    there = row_phrase("", twin.sheet, twin.number)
+    for found in twin.findings:
+        values = {"place": there, "finding": phrase(found.message_id, **found.params)}
+        row.findings.append(Finding(found.code, found.field, "in-other-sheet", values))
     if _keys_differ(row, twin):
-        message = _("The answer is %(one)s here, but %(other)s in %(place)s. Check which one is right.")
-        values = {"one": record.answer, "other": other.answer, "place": there}
-        row.findings.append(Finding("answer-mismatch", message % values, "answer"))
+        keys = {"one": record.answer, "other": other.answer, "place": there}
+        row.findings.append(Finding("answer-mismatch", "answer", "sheets-differ", keys))
     if record.answer_index is None:
         record.answer_index = other.answer_index
     record.english = other.english

@@ -170,10 +170,5 @@ def _attach_picture(row: Row, sheet: Sheet, opened: Opened) -> None:
         if len(found) == 1:
             row.picture = found[0]
             return
-        if found:
-            message = _("Several pictures could be “%(name)s”. Write its folder and extension too.")
-        else:
-            message = _(
-                "The picture “%(name)s” was not found. Add it to the ZIP or the folder, or upload it later."
-            )
-        row.findings.append(Finding("image-missing", message % {"name": excerpt(record.image)}, "image"))
+        message_id = "image-ambiguous" if found else "image-not-found"
+        row.findings.append(Finding("image-missing", "image", message_id, {"name": excerpt(record.image)}))

@@ -15,7 +15,7 @@ from annotation.models.chunks import in_chunks
 def lines(batch: Batch, code: str = "") -> QuerySet[BatchLine]:
     """Rows with errors come first."""
     found = batch.lines.select_related("item").order_by("-has_errors", "pk")
-    return found.filter(findings__icontains=f'"{code}"') if code else found
+    return found.filter(findings__icontains=f'"code": "{code}"') if code else found
 
 
 def counts_by_code(batch: Batch) -> list[tuple[Finding, int]]:
@@ -23,7 +23,7 @@ def counts_by_code(batch: Batch) -> list[tuple[Finding, int]]:
     counts = Counter(
         code for findings in in_chunks(rows) for code in {finding["code"] for finding in findings}
     )
-    summary = [(Finding(code, ""), count) for code, count in counts.most_common()]
+    summary = [(Finding(code), count) for code, count in counts.most_common()]
     return sorted(summary, key=lambda pair: not pair[0].is_error)
 
 
@@ -31,7 +31,7 @@ def write_workbook(batch: Batch, stream: BinaryIO) -> None:
     items = [
         LintedRow(
             Row(Record(native=Wording(line.question)), line.file, line.sheet, line.number),
-            [Finding(f["code"], f["message"], f["field"]) for f in line.findings],
+            list(map(Finding.from_stored, line.findings)),
         )
         for line in batch.lines.order_by("pk")
     ]

@@ -1,22 +1,21 @@
 """The jobs that check and run imports."""
 
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotation import access
-from annotation.files import NoQuestions, Refusal, Row, read_file
+from annotation.files import NoQuestions, Reading, Refusal, Row, read_file
 from annotation.files.errors import place
 from annotation.importing import batches, lists, uploads
-from annotation.importing.loading import Loader
+from annotation.importing.loading import Loader, open_loader
 from annotation.jobs.running import Attempt, JobError
 from annotation.models import Batch, BatchLine
-
-COUNTS = ("created", "skipped", "errors")
 
 
 def check_import(attempt: Attempt) -> dict[str, Any]:
@@ -24,13 +23,12 @@ def check_import(attempt: Attempt) -> dict[str, Any]:
     batch.rows_done = batch.created = batch.skipped = batch.errors = 0
     with _loader(batch) as loader:
         lines = loader.rehearse(attempt.report)
-    counts = {name: getattr(batch, name) for name in COUNTS}
     with transaction.atomic():
         # The mapping may have been changed, or the import started, while this ran.
-        if Batch.objects.filter(pk=batch.pk, job=attempt.job).update(notes=batch.notes, **counts):
+        if Batch.objects.filter(pk=batch.pk, job=attempt.job).update(notes=batch.notes, **loader.counts):
             batch.lines.all().delete()
             BatchLine.objects.bulk_create(lines)
-    return counts
+    return loader.counts
 
 
 def run_import(attempt: Attempt) -> dict[str, Any]:
@@ -38,7 +36,7 @@ def run_import(attempt: Attempt) -> dict[str, Any]:
     with _loader(batch) as loader:
         batch.save(update_fields=["notes"])
         loader.load(attempt.report, checkpoint=attempt.write)
-    return {name: getattr(batch, name) for name in COUNTS}
+    return loader.counts
 
 
 def import_list(attempt: Attempt) -> dict[str, Any]:
@@ -62,24 +60,24 @@ def row_defaults(batch: Batch, row: Row) -> Mapping[str, str]:
 @contextmanager
 def _loader(batch: Batch) -> Iterator[Loader]:
     importer = access.get_member(batch.created_by, batch.project_id)
+    blind_user_id = importer.user.pk if importer.answers_blind else None
+    stray = _("%(name)s: Not read, because it is neither a table nor a picture.")
+    batch.notes = [stray % {"name": name} for name in batch.options.get("strays", [])]
     try:
-        with uploads.laid_out(batch.files) as folder, ExitStack() as open_files:
-            rows: list[Row] = []
-            stray = _("%(name)s: Not read, because it is neither a table nor a picture.")
-            batch.notes = [stray % {"name": name} for name in batch.options.get("strays", [])]
-            for path, name in folder.tables:
-                try:
-                    reading = open_files.enter_context(
-                        read_file(path, batches.read_options(batch, folder, name), name=name)
-                    )
-                except NoQuestions as nothing:
-                    batch.notes.append(str(nothing))
-                else:
-                    rows += reading.rows
-                    batch.notes += reading.notes
-            if not rows:
-                raise JobError(" ".join(batch.notes))
-            blind_user_id = importer.user.pk if importer.answers_blind else None
-            yield Loader(batch, rows, lambda row: row_defaults(batch, row), blind_user_id)
+        with (
+            uploads.laid_out(batch.files) as folder,
+            open_loader(
+                batch, _readings(batch, folder), partial(row_defaults, batch), blind_user_id
+            ) as loader,
+        ):
+            yield loader
     except Refusal as refusal:
         raise JobError(str(refusal)) from refusal
+
+
+def _readings(batch: Batch, folder: uploads.Folder) -> Iterator[Reading]:
+    for path, name in folder.tables:
+        try:
+            yield read_file(path, batches.read_options(batch, folder, name), name=name)
+        except NoQuestions as nothing:
+            yield Reading(notes=[str(nothing)])

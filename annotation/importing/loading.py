@@ -1,13 +1,14 @@
 """Running an import in short transactions, so that it can resume and never holds up people's work."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotation import access
-from annotation.files import Row
+from annotation.files import NoQuestions, Reading, Row
 from annotation.files.errors import place
 from annotation.files.reports.text import field_name
 from annotation.importing.placing import Placer
@@ -51,6 +52,10 @@ class Loader:
             ),
         ]
 
+    @property
+    def counts(self) -> dict[str, int]:
+        return {name: getattr(self.batch, name) for name in ("created", "skipped", "errors")}
+
     def rehearse(self, watch: Watcher) -> list[BatchLine]:
         """Count what an import would do, and store no item."""
         lines = []
@@ -74,7 +79,7 @@ class Loader:
                 fresh = [entry for entry in chunk if not entry.skipped]
                 items = store_entries(self.batch, self.author, vocabulary, fresh)
                 BatchLine.objects.bulk_create(self._account(chunk, items))
-                self.batch.save(update_fields=["rows_done", "created", "skipped", "errors"])
+                self.batch.save(update_fields=["rows_done", *self.counts])
 
     def _chunks(self, watch: Watcher) -> Iterator[list[Entry]]:
         preparer = Preparer(self.batch.project)
@@ -100,6 +105,21 @@ class Loader:
         return lines
 
 
+@contextmanager
+def open_loader(
+    batch: Batch, readings: Iterable[Reading], defaults: Defaults, blind_user_id: int | None = None
+) -> Iterator[Loader]:
+    """For the command and the jobs alike. The files stay open meanwhile, for their pictures."""
+    with ExitStack() as open_files:
+        rows: list[Row] = []
+        for reading in readings:
+            rows += open_files.enter_context(reading).rows
+            batch.notes += reading.notes
+        if not rows:
+            raise NoQuestions(" ".join(batch.notes))
+        yield Loader(batch, rows, defaults, blind_user_id)
+
+
 def _line(batch: Batch, entry: Entry, item: int | None) -> BatchLine:
     row, record = entry.row, entry.record
     return BatchLine(
@@ -110,6 +130,11 @@ def _line(batch: Batch, entry: Entry, item: int | None) -> BatchLine:
         question=(record.native.question or record.english.question)[:300],
         skipped=entry.skipped,
         has_errors=entry.has_errors,
-        findings=[finding.as_dict() | {"about": field_name(finding)} for finding in entry.findings],
+        # Only the importer and admins read a line, and an importer who answers blind is given no hint.
+        findings=[
+            finding.as_stored()
+            | {"key_hint": finding.key_hint, "message": finding.message, "about": field_name(finding.field)}
+            for finding in entry.findings
+        ],
         item_id=item,
     )

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from annotation.checks import HANDFUL, Finding, Rules, Signature, check_record, sign_all
+from annotation.checks import HANDFUL, Finding, Phrase, Rules, Signature, check_record, phrase, sign_all
 from annotation.core.records import Record
 from annotation.files import Refusal, Row, merge_findings
 from annotation.items.checking import rules_for
@@ -103,8 +103,7 @@ class Preparer:
                 and not axis.open
                 and not ((term := self.vocabulary.find(code, text)) and not term.retired)
             ):
-                message = _("“%(text)s” is not one of the terms for %(axis)s. Choose a term in the editor.")
-                yield Finding("unknown-term", message % {"text": text, "axis": axis.label}, code)
+                yield Finding("unknown-term", code, params={"text": text, "axis": axis.label})
 
     def _picture(self, row: Row) -> tuple[Image | None, list[Finding]]:
         if not row.record.image:
@@ -112,7 +111,7 @@ class Preparer:
         # Loaded here, because the picture libraries are slow to start and many files have no pictures.
         from annotation.sources.images import store_image
 
-        cause = _("It is not among the files.")
+        cause: str | Phrase = phrase("not-among-files")
         try:
             if row.picture:
                 content = row.picture.read()
@@ -124,8 +123,8 @@ class Preparer:
             cause = " ".join(error.messages)
         except Refusal as refusal:
             cause = str(refusal)
-        message = _("The picture “%(name)s” is missing. %(cause)s You can upload it later.")
-        return None, [Finding("image-missing", message % {"name": row.record.image, "cause": cause}, "image")]
+        params = {"name": row.record.image, "cause": cause}
+        return None, [Finding("image-missing", "image", "image-unusable", params)]
 
 
 def _refuse_script(record: Record) -> list[Finding]:
@@ -134,8 +133,7 @@ def _refuse_script(record: Record) -> list[Finding]:
     if not (record.source and _SCRIPT.match(re.sub(r"[\x00-\x20]", "", record.source.url))):
         return []
     record.source = replace(record.source, url="")
-    message = _("The source's address was left out: it must start with http:// or https://.")
-    return [Finding("address-refused", message)]
+    return [Finding("address-refused")]
 
 
 def _digest(record: Record) -> str:

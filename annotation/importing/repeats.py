@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from django.db.models import Max, QuerySet
-from django.utils.translation import gettext as _
 
-from annotation.checks import DuplicateIndex, Finding, duplicate_finding, signature
+from annotation.checks import DuplicateIndex, Finding, Phrase, duplicate_finding, phrase, signature
 from annotation.checks.duplicates import OtherPassage
 from annotation.core.records import Record
 from annotation.files import Row
+from annotation.files.errors import row_phrase
 from annotation.importing.preparing import Entry
 from annotation.items.duplicates import keyless
 from annotation.items.records import draft_record, with_drafts
@@ -28,10 +28,10 @@ class Earlier(NamedTuple):
     languages: int
 
     @property
-    def label(self) -> str:
-        return (
-            self.subject.place if isinstance(self.subject, Row) else _("item %(id)s") % {"id": self.subject}
-        )
+    def label(self) -> Phrase:
+        if isinstance(row := self.subject, Row):
+            return row_phrase(row.file, row.sheet, row.number)
+        return phrase("item", id=self.subject)
 
     @property
     def public_id(self) -> str:
@@ -102,14 +102,9 @@ def _earlier(subject: str | Row, image_id: int | None, record: Record) -> Earlie
 
 
 def _skipped(ours: Earlier, earlier: Earlier) -> list[Finding]:
-    findings = [Finding(REPEAT, _("This repeats %(other)s, so it is left out.") % {"other": earlier.label})]
-    advice = _("It was not taken: edit that item, or undo its import and import this file again.")
+    findings = [Finding(REPEAT, message_id="left-out", params={"other": earlier.label})]
     if ours.has_key and not earlier.has_key:
-        findings.append(
-            Finding("not-taken", f"{_('This row has the answer that the other lacks.')} {advice}")
-        )
+        findings.append(Finding("not-taken", message_id="key-not-taken"))
     if ours.languages > earlier.languages:
-        findings.append(
-            Finding("not-taken", f"{_('This row has a language that the other lacks.')} {advice}")
-        )
+        findings.append(Finding("not-taken", message_id="language-not-taken"))
     return findings

@@ -8,10 +8,10 @@ from annotation.importing.sourcing import free_ids, sources_for, take_id
 from annotation.items.checking import with_reasons
 from annotation.items.drafts import phase_for
 from annotation.items.duplicates import index_items
-from annotation.items.records import draft_fields, rendition_fields
-from annotation.models import Batch, Draft, Event, Item, Rendition, Revision, State, Verb
+from annotation.items.records import draft_fields
+from annotation.items.revisions import store_revisions
+from annotation.models import Batch, Draft, Event, Item, Revision, State, Verb
 from annotation.models.bulk_insert import Values, insert_rows
-from annotation.projects.configuration import current_guideline_id
 from annotation.projects.terms import Vocabulary
 
 
@@ -66,7 +66,7 @@ def _draft(item_id: int, entry: Entry) -> Values:
     return {
         "item_id": item_id,
         "findings": with_reasons(entry.findings),
-        "file_findings": [finding.as_dict() for finding in entry.file_findings],
+        "file_findings": [finding.as_stored() for finding in entry.file_findings],
         **draft_fields(entry.record),
     }
 
@@ -75,23 +75,18 @@ def _freeze(batch: Batch, sent: list[tuple[int, Values, Entry]]) -> None:
     if not sent:
         return
     revisions = [
-        {
-            "item_id": pk,
-            "source_id": item["source_id"],
-            "tags": item["tags"],
-            "answer_index": entry.record.answer_index,
-            "findings": with_reasons(entry.findings),
-        }
+        (
+            entry.record,
+            {
+                "item_id": pk,
+                "number": 1,
+                "source_id": item["source_id"],
+                "findings": with_reasons(entry.findings),
+            },
+        )
         for pk, item, entry in sent
     ]
-    guideline_id = current_guideline_id(batch.project_id)
-    ids = insert_rows(Revision, revisions, number=1, guideline_id=guideline_id, created_by_id=batch.author_id)
-    renditions = [
-        {"revision_id": revision_id, **rendition_fields(side)}
-        for revision_id, (_pk, _item, entry) in zip(ids, sent, strict=True)
-        for side in entry.record.sides()
-    ]
-    insert_rows(Rendition, renditions, writer_id=batch.author_id)
+    store_revisions(batch.project_id, batch.author_id, revisions)
     own = Revision.objects.filter(item=OuterRef("pk")).values("pk")
     # Nobody else can see the batch's newest items before this commits.
     batch.items.filter(pk__gte=sent[0][0]).update(revision=Subquery(own))

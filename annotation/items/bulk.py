@@ -25,9 +25,8 @@ def _once_tagged(send: Action) -> Action:
     def checked(actor: User, item: Item) -> Item:
         missing = missing_tags(item)
         if missing and can_edit(access.get_member(actor, item.project_id), item):
-            message = _("Choose the tag “%(tag)s” before you send.")
             raise Blocked(
-                [Finding("empty-field", message % {"tag": axis.label}, axis.code) for axis in missing]
+                [Finding("empty-field", axis.code, "empty-tag", {"tag": axis.label}) for axis in missing]
             )
         return send(actor, item)
 

@@ -1,12 +1,11 @@
 """All the findings of a stored item: the pure checks, its duplicates, and what its history adds."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from django.utils.translation import gettext as _
-
 from annotation import access
-from annotation.checks import Finding, GlossaryEntry, Rules, check_record
+from annotation.checks import Finding, GlossaryEntry, Rules, check_record, phrase
+from annotation.checks.fields import letter
 from annotation.core.records import Record
 from annotation.files import merge_findings
 from annotation.items import alignment
@@ -20,7 +19,7 @@ def rules_for(project: Project, locale: Locale) -> Rules:
 
 
 def check_item(member: access.Member, item: Item, record: Record) -> list[Finding]:
-    from_file = [Finding(f["code"], f["message"], f["field"]) for f in item.draft.file_findings]
+    from_file = list(map(Finding.from_stored, item.draft.file_findings))
     findings = [
         *merge_findings(from_file, check_record(record, rules_for(member.project, item.locale))),
         *duplicate_findings(member, item, record),
@@ -33,14 +32,13 @@ def check_item(member: access.Member, item: Item, record: Record) -> list[Findin
 def missing_picture(item: Item) -> list[Finding]:
     if not (item.source and item.source.missing_image):
         return []
-    message = _("The picture “%(name)s” is missing. Upload it on the source's page.")
-    return [Finding("image-missing", message % {"name": item.source.missing_image}, "image")]
+    return [Finding("image-missing", "image", params={"name": item.source.missing_image})]
 
 
 def with_reasons(
     findings: Iterable[Finding], draft: Draft | None = None, by: str | None = None
 ) -> list[dict[str, Any]]:
-    """As stored and shown. An error cannot be dismissed. `by` is whoever gave the draft's new reasons."""
+    """As they are stored. An error cannot be dismissed. `by` is whoever gave the draft's new reasons."""
     reasons, earlier = (draft.dismissals, draft.findings) if draft else ({}, [])
     givers = {(f["code"], f["reason"]): f.get("reason_by") for f in earlier}
     shown = []
@@ -55,16 +53,25 @@ def standing_dismissals(draft: Draft, findings: list[Finding]) -> dict[str, str]
     """A reason lasts while its warning does, and is never stretched over a warning that came later."""
     kept = {}
     for code, reason in draft.dismissals.items():
-        now = {(f.field, f.as_stored()["message"]) for f in findings if f.code == code}
-        excused = {
-            (f["field"], f["message"]) for f in draft.findings if (f["code"], f["reason"]) == (code, reason)
-        }
-        if now and (not excused or now <= excused):
+        now = [f for f in findings if f.code == code]
+        excused = [
+            _subject(Finding.from_stored(f))
+            for f in draft.findings
+            if (f["code"], f["reason"]) == (code, reason)
+        ]
+        if now and (not excused or all(_subject(finding) in excused for finding in now)):
             kept[code] = reason
     return kept
 
 
-def _needs_a_look(item: Item, record: Record) -> list[Finding]:
-    message = _("%(part)s: only one language was edited. Check that both still say the same.")
-    marks = alignment.marks(item.draft.alignment, record)
-    return [Finding("needs-a-look", message % {"part": mark.label}, mark.field) for mark in marks]
+def _subject(finding: Finding) -> tuple[Any, ...]:
+    """What makes a warning the same one, whatever its wording."""
+    return finding.field, finding.message_id, finding.params
+
+
+def _needs_a_look(item: Item, record: Record) -> Iterator[Finding]:
+    for mark in alignment.marks(item.draft.alignment, record):
+        name, _dot, position = mark.field.partition(".")
+        option = {"letter": letter(int(position))} if position else {}
+        part = phrase(f"{name.removesuffix('_en')}-label", **option)
+        yield Finding("needs-a-look", mark.field, params={"part": part})

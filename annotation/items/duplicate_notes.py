@@ -7,8 +7,9 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from annotation import access
-from annotation.checks import compare, signature
+from annotation.checks import compare, rendered, signature
 from annotation.checks.duplicates import OtherPassage
+from annotation.checks.messages import render
 from annotation.core.records import Record
 from annotation.items.duplicates import keyless
 from annotation.items.records import draft_record, with_drafts
@@ -35,7 +36,7 @@ def duplicate_note(member: access.Member, record: Record, finding: Mapping[str, 
     can_open = access.items(member).filter(pk=other.pk).exists()
     hidden = not can_open and member.answers_blind
     code = compare(signature(record), (keyless if hidden else signature)(draft_record(other)))
-    hint = code.key_hint if isinstance(code, OtherPassage) else ""
+    hint = render(code.key_hint, {}) if isinstance(code, OtherPassage) and code.key_hint else ""
     return DuplicateNote(other, can_open, hint, [] if can_open else _who_to_ask(member, other, hidden=hidden))
 
 
@@ -45,7 +46,7 @@ def with_key_hints(member: access.Member, item: Item) -> list[dict[str, Any]]:
         {**finding, "message": f"{finding['message']} {note.key_hint}".rstrip()}
         if (note := duplicate_note(member, record, finding))
         else finding
-        for finding in item.draft.findings
+        for finding in rendered(item.draft.findings)
     ]
 
 

@@ -8,10 +8,9 @@ from dataclasses import replace
 
 from django.db import connection
 from django.db.models import Exists, OuterRef, QuerySet
-from django.utils.translation import gettext as _
 
 from annotation import access
-from annotation.checks import DuplicateIndex, Finding, Signature, duplicate_finding, signature
+from annotation.checks import DuplicateIndex, Finding, Signature, duplicate_finding, phrase, signature
 from annotation.core.records import Record
 from annotation.items.records import draft_record, with_drafts
 from annotation.models import DuplicateKey, Item, Phase, State
@@ -60,10 +59,8 @@ def duplicate_findings(member: access.Member, item: Item, record: Record) -> lis
     # A rejected item's key may be what was wrong with it, and a later copy must not block the original.
     if code == "conflicting-key" and (other.state == State.REJECTED or (item.round and other.pk > item.pk)):
         code = "duplicate-item"
-    label = _("the rejected item %(id)s") if other.state == State.REJECTED else _("item %(id)s")
-    return [
-        duplicate_finding(code, label % {"id": other.public_id}, item.item_kind, other_id=other.public_id)
-    ]
+    label = phrase("rejected-item" if other.state == State.REJECTED else "item", id=other.public_id)
+    return [duplicate_finding(code, label, item.item_kind, other_id=other.public_id)]
 
 
 def _comparable(

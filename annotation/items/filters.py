@@ -98,7 +98,7 @@ class ItemFilter(forms.Form):
             case "languages":
                 return Q(draft__language_count=2) if value == "both" else Q(draft__language_count__lt=2)
             case "finding":
-                return Q(draft__findings__icontains=f'"{value}"')
+                return Q(draft__findings__icontains=f'"code": "{value}"')
             case "author":
                 return Q(author__username=value)
             case "source":

@@ -10,12 +10,11 @@ from annotation.core.errors import Blocked, Conflict, EditConflict, Unchanged
 from annotation.core.records import Record
 from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.drafts import EDITABLE, refresh_findings, require_editor
-from annotation.items.evidence import same_evidence
 from annotation.items.objections import open_objections, raise_objection, unanswered_return
-from annotation.items.records import draft_record, rendition_fields, revision_record
+from annotation.items.records import draft_record
+from annotation.items.revisions import freeze
 from annotation.items.states import lock_item, move, wrong_state
-from annotation.models import Item, Phase, Rendition, Revision, Role, State, User, Verb
-from annotation.projects.configuration import current_guideline_id
+from annotation.models import Item, Phase, Role, State, User, Verb
 from annotation.projects.terms import Vocabulary
 from annotation.sources.corrections import follow_source
 
@@ -102,34 +101,6 @@ def reopen_item(actor: User, item: Item, reason: str, state: str = State.CHANGES
     return item
 
 
-def freeze(actor: User, item: Item, record: Record) -> Revision:
-    """The revision that holds the draft's text: the current one if nothing has changed."""
-    draft, previous = item.draft, item.revision
-    was = revision_record(item, previous) if previous else Record()
-    if previous and was == record and same_evidence(previous, draft):
-        return previous
-    revision = Revision.objects.create(
-        item=item,
-        number=previous.number + 1 if previous else 1,
-        source=item.source,
-        tags=item.tags,
-        answer_index=record.answer_index,
-        evidence=draft.evidence,
-        evidence_occurrence=draft.evidence_occurrence,
-        findings=draft.findings,
-        guideline_id=current_guideline_id(item.project_id),
-        created_by=actor,
-    )
-    writers = dict(previous.renditions.values_list("language", "writer")) if previous else {}
-    kept = {side.language: writers[side.language] for side in was.sides() if side in record.sides()}
-    Rendition.objects.bulk_create(
-        Rendition(revision=revision, writer_id=kept.get(side.language, actor.pk), **rendition_fields(side))
-        for side in record.sides()
-    )
-    item.revision = revision
-    return revision
-
-
 def _send(actor: User, item: Item, record: Record, state: State) -> None:
     item.tags = record.tags = Vocabulary(item.project_id).adopt(item.tags, item.locale)
     revision = freeze(actor, item, record)
@@ -161,7 +132,7 @@ def _untranslated(record: Record, *, unwritten: bool) -> list[Finding]:
     fields = [kind.asked.name + ("" if record.english else "_en")] if unwritten else []
     for note in (note for note in kind.notes if note.required):
         fields += [note.name + at.suffix for at in sides if not getattr(at.wording, note.attribute).strip()]
-    return [Finding("empty-field", _("Write the translation before you send it."), name) for name in fields]
+    return [Finding("empty-field", name, "empty-translation") for name in fields]
 
 
 def _lock_own(actor: User, item: Item) -> Item:

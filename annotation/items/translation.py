@@ -13,7 +13,7 @@ from annotation.activity.events import record_event
 from annotation.core.errors import Blocked, Conflict
 from annotation.items.drafts import note_contribution, refresh_findings
 from annotation.items.records import draft_record
-from annotation.items.sending import freeze
+from annotation.items.revisions import freeze
 from annotation.items.states import lock_item, move
 from annotation.models import Draft, Item, Role, State, User, Verb
 

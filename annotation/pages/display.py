@@ -15,12 +15,16 @@ from django.utils.text import Truncator
 from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
 
+from annotation.checks import rendered
 from annotation.core.kinds import Kind
 from annotation.core.records import LETTERS, Record
+from annotation.files.reports.text import field_name
 from annotation.items.evidence import find_evidence
 from annotation.models import Draft, Image, Item, Locale, Revision
 
 register = template.Library()
+register.filter(rendered)
+register.filter(field_name)
 CLIP = 200
 
 

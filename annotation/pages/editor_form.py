@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.http import QueryDict
 from django.utils.translation import gettext as _
 
+from annotation.checks import rendered
 from annotation.core.records import (
     ENGLISH,
     HUMAN_TRANSLATION,
@@ -126,7 +127,7 @@ def notes_by_slot(item: Item, findings: list[dict[str, Any]], errors: dict[str, 
     refusals = [
         {"field": field, "message": text, "level": "error", "code": ""} for field, text in errors.items()
     ]
-    for note in (*refusals, *findings):
+    for note in (*refusals, *rendered(findings)):
         # One reason covers every finding of a code.
         dismissable = note["level"] == "warning" and note["code"] not in asked
         asked.add(note["code"])

@@ -8,6 +8,7 @@ from rest_framework.response import Response
 from annotation.api.base import Endpoint, PlainSerializer, Text
 from annotation.api.item_serializers import FindingSerializer, SourceInfoSerializer
 from annotation.api.sources import image_url
+from annotation.checks import rendered
 from annotation.core.defects import Defect
 from annotation.core.records import LETTERS
 from annotation.models import Item, State
@@ -147,7 +148,7 @@ def _whole(claim: Claim) -> tuple[Item, dict[str, Any]]:
         **{name: record[name] for name in (*kind.written, *kind.axes, "source")},
         "evidence": revision.evidence or None,
         "tags": revision.tags,
-        "findings": revision.findings,
+        "findings": rendered(revision.findings),
         "to_confirm": to_confirm(claim, kind),
     }
 
@@ -189,7 +190,7 @@ class Answer(Endpoint):
                 **{name: record[name] for name in ("source", "explanation", "explanation_en")},
                 "evidence": revision.evidence or None,
                 "tags": revision.tags,
-                "findings": revision.findings,
+                "findings": rendered(revision.findings),
                 "briefing": STAGES[claim.stage].briefing(claim, item),
             }
         )

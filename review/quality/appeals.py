@@ -9,7 +9,7 @@ from annotation.core.errors import Conflict
 from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.objections import unanswered_return
 from annotation.items.records import draft_record
-from annotation.items.sending import freeze
+from annotation.items.revisions import freeze
 from annotation.items.states import lock_item, move, wrong_state
 from annotation.models import Item, State, User, Verb
 from review.models import Dispute

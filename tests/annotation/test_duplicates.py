@@ -2,6 +2,7 @@
 
 import pytest
 
+from annotation.checks import rendered
 from annotation.items.drafts import create_item, save_draft
 from annotation.items.duplicates import PER_KEY
 from annotation.items.sending import submit_item, withdraw_item
@@ -52,7 +53,7 @@ def test_what_the_author_was_told_of_a_key_does_not_reach_the_validator(world):
     submit_item(world.annotator, again)
     reviewed = world.review()
     assert reviewed.revision.findings[0]["reason"] == "Another school."
-    assert DIFFER not in str(reviewed.revision.findings)
+    assert DIFFER not in str(rendered(reviewed.revision.findings))
     path = f"/items/{again.public_id}/"
     page = world.browser(world.validator).get(path).text
     assert "do not share a passage" in page and DIFFER not in page
@@ -75,11 +76,11 @@ def test_an_import_skips_a_repeat_only_under_the_same_passage(world):
     ]
     batch = imported(world, lines(*rows))
     assert counts(batch) == (2, 1, 0)
-    said = [line.findings[0]["message"] for line in batch.lines.order_by("pk")]
+    said = [rendered(line.findings)[0]["message"] for line in batch.lines.order_by("pk")]
     assert ["left out" in said[0], SAME in said[1], DIFFER in said[2]] == [True] * 3
     for item in Item.objects.filter(batch=batch):
         assert (item.state, codes(item)) == ("in_review", ["duplicate-item"])
-        assert "right answer" not in str([item.draft.findings, item.revision.findings])
+        assert "right answer" not in str(rendered([*item.draft.findings, *item.revision.findings]))
 
 
 def test_the_api_names_the_other_item_and_compares_the_keys_for_those_who_may_know(world):

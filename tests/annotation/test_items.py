@@ -6,6 +6,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from annotation.checks import rendered
 from annotation.core.errors import Blocked, Conflict, EditConflict
 from annotation.items.drafts import create_item, save_draft
 from annotation.items.records import revision_record
@@ -354,7 +355,7 @@ def test_a_later_copy_with_another_key_does_not_block_the_original(world):
 def test_repeating_a_rejected_item_is_a_warning_whatever_the_key(world):
     submit_item(world.annotator, create_item(world.annotator, world.india, question()))
     world.review("reject")
-    (finding,) = create_item(world.annotator, world.india, question(answer_index=0)).draft.findings
+    (finding,) = rendered(create_item(world.annotator, world.india, question(answer_index=0)).draft.findings)
     assert (finding["code"], "rejected" in finding["message"]) == ("duplicate-item", True)
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from annotation.checks import DuplicateIndex, compare, duplicate_finding, signature
+from annotation.checks import DuplicateIndex, Finding, compare, duplicate_finding, signature
 from annotation.core.records import Record, SourceInfo
 from tests.checks.items import OPTIONS, QUESTION, SOUND, bilingual, english, native
 
@@ -56,7 +56,7 @@ def test_a_repeat_under_another_passage_is_a_warning_that_compares_the_keys(pass
     finding = duplicate_finding(relation(about("a"), about(passage, key=key)), "row 2")
     assert (finding.code, finding.level) == ("duplicate-item", "warning")
     assert finding.message.endswith(ending)
-    assert finding.as_stored()["message"].endswith("share a passage.")
+    assert Finding.from_stored(finding.as_stored()).message.endswith("share a passage.")
 
 
 def test_near_duplicates_are_found_under_another_passage():

@@ -4,12 +4,13 @@ import re
 from collections.abc import Sequence
 
 from annotation.checks.findings import Finding
-from annotation.checks.translation import gettext as _
 from annotation.files.errors import excerpt
 from annotation.files.layout.headings import Heading
 from annotation.files.layout.option_columns import option_columns
 from annotation.files.layout.roles import IGNORE, KEY_ROLES, Layout
 from annotation.files.tables import Line, Mark, Table, column_letter
+
+_MESSAGE_IDS = {Mark.DATE: "date-cell", Mark.ERROR: "failed-formula"}
 
 
 class Damage:
@@ -38,13 +39,12 @@ class Damage:
                     "cell": f"{column_letter(column)}{line.number}",
                     "text": excerpt(line.cells[column]),
                 }
-                findings.append(Finding("spreadsheet-damage", _message(mark) % values, self._fields[column]))
+                message_id = _MESSAGE_IDS.get(mark, "unsaved-formula")
+                findings.append(Finding("spreadsheet-damage", self._fields[column], message_id, values))
         if any(line.cells[column].strip() for column in self._beyond_header):
-            message = _("This row has more cells than the header. Quote any cell that holds the separator.")
-            findings.append(Finding("spreadsheet-damage", message))
+            findings.append(Finding("spreadsheet-damage", message_id="extra-cells"))
         if self._swallowed and any("\n" in cell and self._swallowed.search(cell) for cell in line.cells):
-            message = _("A cell seems to hold other rows. Look for a stray quote in this row, and remove it.")
-            findings.append(Finding("spreadsheet-damage", message))
+            findings.append(Finding("spreadsheet-damage", message_id="swallowed-rows"))
         return findings
 
 
@@ -52,14 +52,3 @@ def _whole_row(table: Table) -> re.Pattern[str]:
     """Two stray quotes make valid CSV, in which one cell holds the rows between them, keys and all."""
     separator = re.escape(table.separator)
     return re.compile(rf"({separator}[^{separator}\n]+){{3}}{separator}[A-E0-5]\r?\n")
-
-
-def _message(mark: Mark) -> str:
-    if mark is Mark.DATE:
-        return _(
-            "The spreadsheet holds %(cell)s as a date or time (%(text)s). "
-            "Format it as text and type it again."
-        )
-    if mark is Mark.ERROR:
-        return _("The formula in %(cell)s has failed. Type the text in its place.")
-    return _("The formula in %(cell)s has no saved result. Open the workbook and save it again.")

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from rapidfuzz.fuzz import partial_ratio
 
-from annotation.checks import Finding, fold
+from annotation.checks import Finding, fold, phrase
 from annotation.checks.translation import gettext as _
 from annotation.core.records import LETTERS
 from annotation.files.errors import Refusal, excerpt
@@ -65,7 +65,8 @@ class Keys:
     def read(self, at: int, keep_without_options: bool) -> tuple[int | None, list[Finding]]:
         """The key of the row at this position. An exported draft may have a key before it has options."""
         flagged = next((side[at].flagged for side in self._sides if side[at].flagged), ())
-        named = [(position, _("marked as right")) for position in flagged if position < len(LETTERS)]
+        # A key that is marked by its formatting has no cell.
+        named = [(position, "") for position in flagged if position < len(LETTERS)]
         strays = []
         for key_column in self._columns:
             if (cell := self._lines[at].cells[key_column.column]).strip():
@@ -126,27 +127,18 @@ def _quotes_a_neighbour(cell: str, options: Sequence[Options], at: int) -> bool:
 
 
 def _names_no_option(code: str, cell: str) -> Finding:
-    message = _("The answer “%(answer)s” names none of the options. Write the right option's letter.")
-    return Finding(code, message % {"answer": excerpt(cell)}, "answer")
+    return Finding(code, "answer", "names-no-option", {"answer": excerpt(cell)})
 
 
 def _mismatch(first: tuple[int, str], second: tuple[int, str]) -> Finding:
-    if first[1] == second[1]:
-        message = _(
-            "The answer “%(first)s” names both option %(one)s and option %(other)s. Keep the right one."
-        )
-    else:
-        message = _(
-            "The answers differ: “%(first)s” is option %(one)s, but “%(second)s” is option %(other)s. "
-            "Check which one is right."
-        )
+    message_id = "names-two-options" if first[1] == second[1] else "columns-differ"
     values = {
-        "first": excerpt(first[1]),
-        "second": excerpt(second[1]),
+        "first": excerpt(first[1]) or phrase("marked"),
+        "second": excerpt(second[1]) or phrase("marked"),
         "one": LETTERS[first[0]],
         "other": LETTERS[second[0]],
     }
-    return Finding("answer-mismatch", message % values, "answer")
+    return Finding("answer-mismatch", "answer", message_id, values)
 
 
 def _doubt(table: Table, lines: Sequence[Line], key: KeyColumn) -> Refusal:

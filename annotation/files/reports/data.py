@@ -44,7 +44,7 @@ def _finding_rows(report: Report) -> Iterator[list[Cell]]:
                 row.number,
                 finding.level,
                 finding.code,
-                field_name(finding),
+                field_name(finding.field),
                 finding.message,
                 question,
             ]

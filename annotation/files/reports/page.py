@@ -66,5 +66,5 @@ def _item(item: LintedRow) -> dict[str, Any]:
         for side in record.sides()
         for language in [side.language or item.row.defaults.get("language", "")]
     ]
-    findings = [finding.as_dict() | {"field": field_name(finding)} for finding in item.findings]
+    findings = [finding.as_dict() | {"field": field_name(finding.field)} for finding in item.findings]
     return {"number": str(item.row.number), "findings": findings, "sides": sides}

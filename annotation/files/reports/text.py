@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator
 from itertools import groupby
 
-from annotation.checks.findings import Finding
 from annotation.checks.translation import gettext as _
 from annotation.checks.translation import ngettext
 from annotation.core.records import LETTERS
@@ -20,9 +19,9 @@ def printable(line: str) -> str:
     return _CONTROL.sub("\ufffd", line)
 
 
-def field_name(finding: Finding) -> str:
+def field_name(field: str) -> str:
     """Which text a finding is about, as in "option B, English"."""
-    field, _dot, position = finding.field.partition(".")
+    field, _dot, position = field.partition(".")
     names = {
         "question": _("question"),
         "options": _("options"),
@@ -78,7 +77,7 @@ def _findings(report: Report) -> Iterator[str]:
         for item in items:
             for finding in item.findings:
                 row = place("", "", item.row.number)
-                where = f" ({name})" if (name := field_name(finding)) else ""
+                where = f" ({name})" if (name := field_name(finding.field)) else ""
                 yield f"  {row:<10} {finding.level:<8} {finding.code}{where}: {finding.message}"
         yield ""
 

@@ -1,5 +1,5 @@
 import sys
-from contextlib import ExitStack
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -8,14 +8,16 @@ from django.http import Http404
 
 from annotation import access, files
 from annotation.activity.events import record_event
+from annotation.checks import Finding
 from annotation.files.errors import place
-from annotation.files.reports.text import printable
+from annotation.files.reports.text import field_name, printable
 from annotation.importing.batches import STATES
-from annotation.importing.loading import Loader
+from annotation.importing.loading import Loader, open_loader
 from annotation.importing.placing import NoCountry
+from annotation.jobs.running import Watcher
 from annotation.management.base import DatabaseCommand, find_project, find_user, progress_bar, unusable
 from annotation.management.reading import add_reading_arguments, reading_options
-from annotation.models import Batch, BatchLine, Locale, Project, State
+from annotation.models import Batch, BatchLine, Locale, Project, State, Verb
 
 
 class Command(DatabaseCommand):
@@ -39,36 +41,28 @@ class Command(DatabaseCommand):
 
     def run(self, **options: Any) -> None:
         batch = _batch(options)
-        with ExitStack() as open_files, progress_bar("Importing") as watch:
-            rows = _read(batch, options, open_files)
-            try:
-                loader = Loader(batch, rows, lambda row: {} if options["no_defaults"] else row.defaults)
-            except NoCountry as refusal:
-                raise unusable(f"{printable(str(refusal))} Give it with --locale.") from refusal
-            if options["dry_run"]:
-                lines = loader.rehearse(watch)
-            else:
-                batch.save()
-                record_event(
-                    batch.author,
-                    batch.project,
-                    "import_started",
-                    batch=batch.pk,
-                    state=batch.state,
-                    by_command=True,
-                )
-                loader.load(watch)
-                lines = list(batch.lines.order_by("pk"))
-        self.report(batch, lines, options)
+        readings = _readings(batch, options)
+        try:
+            with (
+                progress_bar("Importing") as watch,
+                open_loader(
+                    batch, readings, lambda row: {} if options["no_defaults"] else row.defaults
+                ) as loader,
+            ):
+                lines = loader.rehearse(watch) if options["dry_run"] else _load(loader, watch)
+        except NoCountry as refusal:
+            raise unusable(f"{printable(str(refusal))} Give it with --locale.") from refusal
+        self.report(loader, lines, options)
         if batch.errors:
             sys.exit(1)
 
-    def report(self, batch: Batch, lines: list[BatchLine], options: dict[str, Any]) -> None:
+    def report(self, loader: Loader, lines: list[BatchLine], options: dict[str, Any]) -> None:
+        batch = loader.batch
         details = self.stderr if options["json"] else self.stdout
         for text in (*batch.notes, *(said for line in lines for said in _told(line))):
             details.write(printable(text), style_func=str)
         if options["json"]:
-            self.print_json({"created": batch.created, "skipped": batch.skipped, "errors": batch.errors})
+            self.print_json(loader.counts)
         else:
             verb = "Would create" if options["dry_run"] else "Created"
             self.stdout.write(
@@ -103,24 +97,33 @@ def _locale(project: Project, code: str) -> Locale:
     raise unusable(f"{project.slug} has no locale {code!r}. Its locales: {', '.join(locales) or 'none'}.")
 
 
-def _read(batch: Batch, options: dict[str, Any], open_files: ExitStack) -> list[files.Row]:
-    rows, refusals = [], []
+def _readings(batch: Batch, options: dict[str, Any]) -> Iterator[files.Reading]:
+    """Every file is tried, so that one run names all that cannot be used."""
+    refusals = []
     reading = reading_options(options, batch.project.item_kind)
     for result in files.read_paths([Path(path) for path in options["paths"]], reading):
         if isinstance(result, files.Refusal):
             refusals.append(printable(str(result)))
         else:
-            rows += open_files.enter_context(result).rows
-            batch.notes += result.notes
+            yield result
     if refusals:
         raise unusable("\n".join([*refusals, "Nothing was imported."]))
-    return rows
+
+
+def _load(loader: Loader, watch: Watcher) -> list[BatchLine]:
+    batch = loader.batch
+    batch.save()
+    record_event(
+        batch.author, batch.project, Verb.IMPORT_STARTED, batch=batch.pk, state=batch.state, by_command=True
+    )
+    loader.load(watch)
+    return list(batch.lines.order_by("pk"))
 
 
 def _told(line: BatchLine) -> list[str]:
     where = place(line.file, line.sheet, line.number)
     return [
-        f"{where}: {'skipped' if line.skipped else f['level']} [{f['code']}] {f['message']}"
-        + (f" ({f['about']})" if f.get("about") else "")
-        for f in line.findings
+        f"{where}: {'skipped' if line.skipped else finding.level} [{finding.code}] {finding.message}"
+        + (f" ({about})" if (about := field_name(finding.field)) else "")
+        for finding in map(Finding.from_stored, line.findings)
     ]
