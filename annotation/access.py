@@ -6,6 +6,7 @@ from functools import cached_property
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
+from django.db.models.functions import Coalesce
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
@@ -20,6 +21,7 @@ from annotation.models import (
     Phase,
     Project,
     Reveal,
+    Revision,
     Role,
     Source,
     User,
@@ -181,8 +183,16 @@ def sealed_sources(member: Member) -> QuerySet[Source]:
     """Those of the items that are sealed from this analyst. A passage or an address can give a key away."""
     if not member.has(Role.ANALYST):
         return Source.objects.none()
-    own = Source.objects.filter(pk__in=sealed_from(member).values("source"))
-    same = Q(pk__in=own) | Q(passage__in=own.exclude(passage="").values("passage"))
+    sent = Revision.objects.filter(item__in=sealed_from(member)).values("source")
+    own = Source.objects.filter(pk__in=sent)
+    # Every version of a corrected source, and every copy of a passage.
+    firsts, texts = own.values_list(Coalesce("first_version", "pk")), own.exclude(passage="")
+    same = (
+        Q(pk__in=firsts)
+        | Q(first_version__in=firsts)
+        | Q(passage__in=texts.values("passage"))
+        | Q(digest__in=texts.values("digest"))
+    )
     return Source.objects.filter(same, locale__project=member.project).exclude(added_by=member.user)
 
 

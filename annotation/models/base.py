@@ -55,6 +55,10 @@ class InsertOnly(models.Model):
         refuse()
 
 
+# What a takedown leaves in place of a text, or of a picture's name.
+REMOVED = "[taken down]"
+
+
 def redact(rows: models.QuerySet[Any], **values: Any) -> int:
     """The one way to change insert-only rows. It is for the audited legal takedown alone."""
     return models.QuerySet.update(rows, **values)

@@ -206,7 +206,10 @@ def _unfinished_side(item: Item, record: Record) -> dict[str, str] | None:
 def _reply(member: access.Member, result: Result) -> dict[str, Any]:
     item = result.item
     if result.status == 409:
-        return {"version": item.version, "theirs": editor_form.stored_values(item)}
+        theirs = editor_form.stored_values(item)
+        if item.source_id in member.sealed_source_ids:
+            del theirs["evidence"]
+        return {"version": item.version, "theirs": theirs}
     parts = _live_parts(item, item.draft.findings, result.errors)
     slots = {
         name: render_to_string("editor/notes.html", {**parts, "member": member, "here": notes})

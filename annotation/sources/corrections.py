@@ -22,7 +22,7 @@ from annotation.items.states import lock_item
 from annotation.models import Item, Revision, Source, State, User, Verb
 from annotation.models.base import fill, new_public_id
 from annotation.sources.collecting import DETAILS, change_source, content_digest, lock_source, require_in_use
-from annotation.sources.images import store_upload
+from annotation.sources.images import drop_if_unused, store_upload
 
 
 def can_correct(member: access.Member, source: Source) -> bool:
@@ -62,6 +62,7 @@ def correct_source(
         fill(new, {name: details[name] for name in DETAILS if name in details})
         new.digest = content_digest(new.image_path, new.passage)
         new.save()
+        drop_if_unused(old.image)
         record_event(
             actor, member.project, Verb.SOURCE_CORRECTED, source=old.public_id, version=new.public_id
         )
@@ -83,9 +84,11 @@ def remove_source(actor: User, source: Source) -> None:
     using = Item.objects.filter(source__in=source.versions(), copy_of=None)
     if using.exclude(state__in=[State.DRAFT, State.WITHDRAWN]).exists():
         raise Conflict(_("Items have been sent with this source. Withdraw them first, or correct it."))
+    image = source.image
     if not _was_sent(source):
         source.passage, source.image, source.missing_image, source.digest = "", None, "", ""
     _retire(source)
+    drop_if_unused(image)
     record_event(actor, member.project, Verb.SOURCE_REMOVED, source=source.public_id)
     for item in items:
         if item.state == State.DRAFT:

@@ -6,6 +6,7 @@ from typing import IO
 from django.core.exceptions import ValidationError
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from django.db import transaction
 
 from annotation.core import pictures
 from annotation.models import Image
@@ -36,7 +37,7 @@ def store_image(content: bytes) -> Image:
 
 def thumbnail_name(image: Image, size: str) -> str:
     """The storage name of a smaller copy, which is made the first time that it is asked for."""
-    name = f"renditions/{image.sha256[:2]}/{image.sha256}-{size}.webp"
+    name = _thumbnail_name(image, size)
     if not default_storage.exists(name):
         with default_storage.open(image.storage_name) as original:
             smaller = pictures.shrink(original.read(), THUMBNAIL_EDGES[size])
@@ -46,3 +47,25 @@ def thumbnail_name(image: Image, size: str) -> str:
             # With no room for a copy, people can still work with the original.
             return image.storage_name
     return name
+
+
+def picture_files(image: Image) -> list[str]:
+    return [image.storage_name, *(_thumbnail_name(image, size) for size in THUMBNAIL_EDGES)]
+
+
+def drop_if_unused(image: Image | None) -> None:
+    """Call in the transaction that took it off a source. The row goes first, so none points at nothing."""
+    if image and not image.sources.exists():
+        image.delete()
+        transaction.on_commit(lambda: _delete_files(image), robust=True)
+
+
+def _delete_files(image: Image) -> None:
+    # Someone may have uploaded it again since.
+    if not Image.objects.filter(sha256=image.sha256).exists():
+        for name in picture_files(image):
+            default_storage.delete(name)
+
+
+def _thumbnail_name(image: Image, size: str) -> str:
+    return f"renditions/{image.sha256[:2]}/{image.sha256}-{size}.webp"

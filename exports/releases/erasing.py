@@ -1,35 +1,31 @@
 """Erasing what a takedown names from the project's own tables."""
 
-from django.db.models import Q, QuerySet, TextField, Value
-from django.db.models.functions import Replace
+from django.db.models import Q, QuerySet
 
-from annotation.core.records import normal_form
 from annotation.items.duplicates import reindex_item
 from annotation.items.records import draft_record, store_text
 from annotation.items.states import lock_item, move
 from annotation.models import BatchLine, Draft, DuplicateKey, Item, Rendition, Revision, Source, State, User
-from annotation.models.base import redact
+from annotation.models.base import REMOVED, redact
+from annotation.models.chunks import in_chunks
 from annotation.models.verbs import Verb
 from annotation.sources.collecting import content_digest, lock_source
 from exports.models import Erratum, ErratumWithdrawal, Takedown
 from review.models import Dispute, Flag, Gold, Verdict
 
-REMOVED = "[taken down]"
 # How much of a question an import's line keeps.
 QUOTED_LENGTH = 300
 Kind = Takedown.Kind
 
 
 def copies(kind: str, source: Source) -> QuerySet[Source]:
-    """The project's sources with this very picture, or with this passage in any of its versions."""
+    """The project's sources with this very picture, or with this passage in any version and spacing."""
     sources = Source.objects.filter(locale__project=source.locale.project_id)
     if kind == Kind.IMAGE:
         return sources.filter(image=source.image_id)
-    passages = {normal_form(version.passage) for version in source.versions() if version.passage}
-    unix_lines = Replace(
-        Replace("passage", Value("\r\n"), Value("\n")), Value("\r"), Value("\n"), output_field=TextField()
-    )
-    return sources.alias(normal=unix_lines).filter(normal__in=passages)
+    passages = {"".join(version.passage.split()) for version in source.versions()} - {""}
+    stored = in_chunks(sources.exclude(passage="").values_list("pk", "passage"))
+    return sources.filter(pk__in=[pk for pk, passage in stored if "".join(passage.split()) in passages])
 
 
 def touched_items(kind: str, subject: Item | Source) -> QuerySet[Item]:
@@ -49,7 +45,7 @@ def erase(actor: User, kind: str, subject: Item | Source, items: list[Item]) -> 
     if isinstance(subject, Item):
         for item in items:
             _erase_import_lines(item)
-            _erase_notes(item)
+            erase_notes(item)
             _erase_text(item)
     else:
         for source in list(copies(kind, subject).order_by("pk")):
@@ -87,7 +83,7 @@ def _erase_import_lines(item: Item) -> None:
     lines.update(question=REMOVED, findings=[])
 
 
-def _erase_notes(item: Item) -> None:
+def erase_notes(item: Item) -> None:
     """What people wrote about it may quote it."""
     verdicts = Verdict.objects.filter(claim__revision__item=item)
     redact(verdicts, fix={})

@@ -18,7 +18,7 @@ from annotation.jobs.running import Attempt
 from annotation.models import Image, Item, Job, Project, Role, Source, User, Verb
 from annotation.models.base import redact
 from annotation.projects.configuration import lock_project
-from annotation.sources.images import THUMBNAIL_EDGES
+from annotation.sources.images import picture_files
 from exports import exporting
 from exports.models import WITHOUT_PASSAGE, Release, ReleaseItem, Takedown, TakedownMark
 from exports.releases import erasing
@@ -26,6 +26,7 @@ from exports.releases.building import archive_name, lock_release, queue_build
 from exports.releases.contents import content_hash
 from exports.releases.scrubbing import scrub_database
 from exports.signals import post_takedown
+from review.stages.spot_check import unseal_taken_down
 
 KIND = "takedown"
 Kind = Takedown.Kind
@@ -97,13 +98,14 @@ def take_down(actor: User, project: Project, kind: str, target: str, reason: str
         **{"item" if isinstance(subject, Item) else "source": subject},
     )
     rows = released_rows(kind, subject)
-    files = _drop_exports(project) + _drop_uploads(project, erasing.touched_items(kind, subject))
+    files = _drop_exports(project) + _drop_uploads(takedown, erasing.touched_items(kind, subject))
     for pk in sorted(set(rows.values_list("release", flat=True))):
         files += _mark(actor, takedown, lock_release(pk), rows.filter(release=pk))
     erasing.erase(actor, kind, subject, items)
+    unseal_taken_down(project)
     post_takedown.send(Takedown, releases=Release.objects.filter(marks__takedown=takedown))
     if image and not image.sources.exists():
-        files += _picture_files(image)
+        files += picture_files(image)
         image.delete()
     enqueue(actor, project, KIND, takedown=takedown.pk, files=files)
     record_event(actor, project, Verb.TAKEN_DOWN, takedown=takedown.pk, kind=kind, target=subject.public_id)
@@ -142,28 +144,36 @@ def _drop_exports(project: Project) -> list[str]:
     return [exporting.storage_name(job) for job in jobs]
 
 
-def _drop_uploads(project: Project, items: QuerySet[Item]) -> list[str]:
-    """Any upload may hold it, even as a skipped row. Another import that is running keeps its own."""
+def _drop_uploads(takedown: Takedown, items: QuerySet[Item]) -> list[str]:
+    """Any earlier upload may hold it, even as a skipped row. Another import that is running keeps its own."""
+    project, earlier = takedown.project, Q(created_at__lte=takedown.created_at)
     names, running = [], project.jobs.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING])
-    for job in project.jobs.filter(kind=lists.JOB).exclude(pk__in=running):
+    for job in project.jobs.filter(earlier, kind=lists.JOB).exclude(pk__in=running):
         names += [file["stored"] for file in job.params["files"]]
-    for batch in project.batches.filter(Q(pk__in=items.values("batch")) | ~Q(job__in=running)):
+    for batch in project.batches.filter(earlier, Q(pk__in=items.values("batch")) | ~Q(job__in=running)):
         names += [file["stored"] for file in batch.files if file["stored"]]
         batch.files = [file | {"stored": ""} for file in batch.files]
         batch.save(update_fields=["files"])
     return names
 
 
-def _picture_files(image: Image) -> list[str]:
-    copies = (f"renditions/{image.sha256[:2]}/{image.sha256}-{size}.webp" for size in THUMBNAIL_EDGES)
-    return [image.storage_name, *copies]
+@transaction.atomic
+def _catch_up(attempt: Attempt, takedown: Takedown) -> None:
+    """An upgrade queues a job without `files` for each takedown of 0.1.0, which erased less."""
+    for item in erasing.lock_items(takedown.kind, takedown.item) if takedown.item else []:
+        erasing.erase_notes(item)
+    unseal_taken_down(takedown.project)
+    attempt.job.params["files"] = _drop_uploads(takedown, Item.objects.none())
+    attempt.write(params=attempt.job.params)
 
 
 def delete_files(attempt: Attempt) -> dict[str, Any]:
     takedown = Takedown.objects.get(pk=attempt.job.params["takedown"])
+    if "files" not in attempt.job.params:
+        _catch_up(attempt, takedown)
     # Another project may have uploaded the same picture since.
     uploaded = Image.objects.filter(sha256=takedown.image_sha256).first()
-    names = set(attempt.job.params["files"]) - set(_picture_files(uploaded) if uploaded else [])
+    names = set(attempt.job.params["files"]) - set(picture_files(uploaded) if uploaded else [])
     for name in sorted(names):
         default_storage.delete(name)
     transaction.on_commit(lambda: scrub_database(attempt))

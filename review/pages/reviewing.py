@@ -185,6 +185,7 @@ def _screen(request: Request, member: access.Member, claim: Claim, **bound: form
         "item": item,
         "record": record,
         "revision": claim.revision,
+        "source_hidden": blindness.hides_source(member, claim),
         "tags": vocabulary.labelled(record.tags),
         "changes": history.revision_changes(item).get(claim.revision.number, []) if item.round > 1 else [],
         "verdict": VerdictForm(None, item, vocabulary),

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, cast
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from annotation.models import Project
+from annotation.models import Project, Rendition
+from annotation.models.base import REMOVED
 from review import statistics
 from review.models import Decision, Sample, SampleEnding, SampleItem, Verdict
 
@@ -149,23 +150,39 @@ def checks(sample_ids: Iterable[int]) -> QuerySet[Verdict]:
     )
 
 
+def taken_down() -> Q:
+    """Draws that nobody can check any more, because their text or their picture is gone."""
+    erased = Rendition.objects.filter(revision=OuterRef("revision"), question=REMOVED)
+    return Q(Exists(erased)) | Q(revision__source__missing_image=REMOVED)
+
+
+def _outcomes(sample_ids: list[int]) -> dict[tuple[int, int], bool]:
+    """Whether it was sound, by sample and item. Leaving out what cannot be checked would flatter a batch."""
+    lost = SampleItem.objects.filter(taken_down(), sample__in=sample_ids)
+    unsound = lost.exclude(sample__ending__kind=SampleEnding.Kind.ABANDONED).values_list("sample", "item")
+    decided = (
+        checks(sample_ids).order_by("pk").values_list("claim__subject", "claim__revision__item", "decision")
+    )
+    sound = {(int(sample), item): decision == Decision.APPROVE for sample, item, decision in decided}
+    return dict.fromkeys(unsound, False) | sound
+
+
 def checked_items(sample: Sample) -> list[tuple[int, bool]]:
     """(item id, whether it was sound), the defective ones first."""
-    decided = checks([sample.pk]).order_by("pk").values_list("claim__revision__item", "decision")
-    return sorted(((pk, decision == Decision.APPROVE) for pk, decision in decided), key=lambda pair: pair[1])
+    found = ((item, sound) for (_sample, item), sound in _outcomes([sample.pk]).items())
+    return sorted(found, key=lambda pair: pair[1])
 
 
 def results(samples: Iterable[Sample]) -> list[Result]:
     found = {sample.pk: Result(sample) for sample in samples}
-    decided = checks(found).values_list("claim__subject", "claim__revision", "decision")
-    decisions = {(int(subject), revision_id): decision for subject, revision_id, decision in decided}
-    drawn = SampleItem.objects.filter(sample__in=list(found)).values_list("sample", "revision", "stratum")
-    for sample_id, revision_id, stratum in drawn:
+    outcomes = _outcomes(list(found))
+    drawn = SampleItem.objects.filter(sample__in=list(found)).values_list("sample", "item", "stratum")
+    for sample_id, item_id, stratum in drawn:
         result = found[sample_id]
         result.drawn[stratum] += 1
-        if decision := decisions.get((sample_id, revision_id)):
+        if (sound := outcomes.get((sample_id, item_id))) is not None:
             result.checks[stratum] += 1
-            result.defects[stratum] += decision != Decision.APPROVE
+            result.defects[stratum] += not sound
     return list(found.values())
 
 

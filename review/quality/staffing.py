@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from annotation.models import Item, Locale, Project, Role, State
-from review.quality.results import Result, checks
+from review.quality.results import Result, checks, taken_down
 from review.stages import stages_in
 from review.stages.base import Stage
 from review.stages.spot_check import beyond_every_analyst
@@ -51,7 +51,7 @@ def sample_warning(result: Result) -> str:
     barred = Item.objects.filter(beyond_every_analyst(), project=sample.project_id)
     if sample.pk:
         unchecked = sample.drawn.exclude(revision__in=checks([sample.pk]).values("claim__revision"))
-        count = barred.filter(pk__in=unchecked.values("item")).count()
+        count = barred.filter(pk__in=unchecked.exclude(taken_down()).values("item")).count()
         message = ngettext(
             "No analyst may check %(n)d drawn item.", "No analyst may check %(n)d drawn items.", count
         )

@@ -6,12 +6,14 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from annotation import access
 from annotation.core.records import Record, Wording
 from annotation.items.records import revision_record
 from annotation.models import Image, Item
 from review.models import Claim
 from review.reviewing import queries
 from review.stages import STAGES
+from review.stages.spot_check import SpotCheck
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,11 @@ def revealed_record(claim: Claim, item: Item) -> Record:
     if is_blind(claim):
         raise ValueError("A key is revealed only after the blind answer.")
     return revision_record(item, queries.whole_revision(claim.revision_id))
+
+
+def hides_source(member: access.Member, claim: Claim) -> bool:
+    """Whether it could give away a key that a spot check will ask for. The check itself needs the source."""
+    return claim.stage != SpotCheck.name and claim.revision.source_id in member.sealed_source_ids
 
 
 def unshuffled(claim: Claim, fix: dict[str, Any]) -> dict[str, Any]:

@@ -11,8 +11,9 @@ from annotation.activity.events import record_event
 from annotation.items.objections import raise_objection
 from annotation.models import Item, Phase, Project, Role, State, User, Verb
 from annotation.models.items import Seal
-from review.models import Activity, Claim, Decision, SampleEnding, SampleItem, Verdict
+from review.models import Activity, Claim, Decision, SampleItem, Verdict
 from review.quality.gold import retire_gold
+from review.quality.results import taken_down
 from review.stages import base
 from review.stages.outcomes import told
 
@@ -23,6 +24,13 @@ def beyond_every_analyst() -> Q:
     """Items that each analyst, if there is one, wrote, validated or adjudicated."""
     validated = base.verdict_claims(*VALIDATING).filter(revision__item=base.outer_item())
     return ~Q(base.someone_eligible(Role.ANALYST, validated))
+
+
+def unseal_taken_down(project: Project) -> None:
+    """Nobody will be asked for these keys."""
+    lost = SampleItem.objects.filter(taken_down(), sample__project=project)
+    for sample, item in lost.values_list("sample", "item"):
+        Seal.objects.filter(item=item, subject=str(sample)).delete()
 
 
 class SpotCheck(base.Stage):
@@ -55,7 +63,7 @@ class SpotCheck(base.Stage):
         return [base.Seat(draw.revision_id, str(draw.sample_id), 0) for draw in draws]
 
     def is_current(self, member: access.Member, claim: Claim, item: Item) -> bool:
-        return not SampleEnding.objects.filter(sample=int(claim.subject)).exists()
+        return self._open(member.project).filter(sample=int(claim.subject), item=item).exists()
 
     def after_answer(self, claim: Claim, item: Item) -> None:
         Seal.objects.filter(item=item, subject=claim.subject).update(opened_for=claim.user)
@@ -98,6 +106,8 @@ class SpotCheck(base.Stage):
             stage=self.name,
             subject=Cast(OuterRef("sample"), CharField()),
         )
-        return SampleItem.objects.filter(
-            ~Exists(claims), sample__project=project, sample__purpose=self.name, sample__ending=None
-        )
+        return self._open(project).filter(~Exists(claims))
+
+    def _open(self, project: Project) -> QuerySet[SampleItem]:
+        drawn = SampleItem.objects.filter(sample__project=project, sample__purpose=self.name)
+        return drawn.filter(~taken_down(), sample__ending=None)

@@ -2,6 +2,7 @@
 
 import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.files.storage import default_storage
 
 from annotation.core.errors import Conflict
 from annotation.items.fixes import accept_fix
@@ -10,6 +11,7 @@ from annotation.items.sending import recall_item, submit_item, withdraw_item
 from annotation.models import Item, Source
 from annotation.sources.collecting import change_source, decide_relevance
 from annotation.sources.corrections import correct_source, remove_source
+from annotation.sources.images import thumbnail_name
 from evaluation.runs.scope import pinned
 from evaluation.scores.answers import Answer, Outcome
 from exports.releases.freezing import freeze_release
@@ -117,6 +119,23 @@ def test_removing_an_unsent_source_erases_it_and_keeps_the_drafts(world):
     assert (fresh(draft).source, fresh(draft).has_image, listed(world)) == (None, False, [])
     assert client.get(f"/api/images/{source.image.sha256}/original/").status_code == 404
     assert world.source(image=picture()) != source
+
+
+def test_a_picture_leaves_storage_with_the_last_source_that_holds_it(
+    world, django_capture_on_commit_callbacks
+):
+    sent = world.submitted(source=world.source(image=picture("sent"))).source
+    first, second = (world.source(image=picture("private"), credit=credit) for credit in "AB")
+    replaced = world.source(image=picture("replaced"))
+    names = [thumbnail_name(first.image, "small"), *(s.image.storage_name for s in (first, replaced, sent))]
+    with django_capture_on_commit_callbacks(execute=True):
+        remove_source(world.annotator, first)
+    assert all(map(default_storage.exists, names))
+    with django_capture_on_commit_callbacks(execute=True):
+        remove_source(world.annotator, second)
+        for source in (replaced, sent):
+            correct_source(world.annotator, source, image=picture("right"))
+    assert list(map(default_storage.exists, names)) == [False, False, False, True]
 
 
 def test_a_source_is_removed_only_once_its_sent_questions_are_withdrawn(world):

@@ -1,10 +1,12 @@
 """After a takedown, no byte of the data directory holds what was removed. The text is model-written."""
 
+import importlib
 import json
 import sqlite3
 from contextlib import closing
 
 import pytest
+from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 
@@ -14,6 +16,7 @@ from annotation.items.history import add_comment
 from annotation.items.sending import reopen_item
 from annotation.jobs.running import finish_job, run_job
 from annotation.management.migrating import COPIES
+from exports.releases import erasing, takedowns
 from exports.releases.takedowns import take_down
 from exports.verifying import CHECKS, run_checks
 from review.quality.sensitivity import flag_item
@@ -74,6 +77,25 @@ def test_no_file_holds_the_text(live_world, other_connection, settings):
     with pytest.raises(Conflict, match="Upload them again"):
         batches.sheets(type(checked).objects.get(pk=checked.pk))
     assert [outcome for outcome in run_checks(list(CHECKS)) if outcome.faults] == []
+
+
+def test_the_upgrade_finishes_an_earlier_takedown(live_world, other_connection, settings, monkeypatch):
+    world, data = live_world, settings.DATA_DIR
+    settings.MEDIA_ROOT = data / "upgraded-media"
+    item = world.draft(question_en="Defamatory wording?")
+    add_comment(world.analyst, item, "Is this defamatory?")
+    upload(world, question(question_en="Defamatory wording?"))
+    with monkeypatch.context() as earlier:
+        earlier.setattr(erasing, "erase_notes", lambda item: None)
+        earlier.setattr(takedowns, "_drop_uploads", lambda takedown, items: [])
+        earlier.setattr(takedowns, "scrub_database", lambda attempt: None)
+        take_down(world.admin, world.project, "question", item.public_id, "A court order.")
+        finish_jobs(world)
+    later = upload(world, question())
+    assert len(holding(data, b"efamatory")) > 1
+    importlib.import_module("exports.migrations.0005_finish_takedowns").queue_jobs(apps, None)
+    finish_jobs(world)
+    assert holding(data, b"efamatory") == set() and batches.sheets(type(later).objects.get(pk=later.pk))
 
 
 def test_the_job_waits_for_a_reader_that_keeps_the_old_pages_alive(live_world, other_connection, settings):
