@@ -11,7 +11,7 @@ OWN_APPS = ("nrityam", "evaluation", "exports", "review", "annotation")
 # Django's commands that would leave an empty SQLite file in a mistyped directory.
 NEED_A_DATABASE = (
     *("changepassword", "clearsessions", "createsuperuser", "dbshell"),
-    *("dumpdata", "flush", "inspectdb", "loaddata", "showmigrations"),
+    *("dumpdata", "flush", "inspectdb", "loaddata", "runserver", "showmigrations"),
 )
 
 
@@ -34,7 +34,6 @@ def main() -> None:
 
 def run(arguments: list[str]) -> None:
     import django
-    from django.conf import settings
 
     if arguments == ["--version"]:
         from importlib.metadata import version
@@ -49,11 +48,12 @@ def run(arguments: list[str]) -> None:
     django.setup()
     if arguments in ([], ["help"], ["--help"], ["-h"]):
         print(overview())
+    elif arguments[0] == "migrate":
+        raise ImproperlyConfigured(
+            "run `nrityam upgrade`. Unlike `migrate`, it keeps a copy of a SQLite database."
+        )
     elif arguments[0] in (*get_commands(), "help"):
-        if arguments[0] == "migrate":
-            # Django's own command does not make the folder of a new SQLite file.
-            settings.DATA_DIR.mkdir(parents=True, exist_ok=True, mode=0o700)
-        elif arguments[0] in NEED_A_DATABASE and "--help" not in arguments:
+        if arguments[0] in NEED_A_DATABASE and "--help" not in arguments:
             _require_database()
         ManagementUtility(["nrityam", *arguments]).execute()
     else:

@@ -23,6 +23,7 @@ CALLS = {
 
 def test_a_mistyped_directory_is_refused_and_nothing_is_left_there(installation):
     assert "run `nrityam upgrade`" in installation.run("verify", expect=2).stderr
+    assert "run `nrityam upgrade`" in installation.run("migrate", expect=2).stderr
     assert not installation.folder.exists()
     installation.folder.mkdir()
     for command in (["verify"], ["worker", "--check"], ["clearsessions"]):
