@@ -52,6 +52,8 @@ def move(actor: User, item: Item, state: str, verb: Verb, /, **data: Any) -> Non
     """`item` must be locked."""
     if state not in TRANSITIONS[item.state]:
         raise wrong_state(item)
+    if item.state == State.IN_REVIEW and "round" not in data:
+        _keep_corrected_difficulty(item)
     item.state = state
     item.state_since = timezone.now()
     item.translator = None
@@ -59,6 +61,13 @@ def move(actor: User, item: Item, state: str, verb: Verb, /, **data: Any) -> Non
         item.round += 1
     item.save()
     record_event(actor, item, verb, state=state, **data)
+
+
+def _keep_corrected_difficulty(item: Item) -> None:
+    """For a round that ends before its verdicts settle it. Until then, other validators must not see it."""
+    corrections = item.events.filter(data__round=item.round, data__has_key="difficulty")
+    if last := corrections.order_by("pk").last():
+        item.confirmed_difficulty = last.data["difficulty"]
 
 
 def withdraw_all(actor: User, project_id: int, item_ids: list[int], note: str) -> None:

@@ -18,8 +18,8 @@ VERBS = {decision: Verb(f"verdict_{decision}") for decision in Decision.values}
 
 def told(verdict: Verdict) -> dict[str, Any]:
     """The data of a verdict's event."""
-    fix = {"fix": verdict.fix} if verdict.fix else {}
-    return {"stage": verdict.claim.stage, "note": verdict.note, "defects": verdict.defects, **fix}
+    changes = {name: value for name in ("fix", "difficulty") if (value := getattr(verdict, name))}
+    return {"stage": verdict.claim.stage, "note": verdict.note, "defects": verdict.defects, **changes}
 
 
 def correct_difficulty(item: Item, verdicts: list[Verdict]) -> None:

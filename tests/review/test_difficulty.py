@@ -7,7 +7,7 @@ from django.apps import apps
 
 from annotation.items.drafts import save_draft
 from annotation.items.fixes import accept_fix
-from annotation.items.sending import submit_item
+from annotation.items.sending import recall_item, reopen_item, submit_item
 from annotation.models import Item
 from review.models import LedgerEntry
 from review.quality.appeals import appeal_item
@@ -46,6 +46,20 @@ def test_a_correction_survives_an_appeal(world):
     appeal_item(world.annotator, world.review("reject", note="No.", difficulty="hard"), "It holds.")
     world.review("approve", world.analyst, "adjudication")
     assert pay() == 50
+
+
+@pytest.mark.parametrize("ending", ["recall", "objection"])
+def test_a_correction_survives_a_round_that_ends_early_and_is_unseen_until_then(world, ending):
+    world.configure(quorum=2)
+    world.submitted()
+    item = world.review(difficulty="hard")
+    assert item.difficulty == "easy"
+    if ending == "recall":
+        submit_item(world.annotator, recall_item(world.annotator, item))
+    else:
+        reopen_item(world.admin, item, "Look again.", "in_review")
+    world.configure(quorum=1)
+    assert (world.review(reviewer=world.both).difficulty, pay()) == ("hard", 50)
 
 
 def test_a_correction_survives_a_fix(world):
