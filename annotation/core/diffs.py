@@ -23,6 +23,15 @@ class Change:
     suffix: str | None
     pieces: list[tuple[str, str]]
 
+    @property
+    def is_stray_space(self) -> bool:
+        """Spaces were added, and part no words that were joined. A phone's keyboard does that unasked."""
+        old, new = (
+            "".join(text for tag, text in self.pieces if tag != side) for side in ("insert", "delete")
+        )
+        edits = {(tag, text.strip(" ")) for tag, text in self.pieces if tag != "equal"}
+        return edits == {("insert", "")} and old.split() == new.split()
+
 
 def diff(old: str, new: str) -> list[tuple[str, str]]:
     before, after = TOKEN.findall(old), TOKEN.findall(new)

@@ -17,10 +17,9 @@ from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.records import revision_record
 from annotation.items.states import lock_item
 from annotation.models import Event, Item, State, User, Verb
-from annotation.models.verbs import PHRASES, STAGE_PHRASES
+from annotation.models.verbs import OBJECTING, PHRASES, STAGE_PHRASES
 
 ABOUT_GOLD = (Verb.MADE_GOLD, Verb.GOLD_RETIRED)
-FEEDBACK = (Verb.VERDICT_REVISE, Verb.VERDICT_REJECT, Verb.REOPENED, Verb.OBJECTED)
 
 
 @dataclass(frozen=True)
@@ -53,7 +52,7 @@ def feedback(item: Item) -> list[Entry]:
     events = list(item.events.select_related("actor").order_by("pk"))
     sent = [at for at, event in enumerate(events) if event.data.get("state") == State.IN_REVIEW]
     since = events[sent[-1] + 1 :] if sent else events
-    return [_entry(event, []) for event in since if event.verb in FEEDBACK]
+    return [_entry(event, []) for event in since if event.verb in OBJECTING]
 
 
 def revision_changes(item: Item) -> dict[int, list[Change]]:

@@ -12,8 +12,7 @@ from annotation.items.evidence import same_evidence
 from annotation.items.records import draft_record, revision_record
 from annotation.items.states import move
 from annotation.models import Event, Item, State, User, Verb
-
-VERBS = (Verb.VERDICT_REVISE, Verb.VERDICT_REJECT, Verb.REOPENED, Verb.OBJECTED)
+from annotation.models.verbs import OBJECTING
 
 
 @dataclass(frozen=True)
@@ -86,7 +85,8 @@ def unanswered_return(item: Item) -> Return | None:
         return last
     returned = item.revisions.get(number=last.revision)
     # Saying that the other language was written first answers no objection.
-    edited = record_changes(revision_record(item, returned), draft_record(item))
+    changes = record_changes(revision_record(item, returned), draft_record(item))
+    edited = not all(change.is_stray_space for change in changes)
     if edited or not same_evidence(returned, item.draft) or item.source_id != returned.source_id:
         return None
     return None if _source_mended(item, returned_at) else last
@@ -117,5 +117,6 @@ def _since_approval(item: Item) -> list[tuple[Event, int]]:
 
 def _objects(event: Event) -> bool:
     withdrawn_in_review = event.verb == Verb.WITHDRAWN and "stage" in event.data
-    # Version 0.1.0 recorded some defects under other verbs.
-    return event.verb in VERBS or withdrawn_in_review or bool(event.data.get("defects"))
+    # A report of version 0.1.0 raised no objection of its own.
+    old_report = event.verb == Verb.ERRATUM_REPORTED and "defects" in event.data
+    return event.verb in OBJECTING or withdrawn_in_review or old_report

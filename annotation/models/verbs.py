@@ -54,6 +54,7 @@ class Verb(models.TextChoices):
     PROJECT_CHANGED = "project_changed", _("Project changed")
     PROJECT_CREATED = "project_created", _("Project created")
     QUIZ_RESTARTED = "quiz_restarted", _("Quiz restarted")
+    RAISED_AGAIN = "raised_again", _("Raised again by the upgrade")
     RATE_ADDED = "rate_added", _("Rate added")
     RATE_CANCELLED = "rate_cancelled", _("Rate cancelled")
     RATE_ENDED = "rate_ended", _("Rate ended")
@@ -101,6 +102,8 @@ class Verb(models.TextChoices):
     WITHDRAWN = "withdrawn", _("Withdrawn")
 
 
+# These say that something is wrong with an item.
+OBJECTING = (Verb.VERDICT_REVISE, Verb.VERDICT_REJECT, Verb.REOPENED, Verb.OBJECTED, Verb.RAISED_AGAIN)
 # An item's history shows these verbs alone, each after its actor's name.
 PHRASES: dict[str, StrOrPromise] = {
     Verb.CREATED: _("started the draft"),
@@ -115,6 +118,7 @@ PHRASES: dict[str, StrOrPromise] = {
     Verb.WITHDRAWN: _("withdrew it"),
     Verb.REOPENED: _("reopened it"),
     Verb.OBJECTED: _("reported a defect"),
+    Verb.RAISED_AGAIN: _("had found this, and an upgrade raised it again because nobody had answered it"),
     Verb.ERRATUM_WITHDRAWN: _("withdrew an erratum about it"),
     Verb.SOURCE_CORRECTED: _("corrected its source"),
     Verb.SOURCE_REMOVED: _("removed its source"),

@@ -113,6 +113,22 @@ def test_no_detour_gets_a_returned_text_validated_again(world, detour):
     assert item.revision.renditions.get(language="en").question == was
 
 
+@pytest.mark.parametrize(
+    ("returned", "resent", "changed"),
+    [
+        ("Which bells?", "Which  bells? ", False),
+        ("Which  bells?", "Which bells?", True),
+        ("Bells,or drums?", "Bells, or drums?", True),
+    ],
+)
+def test_a_stray_space_is_no_change_but_mended_spacing_is(world, returned, resent, changed):
+    world.submitted(question_en=returned)
+    item = save_draft(world.annotator, world.review("revise"), {"question_en": resent})
+    assert world.api(world.annotator).post(f"/api/items/{item}/submit/").status_code == (
+        200 if changed else 409
+    )
+
+
 def test_what_an_adjudicator_returns_must_be_changed(world):
     disagreement(world)
     item = world.review("revise", world.analyst, "adjudication")
