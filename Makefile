@@ -5,7 +5,13 @@ BIN = $(VENV)/bin
 install = $(if $(UV),$(UV) pip install --python $(1)/bin/python,$(1)/bin/pip install) --quiet
 export NRITYAM_HARNESSES ?= $(abspath $(VENV))/harnesses
 
-.PHONY: run test test-models lint bench harnesses constraints
+STYLES = $(wildcard static/css/*.css)
+SCRIPTS = $(wildcard static/js/*.js static/js/*/*.js)
+FORMAT_CSS = $(BIN)/css-beautify --indent-size 2 --end-with-newline --preserve-newlines \
+	--space-around-combinator --disable-selector-separator-newline
+FORMAT_JS = $(BIN)/js-beautify --indent-size 2 --end-with-newline --brace-style collapse,preserve-inline
+
+.PHONY: run test test-models lint format bench harnesses constraints
 
 run: $(VENV)/.installed
 	$(BIN)/nrityam serve --demo $(ARGS)
@@ -19,9 +25,18 @@ test-models: $(VENV)/.installed-models
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
+	$(BIN)/djangofmt --check templates
+	@for file in $(STYLES); do $(FORMAT_CSS) $$file | diff -u $$file - || exit 1; done
+	@for file in $(SCRIPTS); do $(FORMAT_JS) $$file | diff -u $$file - || exit 1; done
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	DJANGO_SETTINGS_MODULE=tests.settings $(BIN)/python manage.py makemigrations --check --dry-run
+
+format: $(VENV)/.installed-dev
+	$(BIN)/ruff format .
+	$(BIN)/djangofmt templates
+	$(FORMAT_CSS) --replace $(STYLES)
+	$(FORMAT_JS) --replace $(SCRIPTS)
 
 bench: $(VENV)/.installed-dev
 	$(BIN)/python -m benchmarks $(ARGS)

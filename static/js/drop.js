@@ -6,7 +6,8 @@ async function filesIn(entry) {
   const reader = entry.createReader();
   const found = [];
   // A folder is read in batches, until one comes back empty.
-  for (let batch; (batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject))).length; ) {
+  const nextBatch = () => new Promise((resolve, reject) => reader.readEntries(resolve, reject));
+  for (let batch = await nextBatch(); batch.length; batch = await nextBatch()) {
     for (const child of batch) found.push(...(await filesIn(child)));
   }
   return found;

@@ -22,7 +22,8 @@ function isTyping({ code, timeStamp }) {
 
 document.addEventListener("keydown", (event) => {
   const { target } = event;
-  if (composing(event) || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
+  if (composing(event) || event.ctrlKey || event.metaKey || event.altKey) return;
+  if (document.querySelector("dialog[open]")) return;
   const typing = isTyping(event);
   if (target.matches("textarea, select, input[type=text]")) {
     if (event.key === "Escape") target.blur();
@@ -49,5 +50,7 @@ document.addEventListener("htmx:afterSettle", () => {
 });
 
 for (const failure of ["htmx:sendError", "htmx:timeout", "htmx:responseError"]) {
-  document.addEventListener(failure, () => Object.assign(document.querySelector("#offline"), { hidden: false }).focus());
+  document.addEventListener(failure, () => {
+    Object.assign(document.querySelector("#offline"), { hidden: false }).focus();
+  });
 }

@@ -42,7 +42,8 @@ document.addEventListener("click", (event) => {
 document.addEventListener(
   "submit",
   (event) => {
-    const asking = [event.submitter, ...event.target.querySelectorAll("option:checked")].find((each) => each?.dataset.confirm);
+    const chosen = [event.submitter, ...event.target.querySelectorAll("option:checked")];
+    const asking = chosen.find((each) => each?.dataset.confirm);
     if (!asking || confirm(asking.dataset.confirm)) return;
     event.preventDefault();
     event.stopImmediatePropagation();
@@ -96,7 +97,8 @@ function listUnsavedDrafts(section) {
   for (const [, { url, values }] of recallAll("draft:")) {
     if (!url.startsWith(location.pathname)) continue;
     const link = Object.assign(document.createElement("a"), { className: "row-main", href: url, dir: "auto" });
-    link.textContent = values.question || values.question_en || values.prompt || values.prompt_en || list.dataset.untitled;
+    const asked = values.question || values.question_en || values.prompt || values.prompt_en;
+    link.textContent = asked || list.dataset.untitled;
     list.appendChild(Object.assign(document.createElement("li"), { className: "row" })).append(link);
     section.hidden = false;
   }

@@ -16,6 +16,7 @@ from annotation.models.base import InsertOnlyError
 from annotation.pages import frame
 from annotation.sources.collecting import decide_relevance
 from review.models import Claim, LedgerEntry, Rate, Verdict
+from tests.markup import unwrapped
 from tests.world import question
 
 ITEMS = "/api/projects/dance/items/"
@@ -272,7 +273,7 @@ def test_a_search_stops_counting_but_reaches_every_match(
     monkeypatch.setattr(frame, "COUNTED_MATCHES", counted)
     matches = [str(world.draft(question_en=f"Tihai {number}?")) for number in range(7)]
     world.draft()
-    text = world.browser(world.admin).get("/p/dance/items/", {"q": "tihai", "page": page}).text
+    text = unwrapped(world.browser(world.admin).get("/p/dance/items/", {"q": "tihai", "page": page}).text)
     assert re.findall(r'id="q-(\w+)"', text) == [matches[number] for number in shown]
     assert f'id="found">{count}<' in text and f">{place}<" in text
     assert (">Next<" in text) == (shown != [0])

@@ -17,6 +17,7 @@ from review.models import LedgerEntry
 from review.pay.ledger import add_rate
 from review.reviewing.claims import answer_claim
 from tests.evaluation.making import evaluated, release_url, released
+from tests.markup import unwrapped
 from tests.world import together
 
 
@@ -115,7 +116,7 @@ def test_a_sample_neither_wants_nor_counts_answers_to_what_was_taken_down(world)
     assert [(each.answered, each.wanted) for each in baselines(release)] == [(0, 1)]
     world.answered(world.rater, stage=STAGE)
     page = world.browser(world.admin).get("/p/dance/results/v1/raters/").text
-    assert "A sample of 1 question<" in page and "1 of 1 answers" in page
+    assert "A sample of 1 question<" in unwrapped(page) and "1 of 1 answers" in page
 
 
 def test_raters_who_race_fill_each_seat_once(live_world):

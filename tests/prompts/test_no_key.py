@@ -32,7 +32,7 @@ def crawl(client, *starts):
             yield url, UNREAD.sub(" ", reply.text)
             here = reply.request["PATH_INFO"]
             waiting += [
-                urljoin(here, html.unescape(to)) for to in re.findall(r'<a [^>]*href="(.*?)"', reply.text)
+                urljoin(here, html.unescape(to)) for to in re.findall(r'<a\s[^>]*href="(.*?)"', reply.text)
             ]
 
 

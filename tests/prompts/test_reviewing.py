@@ -8,6 +8,7 @@ from annotation.items.records import draft_record
 from review.models import Verdict
 from review.quality.sensitivity import flag_item
 from review.reviewing.checklist import POINTS
+from tests.markup import unwrapped
 from tests.world import World, prompt
 
 ALL = ["harmless-alone", "issue-together", "real-there"]
@@ -66,7 +67,7 @@ def test_an_adjudicator_sees_what_each_validator_confirmed(world):
     claim = take(api, "adjudication")
     assert [given["confirmed"] for given in claim["briefing"]["verdicts"]] == [ALL, ALL[:2]]
     page = world.browser(world.analyst).get(f"/claims/{claim['id']}/").text
-    assert "Not confirmed: The issue is real there" in page
+    assert "Not confirmed: The issue is real there" in unwrapped(page)
     assert "Blind answer" not in page
     assert decide(api, claim, confirmed=ALL).json()["state"] == "approved"
     figures = api.get("/api/projects/manners/quality/").json()["overall"]

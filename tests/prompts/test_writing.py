@@ -45,7 +45,7 @@ def test_the_editor_saves_checks_and_finds_duplicates(world):
     first, client = world.submitted(), world.browser(world.annotator)
     url = f"/p/manners/write/{new_public_id()}/?source={first.source.public_id}"
     page = client.get(url).text
-    assert {*re.findall(r'<textarea id="(\w+)"', page)} == {*TEXTS, *(f"{name}_en" for name in TEXTS)}
+    assert {*re.findall(r'<textarea\s+id="(\w+)"', page)} == {*TEXTS, *(f"{name}_en" for name in TEXTS)}
     assert "answer_index" not in page
     reply = autosave(client, url, version=0, prompt_en=prompt(1)["prompt_en"])
     assert reply["saved"]

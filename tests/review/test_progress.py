@@ -11,6 +11,7 @@ from annotation.models import Item
 from annotation.people import team
 from review.pay.periods import close_period
 from review.quality.gold import make_gold
+from tests.markup import unwrapped
 
 API = "/api/projects/dance"
 PAGES = [
@@ -43,7 +44,7 @@ def test_counts_leave_out_pilot_and_gold_and_every_number_opens_that_many_items(
     page, api, opened = world.browser(world.admin), world.api(world.admin), {}
     for path in PAGES:
         links = re.findall(
-            r'href="/p/dance/items/(\?[^"]+)">(.*?)</a>', page.get(f"/p/dance/{path}").content.decode()
+            r'href="/p/dance/items/(\?[^"]+)">(.*?)</a>', unwrapped(page.get(f"/p/dance/{path}").text)
         )
         assert len(links) > 3
         for query, label in links:

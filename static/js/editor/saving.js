@@ -51,7 +51,8 @@ async function post(values, extra) {
   const stamp = { version, tab, count: ++count, box, writer: document.body.dataset.user };
   const body = new URLSearchParams({ ...values, ...extra, ...stamp, csrfmiddlewaretoken: csrfToken() });
   const headers = { Accept: "application/json" };
-  const response = await fetch(location.href, { method: "POST", body, headers, signal: AbortSignal.timeout?.(TIMEOUT_MS) });
+  const signal = AbortSignal.timeout?.(TIMEOUT_MS);
+  const response = await fetch(location.href, { method: "POST", body, headers, signal });
   if (response.status >= 500) throw new Error(response.statusText);
   return { status: response.status, ...(await response.json()) };
 }
@@ -101,7 +102,11 @@ async function exchange(extra) {
     return null;
   }
   view.showTrouble(null);
-  if (reply.saved) [version, onServer, unconfirmed] = [reply.version, values, false];
+  if (reply.saved) {
+    version = reply.version;
+    onServer = values;
+    unconfirmed = false;
+  }
   view.showNotes(reply, values);
   keepOnDevice();
   if (reply.saved) saySaved();
@@ -162,7 +167,9 @@ export function send(request) {
 /** Take up what an earlier visit left on this device. */
 export function resume() {
   // A new question that someone else began on this device keeps its address, so that they can come back to it.
-  if (!version && !recallAll(itemKey).length && keptByAnother(itemKey)) return location.replace(`../${location.search}`);
+  if (!version && !recallAll(itemKey).length && keptByAnother(itemKey)) {
+    return location.replace(`../${location.search}`);
+  }
   for (const [key, left] of recallAll(itemKey).sort(([, a], [, b]) => b.at - a.at)) {
     unsent ||= left.unsent;
     if (!differences(left.values, onServer).length) {

@@ -10,7 +10,8 @@ function moveOption(button) {
   for (const name of ["options", "options_en"]) {
     [values[`${name}.${from}`], values[`${name}.${to}`]] = [values[`${name}.${to}`], values[`${name}.${from}`]];
   }
-  values.answer_index = { [from]: String(to), [to]: String(from) }[values.answer_index] ?? values.answer_index;
+  if (values.answer_index === String(from)) values.answer_index = String(to);
+  else if (values.answer_index === String(to)) values.answer_index = String(from);
   write(values);
   changed();
   form.querySelector(`[data-row="${to}"] [data-move="${button.dataset.move}"]:enabled`)?.focus();

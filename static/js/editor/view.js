@@ -19,7 +19,9 @@ export function showNotes({ slots, send_label }, sent) {
     lastShown.set(slot, html);
     const typed = [...slot.querySelectorAll("input")].filter(({ name, value }) => value !== sent[name]);
     slot.innerHTML = html;
-    for (const { name, value } of typed) if (form.elements[name]) form.elements[name].value = value;
+    for (const { name, value } of typed) {
+      if (form.elements[name]) form.elements[name].value = value;
+    }
   }
   form.querySelector("#send-label").textContent = send_label;
 }
@@ -59,7 +61,9 @@ export function askWhichVersion(ours, theirs) {
   for (const name of differences(ours, theirs).filter((each) => each !== "evidence_occurrence")) {
     const row = body.insertRow();
     const dir = form.elements[name]?.dir || "auto";
-    for (const values of [ours, theirs]) Object.assign(row.insertCell(), { dir, textContent: shown(name, values[name]) });
+    for (const values of [ours, theirs]) {
+      Object.assign(row.insertCell(), { dir, textContent: shown(name, values[name]) });
+    }
   }
   panel.hidden = false;
   panel.scrollIntoView({ block: "center" });
