@@ -1,5 +1,6 @@
 """The item record as the API reads and writes it."""
 
+from collections.abc import Callable
 from typing import Any
 
 from rest_framework import serializers
@@ -14,6 +15,16 @@ from annotation.files.limits import MAX_PASSAGE_LENGTH
 from annotation.items.duplicate_notes import with_key_hints
 from annotation.items.records import confirmed, draft_record
 from annotation.models import Item, State
+
+
+def text_fields(make: Callable[..., Any], *, required_only: bool = False) -> dict[str, Any]:
+    """Every kind's texts in both languages, to be declared in a serializer's body."""
+    return {
+        text.name + suffix: make(help_text=f"{text.label}{language}. {kind.label} only.")
+        for kind in KINDS.values()
+        for suffix, language in (("", ""), ("_en", ", in English"))
+        for text in (kind.required_texts if required_only else kind.texts)
+    }
 
 
 def _options() -> serializers.ListField:
@@ -54,31 +65,15 @@ class SourceInfoSerializer(PlainSerializer):
 
 
 class ChangesSerializer(PlainSerializer):
-    question = Text()
+    vars().update(text_fields(Text), **{axis: Text() for kind in KINDS.values() for axis in kind.axes})
     options = _options()
-    explanation = Text()
     origin = _origin()
-    question_en = Text()
     options_en = _options()
-    explanation_en = Text()
     origin_en = _origin()
-    prompt = Text(help_text="With the next five and category, in an open-prompt project only.")
-    norm = Text(help_text="The custom or law at stake.")
-    good_reply = Text(help_text="What a good reply does.")
-    prompt_en = Text()
-    norm_en = Text()
-    good_reply_en = Text()
-    category = Text()
     answer = Text(help_text="A letter. Give this or answer_index.")
     answer_index = serializers.IntegerField(
         required=False, allow_null=True, min_value=0, max_value=len(LETTERS) - 1
     )
-    question_type = Text()
-    aspect = Text()
-    dance = Text()
-    religion = Text()
-    posture = Text()
-    difficulty = Text()
     tags = TextByName(required=False, allow_null=True, help_text="Terms of the project's other axes.")
     source_id = Text()
     evidence = Text(help_text="Words of the passage that support the key, or state the norm.")

@@ -1,4 +1,4 @@
-"""The most that a request's field may hold, where its shape does not say. A rule may allow less."""
+"""The most that a request's field may hold, where its serializer does not say. A rule may allow less."""
 
 from typing import Any
 
@@ -6,6 +6,7 @@ from django.core.validators import MaxLengthValidator, MaxValueValidator, MinVal
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
+from annotation.core.kinds import KINDS
 from annotation.files import limits
 from annotation.items.changes import MAX_NOTE
 
@@ -16,18 +17,20 @@ MAX_NAMES = 500
 _TEXTS = [
     (80, "username user author validator to slug preset key currency"),
     (120, "name reference locale locales country language languages modality"),
-    (limits.MAX_FIELD_LENGTH, "defaults category"),
+    (limits.MAX_FIELD_LENGTH, "defaults"),
     (254, "email"),
     (400, "models"),
     (limits.MAX_FIELD_LENGTH, "id item items target source_id kind url licence credit description detail"),
-    (
-        limits.MAX_FIELD_LENGTH,
-        "answer dismissals tags question_type aspect dance religion posture difficulty",
-    ),
+    (limits.MAX_FIELD_LENGTH, "answer dismissals tags"),
     (limits.MAX_OPTION_LENGTH, "options options_en"),
     (MAX_NOTE, "note reason"),
-    (limits.MAX_QUESTION_LENGTH, "question question_en prompt prompt_en"),
-    (limits.MAX_EXPLANATION_LENGTH, "explanation explanation_en norm norm_en good_reply good_reply_en"),
+    *((limits.MAX_FIELD_LENGTH, axis) for kind in KINDS.values() for axis in kind.axes),
+    *(
+        (limits.MAX_QUESTION_LENGTH if text is kind.asked else limits.MAX_EXPLANATION_LENGTH, name)
+        for kind in KINDS.values()
+        for text in kind.texts
+        for name in (text.name, f"{text.name}_en")
+    ),
     (limits.MAX_PASSAGE_LENGTH, "passage evidence"),
     (200_000, "text"),
 ]
@@ -51,7 +54,7 @@ class FewEnough(MaxLengthValidator):
 
 
 def limit_fields(field: Any, name: str = "") -> None:
-    """Give a shape, and all that is nested in it, the limits that it lacks."""
+    """Give a serializer, and all that is nested in it, the limits that it lacks."""
     if isinstance(field, serializers.Serializer):
         for inner_name, inner in field.fields.items():
             if not inner.read_only:

@@ -6,7 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.base import Endpoint, PlainSerializer, Text
-from annotation.api.item_serializers import FindingSerializer, SourceInfoSerializer
+from annotation.api.item_serializers import FindingSerializer, SourceInfoSerializer, text_fields
 from annotation.api.sources import image_url
 from annotation.checks import rendered
 from annotation.core.defects import Defect
@@ -29,23 +29,16 @@ class ClaimSerializer(PlainSerializer):
     stage = serializers.CharField()
     locale = serializers.CharField()
     expires_at = serializers.DateTimeField()
-    question = Text()
+    vars().update(text_fields(Text, required_only=True))
     options = serializers.ListField(
         child=Text(), required=False, allow_null=True, help_text="In the order shown."
     )
-    question_en = Text()
     options_en = serializers.ListField(child=Text(), required=False, allow_null=True)
     image_url = Text()
     briefing = serializers.DictField(
         allow_null=True, help_text="Null while the stage waits for a blind answer."
     )
-    prompt = Text(help_text="An open prompt comes whole: with the fields from here on, and no options.")
-    norm = Text()
-    good_reply = Text()
-    prompt_en = Text()
-    norm_en = Text()
-    good_reply_en = Text()
-    category = Text()
+    category = Text(help_text="An open prompt comes whole: with the fields from here on, and no options.")
     source = SourceInfoSerializer(required=False, allow_null=True)  # type: ignore[assignment]
     evidence = Text()
     tags = serializers.DictField(child=serializers.CharField(), required=False)
@@ -83,22 +76,15 @@ class RevealedSerializer(PlainSerializer):
     )
 
 
-def _replacement() -> serializers.CharField:
-    return serializers.CharField(required=False, trim_whitespace=False)
+def _replacement(help_text: str) -> serializers.CharField:
+    return serializers.CharField(required=False, trim_whitespace=False, help_text=help_text)
 
 
 class FixSerializer(PlainSerializer):
-    question = _replacement()
+    vars().update(text_fields(_replacement, required_only=True))
     options = serializers.ListField(child=Text(), required=False, max_length=len(LETTERS))
-    question_en = _replacement()
     options_en = serializers.ListField(child=Text(), required=False, max_length=len(LETTERS))
     answer_index = serializers.IntegerField(required=False, min_value=0, max_value=len(LETTERS) - 1)
-    prompt = _replacement()
-    norm = _replacement()
-    good_reply = _replacement()
-    prompt_en = _replacement()
-    norm_en = _replacement()
-    good_reply_en = _replacement()
 
 
 class VerdictSerializer(PlainSerializer):
