@@ -1,5 +1,6 @@
 """The models on offer in the browser. Only the operator's command line changes them."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -7,6 +8,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 
 from annotation.files.limits import unstorable
 from annotation.models import Project
@@ -20,6 +22,15 @@ def offered(project: Project) -> QuerySet[ModelEndpoint]:
     return ModelEndpoint.objects.filter(Q(project=None) | Q(project=project), withdrawn=False).order_by(
         "name"
     )
+
+
+def named_endpoints(project: Project, field: str, names: Sequence[str]) -> list[ModelEndpoint]:
+    """Each once, in the order named. A refusal is about `field`."""
+    known = {each.name: each for each in offered(project)}
+    if not set(names) <= set(known):
+        listed = ", ".join(known) or _("none is offered yet")
+        raise ValidationError({field: _("Choose among the operator's models: %s.") % listed})
+    return [known[name] for name in dict.fromkeys(names)]
 
 
 def storable_model(spec: str, options: Options) -> tuple[str, dict[str, Any]]:

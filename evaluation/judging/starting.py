@@ -13,7 +13,7 @@ from annotation.core.errors import Conflict
 from annotation.models import User, Verb
 from annotation.models.base import fill
 from evaluation.access import evaluator
-from evaluation.endpoints import offered
+from evaluation.endpoints import named_endpoints
 from evaluation.judging.core.labels import FEWEST_JUDGES
 from evaluation.judging.models import MOST_JUDGES, Judge, Judging
 from evaluation.judging.progress import counted, progress
@@ -74,7 +74,8 @@ def plan_judging(
     evaluator(actor, release.project_id)
     if release.project.item_kind.has_key:
         raise Conflict(_("These questions have a key, so they are scored and not judged."))
-    [tested], panel = _endpoints(release, "model", [model]), _endpoints(release, "judges", judges)
+    [tested] = named_endpoints(release.project, "model", [model])
+    panel = named_endpoints(release.project, "judges", judges)
     rules = {"needed": _needed(panel, needed), "audit_share": audit_share, "seed": seed}
     _check_rules(rules, max_tokens)
     asked = clean_scope(release, languages, limit=limit)
@@ -87,14 +88,6 @@ def plan_judging(
     if pictured and (blind := [each.name for each in panel if each.options.get("sees_images") is False]):
         raise ValidationError({"judges": _("A judge must see the pictures: %s cannot.") % ", ".join(blind)})
     return Plan(release, tested, panel, scope, rules, max_requests, min(counts), max(counts))
-
-
-def _endpoints(release: Release, field: str, names: Sequence[str]) -> list[ModelEndpoint]:
-    known = {each.name: each for each in offered(release.project)}
-    if not set(names) <= set(known):
-        listed = ", ".join(known) or _("none is offered yet")
-        raise ValidationError({field: _("Choose among the operator's models: %s.") % listed})
-    return [known[name] for name in dict.fromkeys(names)]
 
 
 def _needed(panel: Sequence[ModelEndpoint], needed: int | None) -> int:

@@ -17,7 +17,7 @@ from annotation.models.base import fill
 from annotation.projects.configuration import require_key
 from evaluation import access
 from evaluation.baseline.answers import PEOPLE
-from evaluation.endpoints import offered
+from evaluation.endpoints import named_endpoints, offered
 from evaluation.models import ModelEndpoint, Run
 from evaluation.providers import parse_spec
 from evaluation.runs import jobs, states
@@ -157,12 +157,8 @@ def queue_run(actor: User, run: Run) -> Run:
 
 
 def _endpoints(release: Release, names: Iterable[str]) -> list[ModelEndpoint]:
-    known = {each.name: each for each in offered(release.project)}
-    chosen = list(dict.fromkeys(names))
-    if not chosen or not set(chosen) <= set(known):
-        listed = ", ".join(known) or _("none is offered yet")
-        raise ValidationError({"models": _("Choose among the operator's models: %s.") % listed})
-    return [known[name] for name in chosen]
+    # Naming none is refused as naming an unknown one is.
+    return named_endpoints(release.project, "models", list(names) or [""])
 
 
 def cap_for(endpoint: ModelEndpoint, wanted: int | None) -> int | None:
