@@ -15,6 +15,7 @@ from annotation import access
 from annotation.api.limits import limit_fields
 from annotation.files.limits import unstorable
 from annotation.models import Locale, User
+from annotation.projects.locales import locale_with_code
 
 
 class PlainSerializer(serializers.Serializer[Any]):
@@ -65,10 +66,11 @@ class LocaleCode(serializers.CharField):
         code = super().run_validation(*args, **kwargs)
         if not code:
             return None
-        locales = {locale.code: locale for locale in self.context["project"].locales.all()}
-        if code not in locales:
-            raise serializers.ValidationError(_("Choose one of: %(known)s.") % {"known": ", ".join(locales)})
-        return locales[code]
+        locales = self.context["project"].locales.all()
+        if locale := locale_with_code(locales, code):
+            return locale
+        known = ", ".join(locale.code for locale in locales)
+        raise serializers.ValidationError(_("Choose one of: %(known)s.") % {"known": known})
 
     def to_representation(self, value: Any) -> str:
         return value.code if isinstance(value, Locale) else str(value)

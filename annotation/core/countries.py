@@ -1,15 +1,14 @@
 """Names and facts about countries and languages, from the Unicode CLDR."""
 
 import functools
-import re
 
 from babel import Locale
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from annotation.checks.languages import script_of
+from annotation.core.language_tags import LANGUAGE_TAG, base_language
 
-LANGUAGE_TAG = re.compile(r"[a-z]{2,3}(-[A-Za-z0-9]{2,8})*")
 # The ISO 15924 codes of the scripts in use today that run from right to left.
 RIGHT_TO_LEFT = (
     "Adlm",
@@ -39,7 +38,7 @@ def country_name(code: str) -> str:
 
 def language_name(tag: str) -> str:
     names = _english().languages
-    return str(names.get(tag.replace("-", "_")) or names.get(tag.partition("-")[0], tag))
+    return str(names.get(tag.replace("-", "_")) or names.get(base_language(tag), tag))
 
 
 def writing_direction(tag: str) -> str:

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from annotation.core.kinds import MULTIPLE_CHOICE, Kind, kind_of
+from annotation.core.language_tags import base_language
 
 ENGLISH = "en"
 LETTERS = string.ascii_uppercase
@@ -25,10 +26,6 @@ def nfc(text: str) -> str:
 def normal_form(text: str) -> str:
     """The form in which texts are compared. A file's line ends are kept, but a browser rewrites them."""
     return nfc(text).replace("\r\n", "\n").replace("\r", "\n")
-
-
-def base_language(language: str) -> str:
-    return language.partition("-")[0].lower()
 
 
 def is_english(language: str) -> bool:

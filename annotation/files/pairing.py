@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from annotation.checks import Finding, phrase
 from annotation.checks.translation import gettext as _
+from annotation.core.language_tags import base_language
 from annotation.core.records import Record
 from annotation.files.errors import row_phrase
 from annotation.files.layout.names import sheet_language
@@ -36,7 +37,7 @@ def _language(sheet: Sheet) -> str:
 
 
 def _is_chosen(sheet: Sheet) -> bool:
-    return _language(sheet) == sheet.options.language.partition("-")[0]
+    return _language(sheet) == base_language(sheet.options.language)
 
 
 def _pair(english: list[Sheet], others: list[Sheet], read: dict[Sheet, list[Row]]) -> str:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 from annotation.core.kinds import MULTIPLE_CHOICE, Kind, kind_of
+from annotation.core.language_tags import base_language
 from annotation.core.records import LETTERS, SOURCE_FIELDS, Record, is_english
 from annotation.files.formats.delimited import escape
 from annotation.files.formats.xlsx_writer import Cell, Worksheet, write_workbook
@@ -118,7 +119,7 @@ def write_template(
     """A blank workbook. Its columns are formatted as text, so that 8-10 does not turn into a date."""
     header, suffixes = _wording_header(kind, option_count, "_en"), ["_en"]
     if not is_english(language):
-        tag, suffixes = language.partition("-")[0], ["", "_en"]
+        tag, suffixes = base_language(language), ["", "_en"]
         header = _wording_header(kind, option_count, f"_{tag}" if len(tag) == 2 else "") + header
     header += ["answer"] if kind.has_key else []
     header += [*(note.name + suffix for note in kind.notes for suffix in suffixes), *kind.axes]

@@ -20,6 +20,7 @@ from annotation.models import Job, Locale, Project, Role, Source, User
 from annotation.models.projects import PROJECT_ROLES
 from annotation.people import team
 from annotation.projects import configuration
+from annotation.projects.locales import locale_with_code
 from annotation.sources import collecting
 
 JOB = "import_list"
@@ -213,12 +214,10 @@ def _add_row(kind: ListKind, line: Line, locales: list[Locale]) -> None:
 
 
 def _named_locale(locales: list[Locale], written: str) -> Locale:
-    name = written.casefold().replace("_", "-")
-    named = [
-        at
-        for at in locales
-        if name in (at.code.casefold(), at.country.casefold(), at.country_name.casefold())
-    ]
+    if locale := locale_with_code(locales, written):
+        return locale
+    name = written.casefold()
+    named = [at for at in locales if name in (at.country.casefold(), at.country_name.casefold())]
     if len(named) > 1:
         message = _("“%(written)s” has several languages here. Write one of: %(known)s.")
         raise ValidationError(message % {"written": written, "known": ", ".join(at.code for at in named)})

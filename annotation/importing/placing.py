@@ -6,7 +6,8 @@ from django.utils.translation import gettext as _
 
 from annotation import access
 from annotation.core.countries import country_name
-from annotation.core.records import ENGLISH, Record, Wording, base_language, is_english
+from annotation.core.language_tags import base_language
+from annotation.core.records import ENGLISH, Record, Wording, is_english
 from annotation.files import Refusal, Row
 from annotation.files.errors import place
 from annotation.models import Locale

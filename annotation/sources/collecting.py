@@ -16,6 +16,7 @@ from annotation.core import pictures
 from annotation.core.errors import Conflict
 from annotation.models import Locale, Source, State, User, Verb
 from annotation.models.base import fill
+from annotation.projects.locales import locale_with_code
 from annotation.sources.images import store_upload
 
 DETAILS = ("kind", "url", "licence", "credit")
@@ -125,6 +126,5 @@ def earlier_copy(source: Source) -> Source | None:
 def matching(member: access.Member, locale_code: str = "", words: str = "") -> QuerySet[Source]:
     found = access.sources(member).filter(retired=False)
     if locale_code:
-        country, _dash, language = locale_code.partition("-")
-        found = found.filter(locale__country=country, locale__language=language)
+        found = found.filter(locale=locale_with_code(member.project.locales.all(), locale_code))
     return found.filter(*(Q(search__contains=word) for word in search_words(words)))

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
-from annotation.core.records import ENGLISH, LETTERS, Record, Side
+from annotation.core.records import ENGLISH, LETTERS, Record, Side, is_english
 from evaluation.protocol.variants import NO_IMAGE, NO_QUESTION, Control, option_order, variants_for
 
 NATIVE = "native"
@@ -60,7 +60,7 @@ def _sides(record: Record, languages: Collection[str]) -> list[Side]:
     chosen: dict[str, Side] = {}
     for side in record.sides():
         # An item of an English-speaking locale is native even when it is held in the English fields.
-        native = not side.suffix or record.language.partition("-")[0] == ENGLISH
+        native = not side.suffix or is_english(record.language)
         if side.language in languages or (native and NATIVE in languages):
             if not 2 <= len(side.wording.options) <= len(LETTERS):
                 raise ValueError(f"Item {record.id} needs 2 to {len(LETTERS)} options in {side.language}.")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import yaml
 
+from annotation.core.language_tags import base_language
 from annotation.core.records import SOURCE_FIELDS
 from exports.formats import markup, parquet, tasks
 from exports.formats.about import ITEMS, About, Data, cache_key, write_text
@@ -41,7 +42,7 @@ def _metadata(about: About, census: Census, sha256: str) -> Data:
     return {
         "pretty_name": markup.one_line(about.title),
         "license": licence_code(about.licence),
-        "language": sorted({tag.partition("-")[0].lower() for tag in census.languages}),
+        "language": sorted({base_language(tag) for tag in census.languages}),
         **({"language_bcp47": detailed} if detailed else {}),
         "task_categories": [*about.telling.tasks, *visual],
         "size_categories": [next((size for most, size in SIZES.items() if census.items < most), "1M<n<10M")],

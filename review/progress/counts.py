@@ -3,10 +3,11 @@
 from dataclasses import dataclass, field
 
 from django.db.models import Count, QuerySet
-from django.shortcuts import get_object_or_404
+from django.http import Http404
 
 from annotation import access
 from annotation.models import Item, Locale, Phase, State
+from annotation.projects.locales import locale_with_code
 
 # From finished to unfinished, which is how a bar fills.
 BAR_STATES = (State.APPROVED, State.IN_REVIEW, State.IN_TRANSLATION, State.CHANGES_REQUESTED, State.DRAFT)
@@ -45,8 +46,9 @@ class Progress:
 def locale_coded(member: access.Member, code: str | None) -> Locale | None:
     if not code:
         return None
-    country, _dash, language = code.partition("-")
-    return get_object_or_404(member.locales(), country=country, language=language)
+    if locale := locale_with_code(member.locales(), code):
+        return locale
+    raise Http404
 
 
 def locales_of(member: access.Member, only: Locale | None = None) -> list[Locale]:

@@ -4,11 +4,12 @@ import json
 from collections.abc import Iterator
 
 from annotation.checks.translation import gettext as _
+from annotation.core.language_tags import LOCALE_CODE
 from annotation.core.records import ORIGINS, SOURCE_FIELDS, Record, SourceInfo, nfc
 from annotation.files import limits
 from annotation.files.layout import terms
 from annotation.files.layout.list_cells import parse_list
-from annotation.files.layout.names import LOCALE, country_code, language_code
+from annotation.files.layout.names import country_code, language_code
 
 _MOST_NFC_GROWTH = 3
 _SOURCE_ROLES = [f"source_{name}" for name in SOURCE_FIELDS]
@@ -43,7 +44,7 @@ def _interpret(cells: dict[str, str]) -> None:
         cells.setdefault(
             "source_url" if source.startswith(("http://", "https://")) else "source_credit", source
         )
-    if locale := LOCALE.fullmatch(cells.get("language", "")):
+    if locale := LOCALE_CODE.fullmatch(cells.get("language", "")):
         cells.setdefault("country", locale[1])
     for axis in terms.AXES:
         if axis in cells:

@@ -7,12 +7,11 @@ from functools import cache, lru_cache
 from pathlib import Path, PurePosixPath
 from typing import Any
 
+from annotation.core.language_tags import LOCALE_CODE, normal_tag
 from annotation.core.records import ENGLISH, nfc
 from annotation.files.layout import terms, vocabulary
 from annotation.files.layout.words import name_key, name_keys, words
 
-_LANGUAGE_TAG = re.compile(r"([A-Za-z]{2,3})((?:[-_][A-Za-z0-9]{2,8})*)")
-LOCALE = re.compile("([A-Z]{2})-([a-z]{2,3}(?:-[A-Za-z0-9]{2,8})*)")
 _ENGLISH_WORDS = frozenset(name_keys(vocabulary.ENGLISH_WORDS))
 _PLAIN_SHEET_NAMES = frozenset(name_keys(vocabulary.PLAIN_SHEET_NAMES + "," + vocabulary.NAMES["question"]))
 _OTHER_LANGUAGE_NAMES = {
@@ -101,10 +100,10 @@ def sheet_language(sheet: str) -> str:
 def language_code(text: str) -> str:
     """A BCP 47 tag for a tag, a language's name, or a locale written as IN-hi."""
     text = text.strip()
-    if locale := LOCALE.fullmatch(text):
+    if locale := LOCALE_CODE.fullmatch(text):
         return locale[2]
-    if text.lower() != "eng" and (tag := _LANGUAGE_TAG.fullmatch(text)):
-        return tag[1].lower() + tag[2].replace("_", "-")
+    if text.lower() != "eng" and (tag := normal_tag(text)):
+        return tag
     return (text and language_named(name_key(text))) or text
 
 

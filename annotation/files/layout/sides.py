@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from annotation.checks.translation import gettext as _
+from annotation.core.language_tags import base_language
 from annotation.core.records import ENGLISH
 from annotation.files.layout import labels
 from annotation.files.layout.headings import NATIVE, Heading
@@ -52,7 +53,7 @@ def question_sides(
         if best is not None and englishness(best) - max(map(englishness, rest)) >= CLEAR_LEAD:
             english, others = [best], rest
     if chosen := [
-        column for column in others if language and headings[column].language == language.partition("-")[0]
+        column for column in others if language and headings[column].language == base_language(language)
     ]:
         others = chosen
     sides = dict.fromkeys(english[:1], "_en") | dict.fromkeys(others[:1], "")

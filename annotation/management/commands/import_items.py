@@ -18,6 +18,7 @@ from annotation.jobs.running import Watcher
 from annotation.management.base import DatabaseCommand, find_project, find_user, progress_bar, unusable
 from annotation.management.reading import add_reading_arguments, reading_options
 from annotation.models import Batch, BatchLine, Locale, Project, State, Verb
+from annotation.projects.locales import locale_with_code
 
 
 class Command(DatabaseCommand):
@@ -90,11 +91,10 @@ def _batch(options: dict[str, Any]) -> Batch:
 
 
 def _locale(project: Project, code: str) -> Locale:
-    locales = {locale.code: locale for locale in project.locales.all()}
-    for known, locale in locales.items():
-        if known.casefold() == code.casefold().replace("_", "-"):
-            return locale
-    raise unusable(f"{project.slug} has no locale {code!r}. Its locales: {', '.join(locales) or 'none'}.")
+    if locale := locale_with_code(project.locales.all(), code):
+        return locale
+    known = ", ".join(locale.code for locale in project.locales.all())
+    raise unusable(f"{project.slug} has no locale {code!r}. Its locales: {known or 'none'}.")
 
 
 def _readings(batch: Batch, options: dict[str, Any]) -> Iterator[files.Reading]:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from annotation.core.language_tags import normal_tag
 from annotation.core.records import nfc
 from annotation.files import Refusal
 from evaluation.judging.core.labels import AXES, FAILURE_MODES, Vote
@@ -99,8 +100,7 @@ def _exchange(text: dict[str, str], picture: str) -> Exchange:
     """Codes are the same in either case. Replies to the same prompt are one cluster, even with no `item`."""
     country, language = text["country"].strip(), text["language"].strip()
     country = country.upper() if len(country) == 2 else country
-    main, *rest = re.split("[-_]", language)
-    language = "-".join([main.lower(), *rest]) if len(main) <= 3 else language
+    language = normal_tag(language) or language
     locale = text["locale"] if text["locale"].startswith(f"{country}-") else f"{country}-{language}"
     return Exchange(
         item=text["item"] or repr((locale, text["prompt"], picture)),
