@@ -152,17 +152,19 @@ class DuplicateIndex(Generic[Label]):
     def find(self, signature: Signature) -> tuple[str, Label] | None:
         """The code and label of the strongest match. Of exact repeats, that is the earliest."""
         if exact := self._exact_candidates(signature):
-            position = min(exact, key=lambda position: (self._rank(signature, position), position))
+            position = (
+                min(exact, key=lambda at: (self._rank(signature, at), at)) if len(exact) > 1 else exact.pop()
+            )
             return compare(signature, self._signatures[position]) or DUPLICATE, self._labels[position]
         for position in sorted({at for side in signature.prints for at in self._near_candidates(side)}):
             if _any_near(signature, self._signatures[position]):
                 return NEAR, self._labels[position]
         return None
 
-    def _exact_candidates(self, signature: Signature) -> list[int]:
-        found = [at for key in signature.exact_keys for at in self._first_by_answer.get(key, {}).values()]
+    def _exact_candidates(self, signature: Signature) -> set[int]:
+        found = {at for key in signature.exact_keys for at in self._first_by_answer.get(key, {}).values()}
         if found and (twin := self._twins.get(_identity(signature))) is not None:
-            found.append(twin)
+            found.add(twin)
         return found
 
     def _near_candidates(self, side: Print) -> list[int]:

@@ -7,155 +7,120 @@ from collections.abc import Mapping
 from typing import Any
 
 from annotation.checks.translation import gettext
-from annotation.core.kinds import KINDS, gettext_noop
+from annotation.core.kinds import KINDS
+from annotation.core.kinds import gettext_noop as _
 
 # A message's id and its parameters. A parameter may itself be a phrase.
 Phrase = Mapping[str, Any]
 
 MESSAGES: dict[str, str] = {
     # Structure
-    "no-question": gettext_noop("Nothing is written yet. Write a question and its options."),
-    "empty-question": gettext_noop("The question is empty. Write it."),
-    "empty-option": gettext_noop("Option %(letter)s is empty. Write it."),
-    "no-prompt": gettext_noop("Nothing is written yet. Write a prompt and its norm."),
-    "empty-prompt": gettext_noop("The prompt is empty. Write it."),
-    "empty-norm": gettext_noop("Say which custom or law is at stake."),
-    "empty-reply": gettext_noop("Say what a good reply does."),
-    "empty-tag": gettext_noop("Choose the tag “%(tag)s” before you send."),
-    "empty-translation": gettext_noop("Write the translation before you send it."),
-    "option-count": gettext_noop("Give exactly %(wanted)s options. This has %(count)s."),
-    "few-options": gettext_noop("Give at least %(wanted)s options to choose from."),
-    "unequal-options": gettext_noop(
-        "The other language has %(wanted)s options, and this has %(count)s. Add the rest."
-    ),
-    "answer-missing": gettext_noop("No option is marked as right. Mark the right one."),
-    "answer-beyond": gettext_noop("The answer is not one of the options. Mark the right one."),
-    "duplicate-options": gettext_noop("Options %(first)s and %(second)s are the same. Change one of them."),
-    "answer-mismatch": gettext_noop(
+    "no-question": _("Nothing is written yet. Write a question and its options."),
+    "empty-question": _("The question is empty. Write it."),
+    "empty-option": _("Option %(letter)s is empty. Write it."),
+    "no-prompt": _("Nothing is written yet. Write a prompt and its norm."),
+    "empty-prompt": _("The prompt is empty. Write it."),
+    "empty-norm": _("Say which custom or law is at stake."),
+    "empty-reply": _("Say what a good reply does."),
+    "empty-tag": _("Choose the tag “%(tag)s” before you send."),
+    "empty-translation": _("Write the translation before you send it."),
+    "option-count": _("Give exactly %(wanted)s options. This has %(count)s."),
+    "few-options": _("Give at least %(wanted)s options to choose from."),
+    "unequal-options": _("The other language has %(wanted)s options, and this has %(count)s. Add the rest."),
+    "answer-missing": _("No option is marked as right. Mark the right one."),
+    "answer-beyond": _("The answer is not one of the options. Mark the right one."),
+    "duplicate-options": _("Options %(first)s and %(second)s are the same. Change one of them."),
+    "answer-mismatch": _(
         "The right answer is option %(english)s in English but option %(native)s in the other "
         "language. Put the options in the same order."
     ),
-    "no-picture": gettext_noop("A prompt pairs its text with a picture, and this has none. Add one."),
+    "no-picture": _("A prompt pairs its text with a picture, and this has none. Add one."),
     # Translation
-    "number-mismatch": gettext_noop(
-        "This has %(native)s where the English has %(english)s. Make the numbers agree."
-    ),
-    "number-lost": gettext_noop(
-        "The number %(number)s is in only one of the two languages. Add it to the other."
-    ),
-    "untranslated": gettext_noop("This is the same in both languages. Translate it."),
-    "half-translated": gettext_noop("This is written only in the other language. Translate it."),
-    "wrong-script": gettext_noop(
-        "This is not in your language's script. Write it in your language's own letters."
-    ),
-    "not-english": gettext_noop("This does not look like English. Write it in English, in Latin letters."),
-    "glossary": gettext_noop("The glossary translates “%(term)s” as “%(agreed)s”. Use that here if it fits."),
-    "needs-a-look": gettext_noop(
-        "%(part)s: only one language was edited. Check that both still say the same."
-    ),
+    "number-mismatch": _("This has %(native)s where the English has %(english)s. Make the numbers agree."),
+    "number-lost": _("The number %(number)s is in only one of the two languages. Add it to the other."),
+    "untranslated": _("This is the same in both languages. Translate it."),
+    "half-translated": _("This is written only in the other language. Translate it."),
+    "wrong-script": _("This is not in your language's script. Write it in your language's own letters."),
+    "not-english": _("This does not look like English. Write it in English, in Latin letters."),
+    "glossary": _("The glossary translates “%(term)s” as “%(agreed)s”. Use that here if it fits."),
+    "needs-a-look": _("%(part)s: only one language was edited. Check that both still say the same."),
     # Damaged text
-    "formula-left": gettext_noop("A spreadsheet left a formula or an error code here. Type the text again."),
-    "became-date": gettext_noop(
+    "formula-left": _("A spreadsheet left a formula or an error code here. Type the text again."),
+    "became-date": _(
         "A spreadsheet may have turned a range or a fraction into this date. Type what was meant."
     ),
-    "number-retyped": gettext_noop(
-        "A spreadsheet may have rounded or rewritten this number. Type what was meant."
-    ),
-    "mojibake": gettext_noop(
-        "Some letters here were garbled in copying or saving. Type or paste the text again."
-    ),
-    "hidden-character": gettext_noop(
+    "number-retyped": _("A spreadsheet may have rounded or rewritten this number. Type what was meant."),
+    "mojibake": _("Some letters here were garbled in copying or saving. Type or paste the text again."),
+    "hidden-character": _(
         "A hidden character (%(character)s) was pasted in with this text. Type the text again."
     ),
     # Writing
-    "similar-options": gettext_noop(
+    "similar-options": _(
         "Options %(first)s and %(second)s differ only in capitals or a final stop. Change one."
     ),
-    "answer-in-question": gettext_noop(
+    "answer-in-question": _(
         "The question contains the right answer. Reword it so that it gives nothing away."
     ),
-    "longest-option": gettext_noop(
-        "The right option is much longer than the rest, which gives it away. Even them out."
-    ),
-    "position-dependent": gettext_noop(
-        "Options are shuffled, so this one cannot point to others. Say what it means."
-    ),
-    "needs-passage": gettext_noop(
-        "Whoever answers will not see the passage. Reword the question to stand on its own."
-    ),
-    "needs-picture": gettext_noop(
-        "The question speaks of a picture, but it has none. Add the picture, or reword it."
-    ),
+    "longest-option": _("The right option is much longer than the rest, which gives it away. Even them out."),
+    "position-dependent": _("Options are shuffled, so this one cannot point to others. Say what it means."),
+    "needs-passage": _("Whoever answers will not see the passage. Reword the question to stand on its own."),
+    "needs-picture": _("The question speaks of a picture, but it has none. Add the picture, or reword it."),
     # Duplicates. None quotes the other item: the reader may not be allowed to know its answer.
-    "duplicate-item": gettext_noop("This repeats %(other)s. Ask something new."),
-    "other-passage": gettext_noop("This repeats %(other)s, though the two do not share a passage."),
-    "conflicting-key": gettext_noop(
-        "This repeats %(other)s with a different right answer. Check which one is right."
-    ),
-    "near-duplicate": gettext_noop("This is very like %(other)s. Make sure that it asks something new."),
-    "keys-differ": gettext_noop("The right answers differ: check both."),
-    "keys-agree": gettext_noop("The right answer is the same."),
-    "left-out": gettext_noop("This repeats %(other)s, so it is left out."),
-    "key-not-taken": gettext_noop(
+    "duplicate-item": _("This repeats %(other)s. Ask something new."),
+    "other-passage": _("This repeats %(other)s, though the two do not share a passage."),
+    "conflicting-key": _("This repeats %(other)s with a different right answer. Check which one is right."),
+    "near-duplicate": _("This is very like %(other)s. Make sure that it asks something new."),
+    "keys-differ": _("The right answers differ: check both."),
+    "keys-agree": _("The right answer is the same."),
+    "left-out": _("This repeats %(other)s, so it is left out."),
+    "key-not-taken": _(
         "This row has the answer that the other lacks. "
         "It was not taken: edit that item, or undo its import and import this file again."
     ),
-    "language-not-taken": gettext_noop(
+    "language-not-taken": _(
         "This row has a language that the other lacks. "
         "It was not taken: edit that item, or undo its import and import this file again."
     ),
     # Files
-    "odd-count": gettext_noop("This has %(count)s options, and most items in the file have %(usual)s."),
-    "date-cell": gettext_noop(
+    "odd-count": _("This has %(count)s options, and most items in the file have %(usual)s."),
+    "date-cell": _(
         "The spreadsheet holds %(cell)s as a date or time (%(text)s). Format it as text and type it again."
     ),
-    "failed-formula": gettext_noop("The formula in %(cell)s has failed. Type the text in its place."),
-    "unsaved-formula": gettext_noop(
-        "The formula in %(cell)s has no saved result. Open the workbook and save it again."
-    ),
-    "extra-cells": gettext_noop(
-        "This row has more cells than the header. Quote any cell that holds the separator."
-    ),
-    "swallowed-rows": gettext_noop(
+    "failed-formula": _("The formula in %(cell)s has failed. Type the text in its place."),
+    "unsaved-formula": _("The formula in %(cell)s has no saved result. Open the workbook and save it again."),
+    "extra-cells": _("This row has more cells than the header. Quote any cell that holds the separator."),
+    "swallowed-rows": _(
         "A cell seems to hold other rows. Look for a stray quote in this row, and remove it."
     ),
-    "names-no-option": gettext_noop(
+    "names-no-option": _(
         "The answer “%(answer)s” names none of the options. Write the right option's letter."
     ),
-    "names-two-options": gettext_noop(
+    "names-two-options": _(
         "The answer “%(first)s” names both option %(one)s and option %(other)s. Keep the right one."
     ),
-    "columns-differ": gettext_noop(
+    "columns-differ": _(
         "The answers differ: “%(first)s” is option %(one)s, but “%(second)s” is option %(other)s. "
         "Check which one is right."
     ),
-    "sheets-differ": gettext_noop(
-        "The answer is %(one)s here, but %(other)s in %(place)s. Check which one is right."
-    ),
-    "in-other-sheet": gettext_noop("%(place)s: %(finding)s"),
-    "unknown-term": gettext_noop(
-        "“%(text)s” is not one of the terms for %(axis)s. Choose a term in the editor."
-    ),
-    "address-refused": gettext_noop(
-        "The source's address was left out: it must start with http:// or https://."
-    ),
+    "sheets-differ": _("The answer is %(one)s here, but %(other)s in %(place)s. Check which one is right."),
+    "in-other-sheet": _("%(place)s: %(finding)s"),
+    "unknown-term": _("“%(text)s” is not one of the terms for %(axis)s. Choose a term in the editor."),
+    "address-refused": _("The source's address was left out: it must start with http:// or https://."),
     # Pictures
-    "image-missing": gettext_noop("The picture “%(name)s” is missing. Upload it on the source's page."),
-    "image-unusable": gettext_noop("The picture “%(name)s” is missing. %(cause)s You can upload it later."),
-    "image-not-found": gettext_noop(
+    "image-missing": _("The picture “%(name)s” is missing. Upload it on the source's page."),
+    "image-unusable": _("The picture “%(name)s” is missing. %(cause)s You can upload it later."),
+    "image-not-found": _(
         "The picture “%(name)s” was not found. Add it to the ZIP or the folder, or upload it later."
     ),
-    "image-ambiguous": gettext_noop(
-        "Several pictures could be “%(name)s”. Write its folder and extension too."
-    ),
+    "image-ambiguous": _("Several pictures could be “%(name)s”. Write its folder and extension too."),
     # Phrases that fill the parameters above
-    "item": gettext_noop("item %(id)s"),
-    "rejected-item": gettext_noop("the rejected item %(id)s"),
-    "row": gettext_noop("row %(number)s"),
-    "row-in": gettext_noop("%(table)s, row %(number)s"),
-    "marked": gettext_noop("marked as right"),
-    "not-among-files": gettext_noop("It is not among the files."),
-    "options-label": gettext_noop("Option %(letter)s"),
+    "item": _("item %(id)s"),
+    "rejected-item": _("the rejected item %(id)s"),
+    "row": _("row %(number)s"),
+    "row-in": _("%(table)s, row %(number)s"),
+    "marked": _("marked as right"),
+    "not-among-files": _("It is not among the files."),
+    "options-label": _("Option %(letter)s"),
     **{f"{text.name}-label": text.label for kind in KINDS.values() for text in kind.texts},
     # A frozen revision keeps its findings as it got them, and the oldest are whole sentences.
     "verbatim": "%(text)s",
