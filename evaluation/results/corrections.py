@@ -3,7 +3,8 @@
 from collections import defaultdict
 
 from annotation.core.defects import Defect
-from annotation.models import State
+from annotation.items.objections import open_objections
+from annotation.models import Item, State
 from exports.models import Release, ReleaseItem
 from exports.releases.errata import errata
 from exports.releases.key_changes import Story, stories
@@ -16,14 +17,21 @@ def corrections(release: Release) -> dict[str, int | None]:
         defects[entry.item].update(entry.defects)
     found: dict[str, int | None] = dict.fromkeys(sorted(defects))
     keys = [item for item, codes in defects.items() if codes == {Defect.WRONG_KEY}]
-    approved = release.held().filter(item__public_id__in=keys, item__state=State.APPROVED)
-    pins = list(approved.select_related("item"))
+    mendable = release.held().filter(item__public_id__in=keys).select_related("item")
+    pins = [pin for pin in mendable if _approval_stands(pin.item)]
     told = stories([pin.item_id for pin in pins])
     return found | {pin.item.public_id: _mended_key(pin, told[pin.item_id]) for pin in pins}
 
 
+def _approval_stands(item: Item) -> bool:
+    """Also while it is reopened with no defect found, so that scores do not change back and forth."""
+    if item.state in (State.WITHDRAWN, State.REJECTED):
+        return False
+    return item.state == State.APPROVED or not any(o.event.data.get("defects") for o in open_objections(item))
+
+
 def _mended_key(pin: ReleaseItem, story: Story) -> int | None:
     """Old answers fit a new key only if the question and its options are as they were, in any order."""
-    was, now = story.versions[pin.revision_id], story.versions[pin.item.revision_id or 0]
-    key = now.key_among(was)
+    was = story.versions[pin.revision_id]
+    key = story.approvals[-1][1].key_among(was) if story.approvals else None
     return None if key in (None, was.key) else pin.option_order.index(str(key))

@@ -149,7 +149,11 @@ def _follow_review(entry: Entry, released: int, story: Story) -> None:
     """Whoever approves an item is shown every objection to it, so the next approval answers this one."""
     for at, version in story.approvals:
         if at > entry.found_at:
-            entry.status, entry.closed_at = Status.OVERRULED if version.pk == released else Status.FIXED, at
+            was = story.versions[released]
+            # A new explanation, tag or order of options mends no key: the approval confirms it.
+            same_key = entry.defects == [Defect.WRONG_KEY] and version.key_among(was) == was.key
+            entry.status = Status.OVERRULED if version is was or same_key else Status.FIXED
+            entry.closed_at = at
             return
 
 

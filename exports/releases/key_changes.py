@@ -7,8 +7,11 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from annotation.checks import fold
 from annotation.core.records import normal_form
 from annotation.models import Event, Rendition, State, Verb
+
+FINAL_STOPS = ".।۔。"
 
 
 @dataclass
@@ -33,7 +36,8 @@ class Version:
         reworded = [language for language in shared if self.answer(language) != released.answer(language)]
         if any(self.answer(language) in released.options[language] for language in reworded):
             return False
-        return len(reworded) < len(shared) if shared else self.key == released.key
+        kept = (_plain(self.answer(language)) == _plain(released.answer(language)) for language in shared)
+        return any(kept) if shared else self.key == released.key
 
     def key_among(self, released: "Version") -> int | None:
         """Its key as a position in `released`, if both ask the same question with the same options."""
@@ -44,6 +48,11 @@ class Version:
             for each in (released, self)
         )
         return was.index(now[self.key or 0]) if sorted(was) == sorted(now) else None
+
+
+def _plain(option: str) -> str:
+    """Nothing looser than this: "Kathak" is not "Kathakali"."""
+    return fold(option).rstrip(FINAL_STOPS)
 
 
 @dataclass

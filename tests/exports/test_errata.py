@@ -70,11 +70,18 @@ def test_a_key_that_is_changed_is_an_erratum_once_it_is_approved(world, changes,
     assert (statuses(release), corrected_key(release)) == ([("key_change", "fixed")], right)
     assert errata(freeze(world, "v2")) == []
     reopen_item(world.admin, item, "Once more.", "in_review")
-    assert len(errata(release)) == 1
+    assert (len(errata(release)), corrected_key(release)) == (1, right)
+    world.review("revise", defects=["wrong-key"])
+    assert corrected_key(release) is None
 
 
 @pytest.mark.parametrize(
-    "changes", [BACKWARDS | {"answer_index": 2}, {"options_en": [ENGLISH[0], "Ghunghru", *ENGLISH[2:]]}]
+    "changes",
+    [
+        BACKWARDS | {"answer_index": 2},
+        {"options_en": [ENGLISH[0], "Ghunghru", *ENGLISH[2:]]},
+        {"options": [f"{text}।" for text in HINDI], "options_en": [text.lower() for text in ENGLISH]},
+    ],
 )
 def test_a_right_option_that_is_moved_or_respelt_is_no_erratum(world, changes):
     item = world.approved()
@@ -114,6 +121,17 @@ def test_a_report_goes_to_review_and_an_approval_of_the_same_text_overrules_it(w
     assert (later.item_count, statuses(later)) == (2, [])
     world.api(world.analyst).post(URL, report)
     assert (state(item), statuses(later)) == ("in_review", [("report", "open")])
+
+
+@pytest.mark.parametrize(("defect", "status"), [("wrong-key", "overruled"), ("unclear-options", "fixed")])
+def test_a_reported_key_is_confirmed_by_approving_an_edit_that_keeps_it(world, defect, status):
+    item = world.approved()
+    release = freeze(world)
+    edit(world, item, BACKWARDS | {"answer_index": 2, "explanation_en": "They are ankle bells."})
+    world.review()
+    report_erratum(world.analyst, release, item.public_id, [defect])
+    world.review()
+    assert (statuses(release), bool(corrections(release))) == ([("report", status)], status == "fixed")
 
 
 def test_a_reported_key_that_is_mended_is_one_erratum_and_still_corrects_the_old_release(world):
