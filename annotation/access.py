@@ -27,7 +27,6 @@ from annotation.models import (
     User,
 )
 from annotation.models.items import Seal
-from annotation.nouns import speak_of
 from annotation.people.licensing import settled_licences
 from annotation.prepared import Prepared
 
@@ -134,7 +133,6 @@ def _member(actor: User, project: int | str, named_by: str) -> Member:
     memberships = tuple(_memberships_in(actor.pk, project, named_by=named_by))
     if not memberships:
         raise Http404
-    speak_of(memberships[0].project.item_kind)
     return Member(actor, memberships[0].project, memberships)
 
 

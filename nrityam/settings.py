@@ -88,7 +88,6 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "annotation.nouns.NounMiddleware",
     "annotation.pages.problems.ProblemMiddleware",
 ]
 ROOT_URLCONF = "nrityam.urls"

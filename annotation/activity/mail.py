@@ -65,7 +65,7 @@ def send_daily_emails() -> None:
             continue
         subject = ngettext("%(n)d new notice", "%(n)d new notices", len(news)) % {"n": len(news)}
         listed = {
-            "notices": [(each, each.text) for each in news[:MOST_NOTICES]],
+            "notices": news[:MOST_NOTICES],
             "more": len(news[MOST_NOTICES:]),
         }
         fates = _send({user.username: _message(user, subject, "mail/notices.txt", **listed)})

@@ -25,7 +25,7 @@ class Kind:
 
     code: str
     label: str
-    # What pages call one. See `annotation.nouns`.
+    # What a release's files call one. Pages use `phrases.py`.
     noun: str
     # What is asked, and the prose that goes with it, in each language.
     asked: TextField

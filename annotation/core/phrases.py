@@ -11,6 +11,7 @@ from annotation.core.kinds import MULTIPLE_CHOICE, OPEN_PROMPT, Kind
 
 # Each name has its message for questions, then for prompts.
 _BOTH = {
+    "one": (_("Question"), _("Prompt")),
     "title": (_("Questions"), _("Prompts")),
     "browse": (_("Browse the questions"), _("Browse the prompts")),
     "write": (_("Write a question"), _("Write a prompt")),

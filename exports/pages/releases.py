@@ -15,7 +15,6 @@ from annotation import access
 from annotation.core.defects import defect_choices
 from annotation.items.sending import MAX_NOTE
 from annotation.models import Role
-from annotation.nouns import speak_of
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, paginate, posted, show
 from exports.models import Reason, Release, Takedown
@@ -101,7 +100,6 @@ def withdraw_erratum(request: Request, slug: str, name: str, erratum: str) -> Ht
 @require_safe
 def public_page(request: HttpRequest, slug: str, name: str) -> HttpResponse:
     release = get_object_or_404(sharing.published(), project__slug=slug, name=name)
-    speak_of(release.project.item_kind)
     downloads = sharing.downloads(release, [release.published_variant])
     return show(request, None, "exports/public.html", downloads=downloads, **_beside(request, None, release))
 

@@ -10,7 +10,7 @@ from annotation.models import Item
 from tests.annotation.test_importing import codes, counts, imported, lines
 from tests.world import question
 
-DIFFER, SAME, LINK = "The right answers differ", "The right answer is the same", "Open the other question"
+DIFFER, SAME, LINK = "The right answers differ", "The right answer is the same", "Open the other one"
 
 
 def written(world, author, passage, **changes):

@@ -35,7 +35,7 @@ def test_a_team_s_workbooks_are_previewed_checked_imported_completed_and_undone(
     ]
     assert studio.api(ADMIN, "items/")["count"] == 0
 
-    page.get_by_role("button", name="Import 7 questions").click()
+    page.get_by_role("button", name="Import 7 items").click()
     expect(page.get_by_role("heading", name="Imported")).to_be_visible()
     assert studio.api(ADMIN, "items/?state=in_review")["results"][0]["dance"] == "Kathak (Lucknow)"
     check_screen(page, "import-done")
@@ -60,10 +60,10 @@ def test_ambiguous_keys_are_asked_about_and_a_one_language_import_can_go_to_tran
     page.get_by_role("button", name="Update the preview").click()
     expect(page.locator(".option.right").first).to_contain_text("Thailand")
     page.get_by_role("button", name="Check every row").click()
-    page.get_by_role("button", name="Import 3 questions").click()
-    page.get_by_role("link", name="See the questions").click()
+    page.get_by_role("button", name="Import 3 items").click()
+    page.get_by_role("link", name="See the items").click()
     page.get_by_label("All on this page").check()
-    page.get_by_label("With the ticked questions").select_option("translate")
+    page.get_by_label("With the ticked rows").select_option("translate")
     page.get_by_role("button", name="Do it").click()
     expect(page.locator(".rows .state")).to_have_text(["In translation"] * 3)
 

@@ -82,7 +82,7 @@ def test_an_analyst_takes_a_spot_check_from_goal_to_sending_the_batch_back(studi
     check_screen(page, "sample-failed")
     page.on("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Send the whole batch back").click()
-    expect(page.get_by_text("3 questions were sent back to validation.")).to_be_visible()
+    expect(page.get_by_text("3 items were sent back to validation.")).to_be_visible()
 
 
 def test_the_quality_screens_fit_a_phone_and_pass_axe(demo):

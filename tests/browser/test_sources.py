@@ -18,7 +18,7 @@ def test_a_writer_mends_a_source_chooses_a_photo_by_its_thumbnail_and_removes_it
     studio.submitted(WRITER, question(source_id=source["id"]))
     page = studio.open(WRITER, f"/sources/{source['id']}/", viewport=PHONE)
     page.get_by_role("link", name="Correct its passage or picture").click()
-    expect(page.get_by_text("1 question has been sent with this source")).to_be_visible()
+    expect(page.get_by_text("1 item has been sent with this source")).to_be_visible()
     page.get_by_label("Passage").fill(PASSAGE)
     check_screen(page, "source-correct")
     page.get_by_role("button", name="Save the correction").click()

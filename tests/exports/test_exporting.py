@@ -36,7 +36,7 @@ def test_a_flagged_question_leaves_only_when_every_state_is_asked_for(
     ids = {record["id"] for record in read_lines(tmp_path / "out.jsonl")}
     assert (flagged.public_id in ids) == (not left_out)
     page = world.browser(world.admin).get(reverse("exports", args=["dance"]))
-    assert ("1 question is left out" in page.text) == bool(left_out)
+    assert ("1 item is left out" in page.text) == bool(left_out)
     audit = Event.objects.filter(verb="export_started").values_list("actor", "data")
     assert list(audit) == [(world.admin.pk, {"format": "jsonl", "state": state})] * 2
 

@@ -19,7 +19,6 @@ from exports.formats import manifest
 from exports.releases import comparing
 from exports.releases.errata import errata, report_erratum
 from exports.releases.freezing import freeze_release
-from exports.releases.publishing import publish_release
 from exports.releases.takedowns import take_down
 from exports.verifying import CHECKS, run_checks
 from tests.exports.making import built, every_byte, finish_jobs, read_lines, unpacked
@@ -111,12 +110,6 @@ def test_the_import_page_previews_prompts_and_takes_a_corrected_mapping(world):
     chosen = {field.name: field.value() for field in form if field.value()}
     admin.post(url, chosen | {"s0-c1": "norm", "locale": world.india.pk, "language": "en"})
     assert "Shoes stay out." in admin.get(url).text
-
-
-def test_the_public_page_calls_them_prompts(world, client):
-    world.approved()
-    publish_release(world.admin, built(world), True)
-    assert "in these prompts" in client.get("/releases/manners/v1/").text
 
 
 def test_a_takedown_leaves_nothing_of_a_prompt_in_the_files(world, tmp_path):

@@ -238,7 +238,7 @@ def test_the_only_analyst_is_warned_of_what_they_adjudicated_before_and_after_th
     assert "No analyst may check 1 item of this batch" in plan["staffing_warning"]
     drawn = client.post(SAMPLES, {"size": 2}).json()["id"]
     page = world.browser(world.analyst).get(f"/samples/{drawn}/")
-    assert b"No analyst may check 1 drawn question." in page.content
+    assert b"No analyst may check 1 drawn item." in page.content
     world.person("second", ["analyst"])
     assert client.get(f"/api/samples/{drawn}/").json()["staffing_warning"] is None
 
@@ -261,7 +261,7 @@ def test_the_only_analyst_is_offered_a_batch_that_they_can_finish(world):
         claim = world.answered(world.analyst, stage="spot_check")
         went_to.append(client.post(f"/claims/{claim.pk}/", {"decision": "approve"}).url)
     assert went_to[0].startswith("/claims/") and went_to[1] == result_page
-    assert b"leaves out 1 question that no analyst may check" in client.get(result_page).content
+    assert b"leaves out 1 item that no analyst may check" in client.get(result_page).content
     assert b"All approved questions" not in client.get("/p/dance/samples/").content
     result = world.api(world.analyst).get(f"/api{result_page}").json()
     assert (result["status"], result["population"], result["left_out"]) == ("passed", 2, 1)
