@@ -109,7 +109,7 @@ class Run(models.Model):
         if self.state != self.State.DONE:
             reasons.append(gettext("incomplete"))
         if limit:
-            limited = ngettext("limited to %(n)d item", "limited to %(n)d items", limit)
+            limited = ngettext("limited to %(n)d question", "limited to %(n)d questions", limit)
             reasons.append(limited % {"n": limit})
         if not {"native", "en"} <= set(languages):
             reasons.append(gettext("%(languages)s only") % {"languages": ", ".join(languages)})

@@ -194,7 +194,7 @@ def test_evidence_glossary_and_writing_another_from_the_same_source(studio):
     studio.api(ADMIN, "glossary/", {"locale": "IN-hi", "english": "ghungroo", "native": "घुँघरू"})
     source = studio.api(WRITER, "sources/", {"locale": "IN-hi", "passage": PASSAGE})
     page = ready(studio.open(WRITER, f"write/?source={source['id']}"))
-    expect(page.get_by_text(re.compile(r"questions with(out)? images: 0 of \d+")).first).to_be_visible()
+    expect(page.get_by_text(re.compile(r", with(out)? images: 0 of \d+")).first).to_be_visible()
     fill_editor(page, question(options=["मंजीरा", "", "खड़ताल", "डमरू"]))
     page.get_by_text("An example of “Rule”").click()
     box(page, "options.1").focus()

@@ -68,7 +68,7 @@ def test_every_number_opens_its_items(reviewed):
         links = set(re.findall(r'href="(/p/dance/quality/items/[^"]+)"', page))
         assert links
         for link in links:
-            empty = b"No question is behind" in client.get(html.unescape(link)).content
+            empty = b"No item is behind" in client.get(html.unescape(link)).content
             assert empty == bool(re.search("key-[ACD]|overlap", link)), link
     missed = client.get(f"{QUALITY}items/?measure=blind&group=validator&code=dance-both").json()["results"]
     assert [row["went_well"] for row in missed] == [False] * 3 + [True] * 3

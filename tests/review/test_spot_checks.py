@@ -262,7 +262,7 @@ def test_the_only_analyst_is_offered_a_batch_that_they_can_finish(world):
         went_to.append(client.post(f"/claims/{claim.pk}/", {"decision": "approve"}).url)
     assert went_to[0].startswith("/claims/") and went_to[1] == result_page
     assert b"leaves out 1 item that no analyst may check" in client.get(result_page).content
-    assert b"All approved questions" not in client.get("/p/dance/samples/").content
+    assert b"All approved items" not in client.get("/p/dance/samples/").content
     result = world.api(world.analyst).get(f"/api{result_page}").json()
     assert (result["status"], result["population"], result["left_out"]) == ("passed", 2, 1)
     about = SimpleNamespace(facts={"evidence": evidence_for(world.project, [1])}, nouns="questions")
