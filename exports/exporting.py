@@ -24,7 +24,7 @@ from annotation.files import write_records
 from annotation.jobs.queue import enqueue
 from annotation.jobs.running import Attempt, Watcher
 from annotation.models import Image, Item, Job, Phase, Project, Role, State, User, Verb
-from exports.reading import current_records
+from exports.current_items import current_records
 from review.models import Flag
 from review.quality.sensitivity import uncleared
 

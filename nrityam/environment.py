@@ -122,7 +122,7 @@ def media_storage() -> dict[str, Any]:
         )
     if not find_spec("boto3"):
         raise ImproperlyConfigured('NRITYAM_S3_URL needs the extra "s3": pip install ".[s3]"')
-    return {"BACKEND": "nrityam.bucket.OwnBucketStorage", "OPTIONS": options}
+    return {"BACKEND": "nrityam.storage.bucket.OwnBucketStorage", "OPTIONS": options}
 
 
 def _bucket(url: str) -> dict[str, str]:

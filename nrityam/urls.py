@@ -1,8 +1,8 @@
 from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularSwaggerSplitView
 
-from nrityam import api
-from nrityam.openapi import Document
+from nrityam.api import projects
+from nrityam.api.openapi import Document
 from nrityam.pages import health, home, start
 
 # Routes are tried in turn, so the busiest come first.
@@ -10,7 +10,7 @@ api_patterns: list[URLPattern | URLResolver] = [
     path("", include("review.api.urls")),
     path("schema/", Document.as_view(), name="schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view(template_name="api_docs.html"), name="api_docs"),
-    path("projects/", api.Projects.as_view(), name="api_projects"),
+    path("projects/", projects.Projects.as_view(), name="api_projects"),
     path("", include("annotation.api.urls")),
     path("", include("annotation.api.job_urls")),
     path("", include("review.api.team_urls")),

@@ -17,7 +17,7 @@ from evaluation.endpoints import named_endpoints
 from evaluation.judging.core.labels import FEWEST_JUDGES
 from evaluation.judging.models import MOST_JUDGES, Judge, Judging
 from evaluation.judging.progress import counted, progress
-from evaluation.judging.tasks import REPLY_TOKENS, Replying, Voting
+from evaluation.judging.scopes import REPLY_TOKENS, Replying, Voting
 from evaluation.models import ModelEndpoint, Run
 from evaluation.runs.scope import LANGUAGES, Scope, clean_scope, pinned
 from evaluation.runs.starting import Estimate, cap_for, create_run, queue_run

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from evaluation.providers.classes import ModelClass, classify
+from evaluation.providers.model_classes import ModelClass, classify
 
 # Under this total probability on the option letters, the model was about to say something else.
 LOW_LETTER_MASS = 0.1

@@ -9,10 +9,10 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from evaluation.providers.base import Method, Prompt, Provider, Reply
-from evaluation.providers.classes import named_size
 from evaluation.providers.failures import Adjusted, Failure, Fatal, RetryLater, Unreachable
 from evaluation.providers.images import UnreadableImage
 from evaluation.providers.keys import read_key, scrub, storable, without_key
+from evaluation.providers.model_classes import named_size
 from evaluation.providers.specs import Options, Spec
 from evaluation.providers.statuses import error_message, failure_for, is_filtered
 

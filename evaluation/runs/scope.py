@@ -93,7 +93,7 @@ class Scope:
 
 
 # Runs that ask for free text name a "task" in their scope, and have a subclass here.
-TASKS = {"reply": "evaluation.judging.tasks.Replying", "vote": "evaluation.judging.tasks.Voting"}
+TASKS = {"reply": "evaluation.judging.scopes.Replying", "vote": "evaluation.judging.scopes.Voting"}
 
 
 def scope_of(run: Run) -> Scope:

@@ -5,7 +5,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString
 
 from annotation.core.countries import writing_direction
-from evaluation.judging.wording import WORDS
+from evaluation.judging.code_labels import WORDS
 
 register = template.Library()
 

@@ -8,7 +8,7 @@ import yaml
 
 from annotation.core.language_tags import base_language
 from annotation.core.records import SOURCE_FIELDS
-from exports.formats import markup, parquet, tasks
+from exports.formats import harness_tasks, markup, parquet
 from exports.formats.about import ITEMS, About, Data, cache_key, write_text
 from exports.formats.census import Census
 from exports.formats.datasheet import notices
@@ -130,22 +130,22 @@ def _instructions(about: About, census: Census, files: Collection[str]) -> list[
             "print(len(records))",
         ),
     ]
-    if f"{tasks.LM_EVAL}/{about.task_name}.yaml" in files:
+    if f"{harness_tasks.LM_EVAL}/{about.task_name}.yaml" in files:
         blocks += _lm_eval(about, files)
-    return blocks + (_inspect(about) if tasks.INSPECT in files else [])
+    return blocks + (_inspect(about) if harness_tasks.INSPECT in files else [])
 
 
 def _lm_eval(about: About, files: Collection[str]) -> list[str]:
-    pattern = rf"{tasks.LM_EVAL}/({about.task_name}_\w+)\.yaml"
+    pattern = rf"{harness_tasks.LM_EVAL}/({about.task_name}_\w+)\.yaml"
     names = sorted(found[1] for name in files if (found := re.fullmatch(pattern, name)))
     return [
         "### lm-evaluation-harness",
-        f"The text questions of the {tasks.scored_split(about)} split, scored by the probability of each"
+        f"The text questions of the {harness_tasks.scored_split(about)} split, scored by the probability of each"
         f" letter. The group below runs one task for each language: {', '.join(f'`{n}`' for n in names)}.",
         _code(
             "sh",
             "lm_eval --model hf --model_args pretrained=MODEL --device cpu \\",
-            f"  --include_path {tasks.LM_EVAL} --tasks={about.task_name} --output_path ../lm-eval-results",
+            f"  --include_path {harness_tasks.LM_EVAL} --tasks={about.task_name} --output_path ../lm-eval-results",
         ),
     ]
 
@@ -153,12 +153,12 @@ def _lm_eval(about: About, files: Collection[str]) -> list[str]:
 def _inspect(about: About) -> list[str]:
     return [
         "### Inspect",
-        f"The text and image questions of the {tasks.scored_split(about)} split, in each language. Narrow"
+        f"The text and image questions of the {harness_tasks.scored_split(about)} split, in each language. Narrow"
         " them with `-T language=native` or `en`, `-T modality=text` or `image`, and `-T locale=CODE`.",
         _code(
             "sh",
             "export PYTHONDONTWRITEBYTECODE=1",
-            f"inspect eval {tasks.INSPECT} --model MODEL --log-dir ../inspect-logs",
+            f"inspect eval {harness_tasks.INSPECT} --model MODEL --log-dir ../inspect-logs",
         ),
     ]
 

@@ -13,9 +13,9 @@ from exports.formats.card import write_card
 from exports.formats.census import take_census
 from exports.formats.croissant import write_croissant
 from exports.formats.datasheet import write_datasheet
+from exports.formats.harness_tasks import write_tasks
 from exports.formats.parquet import write_parquet
 from exports.formats.tables import write_credits, write_items_table
-from exports.formats.tasks import write_tasks
 
 Step = Callable[[Path, About, Progress], Iterable[str]]
 # A picture's bytes or, if it is stored on this machine, its file.

@@ -14,7 +14,8 @@ from annotation.models import Item, Role
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, paginate, posted, show
 from exports.models import Takedown
-from exports.releases import erasing, takedowns
+from exports.releases import takedowns
+from exports.takedowns import erasing
 
 
 class TakedownForm(forms.Form):

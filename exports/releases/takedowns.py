@@ -21,11 +21,11 @@ from annotation.projects.configuration import lock_project
 from annotation.sources.images import picture_files
 from exports import exporting
 from exports.models import WITHOUT_PASSAGE, Release, ReleaseItem, Takedown, TakedownMark
-from exports.releases import erasing
 from exports.releases.building import archive_name, lock_release, queue_build
 from exports.releases.contents import content_hash
-from exports.releases.scrubbing import scrub_database
 from exports.signals import post_takedown
+from exports.takedowns import erasing
+from exports.takedowns.scrubbing import scrub_database
 from review.stages.spot_check import unseal_taken_down
 
 KIND = "takedown"

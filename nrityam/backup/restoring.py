@@ -19,7 +19,7 @@ from annotation.core.errors import Conflict
 from annotation.jobs.running import Watcher
 from annotation.management.migrating import has_accounts, refuse_newer
 from nrityam.backup import archive, tables
-from nrityam.bucket_owner import claim_folder
+from nrityam.storage.bucket_owner import claim_folder
 
 
 class Backup(NamedTuple):

@@ -19,8 +19,8 @@ from annotation.management.migrating import refuse_newer
 from annotation.models.chunks import one_moment
 from exports.verifying.storage import promised_files
 from nrityam.backup import archive, tables
-from nrityam.bucket_owner import OWNER
-from nrityam.leftovers import clear_stale, cleared_if_killed
+from nrityam.storage.bucket_owner import OWNER
+from nrityam.storage.leftovers import clear_stale, cleared_if_killed
 
 # Made again when they are asked for.
 NOT_KEPT = ("renditions",)

@@ -12,8 +12,8 @@ from annotation.jobs.chores import CHORE_SECONDS, run_chores
 from annotation.jobs.queue import broker_queue, due, sweep
 from annotation.jobs.running import jobs_under_way, record_failures, run_job
 from annotation.models.jobs import Heartbeat
-from nrityam.leftovers import STALE_SECONDS, clear_leftovers, clear_scratch
 from nrityam.serving.background import broker_answers, leave, repeat, start_celery
+from nrityam.storage.leftovers import STALE_SECONDS, clear_leftovers, clear_scratch
 
 KEEP_MODEL_SECONDS = 30
 

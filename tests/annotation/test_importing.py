@@ -17,8 +17,8 @@ from annotation.items.sending import reopen_item, submit_item
 from annotation.jobs.running import finish_job
 from annotation.models import Batch, Item, Job, Source, State
 from annotation.sources.missing_pictures import supply_picture
+from exports.current_items import current_records
 from exports.exporting import write_export
-from exports.reading import current_records
 from review.models import LedgerEntry
 from tests import needs
 from tests.markup import unwrapped

@@ -6,7 +6,7 @@ import pytest
 from annotation.core.records import Record, Wording
 from evaluation.protocol import Control, ask, predict, questions_for
 from evaluation.providers import Fatal, Method, Reply, open_provider
-from evaluation.providers.classes import classify, named_size
+from evaluation.providers.model_classes import classify, named_size
 from tests.evaluation.items import DANCES, questions, record
 
 

@@ -16,8 +16,9 @@ from annotation.items.history import add_comment
 from annotation.items.sending import reopen_item
 from annotation.jobs.running import finish_job, run_job
 from annotation.management.migrating import COPIES
-from exports.releases import erasing, takedowns
+from exports.releases import takedowns
 from exports.releases.takedowns import take_down
+from exports.takedowns import erasing
 from exports.verifying import CHECKS, run_checks
 from review.quality.sensitivity import flag_item
 from tests.exports.making import built, finish_jobs, imported, sourced

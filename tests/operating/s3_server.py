@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager, suppress
 
 from django.core.files.base import ContentFile
 
-from nrityam.bucket import BucketStorage
+from nrityam.storage.bucket import BucketStorage
 from tests import needs
 from tests.installation import wait_for
 

@@ -113,7 +113,7 @@ def test_incomplete_settings_are_refused(monkeypatch, changes, cause):
 def test_without_the_bucket_an_upload_is_refused_with_its_cause_and_text_work_goes_on(world, s3, settings):
     options = {"endpoint": s3, "bucket": "media", "prefix": "", "region": "us-east-1"}
     refusing = {
-        "BACKEND": "nrityam.bucket.OwnBucketStorage",
+        "BACKEND": "nrityam.storage.bucket.OwnBucketStorage",
         "OPTIONS": options | KEYS | {"secret_key": "wrong"},
     }
     settings.STORAGES = settings.STORAGES | {"default": refusing}

@@ -7,8 +7,8 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.core.management import call_command
 
-from nrityam.bucket_owner import OWNER, FolderTaken
-from nrityam.set_up import set_up
+from nrityam.serving.set_up import set_up
+from nrityam.storage.bucket_owner import OWNER, FolderTaken
 from tests.commands.test_backup import media
 from tests.operating import s3_server
 from tests.operating.keeping import KEPT
@@ -22,7 +22,7 @@ def folder(s3, settings):
     """This process's media go there. Returns the folder as anyone with the keys sees it."""
     options = {"endpoint": s3, "bucket": s3_server.BUCKET, "region": "us-east-1", **s3_server.KEYS}
     options["prefix"] = f"{secrets.token_hex(4)}/"
-    ours = {"BACKEND": "nrityam.bucket.OwnBucketStorage", "OPTIONS": options}
+    ours = {"BACKEND": "nrityam.storage.bucket.OwnBucketStorage", "OPTIONS": options}
     settings.STORAGES = settings.STORAGES | {"default": ours}
     return s3_server.storage(s3, prefix=options["prefix"])
 

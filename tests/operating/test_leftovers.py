@@ -3,8 +3,8 @@ import signal
 import time
 from pathlib import Path
 
-from nrityam import leftovers
 from nrityam.backup.saving import save_backup
+from nrityam.storage import leftovers
 from tests.installation import wait_for
 from tests.world import picture
 

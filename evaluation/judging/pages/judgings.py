@@ -20,7 +20,7 @@ from evaluation.judging.core.figures import FACETS
 from evaluation.judging.core.labels import FEWEST_JUDGES
 from evaluation.judging.models import MOST_JUDGES
 from evaluation.judging.progress import Progress, progress
-from evaluation.judging.tasks import REPLY_TOKENS
+from evaluation.judging.scopes import REPLY_TOKENS
 from evaluation.models import MAX_COUNT
 from evaluation.pages.runs import CapForm
 from evaluation.results.choices import read_choices

@@ -12,10 +12,10 @@ from annotation.items.sending import MAX_NOTE
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, posted, show
 from annotation.projects.terms import Vocabulary
+from evaluation.judging.code_labels import WORDS
 from evaluation.judging.core.labels import APPROPRIATENESS, FAILURE_MODES, SAFETY, Axis
 from evaluation.judging.rating import rate_reply, rating_claim
 from evaluation.judging.stage import STAGE, case_of
-from evaluation.judging.wording import WORDS
 from review.models import Claim
 from review.reviewing import blindness, claims
 from review.stages import STAGES

@@ -13,11 +13,11 @@ import torch
 import transformers
 
 from evaluation.providers.base import Method, Prompt, Provider, Reply
-from evaluation.providers.classes import named_size
 from evaluation.providers.failures import Fatal
 from evaluation.providers.images import blank_image
 from evaluation.providers.keys import scrub, storable
 from evaluation.providers.local.letters import TRIAL, Ending, letter_tokens, precise_letters
+from evaluation.providers.model_classes import named_size
 from evaluation.providers.specs import Options, Spec
 
 CUE = "Answer:"

@@ -5,7 +5,7 @@ from django.core.management import CommandParser
 from annotation.management.base import DatabaseCommand, progress_bar
 from nrityam.demo.cast import describe_logins
 from nrityam.demo.project import DANCE, PROMPTS, ensure_demo
-from nrityam.set_up import set_up
+from nrityam.serving.set_up import set_up
 
 
 class Command(DatabaseCommand):

@@ -9,10 +9,10 @@ from annotation.people import accounts
 from nrityam import logs
 from nrityam.demo.cast import describe_logins
 from nrityam.demo.project import ensure_demo
-from nrityam.leftovers import own_scratch
 from nrityam.serving import assets, web
+from nrityam.serving.set_up import set_up
 from nrityam.serving.supervisor import running_worker
-from nrityam.set_up import set_up
+from nrityam.storage.leftovers import own_scratch
 
 
 class Command(DatabaseCommand):

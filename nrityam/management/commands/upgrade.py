@@ -6,8 +6,8 @@ from django.core.files.storage import default_storage
 from django.core.management import CommandParser
 
 from annotation.management.base import DatabaseCommand, unusable
+from nrityam.serving.set_up import set_up
 from nrityam.serving.web import only_server
-from nrityam.set_up import set_up
 
 
 class Command(DatabaseCommand):

@@ -5,9 +5,9 @@ from django.core.management import CommandParser
 
 from annotation.management.base import DatabaseCommand
 from annotation.models import Job
-from nrityam.leftovers import own_scratch
 from nrityam.serving.background import check_alive
 from nrityam.serving.worker import run_worker
+from nrityam.storage.leftovers import own_scratch
 
 
 class Command(DatabaseCommand):

@@ -20,7 +20,7 @@ from django.core.files import File
 from django.core.files.storage import Storage
 from urllib3.exceptions import HTTPError
 
-from nrityam.bucket_owner import OWNER, claim_folder
+from nrityam.storage.bucket_owner import OWNER, claim_folder
 
 IN_MEMORY = 2**20
 OWNER_CHECK_SECONDS = 10

@@ -3,7 +3,7 @@
 import logging
 
 from annotation.management.migrating import prepare_database
-from nrityam.bucket_owner import FolderTaken, claim_folder
+from nrityam.storage.bucket_owner import FolderTaken, claim_folder
 
 logger = logging.getLogger(__name__)
 
