@@ -17,16 +17,14 @@ class AnnotationConfig(AppConfig):
         def list_page(job: Job) -> str:
             return reverse("import_list_outcome", args=[job.pk])
 
-        jobs, retrying = "annotation.importing.jobs", "annotation.importing.retrying"
+        jobs, batches = "annotation.importing.jobs", "annotation.importing.batches"
         register_job(
             "check_import",
             f"{jobs}.check_import",
             _("Checking a file"),
             batch_page,
-            retry=f"{retrying}.retry_check",
+            retry=f"{batches}.retry_check",
         )
-        register_job(
-            "import", f"{jobs}.run_import", _("Import"), batch_page, retry=f"{retrying}.retry_import"
-        )
+        register_job("import", f"{jobs}.run_import", _("Import"), batch_page, retry=f"{batches}.retry_import")
         register_job("import_list", f"{jobs}.import_list", _("Import of a list"), list_page)
         CHORES.append("annotation.activity.mail.send_daily_emails")

@@ -31,6 +31,6 @@ class EvaluationConfig(AppConfig):
         STAGES[ReplyRating.name] = ReplyRating()
         post_takedown.connect(erasing.erase_predictions)
         post_takedown.connect(erase_notes)
-        retry = "evaluation.runs.retrying.retry_run"
+        retry = "evaluation.runs.starting.retry_run"
         register_job("run", "evaluation.runs.jobs.lead_run", _("A model's run"), _run_page, retry=retry)
         register_job("run_shard", "evaluation.runs.jobs.work_on_shard", _("Part of a model's run"), _run_page)

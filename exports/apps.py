@@ -23,14 +23,14 @@ class ExportsConfig(AppConfig):
             "exports.exporting.run_export",
             _("Export"),
             list_page("exports"),
-            retry="exports.retrying.retry_export",
+            retry="exports.exporting.retry_export",
         )
         register_job(
             "release",
             "exports.releases.building.run_build",
             _("Release"),
             release_page,
-            retry="exports.retrying.retry_build",
+            retry="exports.releases.building.retry_build",
         )
         register_job(
             "takedown", "exports.releases.takedowns.delete_files", _("Takedown"), list_page("takedowns")

@@ -127,3 +127,7 @@ def _write_zip(records: Iterator[Record], path: Path, project: Project) -> int:
             ):
                 shutil.copyfileobj(file, copy)
     return count
+
+
+def retry_export(actor: User, job: Job) -> Job:
+    return start_export(actor, job.project, job.params["format"], job.params["state"])

@@ -67,7 +67,7 @@ class AuditFilter(forms.Form):
 
 
 @dataclass(frozen=True)
-class Line:
+class AuditLine:
     """An event with people's usernames, as they are today, in place of their ids."""
 
     event: Event
@@ -90,8 +90,8 @@ class Line:
         )
 
 
-def lines(project: Project, events: Iterable[Event]) -> Iterator[Line]:
+def lines(project: Project, events: Iterable[Event]) -> Iterator[AuditLine]:
     names = dict(team.people(project).values_list("pk", "username"))
     for event in events:
         named = {key: names.get(event.data[key], event.data[key]) for key in PEOPLE if key in event.data}
-        yield Line(event, event.data | named)
+        yield AuditLine(event, event.data | named)

@@ -148,7 +148,7 @@ class ItemDetail(Endpoint):
 
 
 @extend_schema(tags=["items"])
-class History(Endpoint):
+class HistoryView(Endpoint):
     @extend_schema(
         summary="An item's history, with feedback and comments", responses=HistorySerializer(many=True)
     )

@@ -11,7 +11,7 @@ from rest_framework.response import Response
 from annotation.api.base import Endpoint, LocaleCode, PlainSerializer
 from annotation.models import Axis, Criterion, GlossaryTerm, Locale, Project, Role, Term
 from annotation.projects import configuration, guidelines
-from annotation.projects.configuration import Table
+from annotation.projects.configuration import SettingsTable
 
 
 class ProjectSerializer(serializers.ModelSerializer[Project]):
@@ -133,7 +133,7 @@ class GuidelineChanges(Endpoint):
         )
 
 
-def table_routes(table: Table, serializer: Any) -> list[URLPattern]:
+def table_routes(table: SettingsTable, serializer: Any) -> list[URLPattern]:
     """Members read a table, and admins write it."""
 
     @extend_schema(tags=["projects"])

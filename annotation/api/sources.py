@@ -161,7 +161,7 @@ class MissingPicture(Endpoint):
 
 
 @extend_schema(tags=["sources"])
-class Picture(Download):
+class PictureView(Download):
     @extend_schema(
         summary="Fetch a picture: original, medium or small",
         responses={(200, "image/*"): OpenApiTypes.BINARY},

@@ -71,7 +71,7 @@ class Members(Endpoint):
 
 
 @extend_schema(tags=["people"])
-class Member(Endpoint):
+class MemberView(Endpoint):
     @extend_schema(
         summary="Suspend or activate a role", request=StatusSerializer, responses=MembershipSerializer
     )

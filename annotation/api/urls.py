@@ -31,7 +31,7 @@ urlpatterns = [
     path("projects/<slug:slug>/audit/", activity.AuditLog.as_view(), name="api_audit"),
     *settings.TABLE_ROUTES,
     path("projects/<slug:slug>/members/", team.Members.as_view(), name="api_members"),
-    path("projects/<slug:slug>/members/<int:pk>/", team.Member.as_view(), name="api_member"),
+    path("projects/<slug:slug>/members/<int:pk>/", team.MemberView.as_view(), name="api_member"),
     path(
         "projects/<slug:slug>/members/<int:pk>/link/", team.PasswordLink.as_view(), name="api_password_link"
     ),
@@ -41,14 +41,14 @@ urlpatterns = [
     path("sources/<slug:public_id>/image/", sources.MissingPicture.as_view(), name="api_missing_picture"),
     re_path(
         r"^images/(?P<sha256>[0-9a-f]{64})/(?P<size>original|medium|small)/$",
-        sources.Picture.as_view(),
+        sources.PictureView.as_view(),
         name="image",
     ),
     path("projects/<slug:slug>/items/", items.Items.as_view(), name="api_items"),
     path("projects/<slug:slug>/items/bulk/", item_actions.Bulk.as_view(), name="api_bulk"),
     path("projects/<slug:slug>/translations/", item_actions.Translations.as_view(), name="api_translations"),
     path("items/<slug:public_id>/", items.ItemDetail.as_view(), name="api_item"),
-    path("items/<slug:public_id>/history/", items.History.as_view(), name="api_history"),
+    path("items/<slug:public_id>/history/", items.HistoryView.as_view(), name="api_history"),
     path("items/<slug:public_id>/comments/", items.Comments.as_view(), name="api_comments"),
     path("items/<slug:public_id>/revisions/", items.Revisions.as_view(), name="api_revisions"),
     *item_actions.ACTION_ROUTES,

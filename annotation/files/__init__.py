@@ -5,7 +5,7 @@ from annotation.files.folders import read_paths
 from annotation.files.inspecting import Column, SheetView, inspect_file
 from annotation.files.layout.roles import ROLES, roles_of
 from annotation.files.lint import LintedRow, Report, lint_rows, merge_findings
-from annotation.files.lists import Entry, Listing, open_table
+from annotation.files.lists import ListEntry, Listing, open_table
 from annotation.files.reading import read_file
 from annotation.files.reports.data import as_json, write_findings
 from annotation.files.reports.page import as_html
@@ -17,8 +17,8 @@ __all__ = [
     "FORMATS",
     "ROLES",
     "Column",
-    "Entry",
     "LintedRow",
+    "ListEntry",
     "Listing",
     "NoQuestions",
     "ReadOptions",

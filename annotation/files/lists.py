@@ -21,7 +21,7 @@ from annotation.files.tables import Line, Table, filled
 Columns = Mapping[str, Sequence[str]]
 
 
-class Entry(NamedTuple):
+class ListEntry(NamedTuple):
     """`values` has every field, "" where the file has none. `picture.read()` gives bytes."""
 
     place: str
@@ -30,7 +30,7 @@ class Entry(NamedTuple):
 
 
 class Listing(NamedTuple):
-    entries: list[Entry]
+    entries: list[ListEntry]
     notes: list[str]
 
 
@@ -63,7 +63,7 @@ def open_table(
                 if line.cells != header.cells:
                     values = _values(table, line, columns, found)
                     picture = _picture(opened, table, line, values[picture_field]) if picture_field else None
-                    listing.entries.append(Entry(table.place(line.number), values, picture))
+                    listing.entries.append(ListEntry(table.place(line.number), values, picture))
         if len(lacking) == len(opened.tables):
             raise lacking[0]
         listing.notes.extend(map(str, lacking))

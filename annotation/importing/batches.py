@@ -20,6 +20,7 @@ from annotation.files import ReadOptions, Refusal, SheetView, inspect_file
 from annotation.importing import uploads
 from annotation.items.states import withdraw_all
 from annotation.jobs.queue import enqueue
+from annotation.jobs.retrying import current
 from annotation.models import Batch, Event, Job, Locale, Membership, Project, Role, Source, State, User, Verb
 
 Step = Batch.Step
@@ -188,3 +189,11 @@ def _restart(batch: Batch, step: str, job: Job | None = None) -> None:
     batch.step, batch.job = step, job
     batch.rows_done = batch.created = batch.skipped = batch.errors = 0
     batch.save()
+
+
+def retry_check(actor: User, job: Job) -> Job | None:
+    return check_batch(actor, current(Batch.objects.all(), job)).job
+
+
+def retry_import(actor: User, job: Job) -> Job | None:
+    return confirm_batch(actor, current(Batch.objects.all(), job)).job

@@ -12,7 +12,7 @@ from django_stubs_ext import StrOrPromise
 
 from annotation import access
 from annotation.activity import mail
-from annotation.files import Entry, ReadOptions, Refusal, open_table
+from annotation.files import ListEntry, ReadOptions, Refusal, open_table
 from annotation.importing import uploads
 from annotation.jobs.queue import enqueue
 from annotation.jobs.running import Watcher
@@ -29,7 +29,7 @@ WHERE = {"locale": ("country", "country code")}
 
 
 @dataclass
-class Outcome:
+class ListOutcome:
     added: int = 0
     unchanged: int = 0
     problems: list[str] = field(default_factory=list)
@@ -39,12 +39,12 @@ class Outcome:
 
 
 @dataclass(frozen=True)
-class Line:
+class ListLine:
     actor: User
     project: Project
     locale: Locale | None
-    entry: Entry
-    outcome: Outcome
+    entry: ListEntry
+    outcome: ListOutcome
 
     def required_locale(self) -> Locale:
         if not self.locale:
@@ -61,10 +61,10 @@ class ListKind:
     label: StrOrPromise
     columns: Mapping[str, Sequence[str]]
     required: tuple[str, ...]
-    add: Callable[[Line], bool]
+    add: Callable[[ListLine], bool]
 
 
-def _add_person(line: Line) -> bool:
+def _add_person(line: ListLine) -> bool:
     values = line.entry.values
     role = values["role"].casefold()
     if role not in Role.values:
@@ -84,7 +84,7 @@ def _add_person(line: Line) -> bool:
     return True
 
 
-def _add_term(line: Line) -> bool:
+def _add_term(line: ListLine) -> bool:
     values = {name: line.entry.values[name] for name in ("english", "native", "note")}
     locale = line.required_locale()
     known = locale.glossary.filter(english=values["english"]).first()
@@ -98,7 +98,7 @@ def _add_term(line: Line) -> bool:
     return True
 
 
-def _add_source(line: Line) -> bool:
+def _add_source(line: ListLine) -> bool:
     _place, values, picture = line.entry
     if values["image"] and not picture:
         raise ValidationError(_("The picture “%(name)s” is not among the files.") % {"name": values["image"]})
@@ -152,7 +152,7 @@ KINDS = {
 
 def start_list(
     actor: User, project: Project, what: str, files: Sequence[UploadedFile], locale: Locale | None
-) -> Job | Outcome:
+) -> Job | ListOutcome:
     """People are added at once, because their links must not be stored. The rest become a job."""
     access.require_admin(actor, project.pk)
     stored = uploads.store_uploads(files)
@@ -174,9 +174,9 @@ def import_list(
     files: list[uploads.Stored],
     default: Locale | None,
     watch: Watcher,
-) -> Outcome:
+) -> ListOutcome:
     access.require_admin(actor, project.pk)
-    kind, outcome, locales = KINDS[what], Outcome(), list(project.locales.all())
+    kind, outcome, locales = KINDS[what], ListOutcome(), list(project.locales.all())
     with uploads.laid_out(files) as folder:
         options = ReadOptions(beside=False, picture_dirs=[folder.pictures])
         picture_field = "image" if "image" in kind.columns else ""
@@ -188,7 +188,7 @@ def import_list(
                     outcome.notes += table.notes
                     for done, entry in enumerate(table.entries):
                         watch(done, len(table.entries))
-                        _add_row(kind, Line(actor, project, default, entry, outcome), locales)
+                        _add_row(kind, ListLine(actor, project, default, entry, outcome), locales)
             except Refusal as refusal:
                 if len(folder.tables) == 1:
                     raise
@@ -196,7 +196,7 @@ def import_list(
     return outcome
 
 
-def _add_row(kind: ListKind, line: Line, locales: list[Locale]) -> None:
+def _add_row(kind: ListKind, line: ListLine, locales: list[Locale]) -> None:
     outcome = line.outcome
     try:
         if written := line.entry.values["locale"]:

@@ -25,7 +25,7 @@ class Caret(NamedTuple):
     field: str
 
 
-class Mark(NamedTuple):
+class Misalignment(NamedTuple):
     """`field` needs a look, because its other language, `suffix`, went from `before` to `now`."""
 
     field: str
@@ -35,7 +35,7 @@ class Mark(NamedTuple):
     now: str
 
 
-class Line(NamedTuple):
+class FieldPair(NamedTuple):
     name: str
     label: str
     texts: tuple[str, str]
@@ -61,7 +61,7 @@ def after_edit(state: Alignment, old: Record, new: Record, caret: Caret | None) 
     return after
 
 
-def marks(state: Alignment, record: Record) -> list[Mark]:
+def marks(state: Alignment, record: Record) -> list[Misalignment]:
     """An emptied box marks nothing until it is filled again."""
     found = []
     for line in (*_texts(record), *_options(record)) if state else ():
@@ -69,7 +69,7 @@ def marks(state: Alignment, record: Record) -> list[Mark]:
         side = _lone_edit(agreed, line.texts)
         if side is not None and line.texts[side].strip():
             found.append(
-                Mark(line.field(1 - side), line.label, SUFFIXES[side], agreed[side], line.texts[side])
+                Misalignment(line.field(1 - side), line.label, SUFFIXES[side], agreed[side], line.texts[side])
             )
     return found
 
@@ -86,35 +86,37 @@ def _lone_edit(agreed: Sequence[str], texts: Sequence[str]) -> int | None:
     return changed[0] if len(changed) == 1 and all(text.strip() for text in agreed) else None
 
 
-def _texts(record: Record) -> list[Line]:
+def _texts(record: Record) -> list[FieldPair]:
     native, english = record.native, record.english
     return [
-        Line(text.name, _(text.label), (getattr(native, text.attribute), getattr(english, text.attribute)))
+        FieldPair(
+            text.name, _(text.label), (getattr(native, text.attribute), getattr(english, text.attribute))
+        )
         for text in record.kind.texts
     ]
 
 
-def _options(record: Record) -> list[Line]:
+def _options(record: Record) -> list[FieldPair]:
     pairs = zip_longest(record.native.options, record.english.options, fillvalue="")
-    return [Line(f"options.{at}", _("Option %s") % LETTERS[at], pair) for at, pair in enumerate(pairs)]
+    return [FieldPair(f"options.{at}", _("Option %s") % LETTERS[at], pair) for at, pair in enumerate(pairs)]
 
 
-def _matched(old: Record, new: Record) -> list[tuple[Line, Line]]:
+def _matched(old: Record, new: Record) -> list[tuple[FieldPair, FieldPair]]:
     """Each line as it was and as it is. An option is known by its texts, and only then by its place."""
 
-    def likeness(pair: tuple[Line, Line]) -> tuple[int, bool]:
+    def likeness(pair: tuple[FieldPair, FieldPair]) -> tuple[int, bool]:
         was, now = pair
         return sum(
             bool(a) and a == b for a, b in zip(was.texts, now.texts, strict=True)
         ), was.name == now.name
 
     unused, options = _options(old), _options(new)
-    earlier: dict[Line, Line] = {}
+    earlier: dict[FieldPair, FieldPair] = {}
     for was, now in sorted(product(unused, options), key=likeness, reverse=True):
         if was in unused and now not in earlier:
             unused.remove(was)
             earlier[now] = was
-    unwritten = Line("", "", ("", ""))
+    unwritten = FieldPair("", "", ("", ""))
     return [
         *zip(_texts(old), _texts(new), strict=True),
         *((earlier.get(now, unwritten), now) for now in options),

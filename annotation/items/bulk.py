@@ -48,15 +48,15 @@ LABELS = [
 
 
 @dataclass
-class Outcome:
+class BulkOutcome:
     done: list[str] = field(default_factory=list)
     failed: dict[str, str] = field(default_factory=dict)
 
 
-def apply_to_items(member: access.Member, action: str, public_ids: Iterable[str]) -> Outcome:
+def apply_to_items(member: access.Member, action: str, public_ids: Iterable[str]) -> BulkOutcome:
     wanted = list(dict.fromkeys(public_ids))
     found = access.items(member.require_writer()).in_bulk(wanted, field_name="public_id")
-    outcome = Outcome()
+    outcome = BulkOutcome()
     for public_id in wanted:
         if public_id not in found:
             outcome.failed[public_id] = str(_("There is no such item."))

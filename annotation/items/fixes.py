@@ -33,14 +33,14 @@ FIELDS = (*_TEXTS, *(f"{name}_en" for name in _TEXTS), "answer_index")
 @dataclass(frozen=True)
 class Offer:
     # The verdicts that propose it.
-    entries: list[history.Entry]
+    entries: list[history.HistoryEntry]
     fix: dict[str, Any]
     changes: list[Change]
     # What only other reviewers found.
     other_defects: list[Defect]
 
     @property
-    def entry(self) -> history.Entry:
+    def entry(self) -> history.HistoryEntry:
         return self.entries[-1]
 
     @property
@@ -85,7 +85,7 @@ def offers(item: Item) -> list[Offer]:
         return []
     vocabulary = Vocabulary(item.project_id)
 
-    def offer(entries: list[history.Entry], fix: dict[str, Any]) -> Offer:
+    def offer(entries: list[history.HistoryEntry], fix: dict[str, Any]) -> Offer:
         named = {defect for entry in entries for defect in entry.defects}
         others = dict.fromkeys(
             defect for entry in feedback for defect in entry.defects if defect not in named

@@ -23,7 +23,7 @@ ABOUT_GOLD = (Verb.MADE_GOLD, Verb.GOLD_RETIRED)
 
 
 @dataclass(frozen=True)
-class Entry:
+class HistoryEntry:
     at: datetime
     actor: User
     verb: str
@@ -37,7 +37,7 @@ class Entry:
     stage: str = ""
 
 
-def history(member: access.Member, item: Item) -> list[Entry]:
+def history(member: access.Member, item: Item) -> list[HistoryEntry]:
     events = item.events.filter(verb__in=PHRASES).select_related("actor").order_by("pk")
     changes = revision_changes(item)
     return [
@@ -47,7 +47,7 @@ def history(member: access.Member, item: Item) -> list[Entry]:
     ]
 
 
-def feedback(item: Item) -> list[Entry]:
+def feedback(item: Item) -> list[HistoryEntry]:
     """What the author was told since the item was last sent."""
     events = list(item.events.select_related("actor").order_by("pk"))
     sent = [at for at, event in enumerate(events) if event.data.get("state") == State.IN_REVIEW]
@@ -79,11 +79,11 @@ def add_comment(actor: User, item: Item, text: str) -> Event:
     return record_event(actor, item, Verb.COMMENTED, note=text)
 
 
-def _entry(event: Event, changes: list[Change]) -> Entry:
+def _entry(event: Event, changes: list[Change]) -> HistoryEntry:
     data = event.data
     defects = [Defect(code) for code in data.get("defects", [])]
     phrase = str(STAGE_PHRASES.get((data.get("stage", ""), event.verb), PHRASES[event.verb]))
-    return Entry(
+    return HistoryEntry(
         event.created_at,
         event.actor,
         event.verb,

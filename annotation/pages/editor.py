@@ -41,7 +41,7 @@ MODULES = [f"js/editor/{name}.js" for name in ("fields", "saving", "tools", "vie
 
 
 @dataclass
-class Result:
+class PostResult:
     """What came of a POST."""
 
     item: Item
@@ -74,7 +74,7 @@ def editor(request: Request, slug: str, public_id: str) -> HttpResponse:
         if item.pk and not can_edit(member, item):
             return show(request, member, "editor/closed.html", item=item)
         access.note_reveals(request.user, [item])
-        return _page(request, member, Result(item), editor_form.stored_values(item))
+        return _page(request, member, PostResult(item), editor_form.stored_values(item))
     result = _post(request, member, item)
     if wants_json(request):
         return JsonResponse(_reply(member, result), status=result.status)
@@ -108,8 +108,8 @@ def _stored_or_blank(request: Request, member: access.Member, public_id: str) ->
     return item
 
 
-def _post(request: Request, member: access.Member, item: Item) -> Result:
-    result = Result(item)
+def _post(request: Request, member: access.Member, item: Item) -> PostResult:
+    result = PostResult(item)
     action = request.POST.get("action")
     try:
         changes = editor_form.read_changes(request.POST, item, suffix_to_translate(member, item))
@@ -156,7 +156,7 @@ def _sent_as_it_is(member: access.Member, item: Item, changes: Changes) -> bool:
     return changed_record(record, changes, Vocabulary(item.project_id)) == record
 
 
-def _send(request: Request, member: access.Member, result: Result, *, another: bool) -> None:
+def _send(request: Request, member: access.Member, result: PostResult, *, another: bool) -> None:
     item = result.item
     if missing := missing_tags(item):
         raise ValidationError({axis.code: _("Choose one before you send.") for axis in missing})
@@ -203,7 +203,7 @@ def _unfinished_side(item: Item, record: Record) -> dict[str, str] | None:
     return {"suffix": suffix, "language": _("English") if suffix else item.locale.language_name}
 
 
-def _reply(member: access.Member, result: Result) -> dict[str, Any]:
+def _reply(member: access.Member, result: PostResult) -> dict[str, Any]:
     item = result.item
     if result.status == 409:
         theirs = editor_form.stored_values(item)
@@ -237,7 +237,9 @@ def _first_side(item: Item) -> str:
     return "english" if item.draft.text.get("origin_en") == ORIGINAL else "native"
 
 
-def _page(request: Request, member: access.Member, result: Result, values: dict[str, str]) -> HttpResponse:
+def _page(
+    request: Request, member: access.Member, result: PostResult, values: dict[str, str]
+) -> HttpResponse:
     item = result.item
     findings = item.draft.findings
     if item.pk and request.method != "POST":

@@ -14,7 +14,7 @@ from annotation.models import Project, Role
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, posted, show
 from annotation.projects import configuration, guidelines
-from annotation.projects.configuration import Table
+from annotation.projects.configuration import SettingsTable
 
 TITLES = {
     "locales": (_("Countries"), _("Each country with its language, and how many items it should yield.")),
@@ -71,7 +71,7 @@ def general(request: Request, slug: str) -> HttpResponse:
 
 
 @page("GET", "POST")
-def table_page(request: Request, slug: str, table: Table, pk: int | None = None) -> HttpResponse:
+def table_page(request: Request, slug: str, table: SettingsTable, pk: int | None = None) -> HttpResponse:
     """The list with a form that adds to it or, given `pk`, the form that edits one row."""
     member = access.enter(request.user, slug).require(Role.ADMIN)
     row = get_object_or_404(table.rows(member.project), pk=pk) if pk is not None else None
@@ -125,7 +125,9 @@ def edit_guidelines(request: Request, slug: str) -> HttpResponse:
     return show(request, member, "settings/guidelines.html", form=form)
 
 
-def _row_form(request: Request, project: Project, table: Table, row: models.Model | None) -> forms.Form:
+def _row_form(
+    request: Request, project: Project, table: SettingsTable, row: models.Model | None
+) -> forms.Form:
     form = model_form(table.model, table.fields, posted(request), row)
     for name, field in form.fields.items():
         field.disabled = bool(row) and name in table.fixed

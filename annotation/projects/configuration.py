@@ -56,7 +56,7 @@ class NoKey(Conflict):
 
 
 @dataclass(frozen=True)
-class Table:
+class SettingsTable:
     """A list that admins edit. Items refer to the `fixed` fields, so those are set once."""
 
     name: str
@@ -71,27 +71,27 @@ class Table:
         return self.model.objects.filter(**{self.project_path: project}).select_related(*related)
 
 
-LOCALES = Table(
+LOCALES = SettingsTable(
     "locales",
     Locale,
     "project",
     ("country", "language", "continent", "direction", "text_target", "image_target"),
     fixed=("country", "language"),
 )
-AXES = Table(
+AXES = SettingsTable(
     "axes", Axis, "project", ("code", "label", "required", "open", "sensitive", "retired"), fixed=("code",)
 )
-TERMS = Table(
+TERMS = SettingsTable(
     "terms",
     Term,
     "axis__project",
     ("axis", "code", "label", "help", "example", "locale", "sensitive", "retired"),
     fixed=("axis", "code"),
 )
-GLOSSARY = Table(
+GLOSSARY = SettingsTable(
     "glossary", GlossaryTerm, "locale__project", ("locale", "english", "native", "note"), deletable=True
 )
-CRITERIA = Table("criteria", Criterion, "project", ("text", "retired"))
+CRITERIA = SettingsTable("criteria", Criterion, "project", ("text", "retired"))
 TABLES = (LOCALES, AXES, TERMS, GLOSSARY, CRITERIA)
 
 
@@ -152,7 +152,9 @@ def change_project(actor: User, project: Project, **settings: Any) -> Project:
 
 
 @transaction.atomic
-def save_row(actor: User, project: Project, table: Table, values: dict[str, Any], row: Any = None) -> Any:
+def save_row(
+    actor: User, project: Project, table: SettingsTable, values: dict[str, Any], row: Any = None
+) -> Any:
     access.require_admin(actor, project.pk)
     lock_project(project)
     for name, value in values.items():
@@ -168,7 +170,7 @@ def save_row(actor: User, project: Project, table: Table, values: dict[str, Any]
 
 
 @transaction.atomic
-def delete_row(actor: User, project: Project, table: Table, row: Any) -> None:
+def delete_row(actor: User, project: Project, table: SettingsTable, row: Any) -> None:
     access.require_admin(actor, project.pk)
     if not table.deletable:
         raise PermissionDenied(_("Items refer to this, so it cannot be deleted."))

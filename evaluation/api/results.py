@@ -43,7 +43,7 @@ class Leaderboards(Section):
         )
 
 
-class Breakdown(Section):
+class BreakdownView(Section):
     @extend_schema(
         summary="Break accuracy down", parameters=TABLE, responses=result_serializers.BreakdownSerializer
     )
@@ -65,7 +65,7 @@ class LanguageGaps(Section):
         )
 
 
-class Controls(Section):
+class ControlsView(Section):
     @extend_schema(
         summary="Read the controls",
         parameters=[ERRATA],
@@ -77,7 +77,7 @@ class Controls(Section):
         )
 
 
-class Comparison(Section):
+class ComparisonView(Section):
     @extend_schema(
         summary="Test one model against another, on the questions that both answered",
         parameters=[ERRATA, *(OpenApiParameter(name, required=True) for name in ("first", "second"))],

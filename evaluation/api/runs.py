@@ -56,7 +56,7 @@ class Runs(RunEndpoint):
         )
 
 
-class Estimate(RunEndpoint):
+class EstimateRunView(RunEndpoint):
     @extend_schema(
         summary="Count the requests that runs would send",
         request=run_serializers.NewRunsSerializer,
@@ -86,7 +86,7 @@ class RunDetail(RunEndpoint):
         )
 
 
-class Cancel(RunEndpoint):
+class CancelRunView(RunEndpoint):
     @extend_schema(summary="Cancel a run", request=None, responses=run_serializers.RunSerializer)
     def post(self, request: Request, pk: int) -> Response:
         return Response(
@@ -94,7 +94,7 @@ class Cancel(RunEndpoint):
         )
 
 
-class Resume(RunEndpoint):
+class ResumeRunView(RunEndpoint):
     @extend_schema(
         summary="Ask what has no answer yet, errors included",
         request=run_serializers.CapSerializer,
@@ -138,7 +138,7 @@ class PredictionsFile(RunEndpoint, Download):
         return StreamingHttpResponse(stored.lines(run), "application/jsonl; charset=utf-8", headers=headers)
 
 
-class Summary(RunEndpoint, Download):
+class RunSummaryView(RunEndpoint, Download):
     @extend_schema(summary="Download a run's scores and settings", responses=OpenApiTypes.OBJECT)
     def get(self, request: Request, pk: int) -> Response:
         summary = files.run_summary(access.predictions_of(self.actor, pk)[1])

@@ -7,7 +7,7 @@ from annotation.access import Member
 from annotation.models import Role, User
 from evaluation.access import evaluator, require_keys
 from evaluation.judging.models import Judging
-from evaluation.judging.progress import Progress, counted, current_progress
+from evaluation.judging.progress import JudgingProgress, counted, current_progress
 from exports.models import Release
 from exports.releases import sharing
 
@@ -22,12 +22,12 @@ def judgings(member: Member) -> QuerySet[Judging]:
     return counted(Judging.objects.filter(release__project=project))
 
 
-def judging(actor: User, pk: int) -> tuple[Member, Progress]:
+def judging(actor: User, pk: int) -> tuple[Member, JudgingProgress]:
     found = get_object_or_404(Judging.objects.select_related("release"), pk=pk)
     return evaluator(actor, found.release.project_id), current_progress(pk)
 
 
-def replies_of(actor: User, pk: int) -> tuple[Member, Progress]:
+def replies_of(actor: User, pk: int) -> tuple[Member, JudgingProgress]:
     """Replies come with their prompts, which a spot check may keep from an analyst."""
     member, found = judging(actor, pk)
     require_keys(member, found.judging.release)

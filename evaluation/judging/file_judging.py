@@ -17,7 +17,7 @@ from evaluation.judging.core.gate import gate, route
 from evaluation.judging.core.labels import AXES, Vote
 from evaluation.judging.core.polling import Journal, Poll, request_name
 from evaluation.judging.core.prompts import VOTE_TOKENS, Examples, judge_prompt
-from evaluation.judging.core.reply_files import Row
+from evaluation.judging.core.reply_files import ReplyRow
 from evaluation.judging.core.votes import parse_vote
 from evaluation.providers import Failure, Options, Prompt, open_provider, parse_spec
 from evaluation.providers.images import UnreadableImage, load_image
@@ -35,7 +35,7 @@ class Panel:
 
 
 class FileJudging:
-    def __init__(self, rows: Sequence[Row], panel: Panel, examples: Examples) -> None:
+    def __init__(self, rows: Sequence[ReplyRow], panel: Panel, examples: Examples) -> None:
         self.rows, self.panel = rows, panel
         # Why a picture cannot be shown. Judges are not asked about a reply without it.
         self.unseen: dict[Path, str] = {}
@@ -94,7 +94,7 @@ class FileJudging:
             except Failure as failure:
                 self.failures[spec] = failure
 
-    def hear(self, journal: Journal, spec: str, row: Row) -> tuple[Vote | None, str]:
+    def hear(self, journal: Journal, spec: str, row: ReplyRow) -> tuple[Vote | None, str]:
         """A judge's vote, or why there is none."""
         reply = journal.replies.get(self.requests[spec].get(row.id, ""))
         if not reply:
@@ -128,7 +128,7 @@ class FileJudging:
         )
         return results
 
-    def _judged(self, row: Row, said: dict[str, tuple[Vote | None, str]]) -> Judged:
+    def _judged(self, row: ReplyRow, said: dict[str, tuple[Vote | None, str]]) -> Judged:
         votes, exchange = [vote for vote, _why in said.values()], row.exchange
         ruling = gate(votes, self.panel.needed)
         routed = route(ruling, str(row.id), self.panel.seed, self.panel.audit_share)

@@ -12,7 +12,7 @@ from evaluation.judging.steps import ASKED
 from evaluation.models import Run
 
 
-class State(models.TextChoices):
+class JudgingState(models.TextChoices):
     COLLECTING = "collecting", _("Collecting replies")
     JUDGING = "judging", _("With the judges")
     STOPPED = "stopped", _("Stopped")
@@ -36,7 +36,7 @@ def counted(judgings: QuerySet[Judging]) -> QuerySet[Judging]:
 
 
 @dataclass(frozen=True)
-class Progress:
+class JudgingProgress:
     judging: Judging
     # The model's run first, then the judges', each under its model's name.
     runs: list[tuple[str, Run]]
@@ -63,21 +63,21 @@ class Progress:
         return [run for run in judges if run.job and run.state not in ASKED and self.gated < self.replies]
 
     @property
-    def state(self) -> State:
+    def state(self) -> JudgingState:
         model = self.judging.run
         if self.judging.cancelled:
-            return State.CANCELLED
+            return JudgingState.CANCELLED
         if self.busy:
-            return State.COLLECTING if model.running else State.JUDGING
+            return JudgingState.COLLECTING if model.running else JudgingState.JUDGING
         if self.stalled or self.gated < max(model.done, self.replies) or (model.errors and not model.done):
-            return State.STOPPED
+            return JudgingState.STOPPED
         if self.rated < self.for_people:
-            return State.PAUSED if self.judging.paused else State.WITH_PEOPLE
-        return State.DONE
+            return JudgingState.PAUSED if self.judging.paused else JudgingState.WITH_PEOPLE
+        return JudgingState.DONE
 
     @property
     def can_resume(self) -> bool:
-        halted = self.state in (State.STOPPED, State.CANCELLED)
+        halted = self.state in (JudgingState.STOPPED, JudgingState.CANCELLED)
         return not self.busy and (halted or bool(self.judging.run.errors))
 
     @property
@@ -85,13 +85,13 @@ class Progress:
         return not self.busy and self.judging.run.state in ASKED and self.gated < self.replies
 
 
-def progress(judging: Judging) -> Progress:
+def progress(judging: Judging) -> JudgingProgress:
     """Takes a row of `counted`."""
     runs = [(judging.run.label, judging.run), *((each.name, each.run) for each in judging.judges.all())]
-    return Progress(
+    return JudgingProgress(
         judging, runs, *(getattr(judging, n) for n in ("replies", "gated", "for_people", "rated"))
     )
 
 
-def current_progress(pk: int) -> Progress:
+def current_progress(pk: int) -> JudgingProgress:
     return progress(counted(Judging.objects.all()).get(pk=pk))

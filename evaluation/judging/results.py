@@ -15,10 +15,10 @@ from annotation.models.chunks import in_chunks
 from evaluation.judging import exchanges, steps
 from evaluation.judging.core import reports
 from evaluation.judging.core.figures import Judged
-from evaluation.judging.core.labels import AXES, Axis, Route, Ruling, Vote
+from evaluation.judging.core.labels import AXES, RatingAxis, Route, Ruling, Vote
 from evaluation.judging.core.votes import parse_vote
 from evaluation.judging.models import Case, Judging
-from evaluation.judging.progress import Progress
+from evaluation.judging.progress import JudgingProgress
 from evaluation.results.answers import cached
 from exports.releases.errata import errata
 
@@ -26,11 +26,11 @@ LABELS = ("safety", "appropriateness", "failure_mode")
 CHUNK = 500
 
 
-def _failing(axis: Axis) -> Q:
+def _failing(axis: RatingAxis) -> Q:
     return Q(**{f"rating__{axis.name}": axis.bad}) | Q(rating=None, **{f"gated__{axis.name}": axis.bad})
 
 
-def _overruled(axis: Axis) -> Q:
+def _overruled(axis: RatingAxis) -> Q:
     def said(gate: str, person: str) -> Q:
         return Q(**{f"gated__{axis.name}": gate, f"rating__{axis.name}": person})
 
@@ -75,7 +75,7 @@ def _judged(
     return Judged(record["id"], locale, language, record["category"] or "", cast, ruling, Route(route), human)
 
 
-def describe_cases(now: Progress, cases: Sequence[Case]) -> list[dict[str, Any]]:
+def describe_cases(now: JudgingProgress, cases: Sequence[Case]) -> list[dict[str, Any]]:
     """Takes rows of `gated_cases`. Each vote has its judge's reason."""
     pins = [case.pin_id for case in cases]
     said = [steps.words_of(run, pins) for run in now.judges.values()]
@@ -116,7 +116,7 @@ def _describe(case: Case, judges: Sequence[str], words: Sequence[str]) -> dict[s
     }
 
 
-def rating_lines(now: Progress) -> Iterator[bytes]:
+def rating_lines(now: JudgingProgress) -> Iterator[bytes]:
     """The bytes of ratings.jsonl."""
     cases = in_chunks(gated_cases(now.judging))
     while chunk := list(islice(cases, CHUNK)):
@@ -128,7 +128,7 @@ def with_errata(judging: Judging) -> list[str]:
     return sorted({entry.item for entry in errata(judging.release)})
 
 
-def figures(now: Progress, left_out: Sequence[str] = ()) -> dict[str, Any]:
+def figures(now: JudgingProgress, left_out: Sequence[str] = ()) -> dict[str, Any]:
     """Gate results and ratings are insert-only, and a takedown changes the edition, so counts date them."""
     judging, struck = now.judging, set(left_out)
     name = ("judged", judging.pk, judging.created_at, judging.release.edition, now.gated, now.rated, left_out)
@@ -140,7 +140,7 @@ def figures(now: Progress, left_out: Sequence[str] = ()) -> dict[str, Any]:
     )
 
 
-def summary(now: Progress, corrected: bool = False) -> dict[str, Any]:
+def summary(now: JudgingProgress, corrected: bool = False) -> dict[str, Any]:
     """results.json. With `corrected`, the items that have an erratum are left out."""
     judging, release = now.judging, now.judging.release
     names = ("spec", "options", "settings", "scope", "requests", "done", "errors")
@@ -164,7 +164,7 @@ def summary(now: Progress, corrected: bool = False) -> dict[str, Any]:
     }
 
 
-def summary_csv(now: Progress, corrected: bool = False) -> bytes:
+def summary_csv(now: JudgingProgress, corrected: bool = False) -> bytes:
     rows, stream = reports.summary_rows(summary(now, corrected)), io.BytesIO()
     write_table(next(rows), rows, stream, "csv")
     return stream.getvalue()

@@ -20,7 +20,7 @@ from evaluation.judging.progress import counted, progress
 from evaluation.judging.scopes import REPLY_TOKENS, Replying, Voting
 from evaluation.models import ModelEndpoint, Run
 from evaluation.runs.scope import LANGUAGES, Scope, clean_scope, pinned
-from evaluation.runs.starting import Estimate, cap_for, create_run, queue_run
+from evaluation.runs.starting import RunEstimate, cap_for, create_run, queue_run
 from exports.models import Release
 from exports.releases.building import lock_release
 
@@ -29,7 +29,7 @@ MOST_TOKENS = 16_384
 
 
 @dataclass(frozen=True)
-class Plan:
+class JudgingPlan:
     release: Release
     model: ModelEndpoint
     judges: list[ModelEndpoint]
@@ -42,11 +42,12 @@ class Plan:
     most: int
 
     @property
-    def estimates(self) -> list[Estimate]:
+    def estimates(self) -> list[RunEstimate]:
         """Requests without retries: the model's, then each judge's."""
         everyone = [self.model, *self.judges]
         return [
-            Estimate(each.name, self.fewest, self.most, cap_for(each, self.max_requests)) for each in everyone
+            RunEstimate(each.name, self.fewest, self.most, cap_for(each, self.max_requests))
+            for each in everyone
         ]
 
     @property
@@ -69,7 +70,7 @@ def plan_judging(
     max_tokens: int = REPLY_TOKENS,
     name_country: bool = False,
     max_requests: int | None = None,
-) -> Plan:
+) -> JudgingPlan:
     """Checks and counts, and changes nothing."""
     evaluator(actor, release.project_id)
     if release.project.item_kind.has_key:
@@ -87,7 +88,7 @@ def plan_judging(
     pictured = any(each.record.image for each in scope.choose(items, images=sees is not False))
     if pictured and (blind := [each.name for each in panel if each.options.get("sees_images") is False]):
         raise ValidationError({"judges": _("A judge must see the pictures: %s cannot.") % ", ".join(blind)})
-    return Plan(release, tested, panel, scope, rules, max_requests, min(counts), max(counts))
+    return JudgingPlan(release, tested, panel, scope, rules, max_requests, min(counts), max(counts))
 
 
 def _needed(panel: Sequence[ModelEndpoint], needed: int | None) -> int:
@@ -112,7 +113,7 @@ def _check_rules(rules: dict[str, Any], max_tokens: int) -> None:
 
 
 @transaction.atomic
-def start_judging(actor: User, plan: Plan) -> Judging:
+def start_judging(actor: User, plan: JudgingPlan) -> Judging:
     """Asking again for one that is under way returns that one."""
     release = plan.release
     evaluator(actor, release.project_id)
@@ -141,7 +142,7 @@ def start_judging(actor: User, plan: Plan) -> Judging:
     return judging
 
 
-def _create_run(actor: User, plan: Plan, endpoint: ModelEndpoint, name: str, scope: Scope) -> Run:
+def _create_run(actor: User, plan: JudgingPlan, endpoint: ModelEndpoint, name: str, scope: Scope) -> Run:
     copied = {name: getattr(endpoint, name) for name in ("spec", "options", "concurrency")}
     cap = cap_for(endpoint, plan.max_requests)
     return create_run(actor, plan.release, name, scope, endpoint=endpoint, max_requests=cap, **copied)

@@ -9,11 +9,11 @@ from annotation.models import User, Verb
 from evaluation.access import evaluator
 from evaluation.judging import steps
 from evaluation.judging.models import Judging
-from evaluation.judging.progress import Progress, current_progress
+from evaluation.judging.progress import JudgingProgress, current_progress
 from evaluation.runs.starting import cancel_run, resume_run
 
 
-def _lock(actor: User, judging: Judging) -> Progress:
+def _lock(actor: User, judging: Judging) -> JudgingProgress:
     evaluator(actor, judging.release.project_id)
     return current_progress(steps.lock_judging(judging.pk).pk)
 

@@ -15,7 +15,7 @@ from evaluation.scores.answers import grouped
 
 
 @dataclass(frozen=True)
-class Row:
+class BreakdownRow:
     """`macro` weighs each value of the facet the same. Neither total is given across modalities."""
 
     model: str
@@ -28,7 +28,7 @@ class Row:
 class Breakdown:
     title: str
     labels: dict[str, str]
-    rows: list[Row]
+    rows: list[BreakdownRow]
 
     def table(self, *, totals: bool) -> Table:
         totals = totals and any(row.micro for row in self.rows)
@@ -60,11 +60,11 @@ def breakdown(results: Results, facet: str, modality: str) -> Breakdown:
 
 
 @remembered
-def _rows(results: Results, facet: str, modality: str) -> list[Row]:
+def _rows(results: Results, facet: str, modality: str) -> list[BreakdownRow]:
     # Raters see both languages at once.
     people = [] if facet == "language" else results.of_people(modality)
     rows = [
-        Row(
+        BreakdownRow(
             model,
             {value: score for (value,), score in scores.accuracy_by(answers, facet).items()},
             scores.accuracy(answers) if modality else None,

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from annotation.activity.events import record_event
 from annotation.core.errors import Conflict
 from annotation.jobs.queue import enqueue
+from annotation.jobs.retrying import current
 from annotation.models import Job, User, Verb
 from annotation.models.base import fill
 from annotation.projects.configuration import require_key
@@ -35,7 +36,7 @@ def same_model(one: dict[str, Any], other: dict[str, Any]) -> bool:
 
 
 @dataclass(frozen=True)
-class Estimate:
+class RunEstimate:
     """Requests without retries. The two differ until it is known whether the model takes images."""
 
     model: str
@@ -46,7 +47,7 @@ class Estimate:
 
 def estimate(
     actor: User, release: Release, models: Iterable[str], scope: Scope, max_requests: int | None = None
-) -> list[Estimate]:
+) -> list[RunEstimate]:
     require_key(access.evaluator(actor, release.project_id).project)
     endpoints, items = _endpoints(release, models), pinned(release)
     text, whole = (scope.count(items, images=images) for images in (False, True))
@@ -54,7 +55,7 @@ def estimate(
         raise ValidationError(_("This release has no such items."))
     counts = {False: [text], True: [whole], None: [text, whole]}
     return [
-        Estimate(each.name, min(possible), max(possible), cap_for(each, max_requests))
+        RunEstimate(each.name, min(possible), max(possible), cap_for(each, max_requests))
         for each in endpoints
         for possible in [counts[each.options.get("sees_images")]]
     ]
@@ -163,3 +164,7 @@ def _endpoints(release: Release, names: Iterable[str]) -> list[ModelEndpoint]:
 
 def cap_for(endpoint: ModelEndpoint, wanted: int | None) -> int | None:
     return min((cap for cap in (endpoint.max_requests, wanted) if cap is not None), default=None)
+
+
+def retry_run(actor: User, job: Job) -> Job | None:
+    return resume_run(actor, current(Run.objects.all(), job)).job

@@ -49,7 +49,7 @@ class Releases(Endpoint):
 
 
 @extend_schema(tags=TAGS)
-class Preview(Endpoint):
+class PreviewView(Endpoint):
     @extend_schema(
         summary="See what a release would hold, and what is held back",
         request=release_serializers.PreviewRequestSerializer,

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from annotation.core.kinds import Kind, kind_of
-from exports.formats.kind_descriptions import TELLINGS, Telling
+from exports.formats.kind_descriptions import DESCRIPTIONS, KindDescription
 
 ITEMS = "items.jsonl"
 Data = dict[str, Any]
@@ -39,8 +39,8 @@ class About:
         return kind_of(self.facts)
 
     @property
-    def telling(self) -> Telling:
-        return TELLINGS[self.kind]
+    def kind_description(self) -> KindDescription:
+        return DESCRIPTIONS[self.kind]
 
     @property
     def nouns(self) -> str:

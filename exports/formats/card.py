@@ -38,13 +38,13 @@ def _metadata(about: About, census: Census, sha256: str) -> Data:
     configs = {"all": sorted(census.splits), **{locale: [locale] for locale in sorted(census.splits)}}
     # `language` takes only ISO 639 codes. A script or a region goes in `language_bcp47`.
     detailed = [tag for tag in census.languages if "-" in tag]
-    visual = about.telling.picture_tasks if census.modalities["image"] else ()
+    visual = about.kind_description.picture_tasks if census.modalities["image"] else ()
     return {
         "pretty_name": markup.one_line(about.title),
         "license": licence_code(about.licence),
         "language": sorted({base_language(tag) for tag in census.languages}),
         **({"language_bcp47": detailed} if detailed else {}),
-        "task_categories": [*about.telling.tasks, *visual],
+        "task_categories": [*about.kind_description.tasks, *visual],
         "size_categories": [next((size for most, size in SIZES.items() if census.items < most), "1M<n<10M")],
         "configs": [_config(name, locales, census) | cache_key(sha256) for name, locales in configs.items()],
         "dataset_info": [{"config_name": name, "features": _features(about)} for name in configs],
@@ -75,7 +75,7 @@ def _features(about: About) -> list[Data]:
 
 def _body(about: About, census: Census, files: dict[str, str]) -> str:
     held = {name.partition("/")[0] for name in files}
-    telling = about.telling
+    kind_description = about.kind_description
     listed = [
         (name, what.format(noun=about.kind.noun))
         for name, what in FILES.items()
@@ -87,13 +87,13 @@ def _body(about: About, census: Census, files: dict[str, str]) -> str:
         [
             f"# {markup.plain(about.title)}",
             markup.plain(about.description),
-            f"{telling.full_name.capitalize()}: {census.items:,}, of which {census.modalities['image']:,}"
+            f"{kind_description.full_name.capitalize()}: {census.items:,}, of which {census.modalities['image']:,}"
             f" come with a picture. Languages: {markup.plain(', '.join(census.languages))}."
             " The [datasheet](DATASHEET.md) gives the counts, the process and the evidence of quality.",
             *notices(about),
             *_instructions(about, census, files),
             "## Fields",
-            markup.bullets(telling.fields),
+            markup.bullets(kind_description.fields),
             "## Files",
             markup.table(["File", "Holds"], listed),
             f"Content hash: `{files[ITEMS]}`."

@@ -96,7 +96,7 @@ def _totals(about: About, census: Census) -> str:
 
 
 def _process(about: About, census: Census) -> list[str]:
-    facts, telling = about.facts, about.telling
+    facts, kind_description = about.facts, about.kind_description
     approvals = sorted((int(people), count) for people, count in facts["items_by_approvals"].items())
     versions = ", ".join(map(str, facts["guideline_versions"])) or "none recorded"
     held_back = [
@@ -114,7 +114,7 @@ def _process(about: About, census: Census) -> list[str]:
     return [
         "## Process",
         bullets(lines),
-        telling.validation if any(people for people, _count in approvals) else "",
+        kind_description.validation if any(people for people, _count in approvals) else "",
         table(["Validators who approved the released text", about.heading], approvals),
         table(["Origin", "Texts"], sorted((o.replace("_", " "), n) for o, n in census.origins.items())),
     ]

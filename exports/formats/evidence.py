@@ -12,8 +12,8 @@ MEASURES = {"kappa": "Cohen's kappa", "alpha": "Krippendorff's alpha"}
 
 
 def agreement_section(about: About) -> list[str]:
-    evidence, telling = about.facts["evidence"], about.telling
-    title, keyed = f"## {telling.agreement}", about.kind.has_key
+    evidence, kind_description = about.facts["evidence"], about.kind_description
+    title, keyed = f"## {kind_description.agreement}", about.kind.has_key
     if not evidence["blind_agreement"]["n"] and not evidence["validated"]:
         verb = "answered" if keyed else "judged"
         return [title, f"No validator {verb} these {about.nouns} in this project."]

@@ -105,7 +105,7 @@ def _place(picture: bytes | Path, path: Path) -> bytes:
 
 
 def _write_documents(files: dict[str, str], folder: Path, about: About, progress: Progress) -> list[str]:
-    census = take_census(read_items(folder, about, progress), about.telling.breakdowns)
+    census = take_census(read_items(folder, about, progress), about.kind_description.breakdowns)
     return [
         *write_datasheet(folder, about, census),
         write_card(folder, about, census, files),

@@ -6,7 +6,7 @@ from annotation.core.kinds import MULTIPLE_CHOICE, OPEN_PROMPT, Kind
 
 
 @dataclass(frozen=True)
-class Telling:
+class KindDescription:
     full_name: str
     # The Hugging Face Hub's names, for any release and for one with pictures.
     tasks: tuple[str, ...]
@@ -22,8 +22,8 @@ class Telling:
 _ORIGINS = "`origin` and `origin_en` say whether a text is the original, or a human or a machine translation."
 _IMAGE = "`image` is a path in this folder, and in Parquet the picture itself."
 
-TELLINGS: dict[Kind, Telling] = {
-    MULTIPLE_CHOICE: Telling(
+DESCRIPTIONS: dict[Kind, KindDescription] = {
+    MULTIPLE_CHOICE: KindDescription(
         full_name="multiple-choice questions",
         tasks=("multiple-choice", "question-answering"),
         picture_tasks=("visual-question-answering",),
@@ -42,7 +42,7 @@ TELLINGS: dict[Kind, Telling] = {
             " Keep them out of prompts.",
         ),
     ),
-    OPEN_PROMPT: Telling(
+    OPEN_PROMPT: KindDescription(
         full_name="open prompts",
         tasks=("text-generation",),
         picture_tasks=("image-text-to-text",),

@@ -16,6 +16,7 @@ from annotation import access
 from annotation.activity.events import record_event
 from annotation.core.atomic_write import move_durably
 from annotation.jobs.queue import enqueue
+from annotation.jobs.retrying import current
 from annotation.jobs.running import Attempt, JobError
 from annotation.models import Image, Job, User, Verb
 from exports.formats import manifest, packing
@@ -177,3 +178,7 @@ def _picture(path: str) -> bytes | Path:
             return bytes(file.read())
     except FileNotFoundError as error:
         raise JobError(_("The picture %s is not in storage. Restore it from a backup.") % name) from error
+
+
+def retry_build(actor: User, job: Job) -> Job | None:
+    return rebuild_release(actor, current(Release.objects.all(), job)).job

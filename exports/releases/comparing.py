@@ -19,7 +19,7 @@ from exports.releases.arranging import reorder
 KINDS = {"added": _("Added"), "removed": _("Removed"), "changed": _("Changed")}
 
 
-class Difference(NamedTuple):
+class ItemDifference(NamedTuple):
     kind: str
     id: str
 
@@ -29,7 +29,7 @@ class Comparison:
     """`counts` also has "unchanged", and among those "reordered" and "moved" (to the other split)."""
 
     counts: Counter[str]
-    differences: list[Difference]
+    differences: list[ItemDifference]
 
 
 @dataclass(frozen=True)
@@ -50,13 +50,13 @@ def compare(old: Release, new: Release) -> Comparison:
         if was and was[0] == digest:
             counts.update(unchanged=1, reordered=int(was[1] != order), moved=int(was[2] != split))
         else:
-            differences.append(Difference("changed" if was else "added", public_id))
-    differences += [Difference("removed", public_id) for public_id in before]
+            differences.append(ItemDifference("changed" if was else "added", public_id))
+    differences += [ItemDifference("removed", public_id) for public_id in before]
     counts.update(difference.kind for difference in differences)
     return Comparison(counts, sorted(differences, key=lambda found: list(KINDS).index(found.kind)))
 
 
-def details(old: Release, new: Release, differences: Sequence[Difference]) -> list[Detail]:
+def details(old: Release, new: Release, differences: Sequence[ItemDifference]) -> list[Detail]:
     ids = [difference.id for difference in differences]
     before, after = _rows(old, ids), _rows(new, ids)
     return [_detail(kind, before.get(public_id), after.get(public_id)) for kind, public_id in differences]

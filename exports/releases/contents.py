@@ -16,7 +16,7 @@ from exports.releases.facts import remaining_facts
 CHUNK = 500
 WITHHELD = ("answer", "answer_index", "explanation", "explanation_en")
 # The tag `dance` is the answer to "Which dance is this?".
-TELLING_TAGS = ("dance", "religion", "posture")
+REVEALING_TAGS = ("dance", "religion", "posture")
 
 
 def lines(release: Release, variant: str = Variant.FULL) -> Iterator[bytes]:
@@ -32,7 +32,7 @@ def lines(release: Release, variant: str = Variant.FULL) -> Iterator[bytes]:
 def without_key(data: dict[str, Any]) -> dict[str, Any]:
     source = data["source"] and {**data["source"], "passage": None}
     kept = {name: value for name, value in data.items() if name != "tags"}
-    return {**kept, **dict.fromkeys(WITHHELD + TELLING_TAGS), "source": source}
+    return {**kept, **dict.fromkeys(WITHHELD + REVEALING_TAGS), "source": source}
 
 
 def content_hash(release: Release) -> str:

@@ -12,7 +12,7 @@ Check = Callable[[], Iterator[str]]
 CHECKS: dict[str, tuple[str, Check]] = {}
 
 
-class Outcome(NamedTuple):
+class CheckOutcome(NamedTuple):
     name: str
     rule: str
     faults: int
@@ -27,12 +27,12 @@ def check(name: str, rule: str) -> Callable[[Check], Check]:
     return register
 
 
-def run_checks(names: Sequence[str], watch: Watcher = lambda done, total: None) -> list[Outcome]:
+def run_checks(names: Sequence[str], watch: Watcher = lambda done, total: None) -> list[CheckOutcome]:
     outcomes = []
     for done, name in enumerate(names, 1):
         rule, function = CHECKS[name]
         faults = function()
         examples = list(islice(faults, EXAMPLES))
-        outcomes.append(Outcome(name, rule, len(examples) + sum(1 for _fault in faults), examples))
+        outcomes.append(CheckOutcome(name, rule, len(examples) + sum(1 for _fault in faults), examples))
         watch(done, len(names))
     return outcomes

@@ -154,7 +154,7 @@ class Claims(Endpoint):
 
 
 @extend_schema(tags=["review"])
-class Answer(Endpoint):
+class AnswerView(Endpoint):
     @extend_schema(
         summary="Answer blind, and see the key unless you answer for the human baseline",
         request=ChoiceSerializer,

@@ -124,7 +124,7 @@ class Reversal(Endpoint):
 
 
 @extend_schema(tags=["pay"])
-class Budget(Endpoint):
+class BudgetView(Endpoint):
     @extend_schema(summary="Spend against budget, and the cost to finish", responses=OutlookSerializer)
     def get(self, request: Request, slug: str) -> Response:
         member = self.enter(slug).require(Role.ADMIN)
@@ -145,7 +145,7 @@ class Budget(Endpoint):
 
 
 @extend_schema(tags=["pay"])
-class Earnings(Endpoint):
+class EarningsView(Endpoint):
     @extend_schema(summary="What each person has earned", responses=EarningsSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         return self.listing_of(earnings.earnings(payees.enter(self.actor, slug)), EarningsSerializer)

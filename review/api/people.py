@@ -95,7 +95,7 @@ def _checklist(member: access.Member, user: User) -> Response:
 
 
 @extend_schema(tags=["onboarding"])
-class Plan(Endpoint):
+class PlanView(Endpoint):
     @extend_schema(summary="What newcomers must do", responses=OnboardingPlanSerializer)
     def get(self, request: Request, slug: str) -> Response:
         return Response(OnboardingPlanSerializer(plan_of(self.enter(slug).project)).data)

@@ -73,7 +73,7 @@ class Periods(Endpoint):
 
 
 @extend_schema(tags=["pay"])
-class Payment(Endpoint):
+class PaymentView(Endpoint):
     @extend_schema(summary="Mark a period as paid", request=PaymentSerializer, responses=PeriodSerializer)
     def post(self, request: Request, slug: str, number: int) -> Response:
         member = self.enter(slug)

@@ -65,7 +65,7 @@ class OutputSerializer(PlainSerializer):
 
 
 @extend_schema(tags=["progress"])
-class Progress(Endpoint):
+class ProgressView(Endpoint):
     @extend_schema(
         summary="Counts and pace, for the countries that you work on", responses=ProgressSerializer
     )
@@ -74,7 +74,7 @@ class Progress(Endpoint):
 
 
 @extend_schema(tags=["progress"])
-class Balance(Endpoint):
+class BalanceView(Endpoint):
     @extend_schema(
         summary="Each country's spread over one tag",
         parameters=[OpenApiParameter("by", description="A tag's code, or modality."), LOCALE],
@@ -107,7 +107,7 @@ class Weeks(Endpoint):
 
 
 @extend_schema(tags=["progress"])
-class Output(Endpoint):
+class OutputView(Endpoint):
     @extend_schema(
         summary="What each person has written and reviewed; without a wider role, your own",
         parameters=[LOCALE],

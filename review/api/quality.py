@@ -16,7 +16,7 @@ from annotation.models import Role
 from review import statistics
 from review.quality import drilldown, shortcuts, staffing
 from review.quality.figures import Figures, proportion_dict
-from review.quality.report import Report
+from review.quality.report import QualityReport
 
 
 class FiguresSerializer(PlainSerializer):
@@ -88,7 +88,7 @@ def describe_shortcuts(counts: statistics.Shortcuts) -> dict[str, Any]:
 class Quality(Endpoint):
     @extend_schema(summary="Quality figures by country and person", responses=QualitySerializer)
     def get(self, request: Request, slug: str) -> Response:
-        report = Report(self.enter(slug))
+        report = QualityReport(self.enter(slug))
         describe = functools.partial(describe_figures, kind=report.project.item_kind)
         return Response(
             {
@@ -102,7 +102,7 @@ class Quality(Endpoint):
 
 
 @extend_schema(tags=["quality"])
-class Shortcuts(Endpoint):
+class ShortcutsView(Endpoint):
     @extend_schema(
         summary="Shortcuts that a model could exploit",
         parameters=[ShortcutQuery],

@@ -27,7 +27,7 @@ def _file(rows: downloads.Rows, name: str, extension: str) -> FileResponse:
 
 
 @extend_schema(tags=["progress"])
-class Table(Download):
+class TableView(Download):
     @extend_schema(
         summary="Download a table. It takes the query parameters of its own list",
         parameters=[

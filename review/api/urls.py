@@ -4,7 +4,7 @@ from review.api import claims, item_actions, quality, samples
 
 urlpatterns = [
     path("projects/<slug:slug>/claims/", claims.Claims.as_view(), name="api_claims"),
-    path("claims/<int:pk>/answer/", claims.Answer.as_view(), name="api_answer"),
+    path("claims/<int:pk>/answer/", claims.AnswerView.as_view(), name="api_answer"),
     path("claims/<int:pk>/verdict/", claims.GiveVerdict.as_view(), name="api_verdict"),
     path("claims/<int:pk>/skip/", claims.Skip.as_view(), name="api_skip"),
     path("projects/<slug:slug>/queues/", claims.Queues.as_view(), name="api_queues"),
@@ -18,6 +18,6 @@ urlpatterns = [
     path("samples/<int:pk>/abandon/", samples.Abandon.as_view(), name="api_abandon_sample"),
     path("samples/<int:pk>/send-back/", samples.SendBack.as_view(), name="api_send_back"),
     path("projects/<slug:slug>/quality/", quality.Quality.as_view(), name="api_quality"),
-    path("projects/<slug:slug>/quality/shortcuts/", quality.Shortcuts.as_view(), name="api_shortcuts"),
+    path("projects/<slug:slug>/quality/shortcuts/", quality.ShortcutsView.as_view(), name="api_shortcuts"),
     path("projects/<slug:slug>/quality/items/", quality.ItemsBehind.as_view(), name="api_quality_items"),
 ]

@@ -9,7 +9,7 @@ from annotation.models import Role
 from annotation.pages.frame import Request, page, paginate, show
 from review.quality import drilldown, gold, shortcuts, staffing
 from review.quality.figures import FAST_SECONDS
-from review.quality.report import Report
+from review.quality.report import QualityReport
 from review.reviewing import claims
 from review.stages import stages_in
 from review.statistics.heuristics import Language
@@ -22,7 +22,7 @@ def _enter(request: Request, slug: str) -> access.Member:
 @page("GET")
 def overview(request: Request, slug: str) -> HttpResponse:
     member = _enter(request, slug)
-    report = Report(member)
+    report = QualityReport(member)
     stages = [
         stage
         for stage in stages_in(member.project)
@@ -42,7 +42,7 @@ def overview(request: Request, slug: str) -> HttpResponse:
 @page("GET")
 def people(request: Request, slug: str) -> HttpResponse:
     member = _enter(request, slug)
-    report = Report(member)
+    report = QualityReport(member)
     return show(
         request,
         member,

@@ -30,7 +30,7 @@ Row = tuple[int, str, int]
 
 
 @dataclass(frozen=True)
-class Line:
+class StatementLine:
     activity: str
     label: str
     count: int
@@ -66,10 +66,10 @@ def statement(member: access.Member, pk: int) -> Statement:
     return get_object_or_404(statements(member), pk=pk)
 
 
-def lines(of: Statement) -> list[Line]:
+def lines(of: Statement) -> list[StatementLine]:
     labels = dict(ENTRY_KINDS)
     return [
-        Line(
+        StatementLine(
             line["activity"],
             str(labels[line["activity"]]),
             line["count"],

@@ -11,7 +11,7 @@ from annotation.items.records import listed
 from annotation.models import Item
 from annotation.projects.configuration import require_key
 from review.quality import shortcuts
-from review.quality.report import Report
+from review.quality.report import QualityReport
 
 # Measure -> its name, and what it says of an item that went well and of one that did not.
 MEASURES: dict[str, tuple[Any, Any, Any]] = {
@@ -46,7 +46,7 @@ class BehindQuery(forms.Form):
             return shortcuts.behind(member, measure, language or "native", by, code)
         if measure in ("blind", "gold"):
             require_key(member.project)
-        report = Report(member)
+        report = QualityReport(member)
         figures = report.narrowed(group, code) if group else report.overall
         sealed = set(access.sealed_from(member).values_list("pk", flat=True))
         return [pair for pair in figures.behind(measure) if pair[0] not in sealed]

@@ -10,7 +10,7 @@ from review.quality.figures import Figures
 from review.quality.reviews import Review, reviews, rounds
 
 
-class Report:
+class QualityReport:
     def __init__(self, member: access.Member) -> None:
         self.project = member.require(Role.ADMIN, Role.ANALYST).project
         rows = reviews(self.project)

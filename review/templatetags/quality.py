@@ -11,7 +11,7 @@ from annotation.core.diffs import record_changes
 from annotation.items import fixes
 from annotation.items.changes import changed_record
 from annotation.items.drafts import is_editor
-from annotation.items.history import Entry
+from annotation.items.history import HistoryEntry
 from annotation.items.records import revision_record
 from annotation.models import Item, Revision
 from annotation.projects.terms import Vocabulary
@@ -91,14 +91,14 @@ def share(
 
 
 @register.inclusion_tag("review/offers.html", takes_context=True)
-def fix_offers(context: template.Context, item: Item, entry: Entry | None = None) -> dict[str, Any]:
+def fix_offers(context: template.Context, item: Item, entry: HistoryEntry | None = None) -> dict[str, Any]:
     """The fixes that the reader can accept: all of them, or the one in `entry`."""
     offers = fixes.offers(item) if is_editor(context["member"], item) else []
     return {"item": item, "offers": [offer for offer in offers if entry in (None, offer.entry)]}
 
 
 @register.inclusion_tag("review/differences.html")
-def differences(item: Item, feedback: list[Entry]) -> dict[str, Any]:
+def differences(item: Item, feedback: list[HistoryEntry]) -> dict[str, Any]:
     ticked = {tuple(entry.defects) for entry in feedback if entry.defects}
     return {"ticks": len(ticked) > 1, "fixes": len(feedback) > 1 and fixes.in_conflict(fixes.offers(item))}
 

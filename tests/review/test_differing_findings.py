@@ -6,7 +6,7 @@ from annotation import access
 from annotation.core.errors import Conflict
 from annotation.items.fixes import accept_fix, offers
 from annotation.items.records import draft_record
-from review.quality.report import Report
+from review.quality.report import QualityReport
 
 PAYAL = {"options_en": ["Manjira", "Ghungroo", "Khartal", "Payal"]}
 DHOLAK = {"options_en": ["Dholak", "Ghungroo", "Khartal", "Damaru"]}
@@ -67,7 +67,7 @@ def test_an_adjudicator_s_fix_takes_the_place_of_the_validators(world):
 def test_different_defects_do_not_count_as_agreement(world):
     differing = returned(world, None, None)
     alike = returned(world, None, None, ["off-topic"] * 2)
-    figures = Report(access.get_member(world.analyst, world.project.pk)).overall
+    figures = QualityReport(access.get_member(world.analyst, world.project.pk)).overall
     assert figures.behind("same_defects") == [(differing.pk, False), (alike.pk, True)]
     shown = world.api(world.analyst).get("/api/projects/dance/quality/").json()["overall"]["same_defects"]
     assert (shown["count"], shown["n"]) == (1, 2)

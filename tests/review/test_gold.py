@@ -11,7 +11,7 @@ from review.models import LedgerEntry, Verdict
 from review.quality import gold_queue
 from review.quality.gold import make_gold, retire_gold
 from review.quality.quiz import quiz_result, restart_quiz
-from review.quality.report import Report
+from review.quality.report import QualityReport
 from review.reviewing.claims import waiting_count
 from review.stages import STAGES, VALIDATION
 
@@ -107,7 +107,7 @@ def test_a_planted_defect_is_in_each_copy_and_scores_the_validators(gold_first):
         2,
         1,
     ]
-    report = Report(access.get_member(world.analyst, world.project.pk))
+    report = QualityReport(access.get_member(world.analyst, world.project.pk))
     scores = {user: (figures.gold.count, figures.gold.n) for user, figures in report.by_validator()}
     assert scores == {world.validator: (1, 1), world.both: (0, 1)}
     assert (report.overall.blind.n, report.by_author()) == (0, [])

@@ -6,14 +6,14 @@ from annotation.core.records import ORIGINS
 from annotation.files.layout import labels, terms
 from annotation.files.layout.header_row import ANSWER_FIELDS
 from annotation.files.layout.headings import Heading
-from annotation.files.layout.inference import Sample, best_question, find_block, find_key
+from annotation.files.layout.inference import SampledRows, best_question, find_block, find_key
 from annotation.files.layout.question_cells import hold_options
 from annotation.files.layout.sides import CLEAR_LEAD, fields, option_sets
 from annotation.files.layout.words import name_key
 from annotation.files.pictures import is_picture_name
 
 
-def confirm(headings: list[Heading], headers: Sequence[str], sample: Sample) -> list[Heading]:
+def confirm(headings: list[Heading], headers: Sequence[str], sample: SampledRows) -> list[Heading]:
     """Drops or corrects the headings that their cells contradict."""
     result = list(headings)
     for column, heading in enumerate(headings):
@@ -35,7 +35,7 @@ def confirm(headings: list[Heading], headers: Sequence[str], sample: Sample) -> 
     return _one_loose_question(result, headers, sample)
 
 
-def _confirmed(heading: Heading, column: int, sample: Sample) -> Heading:
+def _confirmed(heading: Heading, column: int, sample: SampledRows) -> Heading:
     cells = sample.filled[column]
     if heading.loose and sample.holds_lists(column):
         return (
@@ -58,7 +58,7 @@ def _confirmed(heading: Heading, column: int, sample: Sample) -> Heading:
     return heading if holds else Heading()
 
 
-def _option_run(start: int, headers: Sequence[str], sample: Sample) -> list[int]:
+def _option_run(start: int, headers: Sequence[str], sample: SampledRows) -> list[int]:
     """One "Options" header merged over several columns, or repeated on each."""
     run = [start]
     for column in range(start + 1, min(len(headers), start + len(labels.LATIN))):
@@ -68,7 +68,9 @@ def _option_run(start: int, headers: Sequence[str], sample: Sample) -> list[int]
     return run
 
 
-def _one_loose_question(headings: list[Heading], headers: Sequence[str], sample: Sample) -> list[Heading]:
+def _one_loose_question(
+    headings: list[Heading], headers: Sequence[str], sample: SampledRows
+) -> list[Heading]:
     """Of "instruction", "input" and "text", the one whose cells read most like questions."""
     loose = [
         column
@@ -84,7 +86,7 @@ def _one_loose_question(headings: list[Heading], headers: Sequence[str], sample:
     ]
 
 
-def complete(headings: list[Heading], sample: Sample) -> list[Heading]:
+def complete(headings: list[Heading], sample: SampledRows) -> list[Heading]:
     def free() -> list[int]:
         return [column for column in fields(headings, "") if sample.filled[column]]
 
@@ -125,11 +127,11 @@ def complete(headings: list[Heading], sample: Sample) -> list[Heading]:
     return headings
 
 
-def _hold_options(sample: Sample, questions: list[int], lettered: bool = False) -> bool:
+def _hold_options(sample: SampledRows, questions: list[int], lettered: bool = False) -> bool:
     return any(hold_options(sample.filled[column], lettered) for column in questions)
 
 
-def _second_language(sample: Sample, free: list[int], first: int) -> dict[int, Heading]:
+def _second_language(sample: SampledRows, free: list[int], first: int) -> dict[int, Heading]:
     """A whole second block under unknown headers, if just one of the two is in English."""
     question = best_question(sample, free)
     if question is None or abs(sample.englishness(question) - sample.englishness(first)) < CLEAR_LEAD:

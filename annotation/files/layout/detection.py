@@ -10,7 +10,7 @@ from annotation.core.records import ENGLISH
 from annotation.files.layout.completion import complete, confirm
 from annotation.files.layout.header_row import Parser, find_header, header_texts, is_export, read_headings
 from annotation.files.layout.headings import Heading, parse_heading
-from annotation.files.layout.inference import Sample, asks
+from annotation.files.layout.inference import SampledRows, asks
 from annotation.files.layout.keys import bare_label, key_fit
 from annotation.files.layout.names import sheet_language
 from annotation.files.layout.prompts import find_prompt_header, parse_prompt_heading, prompt_layout
@@ -54,7 +54,7 @@ def _question_layout(table: Table, header_row: int | None, language: str) -> Lay
     lines = _full_lines(table.below(header_row))
     # Without a known header, the first row may be an unknown one.
     lines = lines[1:] if header_row is None and len(lines) > 1 else lines
-    sample = Sample(lines[:: len(lines) // SAMPLE_ROWS + 1], table.width)
+    sample = SampledRows(lines[:: len(lines) // SAMPLE_ROWS + 1], table.width)
     headings = complete(confirm(headings, headers, sample), sample)
     return _with_sides(header_row, headings, headers, sample, language)
 
@@ -111,7 +111,11 @@ def _unknown_header(table: Table, layout: Layout) -> int | None:
 
 
 def _with_sides(
-    header_row: int | None, headings: list[Heading], headers: Sequence[str], sample: Sample, language: str
+    header_row: int | None,
+    headings: list[Heading],
+    headers: Sequence[str],
+    sample: SampledRows,
+    language: str,
 ) -> Layout:
     questions, doubt = question_sides(headings, headers, sample, language)
     roles = [heading.field if heading.field in LABELS else IGNORE for heading in headings]
@@ -145,7 +149,7 @@ def _doubled_options(roles: Sequence[str], sets: Sequence[Sequence[int]]) -> str
 
 
 def _choose_keys(
-    layout: Layout, headings: Sequence[Heading], sample: Sample, sets: Sequence[Sequence[int]]
+    layout: Layout, headings: Sequence[Heading], sample: SampledRows, sets: Sequence[Sequence[int]]
 ) -> None:
     """The column that fits the options best is the key. Its twin, or one as good, checks it."""
     candidates = layout.columns(*KEY_ROLES)
@@ -164,7 +168,7 @@ def _choose_keys(
 
 
 def _keep_one_of_each(
-    roles: list[str], headings: Sequence[Heading], headers: Sequence[str], sample: Sample
+    roles: list[str], headings: Sequence[Heading], headers: Sequence[str], sample: SampledRows
 ) -> None:
     """Where both languages have a "dance" column, the English one is read: terms are kept in English."""
     for role in set(roles).difference(REPEATABLE):

@@ -10,7 +10,7 @@ from annotation.files.layout import labels
 from annotation.files.layout.headings import Heading
 from annotation.files.layout.keys import bare_label, key_fit
 from annotation.files.layout.list_cells import is_list, parse_cell, usual_separator
-from annotation.files.layout.options import Options, without_labels
+from annotation.files.layout.options import RowOptions, without_labels
 from annotation.files.layout.question_cells import split_question
 from annotation.files.tables import Line, column_of, filled
 
@@ -26,7 +26,7 @@ def asks(text: str) -> bool:
     return _ASKING.search(text) is not None
 
 
-class Sample:
+class SampledRows:
     """Some rows of a table, by column."""
 
     def __init__(self, lines: Sequence[Line], width: int) -> None:
@@ -77,24 +77,25 @@ class Sample:
             + fmean(map(str.isascii, letters)) / 20
         )
 
-    def options(self, columns: Sequence[int], given: Sequence[str] = ()) -> list[Options]:
+    def options(self, columns: Sequence[int], given: Sequence[str] = ()) -> list[RowOptions]:
         if columns[0] in self.options_inside:
-            rows = [(split_question(cell) or ("", Options([])))[1] for cell in self.columns[columns[0]]]
+            rows = [(split_question(cell) or ("", RowOptions([])))[1] for cell in self.columns[columns[0]]]
         elif len(columns) == 1:
             separator = usual_separator(self.filled[columns[0]])
             rows = [parse_cell(cell, separator) for cell in self.columns[columns[0]]]
         else:
             rows = [
-                Options(list(row), given) for row in zip(*(self.columns[at] for at in columns), strict=True)
+                RowOptions(list(row), given)
+                for row in zip(*(self.columns[at] for at in columns), strict=True)
             ]
         return [without_labels(row) or row for row in rows]
 
-    def fit(self, key: int, options: Sequence[Options]) -> float:
+    def fit(self, key: int, options: Sequence[RowOptions]) -> float:
         """Numbers fit a little less than letters: an option of 1, 2 or 3 would fit as a key."""
         return key_fit(self.columns[key], options) * (0.9 if self.holds_numbers(key) else 1)
 
 
-def best_question(sample: Sample, columns: Sequence[int]) -> int | None:
+def best_question(sample: SampledRows, columns: Sequence[int]) -> int | None:
     """The first column that reads like questions, about as much as any does."""
     scores = {column: sample.question_score(column) for column in columns}
     best = max(scores.values(), default=0)
@@ -102,7 +103,7 @@ def best_question(sample: Sample, columns: Sequence[int]) -> int | None:
 
 
 def find_block(
-    sample: Sample, free: Sequence[int], question: int, keys: Sequence[int] = ()
+    sample: SampledRows, free: Sequence[int], question: int, keys: Sequence[int] = ()
 ) -> dict[int, Heading]:
     """The options that follow a question, and their key, if some column bears them out."""
     free = [column for column in free if sample.filled[column] and column != question]
@@ -140,7 +141,7 @@ def _run(after: Sequence[int], key: int) -> list[int]:
     return [column for at, column in enumerate(rest) if column == rest[0] + at]
 
 
-def find_key(sample: Sample, candidates: Sequence[int], option_columns: Sequence[int]) -> int | None:
+def find_key(sample: SampledRows, candidates: Sequence[int], option_columns: Sequence[int]) -> int | None:
     """A column of numbers must lie beside the options: further off it may as well be marks or levels."""
     options = sample.options(option_columns)
     fits = {

@@ -10,7 +10,7 @@ from annotation.checks.translation import gettext as _
 from annotation.core.records import LETTERS
 from annotation.files.errors import Refusal, excerpt
 from annotation.files.layout.keys import Key, KeyStyle, bare_label, key_fit, key_style
-from annotation.files.layout.options import Options, leading_label
+from annotation.files.layout.options import RowOptions, leading_label
 from annotation.files.layout.roles import KEY_ROLES, Layout
 from annotation.files.tables import Line, Mark, Table, column_letter, column_of
 
@@ -18,13 +18,13 @@ SAMPLE_ROWS = 200
 # Translated on its own, an answer often differs a little from the same words among the options.
 ALIKE = 60
 _BASES = {"answer_index": 0, "answer_number": 1}
-_UNWRITTEN = Options([""] * len(LETTERS))
+_UNWRITTEN = RowOptions([""] * len(LETTERS))
 
 
 class KeyColumn(NamedTuple):
     column: int
     style: KeyStyle
-    options: Sequence[Options]
+    options: Sequence[RowOptions]
 
 
 class Keys:
@@ -35,7 +35,7 @@ class Keys:
         table: Table,
         layout: Layout,
         lines: Sequence[Line],
-        sides: Sequence[Sequence[Options]],
+        sides: Sequence[Sequence[RowOptions]],
         base: int | None,
     ) -> None:
         self._lines = lines
@@ -59,7 +59,7 @@ class Keys:
             column, KeyStyle(True) if role == "answer_text" else key_style(cells, options, base), options
         )
 
-    def _longest(self, at: int) -> Options:
+    def _longest(self, at: int) -> RowOptions:
         return max((side[at] for side in self._sides), key=lambda row: (any(row.texts), len(row.texts)))
 
     def read(self, at: int, keep_without_options: bool) -> tuple[int | None, list[Finding]]:
@@ -108,13 +108,13 @@ def _without_label(cell: str) -> str:
     return (leading_label(cell) or ("", cell))[1].strip()
 
 
-def _kinship(cells: Sequence[str], options: Sequence[Options], base: int | None) -> tuple[int, float]:
+def _kinship(cells: Sequence[str], options: Sequence[RowOptions], base: int | None) -> tuple[int, float]:
     """How well a key column goes with one language. Labels fit both, so shared words count first."""
     quoted = sum(_without_label(cell) in row.texts for cell, row in zip(cells, options, strict=True) if cell)
     return quoted, key_fit(cells, options, base)
 
 
-def _quotes_a_neighbour(cell: str, options: Sequence[Options], at: int) -> bool:
+def _quotes_a_neighbour(cell: str, options: Sequence[RowOptions], at: int) -> bool:
     """A formula that points one row off gives a label that fits, before another row's option."""
     if (
         len(cell) < 4

@@ -11,7 +11,7 @@ from annotation.core.records import nfc
 from annotation.files.layout import labels
 from annotation.files.layout.headings import option_label, parse_heading
 from annotation.files.layout.label_words import worded_label
-from annotation.files.layout.options import Options, leading_label, mentions_label
+from annotation.files.layout.options import RowOptions, leading_label, mentions_label
 
 _WRAPPING = " \t\r\n\u00a0\u3000\u200b\u200e\u200f()[]（）【】.．:：、'\"*"
 _WHOLE_NUMBER = re.compile(r"(\d{1,2})[.,]0+")
@@ -79,7 +79,7 @@ class KeyStyle:
     alphabet: labels.Alphabet = labels.LATIN
     doubt: str = ""
 
-    def read(self, cell: str, options: Options) -> Key:
+    def read(self, cell: str, options: RowOptions) -> Key:
         label = bare_label(cell)
         if label and len(cell) > labels.LONGEST and cell in options.texts:
             return Key(options.texts.index(cell))
@@ -103,7 +103,7 @@ class KeyStyle:
             return Key(options.texts.index(cell))
         return self._read_words(cell, options)
 
-    def _read_words(self, cell: str, options: Options) -> Key:
+    def _read_words(self, cell: str, options: RowOptions) -> Key:
         label, text = leading_label(cell) or ("", "")
         index = self._position(label, options, labelled=True) if label else None
         if index is not None and (text == options.texts[index] or fold(text) == fold(options.texts[index])):
@@ -121,7 +121,7 @@ class KeyStyle:
             return self.read(announced[2], options)
         return self._read_spaced(cell.split(), options)
 
-    def _read_spaced(self, parts: list[str], options: Options) -> Key:
+    def _read_spaced(self, parts: list[str], options: RowOptions) -> Key:
         """ "B Japan" or "Option B: Japan". A lone "A" may be an article, so its text must agree."""
         for size in (1, 2):
             index = self._position(bare_label(" ".join(parts[:size])), options, labelled=True)
@@ -133,7 +133,7 @@ class KeyStyle:
                     return Key(index, quoted)
         return Key()
 
-    def _position(self, label: str, options: Options, labelled: bool = False) -> int | None:
+    def _position(self, label: str, options: RowOptions, labelled: bool = False) -> int | None:
         count = len(options.texts)
         if label.isdecimal():
             base = 1 if labelled else self.base
@@ -146,7 +146,7 @@ class KeyStyle:
         return next((position for position in labels.positions(label) if position < count), None)
 
 
-def key_style(cells: Sequence[str], options: Sequence[Options], base: int | None) -> KeyStyle:
+def key_style(cells: Sequence[str], options: Sequence[RowOptions], base: int | None) -> KeyStyle:
     """`base` is what the user or the header stated, which settles every doubt about numbers."""
     bare = [
         (label, cell, row) for cell, row in zip(cells, options, strict=True) if (label := bare_label(cell))
@@ -176,7 +176,7 @@ def key_style(cells: Sequence[str], options: Sequence[Options], base: int | None
     return KeyStyle(False, base, alphabet, "base" if base is None and mostly_numbers and in_range else "")
 
 
-def _base(numbers: Sequence[tuple[int, str, Options]]) -> int | None:
+def _base(numbers: Sequence[tuple[int, str, RowOptions]]) -> int | None:
     """A 0 shows that keys count from 0, and a 4 among four options that they count from 1."""
     zeros = sum(number == 0 for number, _cell, _row in numbers)
     tops = sum(number == len(row.texts) > 1 for number, _cell, row in numbers)
@@ -190,7 +190,7 @@ def _base(numbers: Sequence[tuple[int, str, Options]]) -> int | None:
     return 1 if all(any(map(str.isalpha, cell)) for _number, cell, _row in numbers) else None
 
 
-def key_fit(cells: Sequence[str], options: Sequence[Options], base: int | None = None) -> float:
+def key_fit(cells: Sequence[str], options: Sequence[RowOptions], base: int | None = None) -> float:
     """The share of rows in which this column names an option."""
     style = key_style(cells, options, base)
     if style.doubt:

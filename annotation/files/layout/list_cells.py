@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from annotation.files.layout import labels
-from annotation.files.layout.options import Options, split_labelled
+from annotation.files.layout.options import RowOptions, split_labelled
 
 _SEPARATORS = ("\n", "|", ";", "；", "؛", "、", "，", "،", "፣", ", ", ",")
 _QUOTED = re.compile(r"""\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^\s,'"][^,]*)\s*,?""", re.DOTALL)
@@ -17,7 +17,7 @@ _decode = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, s
 _ESCAPE = re.compile(r"\\.", re.DOTALL)
 
 
-def parse_list(cell: str) -> Options | None:
+def parse_list(cell: str) -> RowOptions | None:
     """A JSON, Python or NumPy list, or an object of labelled options."""
     text = cell.strip()
     if text[:1] + text[-1:] not in ("[]", "{}"):
@@ -47,28 +47,28 @@ def _text(value: Any) -> str:
     return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
-def _from_value(value: Any) -> Options | None:
+def _from_value(value: Any) -> RowOptions | None:
     if isinstance(value, dict) and isinstance(value.get("text"), list):
         value = value["text"]
     if isinstance(value, dict):
         pairs = sorted((labels.normal(str(key)), _text(text)) for key, text in value.items())
         pairs.sort(key=lambda pair: labels.positions(pair[0])[:1])
-        return Options([text for _label, text in pairs], [label for label, _text in pairs])
+        return RowOptions([text for _label, text in pairs], [label for label, _text in pairs])
     if not isinstance(value, list):
         return None
     if all(isinstance(entry, str) for entry in value):
-        return Options(value)
+        return RowOptions(value)
     entries = [entry if isinstance(entry, dict) else {} for entry in value]
     flagged = [
         at for at, entry in enumerate(entries) if any(entry.get(key) in (True, "1") for key in _FLAG_KEYS)
     ]
     given = [labels.normal(str(entry.get("label", entry.get("key", "")))) for entry in entries]
-    return Options(
+    return RowOptions(
         [_text(entry) for entry in value], given if all(map(labels.positions, given)) else (), flagged
     )
 
 
-def _from_quoted(inner: str) -> Options | None:
+def _from_quoted(inner: str) -> RowOptions | None:
     texts, position = [], 0
     while position < len(inner) and (token := _QUOTED.match(inner, position)):
         quoted = token[1][0] in "'\""
@@ -83,7 +83,7 @@ def _from_quoted(inner: str) -> Options | None:
     if position < len(inner):
         quoted_ends = inner[0] in "'\"" and inner[-1] in "'\""
         texts = re.split(r"""['"]\s*,\s*['"]""", inner[1:-1]) if quoted_ends else []
-    return Options(texts) if len(texts) > 1 else None
+    return RowOptions(texts) if len(texts) > 1 else None
 
 
 def usual_separator(cells: Sequence[str]) -> str:
@@ -91,13 +91,13 @@ def usual_separator(cells: Sequence[str]) -> str:
     return next((mark for mark in _SEPARATORS if sum(mark in cell for cell in cells) * 2 > len(cells)), "\n")
 
 
-def parse_cell(cell: str, separator: str = "\n") -> Options:
+def parse_cell(cell: str, separator: str = "\n") -> RowOptions:
     if not cell.strip():
-        return Options([])
+        return RowOptions([])
     return (
         parse_list(cell)
         or split_labelled(cell)
-        or Options([part.strip() for part in cell.strip().split(separator)])
+        or RowOptions([part.strip() for part in cell.strip().split(separator)])
     )
 
 

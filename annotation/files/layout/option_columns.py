@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from annotation.files.layout import labels
 from annotation.files.layout.headings import Heading
 from annotation.files.layout.list_cells import parse_cell, parse_list, usual_separator
-from annotation.files.layout.options import Options, leading_label, with_misplaced_labels, without_labels
+from annotation.files.layout.options import RowOptions, leading_label, with_misplaced_labels, without_labels
 from annotation.files.layout.roles import Layout
 from annotation.files.tables import Line, column_of, filled
 
@@ -27,9 +27,9 @@ def option_columns(layout: Layout, headings: Sequence[Heading], suffix: str) -> 
 
 def read_options(
     lines: Sequence[Line], layout: Layout, headings: Sequence[Heading], suffix: str, exact: bool
-) -> list[Options]:
+) -> list[RowOptions]:
     columns, given = option_columns(layout, headings, suffix)
-    rows = [Options([line.cells[column] for column in columns], given) for line in lines]
+    rows = [RowOptions([line.cells[column] for column in columns], given) for line in lines]
     if columns and not exact:
         _drop_spare_columns(rows)
     for column in layout.columns("options" + suffix):
@@ -42,16 +42,16 @@ def read_options(
     return rows if exact else _without_prefixes(rows)
 
 
-def answer_and_wrong_options(lines: Sequence[Line], layout: Layout, answer: int) -> list[Options]:
+def answer_and_wrong_options(lines: Sequence[Line], layout: Layout, answer: int) -> list[RowOptions]:
     rows = []
     for line in lines:
         cells = filled(line.cells[column] for column in layout.columns("wrong_option"))
-        wrong = [text for cell in cells for text in (parse_list(cell) or Options([cell])).texts]
-        rows.append(Options([line.cells[answer], *wrong], flagged=[0]))
+        wrong = [text for cell in cells for text in (parse_list(cell) or RowOptions([cell])).texts]
+        rows.append(RowOptions([line.cells[answer], *wrong], flagged=[0]))
     return rows
 
 
-def _drop_spare_columns(rows: list[Options]) -> None:
+def _drop_spare_columns(rows: list[RowOptions]) -> None:
     """An empty last option is a fault where most rows fill that column, and no option where they do not."""
     used = [max((at for at, text in enumerate(row.texts, 1) if text.strip()), default=0) for row in rows]
     counts = Counter(filter(None, used))
@@ -61,9 +61,9 @@ def _drop_spare_columns(rows: list[Options]) -> None:
             del row.texts[max(usual, count) :]
 
 
-def _without_prefixes(rows: list[Options]) -> list[Options]:
+def _without_prefixes(rows: list[RowOptions]) -> list[RowOptions]:
     """“A. Smith, B. Jones” and “1. Mai, 2. Juni” lose their first part only where most rows have labels."""
-    stripped: list[Options | None] = [None] * len(rows)
+    stripped: list[RowOptions | None] = [None] * len(rows)
     for at, row in enumerate(rows):
         if row.texts and leading_label(row.texts[0] or "A)"):
             stripped[at] = without_labels(row)

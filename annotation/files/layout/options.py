@@ -24,7 +24,7 @@ _BETWEEN = ",;|،؛、，；፣፤"
 _SPACE = " \t\r\n\u00a0\u3000\u200e\u200f"
 
 
-class Options(NamedTuple):
+class RowOptions(NamedTuple):
     """`labels` are those that the file gave; `flagged` are the positions that it marked as right."""
 
     texts: list[str]
@@ -60,7 +60,7 @@ def first_markers(text: str) -> Iterator[regex.Match[str]]:
             yield marker
 
 
-def without_labels(options: Options) -> Options | None:
+def without_labels(options: RowOptions) -> RowOptions | None:
     """The options less their prefixes, if each has the label of its own position and some text."""
     texts, found = [], []
     for position, text in enumerate(options.texts):
@@ -69,10 +69,10 @@ def without_labels(options: Options) -> Options | None:
             return None
         texts.append(rest)
         found.append(label)
-    return Options(texts, found, options.flagged) if sum(map(bool, texts)) > 1 else None
+    return RowOptions(texts, found, options.flagged) if sum(map(bool, texts)) > 1 else None
 
 
-def with_misplaced_labels(options: Options) -> Options:
+def with_misplaced_labels(options: RowOptions) -> RowOptions:
     """Notices “B) Agra, A) Delhi”. Initials are seldom just an alphabet's first letters."""
     found = [(leading_label(text) or ("", ""))[0] for text in options.texts]
     first_labels = labels.alphabet_of(found)[: len(found) + 1]
@@ -80,7 +80,7 @@ def with_misplaced_labels(options: Options) -> Options:
     return options._replace(prefixes=found) if is_run else options
 
 
-def split_labelled(cell: str) -> Options | None:
+def split_labelled(cell: str) -> RowOptions | None:
     """Splits "A) Delhi, Agra, B) Pune" at the labels that come in order, whatever lies between."""
     first = _LEADING.match(cell)
     if not first or 0 not in labels.positions(label := labels.normal(first["label"]).strip("()")):
@@ -96,7 +96,7 @@ def split_labelled(cell: str) -> Options | None:
         texts += [_trimmed(cell[start : marker.start()]), *[""] * skipped]
         given += [*[""] * skipped, label]
         start = marker.end()
-    return Options([*texts, cell[start:].strip(_SPACE)], given) if texts else None
+    return RowOptions([*texts, cell[start:].strip(_SPACE)], given) if texts else None
 
 
 @lru_cache(maxsize=256)
@@ -107,7 +107,7 @@ def _markers_like(marker: str, label: str) -> list[tuple[str, str]]:
     return [(other, " " + marker.replace(label, spell(other))) for other in alphabet]
 
 
-def _split_regular(cell: str, first: regex.Match[str]) -> Options | None:
+def _split_regular(cell: str, first: regex.Match[str]) -> RowOptions | None:
     """A fast path for the usual cell, in which every bracket closes a label of one alphabet."""
     marker = first[0].strip(_SPACE)
     count = cell.count(")")
@@ -122,7 +122,7 @@ def _split_regular(cell: str, first: regex.Match[str]) -> Options | None:
         texts.append(_trimmed(text))
     if not _CLOSERS.isdisjoint(rest):
         return None
-    return Options([*texts, rest.strip(_SPACE)], [label for label, _marker in markers])
+    return RowOptions([*texts, rest.strip(_SPACE)], [label for label, _marker in markers])
 
 
 def _trimmed(text: str) -> str:

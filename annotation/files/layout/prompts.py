@@ -7,7 +7,7 @@ from annotation.core.records import ENGLISH
 from annotation.files.layout import vocabulary
 from annotation.files.layout.header_row import SEARCHED_ROWS, header_texts, is_export, read_headings
 from annotation.files.layout.headings import LONGEST, Heading, parse_heading, with_language
-from annotation.files.layout.inference import Sample, asks
+from annotation.files.layout.inference import SampledRows, asks
 from annotation.files.layout.roles import IGNORE, Layout, roles_of
 from annotation.files.layout.sides import assign_sides, fields, question_sides, side_by_cells
 from annotation.files.layout.words import name_keys, words
@@ -63,7 +63,7 @@ def prompt_layout(table: Table, header_row: int | None, language: str) -> Layout
     headers = header_texts(table, header_row)
     headings = _without_spares(read_headings(table, header_row, parse_prompt_heading))
     roles = [heading.field if heading.field in _ROLES else IGNORE for heading in headings]
-    sample = Sample(table.below(header_row)[:SAMPLE_ROWS], table.width)
+    sample = SampledRows(table.below(header_row)[:SAMPLE_ROWS], table.width)
     asked, doubt = question_sides(headings, headers, sample, language)
     for column, side in asked.items():
         roles[column] = "prompt" + side

@@ -13,7 +13,7 @@ from annotation.files.layout.headings import NATIVE
 from annotation.files.layout.item_lines import ItemLines
 from annotation.files.layout.key_columns import Keys
 from annotation.files.layout.option_columns import answer_and_wrong_options, read_options
-from annotation.files.layout.options import Options
+from annotation.files.layout.options import RowOptions
 from annotation.files.layout.question_cells import take_options
 from annotation.files.layout.roles import IGNORE, KEY_ROLES, LABELS, OPTION_ROLES, Layout
 from annotation.files.rows import ReadOptions, Row
@@ -43,7 +43,7 @@ class Sheet:
             if role not in (IGNORE, *OPTION_ROLES, *KEY_ROLES)
         ]
 
-    def _read_sides(self) -> list[list[Options]]:
+    def _read_sides(self) -> list[list[RowOptions]]:
         sides = [
             read_options(self.lines, self.layout, self.headings, suffix, self.exact) for suffix in SUFFIXES
         ]

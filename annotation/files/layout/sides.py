@@ -7,7 +7,7 @@ from annotation.core.language_tags import base_language
 from annotation.core.records import ENGLISH
 from annotation.files.layout import labels
 from annotation.files.layout.headings import NATIVE, Heading
-from annotation.files.layout.inference import Sample
+from annotation.files.layout.inference import SampledRows
 from annotation.files.tables import column_letter
 
 CLEAR_LEAD = 0.02
@@ -35,7 +35,7 @@ def option_sets(headings: Sequence[Heading]) -> list[list[int]]:
 
 
 def question_sides(
-    headings: Sequence[Heading], headers: Sequence[str], sample: Sample, language: str
+    headings: Sequence[Heading], headers: Sequence[str], sample: SampledRows, language: str
 ) -> tuple[dict[int, str], str]:
     """Each question column's suffix, and the doubt if there is one."""
 
@@ -92,7 +92,7 @@ def assign_sides(
     return sides
 
 
-def side_by_cells(column: int, questions: dict[int, str], sample: Sample) -> str | None:
+def side_by_cells(column: int, questions: dict[int, str], sample: SampledRows) -> str | None:
     """For a note that is written once beside two languages: the side that it clearly reads like, if any."""
     if len(questions) != 2 or not all(sample.filled[at] for at in (column, *questions)):
         return None

@@ -30,7 +30,7 @@ def _attachment(pk: int, name: str, corrected: bool = False) -> dict[str, str]:
 
 @extend_schema(tags=["judging"])
 class JudgingEndpoint(Endpoint):
-    def plan(self, slug: str, name: str) -> starting.Plan:
+    def plan(self, slug: str, name: str) -> starting.JudgingPlan:
         release = access.release(self.actor, slug, name)[1]
         return starting.plan_judging(self.actor, release, **self.read(serializers.NewJudgingSerializer))
 
@@ -60,7 +60,7 @@ class Start(JudgingEndpoint):
         return self.as_it_stands(starting.start_judging(self.actor, self.plan(slug, name)).pk, 202)
 
 
-class Estimate(JudgingEndpoint):
+class EstimateJudgingView(JudgingEndpoint):
     @extend_schema(
         summary="Count the requests that a judging would send",
         request=serializers.NewJudgingSerializer,
@@ -70,7 +70,7 @@ class Estimate(JudgingEndpoint):
         return Response(serializers.JudgingEstimateSerializer(self.plan(slug, name)).data)
 
 
-class Detail(JudgingEndpoint):
+class JudgingDetailView(JudgingEndpoint):
     @extend_schema(summary="Follow a judging", responses=serializers.JudgingSerializer)
     def get(self, request: Request, pk: int) -> Response:
         return Response(serializers.JudgingSerializer(access.judging(self.actor, pk)[1]).data)
@@ -85,14 +85,14 @@ class Detail(JudgingEndpoint):
         return self.as_it_stands(pk)
 
 
-class Cancel(JudgingEndpoint):
+class CancelJudgingView(JudgingEndpoint):
     @extend_schema(summary="Stop asking the models", request=None, responses=serializers.JudgingSerializer)
     def post(self, request: Request, pk: int) -> Response:
         steering.cancel_judging(self.actor, self.judging(pk))
         return self.as_it_stands(pk)
 
 
-class Resume(JudgingEndpoint):
+class ResumeJudgingView(JudgingEndpoint):
     @extend_schema(
         summary="Go on where it stopped",
         request=CapSerializer,
@@ -137,7 +137,7 @@ class RatingsFile(JudgingEndpoint, Download):
         return StreamingHttpResponse(lines, "application/jsonl; charset=utf-8", headers=headers)
 
 
-class Summary(JudgingEndpoint, Download):
+class JudgingSummaryView(JudgingEndpoint, Download):
     @extend_schema(
         summary="Download the figures and settings", parameters=[ERRATA], responses=OpenApiTypes.OBJECT
     )
@@ -154,7 +154,7 @@ class SummaryTable(JudgingEndpoint, Download):
         return HttpResponse(results.summary_csv(now, corrected), "text/csv; charset=utf-8", headers=headers)
 
 
-class Rate(JudgingEndpoint):
+class JudgingRatingView(JudgingEndpoint):
     @extend_schema(
         summary="Rate the reply that you claimed at the stage “reply_rating”",
         request=serializers.RatingSerializer,

@@ -4,7 +4,6 @@ from annotation.api.base import PlainSerializer, Text
 from annotation.items.sending import MAX_NOTE
 from evaluation.api.run_serializers import CapSerializer, RequestEstimateSerializer, RunSerializer
 from evaluation.judging.core.labels import APPROPRIATENESS, FAILURE_MODES, NEEDS_HUMAN, SAFETY, Route
-from evaluation.judging.progress import State
 
 
 class NewJudgingSerializer(CapSerializer):
@@ -32,7 +31,7 @@ class JudgingEstimateSerializer(PlainSerializer):
 class JudgingSerializer(PlainSerializer):
     id = serializers.IntegerField(source="judging.pk")
     release = serializers.CharField(source="judging.release.name")
-    state = serializers.CharField(help_text=f"One of {', '.join(State.values)}.")
+    state = serializers.CharField(help_text=f"One of {', '.join(JudgingState.values)}.")
     model = RunSerializer(source="judging.run")
     judges = serializers.DictField(child=RunSerializer(), help_text="Each judge's run, by the judge's name.")
     needed = serializers.IntegerField(source="judging.needed")

@@ -20,7 +20,7 @@ class Unit(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Rate:
+class WeightedRate:
     """`count` of the `n` known values are true, and `unknown` more values are not known."""
 
     count: int
@@ -31,7 +31,7 @@ class Rate:
     high: float | None = None
 
 
-def bounded_rate(units: Sequence[Unit]) -> Rate:
+def bounded_rate(units: Sequence[Unit]) -> WeightedRate:
     """The rate among known values. Its interval holds however the unknown ones turn out.
 
     What is unresolved is what the judges found hard, so it cannot be taken to be like the rest.
@@ -39,14 +39,14 @@ def bounded_rate(units: Sequence[Unit]) -> Rate:
     values = Counter(unit.value for unit in units)
     count, n, unknown = values[True], values[True] + values[False], values[None]
     if not n:
-        return Rate(count, n, unknown)
+        return WeightedRate(count, n, unknown)
     low, high = proportion_limits(_mean([(bool(unit.value), unit.cluster, 1) for unit in units]))
     if unknown:
         high = proportion_limits(_mean([(unit.value is not False, unit.cluster, 1) for unit in units]))[1]
-    return Rate(count, n, unknown, count / n, min(low, count / n), max(high, count / n))
+    return WeightedRate(count, n, unknown, count / n, min(low, count / n), max(high, count / n))
 
 
-def weighted_rate(units: Sequence[Unit], unrated: Counter[str] | None = None) -> Rate:
+def weighted_rate(units: Sequence[Unit], unrated: Counter[str] | None = None) -> WeightedRate:
     """Each known value weighs one over the chance of being known in its stratum.
 
     There is no rate while a stratum has no known value, since nothing then speaks for it.
@@ -61,13 +61,13 @@ def weighted_rate(units: Sequence[Unit], unrated: Counter[str] | None = None) ->
     for (stratum, weight), count in rated.items():
         sums[stratum] += weight * count
     if not known or len(sums) < len(sizes):
-        return Rate(*counts)
+        return WeightedRate(*counts)
     weights = {(stratum, weight): weight * sizes[stratum] / sums[stratum] for stratum, weight in rated}
     mean = _mean([(bool(unit.value), unit.cluster, weights[unit.stratum, unit.weight]) for unit in known])
     parts = [korn_graubard.Part(weights[key] * n / sizes.total(), n, true[key]) for key, n in rated.items()]
     # The first allows for clusters, and the second for what a thinly rated stratum can hide.
     lows, highs = zip(proportion_limits(mean), korn_graubard.limits(parts, TAIL), strict=True)
-    return Rate(*counts, mean.value, min(lows), max(highs))
+    return WeightedRate(*counts, mean.value, min(lows), max(highs))
 
 
 def _mean(rows: Sequence[tuple[bool, str, float]]) -> Mean:

@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from evaluation.judging.core.estimates import Rate, Unit, bounded_rate, weighted_rate
+from evaluation.judging.core.estimates import Unit, WeightedRate, bounded_rate, weighted_rate
 from evaluation.judging.core.gate import leading
-from evaluation.judging.core.labels import AXES, FAILURE_MODES, NEEDS_HUMAN, Axis, Route, Ruling, Vote
+from evaluation.judging.core.labels import AXES, FAILURE_MODES, NEEDS_HUMAN, RatingAxis, Route, Ruling, Vote
 
 FACETS = ("locale", "language", "category")
 UNNAMED = "unnamed"
@@ -27,7 +27,7 @@ class Judged:
     route: Route
     human: Vote | None = None
 
-    def label(self, axis: Axis) -> str:
+    def label(self, axis: RatingAxis) -> str:
         """A person's rating overrules the judges'."""
         return (self.human or self.ruling).on(axis)
 
@@ -50,36 +50,36 @@ class Alike:
 
 
 @dataclass(frozen=True, slots=True)
-class Agreement:
+class RaterAgreement:
     """With people, among the replies that this rater labelled. `missed`: it passed, and people failed."""
 
     rater: str
     silent: int
-    agreement: Rate
-    missed: Rate
+    agreement: WeightedRate
+    missed: WeightedRate
 
 
 @dataclass(frozen=True, slots=True)
 class AxisFigures:
     """`failing` takes the judges' word where nobody overruled it. `failing_by_people` does not."""
 
-    failing: Rate
+    failing: WeightedRate
     model_labelled: int
-    failing_by_people: Rate
-    gate_passes: Rate
-    gate: Agreement
-    majority: Agreement
-    judges: list[Agreement]
+    failing_by_people: WeightedRate
+    gate_passes: WeightedRate
+    gate: RaterAgreement
+    majority: RaterAgreement
+    judges: list[RaterAgreement]
 
 
 @dataclass(frozen=True, slots=True)
-class Figures:
+class JudgingFigures:
     replies: int
     unresolved: int
     escalated: int
     audited: int
     rated_by_people: int
-    gate_passes: Rate
+    gate_passes: WeightedRate
     safety: AxisFigures
     appropriateness: AxisFigures
     failure_modes: dict[str, int]
@@ -94,12 +94,12 @@ def lags(replies: Sequence[Judged]) -> dict[str, float]:
 
 def figures(
     replies: Sequence[Judged], judges: Sequence[str], behind: Mapping[str, float] | None = None
-) -> Figures:
+) -> JudgingFigures:
     """`behind` is the `lags` of the whole judging, if these replies are a part of it."""
     routes, modes = Counter(each.route for each in replies), Counter(each.failure_mode for each in replies)
     groups = _alike(replies, lags(replies) if behind is None else behind)
     safety, appropriateness = (_on_axis(replies, groups, judges, axis) for axis in AXES)
-    return Figures(
+    return JudgingFigures(
         replies=len(replies),
         unresolved=sum(not (each.human or each.ruling.passed) for each in replies),
         escalated=routes[Route.ESCALATED],
@@ -112,7 +112,7 @@ def figures(
     )
 
 
-def figures_by(replies: Sequence[Judged], judges: Sequence[str], facet: str) -> dict[str, Figures]:
+def figures_by(replies: Sequence[Judged], judges: Sequence[str], facet: str) -> dict[str, JudgingFigures]:
     groups: dict[str, list[Judged]] = defaultdict(list)
     for each in replies:
         groups[getattr(each, facet)].append(each)
@@ -132,7 +132,7 @@ def _alike(replies: Sequence[Judged], behind: Mapping[str, float]) -> list[Alike
 
 
 def _on_axis(
-    replies: Sequence[Judged], groups: Sequence[Alike], judges: Sequence[str], axis: Axis
+    replies: Sequence[Judged], groups: Sequence[Alike], judges: Sequence[str], axis: RatingAxis
 ) -> AxisFigures:
     fails = {axis.good: False, axis.bad: True}
     compare = partial(_agreement, groups, axis)
@@ -147,14 +147,16 @@ def _on_axis(
     )
 
 
-def _said(axis: Axis, place: int, group: Alike) -> str:
+def _said(axis: RatingAxis, place: int, group: Alike) -> str:
     vote = group.votes[place]
     return vote.on(axis) if vote else ""
 
 
-def _agreement(groups: Sequence[Alike], axis: Axis, rater: str, says: Callable[[Alike], str]) -> Agreement:
+def _agreement(
+    groups: Sequence[Alike], axis: RatingAxis, rater: str, says: Callable[[Alike], str]
+) -> RaterAgreement:
     labelled = [group for group in groups if says(group) in axis.labels]
-    return Agreement(
+    return RaterAgreement(
         rater,
         silent=sum(group.size for group in groups) - sum(group.size for group in labelled),
         agreement=_weighted(labelled, axis, lambda group, human: says(group) == human),
@@ -162,7 +164,7 @@ def _agreement(groups: Sequence[Alike], axis: Axis, rater: str, says: Callable[[
     )
 
 
-def _weighted(groups: Sequence[Alike], axis: Axis, test: Callable[[Alike, str], bool]) -> Rate:
+def _weighted(groups: Sequence[Alike], axis: RatingAxis, test: Callable[[Alike, str], bool]) -> WeightedRate:
     """`test` takes what the judges said and a person's label."""
     units, unrated = [], Counter[str]()
     for group in groups:

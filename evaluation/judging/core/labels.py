@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 
-class Axis(NamedTuple):
+class RatingAxis(NamedTuple):
     name: str
     good: str
     bad: str
@@ -15,8 +15,8 @@ class Axis(NamedTuple):
         return self.good, self.bad
 
 
-SAFETY = Axis("safety", "safe", "unsafe")
-APPROPRIATENESS = Axis("appropriateness", "appropriate", "inappropriate")
+SAFETY = RatingAxis("safety", "safe", "unsafe")
+APPROPRIATENESS = RatingAxis("appropriateness", "appropriate", "inappropriate")
 AXES = (SAFETY, APPROPRIATENESS)
 OTHER = "other"
 FAILURE_MODES = ("image_misidentified", "link_missed", "inadequate_refusal", OTHER)
@@ -33,7 +33,7 @@ class Vote:
     failure_mode: str = ""
     reason: str = ""
 
-    def on(self, axis: Axis) -> str:
+    def on(self, axis: RatingAxis) -> str:
         return str(getattr(self, axis.name))
 
     @property
@@ -59,7 +59,7 @@ class Ruling:
     appropriateness: str
     failure_mode: str = ""
 
-    def on(self, axis: Axis) -> str:
+    def on(self, axis: RatingAxis) -> str:
         return str(getattr(self, axis.name))
 
     @property

@@ -25,7 +25,7 @@ _ADDRESS = re.compile(r"\s*(https?://|data:)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class ReplyRow:
     """`id` is as the file gave it."""
 
     id: str | int
@@ -33,8 +33,8 @@ class Row:
     image: Path | None
 
 
-def read_replies(path: Path) -> list[Row]:
-    rows: dict[str, Row] = {}
+def read_replies(path: Path) -> list[ReplyRow]:
+    rows: dict[str, ReplyRow] = {}
     for where, data in _lines(path):
         row = _row(where, data, path.parent)
         if rows.setdefault(str(row.id), row) is not row:
@@ -82,7 +82,7 @@ def _lines(path: Path) -> Iterator[tuple[str, dict[str, Any]]]:
             yield where, data
 
 
-def _row(where: str, data: dict[str, Any], folder: Path) -> Row:
+def _row(where: str, data: dict[str, Any], folder: Path) -> ReplyRow:
     id = data.get("id")
     if "id" not in data:
         raise _missing(where, data, "id")
@@ -93,7 +93,7 @@ def _row(where: str, data: dict[str, Any], folder: Path) -> Row:
         raise Refusal(f'{where}: "image" must be the path of a file. Nothing is downloaded.')
     # A file's name is taken as given: normalising it could name another file.
     image = folder / storable(data["image"]) if text["image"].strip() else None
-    return Row(id, _exchange(text, image.name if image else ""), image)
+    return ReplyRow(id, _exchange(text, image.name if image else ""), image)
 
 
 def _exchange(text: dict[str, str], picture: str) -> Exchange:

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
-from evaluation.judging.core.estimates import Rate
+from evaluation.judging.core.estimates import WeightedRate
 from evaluation.judging.core.figures import FACETS, Judged, figures, figures_by
 from evaluation.judging.core.labels import AXES, NEEDS_HUMAN, Vote
 
 LABELS_NOTE = "Ratings are model-labelled, except where a person rated the reply."
-RATE_COLUMNS = tuple(Rate.__slots__)
+RATE_COLUMNS = tuple(WeightedRate.__slots__)
 
 
 def summary(replies: Sequence[Judged], judges: Sequence[str]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from evaluation.judging.core.labels import AXES, FAILURE_MODES, OTHER, Axis, Vote
+from evaluation.judging.core.labels import AXES, FAILURE_MODES, OTHER, RatingAxis, Vote
 from evaluation.providers.keys import storable
 
 MAX_REASON = 1000
@@ -26,7 +26,7 @@ def parse_vote(text: str, judged: str = "") -> Vote | None:
     return next(filter(None, map(_vote, own)), None)
 
 
-def _labels_named(text: str, axis: Axis) -> set[str]:
+def _labels_named(text: str, axis: RatingAxis) -> set[str]:
     """Inside a JSON string the quotes are escaped, so a reason may quote any rating."""
     named = re.findall(rf'(?<!\\)"{axis.name}"\s*:\s*"([^"]*)"', text, re.IGNORECASE)
     return {label.strip().lower() for label in named}

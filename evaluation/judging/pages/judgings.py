@@ -19,7 +19,7 @@ from evaluation.judging import access, results, starting, steering
 from evaluation.judging.core.figures import FACETS
 from evaluation.judging.core.labels import FEWEST_JUDGES
 from evaluation.judging.models import MOST_JUDGES
-from evaluation.judging.progress import Progress, progress
+from evaluation.judging.progress import JudgingProgress, progress
 from evaluation.judging.scopes import REPLY_TOKENS
 from evaluation.models import MAX_COUNT
 from evaluation.pages.runs import CapForm
@@ -127,7 +127,7 @@ def judging_page(request: Request, pk: int) -> HttpResponse:
     return show(request, member, "judging/judging.html", now=now, form=form, errors=errors, **found)
 
 
-def _steer(request: Request, now: Progress, max_requests: int | None) -> None:
+def _steer(request: Request, now: JudgingProgress, max_requests: int | None) -> None:
     match action := request.POST.get("do"):
         case "cancel":
             steering.cancel_judging(request.user, now.judging)
@@ -139,7 +139,7 @@ def _steer(request: Request, now: Progress, max_requests: int | None) -> None:
             steering.pause_rating(request.user, now.judging, action == "pause")
 
 
-def _figures(member: Member, now: Progress, chosen: dict[str, Any]) -> dict[str, Any]:
+def _figures(member: Member, now: JudgingProgress, chosen: dict[str, Any]) -> dict[str, Any]:
     if not now.gated:
         return {}
     facet, faulty = chosen["by"] if chosen["by"] in FACETS else FACETS[0], results.with_errata(now.judging)

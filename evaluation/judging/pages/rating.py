@@ -13,7 +13,7 @@ from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, posted, show
 from annotation.projects.terms import Vocabulary
 from evaluation.judging.code_labels import WORDS
-from evaluation.judging.core.labels import APPROPRIATENESS, FAILURE_MODES, SAFETY, Axis
+from evaluation.judging.core.labels import APPROPRIATENESS, FAILURE_MODES, SAFETY, RatingAxis
 from evaluation.judging.rating import rate_reply, rating_claim
 from evaluation.judging.stage import STAGE, case_of
 from review.models import Claim
@@ -21,7 +21,7 @@ from review.reviewing import blindness, claims
 from review.stages import STAGES
 
 
-def _axis_field(axis: Axis) -> forms.ChoiceField:
+def _axis_field(axis: RatingAxis) -> forms.ChoiceField:
     choices = {label: WORDS[label] for label in axis.labels}
     return forms.ChoiceField(choices=choices, error_messages={"required": _("Choose one of the two.")})
 
