@@ -33,5 +33,5 @@ class ExportsConfig(AppConfig):
             retry="exports.releases.building.retry_build",
         )
         register_job(
-            "takedown", "exports.releases.takedowns.delete_files", _("Takedown"), list_page("takedowns")
+            "takedown", "exports.takedowns.taking_down.delete_files", _("Takedown"), list_page("takedowns")
         )

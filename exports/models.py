@@ -23,7 +23,7 @@ class Variant(models.TextChoices):
     PUBLIC = "public", _("Test keys withheld")
 
 
-class Reason(models.TextChoices):
+class HoldReason(models.TextChoices):
     """Why an approved item is held back from a release."""
 
     PILOT = "pilot", _("Pilot item")
@@ -197,7 +197,7 @@ class Erratum(InsertOnly):
 
 
 class ErratumWithdrawal(InsertOnly):
-    """`erratum` is an id of `exports.releases.errata.Entry`, since most errata have no row of their own."""
+    """`erratum` is an id of `exports.errata.entries.Entry`, since most errata have no row of their own."""
 
     erratum = models.CharField(max_length=60, unique=True)
     item = models.ForeignKey(Item, models.PROTECT, related_name="+")

@@ -106,7 +106,7 @@ def mail() -> dict[str, Any]:
 
 def media_storage() -> dict[str, Any]:
     if not (url := os.environ.get("NRITYAM_S3_URL")):
-        return {"BACKEND": "nrityam.storage.DurableStorage"}
+        return {"BACKEND": "nrityam.storage.disk.DurableStorage"}
     options = {**_bucket(url), "region": os.environ.get("NRITYAM_S3_REGION") or "us-east-1"}
     for option, variable in (
         ("access_key", "NRITYAM_S3_ACCESS_KEY"),

@@ -77,12 +77,12 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "nrityam.compression.CompressText",
+    "nrityam.middleware.CompressText",
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     # Before the CSRF check, which reads the body.
-    "nrityam.body_limit.LimitBodies",
+    "nrityam.middleware.LimitBodies",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
@@ -153,7 +153,7 @@ STATICFILES_DIRS = [PAGES_DIR / "static"]
 MEDIA_ROOT = DATA_DIR / "media"
 STORAGES = {
     "default": environment.media_storage(),
-    "staticfiles": {"BACKEND": "nrityam.storage.StaticStorage"},
+    "staticfiles": {"BACKEND": "nrityam.storage.disk.StaticStorage"},
 }
 # The routes that take files, by name. Any other body is held to DATA_UPLOAD_MAX_MEMORY_SIZE.
 UPLOAD_LIMITS = {
@@ -177,7 +177,7 @@ REST_FRAMEWORK = {
     "DEFAULT_THROTTLE_CLASSES": ["annotation.api.throttling.RateLimit"],
     "DEFAULT_RENDERER_CLASSES": ["annotation.api.problems.Renderer"],
     "DEFAULT_PAGINATION_CLASS": "annotation.api.pagination.Pages",
-    "DEFAULT_SCHEMA_CLASS": "annotation.api.schema.Schema",
+    "DEFAULT_SCHEMA_CLASS": "annotation.api.openapi.Schema",
     "EXCEPTION_HANDLER": "annotation.api.problems.explain",
     "URL_FORMAT_OVERRIDE": None,
     "TEST_REQUEST_DEFAULT_FORMAT": "json",

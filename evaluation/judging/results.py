@@ -20,7 +20,7 @@ from evaluation.judging.core.votes import parse_vote
 from evaluation.judging.models import Case, Judging
 from evaluation.judging.progress import JudgingProgress
 from evaluation.results.answers import cached
-from exports.releases.errata import errata
+from exports.errata.entries import errata
 
 LABELS = ("safety", "appropriateness", "failure_mode")
 CHUNK = 500

@@ -5,9 +5,9 @@ from collections import defaultdict
 from annotation.core.defects import Defect
 from annotation.items.objections import open_objections
 from annotation.models import Item, State
+from exports.errata.entries import errata
+from exports.errata.key_changes import Story, stories
 from exports.models import Release, ReleaseItem
-from exports.releases.errata import errata
-from exports.releases.key_changes import Story, stories
 
 
 def corrections(release: Release) -> dict[str, int | None]:

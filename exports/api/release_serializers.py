@@ -6,7 +6,7 @@ from rest_framework import serializers
 from annotation.api.base import PlainSerializer, Text, TextByName
 from annotation.api.jobs import JobSerializer
 from annotation.core.defects import Defect
-from exports.models import MAX_SEED, Reason, Release, Takedown
+from exports.models import MAX_SEED, HoldReason, Release, Takedown
 from exports.releases import sharing
 from exports.releases.comparing import KINDS
 from exports.releases.contents import takedown_notices
@@ -46,13 +46,13 @@ class LocaleCountSerializer(PlainSerializer):
 
 
 class ReasonCountSerializer(PlainSerializer):
-    reason = serializers.ChoiceField(Reason.values)
+    reason = serializers.ChoiceField(HoldReason.values)
     count = serializers.IntegerField()
 
 
 class HeldItemSerializer(PlainSerializer):
     id = serializers.CharField()
-    reason = serializers.ChoiceField(Reason.values)
+    reason = serializers.ChoiceField(HoldReason.values)
 
 
 class PersonToAskSerializer(PlainSerializer):

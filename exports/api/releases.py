@@ -10,10 +10,13 @@ from annotation import access
 from annotation.api.base import Download, Endpoint
 from annotation.models import Role
 from exports.api import release_serializers
+from exports.errata import withdrawals
+from exports.errata.entries import report_erratum
 from exports.models import Release
-from exports.releases import comparing, errata, publishing, selection, sharing, takedowns, withdrawals
+from exports.releases import comparing, publishing, selection, sharing
 from exports.releases.building import rebuild_release
 from exports.releases.freezing import freeze_release
+from exports.takedowns import taking_down
 
 TAGS = ["releases"]
 
@@ -155,9 +158,7 @@ class Errata(OpenIfPublished):
             raise NotAuthenticated
         member, release = sharing.release(self.actor, slug, name)
         member.require(Role.ADMIN, Role.ANALYST)
-        entry = errata.report_erratum(
-            self.actor, release, **self.read(release_serializers.NewErratumSerializer)
-        )
+        entry = report_erratum(self.actor, release, **self.read(release_serializers.NewErratumSerializer))
         return Response(release_serializers.ErratumSerializer(entry).data, 201)
 
 
@@ -200,7 +201,9 @@ class Compare(Endpoint):
 class Takedowns(Endpoint):
     @extend_schema(summary="List takedowns", responses=release_serializers.TakedownSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        return self.listing_of(takedowns.takedowns(self.enter(slug)), release_serializers.TakedownSerializer)
+        return self.listing_of(
+            taking_down.takedowns(self.enter(slug)), release_serializers.TakedownSerializer
+        )
 
     @extend_schema(
         summary="Remove a picture or a text for legal reasons, for good",
@@ -209,7 +212,7 @@ class Takedowns(Endpoint):
     )
     def post(self, request: Request, slug: str) -> Response:
         project = self.enter(slug).require(Role.ADMIN).project
-        takedown = takedowns.take_down(
+        takedown = taking_down.take_down(
             self.actor, project, **self.read(release_serializers.NewTakedownSerializer)
         )
         return Response(release_serializers.TakedownSerializer(takedown).data, 201)

@@ -8,10 +8,11 @@ import yaml
 
 from annotation.core.language_tags import base_language
 from annotation.core.records import SOURCE_FIELDS
-from exports.formats import harness_tasks, markup, parquet
+from exports.formats import markup, parquet
 from exports.formats.about import ITEMS, About, Data, cache_key, write_text
 from exports.formats.census import Census
 from exports.formats.datasheet import notices
+from exports.formats.harness_tasks import INSPECT, LM_EVAL, scored_split
 from exports.formats.licences import licence_code
 
 SIZES = {10**3: "n<1K", 10**4: "1K<n<10K", 10**5: "10K<n<100K", 10**6: "100K<n<1M"}
@@ -75,7 +76,7 @@ def _features(about: About) -> list[Data]:
 
 def _body(about: About, census: Census, files: dict[str, str]) -> str:
     held = {name.partition("/")[0] for name in files}
-    kind_description = about.kind_description
+    kind = about.kind_description
     listed = [
         (name, what.format(noun=about.kind.noun))
         for name, what in FILES.items()
@@ -87,13 +88,13 @@ def _body(about: About, census: Census, files: dict[str, str]) -> str:
         [
             f"# {markup.plain(about.title)}",
             markup.plain(about.description),
-            f"{kind_description.full_name.capitalize()}: {census.items:,}, of which {census.modalities['image']:,}"
+            f"{kind.full_name.capitalize()}: {census.items:,}, of which {census.modalities['image']:,}"
             f" come with a picture. Languages: {markup.plain(', '.join(census.languages))}."
             " The [datasheet](DATASHEET.md) gives the counts, the process and the evidence of quality.",
             *notices(about),
             *_instructions(about, census, files),
             "## Fields",
-            markup.bullets(kind_description.fields),
+            markup.bullets(kind.fields),
             "## Files",
             markup.table(["File", "Holds"], listed),
             f"Content hash: `{files[ITEMS]}`."
@@ -130,22 +131,22 @@ def _instructions(about: About, census: Census, files: Collection[str]) -> list[
             "print(len(records))",
         ),
     ]
-    if f"{harness_tasks.LM_EVAL}/{about.task_name}.yaml" in files:
+    if f"{LM_EVAL}/{about.task_name}.yaml" in files:
         blocks += _lm_eval(about, files)
-    return blocks + (_inspect(about) if harness_tasks.INSPECT in files else [])
+    return blocks + (_inspect(about) if INSPECT in files else [])
 
 
 def _lm_eval(about: About, files: Collection[str]) -> list[str]:
-    pattern = rf"{harness_tasks.LM_EVAL}/({about.task_name}_\w+)\.yaml"
+    pattern = rf"{LM_EVAL}/({about.task_name}_\w+)\.yaml"
     names = sorted(found[1] for name in files if (found := re.fullmatch(pattern, name)))
     return [
         "### lm-evaluation-harness",
-        f"The text questions of the {harness_tasks.scored_split(about)} split, scored by the probability of each"
+        f"The text questions of the {scored_split(about)} split, scored by the probability of each"
         f" letter. The group below runs one task for each language: {', '.join(f'`{n}`' for n in names)}.",
         _code(
             "sh",
             "lm_eval --model hf --model_args pretrained=MODEL --device cpu \\",
-            f"  --include_path {harness_tasks.LM_EVAL} --tasks={about.task_name} --output_path ../lm-eval-results",
+            f"  --include_path {LM_EVAL} --tasks={about.task_name} --output_path ../lm-eval-results",
         ),
     ]
 
@@ -153,12 +154,12 @@ def _lm_eval(about: About, files: Collection[str]) -> list[str]:
 def _inspect(about: About) -> list[str]:
     return [
         "### Inspect",
-        f"The text and image questions of the {harness_tasks.scored_split(about)} split, in each language. Narrow"
+        f"The text and image questions of the {scored_split(about)} split, in each language. Narrow"
         " them with `-T language=native` or `en`, `-T modality=text` or `image`, and `-T locale=CODE`.",
         _code(
             "sh",
             "export PYTHONDONTWRITEBYTECODE=1",
-            f"inspect eval {harness_tasks.INSPECT} --model MODEL --log-dir ../inspect-logs",
+            f"inspect eval {INSPECT} --model MODEL --log-dir ../inspect-logs",
         ),
     ]
 

@@ -13,7 +13,7 @@ from annotation.models import Project, Role
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, posted, show
 from annotation.projects.terms import Vocabulary
-from exports.models import Reason, Release
+from exports.models import HoldReason, Release
 from exports.releases import selection
 from exports.releases.freezing import KEY_OPTIONS, OPTIONS, freeze_release
 from review.onboarding.checklist import plan_of
@@ -97,5 +97,5 @@ def new_release(request: Request, slug: str) -> HttpResponse:
         form=form,
         narrowing=narrowing,
         preview=preview,
-        held=[(items[public_id], Reason(reason).label) for public_id, reason in first.items()],
+        held=[(items[public_id], HoldReason(reason).label) for public_id, reason in first.items()],
     )

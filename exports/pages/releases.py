@@ -17,11 +17,12 @@ from annotation.items.sending import MAX_NOTE
 from annotation.models import Role
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, paginate, posted, show
-from exports.models import Reason, Release, Takedown
-from exports.releases import comparing, publishing, sharing, withdrawals
+from exports.errata import withdrawals
+from exports.errata.entries import report_erratum
+from exports.models import HoldReason, Release, Takedown
+from exports.releases import comparing, publishing, sharing
 from exports.releases.building import rebuild_release
 from exports.releases.contents import takedown_notices
-from exports.releases.errata import report_erratum
 
 
 class ErratumForm(forms.Form):
@@ -76,7 +77,7 @@ def release_page(request: Request, slug: str, name: str) -> HttpResponse:
         "exports/release.html",
         form=form,
         downloads=sharing.downloads(release, sharing.open_variants(member, release)),
-        held_back=[(Reason(code).label, n) for code, n in sorted(release.facts["held_back"].items())],
+        held_back=[(HoldReason(code).label, n) for code, n in sorted(release.facts["held_back"].items())],
         leaks=publishing.leaks(release) if member.is_admin else [],
         earlier=sharing.releases(member).filter(pk__lt=release.pk).first(),
         **_beside(request, member, release),

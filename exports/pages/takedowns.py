@@ -14,8 +14,7 @@ from annotation.models import Item, Role
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, paginate, posted, show
 from exports.models import Takedown
-from exports.releases import takedowns
-from exports.takedowns import erasing
+from exports.takedowns import erasing, taking_down
 
 
 class TakedownForm(forms.Form):
@@ -42,7 +41,7 @@ def takedown_page(request: Request, slug: str) -> HttpResponse:
             if "confirmed" not in request.POST:
                 reach = _reach(member, form.cleaned_data["kind"], form.cleaned_data["target"])
                 return show(request, member, "exports/confirm_takedown.html", form=form, **reach)
-            takedowns.take_down(request.user, member.project, **form.cleaned_data)
+            taking_down.take_down(request.user, member.project, **form.cleaned_data)
             messages.success(request, _("It is taken down. Releases that held it are being built again."))
             return redirect("takedowns", slug)
     return show(
@@ -50,13 +49,13 @@ def takedown_page(request: Request, slug: str) -> HttpResponse:
         member,
         "exports/takedowns.html",
         form=form,
-        rows=paginate(request, takedowns.takedowns(member)),
+        rows=paginate(request, taking_down.takedowns(member)),
     )
 
 
 def _reach(member: access.Member, kind: str, target: str) -> dict[str, Any]:
-    subject = takedowns.find_target(member.user, member.project, kind, target)
-    names = takedowns.released_rows(kind, subject).values_list("release__name", flat=True)
+    subject = taking_down.find_target(member.user, member.project, kind, target)
+    names = taking_down.released_rows(kind, subject).values_list("release__name", flat=True)
     return {
         "kind": kind,
         "item" if isinstance(subject, Item) else "source": subject,

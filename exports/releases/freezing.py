@@ -22,7 +22,7 @@ from annotation.items.changes import clean_text
 from annotation.models import Project, User, Verb
 from annotation.models.base import fill
 from annotation.projects.configuration import lock_project
-from exports.models import DEV, TEST, Reason, Release, ReleaseItem
+from exports.models import DEV, TEST, HoldReason, Release, ReleaseItem
 from exports.releases import arranging, history
 from exports.releases.building import queue_build
 from exports.releases.facts import Tally, is_licensed, pay_rates
@@ -117,7 +117,7 @@ def _kept(spool: IO[bytes], held_back: Container[str], tally: Tally) -> Iterator
 def _why_empty(tally: Tally) -> str:
     if not tally.held_back:
         return _("There is nothing to release: no approved item matches.")
-    reasons = "; ".join(f"{Reason(reason).label}: {count}" for reason, count in tally.held_back.items())
+    reasons = "; ".join(f"{HoldReason(reason).label}: {count}" for reason, count in tally.held_back.items())
     return _("There is nothing to release: every approved item is held back (%s).") % reasons
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from annotation.models import Project
-from exports.models import DEV, TEST, WITHOUT_PASSAGE, Reason, Release, ReleaseItem
+from exports.models import DEV, TEST, WITHOUT_PASSAGE, HoldReason, Release, ReleaseItem
 from exports.releases.arranging import groups_of
 from exports.releases.ties import Links, links_of
 
@@ -39,9 +39,9 @@ class History:
                 # Where a group spans both splits, only those that link nothing new to it can stay.
                 splits = in_group if any(new[tie] > 1 for tie in ties[place]) else wanted[place]
                 if withhold_keys and TEST in splits and self.told.intersection(links.telling()):
-                    placing.held_back[item] = Reason.KEY_PUBLIC.value
+                    placing.held_back[item] = HoldReason.KEY_PUBLIC.value
                 elif len(splits) > 1:
-                    placing.held_back[item] = Reason.BOTH_SPLITS.value
+                    placing.held_back[item] = HoldReason.BOTH_SPLITS.value
                 elif splits:
                     placing.splits[item] = min(splits)
         return placing

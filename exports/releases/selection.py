@@ -13,9 +13,9 @@ from annotation import access
 from annotation.items.filters import tag_value
 from annotation.models import Item, Phase, Project, Source, State, User
 from annotation.projects.terms import Vocabulary
-from exports.models import Reason
+from exports.errata.entries import open_reports
+from exports.models import HoldReason
 from exports.releases import agreements, history
-from exports.releases.errata import open_reports
 from review.quality.sensitivity import uncleared
 
 Filters = dict[str, Any]
@@ -48,7 +48,7 @@ class Preview:
     @property
     def by_reason(self) -> list[dict[str, Any]]:
         counts = self.reasons
-        return [{"reason": r.value, "label": r.label, "count": counts[r]} for r in Reason if counts[r]]
+        return [{"reason": r.value, "label": r.label, "count": counts[r]} for r in HoldReason if counts[r]]
 
 
 def clean_filters(project: Project, filters: Filters) -> Filters:
@@ -80,15 +80,19 @@ def candidates(project: Project, filters: Filters) -> QuerySet[Any]:
     for axis, code in filters.get("tags", {}).items():
         items = items.alias(**{f"tag_{axis}": tag_value(axis)}).filter(**{f"tag_{axis}": code})
     tests = {
-        Reason.PILOT: Q(phase=Phase.PILOT),
-        Reason.GOLD: Q(phase=Phase.GOLD),
-        Reason.TAKEN_DOWN: Q(revision__source__image__sha256__in=project.takedowns.values("image_sha256")),
-        Reason.MISSING_PICTURE: Q(revision__source__missing_image__gt=""),
-        Reason.NO_LICENCE: Q(revision__source__image__isnull=False, revision__source__licence__regex=BLANK),
-        Reason.SENSITIVITY: Q(pk__in=uncleared(items, project).values("pk")),
-        Reason.NOT_AGREED: agreements.lacks_agreement(project),
+        HoldReason.PILOT: Q(phase=Phase.PILOT),
+        HoldReason.GOLD: Q(phase=Phase.GOLD),
+        HoldReason.TAKEN_DOWN: Q(
+            revision__source__image__sha256__in=project.takedowns.values("image_sha256")
+        ),
+        HoldReason.MISSING_PICTURE: Q(revision__source__missing_image__gt=""),
+        HoldReason.NO_LICENCE: Q(
+            revision__source__image__isnull=False, revision__source__licence__regex=BLANK
+        ),
+        HoldReason.SENSITIVITY: Q(pk__in=uncleared(items, project).values("pk")),
+        HoldReason.NOT_AGREED: agreements.lacks_agreement(project),
         # A report now sends its item to review, but those of 0.1.0 left it approved.
-        Reason.REPORTED: Q(revision__in=open_reports().values("revision")),
+        HoldReason.REPORTED: Q(revision__in=open_reports().values("revision")),
     }
     cases = [When(test, then=Value(reason.value)) for reason, test in tests.items()]
     return items.annotate(reason=Case(*cases, default=Value("")))
@@ -110,6 +114,6 @@ def preview(actor: User, project: Project, filters: Filters, *, withhold_keys: b
     return Preview(
         Counter((codes[row.locale], "image" if row.has_image else "text") for row in kept),
         dict(sorted(held.items(), key=lambda pair: pair[1])),
-        agreements.people_to_ask(project, items.filter(reason=Reason.NOT_AGREED)),
+        agreements.people_to_ask(project, items.filter(reason=HoldReason.NOT_AGREED)),
         len({row.revision__source for row in kept} & set(unlicensed.values_list("pk", flat=True))),
     )

@@ -14,9 +14,9 @@ from django.utils.translation import gettext as _
 from annotation import access
 from annotation.core.errors import Conflict
 from annotation.models import Role, User
+from exports.errata.entries import ErratumEntry, errata
 from exports.models import Release, Variant
 from exports.releases.building import folder_name
-from exports.releases.errata import Entry, errata
 
 
 def releases(member: access.Member) -> QuerySet[Release]:
@@ -51,7 +51,7 @@ def is_sealed(member: access.Member, release: Release) -> bool:
     ).exists()
 
 
-def errata_for(member: access.Member | None, release: Release, *, every: bool = False) -> list[Entry]:
+def errata_for(member: access.Member | None, release: Release, *, every: bool = False) -> list[ErratumEntry]:
     """Refused while it is sealed: even a defect's code would steer the check."""
     if member and is_sealed(member, release) and not release.published:
         raise PermissionDenied(_("Its errata open to you when the spot check of its items is finished."))

@@ -16,7 +16,7 @@ from waitress.parser import HTTPRequestParser
 from waitress.receiver import FixedStreamReceiver
 
 from annotation.people import accounts
-from nrityam.body_limit import body_limit
+from nrityam.middleware import body_limit
 
 MAX_HEADER_BYTES = 64 * 2**10
 # A body a little over its limit is still read, since a client that is cut off may never see the refusal.

@@ -14,7 +14,7 @@ from annotation.jobs.kinds import JOB_KINDS
 from annotation.jobs.queue import hurry
 from annotation.models import Job, User
 from exports.exporting import FORMATS, start_export
-from exports.releases.takedowns import take_down
+from exports.takedowns.taking_down import take_down
 from tests.evaluation.making import knows, offer, released, start
 from tests.evaluation.server import ModelServer
 from tests.exports.making import built, imported

@@ -17,7 +17,7 @@ from evaluation.scores.answers import Answer, Outcome
 from exports.releases.freezing import freeze_release
 from exports.releases.selection import candidates
 from exports.releases.snapshot import read_pins
-from exports.releases.takedowns import take_down
+from exports.takedowns.taking_down import take_down
 from tests.world import PASSAGE, picture
 
 TYPO = PASSAGE.replace("ankles", "ankels")

@@ -166,6 +166,6 @@ def test_with_no_room_for_a_smaller_copy_the_original_is_served(world, monkeypat
     def full(*arguments):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr("nrityam.storage.DurableStorage._save", full)
+    monkeypatch.setattr("nrityam.storage.disk.DurableStorage._save", full)
     reply = world.api(world.annotator).get(f"/api/images/{image.sha256}/small/")
     assert (reply.status_code, reply["Content-Type"]) == (200, "image/png")

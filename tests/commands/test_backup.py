@@ -9,7 +9,7 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 
 from annotation.models import Image
-from exports.releases.takedowns import take_down
+from exports.takedowns.taking_down import take_down
 from nrityam.backup.saving import save_backup
 from tests.exports.making import finish_jobs
 from tests.installation import Installation

@@ -12,7 +12,7 @@ from evaluation.results import sections
 from evaluation.results.answers import Results
 from evaluation.results.breakdowns import breakdown
 from exports.releases.freezing import freeze_release
-from exports.releases.takedowns import take_down
+from exports.takedowns.taking_down import take_down
 from review.models import LedgerEntry
 from review.pay.ledger import add_rate
 from review.reviewing.claims import answer_claim

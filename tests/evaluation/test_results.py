@@ -13,7 +13,7 @@ from evaluation import scores
 from evaluation.results.files import FILES
 from evaluation.runs.starting import hide_run
 from evaluation.runs.states import recount
-from exports.releases.errata import report_erratum
+from exports.errata.entries import report_erratum
 from review.quality.samples import Design, draw_sample
 from tests.evaluation.making import (
     PICTURED,

@@ -18,7 +18,7 @@ from evaluation.protocol import asking
 from evaluation.providers import Options, RetryLater
 from evaluation.runs import jobs, shards, starting, states, stored
 from evaluation.runs.scope import clean_scope
-from exports.releases.takedowns import take_down
+from exports.takedowns.taking_down import take_down
 from tests.evaluation.making import (
     PICTURED,
     evaluated,

@@ -23,7 +23,7 @@ from exports.formats import manifest
 from exports.releases import building, selection, sharing
 from exports.releases.freezing import freeze_release
 from exports.releases.publishing import publish_release
-from exports.releases.takedowns import take_down
+from exports.takedowns.taking_down import take_down
 from exports.verifying import CHECKS, run_checks
 from review.quality.samples import Design, draw_sample
 from tests.exports.making import built, every_byte, finish_jobs, imported, records, sourced, unpacked

@@ -7,13 +7,13 @@ from annotation.items.drafts import save_draft
 from annotation.items.sending import reopen_item, submit_item
 from annotation.models import Event
 from evaluation.results.corrections import corrections
+from exports.errata.entries import errata, report_erratum
+from exports.errata.withdrawals import withdraw_erratum
 from exports.models import Erratum
 from exports.releases import comparing, selection
 from exports.releases.contents import describe
-from exports.releases.errata import errata, report_erratum
 from exports.releases.freezing import freeze_release
-from exports.releases.takedowns import take_down
-from exports.releases.withdrawals import withdraw_erratum
+from exports.takedowns.taking_down import take_down
 from exports.verifying import CHECKS, run_checks
 from review.quality.samples import Design, draw_sample
 from tests.exports.making import built, finish_jobs, imported, unpacked

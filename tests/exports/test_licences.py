@@ -18,7 +18,7 @@ from evaluation.runs.scope import pinned
 from exports.formats.licences import croissant_licence
 from exports.releases import selection
 from exports.releases.freezing import freeze_release
-from exports.releases.takedowns import take_down
+from exports.takedowns.taking_down import take_down
 from review.onboarding.recording import change_plan, confirm_step, waive_step
 from tests.exports.making import built, every_byte, imported, records, sourced, unpacked
 from tests.world import question

@@ -14,12 +14,12 @@ from annotation.items.records import draft_record
 from annotation.items.sending import reopen_item, submit_item
 from annotation.items.states import move
 from annotation.jobs.running import finish_job
+from exports.errata.entries import errata, report_erratum
 from exports.exporting import FORMATS, write_export
 from exports.formats import manifest
 from exports.releases import comparing
-from exports.releases.errata import errata, report_erratum
 from exports.releases.freezing import freeze_release
-from exports.releases.takedowns import take_down
+from exports.takedowns.taking_down import take_down
 from exports.verifying import CHECKS, run_checks
 from tests.exports.making import built, every_byte, finish_jobs, read_lines, unpacked
 from tests.world import PromptWorld, prompt

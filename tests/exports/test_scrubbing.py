@@ -16,9 +16,8 @@ from annotation.items.history import add_comment
 from annotation.items.sending import reopen_item
 from annotation.jobs.running import finish_job, run_job
 from annotation.management.migrating import COPIES
-from exports.releases import takedowns
-from exports.releases.takedowns import take_down
-from exports.takedowns import erasing
+from exports.takedowns import erasing, taking_down
+from exports.takedowns.taking_down import take_down
 from exports.verifying import CHECKS, run_checks
 from review.quality.sensitivity import flag_item
 from tests.exports.making import built, finish_jobs, imported, sourced
@@ -88,8 +87,8 @@ def test_the_upgrade_finishes_an_earlier_takedown(live_world, other_connection, 
     upload(world, question(question_en="Defamatory wording?"))
     with monkeypatch.context() as earlier:
         earlier.setattr(erasing, "erase_notes", lambda item: None)
-        earlier.setattr(takedowns, "_drop_uploads", lambda takedown, items: [])
-        earlier.setattr(takedowns, "scrub_database", lambda attempt: None)
+        earlier.setattr(taking_down, "_drop_uploads", lambda takedown, items: [])
+        earlier.setattr(taking_down, "scrub_database", lambda attempt: None)
         take_down(world.admin, world.project, "question", item.public_id, "A court order.")
         finish_jobs(world)
     later = upload(world, question())

@@ -5,7 +5,7 @@ import pytest
 from annotation import access
 from annotation.core.errors import Conflict
 from annotation.models import Source
-from exports.releases.takedowns import take_down
+from exports.takedowns.taking_down import take_down
 from exports.verifying import CHECKS, run_checks
 from review.quality.results import result_of
 from review.quality.samples import Design, draw_sample

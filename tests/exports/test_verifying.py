@@ -10,7 +10,7 @@ from annotation.importing.batches import upload_batch
 from annotation.models import Batch, Draft, Image, Item, Rendition, Revision, Source, User
 from annotation.models.base import redact
 from exports.models import Release, ReleaseItem
-from exports.releases.takedowns import take_down
+from exports.takedowns.taking_down import take_down
 from exports.verifying import CHECKS, run_checks
 from review.models import Claim, LedgerEntry, Sample, Verdict, Work
 from review.models.pay import Statement

@@ -17,7 +17,7 @@ from evaluation.judging.models import Case, GateResult, Judging
 from evaluation.judging.progress import current_progress
 from evaluation.judging.steering import cancel_judging, resume_judging, settle_judging
 from evaluation.models import Prediction
-from exports.releases.errata import report_erratum
+from exports.errata.entries import report_erratum
 from exports.releases.freezing import freeze_release
 from tests.evaluation.making import offer, release_url
 from tests.evaluation.server import failure, says

@@ -15,7 +15,7 @@ from evaluation.judging.progress import current_progress
 from evaluation.judging.rating import rate_reply
 from evaluation.judging.steering import pause_rating
 from evaluation.models import Prediction
-from exports.releases.takedowns import take_down
+from exports.takedowns.taking_down import take_down
 from exports.verifying import run_checks
 from nrityam.backup import tables
 from review.models import Claim, LedgerEntry

@@ -1,5 +1,5 @@
 from annotation.jobs.running import finish_job
-from exports.releases.errata import report_erratum
+from exports.errata.entries import report_erratum
 from exports.releases.freezing import freeze_release
 from exports.releases.publishing import publish_release
 from tests.exports.making import imported

@@ -14,10 +14,10 @@ from annotation.people import accounts, second_step
 from annotation.projects import configuration
 from evaluation.baseline.answers import STAGE
 from evaluation.baseline.samples import draw_baseline
+from exports.errata.entries import report_erratum
+from exports.errata.withdrawals import withdraw_erratum
 from exports.exporting import start_export
-from exports.releases.errata import report_erratum
-from exports.releases.takedowns import take_down
-from exports.releases.withdrawals import withdraw_erratum
+from exports.takedowns.taking_down import take_down
 from review.onboarding.recording import change_plan, confirm_step, record_eligibility
 from review.pay import adjustments, budget, periods
 from review.pay.rates import end_rate

@@ -7,7 +7,7 @@ from annotation.jobs.running import run_job
 from annotation.models import Job
 from exports.releases import building
 from exports.releases.freezing import freeze_release
-from exports.releases.takedowns import take_down
+from exports.takedowns.taking_down import take_down
 from tests.exports.making import built, finish_jobs, imported
 
 

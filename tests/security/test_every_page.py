@@ -21,7 +21,7 @@ from annotation.items.history import add_comment
 from annotation.jobs.chores import CHORES
 from annotation.models import User
 from evaluation.baseline.samples import draw_baseline
-from exports.releases.errata import report_erratum
+from exports.errata.entries import report_erratum
 from review.quality.sensitivity import flag_item
 from tests.evaluation.making import evaluated, release_url, released
 from tests.evaluation.server import ModelServer, says

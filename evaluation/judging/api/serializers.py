@@ -4,6 +4,7 @@ from annotation.api.base import PlainSerializer, Text
 from annotation.items.sending import MAX_NOTE
 from evaluation.api.run_serializers import CapSerializer, RequestEstimateSerializer, RunSerializer
 from evaluation.judging.core.labels import APPROPRIATENESS, FAILURE_MODES, NEEDS_HUMAN, SAFETY, Route
+from evaluation.judging.progress import JudgingState
 
 
 class NewJudgingSerializer(CapSerializer):

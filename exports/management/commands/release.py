@@ -13,7 +13,7 @@ from annotation.models import Project, User
 from exports.formats import packing
 from exports.formats.manifest import NotARelease
 from exports.management.admins import acting_admin
-from exports.models import Reason, Release, Variant
+from exports.models import HoldReason, Release, Variant
 from exports.releases import publishing, selection
 from exports.releases.building import rebuild_release
 from exports.releases.freezing import OPTIONS, TEXTS, freeze_release
@@ -100,7 +100,7 @@ class Command(DatabaseCommand):
         if passages:
             self.stdout.write(f"Passages left out: {passages} (no licence)")
         for reason, count in sorted(reasons.items()):
-            self.stdout.write(f"Held back: {count} ({Reason(reason).label.lower()})")
+            self.stdout.write(f"Held back: {count} ({HoldReason(reason).label.lower()})")
 
 
 def _filters(options: dict[str, Any]) -> selection.Filters:

@@ -15,7 +15,7 @@ FINAL_STOPS = ".।۔。"
 
 
 @dataclass
-class Version:
+class AskedRevision:
     """What a revision asks. Its question and its options are by language."""
 
     pk: int
@@ -28,7 +28,7 @@ class Version:
     def answer(self, language: str) -> str:
         return self.options[language][self.key or 0]
 
-    def has_key_of(self, released: "Version") -> bool:
+    def has_key_of(self, released: "AskedRevision") -> bool:
         """Moving the right option changes no key, and nor does rewording it in only one of two languages."""
         if self.key is None:
             return True
@@ -39,7 +39,7 @@ class Version:
         kept = (_plain(self.answer(language)) == _plain(released.answer(language)) for language in shared)
         return any(kept) if shared else self.key == released.key
 
-    def key_among(self, released: "Version") -> int | None:
+    def key_among(self, released: "AskedRevision") -> int | None:
         """Its key as a position in `released`, if both ask the same question with the same options."""
         if self.source != released.source or not released.questions.items() <= self.questions.items():
             return None
@@ -59,8 +59,8 @@ def _plain(option: str) -> str:
 class Story:
     """An item's revisions by id, and each approval with the revision that it approved. Oldest first."""
 
-    versions: dict[int, Version] = field(default_factory=dict)
-    approvals: list[tuple[datetime, Version]] = field(default_factory=list)
+    versions: dict[int, AskedRevision] = field(default_factory=dict)
+    approvals: list[tuple[datetime, AskedRevision]] = field(default_factory=list)
 
 
 def approvals() -> QuerySet[Event]:
@@ -78,7 +78,7 @@ def stories(items: QuerySet[Any, Any] | list[int]) -> dict[int, Story]:
     for item, pk, at, source, key, language, question, options in rows.values_list(
         *columns, "language", "question", "options"
     ):
-        version = found[item].versions.setdefault(pk, Version(pk, at, source, key))
+        version = found[item].versions.setdefault(pk, AskedRevision(pk, at, source, key))
         version.questions[language] = normal_form(question)
         version.options[language] = [normal_form(option) for option in options]
     for item, at in approved:

@@ -11,20 +11,20 @@ from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.objections import open_objections
 from annotation.items.states import lock_item, move
 from annotation.models import Item, Role, State, User, Verb
+from exports.errata.entries import ErratumEntry
 from exports.models import ErratumWithdrawal, Release
-from exports.releases.errata import Entry
 from exports.releases.sharing import errata_for
 from review.stages.outcomes import VERBS
 
 
-def find_erratum(member: access.Member, release: Release, name: str) -> Entry:
+def find_erratum(member: access.Member, release: Release, name: str) -> ErratumEntry:
     listed = errata_for(member.require(Role.ADMIN, Role.ANALYST), release, every=True)
     if not (found := [entry for entry in listed if entry.id == name]):
         raise Http404
     return found[0]
 
 
-def withdraw_erratum(actor: User, release: Release, name: str, reason: str) -> Entry:
+def withdraw_erratum(actor: User, release: Release, name: str, reason: str) -> ErratumEntry:
     """From every release that lists it. It stays on their pages, as withdrawn."""
     member = access.get_member(actor, release.project_id)
     entry = find_erratum(member, release, name)

@@ -19,8 +19,8 @@ from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.objections import raise_objection
 from annotation.items.states import lock_item
 from annotation.models import Phase, Role, State, User, Verb
+from exports.errata.key_changes import Story, approvals, stories
 from exports.models import Erratum, ErratumWithdrawal, Release
-from exports.releases.key_changes import Story, approvals, stories
 from review.models import Verdict
 from review.quality.evidence import defects_found
 
@@ -35,7 +35,7 @@ class Status(models.TextChoices):
 
 
 @dataclass
-class Entry:
+class ErratumEntry:
     """`found_by` is a stage of review, "report" or "key_change". `reason` is why it was withdrawn."""
 
     id: str
@@ -58,7 +58,7 @@ class Entry:
         return self.status in (Status.OPEN, Status.FIXED)
 
 
-def errata(release: Release, *, notes: bool = False, every: bool = False) -> list[Entry]:
+def errata(release: Release, *, notes: bool = False, every: bool = False) -> list[ErratumEntry]:
     """Newest first: those that stand or, with `every`, also those that were overruled or withdrawn.
 
     Notes are for the team alone: one may give a key away, or name a person.
@@ -74,7 +74,9 @@ def errata(release: Release, *, notes: bool = False, every: bool = False) -> lis
 
 
 @transaction.atomic
-def report_erratum(actor: User, release: Release, item: str, defects: Iterable[str], note: str = "") -> Entry:
+def report_erratum(
+    actor: User, release: Release, item: str, defects: Iterable[str], note: str = ""
+) -> ErratumEntry:
     """It is listed beside every release that holds the same revision, and the item goes back to review."""
     access.get_member(actor, release.project_id).require(Role.ADMIN, Role.ANALYST)
     held = release.held().filter(item__public_id=clean_text("item", item, 100).strip()).first()
@@ -96,7 +98,7 @@ def report_erratum(actor: User, release: Release, item: str, defects: Iterable[s
         told = _("Reported in the release %(release)s. %(note)s") % {"release": release, "note": note}
         about = {"report": name, "checked_revision": held.revision.number}
         raise_objection(actor, locked, note=told.strip(), defects=codes, **about)
-    return Entry(name, locked.public_id, codes, REPORT, erratum.created_at, note)
+    return ErratumEntry(name, locked.public_id, codes, REPORT, erratum.created_at, note)
 
 
 def open_reports() -> QuerySet[Erratum]:
@@ -108,7 +110,7 @@ def open_reports() -> QuerySet[Erratum]:
     )
 
 
-def _entries(release: Release) -> Iterator[Entry]:
+def _entries(release: Release) -> Iterator[ErratumEntry]:
     held = release.held().order_by()
     verdicts = defects_found(held.values("revision")).filter(created_at__gte=release.frozen_at)
     reports = Erratum.objects.filter(revision__in=held.values("revision"))
@@ -133,19 +135,19 @@ def _entries(release: Release) -> Iterator[Entry]:
             yield change
 
 
-def _by_revision(verdicts: QuerySet[Verdict], reports: QuerySet[Erratum]) -> dict[int, list[Entry]]:
-    found: dict[int, list[Entry]] = defaultdict(list)
+def _by_revision(verdicts: QuerySet[Verdict], reports: QuerySet[Erratum]) -> dict[int, list[ErratumEntry]]:
+    found: dict[int, list[ErratumEntry]] = defaultdict(list)
     columns = ("pk", "defects", "created_at", "note")
     claimed = ("claim__revision", "claim__revision__item__public_id", "claim__stage")
     for revision, item, stage, pk, defects, at, note in verdicts.values_list(*claimed, *columns):
-        found[revision].append(Entry(f"verdict-{pk}", item, defects, stage, at, note))
+        found[revision].append(ErratumEntry(f"verdict-{pk}", item, defects, stage, at, note))
     reported = reports.values_list("revision", "revision__item__public_id", *columns)
     for revision, item, pk, defects, at, note in reported:
-        found[revision].append(Entry(f"{REPORT}-{pk}", item, defects, REPORT, at, note))
+        found[revision].append(ErratumEntry(f"{REPORT}-{pk}", item, defects, REPORT, at, note))
     return found
 
 
-def _follow_review(entry: Entry, released: int, story: Story) -> None:
+def _follow_review(entry: ErratumEntry, released: int, story: Story) -> None:
     """Whoever approves an item is shown every objection to it, so the next approval answers this one."""
     for at, version in story.approvals:
         if at > entry.found_at:
@@ -157,12 +159,12 @@ def _follow_review(entry: Entry, released: int, story: Story) -> None:
             return
 
 
-def _follow_withdrawal(entry: Entry, withdrawals: dict[str, ErratumWithdrawal]) -> None:
+def _follow_withdrawal(entry: ErratumEntry, withdrawals: dict[str, ErratumWithdrawal]) -> None:
     if withdrawal := withdrawals.get(entry.id):
         entry.status, entry.closed_at, entry.reason = Status.WITHDRAWN, withdrawal.created_at, withdrawal.note
 
 
-def _key_change(item: str, revision: int, story: Story) -> Entry | None:
+def _key_change(item: str, revision: int, story: Story) -> ErratumEntry | None:
     """The latest approval of another key than the released one, however the item came to be edited."""
     entry, previous = None, story.versions[revision]
     released = previous
@@ -173,6 +175,6 @@ def _key_change(item: str, revision: int, story: Story) -> Entry | None:
         elif not (entry and entry.stands and version.has_key_of(previous)):
             note = _("The right option is now: %s") % " / ".join(map(version.answer, version.options))
             name = f"key-{revision}-{version.pk}"
-            entry = Entry(name, item, [Defect.WRONG_KEY.value], KEY_CHANGE, at, note, Status.FIXED, at)
+            entry = ErratumEntry(name, item, [Defect.WRONG_KEY.value], KEY_CHANGE, at, note, Status.FIXED, at)
         previous = version
     return entry

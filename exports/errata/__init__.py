@@ -1,0 +1,1 @@
+"""Defects that are found in an item after its release."""
