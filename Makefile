@@ -69,8 +69,7 @@ $(VENV)/.installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 
 $(VENV)/.installed-models: $(VENV)/.installed-dev
 	$(BIN)/pip install --quiet --no-compile torch==2.13.0 "setuptools>=77"
-	@# lm-eval's table printer, which no test here uses, asks for an older chardet. The last step puts ours back.
-	grep -v '^chardet=' constraints.txt > $(VENV)/constraints-lm-eval.txt
-	$(call install,$(VENV)) --no-compile --constraint $(VENV)/constraints-lm-eval.txt lm-eval
+	@# The pins as they stand, unresolved: lm-eval's table printer, which no test uses, asks for an older chardet.
+	$(call install,$(VENV)) --no-compile --no-deps --requirement constraints.txt
 	$(call install,$(VENV)) --no-compile --constraint constraints.txt --editable ".[local]"
 	touch $@
