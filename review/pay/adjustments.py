@@ -58,6 +58,9 @@ def reverse_entry(actor: User, entry: LedgerEntry, reason: str) -> LedgerEntry:
         raise Conflict(_("A reversal cannot be reversed. Make a correction instead."))
     if made := LedgerEntry.objects.filter(reverses=entry).first():
         return made
+    if not entry.user.is_active:
+        # It may have been written off, and would then be taken back twice.
+        raise Conflict(_("An anonymised person's entry cannot be reversed."))
     reversal = LedgerEntry(
         key=f"reversal:{entry.pk}",
         project=entry.project,

@@ -28,6 +28,11 @@ class Money:
     def major(self) -> Decimal:
         return Decimal(self.amount).scaleb(-exponent(self.currency))
 
+    @property
+    def figure(self) -> str:
+        """For a table that names the currency once."""
+        return f"{self.major:,f}"
+
     def __str__(self) -> str:
         pattern = f"¤#,##0.{'0' * exponent(self.currency)}".removesuffix(".")
         return numbers.format_currency(self.major, self.currency, pattern, "en", currency_digits=False)

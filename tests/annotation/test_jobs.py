@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 from django.core.exceptions import ValidationError
 from django.db import OperationalError, connection, transaction
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
@@ -139,6 +140,7 @@ def test_a_job_that_cannot_start_on_a_full_disk_says_so_until_there_is_room(worl
     with monkeypatch.context() as disk:
         disk.setattr(outages, "LEAST_FREE_BYTES", 2**70)
         assert shown() == ("queued", True)
+        assert "disk is full" in world.browser(world.admin).get(reverse("job", args=[pk])).text
     assert shown() == ("queued", False)
 
 

@@ -78,7 +78,9 @@ def test_a_newcomer_goes_from_invitation_to_first_statement(studio):
     newcomer.get_by_role("link", name=re.compile("Notices")).click()
     check_screen(newcomer, "notices")
     newcomer.get_by_role("button", name="You have a new pay statement").click()
-    expect(newcomer.locator(".statement")).to_contain_text(re.compile(r"TR-001.*Writing\s*1.*\$0\.20", re.S))
+    expect(newcomer.locator(".statement")).to_contain_text(
+        re.compile(r"TR-001.*Writing\s*1.*USD\s*0\.20", re.S)
+    )
     check_screen(newcomer, "statement")
     newcomer.emulate_media(media="print")
     expect(newcomer.get_by_role("banner")).to_be_hidden()

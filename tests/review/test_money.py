@@ -139,5 +139,7 @@ def test_a_write_off_leaves_no_debt_in_any_currency_now_or_later(world):
     assert "Written off" in page and "T-1" not in page
     bonus = {"user": theirs["user"], "activity": "bonus", "amount": 5, "currency": "USD", "reason": "Late"}
     assert api.post(f"{API}/ledger/", bonus).status_code == 400
+    for entry in world.project.ledger.filter(user=world.annotator):
+        assert api.post(f"{API}/ledger/{entry.pk}/reversal/", {"reason": "Twice"}).status_code == 409
     assert Event.objects.get(verb="pay_written_off").actor == world.admin
     assert [outcome for outcome in run_checks(list(CHECKS)) if outcome.faults] == []
