@@ -225,12 +225,12 @@ def test_scores_on_other_questions_say_so_on_the_page_and_in_files(world, model_
     assert [row["micro"]["n"] for row in board["standings"]] == [4, 4] and board["uneven"]
     evaluated(world, release, model_server, "trial", limit=1)
     evaluated(world, release, model_server, "capped", cap=3)
-    names = {"en [en only]", "native [native only]", "trial [limited to 1 item]", "capped [incomplete]"}
+    names = {"en [en only]", "native [native only]", "trial [limited to 1 question]", "capped [incomplete]"}
     for file in ("leaderboard.csv", "table.csv"):
         table = world.api(world.admin).get(release_url(release, f"results/files/{file}")).content
         assert {row["Model"] for row in csv.DictReader(io.StringIO(table.decode("utf-8-sig")))} == names
     for path in ("", "breakdown/"):
-        assert "Limited to 1 item" in world.browser(world.admin).get(f"/p/dance/results/v1/{path}").text
+        assert "Limited to 1 question" in world.browser(world.admin).get(f"/p/dance/results/v1/{path}").text
 
 
 def test_a_licence_that_items_share_does_not_make_them_one_source(world, model_server):
