@@ -6,6 +6,8 @@ import regex
 from babel import Locale, UnknownLocaleError
 from babel.core import get_global
 
+from annotation.core.language_tags import base_language
+
 LATIN = "Latn"
 # ISO 15924 codes for writing systems that are not one Unicode script.
 _MADE_OF = {
@@ -15,12 +17,6 @@ _MADE_OF = {
     "Kore": ("Hang", "Hani"),
     "Aran": ("Arab",),
 }
-
-
-@lru_cache(maxsize=256)
-def primary(language: str) -> str:
-    """The tag without its script and region."""
-    return language.replace("_", "-").partition("-")[0].strip().lower()
 
 
 @lru_cache(maxsize=256)
@@ -55,7 +51,7 @@ def letters_of(language: str) -> "regex.Pattern[str] | None":
 def short_months(language: str) -> frozenset[str]:
     """Month names as a spreadsheet shortens them, in their own case and without a full stop."""
     try:
-        names = Locale.parse(primary(language)).months["format"]["abbreviated"].values()
+        names = Locale.parse(base_language(language)).months["format"]["abbreviated"].values()
     except (ValueError, UnknownLocaleError):
         return frozenset()
     short = [name.rstrip(".") for name in names]

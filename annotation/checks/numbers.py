@@ -8,9 +8,9 @@ from decimal import Decimal
 from annotation.checks import calendars
 from annotation.checks.fields import Prepared
 from annotation.checks.findings import Finding
-from annotation.checks.languages import primary
 from annotation.checks.number_words import is_read_in_sentences, is_scale
 from annotation.checks.numerals import Number, english_number_words, in_figures, in_words
+from annotation.core.language_tags import base_language
 from annotation.core.records import ENGLISH
 
 _FIGURES = re.compile("[0-9፩-፼]+")
@@ -176,5 +176,7 @@ def number_mismatch(item: Prepared) -> Iterator[Finding]:
     for native, english in item.pairs:
         if native.folded == english.folded:
             continue
-        if finding := _mismatch(native.field, native.folded, english.folded, primary(item.record.language)):
+        if finding := _mismatch(
+            native.field, native.folded, english.folded, base_language(item.record.language)
+        ):
             yield finding

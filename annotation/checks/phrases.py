@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from annotation.checks.languages import primary
+from annotation.core.language_tags import base_language
 from annotation.core.records import ENGLISH
 
 
@@ -30,7 +30,7 @@ class Phrases:
         return cues.search(folded) is not None
 
     def _compile(self, language: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
-        code = primary(language)
+        code = base_language(language)
         rows = (
             [self._rows.get(code, self._rows[ENGLISH])]
             if code not in ("", "und")
