@@ -9,7 +9,7 @@ from typing import Any
 from django import template
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import Truncator
 from django.utils.timesince import timesince
@@ -77,6 +77,18 @@ def highlight(passage: str, marked: Draft | Revision | None) -> SafeString:
     if not span:
         return format_html("{}", passage)
     return format_html("{}<mark>{}</mark>{}", passage[: span.start], passage[span], passage[span.stop :])
+
+
+@register.filter
+def marked_changes(pieces: Iterable[tuple[str, str]]) -> SafeString:
+    """The pieces of a diff as one text, with what went struck out and what came underlined."""
+    marks = {"delete": "<del>{}</del>", "insert": "<ins>{}</ins>", "equal": "{}"}
+    return format_html_join("", "{}", ([format_html(marks[kind], text)] for kind, text in pieces))
+
+
+def state_badge(tone: str, label: str) -> SafeString:
+    """A word behind a coloured dot. `tone` is the CSS class that gives the colour."""
+    return format_html('<span class="state {}">{}</span>', tone, label)
 
 
 @register.filter

@@ -1,0 +1,48 @@
+"""Wording that depends on the state of onboarding, pay, progress or a spot check."""
+
+from django import template
+from django.utils.formats import date_format
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+
+from annotation.pages.display import state_badge
+from review.models import Decision
+from review.models.pay import PayPeriod, Statement
+from review.onboarding.checklist import Check
+from review.progress.pace import Pace
+
+register = template.Library()
+
+
+@register.filter
+def step_badge(check: Check) -> SafeString:
+    if check.passed:
+        return state_badge("active", _("Done"))
+    if check.waived:
+        return state_badge("in_review", _("Waived"))
+    return state_badge("rejected", _("Not passed")) if check.failed else state_badge("", _("To do"))
+
+
+@register.simple_tag
+def payment_badge(period: PayPeriod, statement: Statement | None) -> SafeString:
+    if statement and statement.written_off:
+        return state_badge("withdrawn", _("Written off"))
+    if payment := getattr(period, "payment", None):
+        day = date_format(payment.paid_at, "j M Y")
+        return state_badge("paid", _("Paid on %(day)s") % {"day": day})
+    return state_badge("due", _("Not yet paid"))
+
+
+@register.filter
+def finish_label(pace: Pace) -> str:
+    if pace.finish:
+        return date_format(pace.finish, "j M Y")
+    if not pace.counts.locale.target:
+        return _("No target")
+    return _("Not in sight") if pace.counts.remaining else _("Done")
+
+
+@register.filter
+def decision_tone(code: str) -> str:
+    """The CSS class of the notice that holds a verdict."""
+    return {Decision.APPROVE: "success", Decision.REVISE: "warning", Decision.REJECT: "error"}[Decision(code)]
