@@ -45,6 +45,7 @@ class ListLine:
     locale: Locale | None
     entry: ListEntry
     outcome: ListOutcome
+    link_seed: str
 
     def required_locale(self) -> Locale:
         if not self.locale:
@@ -77,7 +78,7 @@ def _add_person(line: ListLine) -> bool:
         return False
     status = values["status"].casefold() or team.first_status(line.project, username, role)
     _member, secret = team.add_member(
-        line.actor, line.project, role=role, locale=locale, status=status, **person
+        line.actor, line.project, role=role, locale=locale, status=status, link_seed=line.link_seed, **person
     )
     if secret:
         line.outcome.secrets[username] = secret
@@ -151,7 +152,12 @@ KINDS = {
 
 
 def start_list(
-    actor: User, project: Project, what: str, files: Sequence[UploadedFile], locale: Locale | None
+    actor: User,
+    project: Project,
+    what: str,
+    files: Sequence[UploadedFile],
+    locale: Locale | None,
+    link_seed: str = "",
 ) -> Job | ListOutcome:
     """People are added at once, because their links must not be stored. The rest become a job."""
     access.require_admin(actor, project.pk)
@@ -159,7 +165,7 @@ def start_list(
     if what != "people":
         return enqueue(actor, project, JOB, what=what, files=stored, locale=locale and locale.pk)
     try:
-        outcome = import_list(actor, project, what, stored, locale, _refuse_a_crowd)
+        outcome = import_list(actor, project, what, stored, locale, _refuse_a_crowd, link_seed)
     finally:
         uploads.discard(stored)
     if mailed := mail.send_links(project, outcome.secrets):
@@ -174,6 +180,7 @@ def import_list(
     files: list[uploads.Stored],
     default: Locale | None,
     watch: Watcher,
+    link_seed: str = "",
 ) -> ListOutcome:
     access.require_admin(actor, project.pk)
     kind, outcome, locales = KINDS[what], ListOutcome(), list(project.locales.all())
@@ -188,7 +195,7 @@ def import_list(
                     outcome.notes += table.notes
                     for done, entry in enumerate(table.entries):
                         watch(done, len(table.entries))
-                        _add_row(kind, ListLine(actor, project, default, entry, outcome), locales)
+                        _add_row(kind, ListLine(actor, project, default, entry, outcome, link_seed), locales)
             except Refusal as refusal:
                 if len(folder.tables) == 1:
                     raise

@@ -1,5 +1,6 @@
 """Importing people, glossaries and sources in the browser."""
 
+import secrets
 from dataclasses import asdict
 
 from django import forms
@@ -12,7 +13,7 @@ from annotation.importing import lists
 from annotation.models import Job, Role
 from annotation.pages.forms import LocaleField, ManyFiles, offer_locales
 from annotation.pages.frame import Request, errors_on, page, posted, show
-from annotation.people.accounts import link_url
+from annotation.people import accounts, team
 
 
 class ListForm(forms.Form):
@@ -23,6 +24,8 @@ class ListForm(forms.Form):
         required=False, empty_label=_("As each row says"), help_text=_("For rows that name none.")
     )
     uploads = ManyFiles(label=_("Files"), help_text=_("A spreadsheet with any pictures, or all in one ZIP."))
+    # A reload sends it again, and so shows the same links, although the server keeps none of them.
+    seed = forms.CharField(initial=secrets.token_urlsafe, widget=forms.HiddenInput, required=False)
 
 
 @page("GET", "POST")
@@ -33,10 +36,12 @@ def upload(request: Request, slug: str) -> HttpResponse:
     if form.is_valid():
         with errors_on(form):
             what, files, locale = (form.cleaned_data[name] for name in ("what", "uploads", "locale"))
-            started = lists.start_list(request.user, member.project, what, files, locale)
+            seed = f"{request.user.pk} {form.cleaned_data['seed'] or secrets.token_urlsafe()}"
+            started = lists.start_list(request.user, member.project, what, files, locale, seed)
             if isinstance(started, Job):
                 return redirect("import_list_outcome", started.pk)
-            links = [(username, link_url(request, secret)) for username, secret in started.secrets.items()]
+            made = accounts.seeded_links(team.people(member.project), seed)
+            links = [(username, accounts.link_url(request, secret)) for username, secret in made.items()]
             return show(
                 request,
                 member,

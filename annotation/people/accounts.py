@@ -13,6 +13,7 @@ from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext
 
 from annotation.models import AccessLink, ApiToken, User
@@ -43,13 +44,24 @@ def needs_first_admin() -> bool:
 
 
 @transaction.atomic
-def issue_link(user: User | None) -> str:
-    """The secret of a new link, which replaces any earlier one."""
+def issue_link(user: User | None, seed: str = "") -> str:
+    """The secret of a new link, which replaces any earlier one. Whoever keeps `seed` can see it again."""
     AccessLink.objects.filter(user=user).delete()
-    secret = secrets.token_urlsafe(32)
+    secret = _seeded(user, seed) if user and seed else secrets.token_urlsafe(32)
     expires_at = timezone.now() + timedelta(days=LINK_DAYS)
     AccessLink.objects.create(user=user, digest=digest(secret), expires_at=expires_at)
     return secret
+
+
+def seeded_links(users: QuerySet[User], seed: str) -> dict[str, str]:
+    """By username, the secrets of the links that were issued with this seed and still work."""
+    live = users.filter(pk__in=AccessLink.objects.values("user"))
+    candidates = ((user, _seeded(user, seed)) for user in live)
+    return {user.username: secret for user, secret in candidates if is_live_link(user, secret)}
+
+
+def _seeded(user: User, seed: str) -> str:
+    return salted_hmac("password link", f"{user.pk} {seed}", algorithm="sha256").hexdigest()[:40]
 
 
 def open_link(secret: str) -> AccessLink:

@@ -91,6 +91,7 @@ def add_member(
     status: str = Membership.Status.ACTIVE,
     name: str = "",
     email: str = "",
+    link_seed: str = "",
 ) -> tuple[Membership, str]:
     """Give someone a role. For a new account, also returns the secret of its one-time link."""
     access.require_admin(actor, project.pk)
@@ -105,7 +106,7 @@ def add_member(
     fill(added, {"role": role, "locale": locale, "status": status})
     added.save()
     record_event(actor, project, Verb.MEMBER_ADDED, user=user.pk, role=role, locale=locale and locale.code)
-    return added, "" if known else accounts.issue_link(user)
+    return added, "" if known else accounts.issue_link(user, link_seed)
 
 
 @transaction.atomic

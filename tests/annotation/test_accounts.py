@@ -75,6 +75,21 @@ def test_reloading_the_page_of_a_link_shows_the_same_link_until_it_is_used(world
         assert admin.get(page).status_code == 302
 
 
+def test_reloading_an_import_of_people_shows_its_unused_links_again_to_the_same_admin(world, dancer):
+    def links(browser, seed):
+        table = SimpleUploadedFile("people.csv", b"username,role\nfirst,rater\nsecond,rater\n")
+        page = browser.post(url, {"what": "people", "uploads": table, "seed": seed})
+        return re.findall(r"/welcome/([\w-]+)/", page.text)
+
+    admin, url = world.browser(world.admin), reverse("import_list", args=["dance"])
+    seed, other = (re.search(r'name="seed" value="(.+?)"', admin.get(url).text)[1] for _ in range(2))
+    first, second = links(admin, seed)
+    assert links(admin, seed) == [first, second]
+    assert links(admin, other) == links(world.browser(world.person("deputy", ["admin"])), seed) == []
+    assert accounts.use_link(first, "ankle bells at dusk").username == "first"
+    assert links(admin, seed) == [second]
+
+
 def test_the_next_admin_at_the_same_browser_is_not_shown_the_link(world, dancer):
     browser = Client()
     browser.force_login(world.admin)
