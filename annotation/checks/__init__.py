@@ -10,24 +10,3 @@ from annotation.checks.rules import GlossaryEntry, Rules
 from annotation.checks.searching import search_form, search_words
 from annotation.checks.signatures import Signature, sign_all, signature
 from annotation.checks.text import fold
-
-__all__ = [
-    "HANDFUL",
-    "DuplicateIndex",
-    "Finding",
-    "GlossaryEntry",
-    "Phrase",
-    "Rules",
-    "Signature",
-    "check_record",
-    "compare",
-    "duplicate_finding",
-    "fold",
-    "glossary_hits",
-    "phrase",
-    "rendered",
-    "search_form",
-    "search_words",
-    "sign_all",
-    "signature",
-]

@@ -12,33 +12,3 @@ from annotation.files.reports.page import as_html
 from annotation.files.reports.text import as_text
 from annotation.files.rows import Reading, ReadOptions, Row
 from annotation.files.writing import FORMATS, write_records, write_table, write_template
-
-__all__ = [
-    "FORMATS",
-    "ROLES",
-    "Column",
-    "LintedRow",
-    "ListEntry",
-    "Listing",
-    "NoQuestions",
-    "ReadOptions",
-    "Reading",
-    "Refusal",
-    "Report",
-    "Row",
-    "SheetView",
-    "as_html",
-    "as_json",
-    "as_text",
-    "inspect_file",
-    "lint_rows",
-    "merge_findings",
-    "open_table",
-    "read_file",
-    "read_paths",
-    "roles_of",
-    "write_findings",
-    "write_records",
-    "write_table",
-    "write_template",
-]

@@ -6,26 +6,3 @@ from evaluation.protocol.predictions import Outcome, Prediction, ask, predict
 from evaluation.protocol.questions import INSTRUCTION, NATIVE, Question, questions_for
 from evaluation.protocol.sending import sees_images, send
 from evaluation.protocol.variants import NO_IMAGE, NO_QUESTION, PLAIN, Control, option_order
-
-__all__ = [
-    "INSTRUCTION",
-    "NATIVE",
-    "NO_IMAGE",
-    "NO_QUESTION",
-    "PLAIN",
-    "Asking",
-    "Cancelled",
-    "CapReached",
-    "Control",
-    "Limits",
-    "Outcome",
-    "Prediction",
-    "Question",
-    "ask",
-    "option_order",
-    "parse_reply",
-    "predict",
-    "questions_for",
-    "sees_images",
-    "send",
-]

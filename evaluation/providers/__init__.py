@@ -5,21 +5,3 @@ from evaluation.providers.failures import Failure, Fatal, QuotaSpent, RetryLater
 from evaluation.providers.model_classes import ModelClass
 from evaluation.providers.opening import open_provider
 from evaluation.providers.specs import Options, Spec, parse_spec
-
-__all__ = [
-    "LOW_LETTER_MASS",
-    "Failure",
-    "Fatal",
-    "ImageReader",
-    "Method",
-    "ModelClass",
-    "Options",
-    "Prompt",
-    "Provider",
-    "QuotaSpent",
-    "Reply",
-    "RetryLater",
-    "Spec",
-    "open_provider",
-    "parse_spec",
-]

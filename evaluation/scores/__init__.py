@@ -17,34 +17,3 @@ from evaluation.scores.controls import ControlScore, PositionBias, control_score
 from evaluation.scores.figures import FigureFormat, bar_chart, heat_table
 from evaluation.scores.suspects import Reason, Signal, Suspect, rank_suspects
 from evaluation.scores.tables import Table, leaderboard_table, score_table, to_csv, to_latex
-
-__all__ = [
-    "Answer",
-    "ControlScore",
-    "Difference",
-    "Errata",
-    "FigureFormat",
-    "LanguageGap",
-    "PositionBias",
-    "Reason",
-    "Score",
-    "Signal",
-    "Standing",
-    "Suspect",
-    "Table",
-    "accuracy",
-    "accuracy_by",
-    "bar_chart",
-    "compare",
-    "control_scores",
-    "heat_table",
-    "language_gap",
-    "leaderboard_table",
-    "leaderboards",
-    "position_bias",
-    "rank_suspects",
-    "score_table",
-    "to_csv",
-    "to_latex",
-    "with_errata",
-]

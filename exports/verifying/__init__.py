@@ -2,10 +2,8 @@
 
 from django.utils.module_loading import autodiscover_modules
 
-from exports.verifying import items, reviews, storage  # noqa: F401  They register their checks.
+from exports.verifying import items, reviews, storage  # They register their checks.
 from exports.verifying.registry import CHECKS, CheckOutcome, check, run_checks
-
-__all__ = ["CHECKS", "CheckOutcome", "check", "run_checks"]
 
 # An upper app keeps its checks in a module of this name.
 autodiscover_modules("verifying")

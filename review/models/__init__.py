@@ -1,20 +1,3 @@
 from review.models.claims import Claim, Decision, Verdict
 from review.models.pay import Activity, LedgerEntry, Rate, Work
 from review.models.quality import Clearance, Dispute, Flag, Gold, Sample, SampleEnding, SampleItem
-
-__all__ = [
-    "Activity",
-    "Claim",
-    "Clearance",
-    "Decision",
-    "Dispute",
-    "Flag",
-    "Gold",
-    "LedgerEntry",
-    "Rate",
-    "Sample",
-    "SampleEnding",
-    "SampleItem",
-    "Verdict",
-    "Work",
-]

@@ -12,33 +12,3 @@ from review.statistics.intervals import Median, Proportion, median_interval, upp
 from review.statistics.plans import Plan, chance_to_pass, plan_for_goal, plan_for_size, smallest_size
 from review.statistics.shortcuts import KeyPositions, Shortcut, Shortcuts
 from review.statistics.stratified_plans import size_for_goal
-
-__all__ = [
-    "ALLOCATIONS",
-    "Agreement",
-    "Allocation",
-    "Draw",
-    "Estimate",
-    "KeyPositions",
-    "Median",
-    "Plan",
-    "Proportion",
-    "Shortcut",
-    "Shortcuts",
-    "Stratum",
-    "chance_to_pass",
-    "cohen_kappa",
-    "draw",
-    "estimate",
-    "in_share",
-    "key_position",
-    "krippendorff_alpha",
-    "longest_is_right",
-    "median_interval",
-    "overlap_is_right",
-    "plan_for_goal",
-    "plan_for_size",
-    "size_for_goal",
-    "smallest_size",
-    "upper_bound",
-]
