@@ -131,13 +131,14 @@ def describe_record(member: access.Member, record: Record, source_id: int | None
 
 def describe_item(member: access.Member, item: Item, *, listed: bool = False) -> dict[str, Any]:
     """A list does not look up the items that findings name, which would cost queries for each row."""
+    evidence = "" if item.source_id in member.sealed_source_ids else item.draft.evidence
     return {
         **describe_record(member, confirmed(item, draft_record(item)), item.source_id),
         "locale": item.locale.code,
         "source_id": item.source and item.source.public_id,
         "image_url": image_url(item.source.image if item.source else None),
-        "evidence": item.draft.evidence or None,
-        "evidence_occurrence": item.draft.evidence_occurrence if item.draft.evidence else None,
+        "evidence": evidence or None,
+        "evidence_occurrence": item.draft.evidence_occurrence if evidence else None,
         "dismissals": item.draft.dismissals,
         "state": item.state,
         "phase": access.shown_phase(member, item),

@@ -250,6 +250,7 @@ def _page(
         member,
         "editor/editor.html",
         values=values,
+        source_hidden=item.source_id in member.sealed_source_ids,
         translating=suffix_to_translate(member, item),
         sources=_sources_on_offer(member, item),
         modules=MODULES,

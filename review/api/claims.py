@@ -161,7 +161,7 @@ class AnswerView(Endpoint):
         responses={200: RevealedSerializer, 204: None},
     )
     def post(self, request: Request, pk: int) -> Response:
-        claim = claims.find_claim(self.actor, pk)
+        member, claim = claims.own_claim(self.actor, pk)
         choice = self.read(ChoiceSerializer)["choice"]
         claim = claims.answer_claim(self.actor, claim, choice)
         if blindness.is_blind(claim):
@@ -178,6 +178,7 @@ class AnswerView(Endpoint):
                 "tags": revision.tags,
                 "findings": rendered(revision.findings),
                 "briefing": STAGES[claim.stage].briefing(claim, item),
+                **({"source": None, "evidence": None} if blindness.hides_source(member, claim) else {}),
             }
         )
 

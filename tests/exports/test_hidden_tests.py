@@ -12,6 +12,7 @@ from django.core.management import CommandError, call_command
 from django.urls import reverse
 
 from annotation.core.errors import Conflict
+from annotation.items.drafts import save_draft
 from annotation.items.sending import withdraw_item
 from annotation.sources.corrections import correct_source
 from exports.models import Release
@@ -20,7 +21,7 @@ from exports.releases.freezing import freeze_release
 from exports.releases.publishing import end_hidden_test, publish_release
 from review.quality.samples import Design, draw_sample
 from tests.exports.making import built, imported, read_lines, records, sourced, unpacked
-from tests.world import question, together
+from tests.world import PASSAGE, question, together
 
 API = "/api/projects/dance/"
 
@@ -316,3 +317,33 @@ def test_an_analyst_reaches_no_sampled_key_by_an_earlier_release_or_a_source(wor
     assert api.get(f"{API}releases/whole/").json()["downloads"] == []
     world.answered(world.analyst, stage="spot_check")
     assert all(browser.get(url).status_code == 200 for url in refused)
+
+
+def test_writing_or_reviewing_another_question_shows_an_analyst_no_sampled_passage(world):
+    sampled, words = world.approved(source=world.source()), "so that every step is heard"
+    # The analyst's other roles reach a later version of the passage.
+    source = correct_source(world.annotator, sampled.source, passage=f"{PASSAGE} They are brass.")
+    world.person("analyst", ["annotator", "validator"], world.india)
+    own = world.draft(world.analyst, source=source, evidence=words)
+    world.submitted(source=source, evidence=words)
+    claim, browser = world.answered(world.analyst), world.browser(world.analyst)
+    api, editor = world.api(world.analyst), reverse("editor", args=["dance", own.public_id])
+    save_draft(world.analyst, own, {"explanation_en": "They ring."})
+
+    def shown():
+        replies = [
+            browser.get(editor),
+            browser.post(editor, {"version": 1, "question_en": "Stale?"}, HTTP_ACCEPT="application/json"),
+            api.get(f"/api/items/{own.public_id}/"),
+            browser.get(reverse("sources", args=["dance"])),
+            browser.get(reverse("claim", args=[claim.pk])),
+            api.post(f"/api/claims/{claim.pk}/answer/", {"choice": claim.order.index(claim.choice)}),
+        ]
+        assert [reply.status_code for reply in replies] == [200, 409, 200, 200, 200, 200]
+        return [words in reply.text for reply in replies]
+
+    assert all(shown())
+    draw_sample(world.analyst, world.project, Design(size=1))
+    assert not any(shown())
+    check = world.answered(world.analyst, stage="spot_check")
+    assert words in browser.get(reverse("claim", args=[check.pk])).text and all(shown())
