@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.studio import PHONE, check_screen, saved
-from tests.browser.test_editor import WRITER, box, editing, ready, status_is, stored
+from tests.browser.test_editor import WRITER, block_saves, box, editing, ready, status_is, stored
 from tests.browser.test_path import fill_editor
 from tests.world import question
 
@@ -34,6 +34,22 @@ def test_typing_on_calls_off_a_waiting_send_and_the_bar_says_so(studio):
     status_is(page, "unsent")
     expect(page.locator('[data-slot="options_en.2"] ins')).to_have_text("ढोल")
     assert [item["state"] for item in stored(studio)] == ["draft"]
+
+
+def test_edits_made_offline_mark_the_other_language_as_they_would_have_online(studio):
+    page = ready(studio.open(WRITER, "write/", viewport=PHONE))
+    block_saves(page)
+    fill_editor(page, question())
+    box(page, "question_en").fill("What do Kathak dancers NOT tie to their ankles?")
+    box(page, "options.2").fill("ढोल")
+    box(page, "options_en.2").fill("Dhol")
+    page.reload()
+    box(ready(page), "options.2").fill("ढोलक")
+    page.unroute_all()
+    saved(page)
+    [item] = stored(studio)
+    marked = [finding["field"] for finding in item["findings"] if finding["code"] == "needs-a-look"]
+    assert (marked, item["options"][2], item["origin"]) == (["question", "options_en.2"], "ढोलक", "original")
 
 
 def test_the_next_person_on_a_shared_phone_gets_neither_the_question_nor_its_address(studio):

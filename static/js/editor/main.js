@@ -1,8 +1,9 @@
 import { composing } from "../device.js";
 import { form } from "./fields.js";
-import { edited, resume, save, saveSoon, send } from "./saving.js";
+import { edited, enterBox, resume, save, saveSoon, send } from "./saving.js";
 import { focusNextBox, setUpTools } from "./tools.js";
 
+form.addEventListener("focusin", enterBox);
 form.addEventListener("input", edited);
 form.addEventListener("compositionend", () => saveSoon());
 

@@ -23,6 +23,8 @@ let inConflict = false;
 let sending = false;
 // The field that was last typed in.
 let box = "";
+// Earlier states of the text, as { values, box }, which the server must get first. See `enterBox`.
+let steps = [];
 // A request to send that got no answer. It is made again until it gets one, or the text is edited.
 let waiting = null;
 // Sending was asked for and has not happened, which a plain "Saved" would hide.
@@ -30,12 +32,12 @@ let unsent = false;
 // Requests go one at a time, in order.
 let queue = Promise.resolve();
 
-const unsaved = () => unconfirmed || differences(read(), onServer).length > 0;
+const unsaved = () => unconfirmed || steps.length > 0 || differences(read(), onServer).length > 0;
 
 function keepOnDevice() {
   if (!unsaved() && !(unsent && sending)) return forget(itemKey + tab);
   const url = location.pathname + location.search;
-  kept = keep(itemKey + tab, { tab, version, values: read(), url, unsent, at: Date.now() });
+  kept = keep(itemKey + tab, { tab, version, values: read(), steps, url, unsent, at: Date.now() });
 }
 
 const saySaved = () => view.say(unsent ? "unsent" : "saved");
@@ -47,7 +49,7 @@ function csrfToken() {
   return document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1] ?? form.elements.csrfmiddlewaretoken.value;
 }
 
-async function post(values, extra) {
+async function post({ values, box }, extra) {
   const stamp = { version, tab, count: ++count, box, writer: document.body.dataset.user };
   const body = new URLSearchParams({ ...values, ...extra, ...stamp, csrfmiddlewaretoken: csrfToken() });
   const headers = { Accept: "application/json" };
@@ -69,6 +71,7 @@ async function settleConflict(theirs, theirVersion) {
   const choice = await view.askWhichVersion(read(), theirs);
   inConflict = false;
   if (choice === "theirs") write(theirs);
+  steps = [];
   version = theirVersion;
   onServer = theirs;
   keepOnDevice();
@@ -78,10 +81,11 @@ async function settleConflict(theirs, theirVersion) {
 /** Resolves to the server's reply if it took the request, and otherwise to null. */
 async function exchange(extra) {
   if (inConflict) return null;
-  const values = read();
+  const [step] = steps;
+  const values = step?.values ?? read();
   let reply;
   try {
-    reply = await post(values, extra);
+    reply = await (step ? post(step, { action: "save" }) : post({ values, box }, extra));
   } catch {
     unconfirmed = true;
     if (extra.action.startsWith("send")) waiting = extra;
@@ -107,8 +111,10 @@ async function exchange(extra) {
     onServer = values;
     unconfirmed = false;
   }
-  view.showNotes(reply, values);
+  if (step) steps.shift();
   keepOnDevice();
+  if (step) return exchange(extra);
+  view.showNotes(reply, values);
   if (reply.saved) saySaved();
   else view.say("kept");
   if (reply.saved && unsaved()) saveSoon();
@@ -131,6 +137,18 @@ export function saveSoon({ isComposing } = {}) {
   waitingSince ??= Date.now();
   const overdue = Date.now() - waitingSince > LONGEST_WAIT_MS;
   timer = setTimeout(save, isComposing ? LONGEST_WAIT_MS : overdue ? 0 : PAUSE_MS);
+}
+
+/**
+ * The server marks a language when the other changes alone, and would miss that in one save of many edits.
+ * So before a line with unsaved changes is edited again, in either language, the text is set aside as a step.
+ */
+export function enterBox({ target }) {
+  if (!target.matches("textarea") || target.name === box) return;
+  const lineOf = (name) => name.replace("_en", "");
+  const values = read();
+  const changedLines = differences(values, steps.at(-1)?.values ?? onServer).map(lineOf);
+  if (changedLines.includes(lineOf(target.name))) steps.push({ values, box });
 }
 
 /** Text that is being edited again is not ready to go. */
@@ -182,6 +200,7 @@ export function resume() {
     // If the server's last save came from the same visit, it is behind that visit and not against it.
     const continues = left.version === version || left.tab === form.dataset.lastTab;
     write(left.values);
+    steps = left.steps ?? [];
     if (!continues) version = left.version;
     keepOnDevice();
     if (kept) forget(key);
