@@ -194,7 +194,9 @@ def _screen(request: Request, member: access.Member, claim: Claim, **bound: form
         "checklist": checklist(record),
         "to_confirm": to_confirm(claim, record.kind),
         "briefing": stage.briefing(claim, item),
-        "buttons": [(value, words.button, HOTKEYS[value]) for value, words in stage.decisions.items()],
+        "buttons": [
+            (value, words.button, HOTKEYS[value]) for value, words in stage.decisions_on(item).items()
+        ],
     }
     template = "review/verdict.html" if stage.decisions else "review/answered.html"
     return show(request, member, template, **context | bound)

@@ -67,6 +67,10 @@ class Stage(ABC):
         """A stage that wants nothing but a blind answer needs a key."""
         return kind.has_key or not self.blind or bool(self.decisions)
 
+    def decisions_on(self, item: Item) -> dict[str, DecisionLabels]:
+        """Those that its screen offers."""
+        return self.decisions
+
     def admit(self, member: access.Member) -> access.Member:
         return member.require(*self.roles)
 

@@ -33,6 +33,11 @@ class Sensitivity(base.Stage):
         Decision.APPROVE: base.DecisionLabels(gettext_lazy("Clear it"), gettext_lazy("Cleared.")),
     }
 
+    def decisions_on(self, item: Item) -> dict[str, base.DecisionLabels]:
+        """A gold item never goes back to its author."""
+        barred = Decision.REVISE if item.phase == Phase.GOLD else None
+        return {decision: labels for decision, labels in self.decisions.items() if decision != barred}
+
     def candidates(self, member: access.Member) -> QuerySet[Item]:
         free = (
             self._pending(member.project)

@@ -255,6 +255,7 @@ def test_a_flag_on_a_gold_copy_reaches_an_analyst(world, monkeypatch, decision, 
     review = world.claim(world.analyst, "sensitivity")
     page = world.browser(world.analyst).get(f"/claims/{review.pk}/").content
     assert (review.revision.item, page.count(b"SACRED"), b"planted defect" in page) == (original, 1, True)
+    assert (b'value="reject"' in page, b'value="revise"' in page) == (True, False)
     record_verdict(world.analyst, review, decision, note="Read.")
     assert (Gold.objects.get().retired, world.claim(world.analyst, "sensitivity")) == (retired, None)
 
