@@ -4,7 +4,7 @@ import time
 from pathlib import Path
 
 from nrityam.backup.saving import save_backup
-from nrityam.storage.disk import leftovers
+from nrityam.storage import leftovers
 from tests.installation import wait_for
 from tests.world import picture
 
