@@ -1,4 +1,4 @@
-"""Figures of a table that `score_table` made."""
+"""Figures of a table with a row for each model and a score in each cell."""
 
 from collections.abc import Iterator
 from functools import partial

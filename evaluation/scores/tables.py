@@ -6,8 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from annotation.checks.translation import gettext as _
-from evaluation.scores.accuracy import Score, accuracy_by
-from evaluation.scores.answers import Answer
+from evaluation.scores.accuracy import Score
 from evaluation.scores.comparisons import Standing
 
 Cell = Score | str | int | float | None
@@ -39,22 +38,6 @@ class Table:
 def one_line(text: str) -> str:
     """Without control characters, which neither TeX nor XML takes."""
     return re.sub("[\0-\x1f\x7f-\x9f\u2028\u2029\ufffe\uffff]+", " ", text)
-
-
-def score_table(
-    answers: Iterable[Answer], facet: str, title: str = "", labels: Mapping[str, str] | None = None
-) -> Table:
-    """A row for each model, best first, and a column for each value of the facet, named by `labels`."""
-    rows = list(answers)
-    if facet != "modality" and len({row.facet("modality") for row in rows}) > 1:
-        raise ValueError("Text and image scores cannot share a table. Pass the answers of one modality.")
-    overall, scores = accuracy_by(rows, "model"), accuracy_by(rows, "model", facet)
-    models = sorted(overall, key=lambda key: -(overall[key].accuracy or 0) if facet != "modality" else 0)
-    values = sorted({value for _model, value in scores}, key=lambda value: (not value, value))
-    header = [_("Model"), *((labels or {}).get(value) or value or _("Untagged") for value in values)]
-    return Table(
-        title, header, [[model, *(scores.get((model, value)) for value in values)] for (model,) in models]
-    )
 
 
 def leaderboard_table(

@@ -5,11 +5,12 @@ from xml.etree import ElementTree
 import pytest
 
 from evaluation.scores import (
+    Table,
+    accuracy,
     bar_chart,
     heat_table,
     leaderboard_table,
     leaderboards,
-    score_table,
     to_csv,
     to_latex,
 )
@@ -20,7 +21,11 @@ ROWS = [
     *(answer(record(n, dance="=1+1"), 2 * (n < 3), ODD) for n in range(4)),
     *(answer(record(n, dance="$x$\x01"), 2, "[best]") for n in range(4, 6)),
 ]
-TABLE = score_table(ROWS, "dance", "50% of #1")
+TABLE = Table(
+    "50% of #1",
+    ["Model", "$x$\x01", "=1+1"],
+    [["[best]", accuracy(ROWS[4:]), None], [ODD, None, accuracy(ROWS[:4])]],
+)
 figures = pytest.mark.parametrize("figure", [heat_table, bar_chart])
 
 
@@ -49,13 +54,6 @@ def test_latex_escapes_every_label():
     assert "75.0" in latex and "\x01" not in latex
 
 
-def test_text_and_image_scores_never_share_a_cell():
-    mixed = [*ROWS, answer(record("i", image="red"), 2)]
-    with pytest.raises(ValueError, match="one modality"):
-        score_table(mixed, "language")
-    assert score_table(mixed, "modality", labels={"text": "Text"}).header == ["Model", "image", "Text"]
-
-
 @figures
 def test_svg_labels_stay_text(figure):
     texts = [each.text for each in ElementTree.fromstring(figure(TABLE, "svg")).findall(".//{*}text")]
@@ -66,4 +64,4 @@ def test_svg_labels_stay_text(figure):
 @pytest.mark.parametrize(("format", "start"), [("svg", b"<?xml"), ("pdf", b"%PDF")])
 def test_the_same_scores_give_the_same_file(figure, format, start):
     assert figure(TABLE, format) == figure(TABLE, format)
-    assert figure(score_table([], "language"), format).startswith(start)
+    assert figure(Table("", ["Model"], []), format).startswith(start)
