@@ -72,24 +72,18 @@ def _keep_corrected_difficulty(item: Item) -> None:
 
 def withdraw_all(actor: User, project_id: int, item_ids: list[int], note: str) -> None:
     """For thousands of locked items at once. Every state but "withdrawn" leads there."""
-    now = timezone.now()
-    data = {"state": State.WITHDRAWN, "note": note}
-    for start in range(0, len(item_ids), 5000):
-        chunk = item_ids[start : start + 5000]
-        Item.objects.filter(pk__in=chunk).update(state=State.WITHDRAWN, state_since=now)
-        Event.objects.bulk_create(
-            Event(project_id=project_id, item_id=pk, actor=actor, verb=Verb.WITHDRAWN, data=data)
-            for pk in chunk
-        )
+    _move_all(actor, project_id, item_ids, State.WITHDRAWN, Verb.WITHDRAWN, note)
 
 
 def review_all_again(actor: User, project_id: int, item_ids: list[int], note: str) -> None:
-    """For some thousands of locked, approved items at once."""
-    data = {"state": State.IN_REVIEW, "note": note}
-    Item.objects.filter(pk__in=item_ids).update(
-        state=State.IN_REVIEW, state_since=timezone.now(), round=F("round") + 1
-    )
-    Event.objects.bulk_create(
-        Event(project_id=project_id, item_id=pk, actor=actor, verb=Verb.REOPENED, data=data)
-        for pk in item_ids
-    )
+    """For thousands of locked, approved items at once."""
+    _move_all(actor, project_id, item_ids, State.IN_REVIEW, Verb.REOPENED, note)
+
+
+def _move_all(actor: User, project_id: int, item_ids: list[int], state: str, verb: Verb, note: str) -> None:
+    changes = {"state_since": timezone.now(), "round": F("round") + int(state == State.IN_REVIEW)}
+    facts = {"project_id": project_id, "actor": actor, "verb": verb, "data": {"state": state, "note": note}}
+    for start in range(0, len(item_ids), 5000):
+        chunk = item_ids[start : start + 5000]
+        Item.objects.filter(pk__in=chunk).update(state=state, **changes)
+        Event.objects.bulk_create(Event(item_id=pk, **facts) for pk in chunk)
