@@ -43,13 +43,13 @@ class BehindQuery(forms.Form):
         measure, group, code, language = (self.cleaned_data[name] for name in self.fields)
         if measure in SHORTCUTS:
             by = "author" if group == "author" else "locale"
-            return shortcuts.behind(member, measure, language or "native", by, code)
+            return shortcuts.items_behind(member, measure, language or "native", by, code)
         if measure in ("blind", "gold"):
             require_key(member.project)
         report = QualityReport(member)
         figures = report.narrowed(group, code) if group else report.overall
         sealed = set(access.sealed_from(member).values_list("pk", flat=True))
-        return [pair for pair in figures.behind(measure) if pair[0] not in sealed]
+        return [pair for pair in figures.items_behind(measure) if pair[0] not in sealed]
 
     def items(self, member: access.Member, page: Any) -> list[tuple[Item, bool]]:
         """One page of `pairs`. To list an item under a shortcut is to tell its key."""

@@ -66,7 +66,7 @@ class Figures:
         counts = Counter(code for row in verdicts for code in row.defects or [])
         return [(Defect(code), statistics.Proportion(n, len(verdicts))) for code, n in counts.most_common()]
 
-    def behind(self, measure: str) -> list[tuple[int, bool]]:
+    def items_behind(self, measure: str) -> list[tuple[int, bool]]:
         """(item id, whether it went well) for a figure or a defect code. What went badly comes first."""
         sources: dict[str, Callable[[], Iterable[tuple[int, bool]]]] = {
             "blind": self._blind,

@@ -36,10 +36,10 @@ def measure(
     return overall, sorted(((*names[pk], counts) for pk, counts in groups.items()), key=lambda row: row[1])
 
 
-def behind(
+def items_behind(
     member: access.Member, name: str, language: Language, group: str = "locale", code: str = ""
 ) -> list[tuple[int, bool]]:
-    """The items on which this shortcut finds the key, in the shape of `Figures.behind`."""
+    """The items on which this shortcut finds the key, in the shape of `Figures.items_behind`."""
     names = _names(member, group)
     return [
         (pk, False)

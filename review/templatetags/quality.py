@@ -66,7 +66,7 @@ def revision_numbered(item: Item, number: int) -> Revision:
 
 
 @register.simple_tag(takes_context=True)
-def behind_url(context: template.Context, measure: str) -> str:
+def drilldown_url(context: template.Context, measure: str) -> str:
     """The row is the context's `group`, `code` and `language`, where it has them."""
     row = {name: context[name] for name in ("group", "code", "language") if context.get(name)}
     return (
@@ -87,7 +87,7 @@ def interval(
 def share(
     context: template.Context, proportion: Any, measure: str, chance: float | None = None
 ) -> dict[str, Any]:
-    return {"share": proportion, "url": behind_url(context, measure), "chance": chance}
+    return {"share": proportion, "url": drilldown_url(context, measure), "chance": chance}
 
 
 @register.inclusion_tag("review/offers.html", takes_context=True)

@@ -68,6 +68,6 @@ def test_different_defects_do_not_count_as_agreement(world):
     differing = returned(world, None, None)
     alike = returned(world, None, None, ["off-topic"] * 2)
     figures = QualityReport(access.get_member(world.analyst, world.project.pk)).overall
-    assert figures.behind("same_defects") == [(differing.pk, False), (alike.pk, True)]
+    assert figures.items_behind("same_defects") == [(differing.pk, False), (alike.pk, True)]
     shown = world.api(world.analyst).get("/api/projects/dance/quality/").json()["overall"]["same_defects"]
     assert (shown["count"], shown["n"]) == (1, 2)
