@@ -11,13 +11,16 @@ FORMAT_CSS = $(BIN)/css-beautify --indent-size 2 --end-with-newline --preserve-n
 	--space-around-combinator --disable-selector-separator-newline
 FORMAT_JS = $(BIN)/js-beautify --indent-size 2 --end-with-newline --brace-style collapse,preserve-inline
 
-.PHONY: run test test-models lint format bench harnesses constraints
+.PHONY: run test test-quick test-models lint format bench harnesses constraints
 
 run: $(VENV)/.installed
 	$(BIN)/nrityam serve --demo $(ARGS)
 
 test: $(VENV)/.installed-dev
 	$(BIN)/pytest -n 2 --dist loadfile $(ARGS)
+
+test-quick: $(VENV)/.installed-dev
+	$(BIN)/pytest -n 2 --dist loadfile --ignore-glob '*_sequences.py' tests/checks tests/annotation tests/review $(ARGS)
 
 test-models: $(VENV)/.installed-models
 	$(BIN)/pytest -m models $(ARGS)
