@@ -2,7 +2,11 @@
 
 from django import template
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
+from annotation.access import Member
+from annotation.jobs.health import Duty
+from annotation.models import Item, State
 from annotation.models.jobs import Heartbeat
 
 register = template.Library()
@@ -15,3 +19,28 @@ def duty_help(duty: Heartbeat.Duty) -> str:
     if duty == Heartbeat.Duty.LOCAL:
         return _("Needed only to run models on your own machines.")
     return _("Daily emails, new pay rates and activating trainees.")
+
+
+@register.filter
+def duty_standing(duty: Duty) -> str:
+    alive, waiting = len(duty.alive), duty.waiting
+    parts = [ngettext("%(n)d alive", "%(n)d alive", alive) % {"n": alive} if alive else _("None is running")]
+    if waiting:
+        parts.append(ngettext("%(n)d job waits", "%(n)d jobs wait", waiting) % {"n": waiting})
+    return " · ".join(parts)
+
+
+@register.filter
+def editor_heading(item: Item) -> str:
+    """Empty for a first draft, which the project's own phrase names."""
+    headings: dict[str, str] = {State.IN_TRANSLATION: _("Translate"), State.CHANGES_REQUESTED: _("Revise")}
+    return headings.get(item.state, "")
+
+
+@register.simple_tag
+def why_no_items(member: Member, filters: object, search: str) -> str:
+    if filters or search:
+        return _("Nothing matches. Try fewer words or filters.")
+    if member.browses_all:
+        return _("Nothing has been written or imported yet.")
+    return _("What you write, translate or review appears here.")

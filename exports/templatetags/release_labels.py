@@ -3,6 +3,7 @@
 from django import template
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from annotation.pages.display import state_badge
 from exports.models import Release
@@ -29,3 +30,14 @@ def what_publishing_opens(release: Release) -> str:
         "Publishing lets anyone download it, keys included, and read the errata. "
         "That includes your own validators and raters."
     )
+
+
+@register.filter
+def passages_label(release: Release) -> str:
+    if release.omit_passages:
+        return _("Left out")
+    if not (n := release.facts.get("unlicensed_passages")):
+        return _("Included")
+    return ngettext(
+        "Included, but for %(n)d that has no licence", "Included, but for %(n)d that have no licence", n
+    ) % {"n": n}
