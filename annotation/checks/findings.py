@@ -54,7 +54,6 @@ class Finding:
     def as_stored(self) -> dict[str, Any]:
         """With no key hint: others will read it, and they may have to answer the other item blind."""
         found = {"code": self.code, "field": self.field, "message_id": self.message_id, "params": self.params}
-        found |= {"level": self.level, "message": render(self.message_id, self.params)}
         return {**found, "other": self.other} if self.other else found
 
     @classmethod
@@ -69,10 +68,11 @@ class Finding:
         )
 
 
-def rendered(findings: Iterable[Mapping[str, Any]]) -> list[dict[str, Any]]:
-    """Stored findings as pages and the API show them: with a level and a message."""
+def rendered(findings: Iterable[Finding | Mapping[str, Any]]) -> list[dict[str, Any]]:
+    """Findings, stored or not, as pages and the API show them: with a level and a message."""
+    stored = (each.as_stored() if isinstance(each, Finding) else each for each in findings)
     return [
-        Finding.from_stored(stored).as_dict()
-        | {name: stored[name] for name in ("reason", "reason_by") if name in stored}
-        for stored in findings
+        Finding.from_stored(each).as_dict()
+        | {name: each[name] for name in ("reason", "reason_by") if name in each}
+        for each in stored
     ]

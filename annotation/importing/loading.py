@@ -10,7 +10,6 @@ from django.utils.translation import gettext as _
 from annotation import access
 from annotation.files import NoQuestions, Reading, Row
 from annotation.files.errors import place
-from annotation.files.reports.text import field_name
 from annotation.importing.placing import Placer
 from annotation.importing.preparing import Entry, Preparer, apply_defaults
 from annotation.importing.repeats import Repeats
@@ -131,10 +130,6 @@ def _line(batch: Batch, entry: Entry, item: int | None) -> BatchLine:
         skipped=entry.skipped,
         has_errors=entry.has_errors,
         # Only the importer and admins read a line, and an importer who answers blind is given no hint.
-        findings=[
-            finding.as_stored()
-            | {"key_hint": finding.key_hint, "message": finding.message, "about": field_name(finding.field)}
-            for finding in entry.findings
-        ],
+        findings=[finding.as_stored() | {"key_hint": finding.key_hint} for finding in entry.findings],
         item_id=item,
     )

@@ -12,7 +12,6 @@ register = template.Library()
 
 
 @register.simple_tag(takes_context=True)
-def about_duplicate(context: template.Context, finding: Any, record: Record) -> str:
-    # The preview of a file shows findings that are not stored, and so name no item.
-    note = isinstance(finding, dict) and duplicate_note(context["member"], record, finding)
+def about_duplicate(context: template.Context, finding: dict[str, Any], record: Record) -> str:
+    note = duplicate_note(context["member"], record, finding)
     return render_to_string("parts/duplicate.html", {"note": note}) if note else ""

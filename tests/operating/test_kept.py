@@ -16,9 +16,14 @@ from tests.operating.keeping import KEPT
 VERSIONS = sorted(path.parent for path in KEPT.glob("*/facts.json"))
 each_version = pytest.mark.parametrize("kept", VERSIONS, ids=lambda path: path.name)
 # Columns that a migration puts into a new form. Each of those migrations has its own test.
-REWRITTEN = {"annotation.draft": ["alignment", "search"]}
+REWRITTEN = {
+    "annotation.draft": ["alignment", "search", "findings", "file_findings"],
+    "annotation.batchline": ["findings"],
+}
 # An upgrade makes these rows again from the text, which the facts check.
 INDEX = "annotation.duplicatekey"
+# An upgrade queues a job to finish each takedown.
+JOBS = "annotation.job"
 
 
 def on_sqlite(folder):
@@ -45,6 +50,7 @@ def assert_whole(facts, kept):
     expected = json.loads((kept / "facts.json").read_text())
     assert all(expected[subject] for subject in ("items", "images", "balances", "releases"))
     del expected["rows"][INDEX]
+    expected["rows"][JOBS] += expected["rows"]["exports.takedown"]
     assert cut_to(facts, expected) == expected
 
 
@@ -72,7 +78,9 @@ def test_a_kept_backup_restores_whole_and_moves_back_to_sqlite(kept, installatio
         for table, rows in tables(kept / "backup.zip").items()
         if table != INDEX
     }
-    assert cut_to(tables(there), lasting) == lasting
+    restored = tables(there)
+    restored[JOBS] = restored[JOBS][: len(lasting[JOBS])]
+    assert cut_to(restored, lasting) == lasting
     facts = facts_of(installation, "--use")
     assert_whole(facts, kept)
     assert facts["failed_pages"] == []
