@@ -27,8 +27,8 @@ from annotation.models import (
     User,
 )
 from annotation.models.items import Seal
+from annotation.models.reuse import built_once
 from annotation.people.licensing import settled_licences
-from annotation.prepared import Prepared
 
 ACTIVE = Membership.Status.ACTIVE
 
@@ -124,24 +124,23 @@ def _memberships(actor: User | int) -> QuerySet[Membership]:
     return held.exclude(status=Membership.Status.SUSPENDED)
 
 
-@Prepared
-def _memberships_in(user_id: int, project: int | str, *, named_by: str) -> QuerySet[Membership]:
-    return _memberships(user_id).filter(**{named_by: project}).select_related("project")
+@built_once
+def _memberships_in(user_id: int, project: int | str, lock: bool) -> QuerySet[Membership]:
+    named = Q(project__slug=project) if isinstance(project, str) else Q(project=project)
+    held = _memberships(user_id).filter(named).select_related("project", "locale")
+    return held.select_related("user").select_for_update(no_key=True, of=("user",)) if lock else held
 
 
-def _member(actor: User, project: int | str, named_by: str) -> Member:
-    memberships = tuple(_memberships_in(actor.pk, project, named_by=named_by))
+def get_member(actor: User, project: int | str, *, lock: bool = False) -> Member:
+    """`project` is an id or a slug. With `lock`, this person's transactions take turns."""
+    memberships = tuple(_memberships_in(actor.pk, project, lock))
     if not memberships:
         raise Http404
     return Member(actor, memberships[0].project, memberships)
 
 
-def get_member(actor: User, project_id: int) -> Member:
-    return _member(actor, project_id, "project")
-
-
 def enter(actor: User, slug: str) -> Member:
-    return _member(actor, slug, "project__slug")
+    return get_member(actor, slug)
 
 
 def require_admin(actor: User, project_id: int) -> Member:

@@ -3,13 +3,12 @@
 from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 from django.urls import reverse
 
 from annotation import access
 from annotation.jobs.kinds import job_page
 from annotation.models import Event, Item, Job, Notice, Phase, State, Verb
-from annotation.prepared import Prepared
 
 SETBACKS = {State.CHANGES_REQUESTED.value: Notice.Kind.RETURNED, State.REJECTED.value: Notice.Kind.REJECTED}
 
@@ -56,14 +55,7 @@ def unread(user_id: int, project_id: int) -> QuerySet[Notice]:
 
 
 def unread_count(member: access.Member) -> int:
-    return _unread_counts.first(member.user.pk, member.project.pk) or 0
-
-
-@Prepared
-def _unread_counts(user_id: int, project_id: int) -> QuerySet[Notice, int]:
-    """Every page shows the count."""
-    rows = unread(user_id, project_id).order_by()
-    return rows.values("user").annotate(count=Count("pk")).values_list("count", flat=True)
+    return unread(member.user.pk, member.project.pk).count()
 
 
 def mark_read(member: access.Member, *, ids: Iterable[int] | None = None, up_to: int | None = None) -> None:

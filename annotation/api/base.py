@@ -6,6 +6,7 @@ from typing import Any, cast
 
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
+from rest_framework.exceptions import APIException
 from rest_framework.fields import empty
 from rest_framework.generics import GenericAPIView
 from rest_framework.request import Request
@@ -94,6 +95,16 @@ class Endpoint(GenericAPIView[Any]):
         limit_fields(body)
         body.is_valid(raise_exception=True)
         return dict(body.validated_data)
+
+    def read_for(
+        self, serializer: type[serializers.Serializer[Any]], find: Callable[[], object]
+    ) -> dict[str, Any]:
+        """For a rule that finds its own subject. What `find` cannot reach is a 404, whatever the body."""
+        try:
+            return self.read(serializer)
+        except APIException:
+            find()
+            raise
 
     def listing(self, rows: Any, describe: Callable[[Sequence[Any]], Any]) -> Response:
         return self.get_paginated_response(describe(self.paginate_queryset(rows) or []))

@@ -7,8 +7,7 @@ from django.db.models import QuerySet
 
 from annotation.checks import search_form
 from annotation.core.records import ENGLISH, Record, Side, SourceInfo, Wording
-from annotation.models import Draft, Item, Revision, Source
-from annotation.prepared import Prepared
+from annotation.models import Draft, Item, Rendition, Revision, Source
 
 CHUNK = 500
 LISTED = (
@@ -29,9 +28,8 @@ def listed(items: QuerySet[Item]) -> QuerySet[Item]:
     return rows.only(*LISTED).order_by("-state_since", "-pk")
 
 
-@Prepared
-def listed_by_id(ids: list[int]) -> QuerySet[Item]:
-    return listed(Item.objects.filter(pk__in=ids))
+def listed_by_id(ids: list[int]) -> list[Item]:
+    return list(listed(Item.objects.filter(pk__in=ids)))
 
 
 def draft_record(item: Item) -> Record:
@@ -40,6 +38,14 @@ def draft_record(item: Item) -> Record:
     record.native = Wording.from_dict(draft.text, "", record.kind)
     record.english = Wording.from_dict(draft.text, "_en", record.kind)
     return record
+
+
+def whole_revision(item: Item, pk: int) -> Revision:
+    """With all that `revision_record` reads of it, in one query."""
+    texts = list(Rendition.objects.select_related("revision__source__image").filter(revision=pk))
+    revision = texts[0].revision
+    revision.item, revision.texts = item, texts
+    return revision
 
 
 def revision_record(item: Item, revision: Revision) -> Record:

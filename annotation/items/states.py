@@ -2,14 +2,13 @@
 
 from typing import Any
 
-from django.db.models import F, QuerySet
+from django.db.models import F
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotation.activity.events import record_event
 from annotation.core.errors import Conflict
 from annotation.models import Event, Item, State, User, Verb
-from annotation.prepared import Prepared
 
 TRANSITIONS: dict[str, set[str]] = {
     State.DRAFT: {State.IN_TRANSLATION, State.IN_REVIEW, State.WITHDRAWN},
@@ -32,15 +31,9 @@ TRANSITIONS: dict[str, set[str]] = {
 
 def lock_item(item_id: int) -> Item:
     """Every change to an item, its claims or its pay takes this lock first."""
-    [item] = _locked(item_id)
-    return item
-
-
-@Prepared
-def _locked(item_id: int) -> QuerySet[Item]:
     # `no_key` lets other transactions insert rows that merely refer to the item.
     locked = Item.objects.select_for_update(no_key=True, of=("self",))
-    return locked.select_related("locale", "project").filter(pk=item_id)
+    return locked.select_related("locale", "project").get(pk=item_id)
 
 
 def wrong_state(item: Item) -> Conflict:

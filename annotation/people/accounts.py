@@ -19,7 +19,6 @@ from django.utils.translation import gettext
 from annotation.models import AccessLink, ApiToken, User
 from annotation.models.base import fill
 from annotation.people import login_throttle
-from annotation.prepared import Prepared
 
 LINK_DAYS = 7
 MAX_PASSWORD = 200
@@ -139,12 +138,12 @@ def revoke_token(actor: User, pk: int) -> None:
 
 
 def token_owner(secret: str) -> User | None:
-    return _token_owners.first(digest(secret))
-
-
-@Prepared
-def _token_owners(hashed: str) -> QuerySet[User]:
-    return User.objects.filter(tokens__digest=hashed, is_active=True)
+    # Every call to the API asks this, and a QuerySet takes longer to build than the database to answer.
+    owner = "SELECT user_id FROM annotation_apitoken WHERE digest = %s"
+    found = User.objects.raw(
+        f"SELECT * FROM annotation_user WHERE is_active AND id = ({owner})", [digest(secret)]
+    )
+    return next(iter(found), None)
 
 
 def link_url(request: HttpRequest, secret: str) -> str:

@@ -4,12 +4,10 @@ import functools
 from collections.abc import Mapping
 
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.core.records import nfc
 from annotation.models import Axis, Item, Locale, State, Term
-from annotation.prepared import Prepared
 
 MAX_CODE = 120
 
@@ -19,26 +17,16 @@ def _key(text: str) -> str:
     return " ".join(nfc(text).casefold().split())
 
 
-@Prepared
-def _axes(project_id: int) -> QuerySet[Axis]:
-    return Axis.objects.filter(project=project_id)
-
-
-@Prepared
-def _terms(axis_ids: list[int]) -> QuerySet[Term]:
-    return Term.objects.filter(axis__in=axis_ids)
-
-
 class Vocabulary:
     """A project's axes and terms, read once."""
 
     def __init__(self, project_id: int) -> None:
         self.project_id = project_id
-        self.axes = {axis.code: axis for axis in _axes(project_id)}
+        self.axes = {axis.code: axis for axis in Axis.objects.filter(project=project_id)}
         names = {axis.pk: code for code, axis in self.axes.items()}
         self.terms: dict[str, list[Term]] = {code: [] for code in self.axes}
         self._index: dict[tuple[str, str], Term] = {}
-        for term in _terms(list(names)):
+        for term in Term.objects.filter(axis__in=names):
             self._remember(names[term.axis_id], term)
 
     def _remember(self, axis: str, term: Term) -> None:

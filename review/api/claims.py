@@ -147,9 +147,8 @@ class Claims(Endpoint):
         responses={200: ClaimSerializer, 204: None},
     )
     def post(self, request: Request, slug: str) -> Response:
-        claim = claims.claim_next(
-            self.actor, self.enter(slug).project.pk, self.read(StageSerializer)["stage"]
-        )
+        body = self.read_for(StageSerializer, lambda: self.enter(slug))
+        claim = claims.claim_next(self.actor, slug, body["stage"])
         return Response(describe_claim(claim)) if claim else Response(status=204)
 
 
@@ -161,9 +160,8 @@ class AnswerView(Endpoint):
         responses={200: RevealedSerializer, 204: None},
     )
     def post(self, request: Request, pk: int) -> Response:
-        member, claim = claims.own_claim(self.actor, pk)
-        choice = self.read(ChoiceSerializer)["choice"]
-        claim = claims.answer_claim(self.actor, claim, choice)
+        choice = self.read_for(ChoiceSerializer, lambda: claims.find_claim(self.actor, pk))["choice"]
+        claim = claims.answer_claim(self.actor, pk, choice)
         if blindness.is_blind(claim):
             return Response(status=204)
         revision = claim.revision
@@ -178,7 +176,7 @@ class AnswerView(Endpoint):
                 "tags": revision.tags,
                 "findings": rendered(revision.findings),
                 "briefing": STAGES[claim.stage].briefing(claim, item),
-                **({"source": None, "evidence": None} if blindness.hides_source(member, claim) else {}),
+                **({"source": None, "evidence": None} if blindness.hides_source(claim.holder, claim) else {}),
             }
         )
 
@@ -189,20 +187,21 @@ class GiveVerdict(Endpoint):
         summary="Approve, ask for changes or reject", request=VerdictSerializer, responses=VerdictSerializer
     )
     def post(self, request: Request, pk: int) -> Response:
-        claim = claims.find_claim(self.actor, pk)
-        body = self.read(VerdictSerializer)
-        fix = blindness.unshuffled(claim, body.pop("fix", {}))
-        verdict = record_verdict(self.actor, claim, fix=fix, **body)
+        body = self.read_for(VerdictSerializer, lambda: claims.find_claim(self.actor, pk))
+        if "fix" in body:
+            body["fix"] = blindness.unshuffled(claims.find_claim(self.actor, pk), body["fix"])
+        verdict = record_verdict(self.actor, pk, **body)
+        claim = verdict.claim
         stored = {name: getattr(verdict, name) for name in ("decision", "defects", "note", "difficulty")}
         stored |= {} if claim.has_options else {"confirmed": verdict.confirmed}
-        return Response({**stored, "state": blindness.item_state(claim)})
+        return Response({**stored, "state": blindness.claimed_item(claim).state})
 
 
 @extend_schema(tags=["review"])
 class Skip(Endpoint):
     @extend_schema(summary="Give an item back without a verdict", request=None, responses={204: None})
     def post(self, request: Request, pk: int) -> Response:
-        claims.skip_claim(self.actor, claims.find_claim(self.actor, pk))
+        claims.skip_claim(self.actor, pk)
         return Response(status=204)
 
 

@@ -3,6 +3,7 @@ from django.db.models import Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from annotation.access import Member
 from annotation.models import Project, Revision, User
 from annotation.models.base import InsertOnly
 
@@ -33,6 +34,13 @@ class Claim(models.Model):
     choice = models.PositiveSmallIntegerField(null=True)
     answered_at = models.DateTimeField(null=True)
     first_exposure = models.BooleanField(default=False)
+
+    # Set by `find_claim`: the revision's key, and whether the holder has edited the item or seen that key.
+    key_index: int | None
+    contributed: bool
+    revealed: bool
+    # Set by `lock_claim`: the holder's roles.
+    holder: Member
 
     class Meta:
         # With only the foreign keys' indexes, SQLite may search all of a person's claims for each item.

@@ -1,5 +1,6 @@
 """Crediting work, once, at the rate in force when it was done."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Any
 
@@ -12,9 +13,9 @@ from django.utils.translation import gettext as _
 from annotation import access
 from annotation.activity.events import record_event
 from annotation.items.filters import day_start
-from annotation.models import Event, Item, Locale, Project, User, Verb
+from annotation.models import Item, Locale, Project, State, User, Verb
 from annotation.models.base import fill
-from annotation.prepared import Prepared
+from annotation.models.reuse import built_once
 from annotation.projects.configuration import lock_project
 from annotation.projects.terms import Vocabulary
 from review.models import Activity, LedgerEntry, Rate, Work
@@ -22,6 +23,17 @@ from review.pay.money import store_exponent
 from review.pay.rates import pick_rate, rates_of
 
 REVIEWS = (Activity.VALIDATION, Activity.OTHER_REVIEW)
+# An item's author and first translator, unless their work on it is stored already.
+UNCREDITED = """
+    SELECT id, is_active FROM annotation_user person
+    WHERE id IN (%(author)s, (
+        SELECT actor_id FROM annotation_event
+        WHERE item_id = %(item)s AND verb = %(translated)s AND actor_id <> %(author)s ORDER BY id LIMIT 1
+    )) AND NOT EXISTS (
+        SELECT 1 FROM review_work
+        WHERE key = CASE WHEN person.id = %(author)s THEN %(authoring)s ELSE %(translation)s END
+    )
+"""
 
 
 def entries(member: access.Member) -> QuerySet[LedgerEntry]:
@@ -44,32 +56,38 @@ def unpriced_of(username: str) -> QuerySet[Work, Any]:
 
 
 def credit(key: str, user_id: int, item: Item, activity: str) -> None:
-    """Call inside the transaction that holds the item's lock. A key that was seen before pays nothing."""
-    if _work(key):
-        return
-    work = Work.objects.create(
-        key=key,
-        project_id=item.project_id,
-        user_id=user_id,
-        item=item,
-        activity=activity,
-        difficulty=item.difficulty,
-    )
+    """A key that was seen before pays nothing."""
+    if not Work.objects.filter(key=key).exists():
+        credit_work(item, [Work(key=key, user_id=user_id, activity=activity)])
+
+
+def approval_work(item: Item) -> list[Work]:
+    """What a round's end earns. Author and translator are paid once, however often the item is approved."""
+    if item.state != State.APPROVED or item.copy_of_id:
+        return []
+    keys = {
+        activity.value: f"{activity}:{item.pk}" for activity in (Activity.AUTHORING, Activity.TRANSLATION)
+    }
+    facts = {"item": item.pk, "author": item.author_id, "translated": Verb.TRANSLATED.value, **keys}
+    earned = []
+    for user in User.objects.raw(UNCREDITED, facts):
+        activity = Activity.AUTHORING if user.pk == item.author_id else Activity.TRANSLATION
+        if not (activity == Activity.AUTHORING and item.imported_as_approved):
+            earned.append(Work(key=keys[activity], user=user, activity=activity))
+    return earned
+
+
+def credit_work(item: Item, done: list[Work]) -> None:
+    """Store new work on this item, and price it. Call inside the transaction that holds the item's lock."""
+    for work in done:
+        work.project_id, work.item, work.difficulty = item.project_id, item, item.difficulty
+        work.save()
     # A question can be approved long after its writer or translator was anonymised.
-    if activity not in REVIEWS and _anonymised(user_id):
-        return
-    if not _price(work, _rates_for(work), work.done_at):
+    payable = [work for work in done if work.activity in REVIEWS or work.user.is_active]
+    if payable and (left := _price(payable, _rates_for(item, payable))):
         # A rate being added right now cannot see this work yet. Wait for it, and look again.
         lock_project(item.project)
-        _price(work, _rates_for(work), timezone.now())
-
-
-def credit_approval(item: Item) -> None:
-    """The author and any translator are each paid for an item once, however often it is approved."""
-    if not item.imported_as_approved:
-        credit(f"authoring:{item.pk}", item.author_id, item, Activity.AUTHORING)
-    if translator_id := _translators.first(item.pk, item.author_id):
-        credit(f"translation:{item.pk}", translator_id, item, Activity.TRANSLATION)
+        _price(left, _rates_for(item, left), timezone.now())
 
 
 @transaction.atomic
@@ -108,9 +126,7 @@ def add_rate(
 def price_waiting_work(project: Project) -> None:
     """Needed when a rate is added, and again when one that was set for a later date begins."""
     lock_project(project)
-    rates = list(rates_of(project))
-    for work in unpriced(project).select_related("item").order_by("pk"):
-        _price(work, rates, timezone.now())
+    _price(unpriced(project).select_related("item").order_by("pk"), list(rates_of(project)), timezone.now())
 
 
 def price_work_everywhere() -> None:
@@ -122,43 +138,27 @@ def price_work_everywhere() -> None:
             price_waiting_work(project)
 
 
-def _rates_for(work: Work) -> list[Rate]:
-    return _rates(work.project_id, work.item.locale_id, work.activity)
+def _rates_for(item: Item, done: list[Work]) -> QuerySet[Rate]:
+    return _rates_in(item.project_id, item.locale_id, *(work.activity for work in done))
 
 
-@Prepared
-def _rates(project_id: int, locale_id: int, activity: str) -> QuerySet[Rate]:
-    return rates_of(project_id).filter(Q(locale=None) | Q(locale=locale_id), activity=activity)
+@built_once
+def _rates_in(project_id: int, locale_id: int, *activities: str) -> QuerySet[Rate]:
+    return rates_of(project_id).filter(Q(locale=None) | Q(locale=locale_id), activity__in=activities)
 
 
-@Prepared
-def _anonymised(user_id: int) -> QuerySet[User, int]:
-    return User.objects.filter(pk=user_id, is_active=False).values_list("pk", flat=True)
-
-
-@Prepared
-def _work(key: str) -> QuerySet[Work]:
-    return Work.objects.filter(key=key)
-
-
-@Prepared
-def _translators(item_id: int, author_id: int) -> QuerySet[Event, int]:
-    translated = Event.objects.filter(item=item_id, verb=Verb.TRANSLATED).exclude(actor=author_id)
-    return translated.order_by("pk").values_list("actor", flat=True)
-
-
-def _price(work: Work, rates: list[Rate], at: datetime) -> bool:
-    rate = pick_rate(rates, work.activity, work.item.locale_id, work.difficulty, at)
-    if rate:
-        LedgerEntry.objects.create(
-            key=work.key,
-            project_id=work.project_id,
-            user_id=work.user_id,
-            item_id=work.item_id,
-            work=work,
-            rate=rate,
-            activity=work.activity,
-            amount=rate.amount,
-            currency=rate.currency,
-        )
-    return rate is not None
+def _price(done: Iterable[Work], rates: Iterable[Rate], at: datetime | None = None) -> list[Work]:
+    """Enter each at the rate in force `at`, or when it was done. Returns the work that no rate fits."""
+    priced, left = [], []
+    for work in done:
+        if rate := pick_rate(rates, work.activity, work.item.locale_id, work.difficulty, at or work.done_at):
+            same = {
+                name: getattr(work, name) for name in ("key", "project_id", "user_id", "item_id", "activity")
+            }
+            priced.append(
+                LedgerEntry(work=work, rate=rate, amount=rate.amount, currency=rate.currency, **same)
+            )
+        else:
+            left.append(work)
+    LedgerEntry.objects.bulk_create(priced, batch_size=500)
+    return left

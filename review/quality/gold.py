@@ -15,7 +15,7 @@ from annotation.items.states import lock_item, move, wrong_state
 from annotation.models import Item, Phase, Role, State, User, Verb
 from annotation.projects.configuration import require_key
 from review.models import Decision, Gold
-from review.pay.ledger import credit_approval
+from review.pay.ledger import approval_work, credit_work
 
 
 def gold_items(member: access.Member) -> QuerySet[Gold]:
@@ -54,7 +54,7 @@ def make_gold(actor: User, item: Item, defect: str = "", planted: Changes | None
             move(actor, item, State.APPROVED, Verb.SETTLED)
         else:
             move(actor, item, State.APPROVED, Verb.VERDICT_APPROVE)
-            credit_approval(item)
+            credit_work(item, approval_work(item))
     item.phase = Phase.GOLD
     item.save(update_fields=["phase"])
     record_event(actor, item, Verb.MADE_GOLD, defects=[defect] if defect else [])

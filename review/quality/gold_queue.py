@@ -6,14 +6,13 @@ So nothing has to be feigned afterwards, and two validators cannot find gold by 
 
 import functools
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from annotation import access
 from annotation.items.changes import changed_record
 from annotation.items.records import rendition_fields, revision_record, store_text
 from annotation.models import Draft, Item, Phase, Rendition, Revision, Role, State
-from annotation.prepared import Prepared
 from annotation.projects.terms import Vocabulary
 from review.models import Claim, Gold
 from review.quality.secret_seeds import secret_seed
@@ -29,7 +28,7 @@ def due_among(member: access.Member, waiting: int) -> int:
     if not (member.project.gold_percent and waiting) or member.browses_all:
         return 0
     seed, share = secret_seed(f"gold {member.user.pk}"), member.project.gold_percent / 100
-    turn = _turns.first(member.user.pk, member.project.pk) or 0
+    turn = Claim.objects.filter(user=member.user, project=member.project, stage="validation").count()
     due, stock = 0, functools.cache(lambda: _unseen(member).count())
     while waiting:
         if in_share(seed, str(turn), share):
@@ -40,12 +39,6 @@ def due_among(member: access.Member, waiting: int) -> int:
             waiting -= 1
         turn += 1
     return due
-
-
-@Prepared
-def _turns(user_id: int, project_id: int) -> QuerySet[Claim, int]:
-    taken = Claim.objects.filter(user=user_id, project=project_id, stage="validation")
-    return taken.values("user").annotate(count=Count("pk")).values_list("count", flat=True)
 
 
 def copy_for(member: access.Member) -> Item | None:

@@ -11,7 +11,6 @@ from annotation.core.records import Record, Wording
 from annotation.items.records import revision_record
 from annotation.models import Image, Item
 from review.models import Claim
-from review.reviewing import queries
 from review.stages import STAGES
 from review.stages.spot_check import SpotCheck
 
@@ -26,11 +25,7 @@ class Blind:
 
 
 def claimed_item(claim: Claim) -> Item:
-    return queries.item(claim.revision.item_id)[0]
-
-
-def item_state(claim: Claim) -> str:
-    return queries.state(claim.revision.item_id)[0]
+    return claim.revision.item
 
 
 def blind_view(claim: Claim) -> Blind:
@@ -57,7 +52,7 @@ def is_blind(claim: Claim) -> bool:
 def revealed_record(claim: Claim, item: Item) -> Record:
     if is_blind(claim):
         raise ValueError("A key is revealed only after the blind answer.")
-    return revision_record(item, queries.whole_revision(claim.revision_id))
+    return revision_record(item, claim.revision)
 
 
 def hides_source(member: access.Member, claim: Claim) -> bool:

@@ -2,32 +2,27 @@
 
 import random
 from datetime import timedelta
+from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db import transaction
-from django.http import Http404
+from django.db import DEFAULT_DB_ALIAS, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotation import access
 from annotation.activity.events import record_event
 from annotation.core.errors import Conflict
-from annotation.items.states import lock_item
+from annotation.items.records import whole_revision
 from annotation.models import Item, Reveal, Revision, User, Verb
+from annotation.models.reuse import built_once
 from annotation.projects.configuration import require_key
 from review.models import Claim
-from review.reviewing import queries
+from review.reviewing.queries import find_claim, live_claim_id, lock_claimed_item
 from review.stages import STAGES, enter_stage
 from review.stages.base import Seat, Stage, held
 
 LIVE = Claim.Status.LIVE
-
-
-def find_claim(actor: User, pk: int) -> Claim:
-    """A claim exists only for its holder. The rules that take it check their standing."""
-    if claim := queries.claim_of.first(actor.pk, pk):
-        return claim
-    raise Http404
 
 
 def own_claim(actor: User, pk: int) -> tuple[access.Member, Claim]:
@@ -47,12 +42,11 @@ def waiting_count(member: access.Member, stage: Stage) -> int:
 
 
 @transaction.atomic
-def claim_next(actor: User, project_id: int, stage_name: str = "validation") -> Claim | None:
-    """The claim that this person already holds, or else a new one on the next item."""
-    member = access.get_member(actor, project_id)
-    stage = enter_stage(member, stage_name)
+def claim_next(actor: User, project: int | str, stage_name: str = "validation") -> Claim | None:
+    """The claim that this person already holds, or else a new one. `project` is an id or a slug."""
     # Without this lock, a double click takes two items.
-    queries.lock_user(actor.pk)
+    member = access.get_member(actor, project, lock=True)
+    stage = enter_stage(member, stage_name)
     if claim := _resume(member, stage):
         return claim
     if item := stage.slip_in(member):
@@ -66,26 +60,27 @@ def claim_next(actor: User, project_id: int, stage_name: str = "validation") -> 
 
 
 @transaction.atomic
-def answer_claim(actor: User, claim: Claim, shown_position: int) -> Claim:
+def answer_claim(actor: User, claim: Claim | int, shown_position: int) -> Claim:
     """Store the blind answer, which from then on lets this person see the key."""
     member, claim, item = lock_claim(actor, claim)
     require_key(member.project)
     if not 0 <= shown_position < len(claim.order):
         message = _("Choose a position from 0 to %(last)d.") % {"last": len(claim.order) - 1}
         raise ValidationError({"choice": message})
-    choice = claim.order[shown_position]
+    choice, claim.revision = claim.order[shown_position], whole_revision(item, claim.revision_id)
     if claim.choice is not None:
         if claim.choice != choice:
             raise Conflict(_("Your answer to this question is already stored, and cannot be changed."))
         return claim
     require_live(member, claim, item)
     stage = STAGES[claim.stage]
-    unseen = _reveal(item.pk, actor) if stage.shows_key else not queries.reveal(item.pk, actor.pk)
+    if stage.shows_key and not claim.revealed:
+        _reveal(item.pk, actor)
     claim.choice = choice
     claim.answered_at = timezone.now()
     claim.expires_at = claim.answered_at + _lease(member)
     # An admin can read every key in an export, which leaves no trace per item.
-    claim.first_exposure = unseen and not member.is_admin
+    claim.first_exposure = not (claim.revealed or member.is_admin)
     if not stage.decisions:
         claim.status = Claim.Status.DONE
     claim.save(update_fields=["choice", "answered_at", "expires_at", "first_exposure", "status"])
@@ -94,7 +89,7 @@ def answer_claim(actor: User, claim: Claim, shown_position: int) -> Claim:
 
 
 @transaction.atomic
-def skip_claim(actor: User, claim: Claim) -> Claim:
+def skip_claim(actor: User, claim: Claim | int) -> Claim:
     """Give the seat back, unpaid. Repeating it changes nothing."""
     member, claim, item = lock_claim(actor, claim)
     stage = STAGES[claim.stage]
@@ -112,20 +107,29 @@ def skip_claim(actor: User, claim: Claim) -> Claim:
     return claim
 
 
-def lock_claim(actor: User, claim: Claim) -> tuple[access.Member, Claim, Item]:
-    """Claims change only under their item's lock, so the claim is read again once that is held."""
-    item = lock_item(claim.revision.item_id)
-    member, claim = own_claim(actor, claim.pk)
+def lock_claim(actor: User, claim: Claim | int) -> tuple[access.Member, Claim, Item]:
+    """Claims change only under their item's lock, so the claim is read once that is held."""
+    pk = claim if isinstance(claim, int) else claim.pk
+    item = lock_claimed_item(actor, pk)
+    member, claim = own_claim(actor, pk)
+    claim.holder, item.project = member, member.project
+    for membership in member.memberships:
+        if membership.locale and membership.locale_id == item.locale_id:
+            item.locale = membership.locale
+    # All that a verdict asks of the revision. Its other fields load if they are read.
+    known = {"id": claim.revision_id, "item_id": item.pk, "answer_index": claim.key_index}
+    claim.revision = Revision.from_db(DEFAULT_DB_ALIAS, list(known), list(known.values()))
+    claim.revision.item = item
     return STAGES[claim.stage].admit(member), claim, item
 
 
 def is_live(member: access.Member, claim: Claim, item: Item) -> bool:
-    """Past its lease, a claim still counts until someone else takes the seat."""
+    """Past its lease, a claim counts until someone else takes the seat. `claim` is from `find_claim`."""
     return (
         claim.status == LIVE
         and STAGES[claim.stage].is_current(member, claim, item)
         and item.author_id != member.user.pk
-        and not queries.contribution(item.pk, member.user.pk)
+        and not claim.contributed
     )
 
 
@@ -134,12 +138,8 @@ def require_live(member: access.Member, claim: Claim, item: Item) -> None:
         raise Conflict(_("This is no longer held for you: time ran out, or it changed. Take the next one."))
 
 
-def _reveal(item_id: int, user: User) -> bool:
-    """Whether this is the first time that they see the item's key."""
-    if queries.reveal(item_id, user.pk):
-        return False
+def _reveal(item_id: int, user: User) -> None:
     Reveal.objects.bulk_create([Reveal(item_id=item_id, user=user)], ignore_conflicts=True)
-    return True
 
 
 def _lease(member: access.Member) -> timedelta:
@@ -147,33 +147,40 @@ def _lease(member: access.Member) -> timedelta:
 
 
 def _resume(member: access.Member, stage: Stage) -> Claim | None:
-    if not (found := queries.live_claim.first(member.user.pk, member.project.pk, stage.name)):
+    if not (pk := live_claim_id(member.user.pk, member.project.pk, stage.name)):
         return None
-    _mine, claim, item = lock_claim(member.user, found)
+    _member, claim, item = lock_claim(member.user, pk)
     if not is_live(member, claim, item):
         Claim.objects.filter(pk=claim.pk, status=LIVE).update(status=Claim.Status.LAPSED)
         return None
     if claim.expires_at <= timezone.now():
         claim.expires_at = timezone.now() + _lease(member)
         claim.save(update_fields=["expires_at"])
+    claim.revision = whole_revision(item, claim.revision_id)
     return claim
+
+
+@built_once
+def _claims_at(stage: str, subject: str) -> QuerySet[Claim, Any]:
+    claims = Claim.objects.filter(stage=stage, subject=subject).annotate(holds=held())
+    return claims.values_list("pk", "seat", "user", "holds")
 
 
 def take_seat(member: access.Member, stage: Stage, item: Item) -> Claim | None:
     # The queue's query may have begun before another claim was committed, so look again under the lock.
     for seat in stage.seats(member, item):
-        claims = queries.claims_on(seat.revision_id, stage.name, seat.subject, timezone.now())
+        claims = _claims_at(stage.name, seat.subject).filter(revision=seat.revision_id)
         if not any(
             holds and (number == seat.number or user == member.user.pk) for _pk, number, user, holds in claims
         ):
             if lapsed := [pk for pk, number, _user, _holds in claims if number == seat.number]:
                 Claim.objects.filter(pk__in=lapsed, status=LIVE).update(status=Claim.Status.LAPSED)
-            return _create(member, stage, seat)
+            return _create(member, stage, item, seat)
     return None
 
 
-def _create(member: access.Member, stage: Stage, seat: Seat) -> Claim:
-    revision = queries.whole_revision(seat.revision_id)
+def _create(member: access.Member, stage: Stage, item: Item, seat: Seat) -> Claim:
+    revision = whole_revision(item, seat.revision_id)
     order = display_order(revision)
     if not (stage.blind and order):
         _reveal(revision.item_id, member.user)

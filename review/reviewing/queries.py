@@ -1,69 +1,52 @@
-"""What every claim, answer and verdict reads."""
+"""What every claim, answer and verdict reads. It is SQL, because the ORM takes five times as long."""
 
-from datetime import datetime
-from typing import Any
+from typing import TypeVar
 
-from django.db.models import QuerySet
+from django.db import connection
+from django.db.models import BigIntegerField
+from django.http import Http404
 
-from annotation.models import Contribution, Item, Rendition, Reveal, Revision, User
-from annotation.prepared import Prepared
+from annotation.models import Item, User
 from review.models import Claim
-from review.stages.base import held
+
+Row = TypeVar("Row", Claim, Item)
+OWN_CLAIM = """
+    FROM review_claim claim JOIN annotation_revision r ON r.id = claim.revision_id
+    WHERE claim.id = %s AND claim.user_id = %s
+"""
+THEIRS = "item_id = r.item_id AND user_id = claim.user_id"
 
 
-@Prepared
-def claim_of(user_id: int, pk: int) -> QuerySet[Claim]:
-    return Claim.objects.select_related("revision").filter(pk=pk, user=user_id)
+def find_claim(actor: User, pk: int) -> Claim:
+    """A claim exists only for its holder. The rules that take it check their standing."""
+    facts = f"""
+        r.answer_index AS key_index,
+        EXISTS (SELECT 1 FROM annotation_contribution WHERE {THEIRS}) AS contributed,
+        EXISTS (SELECT 1 FROM annotation_reveal WHERE {THEIRS}) AS revealed
+    """
+    return _own(Claim, f"SELECT claim.*, {facts} {OWN_CLAIM}", actor, pk)
 
 
-@Prepared
-def live_claim(user_id: int, project_id: int, stage: str) -> QuerySet[Claim]:
-    own = Claim.objects.select_related("revision").filter(user=user_id, project=project_id, stage=stage)
-    return own.filter(status=Claim.Status.LIVE)
+def lock_claimed_item(actor: User, claim_id: int) -> Item:
+    """The same lock as `lock_item` takes. On SQLite, the transaction holds it already."""
+    lock = "FOR NO KEY UPDATE" if connection.vendor == "postgresql" else ""
+    return _own(
+        Item,
+        f"SELECT * FROM annotation_item WHERE id = (SELECT r.item_id {OWN_CLAIM}) {lock}",
+        actor,
+        claim_id,
+    )
 
 
-@Prepared
-def claims_on(revision_id: int, stage: str, subject: str, now: datetime) -> QuerySet[Claim, Any]:
-    claims = Claim.objects.filter(revision=revision_id, stage=stage, subject=subject)
-    return claims.annotate(holds=held(now)).values_list("pk", "seat", "user", "holds")
+def live_claim_id(user_id: int, project_id: int, stage: str) -> int | None:
+    own = "SELECT id FROM review_claim WHERE user_id = %s AND project_id = %s AND stage = %s"
+    # Written out, so that SQLite sees that the index of live claims fits.
+    found = Claim.objects.raw(f"{own} AND status = 'live'", [user_id, project_id, stage])
+    return next((claim.pk for claim in found), None)
 
 
-@Prepared
-def lock_user(pk: int) -> QuerySet[User, int]:
-    return User.objects.select_for_update(no_key=True).filter(pk=pk).values_list("pk", flat=True)
-
-
-@Prepared
-def item(pk: int) -> QuerySet[Item]:
-    return Item.objects.select_related("locale").filter(pk=pk)
-
-
-@Prepared
-def state(item_id: int) -> QuerySet[Item, str]:
-    return Item.objects.filter(pk=item_id).values_list("state", flat=True)
-
-
-def whole_revision(pk: int) -> Revision:
-    [revision] = _revision(pk)
-    revision.texts = _renditions(pk)
-    return revision
-
-
-@Prepared
-def _revision(pk: int) -> QuerySet[Revision]:
-    return Revision.objects.select_related("source__image").filter(pk=pk)
-
-
-@Prepared
-def _renditions(revision_id: int) -> QuerySet[Rendition]:
-    return Rendition.objects.filter(revision=revision_id)
-
-
-@Prepared
-def contribution(item_id: int, user_id: int) -> QuerySet[Contribution]:
-    return Contribution.objects.filter(item=item_id, user=user_id)
-
-
-@Prepared
-def reveal(item_id: int, user_id: int) -> QuerySet[Reveal]:
-    return Reveal.objects.filter(item=item_id, user=user_id)
+def _own(model: type[Row], sql: str, actor: User, claim_id: int) -> Row:
+    # An id from a URL can be of any size, and SQLite refuses what does not fit in 64 bits.
+    for row in model.objects.raw(sql, [min(claim_id, BigIntegerField.MAX_BIGINT), actor.pk]):
+        return row
+    raise Http404

@@ -11,10 +11,10 @@ from annotation.core.errors import Conflict
 from annotation.core.kinds import Kind
 from annotation.items.changes import MAX_NOTE, Changes, clean_text
 from annotation.items.fixes import clean_fix
-from annotation.models import User
+from annotation.models import State, User
 from annotation.projects.terms import Vocabulary
-from review.models import Claim, Decision, Verdict
-from review.pay.ledger import credit
+from review.models import Claim, Decision, Verdict, Work
+from review.pay.ledger import approval_work, credit_work
 from review.quality.sensitivity import flag_by_verdict
 from review.reviewing.blindness import asks_answer, is_blind
 from review.reviewing.checklist import require_confirmations
@@ -25,7 +25,7 @@ from review.stages import SENSITIVITY, STAGES
 @transaction.atomic
 def record_verdict(
     actor: User,
-    claim: Claim,
+    claim: Claim | int,
     decision: str,
     *,
     defects: Iterable[str] = (),
@@ -59,10 +59,12 @@ def record_verdict(
     verdict.save()
     claim.status = Claim.Status.DONE
     claim.save(update_fields=["status"])
+    was_approved = item.state == State.APPROVED
     stage.settle(actor, item, verdict)
     if Defect.INSENSITIVE in verdict.defects and stage is not SENSITIVITY:
         flag_by_verdict(actor, item, verdict.note)
-    credit(f"verdict:{verdict.pk}", actor.pk, item, stage.activity)
+    reviewing = Work(key=f"verdict:{verdict.pk}", user=actor, activity=stage.activity)
+    credit_work(item, [reviewing] if was_approved else [*approval_work(item), reviewing])
     return verdict
 
 

@@ -1,18 +1,18 @@
 """What a kind of review must say about itself to run on the claim mechanism."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Any
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from annotation import access
 from annotation.core.kinds import Kind
 from annotation.models import Contribution, Item, Membership, Project, User
+from annotation.models.reuse import Clock
 from review.models import Claim, Decision, Verdict
 
 
@@ -114,7 +114,7 @@ class Stage(ABC):
         """Items with a free seat that this person may take, in the order to offer them."""
 
     @abstractmethod
-    def seats(self, member: access.Member, item: Item) -> list[Seat]:
+    def seats(self, member: access.Member, item: Item) -> Iterable[Seat]:
         """The seats, taken or not, of a candidate whose lock is held."""
 
     @abstractmethod
@@ -128,12 +128,17 @@ class Stage(ABC):
 
 def first_free(queue: QuerySet[Item], passed: list[int]) -> QuerySet[Item]:
     ordered = queue if queue.ordered else queue.order_by("pk")
-    return ordered.exclude(pk__in=passed).select_for_update(skip_locked=True, no_key=True, of=("self",))[:1]
+    left = ordered.exclude(pk__in=passed) if passed else ordered
+    return left.select_related("locale").select_for_update(skip_locked=True, no_key=True, of=("self",))[:1]
 
 
-def held(now: datetime | None = None) -> Q:
+def held() -> Q:
     """Claims that keep their seat from others."""
-    return Q(status=Claim.Status.DONE) | Q(status=Claim.Status.LIVE, expires_at__gt=now or timezone.now())
+    return Q(status=Claim.Status.DONE) | leased()
+
+
+def leased() -> Q:
+    return Q(status=Claim.Status.LIVE, expires_at__gt=Clock())
 
 
 def written_by(user: User | int) -> Q:
@@ -151,8 +156,7 @@ def verdict_claims(*stages: str) -> QuerySet[Claim]:
 
 
 def being_reviewed(stage: str) -> Exists:
-    live = Claim.objects.filter(status=Claim.Status.LIVE, expires_at__gt=timezone.now())
-    return Exists(live.filter(revision=OuterRef("revision"), stage=stage))
+    return Exists(Claim.objects.filter(leased(), revision=OuterRef("revision"), stage=stage))
 
 
 def skipped_last(items: QuerySet[Item], user: User, stage: str, *order: Any) -> QuerySet[Item]:

@@ -6,7 +6,6 @@ from annotation.items.states import move
 from annotation.models import Item, Phase, State, User, Verb
 from review.models import Decision, Verdict
 from review.onboarding.activation import activate_if_ready
-from review.pay.ledger import credit_approval
 
 OUTCOMES = {
     Decision.APPROVE.value: State.APPROVED,
@@ -29,11 +28,9 @@ def correct_difficulty(item: Item, verdicts: list[Verdict]) -> None:
 
 
 def end_round(actor: User, item: Item, verdicts: list[Verdict], verb: Verb, /, **data: Any) -> None:
-    """The last of `verdicts` decides. `item` must be locked."""
+    """The last of `verdicts` decides. `item` must be locked, and the caller credits its `approval_work`."""
     state = OUTCOMES[verdicts[-1].decision]
     correct_difficulty(item, verdicts)
     move(actor, item, state, verb, round=item.round, **data)
-    if state == State.APPROVED and not item.copy_of_id:
-        credit_approval(item)
     if state == State.APPROVED and item.phase == Phase.PILOT:
         activate_if_ready(actor, item.project, item.author)

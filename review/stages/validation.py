@@ -1,9 +1,10 @@
 """Cross-validation: the review that settles a submitted item."""
 
+from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from django.db.models import Exists, QuerySet
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 from django_stubs_ext import StrOrPromise
@@ -13,6 +14,7 @@ from annotation.activity.events import record_event
 from annotation.items.objections import open_objections
 from annotation.models import Item, Phase, Project, Role, State, User, Verb
 from review.models import Activity, Claim, Dispute, Verdict
+from review.pay.ledger import approval_work, credit_work
 from review.quality import gold_queue
 from review.quality.secret_seeds import secret_seed
 from review.stages import validation_queries as queries
@@ -38,11 +40,7 @@ class Validation(Stage):
 
     def candidates(self, member: access.Member) -> QuerySet[Item]:
         locale_ids = member.locale_ids(Role.VALIDATOR)
-        return queries.queue(member.user.pk, locale_ids, timezone.now(), member.project.quorum)
-
-    def lock_next(self, member: access.Member, passed: list[int]) -> Item | None:
-        locale_ids, quorum = member.locale_ids(Role.VALIDATOR), member.project.quorum
-        return queries.head_of_queue.first(member.user.pk, locale_ids, timezone.now(), passed, quorum=quorum)
+        return queries.queue(member.user.pk, tuple(locale_ids), member.project.quorum)
 
     def waiting(self, member: access.Member) -> int:
         real = self.candidates(member).count()
@@ -54,11 +52,12 @@ class Validation(Stage):
             return gold_queue.copy_for(member)
         return None
 
-    def seats(self, member: access.Member, item: Item) -> list[Seat]:
+    def seats(self, member: access.Member, item: Item) -> Iterator[Seat]:
         if item.disputed:
-            return []
-        count = max(member.project.quorum, len(queries.verdicts(item)) + 1)
-        return [Seat(item.revision_id or 0, str(item.round), number) for number in range(count)]
+            return
+        seat, quorum = partial(Seat, item.revision_id or 0, str(item.round)), member.project.quorum
+        yield from map(seat, range(quorum))
+        yield from map(seat, range(quorum, len(queries.verdicts(item)) + 1))
 
     def is_current(self, member: access.Member, claim: Claim, item: Item) -> bool:
         same_round = item.state == State.IN_REVIEW and claim.subject == str(item.round)
@@ -88,6 +87,7 @@ class Validation(Stage):
         actor = actor or verdicts[-1].claim.user
         if len({each.decision for each in verdicts}) == 1:
             end_round(actor, item, verdicts, Verb.SETTLED)
+            credit_work(item, approval_work(item))
         else:
             self._dispute(actor, item, verdicts)
 

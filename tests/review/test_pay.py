@@ -77,7 +77,7 @@ def test_work_without_a_rate_is_credited_once_there_is_one(db, monkeypatch):
 def test_a_failure_while_paying_undoes_the_verdict_and_the_approval(world, monkeypatch):
     item = world.submitted()
     claim = world.answered()
-    monkeypatch.setattr(verdicts, "credit", lambda *args: 1 / 0)
+    monkeypatch.setattr(verdicts, "credit_work", lambda *args: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         verdicts.record_verdict(world.validator, claim, "approve")
     item.refresh_from_db()
