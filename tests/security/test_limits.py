@@ -11,7 +11,7 @@ from tests.matrix.test_routes import patterns
 from tests.world import PASSAGE, picture, question
 
 BOUNDS = {"string": "maxLength", "array": "maxItems", "integer": "maximum", "number": "maximum"}
-CHOSEN_FROM_ROWS = {"TermShapeRequest.axis"}
+CHOSEN_FROM_ROWS = {"TermRequest.axis"}
 FIXED_FORMATS = ("date", "date-time", "binary")
 
 
@@ -54,7 +54,7 @@ def test_every_field_of_the_api_states_its_limit(document):
 
 
 def test_a_stated_limit_is_the_one_that_holds(world, document):
-    most = document["components"]["schemas"]["NewItemShapeRequest"]["properties"]["question"]["maxLength"]
+    most = document["components"]["schemas"]["NewItemRequest"]["properties"]["question"]["maxLength"]
     client, url = world.api(world.annotator), "/api/projects/dance/items/"
     assert client.post(url, question(question="क" * most)).status_code == 201
     refused = client.post(url, question(question="क" * (most + 1), tags={str(n): "" for n in range(501)}))
