@@ -164,7 +164,8 @@ STORAGES = {
 UPLOAD_LIMITS = {
     **dict.fromkeys(("imports", "import", "api_imports", "api_import_pictures"), 1100 * 2**20),
     **dict.fromkeys(("import_list", "api_import_list"), 210 * 2**20),
-    **dict.fromkeys(("new_source", "source", "api_sources", "api_missing_picture"), 64 * 2**20),
+    **dict.fromkeys(("new_source", "source", "correct_source"), 64 * 2**20),
+    **dict.fromkeys(("api_sources", "api_source", "api_missing_picture"), 64 * 2**20),
 }
 MAX_REQUEST_BYTES = max(UPLOAD_LIMITS.values())
 DATA_UPLOAD_MAX_MEMORY_SIZE = 2560 * 2**10
