@@ -18,6 +18,7 @@ _TEXTS = [
     (80, "username user author validator to slug preset key currency"),
     (120, "name reference locale locales country language languages modality"),
     (limits.MAX_FIELD_LENGTH, "defaults"),
+    (200, "creator"),
     (254, "email"),
     (400, "models"),
     (limits.MAX_FIELD_LENGTH, "id item items target source_id kind url licence credit description detail"),
