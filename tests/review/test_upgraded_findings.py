@@ -13,7 +13,7 @@ from review.models import Gold, LedgerEntry
 from review.quality.appeals import appeal_item
 from review.quality.gold import make_gold
 from review.quality.samples import Design, draw_sample
-from tests.review.test_objections import notes, reworded, spot_check_finds_a_wrong_key
+from tests.review.test_objections import notes, objections, reworded, spot_check_finds_a_wrong_key
 
 migration = import_module("review.migrations.0008_unanswered_findings")
 
@@ -80,6 +80,13 @@ def test_gold_that_failed_a_spot_check_is_retired(world, monkeypatch):
     make_gold(world.admin, item)
     spot_check_finds_a_wrong_key(world)
     assert (upgraded().state, Gold.objects.get().retired) == ("approved", True)
+
+
+def test_the_defects_of_an_erratum_from_0_1_0_reach_the_validator_of_the_reopened_question(world):
+    item = world.approved()
+    record_event(world.analyst, item, "erratum_reported", erratum=1, defects=["wrong-key"])
+    reopen_item(world.admin, item, "Reported.", "in_review")
+    assert [each["defects"] for each in objections(world)] == [["wrong-key"], []]
 
 
 def mended(world):
