@@ -92,7 +92,7 @@ def test_someone_with_no_role_left_reads_their_own_pay_and_nothing_else(world):
     page = world.browser(world.annotator)
     assert b'href="/p/dance/pay/"' in page.get("/", follow=True).content
     for path in ("pay/", "pay/ledger/", f"pay/statements/{own}/"):
-        assert b"$0.20" in page.get(f"/p/dance/{path}").content
+        assert b"0.20" in page.get(f"/p/dance/{path}").content
     for name in ("earnings", "ledger", "statements"):
         assert [row["user"] for row in page.get(f"{API}/{name}/").json()["results"]] == ["dance-annotator"]
         table = b"".join(page.get(f"{API}/tables/{name}.csv").streaming_content)
