@@ -1,6 +1,7 @@
 """Errata follow what becomes of a released question. The text is model-written."""
 
 import pytest
+from pytest_django.asserts import assertInHTML
 from rest_framework.test import APIClient
 
 from annotation.items.drafts import save_draft
@@ -163,7 +164,8 @@ def test_withdrawing_a_mistyped_report_is_recorded_and_gives_the_approval_back(w
     page = world.browser(world.admin).post(
         f"/p/dance/releases/v1/errata/{second.id}/withdraw/", {"reason": "The same slip."}, follow=True
     )
-    assert "The same slip." in page.text and "<strong>0</strong>errata" in page.text
+    assert "The same slip." in page.text
+    assertInHTML("<strong>0</strong> errata", page.text)
     assert (state(item), corrections(release), api.get(URL).json()["count"]) == ("approved", {}, 0)
     listed = api.get(URL, {"all": "true"}).json()["results"]
     assert [(row["status"], row["reason"]) for row in listed] == [
