@@ -7,6 +7,7 @@ from django.utils.translation import ngettext
 from annotation.access import Member
 from annotation.jobs.health import Duty
 from annotation.models import Item, State
+from annotation.models.batches import Batch
 from annotation.models.jobs import Heartbeat
 
 register = template.Library()
@@ -44,3 +45,22 @@ def why_no_items(member: Member, filters: object, search: str) -> str:
     if member.browses_all:
         return _("Nothing has been written or imported yet.")
     return _("What you write, translate or review appears here.")
+
+
+@register.filter
+def batch_heading(batch: Batch) -> str:
+    checking = batch.step == Batch.Step.CHECK
+    if batch.step == Batch.Step.UNDONE:
+        return _("This import was undone")
+    if batch.job and batch.job.state == "failed":
+        return _("This stopped early")
+    if batch.job and not batch.job.finished:
+        return _("Checking every row") if checking else _("Importing")
+    return _("Checked. Nothing is stored yet") if checking else _("Imported")
+
+
+@register.filter
+def created_label(batch: Batch) -> str:
+    """The words under the number of items that an import made."""
+    labels: dict[str, str] = {Batch.Step.CHECK: _("to add"), Batch.Step.UNDONE: _("withdrawn")}
+    return labels.get(batch.step, _("added"))
