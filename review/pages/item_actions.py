@@ -13,6 +13,7 @@ from annotation import access
 from annotation.core.defects import defect_choices
 from annotation.core.kinds import MULTIPLE_CHOICE
 from annotation.items import fixes
+from annotation.items.objections import open_objections
 from annotation.items.records import draft_record
 from annotation.items.sending import MAX_NOTE
 from annotation.models import Item, Role, User
@@ -80,7 +81,10 @@ def make_gold(request: Request, public_id: str) -> HttpResponse:
             messages.success(request, _("It is a gold question now."))
             return redirect("gold", member.project.slug)
     access.note_reveals(request.user, [item])
-    return show(request, member, "quality/make_gold.html", item=item, form=form, fix=fix)
+    # Making it gold approves it, so the analyst reads what a validator would.
+    briefing = {"objections": [objection.as_dict() for objection in open_objections(item)]}
+    context = {"item": item, "revision": item.revision, "briefing": briefing}
+    return show(request, member, "quality/make_gold.html", form=form, fix=fix, **context)
 
 
 @page("POST")

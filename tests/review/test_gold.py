@@ -6,6 +6,7 @@ import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
 
 from annotation import access
+from annotation.items.sending import reopen_item
 from annotation.models import Item, Phase
 from review.models import LedgerEntry, Verdict
 from review.quality import gold_queue
@@ -139,3 +140,10 @@ def test_a_trainee_answers_five_clean_gold_items_unpaid_and_can_be_given_another
     restart_quiz(world.admin, trainee, world.project)
     assert quiz_result(trainee, world.project) == (5, 0, 0)
     assert {world.claim(trainee, "qualification").revision.item} == clean - asked
+
+
+def test_whoever_makes_a_reopened_question_gold_reads_why_it_is_back(world):
+    item = world.approved()
+    reopen_item(world.admin, item, "The year is disputed.", "in_review")
+    page = world.browser(world.analyst).get(f"/items/{item}/gold/")
+    assert "The year is disputed." in page.content.decode()
