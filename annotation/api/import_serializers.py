@@ -8,7 +8,9 @@ from rest_framework import serializers
 from annotation.api.base import LocaleCode, PlainSerializer, Text, TextByName
 from annotation.api.item_serializers import FindingSerializer
 from annotation.api.jobs import JobSerializer
+from annotation.core.kinds import KINDS
 from annotation.files import ROLES, SheetView
+from annotation.files.layout.roles import is_role
 from annotation.files.limits import unstorable
 from annotation.importing import batches, lists
 from annotation.models import Batch
@@ -27,6 +29,17 @@ class BySheet(serializers.DictField):
         return super().to_internal_value(data)
 
 
+class RoleField(serializers.CharField):
+    def __init__(self) -> None:
+        super().__init__(help_text=f"tag:CODE for a tag, or one of: {', '.join(dict(ROLES))}.")
+
+    def to_internal_value(self, data: Any) -> str:
+        role = super().to_internal_value(data)
+        if not any(is_role(role, kind) for kind in KINDS.values()):
+            raise serializers.ValidationError(_("This is not a column's role."))
+        return role
+
+
 class FilesSerializer(PlainSerializer):
     files = serializers.ListField(child=serializers.FileField(), allow_empty=False)
 
@@ -37,7 +50,7 @@ class UploadSerializer(FilesSerializer):
 
 class MappingSerializer(PlainSerializer):
     header_row = serializers.IntegerField(allow_null=True, required=False, min_value=0)
-    roles = serializers.ListField(child=serializers.ChoiceField(ROLES), required=False)
+    roles = serializers.ListField(child=RoleField(), required=False)
     skip = serializers.BooleanField(required=False)
 
 
@@ -75,7 +88,7 @@ class ColumnSerializer(PlainSerializer):
     letter = serializers.CharField()
     header = serializers.CharField()
     samples = _texts()
-    role = serializers.ChoiceField(ROLES)
+    role = RoleField()
 
 
 class SheetSerializer(PlainSerializer):

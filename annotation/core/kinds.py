@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+AXIS_CODE = r"\A(?=.{1,40}\Z)[a-z][a-z0-9]*(_[a-z0-9]+)*\Z"
+
 
 def gettext_noop(message: str) -> str:
     """Marks text that is translated where it is shown, so that this module needs no Django."""

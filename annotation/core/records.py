@@ -12,6 +12,7 @@ from annotation.core.language_tags import base_language
 ENGLISH = "en"
 LETTERS = string.ascii_uppercase
 SOURCE_FIELDS = ("id", "kind", "passage", "url", "licence", "credit")
+FINGERPRINT = "nrityam_fingerprint"
 
 ORIGINAL = "original"
 HUMAN_TRANSLATION = "human_translation"
@@ -119,6 +120,11 @@ class Record:
     image: str = ""
     source: SourceInfo | None = None
     kind: Kind = MULTIPLE_CHOICE
+    # What an imported row brought: its own id, and its other cells by header. Neither is reviewed.
+    external_id: str = field(default="", compare=False)
+    extra: dict[str, str] = field(default_factory=dict, compare=False)
+    # Only in an export: a hash of the item as it was then, by which an update finds a conflict.
+    fingerprint: str = field(default="", compare=False)
 
     @property
     def answer(self) -> str | None:
@@ -138,6 +144,7 @@ class Record:
         source, kind = self.source, self.kind
         data: dict[str, Any] = {
             "id": self.id or None,
+            "external_id": self.external_id or None,
             **kind.mark,
             "country": self.country or None,
             "continent": self.continent or None,
@@ -152,6 +159,10 @@ class Record:
         }
         if others := {axis: code for axis, code in sorted(self.tags.items()) if axis not in kind.axes}:
             data["tags"] = others
+        if self.extra:
+            data["extra"] = dict(sorted(self.extra.items()))
+        if self.fingerprint:
+            data[FINGERPRINT] = self.fingerprint
         return data
 
     @classmethod
@@ -171,4 +182,6 @@ class Record:
             image=data.get("image") or "",
             source=SourceInfo(*(source.get(name) or "" for name in SOURCE_FIELDS)) if source else None,
             kind=kind,
+            external_id=data.get("external_id") or "",
+            extra=dict(data.get("extra") or {}),
         )

@@ -17,6 +17,16 @@ _EXTENSIONS = {*TABLE_EXTENSIONS, ".zip"}
 
 def read_paths(paths: Sequence[Path], options: ReadOptions) -> Iterator[Reading | Refusal]:
     """One result a file. In a folder, a file with no questions in it gives only a note."""
+    unseen = set(options.columns)
+    for result in _read_each(paths, options):
+        # A file that was refused may have them all.
+        unseen -= result.named if isinstance(result, Reading) else unseen
+        yield result
+    for header in sorted(unseen):
+        yield Refusal("--map", _("No column has the header “%(header)s”.") % {"header": header})
+
+
+def _read_each(paths: Sequence[Path], options: ReadOptions) -> Iterator[Reading | Refusal]:
     names = Counter(path.name for path in paths)
     for path in paths:
         if path.is_dir():

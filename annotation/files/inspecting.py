@@ -66,7 +66,7 @@ def _view(table: Table, opened: Opened, options: ReadOptions, read: dict[Sheet, 
     try:
         layout = layout_of(table, options)
     except Refusal as refusal:
-        layout = layout_of(table, ReadOptions(options.language, kind=options.kind))
+        layout = layout_of(table, ReadOptions(options.language, kind=options.kind, tags=options.tags))
         layout.doubt, layout.skip = refusal.cause, False
     lines = table.below(layout.header_row)
     headers = header_texts(table, layout.header_row)

@@ -119,7 +119,10 @@ def _join(row: Row, twin: Row) -> None:
     record.english = other.english
     # Terms are kept in English.
     record.tags |= other.tags
-    for name in ("id", "country", "continent", "source"):
+    for header, text in other.extra.items():
+        if record.extra.setdefault(header, text) != text:
+            record.extra[f"{header} ({twin.sheet})"] = text
+    for name in ("id", "external_id", "country", "continent", "source"):
         setattr(record, name, getattr(record, name) or getattr(other, name))
     if not record.image:
         record.image, row.picture = other.image, twin.picture

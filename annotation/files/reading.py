@@ -14,7 +14,8 @@ from annotation.files.layout.detection import detect, detect_roles, find_options
 from annotation.files.layout.header_row import find_header, read_headings
 from annotation.files.layout.names import defaults_from_names
 from annotation.files.layout.option_rows import doubt_of_option_rows, gather_options
-from annotation.files.layout.roles import IGNORE, KEY_ROLES, Layout, from_mapping
+from annotation.files.layout.own_columns import NamedColumns, keep_columns
+from annotation.files.layout.roles import EXTRA, IGNORE, KEY_ROLES, Layout, from_mapping
 from annotation.files.layout.sheet import Sheet
 from annotation.files.pairing import pair_sheets
 from annotation.files.rows import Reading, ReadOptions, Row
@@ -48,6 +49,7 @@ def _read(opened: Opened, options: ReadOptions) -> Reading:
     read: dict[Sheet, list[Row]] = {}
     notes: list[list[str]] = []
     for table in opened.tables:
+        reading.named.update(NamedColumns(table, options.columns).headers.values())
         layout = layout_of(table, options)
         if layout.skip:
             cause = (
@@ -63,6 +65,7 @@ def _read(opened: Opened, options: ReadOptions) -> Reading:
             raise sheet.keys.doubt
         read[sheet] = list(rows_of(sheet, opened))
         notes.append(sheet.notes)
+        reading.new_tags |= sheet.new_tags
     join_sheets(read)
     reading.rows += chain.from_iterable(read.values())
     reading.notes += chain.from_iterable(notes)
@@ -95,12 +98,12 @@ def layout_of(table: Table, options: ReadOptions) -> Layout:
     """The user's mapping, else the detected one, in which a sheet with no sign of questions is skipped."""
     if mapping := options.mappings.get(table.key):
         return _mapped_layout(table, mapping, options)
-    layout = detect(table, options.language, options.kind)
+    layout = _detected(table, options)
     if options.kind and layout.kind != options.kind:
         return _of_another_kind(layout, options.kind)
     if doubt := table.doubt or doubt_of_option_rows(table, layout):
         # The browser offers these roles, and a guess must not become the key by one more click.
-        layout.roles = [IGNORE if role in KEY_ROLES else role for role in layout.roles]
+        layout.roles = [EXTRA if role in KEY_ROLES else role for role in layout.roles]
         layout.doubt = layout.doubt or doubt
     if layout.doubt and not table.below(layout.header_row):
         layout.skip, layout.doubt = (
@@ -114,6 +117,17 @@ def layout_of(table: Table, options: ReadOptions) -> Layout:
     return layout
 
 
+def _detected(table: Table, options: ReadOptions) -> Layout:
+    named = NamedColumns(table, options.columns)
+    seen = named.for_detection(options.kind or detect(table).kind, options.tags) if named.headers else table
+    layout = detect(seen, options.language, options.kind)
+    if named.headers and named.line and layout.header_row is None:
+        layout = detect_roles(seen, named.line.number, options.language, layout.kind)
+    keep_columns(table, layout, options.tags)
+    named.apply(layout, options.tags)
+    return layout
+
+
 def _mapped_layout(table: Table, mapping: Mapping[str, Any], options: ReadOptions) -> Layout:
     layout = from_mapping(mapping, table, options.kind or detect(table).kind)
     if not layout.roles:
@@ -122,6 +136,7 @@ def _mapped_layout(table: Table, mapping: Mapping[str, Any], options: ReadOption
         )
         layout, skip = detect_roles(table, header_row, options.language, layout.kind), layout.skip
         layout.skip = skip
+        keep_columns(table, layout, options.tags)
     find_options_inside(table, layout)
     return layout
 

@@ -17,6 +17,7 @@ class ReadOptions:
     """`mappings` is by sheet key. Turn `beside` off for an upload, whose folder is not the user's.
 
     With a `kind`, a sheet of the other kind is refused. Without one, each sheet's headers decide.
+    `tags` has the labels of the project's tags, by code. `columns` says by header what a column holds.
     """
 
     language: str = ""
@@ -26,6 +27,8 @@ class ReadOptions:
     beside: bool = True
     picture_dirs: Sequence[Path] = ()
     kind: Kind | None = None
+    tags: Mapping[str, str] = field(default_factory=dict)
+    columns: Mapping[str, str] = field(default_factory=dict)
 
 
 @dataclass(slots=True)
@@ -52,6 +55,10 @@ class Reading:
     rows: list[Row] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     close: Callable[[], None] = field(default=lambda: None, repr=False, compare=False)
+    # The labels of the tags that are to be made from columns, by code.
+    new_tags: dict[str, str] = field(default_factory=dict)
+    # Those of the options' `columns` that the file has.
+    named: set[str] = field(default_factory=set)
 
     def picture(self, row: Row) -> bytes | None:
         """Raises Refusal if the picture is too large, or its part of a ZIP is damaged."""

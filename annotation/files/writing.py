@@ -21,9 +21,14 @@ _dumps = json.JSONEncoder(ensure_ascii=False, check_circular=False).encode
 
 
 def write_records(
-    records: Iterable[Record], path: Path, format: str, option_count: int, kind: Kind = MULTIPLE_CHOICE
+    records: Iterable[Record],
+    path: Path,
+    format: str,
+    option_count: int,
+    kind: Kind = MULTIPLE_CHOICE,
+    own: Sequence[str] = (),
 ) -> int:
-    """Returns how many were written."""
+    """Returns how many were written. `own` names the last columns of a table, as `own_cell` reads them."""
     if format not in FORMATS:
         raise ValueError(f"{format!r} is not one of {', '.join(FORMATS)}")
     count = 0
@@ -39,13 +44,22 @@ def write_records(
             stream.writelines(json_text(data).encode() + b"\n" for data in counted())
         else:
             write_table(
-                table_header(option_count, kind),
-                (table_row(data, option_count) for data in counted()),
+                [*table_header(option_count, kind), *own],
+                (
+                    table_row(data, option_count) + [own_cell(data, name) for name in own]
+                    for data in counted()
+                ),
                 stream,
                 format,
                 lossless=True,
             )
     return count
+
+
+def own_cell(data: dict[str, Any], header: str) -> Cell:
+    """Such as "split", or "extra.Year" for one value of a field that holds several."""
+    field, dot, name = header.partition(".")
+    return (data.get(field) or {}).get(name) if dot else data.get(field)
 
 
 def json_text(value: Any) -> str:
@@ -60,15 +74,16 @@ def _wording_header(kind: Kind, option_count: int, suffix: str) -> list[str]:
 
 
 @cache
-def _around_wordings(kind: Kind) -> tuple[tuple[str, ...], tuple[str, ...]]:
+def _around_wordings(kind: Kind, external_id: bool) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The record's plain fields that stand before what is asked, and those after it."""
-    leading = ("id", *kind.mark, "country", "continent", "language", "modality", *kind.axes)
+    ids = ("id", "external_id") if external_id else ("id",)
+    leading = (*ids, *kind.mark, "country", "continent", "language", "modality", *kind.axes)
     notes = (note.name + suffix for note in kind.notes for suffix in SUFFIXES)
     return leading, (*(["answer"] if kind.has_key else []), *notes, "image", "origin", "origin_en")
 
 
-def table_header(option_count: int, kind: Kind = MULTIPLE_CHOICE) -> list[str]:
-    leading, trailing = _around_wordings(kind)
+def table_header(option_count: int, kind: Kind = MULTIPLE_CHOICE, *, external_id: bool = True) -> list[str]:
+    leading, trailing = _around_wordings(kind, external_id)
     wordings = [name for suffix in SUFFIXES for name in _wording_header(kind, option_count, suffix)]
     source = [f"source_{name}" for name in SOURCE_FIELDS]
     lists = ["options", "options_en"] if kind.has_key else []
@@ -78,7 +93,7 @@ def table_header(option_count: int, kind: Kind = MULTIPLE_CHOICE) -> list[str]:
 def table_row(data: dict[str, Any], option_count: int) -> list[Cell]:
     """A draft with another number of options has them as a list, in the last columns."""
     kind = kind_of(data)
-    leading, trailing = _around_wordings(kind)
+    leading, trailing = _around_wordings(kind, "external_id" in data)
     row: list[Cell] = [data[name] for name in leading]
     lists: list[Cell] = []
     for suffix in SUFFIXES:

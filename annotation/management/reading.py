@@ -1,6 +1,7 @@
 """The arguments of every command that reads question files."""
 
 from argparse import ArgumentParser
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -22,9 +23,18 @@ def add_reading_arguments(parser: ArgumentParser, nargs: str = "+") -> None:
         "--images", action="append", default=[], type=Path, metavar="DIR", help="another folder of pictures"
     )
     parser.add_argument("--skip-sheet", action="append", default=[], metavar="NAME", help="leave a sheet out")
+    parser.add_argument(
+        "--map",
+        action="append",
+        default=[],
+        metavar="HEADER=FIELD",
+        help="what a column holds: a field such as question or option_a, tag:NAME, extra or ignore",
+    )
 
 
-def reading_options(options: dict[str, Any], kind: Kind | None) -> ReadOptions:
+def reading_options(
+    options: dict[str, Any], kind: Kind | None, tags: Mapping[str, str] | None = None
+) -> ReadOptions:
     for folder in options["images"]:
         if not folder.is_dir():
             raise CommandError(f"--images: {folder} is not a folder.", returncode=2)
@@ -35,4 +45,13 @@ def reading_options(options: dict[str, Any], kind: Kind | None) -> ReadOptions:
         mappings={sheet: {"skip": True} for sheet in options["skip_sheet"]},
         picture_dirs=options["images"],
         kind=kind,
+        tags=tags or {},
+        columns=dict(map(_header_and_field, options["map"])),
     )
+
+
+def _header_and_field(text: str) -> tuple[str, str]:
+    header, _sign, field = text.rpartition("=")
+    if not (header.strip() and field.strip()):
+        raise CommandError(f"--map: write {text!r} as HEADER=FIELD.", returncode=2)
+    return header, field.strip()

@@ -59,6 +59,15 @@ class About:
         return identifier(f"{self.project}_{self.name}")
 
     @property
+    def has_external_ids(self) -> bool:
+        """False for a release that was frozen before records had them: its files stay as they were."""
+        return "extra_columns" in self.facts
+
+    @property
+    def extra_columns(self) -> list[str]:
+        return [] if self.withholds_keys else list(self.facts.get("extra_columns", []))
+
+    @property
     def withholds_keys(self) -> bool:
         return self.variant == "public"
 

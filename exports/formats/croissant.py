@@ -64,7 +64,7 @@ def write_croissant(folder: Path, about: About, census: Census, files: dict[str,
 
 def _items(about: About) -> Data:
     kinds = parquet.columns(about) | ({"split": "string"} if about.has_dev else {})
-    fields = [_column(name, kind) for name, kind in kinds.items() if name not in ("source", "tags")]
+    fields = [_column(name, kind) for name, kind in kinds.items() if name not in ("source", *parquet.AS_JSON)]
     fields += [_source_field(name) for name in SOURCE_FIELDS]
     return {"@type": "cr:RecordSet", "@id": "items", "key": {"@id": "items/id"}, "field": fields}
 

@@ -12,6 +12,7 @@ from exports.formats.about import About, Data, Progress, locale_of, read_items, 
 # Readers hold a whole row group in memory, and so does the writer.
 GROUP_ROWS = 1000
 GROUP_BYTES = 8 * 2**20
+AS_JSON = ("tags", "extra")
 KINDS = {
     "options": "list",
     "options_en": "list",
@@ -22,9 +23,10 @@ KINDS = {
 
 
 def columns(about: About) -> dict[str, str]:
-    """The kind of each column. `tags` holds a project's own axes as JSON, so that every file agrees."""
-    names = [*Record(kind=about.kind).as_dict(), "tags", *(["canary"] if about.canary else [])]
-    return {name: KINDS.get(name, "string") for name in names}
+    """The kind of each column. `tags` and `extra` hold JSON, so that every file agrees."""
+    present = {"external_id": about.has_external_ids, "extra": about.extra_columns, "canary": about.canary}
+    names = [*Record(kind=about.kind).as_dict(), *AS_JSON, "canary"]
+    return {name: KINDS.get(name, "string") for name in names if present.get(name, True)}
 
 
 def file_name(locale: str, split: str) -> str:
@@ -62,8 +64,8 @@ def _schema(about: About) -> Any:
 
 def _row(folder: Path, data: Data) -> Data:
     image = data["image"] and {"bytes": (folder / data["image"]).read_bytes(), "path": data["image"]}
-    tags = json.dumps(data["tags"], ensure_ascii=False) if "tags" in data else None
-    return data | {"image": image, "tags": tags}
+    texts = {name: json.dumps(data[name], ensure_ascii=False) for name in AS_JSON if name in data}
+    return data | texts | {"image": image}
 
 
 class _File:

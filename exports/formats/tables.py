@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from annotation.files.formats.xlsx_writer import Cell
-from annotation.files.writing import table_header, table_row, write_table
+from annotation.files.writing import own_cell, table_header, table_row, write_table
 from exports.formats.about import About, Progress, read_items
 
 CREDITS = "credits.csv"
@@ -13,9 +13,11 @@ CREDITED = ("id", "kind", "licence", "credit", "url")
 
 def write_items_table(format: str, folder: Path, about: About, progress: Progress) -> list[str]:
     count, name = about.facts["option_count"], f"items.{format}"
-    extra = [field for field, present in (("split", about.has_dev), ("canary", about.canary)) if present]
-    rows = (table_row(data, count) + [data[f] for f in extra] for data in read_items(folder, about, progress))
-    header = [*table_header(count, about.kind), *extra]
+    own = [field for field, present in (("split", about.has_dev), ("canary", about.canary)) if present]
+    own += [f"extra.{header}" for header in about.extra_columns]
+    items = read_items(folder, about, progress)
+    rows = (table_row(data, count) + [own_cell(data, field) for field in own] for data in items)
+    header = [*table_header(count, about.kind, external_id=about.has_external_ids), *own]
     with (folder / name).open("wb") as stream:
         write_table(header, rows, stream, format)
     return [name]

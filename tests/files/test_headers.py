@@ -37,7 +37,7 @@ def test_columns_named_only_in_the_upper_row_are_read(tmp_path, groups, merges):
     reading = read_file(workbook(tmp_path / "a.xlsx", {"Tabelle1": rows}, merge))
     assert native(reading) == ITEMS
     assert reading.rows[0].record.tags == {"difficulty": "hard"}
-    assert reading.notes == ["a.xlsx, Tabelle1: Columns not read: I (Bemerkung)"]
+    assert reading.notes == ["a.xlsx, Tabelle1: Kept as extra columns: I (Bemerkung)"]
 
 
 def test_language_titles_share_the_upper_row_with_the_answer(tmp_path):
@@ -77,7 +77,7 @@ def test_a_forms_prompts_are_headers(tmp_path, question, options, answer):
     rows += [["2025-01-01", "None", *row[:5], options["ABCD".index(row[5])]] for row in TABLE[1:]]
     reading = read(tmp_path, csv_text(rows))
     assert (native(reading), codes(reading)) == (ITEMS, [[]] * 3)
-    assert reading.notes == ["items.csv: Columns not read: A (Timestamp), B (What is your religion?)"]
+    assert reading.notes == ["items.csv: Kept as extra columns: A (Timestamp), B (What is your religion?)"]
 
 
 @pytest.mark.parametrize("question", ["Which is correct?", "Choose the correct answer"])

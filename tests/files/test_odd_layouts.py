@@ -145,7 +145,7 @@ def test_marks_under_unknown_headers_are_asked_about_and_can_be_mapped(tmp_path)
         with pytest.raises(Refusal, match=f"marks the right one: {named}"):
             read(tmp_path, csv_text(row[:width] for row in rows))
     mapping = inspect_file(tmp_path / "items.csv")[0].mapping
-    assert mapping["roles"] == ["question", "options", "ignore", "ignore"]
+    assert mapping["roles"] == ["question", "options", "extra", "extra"]
     mapping["roles"][3] = "answer"
     assert native(read(tmp_path, csv_text(rows), mappings={"table": mapping})) == ITEMS
 

@@ -143,7 +143,7 @@ def test_the_key_column_that_fits_wins(tmp_path):
     rows = [[*row[:5], "checked", row[5], ""] for row in TABLE[1:]]
     reading = read(tmp_path, quoted([*HEADER[:5], "answer", "label", "correct answer"], *rows))
     assert (native(reading), codes(reading)) == (ITEMS, [[], [], []])
-    assert reading.notes == ["items.csv: Columns not read: F (answer)"]
+    assert reading.notes == ["items.csv: Kept as extra columns: F (answer)"]
 
 
 def test_option_columns_follow_their_labels(tmp_path):

@@ -18,7 +18,7 @@ def found(record):
 def test_an_open_prompt_has_its_own_fields_and_no_key():
     ours = record(tags={"region": "north"}, origin="original")
     assert list(ours.as_dict()) == [
-        *("id", "kind", "country", "continent", "language", "modality", "category"),
+        *("id", "external_id", "kind", "country", "continent", "language", "modality", "category"),
         *("prompt", "norm", "good_reply", "origin", "prompt_en", "norm_en", "good_reply_en", "origin_en"),
         *("image", "source", "tags"),
     ]
@@ -30,7 +30,7 @@ def test_a_question_keeps_its_fields_and_their_order():
     ours = Record.from_dict(question())
     assert ours.kind is MULTIPLE_CHOICE
     assert list(ours.as_dict()) == [
-        *("id", "country", "continent", "language", "modality"),
+        *("id", "external_id", "country", "continent", "language", "modality"),
         *("question_type", "aspect", "dance", "religion", "posture", "difficulty"),
         *("question", "options", "explanation", "origin"),
         *("question_en", "options_en", "explanation_en", "origin_en"),

@@ -7,7 +7,7 @@ from annotation.checks.findings import Finding
 from annotation.files.errors import excerpt
 from annotation.files.layout.headings import Heading
 from annotation.files.layout.option_columns import option_columns
-from annotation.files.layout.roles import IGNORE, KEY_ROLES, Layout
+from annotation.files.layout.roles import EXTRA, IGNORE, KEY_ROLES, Layout
 from annotation.files.tables import Line, Mark, Table, column_letter
 
 _MESSAGE_IDS = {Mark.DATE: "date-cell", Mark.ERROR: "failed-formula"}
@@ -28,7 +28,7 @@ class Damage:
             columns, _labels = option_columns(layout, headings, suffix)
             self._fields |= {column: f"options{suffix}.{position}" for position, column in enumerate(columns)}
         width = max((column for column, text in enumerate(headers, 1) if text), default=table.width)
-        beyond = [column for column in layout.columns(IGNORE) if column >= width]
+        beyond = [column for column in layout.columns(IGNORE, EXTRA) if column >= width]
         self._beyond_header = beyond if table.separator else []
 
     def findings(self, line: Line) -> list[Finding]:

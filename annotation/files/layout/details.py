@@ -10,6 +10,7 @@ from annotation.files import limits
 from annotation.files.layout import terms
 from annotation.files.layout.list_cells import parse_list
 from annotation.files.layout.names import country_code, language_code
+from annotation.files.layout.roles import TAG
 
 _MOST_NFC_GROWTH = 3
 _SOURCE_ROLES = [f"source_{name}" for name in SOURCE_FIELDS]
@@ -25,10 +26,12 @@ def add_details(record: Record, cells: dict[str, str], exact: bool) -> None:
         }
         _interpret(cells)
     record.id, record.continent, record.image = (cells.get(role, "") for role in ("id", "continent", "image"))
+    record.external_id, record.fingerprint = cells.get("external_id", ""), cells.get("fingerprint", "")
     record.country = country_code(cells.get("country", "")[: limits.MAX_FIELD_LENGTH + 1])
     record.language = language_code(cells.get("language", "")[: limits.MAX_FIELD_LENGTH + 1])
     record.tags = _tags(cells["tags"]) if "tags" in cells else {}
     record.tags |= {axis: cells[axis] for axis in record.kind.axes if axis in cells}
+    record.tags |= {role[len(TAG) :]: text for role, text in cells.items() if role.startswith(TAG)}
     if not cells.keys().isdisjoint(_SOURCE_ROLES):
         record.source = SourceInfo(*(cells.get(role, "") for role in _SOURCE_ROLES))
     for wording, role in ((record.native, "origin"), (record.english, "origin_en")):
@@ -69,7 +72,7 @@ def _limited_texts(record: Record) -> Iterator[tuple[str, str, int]]:
         for note in record.kind.notes:
             yield note.name, getattr(wording, note.attribute), limits.MAX_EXPLANATION_LENGTH
         yield "option", max(wording.options, key=len, default=""), limits.MAX_OPTION_LENGTH
-    for name in ("id", "country", "continent", "language", "image"):
+    for name in ("id", "external_id", "country", "continent", "language", "image"):
         yield name, getattr(record, name), limits.MAX_FIELD_LENGTH
     for axis, code in record.tags.items():
         yield "tag", max(axis, code, key=len), limits.MAX_FIELD_LENGTH

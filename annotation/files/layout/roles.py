@@ -1,19 +1,23 @@
 """A sheet's mapping: its header row, and a role for each column."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from annotation.checks.translation import gettext as _
-from annotation.core.kinds import MULTIPLE_CHOICE, OPEN_PROMPT, Kind, gettext_noop
+from annotation.core.kinds import AXIS_CODE, MULTIPLE_CHOICE, OPEN_PROMPT, Kind, gettext_noop
 from annotation.files import limits
 from annotation.files.errors import Refusal, excerpt
 from annotation.files.tables import Table
 
-IGNORE = "ignore"
+IGNORE, EXTRA, NEW_TAG = "ignore", "extra", "new_tag"
+# Before the code of a tag that has no field of its own in the record, as in "tag:subject".
+TAG = "tag:"
 ROLES = [
-    (IGNORE, gettext_noop("Not read")),
+    (EXTRA, gettext_noop("Keep as an extra column")),
+    (IGNORE, gettext_noop("Leave out")),
     ("question", gettext_noop("Question")),
     ("option", gettext_noop("One option")),
     ("options", gettext_noop("All the options")),
@@ -35,6 +39,8 @@ ROLES = [
     ("good_reply_en", gettext_noop("The good reply, in English")),
     ("image", gettext_noop("Picture")),
     ("id", gettext_noop("Identifier")),
+    ("external_id", gettext_noop("Your own identifier, beside ours")),
+    ("fingerprint", gettext_noop("An export's fingerprint")),
     ("country", gettext_noop("Country")),
     ("continent", gettext_noop("Continent")),
     ("language", gettext_noop("Language")),
@@ -45,6 +51,7 @@ ROLES = [
     ("posture", gettext_noop("Posture")),
     ("difficulty", gettext_noop("Difficulty")),
     ("category", gettext_noop("Category")),
+    (NEW_TAG, gettext_noop("A new tag, named as the column")),
     ("tags", gettext_noop("Other tags, as JSON")),
     ("origin", gettext_noop("Origin of the text")),
     ("origin_en", gettext_noop("Origin of the English text")),
@@ -59,7 +66,8 @@ ROLES = [
 LABELS = dict(ROLES)
 OPTION_ROLES = ("option", "option_en", "options", "options_en", "wrong_option")
 KEY_ROLES = ("answer", "answer_index", "answer_number", "answer_text")
-REPEATABLE = (IGNORE, "option", "option_en", "wrong_option", "image", *KEY_ROLES)
+UNLIMITED = (IGNORE, EXTRA, NEW_TAG)
+REPEATABLE = (*UNLIMITED, "option", "option_en", "wrong_option", "image", *KEY_ROLES)
 _OWN_ROLES = {
     MULTIPLE_CHOICE: {*MULTIPLE_CHOICE.written, *MULTIPLE_CHOICE.axes, *OPTION_ROLES, *KEY_ROLES},
     OPEN_PROMPT: {*OPEN_PROMPT.written, *OPEN_PROMPT.axes},
@@ -70,6 +78,16 @@ def roles_of(kind: Kind) -> list[tuple[str, str]]:
     """Its own roles, and those that every kind has."""
     others = set().union(*_OWN_ROLES.values()) - _OWN_ROLES[kind]
     return [(role, label) for role, label in ROLES if role not in others]
+
+
+def tag_role(code: str, kind: Kind) -> str:
+    return code if code in kind.axes else TAG + code
+
+
+def is_role(role: str, kind: Kind) -> bool:
+    return (
+        bool(re.match(AXIS_CODE, role[len(TAG) :])) if role.startswith(TAG) else role in dict(roles_of(kind))
+    )
 
 
 @dataclass(slots=True)
@@ -106,9 +124,9 @@ class Layout:
         if self.columns("wrong_option") and not self.columns(*KEY_ROLES):
             return _("There are wrong options but no right one. Give its column the header “answer”.")
         for role, count in Counter(self.roles).items():
-            if count > (limits.MAX_OPTIONS if role in REPEATABLE else 1) and role != IGNORE:
+            if count > (limits.MAX_OPTIONS if role in REPEATABLE else 1) and role not in UNLIMITED:
                 cause = _("%(count)d columns have the role “%(role)s”, which is too many. Leave some out.")
-                return cause % {"count": count, "role": _(LABELS[role])}
+                return cause % {"count": count, "role": _(LABELS.get(role, role))}
         return ""
 
 
@@ -120,7 +138,7 @@ def from_mapping(mapping: Mapping[str, Any], table: Table, kind: Kind) -> Layout
         cause = _("The mapping must give a role to each of the %(count)d columns.")
         raise Refusal(table.place(), cause % {"count": table.width})
     for role in roles:
-        if not isinstance(role, str) or role not in dict(roles_of(kind)):
+        if not isinstance(role, str) or not is_role(role, kind):
             cause = _("“%(role)s” is not a column's role. Choose one from the list.")
             raise Refusal(table.place(), cause % {"role": excerpt(str(role))})
     return Layout(0 if table.keyed else header_row or None, list(roles), bool(mapping.get("skip")), kind=kind)

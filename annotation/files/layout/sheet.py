@@ -14,8 +14,18 @@ from annotation.files.layout.item_lines import ItemLines
 from annotation.files.layout.key_columns import Keys
 from annotation.files.layout.option_columns import answer_and_wrong_options, read_options
 from annotation.files.layout.options import RowOptions
+from annotation.files.layout.own_columns import extra_names, tag_code
 from annotation.files.layout.question_cells import take_options
-from annotation.files.layout.roles import IGNORE, KEY_ROLES, LABELS, OPTION_ROLES, Layout
+from annotation.files.layout.roles import (
+    EXTRA,
+    IGNORE,
+    KEY_ROLES,
+    LABELS,
+    NEW_TAG,
+    OPTION_ROLES,
+    Layout,
+    tag_role,
+)
 from annotation.files.rows import ReadOptions, Row
 from annotation.files.tables import Line, Mark, Table, column_letter
 
@@ -36,11 +46,14 @@ class Sheet:
         self._language = next((self.headings[column].language for column in layout.asking("")), "")
         self._only_english = not self.exact and not layout.asking("")
         self._wordings = [*layout.asking(), *layout.columns(*OPTION_ROLES)]
+        self._extra = extra_names(self.headers, layout.columns(EXTRA))
+        new = extra_names(self.headers, layout.columns(NEW_TAG))
+        self.new_tags = {tag_code(label): label for label in new.values()}
         # Backwards, so that the first of two picture columns wins.
         self._texts = [
-            (column, role)
+            (column, tag_role(tag_code(new[column]), layout.kind) if column in new else role)
             for column, role in reversed(list(enumerate(layout.roles)))
-            if role not in (IGNORE, *OPTION_ROLES, *KEY_ROLES)
+            if role not in (IGNORE, EXTRA, *OPTION_ROLES, *KEY_ROLES)
         ]
 
     def _read_sides(self) -> list[list[RowOptions]]:
@@ -85,6 +98,11 @@ class Sheet:
             require_storable(record, line.cells)
         except ValueError as error:
             raise Refusal(self.table.place(line.number), str(error)) from error
+        record.extra = {
+            name: nfc(text) for column, name in self._extra.items() if (text := line.cells[column])
+        }
+        if "external_id" not in self.layout.roles:
+            record.external_id = record.id
         if not (self.exact and record.language):
             self._settle_language(record)
         return record
@@ -137,14 +155,16 @@ class Sheet:
             )
 
     def _note_what_was_left(self) -> None:
-        unread = [
-            f"{column_letter(column)} ({excerpt(self.headers[column], 30)})"
-            if self.headers[column]
-            else column_letter(column)
-            for column in self.layout.columns(IGNORE)
-            if self.headings[column].field not in ("number", "modality")
-            and any(line.cells[column].strip() for line in self.lines)
-        ]
         self._note_inferred_columns()
-        if unread:
-            self._note(None, _("Columns not read: %(columns)s") % {"columns": ", ".join(unread)})
+        notes = {EXTRA: _("Kept as extra columns: %(columns)s"), IGNORE: _("Columns not read: %(columns)s")}
+        for role, note in notes.items():
+            named = [
+                f"{column_letter(column)} ({excerpt(self.headers[column], 30)})"
+                if self.headers[column]
+                else column_letter(column)
+                for column in self.layout.columns(role)
+                if self.headings[column].field not in ("number", "modality")
+                and any(line.cells[column].strip() for line in self.lines)
+            ]
+            if named:
+                self._note(None, note % {"columns": ", ".join(named)})
