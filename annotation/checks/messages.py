@@ -83,6 +83,12 @@ MESSAGES: dict[str, str] = {
     ),
     # Files
     "odd-count": _("This has %(count)s options, and most items in the file have %(usual)s."),
+    "rounded-cell": _(
+        "The spreadsheet shows %(cell)s as %(text)s, which hides some digits. Check that this is meant."
+    ),
+    "unformatted-cell": _(
+        "The format of %(cell)s cannot be read, so it is taken as %(text)s. Check that this is what it shows."
+    ),
     "date-cell": _(
         "The spreadsheet holds %(cell)s as a date or time (%(text)s). Format it as text and type it again."
     ),

@@ -21,6 +21,8 @@ class Mark(enum.Enum):
     ERROR = enum.auto()
     UNCALCULATED = enum.auto()
     TRANSLATED = enum.auto()
+    ROUNDED = enum.auto()
+    UNFORMATTED = enum.auto()
 
 
 class Line(NamedTuple):

@@ -220,7 +220,7 @@ def test_typed_cells_read_as_they_show(tmp_path):
     rows = [HEADER, ["When?", 1829, 0, 0.1 + 0.2, True, 1829], ["How much?", *[None] * 4, "B"]]
     assert native(read_file(workbook(tmp_path / "a.xlsx", {"S": rows}, finish))) == [
         ("When?", ["1829", "0", "0.3", "TRUE"], "A"),
-        ("How much?", ["10%", "007", "12.5%", "3"], "B"),
+        ("How much?", ["10%", "007", "12.5%", "3.00"], "B"),
     ]
 
 

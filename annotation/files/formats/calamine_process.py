@@ -12,6 +12,7 @@ from contextlib import suppress
 from typing import Any
 
 MEMORY_BYTES = 3 * 1024**3
+XLS = b"\xd0\xcf\x11\xe0"
 
 
 def _text(value: Any) -> str:
@@ -41,6 +42,38 @@ def _sheet(sheet: Any, max_cells: int) -> dict[str, Any]:
     return {"name": sheet.name, "rows": rows, "dates": dates, "merged": sheet.merged_cell_ranges or []}
 
 
+class _XlsFormats:
+    """calamine gives no formats. xlrd does but is slow, so it reads sheets only if a format is in use."""
+
+    def __init__(self, data: bytes) -> None:
+        import xlrd
+
+        self.book = xlrd.open_workbook(
+            file_contents=data,
+            formatting_info=True,
+            on_demand=True,
+            ragged_rows=True,
+            ignore_workbook_corruption=True,
+            logfile=io.StringIO(),
+        )
+        codes = {
+            index: self.book.format_map[style.format_key].format_str or "unknown"
+            for index, style in enumerate(self.book.xf_list)
+            if not style.is_style
+        }
+        self.codes = {index: code for index, code in codes.items() if code.lower() not in ("general", "@")}
+
+    def numbers(self, name: str) -> dict[int, tuple[str, list[tuple[int, int, float]]]]:
+        """For each style, its format and the row, column and value of its numbers."""
+        styles: dict[int, tuple[str, list[tuple[int, int, float]]]] = {}
+        for number, cells in enumerate(self.book.sheet_by_name(name).get_rows() if self.codes else (), 1):
+            for column, cell in enumerate(cells):
+                if isinstance(cell.value, float) and cell.xf_index in self.codes:
+                    _code, found = styles.setdefault(cell.xf_index, (self.codes[cell.xf_index], []))
+                    found.append((number, column, cell.value))
+        return styles
+
+
 def main(max_cells: int) -> None:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
@@ -49,11 +82,14 @@ def main(max_cells: int) -> None:
 
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
         resource.setrlimit(resource.RLIMIT_AS, (MEMORY_BYTES, MEMORY_BYTES))
-    workbook = CalamineWorkbook.from_filelike(io.BytesIO(sys.stdin.buffer.read()))
+    data = sys.stdin.buffer.read()
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    formats = _XlsFormats(data) if data.startswith(XLS) else None
     for about in workbook.sheets_metadata:
         if about.typ == SheetTypeEnum.WorkSheet:
             sheet = _sheet(workbook.get_sheet_by_name(about.name), max_cells)
             sheet["hidden"] = about.visible != SheetVisibleEnum.Visible
+            sheet["formatted"] = formats.numbers(about.name) if formats and sheet.get("rows") else {}
             sys.stdout.buffer.write(json.dumps(sheet, ensure_ascii=False).encode() + b"\n")
 
 

@@ -13,6 +13,7 @@ from annotation.files import limits
 from annotation.files.errors import Refusal, excerpt
 from annotation.files.formats import ods, xlsx
 from annotation.files.formats.archive import Archive
+from annotation.files.formats.number_formats import show_number
 from annotation.files.tables import Mark, Table, column_letter
 
 SECONDS = 180
@@ -75,6 +76,11 @@ def _table(sheet: dict[str, Any], blank: Table) -> Table:
         table.marks.setdefault(number, {})[column] = Mark.DATE
     if sheet["hidden"] and sheet["rows"]:
         table.notes.append(_("%(place)s: This sheet is hidden in the workbook.") % {"place": table.place()})
+    rows = dict(sheet["rows"])
+    for code, numbers in sheet["formatted"].values():
+        for number, column, value in numbers:
+            if column < len(rows.get(number, ())):
+                show_number(table, number, rows[number], column, value, code)
     return table.fill(sheet["rows"])
 
 

@@ -8,15 +8,15 @@ from typing import NamedTuple
 from xml.etree.ElementTree import Element, fromstring, iterparse
 
 from annotation.files.formats.archive import Archive
+from annotation.files.formats.number_formats import BUILT_IN, PLAIN, UNKNOWN, show_number
 from annotation.files.pictures import embedded
 from annotation.files.tables import Mark, Table
 
 TRANSLATING = re.compile(r"TRANSLATE\(", re.IGNORECASE)
 _WORTH_PARSING = re.compile(rb'<(\w+:)?f[ >]| t="e"| vm="')
 _REFERENCE = re.compile(r"([A-Z]{1,3})([0-9]+)")
-# Typing 10% or 007 can store 0.1 or 7. Other formats do not change what a number says.
-_MEANINGFUL_FORMAT = re.compile(r"0(\.0+)?%|00+")
-_BUILT_IN_FORMATS = {"9": "0%", "10": "0.00%"}
+# The style of a cell that is neither text nor empty.
+_NUMBER_STYLE = re.compile(rb""" s=["'](\d+)["'](?! t="s"| t="inlineStr"| ?/>)""")
 
 
 class _Cell(NamedTuple):
@@ -34,7 +34,7 @@ def add_details(archive: Archive, tables: dict[str, Table]) -> None:
         if table is None or part is None:
             continue
         xml = archive.read(part)
-        if formats or _WORTH_PARSING.search(xml):
+        if _uses(formats, xml) or _WORTH_PARSING.search(xml):
             for number, picture in _mark_cells(table, xml, formats, cell_pictures):
                 _add_picture(archive, table, number, picture)
         for number, picture in _floating_pictures(archive, part):
@@ -68,9 +68,15 @@ def _number_formats(archive: Archive) -> dict[str, str]:
     custom = {
         entry.get("numFmtId", ""): entry.get("formatCode", "") for entry in styles.iterfind(".//{*}numFmt")
     }
-    known = _BUILT_IN_FORMATS | custom
-    codes = [known.get(style.get("numFmtId", ""), "") for style in styles.iterfind("{*}cellXfs/{*}xf")]
-    return {str(style): code for style, code in enumerate(codes) if _MEANINGFUL_FORMAT.fullmatch(code)}
+    known = {str(number): code for number, code in BUILT_IN.items()} | custom
+    codes = [known.get(style.get("numFmtId", "0"), UNKNOWN) for style in styles.iterfind("{*}cellXfs/{*}xf")]
+    return {str(style): code for style, code in enumerate(codes) if code.lower() not in PLAIN}
+
+
+def _uses(formats: dict[str, str], xml: bytes) -> bool:
+    """Parsing a sheet is slow, and most have no formatted number. A cell with no style has style 0."""
+    styles = {"0", *map(bytes.decode, _NUMBER_STYLE.findall(xml))} if formats else set()
+    return not styles.isdisjoint(formats)
 
 
 def _cells(xml: bytes) -> Iterator[_Cell]:
@@ -107,8 +113,8 @@ def _mark_cells(
         if value and number in rows and column < table.width:
             if kind == "e":
                 rows[number][column] = value
-            elif kind == "n" and (code := formats.get(element.get("s", ""))):
-                rows[number][column] = _as_shown(float(value), code)
+            elif kind == "n" and (code := formats.get(element.get("s", "0"))):
+                show_number(table, number, rows[number], column, float(value), code)
 
 
 def _formula_mark(formula: Element | None, value: str, kind: str, shared: dict[str, bool]) -> Mark | None:
@@ -120,10 +126,6 @@ def _formula_mark(formula: Element | None, value: str, kind: str, shared: dict[s
     if not value and kind != "str":
         return Mark.UNCALCULATED
     return Mark.TRANSLATED if shared.get(group) else None
-
-
-def _as_shown(number: float, code: str) -> str:
-    return f"{number * 100:.13g}%" if code.endswith("%") else f"{number:.15g}".zfill(len(code))
 
 
 def _floating_pictures(archive: Archive, sheet: str) -> Iterator[tuple[int, str]]:

@@ -10,7 +10,12 @@ from annotation.files.layout.option_columns import option_columns
 from annotation.files.layout.roles import EXTRA, IGNORE, KEY_ROLES, Layout
 from annotation.files.tables import Line, Mark, Table, column_letter
 
-_MESSAGE_IDS = {Mark.DATE: "date-cell", Mark.ERROR: "failed-formula"}
+_MESSAGE_IDS = {
+    Mark.DATE: "date-cell",
+    Mark.ERROR: "failed-formula",
+    Mark.ROUNDED: "rounded-cell",
+    Mark.UNFORMATTED: "unformatted-cell",
+}
 
 
 class Damage:
