@@ -139,9 +139,14 @@ def _tagged(items: QuerySet[Item], axis: str, code: str) -> QuerySet[Item]:
     return items.alias(**{f"tag_{axis}": tag_value(axis)}).filter(**{f"tag_{axis}": code})
 
 
+def tag_in(column: str, axis: str) -> Func:
+    """Without the cast, SQLite reads a code such as "1990" as JSON."""
+    return Cast(KeyTextTransform(axis, column), TextField())
+
+
 def tag_value(axis: str) -> Func:
-    """An item's code on one axis, as text. Without the cast, SQLite reads a code such as "1990" as JSON."""
-    tag = Cast(KeyTextTransform(axis, "tags"), TextField())
+    """An item's code on one axis, as text."""
+    tag = tag_in("tags", axis)
     if axis != "difficulty":
         return tag
     return Coalesce(NullIf("confirmed_difficulty", Value("")), tag, output_field=TextField())

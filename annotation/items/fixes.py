@@ -80,8 +80,9 @@ def offers(item: Item) -> list[Offer]:
     feedback = [entry for entry in feedback if entry.fix and entry.stage == "adjudication"] or feedback
     if not any(entry.fix for entry in feedback):
         return []
-    # A fix leaves the source alone, so a corrected source does not void it.
-    if record != replace(revision_record(item, item.revision), source=record.source, image=record.image):
+    # A fix leaves the source and the tags alone, so correcting those does not void it.
+    sent = revision_record(item, item.revision)
+    if record != replace(sent, source=record.source, image=record.image, tags=record.tags):
         return []
     vocabulary = Vocabulary(item.project_id)
 

@@ -62,6 +62,20 @@ def insert_tuples(
     return keys
 
 
+def update_rows(model: type[models.Model], rows: Sequence[Values]) -> None:
+    """Each row holds its primary key and the same other fields. `bulk_update` takes fifty times as long."""
+    if not rows:
+        return
+    quote, key = connection.ops.quote_name, model._meta.pk
+    fields = [field for field in model._meta.concrete_fields if field.attname in rows[0] and field != key]
+    changed = ", ".join(f"{quote(field.column or '')} = %s" for field in fields)
+    statement = f"UPDATE {quote(model._meta.db_table)} SET {changed} WHERE {quote(key.column or '')} = %s"
+    with connection.cursor() as cursor:
+        cursor.executemany(
+            statement, list(zip(*(_column(each, rows) for each in (*fields, key)), strict=True))
+        )
+
+
 @contextmanager
 def _cursor() -> Iterator[Any]:
     """On SQLite the driver's own: Django's would search each long statement for placeholders."""

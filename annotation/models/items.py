@@ -126,6 +126,8 @@ class DuplicateKey(models.Model):
 class Revision(InsertOnly):
     item = models.ForeignKey(Item, models.PROTECT, related_name="revisions", db_index=False)
     number = models.PositiveIntegerField()
+    # On an amendment: the revision that was sent for review, however many amendments lie between.
+    amends = models.ForeignKey("self", models.PROTECT, null=True, related_name="amendments")
     source = models.ForeignKey(Source, models.PROTECT, null=True, related_name="+")
     tags = models.JSONField(default=dict)
     answer_index = models.PositiveSmallIntegerField(null=True)
@@ -139,6 +141,11 @@ class Revision(InsertOnly):
 
     class Meta:
         constraints = [models.UniqueConstraint("item", "number", name="one_revision_number")]
+
+    @property
+    def reviewed_id(self) -> int:
+        """The same for a revision and its amendments, which share one review."""
+        return self.amends_id or self.pk
 
     @cached_property
     def texts(self) -> list["Rendition"]:

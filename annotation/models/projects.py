@@ -187,6 +187,8 @@ class Term(models.Model):
     )
     sensitive = models.BooleanField(_("needs a sensitivity review"), default=False)
     retired = models.BooleanField(_("retired"), default=False)
+    # Its code and its label then stand for that term, wherever they are typed or imported.
+    merged_into = models.ForeignKey("self", models.SET_NULL, null=True, editable=False, related_name="+")
 
     class Meta:
         ordering = ["axis_id", "id"]

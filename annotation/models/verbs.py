@@ -8,12 +8,14 @@ from django_stubs_ext import StrOrPromise
 class Verb(models.TextChoices):
     """Labelled as in the audit log. The column has no choices, so a new verb needs no migration."""
 
+    AMENDED = "amended", _("Amended")
     APPEALED = "appealed", _("Appealed")
     BASELINE_CLOSED = "baseline_closed", _("Baseline closed")
     BASELINE_DRAWN = "baseline_drawn", _("Baseline drawn")
     BATCH_SENT_BACK = "batch_sent_back", _("Batch sent back")
     BONUS_ENTERED = "bonus_entered", _("Bonus entered")
     BUDGET_SET = "budget_set", _("Budget set")
+    BULK_CHANGE_STARTED = "bulk_change_started", _("Bulk change started")
     CLEARED = "cleared", _("Cleared")
     COMMENTED = "commented", _("Commented")
     CORRECTION_ENTERED = "correction_entered", _("Correction entered")
@@ -21,6 +23,7 @@ class Verb(models.TextChoices):
     DISPUTED = "disputed", _("Disputed")
     DOUBT_DISMISSED = "doubt_dismissed", _("Doubt dismissed")
     DOUBT_RESTORED = "doubt_restored", _("Doubt restored")
+    DRAFT_CORRECTED = "draft_corrected", _("Draft corrected")
     ELIGIBILITY_RECORDED = "eligibility_recorded", _("Eligibility recorded")
     ERRATUM_REPORTED = "erratum_reported", _("Erratum reported")
     ERRATUM_WITHDRAWN = "erratum_withdrawn", _("Erratum withdrawn")
@@ -92,6 +95,7 @@ class Verb(models.TextChoices):
     STEP_WAIVED = "step_waived", _("Step waived")
     SUBMITTED = "submitted", _("Submitted")
     TAKEN_DOWN = "taken_down", _("Taken down")
+    TERMS_MERGED = "terms_merged", _("Terms merged")
     TRAINING_PASSED = "training_passed", _("Training passed")
     TRANSLATED = "translated", _("Translated")
     TRANSLATION_GIVEN_BACK = "translation_given_back", _("Translation given back")
@@ -114,6 +118,8 @@ PHRASES: dict[str, StrOrPromise] = {
     Verb.TRANSLATION_TAKEN: _("began to translate it"),
     Verb.TRANSLATION_GIVEN_BACK: _("gave the translation back to the queue"),
     Verb.TRANSLATED: _("translated it and sent it for review"),
+    Verb.AMENDED: _("amended it, without a new review"),
+    Verb.DRAFT_CORRECTED: _("corrected the draft"),
     Verb.RECALLED: _("took it back to edit"),
     Verb.WITHDRAWN: _("withdrew it"),
     Verb.REOPENED: _("reopened it"),

@@ -33,5 +33,5 @@ def _approval_stands(item: Item) -> bool:
 def _mended_key(pin: ReleaseItem, story: Story) -> int | None:
     """Old answers fit a new key only if the question and its options are as they were, in any order."""
     was = story.versions[pin.revision_id]
-    key = story.approvals[-1][1].key_among(was) if story.approvals else None
+    key = story.key_among(story.approvals[-1][1], was) if story.approvals else None
     return None if key in (None, was.key) else pin.option_order.index(str(key))

@@ -92,7 +92,7 @@ def reopen_suspect(actor: User, release: Release, public_id: str) -> Item:
     note = _("After the evaluation of %(release)s: %(reasons)s.") % {"release": release, "reasons": words}
     with transaction.atomic():
         item = lock_item(pin.item_id)
-        if item.revision_id != pin.revision_id:
+        if not item.revision or item.revision.reviewed_id != pin.revision.reviewed_id:
             raise Conflict(_("This question has been revised since the release."))
         _decide(pin, DoubtDecision.Kind.REOPENED, reasons)
         return reopen_item(actor, item, note, State.IN_REVIEW)

@@ -16,15 +16,18 @@ from annotation import access
 from annotation.activity.events import record_event
 from annotation.core.defects import Defect, defects_of
 from annotation.items.changes import MAX_NOTE, clean_text
+from annotation.items.lineage import lineages, reviewed
 from annotation.items.objections import raise_objection
 from annotation.items.states import lock_item
 from annotation.models import Phase, Role, State, User, Verb
-from exports.errata.key_changes import Story, approvals, stories
+from exports.errata.key_changes import AskedRevision, Story, approvals, stories
 from exports.models import Erratum, ErratumWithdrawal, Release
 from review.models import Verdict
 from review.quality.evidence import defects_found
 
 REPORT, KEY_CHANGE = "report", "key_change"
+# What mending a typo can put right.
+OF_WORDING = {Defect.UNCLEAR_QUESTION, Defect.UNCLEAR_OPTIONS, Defect.BAD_TRANSLATION}
 
 
 class Status(models.TextChoices):
@@ -77,7 +80,7 @@ def errata(release: Release, *, notes: bool = False, every: bool = False) -> lis
 def report_erratum(
     actor: User, release: Release, item: str, defects: Iterable[str], note: str = ""
 ) -> ErratumEntry:
-    """It is listed beside every release that holds the same revision, and the item goes back to review."""
+    """It is listed beside every release that holds the same lineage, and the item goes back to review."""
     access.get_member(actor, release.project_id).require(Role.ADMIN, Role.ANALYST)
     held = release.held().filter(item__public_id=clean_text("item", item, 100).strip()).first()
     if not held:
@@ -113,35 +116,35 @@ def open_reports() -> QuerySet[Erratum]:
 def _entries(release: Release) -> Iterator[ErratumEntry]:
     held = release.held().order_by()
     verdicts = defects_found(held.values("revision")).filter(created_at__gte=release.frozen_at)
-    reports = Erratum.objects.filter(revision__in=held.values("revision"))
-    found = _by_revision(verdicts, reports)
-    touched = held.filter(
-        ~Q(item__revision=F("revision"))
-        | Q(revision__in=verdicts.values("claim__revision"))
-        | Q(revision__in=reports.values("revision"))
+    reports = Erratum.objects.filter(revision__in=lineages(held.values("revision")))
+    found = _by_lineage(verdicts, reports)
+    touched = held.alias(now=reviewed("item__revision"), then=reviewed()).filter(
+        ~Q(now=F("then"))
+        | Q(item__in=verdicts.values("claim__revision__item"))
+        | Q(item__in=reports.values("revision__item"))
     )
-    pins = list(touched.values_list("item", "item__public_id", "revision"))
+    pins = list(touched.values_list("item", "item__public_id", "revision", reviewed()))
     told = stories(touched.values("item"))
     withdrawn = ErratumWithdrawal.objects.filter(item__project=release.project_id)
     withdrawals = {each.erratum: each for each in withdrawn}
-    for item, public_id, revision in pins:
-        for entry in found[revision]:
+    for item, public_id, revision, lineage in pins:
+        for entry in found[lineage]:
             _follow_review(entry, revision, told[item])
             _follow_withdrawal(entry, withdrawals)
             yield entry
-        said = any(entry.stands and Defect.WRONG_KEY in entry.defects for entry in found[revision])
+        said = any(entry.stands and Defect.WRONG_KEY in entry.defects for entry in found[lineage])
         if not said and (change := _key_change(public_id, revision, told[item])):
             _follow_withdrawal(change, withdrawals)
             yield change
 
 
-def _by_revision(verdicts: QuerySet[Verdict], reports: QuerySet[Erratum]) -> dict[int, list[ErratumEntry]]:
+def _by_lineage(verdicts: QuerySet[Verdict], reports: QuerySet[Erratum]) -> dict[int, list[ErratumEntry]]:
     found: dict[int, list[ErratumEntry]] = defaultdict(list)
     columns = ("pk", "defects", "created_at", "note")
-    claimed = ("claim__revision", "claim__revision__item__public_id", "claim__stage")
+    claimed = (reviewed("claim__revision"), "claim__revision__item__public_id", "claim__stage")
     for revision, item, stage, pk, defects, at, note in verdicts.values_list(*claimed, *columns):
         found[revision].append(ErratumEntry(f"verdict-{pk}", item, defects, stage, at, note))
-    reported = reports.values_list("revision", "revision__item__public_id", *columns)
+    reported = reports.values_list(reviewed(), "revision__item__public_id", *columns)
     for revision, item, pk, defects, at, note in reported:
         found[revision].append(ErratumEntry(f"{REPORT}-{pk}", item, defects, REPORT, at, note))
     return found
@@ -153,10 +156,18 @@ def _follow_review(entry: ErratumEntry, released: int, story: Story) -> None:
         if at > entry.found_at:
             was = story.versions[released]
             # A new explanation, tag or order of options mends no key: the approval confirms it.
-            same_key = entry.defects == [Defect.WRONG_KEY] and version.key_among(was) == was.key
-            entry.status = Status.OVERRULED if version is was or same_key else Status.FIXED
+            same_key = entry.defects == [Defect.WRONG_KEY] and story.key_among(version, was) == was.key
+            unmended = version.reviewed_id == was.reviewed_id and not _amended_for(entry, was, version)
+            entry.status = Status.OVERRULED if unmended or same_key else Status.FIXED
             entry.closed_at = at
             return
+
+
+def _amended_for(entry: ErratumEntry, released: AskedRevision, approved: AskedRevision) -> bool:
+    """Whether an amendment since the release can be what answered it."""
+    reworded = (released.questions, released.options) != (approved.questions, approved.options)
+    mendable = {Defect.WRONG_CATEGORY, *(OF_WORDING if reworded else ())}
+    return approved is not released and not mendable.isdisjoint(entry.defects)
 
 
 def _follow_withdrawal(entry: ErratumEntry, withdrawals: dict[str, ErratumWithdrawal]) -> None:
@@ -166,15 +177,16 @@ def _follow_withdrawal(entry: ErratumEntry, withdrawals: dict[str, ErratumWithdr
 
 def _key_change(item: str, revision: int, story: Story) -> ErratumEntry | None:
     """The latest approval of another key than the released one, however the item came to be edited."""
-    entry, previous = None, story.versions[revision]
+    entry, previous = None, story.as_amended(story.versions[revision])
     released = previous
-    for at, version in (approval for approval in story.approvals if approval[1].pk > revision):
+    for at, approved in (approval for approval in story.approvals if approval[1].pk > revision):
+        version = story.as_amended(approved)
         if version.has_key_of(released):
             if entry and entry.stands:
                 entry.status, entry.closed_at = Status.OVERRULED, at
         elif not (entry and entry.stands and version.has_key_of(previous)):
             note = _("The right option is now: %s") % " / ".join(map(version.answer, version.options))
-            name = f"key-{revision}-{version.pk}"
+            name = f"key-{revision}-{approved.pk}"
             entry = ErratumEntry(name, item, [Defect.WRONG_KEY.value], KEY_CHANGE, at, note, Status.FIXED, at)
         previous = version
     return entry

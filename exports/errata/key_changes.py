@@ -22,6 +22,7 @@ class AskedRevision:
     created_at: datetime
     source: int | None
     key: int | None
+    reviewed_id: int
     questions: dict[str, str] = field(default_factory=dict)
     options: dict[str, list[str]] = field(default_factory=dict)
 
@@ -62,6 +63,14 @@ class Story:
     versions: dict[int, AskedRevision] = field(default_factory=dict)
     approvals: list[tuple[datetime, AskedRevision]] = field(default_factory=list)
 
+    def as_amended(self, version: AskedRevision) -> AskedRevision:
+        """The last of its lineage, which asks the same and is spelled as later revisions are."""
+        return [each for each in self.versions.values() if each.reviewed_id == version.reviewed_id][-1]
+
+    def key_among(self, version: AskedRevision, released: AskedRevision) -> int | None:
+        """`version`'s key as a position in `released`. A typo that was amended in either does not count."""
+        return self.as_amended(version).key_among(self.as_amended(released))
+
 
 def approvals() -> QuerySet[Event]:
     """Withdrawing an erratum only gives an earlier approval back."""
@@ -73,12 +82,14 @@ def stories(items: QuerySet[Any, Any] | list[int]) -> dict[int, Story]:
     found: dict[int, Story] = defaultdict(Story)
     # Approvals first, so that each one's revision is among those that are read next.
     approved = list(approvals().filter(item__in=items).order_by("pk").values_list("item", "created_at"))
-    columns = (f"revision__{name}" for name in ("item", "pk", "created_at", "source", "answer_index"))
+    columns = (
+        f"revision__{name}" for name in ("item", "pk", "created_at", "source", "answer_index", "amends")
+    )
     rows = Rendition.objects.filter(revision__item__in=items).order_by("revision", "pk")
-    for item, pk, at, source, key, language, question, options in rows.values_list(
+    for item, pk, at, source, key, amends, language, question, options in rows.values_list(
         *columns, "language", "question", "options"
     ):
-        version = found[item].versions.setdefault(pk, AskedRevision(pk, at, source, key))
+        version = found[item].versions.setdefault(pk, AskedRevision(pk, at, source, key, amends or pk))
         version.questions[language] = normal_form(question)
         version.options[language] = [normal_form(option) for option in options]
     for item, at in approved:

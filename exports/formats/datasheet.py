@@ -8,7 +8,13 @@ from annotation.core import countries
 from exports.formats import markup
 from exports.formats.about import About, write_text
 from exports.formats.census import MODALITIES, NOT_STATED, Census
-from exports.formats.evidence import agreement_section, pay_section, shortcut_section, spot_check_section
+from exports.formats.evidence import (
+    agreement_section,
+    amendments,
+    pay_section,
+    shortcut_section,
+    spot_check_section,
+)
 from exports.formats.markup import bullets, plain, share, table
 
 HEADINGS = {"question_type": "question type"}
@@ -107,6 +113,7 @@ def _process(about: About, census: Census) -> list[str]:
         f"Accounts that wrote or imported the {about.nouns}: {facts['authors']:,}",
         f"Versions of the guidelines in force when they were sent: {versions}",
         f"Imported as approved: {share(facts['imported_as_approved'], census.items)}",
+        amendments(about),
         f"Machine-translated in either language: {share(census.machine_translated, census.items)}",
         f"Approved but held back: {'; '.join(held_back) or 'none'}",
         *_choices(about),

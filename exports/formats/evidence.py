@@ -30,6 +30,19 @@ def agreement_section(about: About) -> list[str]:
     return [title, bullets(lines), caution if keyed else ""]
 
 
+def amendments(about: About) -> str:
+    """Empty where there are none."""
+    evidence = about.facts["evidence"]
+    if "amended" not in evidence:
+        return ""
+    return (
+        "Amended by an admin or analyst, without a new review:"
+        f" {share(evidence['amended'], evidence['revisions'])}, of which {evidence['amended_in_words']:,} for"
+        " a typo and the rest in their tags alone. No amendment changes a key. The figures on review and spot"
+        " checks count the text before its amendment too."
+    )
+
+
 def _blind(blind: Data) -> str:
     if not blind["n"]:
         return ""

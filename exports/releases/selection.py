@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy
 
 from annotation import access
 from annotation.items.filters import tag_value
+from annotation.items.lineage import lineages
 from annotation.models import Item, Phase, Project, Source, State, User
 from annotation.projects.terms import Vocabulary
 from exports.errata.entries import open_reports
@@ -92,7 +93,7 @@ def candidates(project: Project, filters: Filters) -> QuerySet[Any]:
         HoldReason.SENSITIVITY: Q(pk__in=uncleared(items, project).values("pk")),
         HoldReason.NOT_AGREED: agreements.lacks_agreement(project),
         # A report now sends its item to review, but those of 0.1.0 left it approved.
-        HoldReason.REPORTED: Q(revision__in=open_reports().values("revision")),
+        HoldReason.REPORTED: Q(revision__in=lineages(open_reports().values("revision"))),
     }
     cases = [When(test, then=Value(reason.value)) for reason, test in tests.items()]
     return items.annotate(reason=Case(*cases, default=Value("")))

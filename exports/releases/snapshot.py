@@ -6,10 +6,11 @@ from itertools import groupby
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from django.db.models import Count, F, OuterRef, QuerySet, Subquery
+from django.db.models import Count, F, QuerySet, Subquery
 
 from annotation.core.kinds import KINDS
 from annotation.core.records import ENGLISH, SOURCE_FIELDS, Record, SourceInfo, Wording
+from annotation.items.lineage import in_outer_lineage
 from annotation.items.records import WORDING_FIELDS
 from annotation.models.chunks import in_chunks, one_moment
 from review.models import Decision, Verdict
@@ -42,11 +43,11 @@ class Pin(NamedTuple):
 
 
 def approvers(verdicts: QuerySet[Verdict]) -> Subquery:
-    """How many validators approved the outer row's revision."""
+    """How many validators approved the outer row's revision, or another of its lineage."""
     approving = verdicts.filter(
-        claim__revision=OuterRef("revision"), claim__stage="validation", decision=Decision.APPROVE
+        in_outer_lineage("claim__revision"), claim__stage="validation", decision=Decision.APPROVE
     )
-    counts = approving.values("claim__revision").annotate(n=Count("claim__user", distinct=True))
+    counts = approving.values("decision").annotate(n=Count("claim__user", distinct=True))
     return Subquery(counts.values("n"))
 
 

@@ -6,11 +6,13 @@ from dataclasses import replace
 from itertools import groupby
 from operator import itemgetter
 
-from django.db.models import F, Q
+from django.db.models import Exists, F, OuterRef, Q
 
 from annotation.core.kinds import KINDS
 from annotation.core.records import ENGLISH, Wording
-from annotation.models import Item, Rendition, Revision, Source, State
+from annotation.items.records import revision_record
+from annotation.items.typos import why_too_large
+from annotation.models import Event, Item, Rendition, Revision, Source, State, Verb
 from annotation.models.chunks import in_chunks
 from exports.verifying.registry import check
 
@@ -32,6 +34,29 @@ def revisions() -> Iterator[str]:
         shown = Wording.from_dict(text or {}, "_en" if language == ENGLISH else "", KINDS[kind])
         if (shown_key, shown) != (key, replace(shown, **dict(zip(WORDS, words, strict=True)))):
             yield f"Item {public_id} differs from its revision in {language}."
+
+
+@check("amendments", "An amendment has a reason, and differs from what was reviewed only in tags and typos.")
+def amendments() -> Iterator[str]:
+    told = Event.objects.filter(item=OuterRef("item"), verb=Verb.AMENDED, data__has_key="note")
+    rows = (
+        Revision.objects.exclude(amends=None)
+        .annotate(explained=Exists(told))
+        .select_related("item", "amends")
+        .prefetch_related(
+            "item__locale", "renditions", "amends__renditions", "source__image", "amends__source__image"
+        )
+    )
+    for revision in in_chunks(rows):
+        item, sent = revision.item, revision.amends
+        assert sent
+        name = f"Item {item.public_id}, revision {revision.number}"
+        if (sent.item_id, sent.source_id, sent.amends_id) != (item.pk, revision.source_id, None):
+            yield f"{name}, is not of the item and the source that were reviewed."
+        elif cause := why_too_large(revision_record(item, sent), revision_record(item, revision)):
+            yield f"{name}, is more than an amendment. {cause}"
+        if not revision.explained:
+            yield f"{name}, was amended with no reason."
 
 
 @check("kinds", "An item is of its project's kind.")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from django.db.models import CharField, Count, Exists, F, OuterRef, Q, Sum, Value
 from django.db.models.functions import Cast, Concat
 
+from annotation.items.lineage import in_outer_lineage
 from annotation.models import Item, Phase, Rendition, State
 from annotation.models.chunks import in_chunks
 from exports.verifying.registry import check
@@ -43,9 +44,9 @@ def claims() -> Iterator[str]:
         yield f"Claim {pk} is done but has no verdict."
 
 
-@check("approvals", "An approved item was approved as it now reads, or imported as approved.")
+@check("approvals", "An approved item was approved as it reads but for amendments, or imported as approved.")
 def approvals() -> Iterator[str]:
-    approving = Verdict.objects.filter(claim__revision=OuterRef("revision"), decision=Decision.APPROVE)
+    approving = Verdict.objects.filter(in_outer_lineage("claim__revision"), decision=Decision.APPROVE)
     approved = Item.objects.filter(state=State.APPROVED, phase=Phase.MAIN, imported_as_approved=False)
     for public_id in approved.exclude(Exists(approving)).values_list("public_id", flat=True):
         yield f"Item {public_id} is approved, but no verdict approves its revision."

@@ -4,13 +4,24 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from django.core.exceptions import ValidationError
-from django.db.models import Case, CharField, Expression, OuterRef, QuerySet, Subquery, TextField, Value, When
+from django.db.models import (
+    Case,
+    CharField,
+    Exists,
+    Expression,
+    QuerySet,
+    Subquery,
+    TextField,
+    Value,
+    When,
+)
 from django.db.models.functions import Cast, Coalesce
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 
 from annotation.items.filters import tag_value
+from annotation.items.lineage import in_outer_lineage
 from annotation.models import Item, Phase, Project, State, User
 from annotation.projects.terms import Vocabulary
 from review.models import Sample
@@ -85,7 +96,7 @@ def population(items: QuerySet[Item], stratify_by: str) -> dict[str, list[int]]:
 def _limited(items: QuerySet[Item], facet: str, value: str) -> QuerySet[Item]:
     if facet == "validator":
         reviewed = verdict_claims("validation").filter(user=int(value))
-        return items.filter(revision__in=reviewed.values("revision"))
+        return items.filter(Exists(reviewed.filter(in_outer_lineage())))
     return items.alias(**{f"by_{facet}": _value(facet)}).filter(**{f"by_{facet}": value})
 
 
@@ -99,6 +110,6 @@ def _value(facet: str) -> Expression:
             return Coalesce(tag_value(facet), Value(""), output_field=TextField())
         case "validator":
             # Strata must not overlap, so an item with several validators goes under its last.
-            claims = verdict_claims("validation").filter(revision=OuterRef("revision")).order_by("-pk")
+            claims = verdict_claims("validation").filter(in_outer_lineage()).order_by("-pk")
             return Coalesce(Cast(Subquery(claims.values("user")[:1]), CharField()), Value(""))
     return Value("")

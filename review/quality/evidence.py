@@ -7,8 +7,11 @@ from datetime import datetime
 from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models.functions import Coalesce
 
-from annotation.models import Event, Project, State
+from annotation.items.lineage import in_outer_lineage, lineages
+from annotation.items.records import WORDING_FIELDS
+from annotation.models import Event, Project, Rendition, Revision, State
 from annotation.models.chunks import in_chunks
 from review import statistics
 from review.models import Decision, Sample, Verdict
@@ -21,38 +24,55 @@ ITEMS_AT_A_TIME = 500
 
 def evidence_for(project: Project, revision_ids: Collection[int]) -> dict[str, Any]:
     """Every spot check ever drawn is listed, so that a failed one cannot be left out. It names nobody."""
-    wanted = set(revision_ids)
+    wanted, amended = _with_lineages(project, set(revision_ids))
     checks = [
         {**result.as_dict(), "covered": _covered(result.sample.population, wanted)}
         for result in results.results(results.spot_checks(project).order_by("pk"))
     ]
-    return _agreement(project, wanted) | {"spot_checks": checks}
+    return _agreement(project, wanted) | amended | {"spot_checks": checks}
 
 
-def narrowed(evidence: dict[str, Any], project: Project, wanted: set[int], at: datetime) -> dict[str, Any]:
+def narrowed(evidence: dict[str, Any], project: Project, revisions: set[int], at: datetime) -> dict[str, Any]:
     """What `evidence_for` gave at that moment, for fewer revisions."""
+    wanted, amended = _with_lineages(project, revisions)
     populations = Sample.objects.values_list("population", flat=True)
     checks = [
         check | {"covered": _covered(populations.get(pk=check["id"]), wanted)}
         for check in evidence["spot_checks"]
     ]
-    return _agreement(project, wanted, at) | {"spot_checks": checks}
+    return _agreement(project, wanted, at) | amended | {"spot_checks": checks}
 
 
-def _agreement(project: Project, wanted: set[int], until: datetime | None = None) -> dict[str, Any]:
+def _with_lineages(project: Project, revisions: set[int]) -> tuple[dict[int, int], dict[str, Any]]:
+    """Each revision of their lineages with the one that was sent, and how many are amendments, if any."""
+    amendments = Revision.objects.filter(item__project=project, amends__isnull=False)
+    sent_as = dict(amendments.values_list("pk", "amends"))
+    sent = {sent_as.get(pk, pk) for pk in revisions}
+    wanted = {pk: pk for pk in sent} | {pk: first for pk, first in sent_as.items() if first in sent}
+    if not (amended := revisions & sent_as.keys()):
+        return wanted, {}
+    same = {name: OuterRef(name) for name in ("language", *WORDING_FIELDS)}
+    as_sent = Rendition.objects.filter(revision=OuterRef("revision__amends"), **same)
+    reworded = Rendition.objects.filter(~Exists(as_sent), revision__in=amendments).values_list(
+        "revision", flat=True
+    )
+    return wanted, {"amended": len(amended), "amended_in_words": len(amended.intersection(reworded))}
+
+
+def _agreement(project: Project, wanted: dict[int, int], until: datetime | None = None) -> dict[str, Any]:
     validated = hits = answers = 0
     overlaps: list[tuple[str | None, ...]] = []
     for so_far in _reviews_by_item(project, wanted):
         everything = [row for row in so_far if not until or row.taken_at <= until]
         rows = [row for row in everything if row.revision in wanted]
-        validated += len({row.revision for row in rows if row.decision})
+        validated += len({wanted[row.revision] for row in rows if row.decision})
         blind = Figures(rows).blind
         hits, answers = hits + blind.count, answers + blind.n
         # Verdicts on the final revisions alone would all be approvals, so earlier ones count too.
         units = (unit for unit in rounds(everything) if len(unit) > 1)
         overlaps += (tuple(row.decision and sys.intern(row.decision) for row in unit) for unit in units)
     return {
-        "revisions": len(wanted),
+        "revisions": len(set(wanted.values())),
         "validated": validated,
         "blind_agreement": proportion_dict(statistics.Proportion(hits, answers)),
         "kappa": asdict(statistics.cohen_kappa(unit[:2] for unit in overlaps)),
@@ -60,7 +80,7 @@ def _agreement(project: Project, wanted: set[int], until: datetime | None = None
     }
 
 
-def _reviews_by_item(project: Project, revisions: set[int]) -> Iterator[list[Review]]:
+def _reviews_by_item(project: Project, revisions: Collection[int]) -> Iterator[list[Review]]:
     """Every review of the items whose wanted revision has one, a few items at a time: memory stays flat."""
     claimed = counted_claims(project).values_list("revision__item", "revision")
     items = sorted({item for item, revision in in_chunks(claimed) if revision in revisions})
@@ -68,26 +88,26 @@ def _reviews_by_item(project: Project, revisions: set[int]) -> Iterator[list[Rev
         yield reviews(project, items[start : start + ITEMS_AT_A_TIME])
 
 
-def defects_found(revision_ids: Collection[int] | QuerySet[Any]) -> QuerySet[Verdict]:
-    """Verdicts that found a defect in one of these revisions after it had been approved."""
+def defects_found(revision_ids: QuerySet[Any, Any] | list[int]) -> QuerySet[Verdict]:
+    """Verdicts that found a defect in the lineage of one of these revisions after it had been approved."""
+    sent_at = Coalesce(
+        OuterRef("claim__revision__amends__created_at"), OuterRef("claim__revision__created_at")
+    )
     approved_before = Event.objects.filter(
         item=OuterRef("claim__revision__item"),
         data__state=State.APPROVED.value,
-        created_at__range=(OuterRef("claim__revision__created_at"), OuterRef("created_at")),
+        created_at__range=(sent_at, OuterRef("created_at")),
     )
     overruled = Verdict.objects.filter(
-        claim__revision=OuterRef("claim__revision"),
+        in_outer_lineage("claim__revision", "claim__revision"),
         claim__stage="adjudication",
         decision=Decision.APPROVE,
         pk__gt=OuterRef("pk"),
     )
     found = Verdict.objects.exclude(decision=Decision.APPROVE).filter(Exists(approved_before))
     found = found.exclude(Exists(overruled), claim__stage="validation")
-    if not isinstance(revision_ids, QuerySet):
-        # A release has more revisions than a query has room for parameters.
-        revision_ids = set(found.values_list("claim__revision", flat=True)).intersection(revision_ids)
-    return found.filter(claim__revision__in=revision_ids).order_by("pk")
+    return found.filter(claim__revision__in=lineages(revision_ids)).order_by("pk")
 
 
-def _covered(population: dict[str, list[int]], wanted: set[int]) -> int:
-    return sum(len(wanted.intersection(ids)) for ids in population.values())
+def _covered(population: dict[str, list[int]], wanted: Collection[int]) -> int:
+    return sum(pk in wanted for ids in population.values() for pk in ids)

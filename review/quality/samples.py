@@ -17,6 +17,7 @@ from annotation import access
 from annotation.activity.events import record_event
 from annotation.core.errors import Conflict
 from annotation.items.changes import MAX_NOTE, clean_text
+from annotation.items.lineage import lineages
 from annotation.items.states import review_all_again
 from annotation.models import Item, Phase, Project, Revision, Role, State, User, Verb
 from annotation.models.items import Seal
@@ -106,7 +107,7 @@ def abandon_sample(actor: User, sample: Sample, reason: str) -> Sample:
 
 @transaction.atomic
 def send_back(actor: User, sample: Sample) -> Sample:
-    """Every item of the batch that is still approved as it was drawn goes to validation again."""
+    """Each item of the batch that is still approved as drawn, or as amended, goes to validation again."""
     result = _lock(actor, sample)
     if result.ending and result.ending.kind == SampleEnding.Kind.SENT_BACK:
         return result.sample
@@ -115,7 +116,7 @@ def send_back(actor: User, sample: Sample) -> Sample:
     note = _("Its batch failed spot check %(id)d.") % {"id": sample.pk}
     count = 0
     for ids in _chunks(sorted(pk for stratum in sample.population.values() for pk in stratum)):
-        approved = Item.objects.filter(revision__in=ids, state=State.APPROVED, phase=Phase.MAIN)
+        approved = Item.objects.filter(revision__in=lineages(ids), state=State.APPROVED, phase=Phase.MAIN)
         locked = list(approved.select_for_update(no_key=True).order_by("pk").values_list("pk", flat=True))
         review_all_again(actor, sample.project_id, locked, note)
         count += len(locked)

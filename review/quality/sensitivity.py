@@ -4,16 +4,17 @@ from collections import defaultdict
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Count, Exists, Func, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
-from django.db.models.lookups import In
+from django.db.models.lookups import Exact, In, IsNull
 from django.utils.translation import gettext as _
 
 from annotation import access
 from annotation.activity.events import record_event
 from annotation.core.defects import Defect
 from annotation.items.changes import MAX_NOTE, clean_text
-from annotation.items.filters import tag_value
+from annotation.items.filters import tag_in, tag_value
+from annotation.items.lineage import in_outer_lineage
 from annotation.items.states import lock_item
 from annotation.models import Axis, Item, Project, Term, User, Verb
 from annotation.projects.terms import Vocabulary
@@ -21,21 +22,34 @@ from review.models import Clearance, Flag, Gold
 
 
 def uncleared(items: QuerySet[Item], project: Project | None = None) -> QuerySet[Item]:
-    """Those that must stay out of a release. An edit, or a new flag, needs a new clearance."""
+    """Those that must stay out of a release. An edit, a new flag or a new term needs a new clearance.
+
+    A term that an item was sent with needs one too, even if an amendment has taken it off.
+    """
     flags = Flag.objects.filter(item=OuterRef("revision__item")).values("item").annotate(n=Count("pk"))
     cleared = Clearance.objects.filter(
-        revision=OuterRef("revision"), flags__gte=Coalesce(Subquery(flags.values("n")), 0)
+        in_outer_lineage(), flags__gte=Coalesce(Subquery(flags.values("n")), 0)
     )
-    return items.filter(Q(pk__in=Flag.objects.values("item")) | _carries_a_term(project), ~Exists(cleared))
+    waits = Q(~Exists(cleared), pk__in=Flag.objects.values("item"))
+    for number, (project_id, axis, codes) in enumerate(_sensitive(project)):
+        items = items.alias(**{(name := f"sensitive_{number}"): tag_value(axis)})
+        same_term = Exact(tag_in("revision__tags", axis), OuterRef(name))
+        seen = cleared.filter(Q(revision=OuterRef("revision")) | Q(same_term))
+        waits |= Q(_among(tag_value(axis), codes), ~Exists(seen), project=project_id)
+        waits |= Q(
+            _among(tag_in("revision__amends__tags", axis), codes), ~Exists(cleared), project=project_id
+        )
+    return items.filter(waits)
 
 
 def sensitive_terms(item: Item) -> list[str]:
     vocabulary = Vocabulary(item.project_id)
+    sent = item.revision.amends.tags if item.revision and item.revision.amends else {}
     return [
-        f"{axis.label}: {vocabulary.label(code, item.tags[code])}"
+        f"{axis.label}: {vocabulary.label(code, term)}"
         for code, axis in vocabulary.axes.items()
-        if code in item.tags
-        and (axis.sensitive or getattr(vocabulary.find(code, item.tags[code]), "sensitive", False))
+        for term in dict.fromkeys(tags[code] for tags in (item.tags, sent) if code in tags)
+        if axis.sensitive or getattr(vocabulary.find(code, term), "sensitive", False)
     ]
 
 
@@ -67,15 +81,16 @@ def _original_id(item: Item) -> int:
     return item.copy_of_id or item.pk
 
 
-def _carries_a_term(project: Project | None) -> Q:
+def _sensitive(project: Project | None) -> list[tuple[int, str, list[str] | None]]:
+    """Each project and axis with its sensitive codes, or None where the whole axis is sensitive."""
     axes = Axis.objects.filter(project=project) if project else Axis.objects.all()
-    carries = Q(pk__in=[])
-    for project_id, axis in axes.filter(sensitive=True).values_list("project", "code"):
-        carries |= Q(project=project_id, tags__has_key=axis)
     codes = defaultdict(list)
     terms = Term.objects.filter(axis__in=axes, sensitive=True)
     for project_id, axis, code in terms.values_list("axis__project", "axis__code", "code"):
         codes[project_id, axis].append(code)
-    for (project_id, axis), listed in codes.items():
-        carries |= Q(In(tag_value(axis), listed), project=project_id)
-    return carries
+    whole = dict.fromkeys(axes.filter(sensitive=True).values_list("project", "code"))
+    return [(*key, listed) for key, listed in {**codes, **whole}.items()]
+
+
+def _among(tag: Func, codes: list[str] | None) -> Q:
+    return Q(IsNull(tag, False) if codes is None else In(tag, codes))

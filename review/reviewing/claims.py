@@ -169,7 +169,7 @@ def _claims_at(stage: str, subject: str) -> QuerySet[Claim, Any]:
 def take_seat(member: access.Member, stage: Stage, item: Item) -> Claim | None:
     # The queue's query may have begun before another claim was committed, so look again under the lock.
     for seat in stage.seats(member, item):
-        claims = _claims_at(stage.name, seat.subject).filter(revision=seat.revision_id)
+        claims = _claims_at(stage.name, seat.subject).filter(revision__item=item.pk)
         if not any(
             holds and (number == seat.number or user == member.user.pk) for _pk, number, user, holds in claims
         ):

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy
 from annotation import access
 from annotation.activity.notices import notify
 from annotation.core.records import LETTERS
+from annotation.items.lineage import lineages
 from annotation.items.objections import open_objections
 from annotation.models import Item, Notice, Project, Role, State, User
 from review.models import Activity, Claim, Dispute, Verdict
@@ -55,7 +56,9 @@ class Adjudication(base.Stage):
 
     def briefing(self, claim: Claim, item: Item) -> dict[str, Any]:
         dispute = item.disputes.latest("round")
-        verdicts = Verdict.objects.filter(claim__revision=claim.revision_id, claim__stage="validation")
+        lineage = lineages([claim.revision_id])
+        numbers = set(lineage.values_list("number", flat=True))
+        verdicts = Verdict.objects.filter(claim__revision__in=lineage, claim__stage="validation")
         return {
             "dispute": dispute.kind,
             "appeal": dispute.note,
@@ -63,7 +66,7 @@ class Adjudication(base.Stage):
                 objection.as_dict()
                 for objection in open_objections(item)
                 # Those are among the verdicts.
-                if (objection.stage, objection.revision) != ("validation", claim.revision.number)
+                if objection.stage != "validation" or objection.revision not in numbers
             ],
             "verdicts": [
                 {

@@ -11,6 +11,7 @@ from django_stubs_ext import StrOrPromise
 
 from annotation import access
 from annotation.core.kinds import Kind
+from annotation.items.lineage import in_outer_lineage
 from annotation.models import Contribution, Item, Membership, Project, User
 from annotation.models.reuse import Clock
 from review.models import Claim, Decision, Verdict
@@ -156,7 +157,7 @@ def verdict_claims(*stages: str) -> QuerySet[Claim]:
 
 
 def being_reviewed(stage: str) -> Exists:
-    return Exists(Claim.objects.filter(leased(), revision=OuterRef("revision"), stage=stage))
+    return Exists(Claim.objects.filter(leased(), in_outer_lineage(), stage=stage))
 
 
 def skipped_last(items: QuerySet[Item], user: User, stage: str, *order: Any) -> QuerySet[Item]:

@@ -68,7 +68,7 @@ class Sensitivity(base.Stage):
     def settle(self, actor: User, item: Item, verdict: Verdict) -> None:
         if verdict.decision == Decision.APPROVE:
             # Counting again could clear, unread, a flag that has just come from a copy of a gold item.
-            _round, flags = verdict.claim.subject.split(".")
+            flags = verdict.claim.subject.split(".")[1]
             Clearance.objects.create(revision_id=verdict.claim.revision_id, flags=int(flags))
             record_event(actor, item, Verb.CLEARED, **told(verdict))
         elif verdict.decision == Decision.REVISE and item.phase != Phase.GOLD:
@@ -93,4 +93,7 @@ class Sensitivity(base.Stage):
         return uncleared(Item.objects.filter(ready, project=project), project)
 
     def _subject(self, item: Item) -> str:
-        return f"{item.round}.{item.flags.count()}"
+        flags = item.flags.count()
+        # An amendment that adds a sensitive term asks again in the same round.
+        cleared = Clearance.objects.filter(revision__item=item, flags=flags).count()
+        return f"{item.round}.{flags}" + (f".{cleared}" if cleared else "")

@@ -72,7 +72,7 @@ class SpotCheck(base.Stage):
         claim = verdict.claim
         Seal.objects.filter(item=item, subject=claim.subject).delete()
         data = {"sample": int(claim.subject), "checked_revision": claim.revision.number, **told(verdict)}
-        as_drawn = item.revision_id == claim.revision_id
+        as_drawn = item.revision and item.revision.reviewed_id == claim.revision.reviewed_id
         if verdict.decision == Decision.APPROVE:
             record_event(actor, item, Verb.SPOT_CHECKED, **data)
         elif item.phase == Phase.GOLD:

@@ -129,7 +129,7 @@ class Validation(Stage):
         record_event(actor, item, Verb.DISPUTED, round=item.round)
 
     def _someone_eligible(self) -> Exists:
-        claims = queries.claims(outer_item("revision"), outer_item("round"))
+        claims = queries.claims(outer_item(), outer_item("round"))
         return someone_eligible(
             Role.VALIDATOR, claims.filter(status__in=[Claim.Status.DONE, SKIPPED]), local=True
         )

@@ -17,20 +17,21 @@ def in_review(locale_ids: Sequence[int]) -> QuerySet[Item]:
     return Item.objects.filter(locale__in=locale_ids, state=State.IN_REVIEW).exclude(phase=Phase.GOLD)
 
 
-def claims(revision: OuterRef, round: OuterRef) -> QuerySet[Claim]:
-    return Claim.objects.filter(revision=revision, stage=STAGE, subject=Cast(round, CharField()))
+def claims(item: OuterRef, round: OuterRef) -> QuerySet[Claim]:
+    """By item and not by revision, because an amendment leaves the round as it is."""
+    return Claim.objects.filter(revision__item=item, stage=STAGE, subject=Cast(round, CharField()))
 
 
 @built_once
 def queue(user_id: int, locale_ids: tuple[int, ...], quorum: int) -> QuerySet[Item]:
-    seated = claims(OuterRef("revision"), OuterRef("round"))
+    seated = claims(OuterRef("pk"), OuterRef("round"))
     barring = Q(status__in=[Claim.Status.DONE, Claim.Status.SKIPPED], user=user_id)
     live = leased()
     items = in_review(locale_ids).filter(~written_by(user_id), disputed=False).order_by("state_since", "pk")
     # Whatever is in review, undisputed and with nobody, needs a verdict: its first or its extra one.
     if quorum == 1:
         return items.filter(~Exists(seated.filter(barring | live)))
-    taken = seated.filter(held()).values("revision").annotate(count=Count("pk")).values("count")
+    taken = seated.filter(held()).values("subject").annotate(count=Count("pk")).values("count")
     return items.alias(taken=Coalesce(Subquery(taken), 0)).filter(
         Q(taken__lt=quorum) | ~Exists(seated.filter(live)),
         ~Exists(seated.filter(barring | (live & Q(user=user_id)))),
@@ -41,6 +42,7 @@ def verdicts(item: Item) -> list[Verdict]:
     """Those of the item's present round, oldest first."""
     given = """
         SELECT verdict.* FROM review_verdict verdict JOIN review_claim claim ON claim.id = verdict.claim_id
-        WHERE claim.revision_id = %s AND claim.stage = %s AND claim.subject = %s ORDER BY verdict.id
+        JOIN annotation_revision r ON r.id = claim.revision_id
+        WHERE r.item_id = %s AND claim.stage = %s AND claim.subject = %s ORDER BY verdict.id
     """
-    return list(Verdict.objects.raw(given, [item.revision_id, STAGE, str(item.round)]))
+    return list(Verdict.objects.raw(given, [item.pk, STAGE, str(item.round)]))

@@ -1,0 +1,160 @@
+"""Correcting stored items, one or thousands.
+
+An *amendment* corrects the tags or a typo of an item that is approved or in review. It is a new revision that
+carries the review of the one before, so nobody reviews it again and nobody is paid.
+"""
+
+from collections.abc import Iterable, Mapping
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from annotation import access
+from annotation.checks import Rules, check_record
+from annotation.core.errors import Conflict, EditConflict
+from annotation.core.records import Record
+from annotation.items.changes import MAX_NOTE, Changes, changed_record, clean_text
+from annotation.items.checking import rules_for
+from annotation.items.corrections import Correction, Effect, store_corrections
+from annotation.items.drafts import EDITABLE, is_editor
+from annotation.items.records import confirmed, draft_record, revision_record, whole_revision
+from annotation.items.states import wrong_state
+from annotation.items.typos import why_too_large
+from annotation.models import Item, Phase, Role, State, User
+from annotation.projects.terms import Vocabulary
+
+AMENDABLE = (State.APPROVED, State.IN_REVIEW)
+# Items to a transaction, so that nobody waits long for a lock.
+CHUNK = 400
+
+
+def may_amend(member: access.Member, item: Item) -> bool:
+    return member.browses_all and item.state in AMENDABLE and not item.copy_of_id
+
+
+def for_correcting(items: QuerySet[Item]) -> QuerySet[Item]:
+    """With all that `Planner.plan` reads."""
+    return items.select_related("draft").prefetch_related("locale", "source__image")
+
+
+class Planner:
+    """Says what a change would do to an item, and stores nothing."""
+
+    def __init__(self, member: access.Member, *, review: bool = False) -> None:
+        """With `review`, a change that is too large for an amendment sends its item back to review."""
+        self.member, self.review = member, review
+        self.vocabulary = Vocabulary(member.project.pk)
+        self._rules: dict[int, Rules] = {}
+
+    def plan(self, item: Item, changes: Changes, version: int | None = None) -> Correction:
+        """`changes` are record fields. `version` is the item's version that they were made to."""
+        old = confirmed(item, draft_record(item))
+        correction = Correction(item, old, old)
+        try:
+            correction.new = changed_record(old, changes, self.vocabulary)
+            if correction.new != old:
+                if version not in (None, item.version):
+                    raise EditConflict
+                correction.effect = self._effect(correction)
+        except (Conflict, PermissionDenied, ValidationError) as refusal:
+            correction.effect, correction.refusal = Effect.REFUSED, refusal
+        return correction
+
+    def _effect(self, correction: Correction) -> Effect:
+        item = correction.item
+        if item.copy_of_id or (item.phase == Phase.GOLD and correction.rewords):
+            raise Conflict(_("Validators are measured on a gold question as it is. Retire it instead."))
+        if item.state in EDITABLE:
+            if not is_editor(self.member, item):
+                raise PermissionDenied(_("Only the author or an admin can change a draft."))
+            return Effect.EDITED
+        if item.state not in AMENDABLE:
+            raise wrong_state(item)
+        if not correction.rewords:
+            return Effect.AMENDED
+        # Against what was reviewed, so that many small amendments cannot add up to a large one.
+        too_large = why_too_large(_as_reviewed(item), correction.new)
+        if too_large and not self.review:
+            raise ValidationError(
+                [too_large, _("Send it back to review with this change.")], code="too-large"
+            )
+        self._require_sound(correction)
+        return Effect.REVIEWED_AGAIN if too_large else Effect.AMENDED
+
+    def _require_sound(self, correction: Correction) -> None:
+        item = correction.item
+        if item.locale_id not in self._rules:
+            self._rules[item.locale_id] = rules_for(self.member.project, item.locale)
+        findings = check_record(correction.new, self._rules[item.locale_id])
+        if errors := [finding.message for finding in findings if finding.is_error]:
+            raise ValidationError(errors)
+
+
+@transaction.atomic
+def correct_items(
+    actor: User,
+    project_id: int,
+    changes: Mapping[int, Changes],
+    reason: str,
+    *,
+    review: bool = False,
+    versions: Mapping[int, int] | None = None,
+) -> list[Correction]:
+    """Apply record fields to up to `CHUNK` items, by primary key. Each succeeds or is refused by itself.
+
+    A draft is edited, and a sent item is amended or, with `review`, may go back to review. An item that is
+    no longer at its version in `versions` is refused. One that the actor may not read is left out.
+    """
+    member = access.get_member(actor, project_id).require(Role.ADMIN, Role.ANALYST)
+    reason = clean_reason(reason)
+    planner, versions = Planner(member, review=review), versions or {}
+    corrections = [
+        planner.plan(item, changes[item.pk], versions.get(item.pk)) for item in _locked(member, changes)
+    ]
+    store_corrections(member, planner.vocabulary, corrections, reason)
+    return corrections
+
+
+@transaction.atomic
+def amend_item(
+    actor: User,
+    item: Item,
+    changes: Changes,
+    reason: str,
+    *,
+    review: bool = False,
+    version: int | None = None,
+) -> Item:
+    """Sending the same amendment again changes nothing."""
+    member, item = access.item(actor, item.public_id)
+    versions = {} if version is None else {item.pk: version}
+    made = correct_items(
+        actor, member.project.pk, {item.pk: changes}, reason, review=review, versions=versions
+    )
+    if not made:
+        raise EditConflict
+    if made[0].effect == Effect.EDITED or made[0].item.state not in AMENDABLE:
+        raise wrong_state(made[0].item)
+    if made[0].refusal:
+        raise made[0].refusal
+    return Item.objects.get(pk=item.pk)
+
+
+def clean_reason(reason: str) -> str:
+    if not reason.strip():
+        raise ValidationError({"reason": _("Say why. The reason is kept in each item's history.")})
+    return clean_text("reason", reason, MAX_NOTE)
+
+
+def _locked(member: access.Member, ids: Iterable[int]) -> QuerySet[Item]:
+    # In order, so that two such changes cannot deadlock. Read afterwards, so that the drafts are current too.
+    readable = access.items(member).filter(pk__in=list(ids)).order_by("pk")
+    held = list(readable.select_for_update(no_key=True, of=("self",)).values_list("pk", flat=True))
+    return for_correcting(Item.objects.filter(pk__in=held).order_by("pk"))
+
+
+def _as_reviewed(item: Item) -> Record:
+    assert item.revision
+    return revision_record(item, whole_revision(item, item.revision.reviewed_id))

@@ -1,0 +1,95 @@
+"""Telling the mending of a typo from an edit that reviewers must see. It needs no database."""
+
+from itertools import groupby
+
+import regex
+from django.utils.translation import gettext as _
+from rapidfuzz.distance import OSA
+
+from annotation.core.diffs import UNSPACED
+from annotation.core.records import Record, Wording, normal_form
+
+# Letters that may be wrong in a word of at least `LONG_WORD`. A shorter word may have one.
+MOST_SLIPS = 2
+LONG_WORD = 6
+# A text may have this many typos, and one more for every `WORDS_PER_TYPO` words.
+MOST_TYPOS = 2
+WORDS_PER_TYPO = 20
+# Any other word that comes or goes could be a "not".
+ARTICLES = {"a", "an", "the"}
+WORD = regex.compile(rf"(?V1)[\w--[{UNSPACED}]]+|(?=[{UNSPACED}])\X")
+# With its sign and separators, since 1.5 is not 15.
+NUMBER = regex.compile(r"(?:(?<!\w)[-−.])?\p{N}+(?:[.,:/]\p{N}+)*")
+SYMBOL = regex.compile(r"[\p{S}%]")
+
+
+def changes_key(old: Record, new: Record) -> bool:
+    """Whether the key, or the options' number or order, differs."""
+    sides = ((old.native, new.native), (old.english, new.english))
+    moved = any(_options_moved(was.options, now.options) for was, now in sides if was and now)
+    return moved or old.answer_index != new.answer_index
+
+
+def why_too_large(old: Record, new: Record) -> str:
+    """Empty if `new` differs from `old` only in tags and typos."""
+    if changes_key(old, new):
+        return _("An amendment cannot change the key, or the number or order of the options.")
+    sides = ((old.native, new.native), (old.english, new.english))
+    if any((bool(was), was.origin) != (bool(now), now.origin) for was, now in sides):
+        return _("An amendment cannot add or remove a language, or change which one is the original.")
+    for was, now in sides:
+        for before, after in zip(_texts(was), _texts(now), strict=True):
+            if before != after and not is_typo(before, after):
+                return _("This changes more than a typo: “%(text)s”.") % {"text": after or before}
+    return ""
+
+
+def is_typo(old: str, new: str) -> bool:
+    """Case, spaces and punctuation are free. Numbers and symbols stay, and a few words may be respelled."""
+    old, new = normal_form(old).casefold(), normal_form(new).casefold()
+    if any(pattern.findall(old) != pattern.findall(new) for pattern in (NUMBER, SYMBOL)):
+        return False
+    before, after = WORD.findall(old), WORD.findall(new)
+    if "".join(before) == "".join(after):
+        return bool(before) or old.split() == new.split()
+    # Both, because "teh" is no article until it is mended.
+    readings = ((before, after), (_bare(before), _bare(after)))
+    return any(_respelled(*reading) for reading in readings)
+
+
+def _bare(words: list[str]) -> list[str]:
+    """Without articles, and with a doubled word once."""
+    return [word for word, _repeats in groupby(words) if word not in ARTICLES]
+
+
+def _respelled(before: list[str], after: list[str]) -> bool:
+    if not before or len(before) != len(after):
+        return False
+    pairs = [(was, now) for was, now in zip(before, after, strict=True) if was != now]
+    slips = sum(OSA.distance(was, now) for was, now in pairs)
+    letters = max(sum(map(len, words)) for words in (before, after))
+    # At most a third of the letters, or a short option could become another word altogether.
+    few = len(pairs) <= MOST_TYPOS + len(before) // WORDS_PER_TYPO and slips * 3 <= letters
+    return few and all(_is_slip(was, now) for was, now in pairs)
+
+
+def _is_slip(was: str, now: str) -> bool:
+    """Two letters at a word's start or end may turn it round, as in "common" and "uncommon"."""
+    shorter, longer = sorted((was, now), key=len)
+    most = MOST_SLIPS if len(shorter) >= LONG_WORD and shorter not in longer else 1
+    return OSA.distance(was, now) <= most
+
+
+def _texts(wording: Wording) -> list[str]:
+    return [wording.question, wording.explanation, wording.norm, wording.good_reply, *wording.options]
+
+
+def _options_moved(old: list[str], new: list[str]) -> bool:
+    return len(old) != len(new) or any(
+        _taken_for_another(was, now, old) for was, now in zip(old, new, strict=True) if was != now
+    )
+
+
+def _taken_for_another(was: str, now: str, options: list[str]) -> bool:
+    nearer = (other for other in options if OSA.distance(other, now) < OSA.distance(was, now))
+    return any(is_typo(other, now) for other in nearer)
