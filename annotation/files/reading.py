@@ -14,8 +14,8 @@ from annotation.files.layout.detection import detect, detect_roles, find_options
 from annotation.files.layout.header_row import find_header, read_headings
 from annotation.files.layout.names import defaults_from_names
 from annotation.files.layout.option_rows import doubt_of_option_rows, gather_options
-from annotation.files.layout.own_columns import NamedColumns, keep_columns
-from annotation.files.layout.roles import EXTRA, IGNORE, KEY_ROLES, Layout, from_mapping
+from annotation.files.layout.own_columns import NamedColumns, keep_columns, partial_layout
+from annotation.files.layout.roles import EXTRA, IGNORE, KEY_ROLES, OPTION_ROLES, Layout, from_mapping
 from annotation.files.layout.sheet import Sheet
 from annotation.files.pairing import pair_sheets
 from annotation.files.rows import Reading, ReadOptions, Row
@@ -123,6 +123,8 @@ def _detected(table: Table, options: ReadOptions) -> Layout:
     layout = detect(seen, options.language, options.kind)
     if named.headers and named.line and layout.header_row is None:
         layout = detect_roles(seen, named.line.number, options.language, layout.kind)
+    if options.update and layout.problem() and not (layout.asking() and layout.columns(*OPTION_ROLES)):
+        layout = partial_layout(seen, options.kind or layout.kind) or layout
     keep_columns(table, layout, options.tags)
     named.apply(layout, options.tags)
     return layout
@@ -138,6 +140,7 @@ def _mapped_layout(table: Table, mapping: Mapping[str, Any], options: ReadOption
         layout.skip = skip
         keep_columns(table, layout, options.tags)
     find_options_inside(table, layout)
+    layout.partial = options.update and bool(layout.columns("id", "external_id") and layout.problem())
     return layout
 
 

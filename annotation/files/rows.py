@@ -18,6 +18,7 @@ class ReadOptions:
 
     With a `kind`, a sheet of the other kind is refused. Without one, each sheet's headers decide.
     `tags` has the labels of the project's tags, by code. `columns` says by header what a column holds.
+    With `update`, the rows are to change stored items, and need not be whole.
     """
 
     language: str = ""
@@ -29,6 +30,7 @@ class ReadOptions:
     kind: Kind | None = None
     tags: Mapping[str, str] = field(default_factory=dict)
     columns: Mapping[str, str] = field(default_factory=dict)
+    update: bool = False
 
 
 @dataclass(slots=True)
@@ -42,6 +44,10 @@ class Row:
     findings: list[Finding] = field(default_factory=list)
     defaults: dict[str, str] = field(default_factory=dict)
     picture: Picture | None = field(default=None, repr=False, compare=False)
+    # Only of an export that is read for an update: the names of its columns, and for each tag that it gives
+    # in two ways, both terms.
+    clearable: frozenset[str] = frozenset()
+    rivals: dict[str, tuple[str, str]] = field(default_factory=dict)
 
     @property
     def place(self) -> str:

@@ -29,7 +29,7 @@ def add_details(record: Record, cells: dict[str, str], exact: bool) -> None:
     record.external_id, record.fingerprint = cells.get("external_id", ""), cells.get("fingerprint", "")
     record.country = country_code(cells.get("country", "")[: limits.MAX_FIELD_LENGTH + 1])
     record.language = language_code(cells.get("language", "")[: limits.MAX_FIELD_LENGTH + 1])
-    record.tags = _tags(cells["tags"]) if "tags" in cells else {}
+    record.tags = listed_tags(cells["tags"]) if "tags" in cells else {}
     record.tags |= {axis: cells[axis] for axis in record.kind.axes if axis in cells}
     record.tags |= {role[len(TAG) :]: text for role, text in cells.items() if role.startswith(TAG)}
     if not cells.keys().isdisjoint(_SOURCE_ROLES):
@@ -56,7 +56,7 @@ def _interpret(cells: dict[str, str]) -> None:
         cells["image"] = nfc(names.texts[0])
 
 
-def _tags(cell: str) -> dict[str, str]:
+def listed_tags(cell: str) -> dict[str, str]:
     try:
         tags = json.loads(cell)
     except (ValueError, RecursionError):

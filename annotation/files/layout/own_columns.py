@@ -6,8 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from annotation.checks.translation import gettext as _
+from annotation.core.cells import EXTRA_PREFIX, TAG_PREFIX
 from annotation.core.kinds import KINDS, Kind
-from annotation.core.records import FINGERPRINT, nfc
+from annotation.core.records import ENGLISH, FINGERPRINT, nfc
 from annotation.files.errors import Refusal, excerpt
 from annotation.files.layout.header_row import SEARCHED_ROWS, header_texts, is_export
 from annotation.files.layout.headings import parse_heading
@@ -26,9 +27,6 @@ from annotation.files.layout.roles import (
 from annotation.files.layout.words import name_key, words
 from annotation.files.tables import Line, Table, column_letter
 
-# An export heads each kept column so, and JSON's nested objects are flattened to the same.
-EXTRA_PREFIX = "extra."
-TAG_PREFIX = "tags."
 _AXES = {axis for kind in KINDS.values() for axis in kind.axes}
 _OPTION = re.compile(r"option_[a-z](_en)?")
 _LONGEST_CODE = 40
@@ -53,6 +51,21 @@ def keep_columns(table: Table, layout: Layout, tags: Mapping[str, str]) -> None:
             _give(layout, column, tag_role(codes[key], layout.kind))
         elif role == IGNORE and not (exact and header in ("kind", "modality")):
             layout.roles[column] = EXTRA
+
+
+def partial_layout(table: Table, kind: Kind) -> Layout | None:
+    """For an update, ids and a few columns are enough. Only their headers count."""
+    for line in table.lines[: 1 if table.keyed else SEARCHED_ROWS]:
+        roles = [_role_by_header(cell.strip(), kind) for cell in line.cells]
+        if "id" in roles or "externalid" in map(name_key, line.cells):
+            return Layout(line.number, roles, kind=kind, partial=True)
+    return None
+
+
+def _role_by_header(header: str, kind: Kind) -> str:
+    heading = parse_heading(header)
+    role = heading.field + "_en" * (heading.language == ENGLISH)
+    return header if is_role(header, kind) else role if is_role(role, kind) and not heading.loose else IGNORE
 
 
 def _give(layout: Layout, column: int, role: str) -> None:

@@ -101,6 +101,8 @@ class Layout:
     # No column holds the options, because the questions' own cells do.
     options_inside: bool = False
     kind: Kind = MULTIPLE_CHOICE
+    # In an update, a sheet may give only some fields of the items that it names.
+    partial: bool = False
 
     def asking(self, *suffixes: str) -> list[int]:
         """The columns of what is asked: in both languages, unless a suffix is given."""
@@ -116,10 +118,16 @@ class Layout:
         """Why no items can be read by this layout, or ""."""
         if self.doubt:
             return self.doubt
-        if not self.asking():
+        if self.partial and self.columns(*OPTION_ROLES):
+            return _("To change options, give the question and all of its options.")
+        if not self.asking() and not self.partial:
             cause = _("No column holds the %(field)s. Give it the header “%(field)s”.")
             return cause % {"field": self.kind.asked.name}
-        if self.kind.has_key and not self.columns(*OPTION_ROLES) and not self.options_inside:
+        if (
+            self.kind.has_key
+            and not self.columns(*OPTION_ROLES)
+            and not (self.options_inside or self.partial)
+        ):
             return _("No column holds the options. Give them the headers A, B, C and so on, or “options”.")
         if self.columns("wrong_option") and not self.columns(*KEY_ROLES):
             return _("There are wrong options but no right one. Give its column the header “answer”.")

@@ -8,6 +8,7 @@ from annotation.files.errors import Refusal, excerpt
 from annotation.files.layout.damage import Damage
 from annotation.files.layout.details import add_details, require_storable
 from annotation.files.layout.detection import headings_of
+from annotation.files.layout.exported_columns import ExportedColumns
 from annotation.files.layout.header_row import header_texts, is_export
 from annotation.files.layout.headings import NATIVE
 from annotation.files.layout.item_lines import ItemLines
@@ -37,7 +38,7 @@ class Sheet:
         self.table, self.layout, self.options = table, layout, options
         self.headers = header_texts(table, layout.header_row)
         self.headings = headings_of(table, layout)
-        self.exact = is_export(self.headers)
+        self.exact = is_export(self.headers) or layout.partial
         lines = ItemLines(table, layout, self.exact)
         self.lines = lines.items
         self.notes = [f"{table.place(number)}: {note}" for number, note in lines.others]
@@ -73,11 +74,16 @@ class Sheet:
 
     def rows(self, defaults: dict[str, str]) -> Iterator[Row]:
         damage = Damage(self.table, self.layout, self.headers, self.headings)
+        is_ours = is_export(self.headers) or "fingerprint" in self.layout.roles
+        exported = ExportedColumns(self.layout, self._extra) if self.options.update and is_ours else None
         for at, line in enumerate(self.lines):
             record = self._record(at, line)
             record.answer_index, findings = self.keys.read(at, self.exact)
             findings += damage.findings(line)
-            yield Row(record, self.table.file, self.table.sheet, line.number, findings, dict(defaults))
+            row = Row(record, self.table.file, self.table.sheet, line.number, findings, dict(defaults))
+            if exported:
+                row.clearable, row.rivals = exported.names, exported.rivals(line)
+            yield row
         self._note_what_was_left()
 
     def _record(self, at: int, line: Line) -> Record:
