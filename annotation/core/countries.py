@@ -1,8 +1,11 @@
 """Names and facts about countries and languages, from the Unicode CLDR."""
 
 import functools
+import re
 
 from babel import Locale
+from babel.core import get_global
+from babel.languages import get_territory_language_info
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
@@ -25,6 +28,8 @@ RIGHT_TO_LEFT = (
     "Thaa",
     "Yezi",
 )
+# ISO 639 leaves qaa to qtz for languages that have no code.
+_PRIVATE_USE = re.compile("q[a-t][a-z]")
 
 
 @functools.cache
@@ -54,3 +59,21 @@ def validate_country(code: str) -> None:
 def validate_language(tag: str) -> None:
     if not LANGUAGE_TAG.fullmatch(tag):
         raise ValidationError(_("Give the language's code, such as hi for Hindi or pt-BR."))
+
+
+def language_mistake(tag: str, country: str) -> str:
+    """What is wrong with a well-formed tag, if anything. Most often it is a country's code."""
+    base, spoken = base_language(tag), get_territory_language_info(country)
+    known = base in get_global("likely_subtags") or base in get_global("language_aliases")
+    names = {"code": base}
+    if not (known or _PRIVATE_USE.fullmatch(base)):
+        mistake = _("“%(code)s” is no language's code.") % names
+    elif tag == country.lower() and tag not in spoken:
+        mistake = _("“%(code)s” is this country's code. As a language's code, it means another one.") % names
+    else:
+        return ""
+    spoken = get_territory_language_info(base.upper()) or spoken
+    if likely := max(spoken, key=lambda language: spoken[language]["population_percent"], default=""):
+        names = {"code": base_language(likely), "language": language_name(likely)}
+        return " ".join([mistake, _("Did you mean %(code)s, for %(language)s?") % names])
+    return mistake

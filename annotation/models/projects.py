@@ -119,6 +119,9 @@ class Locale(models.Model):
     def clean_fields(self, exclude: object = None) -> None:
         self.country = self.country.upper()
         super().clean_fields(exclude)  # type: ignore[arg-type]
+        # A stored language cannot be changed, so it must not stand in the way of other changes.
+        if self._state.adding and (mistake := countries.language_mistake(self.language, self.country)):
+            raise ValidationError({"language": mistake})
 
     def clean(self) -> None:
         self.direction = self.direction or countries.writing_direction(self.language)
@@ -173,7 +176,7 @@ class Axis(models.Model):
 
 
 class Term(models.Model):
-    """Items hold a term's code, so a term is retired and never deleted."""
+    """Items hold a term's code, so a term that is in use is retired and never deleted."""
 
     axis = models.ForeignKey(Axis, models.PROTECT, related_name="terms", verbose_name=_("tag"))
     code = models.CharField(

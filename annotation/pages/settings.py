@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext_lazy as _
 
 from annotation import access
+from annotation.core.errors import Conflict
 from annotation.models import Project, Role
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, posted, show
@@ -76,7 +77,10 @@ def table_page(request: Request, slug: str, table: SettingsTable, pk: int | None
     member = access.enter(request.user, slug).require(Role.ADMIN)
     row = get_object_or_404(table.rows(member.project), pk=pk) if pk is not None else None
     if row and request.POST.get("action") == "delete":
-        configuration.delete_row(request.user, member.project, table, row)
+        try:
+            configuration.delete_row(request.user, member.project, table, row)
+        except Conflict as refusal:
+            messages.error(request, str(refusal))
         return redirect(table.name, slug)
     form = _row_form(request, member.project, table, row)
     if form.is_valid():

@@ -30,6 +30,7 @@ from annotation.models import (
     Verb,
 )
 from annotation.models.base import fill
+from annotation.projects.unused import delete_locale
 
 PROJECT_SETTINGS = (
     "name",
@@ -77,6 +78,7 @@ LOCALES = SettingsTable(
     "project",
     ("country", "language", "continent", "direction", "text_target", "image_target"),
     fixed=("country", "language"),
+    deletable=True,
 )
 AXES = SettingsTable(
     "axes", Axis, "project", ("code", "label", "required", "open", "sensitive", "retired"), fixed=("code",)
@@ -174,8 +176,12 @@ def delete_row(actor: User, project: Project, table: SettingsTable, row: Any) ->
     access.require_admin(actor, project.pk)
     if not table.deletable:
         raise PermissionDenied(_("Items refer to this, so it cannot be deleted."))
+    lock_project(project)
     record_event(actor, project, Verb.SETTING_DELETED, table=table.name, row=row.pk)
-    row.delete()
+    if table is LOCALES:
+        delete_locale(row)
+    else:
+        row.delete()
 
 
 def current_guideline(project_id: int) -> Guideline | None:

@@ -51,6 +51,7 @@ ROUTES = [
     *(Route(name, "POST", membership, ADMIN) for name in ("member_status", "api_password_link")),
     Route("password_link", "GET POST", membership, ADMIN),
     Route("api_member", "PATCH", membership, ADMIN),
+    Route("api_locales_row", "DELETE", lambda scene: [scene.slug, scene.add_locale("JP", "ja").pk], ADMIN),
     Route("api_glossary_row", "DELETE", ROWS["glossary"], ADMIN),
 ]
 for table, row in ROWS.items():
