@@ -1,5 +1,6 @@
 """Choosing a project, and creating one."""
 
+from anyascii import anyascii
 from django import forms
 from django.http import HttpResponse
 from django.shortcuts import redirect
@@ -61,6 +62,6 @@ def new_project(request: Request) -> HttpResponse:
             values = form.cleaned_data
             if values["preset"] in KINDS:
                 values["kind"] = values.pop("preset")
-            slug = values["slug"] or slugify(values["name"])[:50]
+            slug = values["slug"] or slugify(anyascii(values["name"]))[:50]
             return redirect("home", presets.start_project(request.user, **values | {"slug": slug}).slug)
     return show(request, None, "projects/new.html", form=form)
