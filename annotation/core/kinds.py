@@ -38,8 +38,6 @@ class Kind:
     has_key: bool
     # The tag that a list shows beside an item.
     listed_axis: str
-    # Kinds of source that its pages do not offer.
-    unusual_sources: tuple[str, ...] = ()
 
     def __reduce__(self) -> str:
         return self.code.upper()
@@ -96,7 +94,6 @@ OPEN_PROMPT = Kind(
     axes=("category",),
     has_key=False,
     listed_axis="category",
-    unusual_sources=("dance_blog",),
 )
 
 KINDS = {kind.code: kind for kind in (MULTIPLE_CHOICE, OPEN_PROMPT)}

@@ -39,6 +39,7 @@ class Source(models.Model):
         WIKIPEDIA = "wikipedia", _("Wikipedia")
         GOVERNMENT_SITE = "government_site", _("Government culture site")
         DANCE_BLOG = "dance_blog", _("Local dance blog")
+        BLOG = "blog", _("Local blog")
         CULTURE_JOURNAL = "culture_journal", _("Culture journal")
         NEWS_OUTLET = "news_outlet", _("News outlet")
         OTHER = "other", _("Other")

@@ -49,7 +49,8 @@ class DetailsForm(forms.Form):
 def _offer_kinds(form: DetailsForm, project: Project) -> None:
     field = form.fields["kind"]
     assert isinstance(field, forms.ChoiceField)
-    hidden = set(project.item_kind.unusual_sources) - {form.initial.get("kind")}
+    about_dance = project.axes.filter(code="dance", retired=False).exists()
+    hidden = {Source.Kind.BLOG if about_dance else Source.Kind.DANCE_BLOG} - {form.initial.get("kind")}
     field.choices = [pair for pair in KIND_CHOICES if pair[0] not in hidden]
 
 

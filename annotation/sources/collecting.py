@@ -26,11 +26,12 @@ Relevance = Source.Relevance
 def kind_named(text: str) -> str:
     """The kind that a code, a label or a distinctive word of one names, or ""."""
     words = set(re.findall(r"[a-z]+", text.casefold()))
-    named = [
-        code
-        for code, label in Source.Kind.choices
-        if words <= set(re.findall(r"[a-z]+", f"{code} {label}".casefold()))
-    ]
+    kinds = {
+        code: set(re.findall(r"[a-z]+", f"{code} {label}".casefold())) for code, label in Source.Kind.choices
+    }
+    fitting = [code for code in kinds if words <= kinds[code]]
+    # A "blog" is not a dance blog.
+    named = [code for code in fitting if not any(kinds[other] < kinds[code] for other in fitting)]
     return named[0] if len(named) == 1 else ""
 
 
