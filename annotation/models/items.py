@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -146,6 +148,15 @@ class Revision(InsertOnly):
     def reviewed_id(self) -> int:
         """The same for a revision and its amendments, which share one review."""
         return self.amends_id or self.pk
+
+    @property
+    def standing_findings(self) -> list[dict[str, Any]]:
+        """A missing picture is the one fault that is mended without a new revision."""
+        return [
+            f
+            for f in self.findings
+            if f["code"] != "image-missing" or not (self.source and self.source.image_id)
+        ]
 
     @cached_property
     def texts(self) -> list["Rendition"]:

@@ -23,6 +23,7 @@ from annotation.models import Item, Revision, Source, State, User, Verb
 from annotation.models.base import fill, new_public_id
 from annotation.sources.collecting import DETAILS, change_source, content_digest, lock_source, require_in_use
 from annotation.sources.images import drop_if_unused, store_upload
+from annotation.sources.missing_pictures import forget_missing
 
 
 def can_correct(member: access.Member, source: Source) -> bool:
@@ -126,12 +127,12 @@ def _retire(source: Source) -> None:
 
 
 def _attach(item: Item, source: Source | None) -> None:
+    if not (source and source.missing_image):
+        forget_missing([item], item.source.missing_image if item.source else "")
     item.source, item.has_image = source, bool(source and source.has_picture)
     item.save(update_fields=["source", "has_image"])
     draft = item.draft
     if not (source and find_evidence(source.passage, draft.evidence, draft.evidence_occurrence)):
         draft.evidence, draft.evidence_occurrence = "", 1
-    if not (source and source.missing_image):
-        draft.findings = [finding for finding in draft.findings if finding["code"] != "image-missing"]
-    draft.save(update_fields=["evidence", "evidence_occurrence", "findings"])
+    draft.save(update_fields=["evidence", "evidence_occurrence"])
     reindex_item(item, draft_record(item))

@@ -7,7 +7,7 @@ from typing import IO
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from annotation import access
@@ -17,7 +17,7 @@ from annotation.files.pictures import EXTENSIONS
 from annotation.items.duplicates import reindex_item
 from annotation.items.records import draft_record
 from annotation.items.states import lock_item, move
-from annotation.models import Source, State, User, Verb
+from annotation.models import BatchLine, Item, Source, State, User, Verb
 from annotation.sources.collecting import content_digest, lock_source
 from annotation.sources.images import store_upload
 
@@ -36,13 +36,12 @@ def supply_picture(actor: User, source: Source, upload: IO[bytes]) -> Source:
         approved = [item for item in items if item.state == State.APPROVED and not item.copy_of_id]
         if approved and not member.is_admin:
             raise PermissionDenied(_("Items on this picture are approved, so an admin must supply it."))
+        forget_missing(items, source.missing_image)
         source.image, source.missing_image = image, ""
         source.digest = content_digest(source.image_path, source.passage)
         source.save()
         record_event(actor, member.project, Verb.PICTURE_SUPPLIED, source=source.public_id)
         for item in items:
-            item.draft.findings = [f for f in item.draft.findings if f["code"] != "image-missing"]
-            item.draft.save(update_fields=["findings"])
             reindex_item(item, draft_record(item))
             if item in approved and not item.imported_as_approved:
                 move(
@@ -53,6 +52,25 @@ def supply_picture(actor: User, source: Source, upload: IO[bytes]) -> Source:
                     note=_("Its picture came after it was approved."),
                 )
     return source
+
+
+def forget_missing(items: list[Item], name: str) -> None:
+    """Take the finding off these items and their imports' rows, the skipped repeats among them."""
+    for item in items:
+        item.draft.findings = [f for f in item.draft.findings if f["code"] != "image-missing"]
+        item.draft.save(update_fields=["findings"])
+    repeats = Q(batch__in={item.batch_id for item in items} - {None}, skipped=True)
+    for line in BatchLine.objects.filter(Q(item__in=items) | repeats):
+        standing = [
+            f
+            for f in line.findings
+            if f["code"] != "image-missing" or (line.skipped and f.get("params", {}).get("name") != name)
+        ]
+        if not standing:
+            line.delete()
+        elif standing != line.findings:
+            line.findings = standing
+            line.save(update_fields=["findings"])
 
 
 def supply_by_name(actor: User, sources: QuerySet[Source], uploads: Iterable[UploadedFile]) -> dict[str, str]:

@@ -134,7 +134,7 @@ def _whole(claim: Claim) -> tuple[Item, dict[str, Any]]:
         **{name: record[name] for name in (*kind.written, *kind.axes, "source")},
         "evidence": revision.evidence or None,
         "tags": revision.tags,
-        "findings": rendered(revision.findings),
+        "findings": rendered(revision.standing_findings),
         "to_confirm": to_confirm(claim, kind),
     }
 
@@ -174,7 +174,7 @@ class AnswerView(Endpoint):
                 **{name: record[name] for name in ("source", "explanation", "explanation_en")},
                 "evidence": revision.evidence or None,
                 "tags": revision.tags,
-                "findings": rendered(revision.findings),
+                "findings": rendered(revision.standing_findings),
                 "briefing": STAGES[claim.stage].briefing(claim, item),
                 **({"source": None, "evidence": None} if blindness.hides_source(claim.holder, claim) else {}),
             }
