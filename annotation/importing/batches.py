@@ -18,10 +18,12 @@ from annotation.activity.events import record_event
 from annotation.core.errors import Conflict
 from annotation.files import ReadOptions, Refusal, SheetView, inspect_file
 from annotation.importing import uploads
+from annotation.importing.leftovers import remove_leftovers
 from annotation.items.states import withdraw_all
 from annotation.jobs.queue import enqueue
 from annotation.jobs.retrying import current
 from annotation.models import Batch, Event, Job, Locale, Membership, Project, Role, Source, State, User, Verb
+from annotation.projects.configuration import lock_project
 
 Step = Batch.Step
 STATES = (State.DRAFT, State.IN_REVIEW, State.APPROVED)
@@ -140,6 +142,8 @@ def confirm_batch(actor: User, batch: Batch) -> Batch:
 @transaction.atomic
 def undo_batch(actor: User, batch: Batch) -> Batch:
     """Withdraw all of its items or, if anyone has worked on one, none."""
+    # First, as a running import does. No other import then takes up a source that is being removed.
+    lock_project(batch.project)
     _mine, batch = _lock(actor, batch)
     if batch.step == Step.UNDONE:
         return batch
@@ -159,6 +163,7 @@ def undo_batch(actor: User, batch: Batch) -> Batch:
     withdraw_all(actor, batch.project_id, item_ids, _("Its import was undone."))
     batch.step = Step.UNDONE
     batch.save(update_fields=["step"])
+    remove_leftovers(batch)
     record_event(actor, batch.project, Verb.IMPORT_UNDONE, batch=batch.pk, items=len(item_ids))
     return batch
 

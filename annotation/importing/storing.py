@@ -6,7 +6,6 @@ from annotation import access
 from annotation.importing.preparing import Entry
 from annotation.importing.sourcing import free_ids, sources_for, take_id
 from annotation.items.checking import with_reasons
-from annotation.items.drafts import phase_for
 from annotation.items.duplicates import index_items
 from annotation.items.records import draft_fields
 from annotation.items.revisions import store_revisions
@@ -21,7 +20,7 @@ def store_entries(
     """The new items' ids. Call inside a transaction. Rows with errors become drafts, whatever was asked."""
     for entry in entries:
         entry.record.tags = vocabulary.adopt(entry.record.tags, entry.locale)
-    items = _items(batch, author, entries)
+    items = _items(batch, entries)
     ids = insert_rows(
         Item,
         items,
@@ -39,9 +38,8 @@ def store_entries(
     return ids
 
 
-def _items(batch: Batch, author: access.Member, entries: list[Entry]) -> list[Values]:
+def _items(batch: Batch, entries: list[Entry]) -> list[Values]:
     free = free_ids(Item, (entry.record.id for entry in entries))
-    phases = {locale: str(phase_for(author, locale)) for locale in {entry.locale for entry in entries}}
     items = []
     for entry, source_id in zip(entries, sources_for(entries, batch.created_by), strict=True):
         state = str(State.DRAFT if entry.has_errors else batch.state)
@@ -50,7 +48,6 @@ def _items(batch: Batch, author: access.Member, entries: list[Entry]) -> list[Va
                 "public_id": take_id(free, entry.record.id),
                 "locale_id": entry.locale.pk,
                 "source_id": source_id,
-                "phase": phases[entry.locale],
                 "state": state,
                 "round": int(state == State.IN_REVIEW),
                 "imported_as_approved": state == State.APPROVED,

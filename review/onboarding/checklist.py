@@ -131,7 +131,8 @@ def _quiz(plan: OnboardingPlan, user: User, record: StepRecord | None) -> Check 
 
 
 def _pilot(plan: OnboardingPlan, user: User, record: StepRecord | None) -> Check:
-    states = list(plan.project.items.filter(author=user, phase=Phase.PILOT).values_list("state", flat=True))
+    pilots = plan.project.items.filter(author=user, phase=Phase.PILOT, batch=None)
+    states = list(pilots.values_list("state", flat=True))
     counts = {
         "n": states.count(State.APPROVED),
         "all": plan.pilot_count,
