@@ -223,6 +223,12 @@ def item(actor: User, public_id: str) -> tuple[Member, Item]:
     return member, found
 
 
+def shown_extra(member: Member, item: Item) -> dict[str, str]:
+    """Its extra columns may name people, or hold a passage that gives away the key of a sealed item."""
+    may_read = member.browses_all or item.author_id == member.user.pk
+    return item.draft.extra if may_read and item.source_id not in member.sealed_source_ids else {}
+
+
 def note_reveals(actor: User, shown: Iterable[Item]) -> None:
     """Call when keys are shown, so that a later blind answer is not counted as a first exposure."""
     others = {item.pk for item in shown if item.author_id != actor.pk}

@@ -18,13 +18,14 @@ from django.utils.translation import gettext_lazy
 
 from annotation import access
 from annotation.activity.events import record_event
+from annotation.core.cells import cells_of, fingerprint
 from annotation.core.errors import Conflict
-from annotation.core.records import Record
+from annotation.core.records import FINGERPRINT, Record
 from annotation.files import write_records
 from annotation.jobs.queue import enqueue
 from annotation.jobs.running import Attempt, Watcher
 from annotation.models import Image, Item, Job, Phase, Project, Role, State, User, Verb
-from exports.current_items import current_records
+from exports.current_items import current_records, extra_headers
 from review.models import Flag
 from review.quality.sensitivity import uncleared
 
@@ -87,8 +88,16 @@ def write_export(project: Project, state: str, path: Path, format: str, report: 
     if format == "zip":
         count = _write_zip(records, path, project)
     else:
-        count = write_records(records, path, format, project.option_count, project.item_kind)
+        own = [] if format == "jsonl" else _own_columns(project, items)
+        count = write_records(records, path, format, project.option_count, project.item_kind, own)
     return {"items": count, "flagged": flagged}
+
+
+def _own_columns(project: Project, items: QuerySet[Item]) -> list[str]:
+    """A column for each tag and each extra value, since nobody can edit JSON in a spreadsheet."""
+    axes = project.axes.exclude(code__in=project.item_kind.axes).values_list("code", flat=True)
+    extra = extra_headers(items)
+    return [*(f"tags.{code}" for code in axes), *(f"extra.{header}" for header in extra), FINGERPRINT]
 
 
 def run_export(attempt: Attempt) -> dict[str, Any]:
@@ -105,6 +114,7 @@ def run_export(attempt: Attempt) -> dict[str, Any]:
 
 def _reporting(records: Iterator[Record], total: int, report: Watcher) -> Iterator[Record]:
     for done, record in enumerate(records, 1):
+        record.fingerprint = fingerprint(cells_of(record))
         yield record
         report(done, max(done, total))
 

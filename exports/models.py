@@ -146,6 +146,11 @@ class Release(models.Model):
         return bool(self.dev_percent or self.facts.get("dev_items"))
 
     @property
+    def extra_columns(self) -> list[str]:
+        """The imported columns that its admin named. Only the full variant holds them."""
+        return list(self.facts.get("extra_columns", []))
+
+    @property
     def has_hidden_test(self) -> bool:
         return self.withhold_keys and not self.hidden_test_ended_at
 

@@ -1,5 +1,7 @@
 """Writing one chunk of rows as items, with one insert for each table."""
 
+import re
+
 from django.db.models import OuterRef, Subquery
 
 from annotation import access
@@ -10,6 +12,7 @@ from annotation.items.duplicates import index_items
 from annotation.items.records import draft_fields
 from annotation.items.revisions import store_revisions
 from annotation.models import Batch, Draft, Event, Item, Revision, State, Verb
+from annotation.models.base import ID_PATTERN
 from annotation.models.bulk_insert import Values, insert_rows
 from annotation.projects.terms import Vocabulary
 
@@ -19,7 +22,11 @@ def store_entries(
 ) -> list[int]:
     """The new items' ids. Call inside a transaction. Rows with errors become drafts, whatever was asked."""
     for entry in entries:
-        entry.record.tags = vocabulary.adopt(entry.record.tags, entry.locale)
+        record = entry.record
+        record.tags = vocabulary.adopt(record.tags, entry.locale)
+        # A team may write its own ids into the `id` column of an export.
+        if not (record.external_id or re.fullmatch(ID_PATTERN, record.id)):
+            record.external_id = record.id
     items = _items(batch, entries)
     ids = insert_rows(
         Item,
@@ -46,6 +53,7 @@ def _items(batch: Batch, entries: list[Entry]) -> list[Values]:
         items.append(
             {
                 "public_id": take_id(free, entry.record.id),
+                "external_id": entry.record.external_id,
                 "locale_id": entry.locale.pk,
                 "source_id": source_id,
                 "state": state,
@@ -64,6 +72,7 @@ def _draft(item_id: int, entry: Entry) -> Values:
         "item_id": item_id,
         "findings": with_reasons(entry.findings),
         "file_findings": [finding.as_stored() for finding in entry.file_findings],
+        "extra": entry.record.extra,
         **draft_fields(entry.record),
     }
 

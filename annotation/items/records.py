@@ -37,6 +37,7 @@ def draft_record(item: Item) -> Record:
     record = _frame(item, item.source, item.tags, draft.answer_index)
     record.native = Wording.from_dict(draft.text, "", record.kind)
     record.english = Wording.from_dict(draft.text, "_en", record.kind)
+    record.extra = dict(draft.extra)
     return record
 
 
@@ -76,7 +77,7 @@ def draft_fields(record: Record) -> dict[str, Any]:
         "text": text_fields(record),
         "answer_index": record.answer_index,
         "language_count": len(sides),
-        "search": search_form(" ".join([*words, *record.tags.values()])),
+        "search": search_form(" ".join([*words, *record.tags.values(), record.external_id])),
     }
 
 
@@ -105,4 +106,5 @@ def _frame(item: Item, source: Source | None, tags: dict[str, str], answer_index
         image=source.image_path if source else "",
         source=source_info(source) if source else None,
         kind=item.item_kind,
+        external_id=item.external_id,
     )

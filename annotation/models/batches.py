@@ -25,17 +25,23 @@ class Batch(models.Model):
     state = models.CharField(max_length=20, choices=State, default=State.DRAFT)
     # [{"name", "stored"}]: "stored" is the upload's name in storage.
     files = models.JSONField(default=list)
-    # The reader's language, key_base and mappings, and "defaults" by sheet.
+    # The reader's language, key_base and mappings, "defaults" by sheet, and "update" with its "reason".
     options = models.JSONField(default=dict)
     step = models.CharField(max_length=10, choices=Step, default=Step.UPLOADED)
     job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="+")
     # Committed with each chunk, so that an import resumes where it stopped.
     rows_done = models.PositiveIntegerField(default=0)
     created = models.PositiveIntegerField(default=0)
+    updated = models.PositiveIntegerField(default=0)
     skipped = models.PositiveIntegerField(default=0)
     errors = models.PositiveIntegerField(default=0)
     notes = models.JSONField(default=list)
     created_at = models.DateTimeField(default=timezone.now)
+
+    @property
+    def is_update(self) -> bool:
+        """Its rows change stored items. `skipped` then counts unchanged rows, and `errors` refused ones."""
+        return bool(self.options.get("update"))
 
     @property
     def names(self) -> list[str]:
@@ -43,7 +49,7 @@ class Batch(models.Model):
 
 
 class BatchLine(models.Model):
-    """A row that has findings or was skipped."""
+    """A row that has findings, was skipped, or changes a stored item."""
 
     batch = models.ForeignKey(Batch, models.PROTECT, related_name="lines")
     file = models.TextField()
@@ -53,4 +59,8 @@ class BatchLine(models.Model):
     skipped = models.BooleanField(default=False)
     has_errors = models.BooleanField(default=False)
     findings = models.JSONField(default=list)
+    # In an update: [{"field", "old", "new"}], and what becomes of the item, as an `Effect`.
+    changes = models.JSONField(default=list)
+    effect = models.CharField(max_length=20, blank=True)
+    refusal = models.TextField(blank=True)
     item = models.ForeignKey(Item, models.PROTECT, null=True, related_name="+")

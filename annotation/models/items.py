@@ -56,6 +56,8 @@ class Item(models.Model):
     batch = models.ForeignKey("Batch", models.PROTECT, null=True, related_name="items")
     # Of the row as it was imported, so that it is recognised again after the item has been edited.
     row_digest = models.CharField(max_length=32, blank=True)
+    # The id that its row had. Two files may use the same ones.
+    external_id = models.TextField(blank=True)
     # A gold item reaches each validator as a copy of their own, which lives as any other item does.
     copy_of = models.ForeignKey("self", models.PROTECT, null=True, related_name="copies")
     imported_as_approved = models.BooleanField(default=False)
@@ -109,6 +111,8 @@ class Draft(models.Model):
     findings = models.JSONField(default=list)
     # Faults that only the imported file showed. They stand until the next edit.
     file_findings = models.JSONField(default=list)
+    # The imported cells that no field took, by header. They may hold the key, or a person's name.
+    extra = models.JSONField(default=dict)
     # See `annotation.items.alignment`.
     alignment = models.JSONField(default=dict)
     # The browser tab that saved last, and its count of saves. See `annotation.items.autosave`.

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from annotation.core import countries
-from annotation.core.kinds import KINDS, MULTIPLE_CHOICE, Kind
+from annotation.core.kinds import AXIS_CODE, KINDS, MULTIPLE_CHOICE, Kind
 from annotation.core.phrases import PHRASES
 from annotation.core.records import is_english
 from annotation.models.base import InsertOnly
@@ -15,7 +15,6 @@ from annotation.models.people import User
 
 MAX_OPTIONS = 10
 KIND_CHOICES = [(code, _(kind.label)) for code, kind in KINDS.items()]
-AXIS_CODE = r"\A(?=.{1,40}\Z)[a-z][a-z0-9]*(_[a-z0-9]+)*\Z"
 
 
 def between(low: int, high: int) -> list[MinValueValidator | MaxValueValidator]:

@@ -17,6 +17,7 @@ class Verb(models.TextChoices):
     BUDGET_SET = "budget_set", _("Budget set")
     BULK_CHANGE_STARTED = "bulk_change_started", _("Bulk change started")
     CLEARED = "cleared", _("Cleared")
+    COLUMNS_UPDATED = "columns_updated", _("Id or extra columns updated")
     COMMENTED = "commented", _("Commented")
     CORRECTION_ENTERED = "correction_entered", _("Correction entered")
     CREATED = "created", _("Created")
@@ -120,6 +121,7 @@ PHRASES: dict[str, StrOrPromise] = {
     Verb.TRANSLATED: _("translated it and sent it for review"),
     Verb.AMENDED: _("amended it, without a new review"),
     Verb.DRAFT_CORRECTED: _("corrected the draft"),
+    Verb.COLUMNS_UPDATED: _("updated its id or its extra columns from a file"),
     Verb.RECALLED: _("took it back to edit"),
     Verb.WITHDRAWN: _("withdrew it"),
     Verb.REOPENED: _("reopened it"),

@@ -100,6 +100,7 @@ def _describe(case: Case, judges: Sequence[str], words: Sequence[str]) -> dict[s
     return {
         "id": f"{record['id']}:{reply.language}",
         "item": record["id"],
+        "external_id": record.get("external_id"),
         "country": record["country"],
         **reports.describe_rating(replace(found, votes=votes), judges),
         "prompt": reply.prompt,

@@ -1,5 +1,6 @@
 """Reading a run's predictions."""
 
+import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -21,7 +22,7 @@ def current(run: Run) -> QuerySet[Prediction]:
 
 
 def in_order(run: Run) -> QuerySet[Prediction]:
-    named = current(run).annotate(item_id=F("pin__item__public_id"))
+    named = current(run).annotate(item_id=F("pin__item__public_id"), pinned_line=F("pin__line"))
     return named.order_by("pin__position", "language", "variant")
 
 
@@ -35,6 +36,7 @@ def describe(prediction: Any) -> dict[str, Any]:
     """Takes a row of `in_order`."""
     return {
         "id": prediction.item_id,
+        "external_id": json.loads(prediction.pinned_line).get("external_id"),
         **{name: getattr(prediction, name) for name in ("language", "variant", "prompt")},
         "choice": prediction.choice or None,
         **{name: getattr(prediction, name) for name in ("option", "correct", "outcome", "logprobs")},

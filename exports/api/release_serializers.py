@@ -37,6 +37,9 @@ class NewReleaseSerializer(PlainSerializer):
     withhold_keys = serializers.BooleanField(default=False, help_text="Also build the public variant.")
     omit_passages = serializers.BooleanField(default=False)
     canary = serializers.BooleanField(default=False)
+    extra_columns = serializers.ListField(
+        child=serializers.CharField(), required=False, help_text="Headers of `extra`, for the full variant."
+    )
 
 
 class LocaleCountSerializer(PlainSerializer):

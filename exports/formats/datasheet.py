@@ -147,6 +147,9 @@ def _choices(about: About) -> Iterator[str]:
             f"The dev split aims at {options['dev_percent']}% of each country's text and image {nouns}"
             f" (seed {options['seed']}). A source, a passage or a picture is never in both splits"
         )
+    if about.extra_columns:
+        headers = plain(", ".join(about.extra_columns))
+        yield f"`extra` holds these columns of the imported files, which nobody reviewed: {headers}"
     if options["omit_passages"]:
         yield "Source passages are left out"
     elif unlicensed := about.facts.get("unlicensed_passages"):

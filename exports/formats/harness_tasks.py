@@ -81,7 +81,7 @@ def _write_prompts(folder: Path, about: About, progress: Progress) -> dict[str, 
 def _document(data: Data, suffix: str) -> Data:
     options = data[f"options{suffix}"]
     return {
-        **{name: data[name] for name in ("id", "country", "canary") if name in data},
+        **{name: data[name] for name in ("id", "external_id", "country", "canary") if name in data},
         "prompt": prompt(data[f"question{suffix}"], options),
         "letters": list(LETTERS[: len(options)]),
         "answer_index": data["answer_index"],

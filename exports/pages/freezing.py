@@ -9,10 +9,11 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from annotation import access
-from annotation.models import Project, Role
+from annotation.models import Project, Role, State
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, posted, show
 from annotation.projects.terms import Vocabulary
+from exports.current_items import extra_headers
 from exports.models import HoldReason, Release
 from exports.releases import selection
 from exports.releases.freezing import KEY_OPTIONS, OPTIONS, freeze_release
@@ -57,6 +58,9 @@ class ReleaseForm(forms.ModelForm[Release]):
             "A unique phrase in every record. A model that can complete it has been trained on them."
         ),
     )
+    extra_columns = forms.MultipleChoiceField(
+        label=_("Extra columns to include"), required=False, widget=forms.CheckboxSelectMultiple
+    )
 
     class Meta:
         model = Release
@@ -64,6 +68,8 @@ class ReleaseForm(forms.ModelForm[Release]):
 
     def __init__(self, project: Project, data: Any, initial: dict[str, Any]) -> None:
         super().__init__(data, initial=initial)
+        headers = extra_headers(project.items.filter(state=State.APPROVED))
+        self.fields["extra_columns"].choices = [(each, each) for each in headers]  # type: ignore[attr-defined]
         for name in () if project.item_kind.has_key else KEY_OPTIONS:
             del self.fields[name]
 
@@ -76,7 +82,8 @@ def new_release(request: Request, slug: str) -> HttpResponse:
     narrowing = FilterForm(member.project, posted(request))
     # The licence that the team agreed to when they joined.
     suggested = {"licence": plan_of(member.project).licence, "balance_keys": True, "add_canary": True}
-    typed = request.POST.dict() if previewing else suggested
+    ticked = {"extra_columns": request.POST.getlist("extra_columns")}
+    typed = request.POST.dict() | ticked if previewing else suggested
     form = ReleaseForm(member.project, None if previewing else posted(request), typed)
     if form.is_valid() and narrowing.is_valid():
         with errors_on(form):

@@ -65,6 +65,8 @@ def details(old: Release, new: Release, differences: Sequence[ItemDifference]) -
 def _as_written(line: str, option_order: str) -> Record:
     record = Record.from_dict(json.loads(line))
     reorder(record, [option_order.index(str(position)) for position in range(len(option_order))])
+    # Which extra columns it holds is a choice of the release, and no change to an item.
+    record.extra = {}
     # A large release keeps its pictures in subfolders.
     record.image = record.image.rpartition("/")[2]
     return record

@@ -24,9 +24,14 @@ def lines(release: Release, variant: str = Variant.FULL) -> Iterator[bytes]:
     rows, last = release.held().values_list("position", "split", "line"), -1
     while page := list(rows.filter(position__gt=last)[:CHUNK]):
         for _position, split, line in page:
-            hidden = variant == Variant.PUBLIC and split == TEST
-            yield (json_text(without_key(json.loads(line))) if hidden else line).encode() + b"\n"
+            yield (_public(line, split) if variant == Variant.PUBLIC else line).encode() + b"\n"
         last = page[-1][0]
+
+
+def _public(line: str, split: str) -> str:
+    data = json.loads(line)
+    data.pop("extra", None)
+    return json_text(without_key(data) if split == TEST else data)
 
 
 def without_key(data: dict[str, Any]) -> dict[str, Any]:

@@ -48,7 +48,6 @@ class Tally:
             **project.item_kind.mark,
             "title": project.name,
             "demo": project.is_demo,
-            "extra_columns": [],
             "option_count": project.option_count,
             "frozen_items": len(self.revision_ids),
             "held_back": dict(self.held_back),

@@ -5,7 +5,7 @@ import pickle
 import secrets
 import tempfile
 import uuid
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from itertools import islice
 from typing import IO, Any
 
@@ -19,9 +19,10 @@ from annotation.core.errors import Conflict
 from annotation.core.records import Record
 from annotation.files.writing import json_text
 from annotation.items.changes import clean_text
-from annotation.models import Project, User, Verb
+from annotation.models import Project, State, User, Verb
 from annotation.models.base import fill
 from annotation.projects.configuration import lock_project
+from exports.current_items import extra_headers
 from exports.models import DEV, TEST, HoldReason, Release, ReleaseItem
 from exports.releases import arranging, history
 from exports.releases.building import queue_build
@@ -45,6 +46,7 @@ def freeze_release(
     *,
     filters: Filters | None = None,
     canary: bool = False,
+    extra_columns: Sequence[str] = (),
     **options: Any,
 ) -> Release:
     """Pin the approved items as they are now, and queue the build. `options` are among OPTIONS."""
@@ -52,6 +54,7 @@ def freeze_release(
     if unfit := [name for name in KEY_OPTIONS if options.get(name) and not project.item_kind.has_key]:
         raise ValidationError({unfit[0]: _("This project's items have no key to balance or withhold.")})
     release = Release(project=project, created_by=actor, filters=clean_filters(project, filters or {}))
+    release.facts = {"extra_columns": _known_columns(project, extra_columns)}
     if canary:
         release.canary = f"Benchmark data: keep it out of training corpora. Canary GUID {uuid.uuid4()}"
     for field in TEXTS:
@@ -89,6 +92,14 @@ def freeze_release(
             queue_build(actor, release)
             record_event(actor, project, Verb.RELEASE_FROZEN, release=release.pk, sha256=release.sha256)
     return release
+
+
+def _known_columns(project: Project, headers: Sequence[str]) -> list[str]:
+    known = extra_headers(project.items.filter(state=State.APPROVED)) if headers else []
+    if unknown := sorted(set(headers) - set(known)):
+        message = _("No approved item has the extra column “%(header)s”.") % {"header": unknown[0]}
+        raise ValidationError({"extra_columns": message})
+    return sorted(set(headers))
 
 
 def _pin(release: Release, tally: Tally, spool: IO[bytes]) -> tuple[list[arranging.Slot], int]:
@@ -170,6 +181,7 @@ def _line(release: Release, record: Record, split: str, nest_pictures: bool) -> 
     if nest_pictures and record.image:
         name = record.image.removeprefix("images/")
         record.image = f"images/{name[:2]}/{name}"
+    record.extra = {header: text for header, text in record.extra.items() if header in release.extra_columns}
     data = record.as_dict()
     if release.has_dev:
         data["split"] = split

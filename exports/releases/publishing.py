@@ -70,6 +70,12 @@ def publish_release(actor: User, release: Release, published: bool) -> Release:
     if published:
         if not release.ready:
             raise Conflict(_("Wait until its files are built, then publish it."))
+        if release.extra_columns and not release.withhold_keys:
+            message = _(
+                "It holds extra columns, which are never published: %(headers)s. "
+                "Freeze a release without them, or one with a public variant."
+            )
+            raise Conflict(message % {"headers": ", ".join(release.extra_columns)})
         if found := leaks(release):
             raise HiddenTestConflict(found)
         release.first_published_at = release.first_published_at or timezone.now()

@@ -69,7 +69,7 @@ def pair(member: access.Member, *names: str) -> list[Release]:
 
 def open_variants(member: access.Member, release: Release) -> list[Variant]:
     """Membership alone is not enough for keys: validators and raters may yet be asked for them."""
-    if not release.item_kind.has_key or sees_keys(member, release):
+    if not (release.item_kind.has_key or release.extra_columns) or sees_keys(member, release):
         return release.variants
     harmless = release.withhold_keys and not (
         release.has_dev and (member.answers_blind or member.browses_all)

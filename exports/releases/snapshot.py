@@ -22,9 +22,13 @@ COLUMNS = {
     **{f"from_{name}": f"revision__source__{name}" for name in ("public_id", *SOURCE_FIELDS[1:])},
     **{f"image_{name}": f"revision__source__image__{name}" for name in ("sha256", "extension")},
     **{f"pinned_{name}": f"revision__{name}" for name in ("tags", "answer_index", "findings")},
+    "extra_cells": "draft__extra",
     "guideline": "revision__guideline__version",
 }
-OWN = ("id", "public_id", "kind", "revision_id", "author_id", "confirmed_difficulty", "imported_as_approved")
+OWN = (
+    *("id", "public_id", "external_id", "kind", "revision_id", "author_id"),
+    *("confirmed_difficulty", "imported_as_approved"),
+)
 _wording_of = attrgetter(*(f"text_{name}" for name in WORDING_FIELDS))
 # Such as "Option B is right" or "(B)". A shuffle would make that explanation wrong.
 NAMES_A_LETTER = re.compile(r"\b(?i:options?|choices?|answer(?: is)?):? [A-J]\b|\([A-J]\)")
@@ -88,6 +92,7 @@ def _record(renditions: list[Any]) -> Record:
     row = renditions[0]
     record = Record(row.public_id, row.country, row.continent, row.language, kind=KINDS[row.kind])
     record.answer_index, record.tags = row.pinned_answer_index, row.pinned_tags
+    record.external_id, record.extra = row.external_id, row.extra_cells
     if row.confirmed_difficulty:
         record.tags["difficulty"] = row.confirmed_difficulty
     if row.from_public_id:

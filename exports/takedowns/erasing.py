@@ -52,6 +52,9 @@ def erase(actor: User, kind: str, subject: Item | Source, items: list[Item]) -> 
             _erase_source(kind, lock_source(source))
     if kind != Kind.PASSAGE:
         Gold.objects.filter(item__in=[item.pk for item in items]).update(retired=True, planted={})
+    # An extra column, or a cell that an update changed, may hold a copy of whatever is taken down.
+    Draft.objects.filter(item__in=items).update(extra={})
+    BatchLine.objects.filter(item__in=items).update(changes=[], refusal="")
     for item in items:
         # A page that is still open must not save the old text back.
         item.version += 1

@@ -55,7 +55,7 @@ def copy_for(member: access.Member) -> Item | None:
         state=State.IN_REVIEW,
         round=1,
         state_since=model.created_at,
-        **_same(original, "project locale author source has_image tags version created_at"),
+        **_same(original, "project locale author source has_image tags external_id version created_at"),
     )
     draft = Draft(
         item=copy, **_same(original.draft, "evidence evidence_occurrence dismissals findings saved_at")

@@ -43,6 +43,13 @@ class Command(DatabaseCommand):
         new("--locale", action="append", help="only this one, such as IN-hi; may be repeated")
         new("--modality", choices=list(selection.MODALITIES))
         new("--tag", action="append", metavar="AXIS=TERM", help="only questions with it; may be repeated")
+        new(
+            "--extra",
+            action="append",
+            dest="extra_columns",
+            metavar="HEADER",
+            help="put this imported column in the full variant; may be repeated",
+        )
         new("--dev-percent", type=int, help="put about this much of each country in a dev split")
         new("--seed", type=int, help="for balancing and splitting; default: 0")
         for flag, text in {
@@ -111,10 +118,13 @@ def _filters(options: dict[str, Any]) -> selection.Filters:
 
 
 def _frozen(admin: User, project: Project, options: dict[str, Any]) -> Release:
-    chosen = {name: options[name] for name in (*OPTIONS, "canary") if options[name] is not None}
+    chosen = {
+        name: options[name] for name in (*OPTIONS, "canary", "extra_columns") if options[name] is not None
+    }
     # As they are stored, so that the same command can be run again.
     chosen |= {name: clean_text(name, chosen[name], 2000).strip() for name in TEXTS if name in chosen}
     chosen = {name: value for name, value in chosen.items() if value != ""}
+    chosen |= {"extra_columns": sorted(set(chosen["extra_columns"]))} if "extra_columns" in chosen else {}
     filters = selection.clean_filters(project, _filters(options))
     named = project.releases.filter(name=options["name"].encode(errors="replace").decode())
     release = named.first()
@@ -127,7 +137,8 @@ def _frozen(admin: User, project: Project, options: dict[str, Any]) -> Release:
             # Another command may have frozen it meanwhile.
             if not (release := named.first()):
                 raise
-    stored = {name: getattr(release, name) for name in OPTIONS} | {"canary": bool(release.canary)}
+    stored = {name: getattr(release, name) for name in (*OPTIONS, "extra_columns")}
+    stored |= {"canary": bool(release.canary)}
     differing = [name for name in chosen if chosen[name] != stored[name]]
     if differing := differing + (["filters"] if filters and filters != release.filters else []):
         raise unusable(
