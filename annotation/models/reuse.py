@@ -15,7 +15,9 @@ Rows = TypeVar("Rows", bound=QuerySet[Any, Any])
 def built_once(build: Callable[Arguments, Rows]) -> Callable[Arguments, Rows]:
     """Keeps the QuerySet for each set of arguments, and never its rows. For the time, use `Clock`."""
     # Each thread has its own, because copies of a QuerySet share their subqueries.
-    cached = functools.lru_cache(512)(lambda _thread, *args, **kwargs: build(*args, **kwargs))
+    cached: Callable[..., Rows] = functools.lru_cache(512)(
+        lambda _thread, *args, **kwargs: build(*args, **kwargs)
+    )
 
     @functools.wraps(build)
     def copy(*args: Arguments.args, **kwargs: Arguments.kwargs) -> Rows:
