@@ -127,4 +127,4 @@ def findings_as_data(apps: Any, schema_editor: Any) -> None:
 class Migration(migrations.Migration):
     dependencies = [("annotation", "0009_marks_by_line")]
 
-    operations = [migrations.RunPython(findings_as_data)]
+    operations = [migrations.RunPython(findings_as_data, migrations.RunPython.noop)]
