@@ -26,5 +26,6 @@ class AnnotationConfig(AppConfig):
             retry=f"{batches}.retry_check",
         )
         register_job("import", f"{jobs}.run_import", _("Import"), batch_page, retry=f"{batches}.retry_import")
-        register_job("import_list", f"{jobs}.import_list", _("Import of a list"), list_page)
+        register_job("preview_list", "annotation.importing.lists.run_list", _("Preview of a list"), list_page)
+        register_job("import_list", "annotation.importing.lists.run_list", _("Import of a list"), list_page)
         CHORES.append("annotation.activity.mail.send_daily_emails")

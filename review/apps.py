@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.utils.translation import gettext_lazy as _
 
 
 class ReviewConfig(AppConfig):
@@ -6,6 +7,7 @@ class ReviewConfig(AppConfig):
 
     def ready(self) -> None:
         from annotation import signals
+        from annotation.importing.list_kinds import LIST_KINDS, ListKind
         from annotation.items.filters import WORK_FILTERS
         from annotation.jobs.chores import CHORES
         from review.pay import adjustments, debts, ledger
@@ -15,6 +17,7 @@ class ReviewConfig(AppConfig):
         signals.pre_anonymise.connect(debts.settle_debts)
         signals.post_anonymise.connect(adjustments.erase_reasons)
         WORK_FILTERS.update(reviewer=ledger.reviewed_by, unpriced=ledger.unpriced_of)
+        LIST_KINDS["rates"] = ListKind(_("Rates"), "review.resources.rates.RateResource", "rates")
         CHORES.extend(
             [
                 "review.pay.ledger.price_work_everywhere",

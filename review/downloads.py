@@ -5,19 +5,15 @@ from datetime import date, datetime
 from decimal import Decimal
 from typing import Any, BinaryIO
 
-from django.core.exceptions import ValidationError
+from django.utils.module_loading import import_string
 
 from annotation import access
-from annotation.activity import audit_log
 from annotation.files.formats.xlsx_writer import Cell
 from annotation.files.writing import write_table
 from annotation.models import Role
-from annotation.models.chunks import in_chunks
-from annotation.people import team
 from annotation.projects.terms import Vocabulary
 from review.models import Activity
-from review.pay import earnings, periods, rates
-from review.pay.filters import LedgerFilter
+from review.pay import earnings
 from review.pay.money import Money
 from review.progress import TABLE_STATES, balance, pace, people
 from review.progress.counts import locale_coded, locales_of
@@ -25,19 +21,21 @@ from review.progress.counts import locale_coded, locales_of
 # The header, then the rows.
 Rows = Iterator[Sequence[Any]]
 Query = Mapping[str, Any]
+FORMATTED = (Decimal, date)
 
 
 def write(rows: Rows, stream: BinaryIO, format: str) -> None:
     header = next(rows)
-    write_table(header, ([_cell(value, format) for value in row] for row in rows), stream, format)
+    cells = (
+        [_cell(value, format) if isinstance(value, FORMATTED) else value for value in row] for row in rows
+    )
+    write_table(header, cells, stream, format)
 
 
-def _cell(value: Any, format: str) -> Cell:
+def _cell(value: Decimal | date, format: str) -> Cell:
     if isinstance(value, Decimal):
         return float(value) if format == "xlsx" else str(value)
-    if isinstance(value, datetime):
-        return value.isoformat(timespec="seconds")
-    return value.isoformat() if isinstance(value, date) else value
+    return value.isoformat(timespec="seconds") if isinstance(value, datetime) else value.isoformat()
 
 
 def _progress(member: access.Member, query: Query) -> Rows:
@@ -86,13 +84,6 @@ def _output(member: access.Member, query: Query) -> Rows:
         yield [row.user.username, row.user.name, *counts, row.reviews, row.last_active]
 
 
-def _members(member: access.Member, query: Query) -> Rows:
-    yield ["username", "name", "email", "role", "locale", "status"]
-    for each in team.memberships(member):
-        user = each.user
-        yield [user.username, user.name, user.email, each.role, each.locale and each.locale.code, each.status]
-
-
 def _earnings(member: access.Member, query: Query) -> Rows:
     yield ["username", "name", *Activity.values, "unpriced", "currency", "earned", "paid", "due", "open"]
     for row in earnings.earnings(member):
@@ -108,95 +99,21 @@ def _earnings(member: access.Member, query: Query) -> Rows:
             counts = [None] * len(counts)
 
 
-def _ledger(member: access.Member, query: Query) -> Rows:
-    form = LedgerFilter(member, query)
-    if not form.is_valid():
-        raise ValidationError(form.errors.as_data())
-    yield ["id", "at", "username", "activity", "item", "amount", "currency", "period", "reason"]
-    columns = ("pk", "created_at", "user__username", "activity", "item__public_id", "amount", "currency")
-    entries = (
-        form.entries()
-        .order_by("pk")
-        .values_list(*columns, "stated__statement__period__number", "reason__text")
-    )
-    for *leading, amount, currency, period, reason in in_chunks(entries):
-        yield [*leading, Money(amount, currency).major, currency, period, reason]
+def _resource(name: str) -> Callable[..., Rows]:
+    """django-import-export is loaded by the first download, and not by every command."""
+    return lambda *asked: import_string(f"review.resources.downloads.{name}")(*asked).rows()
 
 
-def _rates(member: access.Member, query: Query) -> Rows:
-    yield ["activity", "locale", "difficulty", "amount", "currency", "starts_at", "ends_at"]
-    for rate in rates.visible_rates(member):
-        yield [
-            rate.activity,
-            rate.locale and rate.locale.code,
-            rate.difficulty,
-            rate.money.major,
-            rate.currency,
-            rate.starts_at,
-            rate.ends_at,
-        ]
-
-
-def payout(member: access.Member, query: Query) -> Rows:
-    """One row for each statement, of one period or of all."""
-    statements = periods.statements(member).filter(write_off=None)
-    if number := query.get("period"):
-        statements = statements.filter(period__number=number)
-    yield [
-        "period",
-        "username",
-        "name",
-        "email",
-        "amount",
-        "currency",
-        "minor_units",
-        *Activity.values,
-        "reference",
-    ]
-    for each in statements:
-        user, payment = each.user, each.payment
-        counts = (
-            sum(line["count"] for line in each.lines if line["activity"] == kind) for kind in Activity.values
-        )
-        yield [
-            *(
-                each.period.number,
-                user.username,
-                user.name,
-                user.email,
-                each.money.major,
-                each.currency,
-                each.amount,
-            ),
-            *(*counts, payment and payment.reference),
-        ]
-
-
-def _audit(member: access.Member, query: Query) -> Rows:
-    form = audit_log.AuditFilter(member, query)
-    if not form.is_valid():
-        raise ValidationError(form.errors.as_data())
-    yield ["at", "username", "action", "item", "details"]
-    for line in audit_log.lines(member.project, in_chunks(form.events())):
-        event = line.event
-        yield [
-            event.created_at,
-            event.actor.username,
-            event.verb,
-            event.item and event.item.public_id,
-            line.details,
-        ]
-
-
+payout = _resource("StatementDownload")
 TABLES: dict[str, Callable[[access.Member, Query], Rows]] = {
     "progress": _progress,
     "balance": _balance,
     "weeks": _weeks,
     "output": _output,
-    "members": _members,
+    "members": _resource("MemberDownload"),
     "earnings": _earnings,
-    "ledger": _ledger,
-    "rates": _rates,
-    "statements": lambda member, query: payout(member, {}),
-    "audit": _audit,
+    "ledger": _resource("LedgerDownload"),
+    "rates": _resource("RateDownload"),
+    "statements": payout,
+    "audit": _resource("AuditDownload"),
 }

@@ -12,7 +12,7 @@ from annotation.core.kinds import KINDS
 from annotation.files import ROLES, SheetView
 from annotation.files.layout.roles import is_role
 from annotation.files.limits import unstorable
-from annotation.importing import batches, lists
+from annotation.importing import batches
 from annotation.models import Batch
 
 STATES = [state.value for state in batches.STATES]
@@ -119,16 +119,3 @@ class LineSerializer(PlainSerializer):
 class SuppliedSerializer(PlainSerializer):
     problems = TextByName()
     still_missing = serializers.IntegerField()
-
-
-class ListSerializer(FilesSerializer):
-    what = serializers.ChoiceField(list(lists.KINDS))
-    locale = LocaleCode(allow_null=True, default=None, help_text="For rows that name no country.")
-
-
-class ListOutcomeSerializer(PlainSerializer):
-    added = serializers.IntegerField()
-    unchanged = serializers.IntegerField()
-    problems = _texts()
-    notes = _texts()
-    links = TextByName(help_text="By username: where a new account's owner sets a password.")

@@ -12,11 +12,9 @@ from rest_framework.response import Response
 
 from annotation.api import import_serializers
 from annotation.api.base import Download, Endpoint
-from annotation.api.jobs import JobSerializer
 from annotation.files import write_template
-from annotation.importing import batches, findings, lists
-from annotation.models import Batch, Job, Role, User
-from annotation.people.accounts import link_url
+from annotation.importing import batches, findings
+from annotation.models import Batch, User
 from annotation.sources.missing_pictures import supply_by_name
 
 WORKBOOK = {(200, "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"): OpenApiTypes.BINARY}
@@ -135,24 +133,6 @@ class Pictures(Endpoint):
             self.read(import_serializers.FilesSerializer)["files"],
         )
         return Response({"problems": problems, "still_missing": batches.lacking_pictures(batch).count()})
-
-
-@extend_schema(tags=["imports"])
-class Lists(Endpoint):
-    @extend_schema(
-        summary="Import people at once, or sources or a glossary as a job",
-        request=import_serializers.ListSerializer,
-        responses={200: import_serializers.ListOutcomeSerializer, 202: JobSerializer},
-    )
-    def post(self, request: Request, slug: str) -> Response:
-        member = self.enter(slug).require(Role.ADMIN)
-        started = lists.start_list(
-            self.actor, member.project, **self.read(import_serializers.ListSerializer, member)
-        )
-        if isinstance(started, Job):
-            return Response(JobSerializer(started).data, 202)
-        links = {username: link_url(request, secret) for username, secret in started.secrets.items()}
-        return Response(import_serializers.ListOutcomeSerializer({**vars(started), "links": links}).data)
 
 
 def step_route(name: str, rule: Callable[[User, Batch], Batch], summary: str) -> URLPattern:

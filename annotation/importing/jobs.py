@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import asdict
 from functools import partial
 from typing import Any
 
@@ -12,7 +11,7 @@ from django.utils.translation import gettext as _
 from annotation import access
 from annotation.files import NoQuestions, Reading, Refusal, Row, read_file
 from annotation.files.errors import place
-from annotation.importing import batches, lists, uploads
+from annotation.importing import batches, uploads
 from annotation.importing.loading import Loader, open_loader
 from annotation.jobs.running import Attempt, JobError
 from annotation.models import Batch, BatchLine
@@ -37,19 +36,6 @@ def run_import(attempt: Attempt) -> dict[str, Any]:
         batch.save(update_fields=["notes"])
         loader.load(attempt.report, checkpoint=attempt.write)
     return loader.counts
-
-
-def import_list(attempt: Attempt) -> dict[str, Any]:
-    """Every row's rule does nothing when repeated, so a killed job simply starts again."""
-    job = attempt.job
-    locale = job.project.locales.filter(pk=job.params["locale"]).first()
-    try:
-        outcome = lists.import_list(
-            job.created_by, job.project, job.params["what"], job.params["files"], locale, attempt.report
-        )
-    except Refusal as refusal:
-        raise JobError(str(refusal)) from refusal
-    return asdict(outcome)
 
 
 def row_defaults(batch: Batch, row: Row) -> Mapping[str, str]:

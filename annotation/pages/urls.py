@@ -51,6 +51,7 @@ urlpatterns = [
     path("p/<slug:slug>/imports/", imports.upload, name="imports"),
     path("imports/<int:pk>/", imports.batch_page, name="import"),
     path("p/<slug:slug>/imports/lists/", list_imports.upload, name="import_list"),
+    path("p/<slug:slug>/imports/people/", list_imports.confirm_people, name="import_people"),
     path("imports/lists/<int:pk>/", list_imports.outcome, name="import_list_outcome"),
     path("jobs/<int:pk>/", jobs.job_progress, name="job"),
 ]

@@ -17,7 +17,7 @@ from annotation.core.errors import Conflict
 from annotation.models import Locale, Source, State, User, Verb
 from annotation.models.base import fill
 from annotation.projects.locales import locale_with_code
-from annotation.sources.images import store_upload
+from annotation.sources.images import CleanImage, store_upload
 
 DETAILS = ("kind", "url", "licence", "credit")
 Relevance = Source.Relevance
@@ -44,7 +44,12 @@ def add_source(actor: User, locale: Locale, **content: Any) -> Source:
 
 
 def ensure_source(
-    actor: User, locale: Locale, *, passage: str = "", image: IO[bytes] | None = None, **details: str
+    actor: User,
+    locale: Locale,
+    *,
+    passage: str = "",
+    image: IO[bytes] | CleanImage | None = None,
+    **details: str,
 ) -> tuple[Source, bool]:
     """The source, and whether it is new: sending the very same one again returns the stored one."""
     member = access.require_writer(actor, locale)

@@ -1,7 +1,7 @@
 """Pictures in storage, by content hash."""
 
 import hashlib
-from typing import IO
+from typing import IO, NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.core.files.base import ContentFile
@@ -12,27 +12,49 @@ from annotation.core import pictures
 from annotation.models import Image
 
 CONTENT_TYPES = {"jpg": "image/jpeg", "png": "image/png", "webp": "image/webp"}
+FACTS = ("extension", "width", "height", "likeness")
 THUMBNAIL_EDGES = {"small": 240, "medium": 900}
 
 
-def store_upload(upload: IO[bytes]) -> Image:
-    """Slow: call it outside any transaction."""
-    # One byte past the limit is enough for the refusal.
-    return store_image(upload.read(pictures.MAX_MEGABYTES * 2**20 + 1))
+class CleanImage(NamedTuple):
+    """A picture that is fit to store. `content` is None if no file is to be written."""
+
+    image: Image
+    content: bytes | None
+
+
+def store_upload(upload: IO[bytes] | CleanImage) -> Image:
+    """Slow, unless it is clean already: call it outside any transaction."""
+    return _store(upload if isinstance(upload, CleanImage) else clean_upload(upload))
 
 
 def store_image(content: bytes) -> Image:
+    return _store(_clean(content))
+
+
+def clean_upload(upload: IO[bytes]) -> CleanImage:
+    """Slow, and stores nothing."""
+    # One byte past the limit is enough for the refusal.
+    return _clean(upload.read(pictures.MAX_MEGABYTES * 2**20 + 1))
+
+
+def _clean(content: bytes) -> CleanImage:
     if known := Image.objects.filter(sha256=hashlib.sha256(content).hexdigest()).first():
-        return known
+        return CleanImage(known, None)
     try:
         cleaned = pictures.clean(content)
     except pictures.BadPicture as error:
         raise ValidationError({"image": str(error)}) from error
-    sha256 = hashlib.sha256(cleaned.content).hexdigest()
-    facts = {name: getattr(cleaned, name) for name in ("extension", "width", "height", "likeness")}
-    # The file first: a row must never point at nothing.
-    default_storage.save(Image(sha256=sha256, **facts).storage_name, ContentFile(cleaned.content))
-    return Image.objects.get_or_create(sha256=sha256, defaults=facts)[0]
+    facts = {name: getattr(cleaned, name) for name in FACTS}
+    return CleanImage(Image(sha256=hashlib.sha256(cleaned.content).hexdigest(), **facts), cleaned.content)
+
+
+def _store(clean: CleanImage) -> Image:
+    if clean.content:
+        # The file first: a row must never point at nothing.
+        default_storage.save(clean.image.storage_name, ContentFile(clean.content))
+    facts = {name: getattr(clean.image, name) for name in FACTS}
+    return Image.objects.get_or_create(sha256=clean.image.sha256, defaults=facts)[0]
 
 
 def thumbnail_name(image: Image, size: str) -> str:

@@ -148,8 +148,11 @@ def _drop_uploads(takedown: Takedown, items: QuerySet[Item]) -> list[str]:
     """Any earlier upload may hold it, even as a skipped row. Another import that is running keeps its own."""
     project, earlier = takedown.project, Q(created_at__lte=takedown.created_at)
     names, running = [], project.jobs.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING])
-    for job in project.jobs.filter(earlier, kind=lists.JOB).exclude(pk__in=running):
+    for job in project.jobs.filter(earlier, kind__in=lists.JOBS).exclude(pk__in=running):
         names += [file["stored"] for file in job.params["files"]]
+        if job.params["what"] == "sources" and job.result:
+            job.result["changes"] = []
+            job.save(update_fields=["result"])
     for batch in project.batches.filter(earlier, Q(pk__in=items.values("batch")) | ~Q(job__in=running)):
         names += [file["stored"] for file in batch.files if file["stored"]]
         batch.files = [file | {"stored": ""} for file in batch.files]

@@ -47,5 +47,5 @@ class Payout(Download):
     @extend_schema(summary="Download a period's payout file", parameters=[FORMAT], responses=FILE)
     def get(self, request: Request, slug: str, number: int, extension: str) -> FileResponse:
         member = self.enter(slug)
-        rows = downloads.payout(member, {"period": periods.period(member, number).number})
+        rows = downloads.payout(member, {}, periods.period(member, number).number)
         return _file(rows, f"{slug}-payout-{number}", extension)

@@ -76,13 +76,17 @@ def test_reloading_the_page_of_a_link_shows_the_same_link_until_it_is_used(world
 
 
 def test_reloading_an_import_of_people_shows_its_unused_links_again_to_the_same_admin(world, dancer):
-    def links(browser, seed):
+    def preview():
         table = SimpleUploadedFile("people.csv", b"username,role\nfirst,rater\nsecond,rater\n")
-        page = browser.post(url, {"what": "people", "uploads": table, "seed": seed})
+        page = admin.post(reverse("import_list", args=["dance"]), {"what": "people", "uploads": table})
+        return re.search(r'name="people" value="(.+?)"', page.text)[1]
+
+    def links(browser, people):
+        page = browser.post(reverse("import_people", args=["dance"]), {"people": people})
         return re.findall(r"/welcome/([\w-]+)/", page.text)
 
-    admin, url = world.browser(world.admin), reverse("import_list", args=["dance"])
-    seed, other = (re.search(r'name="seed" value="(.+?)"', admin.get(url).text)[1] for _ in range(2))
+    admin = world.browser(world.admin)
+    seed, other = preview(), preview()
     first, second = links(admin, seed)
     assert links(admin, seed) == [first, second]
     assert links(admin, other) == links(world.browser(world.person("deputy", ["admin"])), seed) == []

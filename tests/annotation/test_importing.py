@@ -315,13 +315,9 @@ def test_people_import_with_a_link_each_and_bad_rows_are_named(world):
 
 
 def test_a_glossary_import_adds_and_updates_terms_which_are_then_checked(world):
-    for native in ("नूपुर", "पायल | पाज़ेब"):
-        assert (
-            import_list(
-                world, "glossary", "g.csv", f"locale,English,Native\nIN-hi,ghungroo,{native}\n".encode()
-            )["added"]
-            == 1
-        )
+    for native, counted in (("नूपुर", "added"), ("पायल | पाज़ेब", "updated")):
+        table = f"locale,English,Native\nIN-hi,ghungroo,{native}\n".encode()
+        assert import_list(world, "glossary", "g.csv", table)[counted] == 1
     assert (world.india.glossary.get().preferred, codes(world.draft())) == ("पायल", ["glossary"])
 
 

@@ -39,7 +39,10 @@ def run_import(world, server):
 
 def import_list(world, server):
     sources = SimpleUploadedFile("sources.csv", b"passage,kind\nDancers tie bells to their ankles.,other\n")
-    lists.start_list(world.admin, world.project, "sources", [sources], world.india)
+    preview = lists.start_list(world.admin, world.project, "sources", [sources], world.india, dry_run=True)
+    lists.confirm_list(world.admin, running.finish_job(preview))
+    sources.seek(0)
+    lists.start_list(world.admin, world.project, "sources", [sources], world.india, dry_run=True)
 
 
 def export(world, server):
@@ -67,6 +70,7 @@ def run(world, server):
 QUEUE_ONE = {
     "check_import": check_import,
     "import": run_import,
+    "preview_list": import_list,
     "import_list": import_list,
     "export": export,
     "release": release,

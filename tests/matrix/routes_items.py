@@ -73,9 +73,14 @@ ROUTES = [
         for step in ("pictures", "check", "confirm", "undo")
     ),
     Route("import_list", "GET POST", project, ADMIN),
-    Route("api_import_list", "POST", project, ADMIN),
+    *(Route(name, "POST", project, ADMIN) for name in ("api_import_list", "import_people")),
     *(
-        Route(name, "GET", lambda scene: [scene.list_job.pk], ADMIN, set())
-        for name in ("import_list_outcome", "job", "api_job")
+        Route(name, methods, lambda scene: [scene.list_job.pk], ADMIN, set())
+        for name, methods in (
+            ("import_list_outcome", "GET POST"),
+            ("api_confirm_list", "POST"),
+            ("job", "GET"),
+            ("api_job", "GET"),
+        )
     ),
 ]

@@ -76,4 +76,6 @@ class Scene(World):
         self.export = finish_job(start_export(self.admin, self.project, "csv"))
         self.batch = batches.upload_batch(self.annotator, self.project, [SimpleUploadedFile("a.csv", CSV)])
         glossary = SimpleUploadedFile("terms.csv", "english,native\nbell,घंटी\n".encode())
-        self.list_job = lists.start_list(self.admin, self.project, "glossary", [glossary], self.india)
+        self.list_job = finish_job(
+            lists.start_list(self.admin, self.project, "glossary", [glossary], self.india, dry_run=True)
+        )
