@@ -62,6 +62,7 @@ class HidingSerializer(PlainSerializer):
 
 class PredictionSerializer(PlainSerializer):
     id = serializers.CharField(help_text="The item's.")
+    external_id = serializers.CharField(allow_null=True, help_text="The id that its imported row had.")
     language = serializers.CharField()
     variant = serializers.CharField()
     prompt = serializers.CharField()
