@@ -73,7 +73,9 @@ def language_mistake(tag: str, country: str) -> str:
     else:
         return ""
     spoken = get_territory_language_info(base.upper()) or spoken
-    if likely := max(spoken, key=lambda language: spoken[language]["population_percent"], default=""):
+    if likely := max(
+        spoken, key=lambda language: float(spoken[language]["population_percent"] or 0), default=""
+    ):
         names = {"code": base_language(likely), "language": language_name(likely)}
         return " ".join([mistake, _("Did you mean %(code)s, for %(language)s?") % names])
     return mistake

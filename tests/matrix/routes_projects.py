@@ -10,6 +10,11 @@ def token(scene):
     return [scene.token.pk]
 
 
+def unused_locale(scene):
+    locale = scene.project.locales.filter(country="JP").first() or scene.add_locale("JP", "ja")
+    return [scene.slug, locale.pk]
+
+
 ROWS = {
     "locales": lambda scene: [scene.slug, scene.india.pk],
     "axes": lambda scene: [scene.slug, scene.project.axes.first().pk],
@@ -51,7 +56,7 @@ ROUTES = [
     *(Route(name, "POST", membership, ADMIN) for name in ("member_status", "api_password_link")),
     Route("password_link", "GET POST", membership, ADMIN),
     Route("api_member", "PATCH", membership, ADMIN),
-    Route("api_locales_row", "DELETE", lambda scene: [scene.slug, scene.add_locale("JP", "ja").pk], ADMIN),
+    Route("api_locales_row", "DELETE", unused_locale, ADMIN),
     Route("api_glossary_row", "DELETE", ROWS["glossary"], ADMIN),
 ]
 for table, row in ROWS.items():
