@@ -16,6 +16,8 @@ from annotation.core.records import is_english
 _WORD = regex.compile(
     r"\p{Ll}{3}|(?<!\p{L})\p{Lu}\p{Ll}{2}(?!\p{L})|[\p{Lo}--\p{Latin}][\p{Lo}\p{M}]", regex.V1
 )
+# Text that was scanned or set out in columns has spaces between its signs.
+_SPACED_SIGNS = regex.compile(r"(?<=[\p{Han}\p{Hira}\p{Kana}\p{Hang}])\s+(?=[\p{Han}\p{Hira}\p{Kana}\p{Hang}])")
 _NOTATION = re.compile(
     r"\$[^$]{1,500}\$|\\[a-zA-Z]+|https?://\S+|\b(?:sqrt|sin|cos|tan|log|min|max|mol|bpm)\b"
 )
@@ -80,6 +82,7 @@ def untranslated(item: Prepared) -> Iterator[Finding]:
 
 def _in_other_script(text: str, own_letters: "regex.Pattern[str]") -> bool:
     """A borrowed word or a quotation is fine, so nearly all of the text must be foreign."""
+    text = _SPACED_SIGNS.sub("", text)
     if not (own := own_letters.findall(text)):
         return _has_words(text)
     if len("".join(own)) >= len(text) * _LEAST_OWN_SHARE:

@@ -19,6 +19,7 @@ LONGER_BY_LETTERS = 20
 
 _LETTER = regex.compile(r"\p{L}")
 _QUOTATION = re.compile(r'["“„«「『][^"“”«»「」『』]{30}')
+_FIGURES = re.compile(r"\d+(?:[.,]\d+)*")
 _STOPS = ".。．।॥።۔"
 _ARTICLE = re.compile(r"^(?:the|an?) ")
 
@@ -41,6 +42,21 @@ def similar_options(item: Prepared) -> Iterator[Finding]:
                 yield Finding("similar-options", option.field, params=letters)
 
 
+def _names(question: str, option: str) -> bool:
+    """Also with another ending, as "drums" names "drum" and "cities" names "city"."""
+    if has_phrase(question, option) or weight(option) < SHORTEST_GIVEAWAY - 1 or not option[-1].isalpha():
+        return has_phrase(question, option)
+    stem = option[:-1] if len(option) >= SHORTEST_GIVEAWAY else option
+    return regex.search(rf"\b{regex.escape(stem)}\w{{0,3}}\b", question) is not None
+
+
+def _is_working(question: str, right: str) -> bool:
+    """A quantity among others is there to be worked with, and "40 km/h" is not "40 km"."""
+    if not (right[0].isdigit() and _LETTER.search(right)):
+        return False
+    return len(_FIGURES.findall(question)) > 1 or f"{right}/" in question or f"{right} per " in question
+
+
 def answer_in_question(item: Prepared) -> Iterator[Finding]:
     for version in item.versions:
         if version.key is None:
@@ -51,7 +67,8 @@ def answer_in_question(item: Prepared) -> Iterator[Finding]:
         if weight(right) < SHORTEST_GIVEAWAY or not (_LETTER.search(right) or right.isdigit()):
             continue
         # A question that names several options ("Kathak or Odissi?") gives none away.
-        if sum(has_phrase(question, _bare(option)) for option in version.options) == 1:
+        named = sum(_names(question, _bare(option)) for option in version.options)
+        if named == 1 and not _is_working(question, right):
             yield Finding("answer-in-question", version.question.field)
 
 

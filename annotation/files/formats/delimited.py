@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from annotation.checks.translation import gettext as _
+from annotation.files import limits
 from annotation.files.errors import NoQuestions, Refusal
 from annotation.files.layout.header_row import is_export, is_header
 from annotation.files.tables import Table, filled
@@ -15,6 +16,9 @@ from annotation.files.tables import Table, filled
 SEPARATORS = "\t,;|"
 SAMPLE_ROWS = 60
 SAMPLE_CHARACTERS = 100_000
+
+# A cell may hold a picture. The limit is the process's, and the file's own size bounds it.
+csv.field_size_limit(limits.MAX_FILE_BYTES)
 
 _SEPARATOR_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(\r\n|\r|\n)', re.IGNORECASE)
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
@@ -78,7 +82,7 @@ def _rows(text: str, separator: str, file: str) -> Iterator[list[str]]:
             # Tab-separated files are often written with no quoting, so a cell may begin with a quotation.
             if separator != "\t" or reader.line_num > start + 1 or lines[start].count('"') % 2:
                 fault = Refusal if _has_columns(lines, separator) else NoQuestions
-                raise fault(file, _quote_fault(error, start + 1)) from error
+                raise fault(file, _quote_fault(start + 1)) from error
             cells = lines[start].rstrip("\r\n").split(separator)
         yield [unescape(cell) for cell in cells] if escaped else cells
 
@@ -90,12 +94,9 @@ def _has_columns(lines: list[str], separator: str) -> bool:
     )
 
 
-def _quote_fault(error: csv.Error, line: int) -> str:
-    if "field limit" in str(error):
-        cause = _("A cell on line %(line)d is too long, or its quote is never closed. Shorten or close it.")
-    else:
-        cause = _(
-            "A quote that opens on line %(line)d is not closed at the end of its cell. "
-            'Close it, and write a quote inside a cell twice ("").'
-        )
+def _quote_fault(line: int) -> str:
+    cause = _(
+        "A quote that opens on line %(line)d is not closed at the end of its cell. "
+        'Close it, and write a quote inside a cell twice ("").'
+    )
     return cause % {"line": line}

@@ -12,6 +12,7 @@ from annotation.checks.translation import gettext as _
 from annotation.files import limits
 from annotation.files.errors import Refusal, excerpt
 from annotation.files.layout.headings import parse_heading
+from annotation.files.layout.list_cells import as_entries
 from annotation.files.pictures import embedded
 from annotation.files.tables import KEYS_ROW, Table
 
@@ -185,10 +186,23 @@ def _flatten(value: dict[str, Any], prefix: str, flat: dict[str, str], table: Ta
             flat[dotted + key] = ""
         elif isinstance(inner, bytes) or (isinstance(inner, dict) and isinstance(inner.get("bytes"), bytes)):
             flat[dotted + key] = _keep_picture(inner, table, number)
+        elif isinstance(inner, dict) and (entries := _options_in(key, inner)):
+            flat[dotted + key] = _cell(entries, table, number)
         elif key != "tags" and isinstance(nested := _by_language(inner), dict):
             _flatten(nested, f"{prefix}{key}\0", flat, table, number)
         else:
             flat[dotted + key] = _cell(inner, table, number)
+
+
+def _options_in(key: str, value: dict[str, Any]) -> list[dict[str, Any]] | None:
+    """Options that come with their labels or scores stay together, in one cell."""
+    if all(isinstance(part, list) for part in value.values()):
+        return as_entries(value) if len(value) > 1 else None
+    scored = key.lower().endswith(("scores", "targets"))
+    is_named = parse_heading(key).field in ("options", "answer")
+    if is_named and not scored and any(parse_heading(name).field for name in value):
+        return None
+    return as_entries(value, scored) if scored or is_named else None
 
 
 def _by_language(value: Any) -> Any:

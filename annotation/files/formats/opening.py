@@ -7,7 +7,9 @@ from pathlib import Path, PurePosixPath
 from annotation.checks.translation import gettext as _
 from annotation.files import limits
 from annotation.files.errors import NoQuestions, Refusal, excerpt
+from annotation.files.formats.aiken import is_aiken, read_aiken
 from annotation.files.formats.archive import Archive, is_litter
+from annotation.files.formats.base64_pictures import take_pictures
 from annotation.files.formats.decoding import decode
 from annotation.files.formats.delimited import read_delimited
 from annotation.files.formats.documents import is_json, read_json
@@ -126,6 +128,11 @@ def _tables(data: bytes, options: ReadOptions, blank: Table) -> list[Table]:
         raise NoQuestions(blank.file, cause % {"kind": kind})
     else:
         text, blank.notes = decode(data, options.encoding, blank.file)
-        tables = read_json(text, blank) if is_json(text) else [read_delimited(text, blank)]
+        if is_json(text):
+            tables = read_json(text, blank)
+        else:
+            tables = [read_aiken(text, blank) if is_aiken(text) else read_delimited(text, blank)]
     _require_few_rows(tables, blank.file)
+    for table in tables:
+        take_pictures(table)
     return tables

@@ -9,12 +9,15 @@ from annotation.files.layout.headings import Heading
 from annotation.files.layout.inference import SampledRows, best_question, find_block, find_key
 from annotation.files.layout.question_cells import hold_options
 from annotation.files.layout.sides import CLEAR_LEAD, fields, option_sets
-from annotation.files.layout.words import name_key
+from annotation.files.layout.words import name_key, words
 from annotation.files.pictures import is_picture_name
+
+PASSAGE = "source_passage"
 
 
 def confirm(headings: list[Heading], headers: Sequence[str], sample: SampledRows) -> list[Heading]:
     """Drops or corrects the headings that their cells contradict."""
+    headings = with_identifiers(headings, headers, sample)
     result = list(headings)
     for column, heading in enumerate(headings):
         if (
@@ -32,7 +35,41 @@ def confirm(headings: list[Heading], headers: Sequence[str], sample: SampledRows
         is_spare = heading.loose and (heading.field, heading.language) in named
         if is_spare and heading.field not in ("answer", "explanation"):
             result[column] = Heading()
-    return _one_loose_question(result, headers, sample)
+    result = _one_loose_question(result, headers, sample)
+    return _without_spare_lists(_with_passage(result, headings, sample), sample)
+
+
+def with_identifiers(headings: list[Heading], headers: Sequence[str], sample: SampledRows) -> list[Heading]:
+    """ "problem_id" holds Indonesian only if it holds sentences. A guessed id must differ on each row."""
+    result = []
+    for column, heading in enumerate(headings):
+        cells = sample.filled[column]
+        if heading.field == "question" and heading.language and sample.holds_codes(column):
+            ending = "".join(words(headers[column])[-1:])
+            heading = Heading("id", loose=True) if ending in ("id", "no") else heading
+        is_shared = heading == Heading("id", loose=True) and len(set(cells)) < sample.rows
+        result.append(Heading() if is_shared else heading)
+    return result
+
+
+def _with_passage(result: list[Heading], headings: list[Heading], sample: SampledRows) -> list[Heading]:
+    """Beside the question, prose under "text" or "input" is what the question is about."""
+    for column in fields(result, "") if all(own.loose for own in result if own.field == PASSAGE) else ():
+        is_text = headings[column] == Heading("question", loose=True) and sample.holds_prose(column)
+        if is_text and not sample.holds_lists(column):
+            result[column] = Heading(PASSAGE, loose=True)
+    return result
+
+
+def _without_spare_lists(headings: list[Heading], sample: SampledRows) -> list[Heading]:
+    """Where a row has a column for each option, "choice_type" or a list of them again must not replace it."""
+    for column in fields(headings, "options"):
+        own = [at for at in fields(headings, "option") if headings[at].language == headings[column].language]
+        if own and len(fields(headings, "question")) < 2:
+            pairs = zip(sample.columns[column], sample.columns[own[0]], strict=True)
+            if any(listed.strip() and single.strip() for listed, single in pairs):
+                headings[column] = Heading()
+    return headings
 
 
 def _confirmed(heading: Heading, column: int, sample: SampledRows) -> Heading:
@@ -40,11 +77,15 @@ def _confirmed(heading: Heading, column: int, sample: SampledRows) -> Heading:
     if heading.loose and sample.holds_lists(column):
         return (
             Heading()
-            if heading.field in ("explanation", "question_type")
+            if heading.field not in ("question", "answer")
             else heading._replace(field="options")
         )
     if heading.field == "question":
         holds = not cells or not all(map(str.isdecimal, cells))
+        # "item" and "problem" as often head a column of identifiers.
+        holds = holds and not (heading.loose and sample.holds_codes(column, numbered=True))
+    elif heading.field == PASSAGE:
+        holds = not heading.loose or sample.holds_prose(column)
     elif heading.field == "origin":
         holds = all(cell.strip() in ORIGINS for cell in cells)
     elif heading.field == "tags":
@@ -99,9 +140,14 @@ def complete(headings: list[Heading], sample: SampledRows) -> list[Heading]:
     for columns in option_sets(headings)[:2] or [[len(headings)]]:
         asked = fields(headings, "question")
         if not asked or (len(asked) == 1 and asked[0] < previous and columns[0] > previous + 1):
+            # With no question in sight, a "scenario" or a "premise" is what is asked.
+            prose = [] if asked else fields(headings, PASSAGE)
             before = [column for column in free() if previous < column < columns[0]]
-            if (question := best_question(sample, before or ([] if asked else free()))) is not None:
+            question = best_question(sample, before or ([] if asked else free()))
+            if question is not None:
                 settle({question: Heading("question")})
+            elif prose:
+                headings[prose[0]] = Heading("question")
         previous = columns[-1]
     questions = fields(headings, "question")
     if fields(headings, "wrong_option") or not questions:

@@ -17,6 +17,7 @@ from annotation.files.layout.prompts import find_prompt_header, parse_prompt_hea
 from annotation.files.layout.question_cells import hold_options
 from annotation.files.layout.roles import IGNORE, KEY_ROLES, LABELS, OPTION_ROLES, REPEATABLE, Layout
 from annotation.files.layout.sides import assign_sides, fields, option_sets, question_sides
+from annotation.files.layout.words import words
 from annotation.files.tables import Line, Table, column_letter, column_of, filled
 
 SAMPLE_ROWS = 120
@@ -131,7 +132,12 @@ def _with_sides(
             for column in group:
                 roles[column] = IGNORE if side is None else headings[column].field + side
     layout.doubt = layout.doubt or _doubled_options(roles, sets)
-    if not fields(headings, "wrong_option"):
+    if fields(headings, "wrong_option"):
+        # Beside the best answer, there may be a list of all that would do.
+        keys = sorted(layout.columns(*KEY_ROLES), key=lambda at: words(headers[at])[-1:] == ["answers"])
+        for column in keys[1:]:
+            roles[column] = IGNORE
+    else:
         sets = sets or [[column] for column in sample.options_inside]
         _choose_keys(layout, headings, sample, [group for group in sets if roles[group[0]] != IGNORE])
     _keep_one_of_each(roles, headings, headers, sample)

@@ -1,5 +1,6 @@
 """What a column's header says: "Option B (Hindi)" is an option, labelled b, in hi."""
 
+import re
 from collections.abc import Callable, Collection
 from functools import lru_cache
 from typing import NamedTuple
@@ -51,8 +52,13 @@ def _parse(text: str) -> Heading:
             return _parse(rest)
         if name_key(last) in vocabulary.LIST_PARTS:
             return _parse(front)
-    if heading is None and (remark := text.find("(")) > 0:
-        return _parse(text[:remark])
+    if heading is None and (remark := _REMARK.search(text, 1)):
+        heading = _parse(text[: remark.start()])
+        if remark[0] != "(" and heading.field in ("question", "label"):
+            # "A - Delhi" is an item's text, and "Question - author" yields to a plain "Question".
+            return heading._replace(loose=True) if heading.field == "question" else Heading()
+    if heading is None and len(parts) > 1 and parts[-1] in _LAST_WORDS:
+        return Heading(_LAST_WORDS[parts[-1]], loose=True)
     return heading or Heading()
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from statistics import fmean
 
 from annotation.files import limits
@@ -10,8 +10,10 @@ from annotation.files.layout import labels
 from annotation.files.layout.headings import Heading
 from annotation.files.layout.keys import bare_label, key_fit
 from annotation.files.layout.list_cells import is_list, parse_cell, usual_separator
+from annotation.files.layout.option_groups import most
 from annotation.files.layout.options import RowOptions, without_labels
 from annotation.files.layout.question_cells import split_question
+from annotation.files.layout.totals import is_figure
 from annotation.files.tables import Line, column_of, filled
 
 GOOD_FIT = 0.6
@@ -19,6 +21,7 @@ GOOD_FIT = 0.6
 UNWRITTEN_ENGLISHNESS = 0.08
 MOST_INFERRED_OPTIONS = 10
 _ASKING = re.compile(r"[?？؟፧]|___|[（(]\s*[)）]")
+_CODE = re.compile(r"[\w.:/#-]+", re.ASCII)
 _ENGLISH = re.compile(r"the|of|wh(ich|at|o|ere|en|y)|how|is|are|does|did|and|this|that|from|with|for")
 
 
@@ -56,10 +59,31 @@ class SampledRows:
         cells = self.filled[column]
         return sum(bare_label(cell).isdecimal() for cell in cells) * 2 > len(cells)
 
+    def holds_codes(self, column: int, numbered: bool = False) -> bool:
+        """Identifiers, such as "7B1" and "train-12"."""
+        cells = [cell.strip() for cell in self.filled[column]]
+        has_digits = all(any(map(str.isdecimal, cell)) for cell in cells)
+        return bool(cells) and all(map(_CODE.fullmatch, cells)) and (has_digits or not numbered)
+
+    def holds_prose(self, column: int) -> bool:
+        cells = self.filled[column][:20]
+        return most(" " in cell.strip() or (len(cell) > 5 and not cell.isascii()) for cell in cells)
+
+    def counts_rows(self, column: int) -> bool:
+        cells = [cell.strip()[:9] for cell in self.filled[column]]
+        numbered = len(cells) > 2 and all(map(str.isdecimal, cells))
+        return numbered and all(int(above) + 1 == int(cell) for above, cell in pairwise(cells))
+
+    def list_rank(self, column: int) -> tuple[int, int, int]:
+        """Of several lists, the options are those that mark just one as right, and that differ."""
+        rows = self.options([column])
+        single = [row for row in rows if len(row.flagged) == 1]
+        return len(single), sum(len(row.texts) for row in single), sum(map(_differ, rows))
+
     def question_score(self, column: int) -> float:
         """0 for a column that cannot be the questions; above 1 if most of its cells ask something."""
         cells = self.filled[column]
-        if len(cells) * 2 < max(self.rows, 1) or self.holds_lists(column):
+        if len(cells) * 2 < max(self.rows, 1) or self.holds_lists(column) or self.holds_codes(column, True):
             return 0
         if len(set(cells)) * 3 <= len(cells) and not self.share(column, _ASKING):
             return 0
@@ -95,6 +119,11 @@ class SampledRows:
         return key_fit(self.columns[key], options) * (0.9 if self.holds_numbers(key) else 1)
 
 
+def _differ(options: RowOptions) -> bool:
+    texts = filled(options.texts)
+    return len(set(texts)) == len(texts) > 1
+
+
 def best_question(sample: SampledRows, columns: Sequence[int]) -> int | None:
     """The first column that reads like questions, about as much as any does."""
     scores = {column: sample.question_score(column) for column in columns}
@@ -109,17 +138,19 @@ def find_block(
     free = [column for column in free if sample.filled[column] and column != question]
     after = [column for column in free if column > question]
     if lists := [column for column in after + free if sample.holds_lists(column)]:
-        key = find_key(sample, [*keys, *after[:4], *free], lists[:1])
+        best = max(lists, key=sample.list_rank)
+        key = find_key(sample, [*keys, *after[:4], *free], [best])
         if key is not None:
-            return {lists[0]: Heading("options"), key: Heading("answer")}
-        return {lists[0]: Heading("options")} if sample.share(question, _ASKING) > 0.5 else {}
+            return {best: Heading("options"), key: Heading("answer")}
+        is_marked = most(row.flagged for row in sample.options([best]))
+        return {best: Heading("options")} if is_marked or sample.share(question, _ASKING) > 0.5 else {}
     after = list(takewhile(lambda column: sample.share(column, _ASKING) <= 0.5, after))
-    before = [column for column in free if column < question]
+    before = [column for column in free if column < question and not sample.counts_rows(column)]
     candidates = []
     for key in [*keys, *before[-2:], *after[: MOST_INFERRED_OPTIONS + 1]]:
-        run = _run(after, key)
+        run = _without_settings(sample, _run(after, key))
         is_cell = len(run) == 1 and sample.holds_plain_lists(run[0])
-        if is_cell or 1 < len(run) <= MOST_INFERRED_OPTIONS:
+        if is_cell or (1 < len(run) <= MOST_INFERRED_OPTIONS and most(map(_differ, sample.options(run)))):
             # Of numbers that fit alike, the last is the key. Of others the first is: the rest repeat it.
             order = key if sample.holds_numbers(key) else -key
             candidates.append((round(sample.fit(key, sample.options(run)), 1), order, key, run))
@@ -139,6 +170,14 @@ def _run(after: Sequence[int], key: int) -> list[int]:
         return between
     rest = [column for column in after if column != key]
     return [column for at, column in enumerate(rest) if column == rest[0] + at]
+
+
+def _without_settings(sample: SampledRows, run: list[int]) -> list[int]:
+    """Beside options in words, a column of nothing but figures is a time limit, a score or the like."""
+    figures = [column for column in run if all(map(is_figure, sample.filled[column]))]
+    rest = [column for column in run if column not in figures]
+    in_words = len(rest) > 1 and not most(is_figure(cell) for at in rest for cell in sample.filled[at])
+    return rest if in_words and sample.rows > 1 else run
 
 
 def find_key(sample: SampledRows, candidates: Sequence[int], option_columns: Sequence[int]) -> int | None:

@@ -67,11 +67,16 @@ class Keys:
         flagged = next((side[at].flagged for side in self._sides if side[at].flagged), ())
         # A key that is marked by its formatting has no cell.
         named = [(position, "") for position in flagged if position < len(LETTERS)]
+        if len(named) > 1:
+            return None, [_names_several(", ".join(LETTERS[position] for position, _cell in named))]
         strays = []
         for key_column in self._columns:
             if (cell := self._lines[at].cells[key_column.column]).strip():
                 key = self._read_cell(cell, key_column, at, keep_without_options)
-                named += [(index, cell) for index in key if index is not None and index < len(LETTERS)]
+                if key.several and not named:
+                    return None, [_names_several(cell)]
+                positions = (key.position, key.text_position)
+                named += [(index, cell) for index in positions if index is not None and index < len(LETTERS)]
                 if key.position is None or _quotes_a_neighbour(cell, key_column.options, at):
                     strays.append(cell)
         if not named:
@@ -90,7 +95,7 @@ class Keys:
         if keep_without_options and not any(own.texts):
             own = _UNWRITTEN
         for options in (own, *(side[at] for side in self._sides if side[at] is not own)):
-            if (key := column.style.read(cell, options)).position is not None:
+            if (key := column.style.read(cell, options)) != Key():
                 return key
         return Key()
 
@@ -128,6 +133,10 @@ def _quotes_a_neighbour(cell: str, options: Sequence[RowOptions], at: int) -> bo
 
 def _names_no_option(code: str, cell: str) -> Finding:
     return Finding(code, "answer", "names-no-option", {"answer": excerpt(cell)})
+
+
+def _names_several(cell: str) -> Finding:
+    return Finding("answer-missing", "answer", "names-several", {"answer": excerpt(cell)})
 
 
 def _mismatch(first: tuple[int, str], second: tuple[int, str]) -> Finding:

@@ -11,12 +11,16 @@ from annotation.core.records import nfc
 from annotation.files.layout import labels
 from annotation.files.layout.headings import option_label, parse_heading
 from annotation.files.layout.label_words import worded_label
+from annotation.files.layout.list_cells import marked, parse_list
 from annotation.files.layout.options import RowOptions, leading_label, mentions_label
+from annotation.files.tables import filled
 
 _WRAPPING = " \t\r\n\u00a0\u3000\u200b\u200e\u200f()[]（）【】.．:：、'\"*"
 _WHOLE_NUMBER = re.compile(r"(\d{1,2})[.,]0+")
+_MARK = re.compile(r"[01](\.0+)?|true|false", re.IGNORECASE)
 # What could be a label with words. It spares most other keys the cost of being parsed.
 _NAMED_LABEL = re.compile(r"[^\d()]{2,}([ _(].{1,4}|[A-Z\d])|[^a-z)]+|\w+ \w+")
+_BETWEEN_KEYS = re.compile(r"\s*[,;/&+|、，،]\s*|\s+and\s+")
 _ANNOUNCED = re.compile(r"(.{2,30}?)\s*[:：]\s*(.+)", re.DOTALL)
 
 
@@ -25,6 +29,7 @@ class Key(NamedTuple):
 
     position: int | None = None
     text_position: int | None = None
+    several: bool = False
 
 
 @lru_cache(maxsize=4096)
@@ -70,6 +75,15 @@ def find_text(text: str, options: Sequence[str]) -> int | None:
     return None
 
 
+def _listed(cell: str, options: RowOptions) -> list[str]:
+    """What a list in a key's cell holds. Any other cell holds itself."""
+    if not cell.startswith("[") or cell in options.texts:
+        return [cell]
+    # A list of one is no list of options, so it is read with a second entry.
+    listed = parse_list(cell) or parse_list(f"{cell[:-1]}, ''{cell[-1]}")
+    return filled(listed.texts) if listed else [cell]
+
+
 @dataclass(frozen=True, slots=True)
 class KeyStyle:
     """`doubt` is "base" when numbers could count from 0 or 1, and "text" when they could be option texts."""
@@ -80,6 +94,19 @@ class KeyStyle:
     doubt: str = ""
 
     def read(self, cell: str, options: RowOptions) -> Key:
+        """A list names the right options, or has a 0 or a 1 for each option."""
+        parts = _listed(cell, options)
+        if len(parts) == 1:
+            if (key := self._read_one(parts[0], options)).position is not None:
+                return key
+            parts = _BETWEEN_KEYS.split(parts[0])[: len(options.texts) + 1]
+        flagged = marked(parts) if 1 < len(parts) == len(options.texts) else None
+        if flagged is not None and all(map(_MARK.fullmatch, parts)):
+            return Key(flagged[0]) if len(flagged) == 1 and cell[0] == "[" else Key(several=len(flagged) > 1)
+        named = {self._read_one(part, options).position for part in parts if len(parts) > 1}
+        return Key(several=len(named - {None}) > 1)
+
+    def _read_one(self, cell: str, options: RowOptions) -> Key:
         label = bare_label(cell)
         if label and len(cell) > labels.LONGEST and cell in options.texts:
             return Key(options.texts.index(cell))
@@ -137,6 +164,8 @@ class KeyStyle:
         count = len(options.texts)
         if label.isdecimal():
             base = 1 if labelled else self.base
+            if base == 1 and label in options.labels[:count] and "0" not in options.labels:
+                return options.labels.index(label)
             return int(label) - base if base is not None and 0 <= int(label) - base < count else None
         if label and label in options.labels:
             position = options.labels.index(label)
@@ -148,6 +177,8 @@ class KeyStyle:
 
 def key_style(cells: Sequence[str], options: Sequence[RowOptions], base: int | None) -> KeyStyle:
     """`base` is what the user or the header stated, which settles every doubt about numbers."""
+    listed = (_listed(cell, row) for cell, row in zip(cells, options, strict=True))
+    cells = [parts[0] if len(parts) == 1 else "" for parts in listed]
     bare = [
         (label, cell, row) for cell, row in zip(cells, options, strict=True) if (label := bare_label(cell))
     ]
@@ -158,6 +189,9 @@ def key_style(cells: Sequence[str], options: Sequence[RowOptions], base: int | N
     # Among keys that are words, a lone 3 or "C" is an option's text before it is a label.
     if mostly_words and all(find_text(cell, row.texts) is not None for _label, cell, row in bare):
         return KeyStyle(True, None, alphabet)
+    # Some rows are lettered and some numbered, and each key is one of its own row's labels.
+    if base is None and len(numbers) < len(bare) and all(label in row.labels for label, _cell, row in bare):
+        base = 1
     if base is not None or not numbers:
         return KeyStyle(False, base, alphabet)
     base = _base(numbers)

@@ -4,15 +4,21 @@ import ast
 import json
 import re
 from collections.abc import Sequence
+from itertools import permutations
 from typing import Any
 
 from annotation.files.layout import labels
-from annotation.files.layout.options import RowOptions, split_labelled
+from annotation.files.layout.options import RowOptions, are_orders, split_labelled
+from annotation.files.layout.vocabulary import SCORE_KEYS
 
 _SEPARATORS = ("\n", "|", ";", "；", "؛", "、", "，", "،", "፣", ", ", ",")
 _QUOTED = re.compile(r"""\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^\s,'"][^,]*)\s*,?""", re.DOTALL)
 _TEXT_KEYS = ("text", "option", "content", "value", "answer", "choice", "label")
-_FLAG_KEYS = ("correct", "is_correct", "isCorrect")
+_LIST_KEYS = ("text", "texts", "choices", "options", "answers")
+_LABEL_KEYS = ("label", "labels", "key", "keys")
+_SCORE = re.compile(r"-?\d{1,9}(\.\d+)?")
+# How pandas prints a list inside an object.
+_ARRAY = re.compile(r"(?<=': )array\((?=\[)|(?<=\])(,\s+dtype=[\w'<]+)?\)(?=, '|\}$)")
 _decode = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, strict=False).decode
 _ESCAPE = re.compile(r"\\.", re.DOTALL)
 
@@ -26,7 +32,7 @@ def parse_list(cell: str) -> RowOptions | None:
         return _from_value(_decode(text))
     except (ValueError, RecursionError):
         return (
-            _from_value(_literal(text))
+            _from_value(_literal(_ARRAY.sub("", text) if "': array([" in text else text))
             if text[0] == "{" or text[1] == "{"
             else _from_quoted(text[1:-1].strip())
         )
@@ -47,9 +53,39 @@ def _text(value: Any) -> str:
     return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
+def marked(values: Sequence[Any]) -> list[int] | None:
+    """The positions with the best score, if that is above 0. None unless all are numbers, true or false."""
+    texts = [{"true": "1", "false": "0"}.get(text := _text(value).lower(), text) for value in values]
+    if not texts or not all(map(_SCORE.fullmatch, texts)):
+        return None
+    best = max(map(float, texts))
+    return [at for at, text in enumerate(texts) if float(text) == best > 0]
+
+
+def as_entries(value: dict[Any, Any], scored: bool = False) -> list[dict[str, Any]] | None:
+    """An object for each option, from lists side by side or from each option's text with its score.
+
+    In {"A": 1, "B": 0} the numbers may be the options, unless they are known to be `scored`.
+    """
+    lists = list(value.values())
+    texts = next((key for key in _LIST_KEYS if isinstance(value.get(key), list)), None)
+    if texts and all(isinstance(own, list) and len(own) == len(value[texts]) for own in lists):
+        keys = ["text" if key == texts else key for key in value]
+        if set(keys) <= {"text", *_LABEL_KEYS, *SCORE_KEYS}:
+            return [dict(zip(keys, entry, strict=True)) for entry in zip(*lists, strict=True)]
+    if marked(lists) is not None and (scored or not all(map(_as_label, value))):
+        return [{"text": text, "score": score} for text, score in value.items()]
+    return None
+
+
+def _as_label(value: Any) -> str:
+    label = labels.normal(_text(value))
+    return label if label == "0" or labels.positions(label) else ""
+
+
 def _from_value(value: Any) -> RowOptions | None:
-    if isinstance(value, dict) and isinstance(value.get("text"), list):
-        value = value["text"]
+    if isinstance(value, dict):
+        value = as_entries(value) or value
     if isinstance(value, dict):
         pairs = sorted((labels.normal(str(key)), _text(text)) for key, text in value.items())
         pairs.sort(key=lambda pair: labels.positions(pair[0])[:1])
@@ -58,14 +94,27 @@ def _from_value(value: Any) -> RowOptions | None:
         return None
     if all(isinstance(entry, str) for entry in value):
         return RowOptions(value)
-    entries = [entry if isinstance(entry, dict) else {} for entry in value]
-    flagged = [
-        at for at, entry in enumerate(entries) if any(entry.get(key) in (True, "1") for key in _FLAG_KEYS)
-    ]
-    given = [labels.normal(str(entry.get("label", entry.get("key", "")))) for entry in entries]
-    return RowOptions(
-        [_text(entry) for entry in value], given if all(map(labels.positions, given)) else (), flagged
-    )
+    return _from_entries([entry if isinstance(entry, dict) else {"text": entry} for entry in value])
+
+
+def _from_entries(entries: list[dict[Any, Any]]) -> RowOptions:
+    """Under "label", one file has each option's letter, and another a 1 for the right option."""
+    keys = list(dict.fromkeys(key for entry in entries for key in entry))
+    options = RowOptions([_text(entry) for entry in entries])
+    text_key = next((key for key in _TEXT_KEYS if key in keys), None)
+    for key in keys if text_key else ():
+        values = [entry.get(key) or 0 for entry in entries]
+        given = [_as_label(value) for value in values]
+        is_run = all(given) and len(set(given)) == len(given) and set(given) != {"0", "1"}
+        if key == text_key:
+            continue
+        if key in _LABEL_KEYS and is_run:
+            options = options._replace(labels=given)
+        elif key in (*_LABEL_KEYS, *SCORE_KEYS) and (flagged := marked(values)) is not None:
+            options = options._replace(flagged=flagged)
+        elif any(values):
+            options = options._replace(unread=[*options.unread, str(key)])
+    return options
 
 
 def _from_quoted(inner: str) -> RowOptions | None:
@@ -94,11 +143,16 @@ def usual_separator(cells: Sequence[str]) -> str:
 def parse_cell(cell: str, separator: str = "\n") -> RowOptions:
     if not cell.strip():
         return RowOptions([])
-    return (
-        parse_list(cell)
-        or split_labelled(cell)
-        or RowOptions([part.strip() for part in cell.strip().split(separator)])
-    )
+    if listed := parse_list(cell):
+        return listed
+    plain = RowOptions([part.strip() for part in cell.strip().split(separator)])
+    labelled = split_labelled(cell)
+    return labelled if labelled and not _are_repeated_orders(plain.texts) else plain
+
+
+def _are_repeated_orders(parts: Sequence[str]) -> bool:
+    """Two lines of labelled options, "A) x B) y" over "C) z D) w", name no label twice."""
+    return are_orders(parts) and any(part[:3] in other for part, other in permutations(parts[:4], 2))
 
 
 def is_list(cell: str) -> bool:

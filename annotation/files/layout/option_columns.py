@@ -1,7 +1,8 @@
 """One language's options for every row of a sheet."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from annotation.files.layout import labels
 from annotation.files.layout.headings import Heading
@@ -11,6 +12,7 @@ from annotation.files.layout.roles import Layout
 from annotation.files.tables import Line, column_of, filled
 
 ENOUGH_ROWS = 3
+SLIPS = 0.05
 
 
 def option_columns(layout: Layout, headings: Sequence[Heading], suffix: str) -> tuple[list[int], list[str]]:
@@ -39,41 +41,69 @@ def read_options(
             parse_cell(cell, separator) if cell.strip() else row
             for cell, row in zip(cells, rows, strict=True)
         ]
-    return rows if exact else _without_prefixes(rows)
+    questions = (" ".join(line.cells[column] for column in layout.asking()) for line in lines)
+    return rows if exact else _without_prefixes(rows, questions)
 
 
 def answer_and_wrong_options(lines: Sequence[Line], layout: Layout, answer: int) -> list[RowOptions]:
+    columns = layout.columns("wrong_option")
+    # A comma is as likely to be part of one wrong answer.
+    separator = usual_separator(filled(column_of(lines[:200], columns[0])))
+    separator = separator if len(columns) == 1 and separator in "|;；؛" else "\0"
     rows = []
     for line in lines:
-        cells = filled(line.cells[column] for column in layout.columns("wrong_option"))
-        wrong = [text for cell in cells for text in (parse_list(cell) or RowOptions([cell])).texts]
+        cells = filled(line.cells[column] for column in columns)
+        listed = (parse_list(cell) or RowOptions([*map(str.strip, cell.split(separator))]) for cell in cells)
+        wrong = filled(text for options in listed for text in options.texts)
         rows.append(RowOptions([line.cells[answer], *wrong], flagged=[0]))
     return rows
 
 
 def _drop_spare_columns(rows: list[RowOptions]) -> None:
-    """An empty last option is a fault where most rows fill that column, and no option where they do not."""
+    """Empty last options are a fault only as a rare slip, in a column that most rows fill."""
     used = [max((at for at, text in enumerate(row.texts, 1) if text.strip()), default=0) for row in rows]
     counts = Counter(filter(None, used))
     if counts.total() >= ENOUGH_ROWS:
         usual = max(counts, key=lambda count: (counts[count], count))
+        short = sum(1 < count < usual for count in used)
+        varies = short > max(1, SLIPS * counts.total())
         for row, count in zip(rows, used, strict=True):
-            del row.texts[max(usual, count) :]
+            is_whole = count > 1 and (varies or count < usual - 1)
+            del row.texts[count if is_whole else max(usual, count) :]
 
 
-def _without_prefixes(rows: list[RowOptions]) -> list[RowOptions]:
-    """“A. Smith, B. Jones” and “1. Mai, 2. Juni” lose their first part only where most rows have labels."""
-    stripped: list[RowOptions | None] = [None] * len(rows)
+def _without_prefixes(rows: list[RowOptions], questions: Iterable[str]) -> list[RowOptions]:
+    """A prefix that could be text goes only if most rows have that label.
+
+    Such are “A. Smith, B. Jones”, “1. Mai, 2. Juni”, and “(1) only, (2) only” where the question has a (1).
+    """
+    stripped: dict[int, RowOptions] = {}
     for at, row in enumerate(rows):
         if row.texts and leading_label(row.texts[0] or "A)"):
-            stripped[at] = without_labels(row)
-            rows[at] = row if stripped[at] else with_misplaced_labels(row)
-    mostly = (len(rows) - stripped.count(None)) * 2 > sum(any(row.texts) for row in rows)
-    return [
-        plain if plain and (mostly or all(_is_bracketed(text) for text in filled(row.texts))) else row
-        for row, plain in zip(rows, stripped, strict=True)
-    ]
+            if plain := without_labels(row):
+                stripped[at] = plain
+            else:
+                rows[at] = with_misplaced_labels(row)
+    if not stripped:
+        return rows
+    cited = {
+        at for at, question in enumerate(questions) if at in stripped and _cites(question, stripped[at])
+    }
+    firsts = [plain.removed[0] for at, plain in stripped.items() if at not in cited]
+    usual = set(firsts) if len(firsts) * 2 > sum(any(row.texts) for row in rows) - len(cited) else set()
+    for at, plain in stripped.items():
+        if plain.removed[0] in usual or (at not in cited and all(map(_is_bracketed, filled(plain.removed)))):
+            rows[at] = plain
+    return rows
 
 
-def _is_bracketed(text: str) -> bool:
-    return any(bracket in text[:6] for bracket in ")）]】")
+def _cites(question: str, options: RowOptions) -> bool:
+    """Whether the question uses these labels for something else than the options themselves."""
+    pairs = list(zip(options.removed[:2], options.texts, strict=False))
+    return all(label in question and not label.endswith(".") for label, _text in pairs) and not all(
+        re.search(rf"{re.escape(label)}\s*{re.escape(text)}", question) for label, text in pairs
+    )
+
+
+def _is_bracketed(label: str) -> bool:
+    return any(bracket in label for bracket in ")）]】")

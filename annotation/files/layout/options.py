@@ -8,20 +8,27 @@ import regex
 
 from annotation.files.layout import labels
 
+LONGEST_ORDER = 10
 _LABEL = r"(?:[\p{L}\p{M}]{1,4}|\d{1,2})"
 _CIRCLED = r"[①-⑳⑴-⒇Ⓐ-Ⓩⓐ-ⓩ]"
+# After a bracket, a point is the label's only before a space or a word: "A).5" and "A).NET" keep theirs.
+_POINT = r"(?:[.:](?=\s|$|\p{Lu}\p{Ll}|\p{Lo}))?"
 # A full stop or colon between digits belongs to a number, and a dash needs a space after it.
-_CLOSE = r"(?: ?[)）\]]\.?|(?:(?<!\d)|(?!.\d))[.．:：]|[、।።]|(?<!\d) ?[-–](?=\s))"
+_CLOSE = rf"(?: ?[)）\]]{_POINT}|(?:(?<!\d)|(?!.\d))[.．:：]|[、।።]|(?<!\d) ?[-–](?=\s))"
 _MARKER = (
-    rf"(?:[(（\[【] ?(?P<label>{_LABEL}) ?[)）\]】][.:]?|(?P<label>{_LABEL}){_CLOSE}|(?P<label>{_CIRCLED}))"
+    rf"(?:[(（\[【] ?(?P<label>{_LABEL}) ?[)）\]】]{_POINT}|(?P<label>{_LABEL}){_CLOSE}|(?P<label>{_CIRCLED}))"
 )
-_LEADING = regex.compile(rf"[\s\u200e\u200f]*{_MARKER}\s*")
+# The joiners are not among these, because they also stand inside words and at their ends.
+_UNSEEN = "\u200b\u200e\u200f\u202a\u202b\u202c\u2060\u2066\u2067\u2068\u2069\ufeff"
+_JOINERS = "\u200c\u200d"
+_LEADING = regex.compile(rf"[\s\p{{Cf}}]*{_MARKER}\s*")
 _INNER = regex.compile(
-    rf"(?:(?<![^\s,;|،؛、，；。፣፤\u200e\u200f])|(?=[(（【]|{_CIRCLED})|(?<=[^\x00-\u024f])(?=[A-Z][^A-Za-z])){_MARKER}"
+    rf"(?:(?<![^\s,;|،؛、，；。፣፤{_UNSEEN}])[{_JOINERS}]{{0,4}}|(?=[(（【]|{_CIRCLED})"
+    rf"|(?<=[^\x00-\u024f])(?=[A-Z][^A-Za-z])){_MARKER}"
 )
 _CLOSERS = frozenset("）]】.．:：、।።-–")
 _BETWEEN = ",;|،؛、，；፣፤"
-_SPACE = " \t\r\n\u00a0\u3000\u200e\u200f"
+_SPACE = " \t\r\n\u00a0\u3000" + _UNSEEN
 
 
 class RowOptions(NamedTuple):
@@ -32,6 +39,10 @@ class RowOptions(NamedTuple):
     flagged: Sequence[int] = ()
     # The labels that the texts start with, where those are not in their own positions.
     prefixes: Sequence[str] = ()
+    # The labels that were cut from the texts, as they were typed.
+    removed: Sequence[str] = ()
+    # Where each option is an object: its keys besides the text, the label and the mark.
+    unread: Sequence[str] = ()
 
 
 # A key's cell is asked about twice in a row.
@@ -60,8 +71,41 @@ def first_markers(text: str) -> Iterator[regex.Match[str]]:
             yield marker
 
 
+def _typed(marker: str) -> str:
+    return marker.strip(_SPACE + _JOINERS)
+
+
+def _style(marker: regex.Match[str]) -> str:
+    """A label's punctuation: ")" for "A)" and for "B).", and "()" for "(1)"."""
+    style = _typed(marker[0]).replace(marker["label"], "")
+    return style.rstrip(".:") or style
+
+
+def _goes_on_listing(text: str) -> bool:
+    """Whether the first label is one of several alike. An order names each just once."""
+    first = _LEADING.match(text)
+    if not first or _style(first)[-1:] not in text[first.end() :]:
+        return False
+    own = labels.normal(first["label"]).strip("()")
+    others = {
+        labels.normal(marker["label"]).strip("()")
+        for marker in _INNER.finditer(text, first.end())
+        if _style(marker) == _style(first) and marker["label"].isupper() == first["label"].isupper()
+    }
+    return own not in others and any(
+        own in alphabet and not others.isdisjoint(alphabet[:LONGEST_ORDER]) for alphabet in labels.ALPHABETS
+    )
+
+
+def are_orders(texts: Sequence[str]) -> bool:
+    """Options such as "(2), (1), (3)" and "①③" are made of labels, and have none of their own."""
+    return sum(map(_goes_on_listing, texts)) * 2 >= len(texts) > 1
+
+
 def without_labels(options: RowOptions) -> RowOptions | None:
     """The options less their prefixes, if each has the label of its own position and some text."""
+    if options.removed:
+        return None
     texts, found = [], []
     for position, text in enumerate(options.texts):
         label, rest = leading_label(text) or ("", "")
@@ -69,7 +113,10 @@ def without_labels(options: RowOptions) -> RowOptions | None:
             return None
         texts.append(rest)
         found.append(label)
-    return RowOptions(texts, found, options.flagged) if sum(map(bool, texts)) > 1 else None
+    if sum(map(bool, texts)) < 2 or are_orders(options.texts):
+        return None
+    removed = [_typed(text.removesuffix(rest)) for text, rest in zip(options.texts, texts, strict=True)]
+    return options._replace(texts=texts, labels=found, removed=removed)
 
 
 def with_misplaced_labels(options: RowOptions) -> RowOptions:
@@ -77,7 +124,7 @@ def with_misplaced_labels(options: RowOptions) -> RowOptions:
     found = [(leading_label(text) or ("", ""))[0] for text in options.texts]
     first_labels = labels.alphabet_of(found)[: len(found) + 1]
     is_run = len(set(found)) == len(found) > 1 and set(found) <= set(first_labels)
-    return options._replace(prefixes=found) if is_run else options
+    return options._replace(prefixes=found) if is_run and not are_orders(options.texts) else options
 
 
 def split_labelled(cell: str) -> RowOptions | None:
@@ -90,13 +137,14 @@ def split_labelled(cell: str) -> RowOptions | None:
     markers = [
         (labels.normal(found["label"]).strip("()"), found) for found in _INNER.finditer(cell, first.end())
     ]
-    texts, given, start = [], [label], first.end()
+    texts, given, removed, start = [], [label], [_typed(first[0])], first.end()
     while following := _next_marker(cell, markers, start, given, first):
         skipped, label, marker = following
         texts += [_trimmed(cell[start : marker.start()]), *[""] * skipped]
         given += [*[""] * skipped, label]
+        removed.append(_typed(marker[0]))
         start = marker.end()
-    return RowOptions([*texts, cell[start:].strip(_SPACE)], given) if texts else None
+    return RowOptions([*texts, cell[start:].strip(_SPACE)], given, removed=removed) if texts else None
 
 
 @lru_cache(maxsize=256)
@@ -109,10 +157,10 @@ def _markers_like(marker: str, label: str) -> list[tuple[str, str]]:
 
 def _split_regular(cell: str, first: regex.Match[str]) -> RowOptions | None:
     """A fast path for the usual cell, in which every bracket closes a label of one alphabet."""
-    marker = first[0].strip(_SPACE)
+    marker = _typed(first[0])
     count = cell.count(")")
     markers = _markers_like(marker, first["label"])[:count]
-    if not marker.endswith(")") or count < 2 or len(markers) < count:
+    if not marker.endswith(")") or count < 2 or len(markers) < count or ")." in cell or "):" in cell:
         return None
     texts, rest = [], cell[first.end() :]
     for _label, following in markers[1:]:
@@ -122,11 +170,13 @@ def _split_regular(cell: str, first: regex.Match[str]) -> RowOptions | None:
         texts.append(_trimmed(text))
     if not _CLOSERS.isdisjoint(rest):
         return None
-    return RowOptions([*texts, rest.strip(_SPACE)], [label for label, _marker in markers])
+    given, removed = [label for label, _marker in markers], [typed[1:] for _label, typed in markers]
+    return RowOptions([*texts, rest.strip(_SPACE)], given, removed=removed)
 
 
 def _trimmed(text: str) -> str:
-    return text.strip(_SPACE).rstrip(_BETWEEN).rstrip(_SPACE)
+    text = text.strip(_SPACE)
+    return text[:-1].rstrip(_SPACE) if text[-1:] in _BETWEEN else text
 
 
 def _next_marker(
@@ -137,17 +187,15 @@ def _next_marker(
     first: regex.Match[str],
 ) -> tuple[int, str, regex.Match[str]] | None:
     """The next label. One that was left out leaves an empty option, so that the key does not move."""
-    style = first[0].strip(_SPACE).replace(first["label"], "")
+    style = _style(first)
     for skipped in (0, 1):
         best: tuple[int, str, regex.Match[str]] | None = None
         for label, marker in markers:
             if marker.start() < start or len(given) + skipped not in labels.positions(label):
                 continue
-            before = cell[start : marker.start()].rstrip(" ")[-1:]
+            before = cell[start : marker.start()].rstrip(" " + _UNSEEN)[-1:]
             set_off = before == "\n" or (before != "" and before in _BETWEEN)
-            alike = (
-                marker[0].replace(marker["label"], "") == style and label.isdecimal() == given[0].isdecimal()
-            )
+            alike = _style(marker) == style and label.isdecimal() == given[0].isdecimal()
             score = (
                 3 * alike
                 + 2 * set_off

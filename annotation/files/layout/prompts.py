@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from annotation.core.kinds import OPEN_PROMPT
 from annotation.core.records import ENGLISH
 from annotation.files.layout import vocabulary
+from annotation.files.layout.completion import with_identifiers
 from annotation.files.layout.header_row import SEARCHED_ROWS, header_texts, is_export, read_headings
 from annotation.files.layout.headings import LONGEST, Heading, parse_heading, with_language
 from annotation.files.layout.inference import SampledRows, asks
@@ -61,9 +62,10 @@ def _with_notes_below(table: Table, number: int) -> int:
 
 def prompt_layout(table: Table, header_row: int | None, language: str) -> Layout:
     headers = header_texts(table, header_row)
-    headings = _without_spares(read_headings(table, header_row, parse_prompt_heading))
-    roles = [heading.field if heading.field in _ROLES else IGNORE for heading in headings]
     sample = SampledRows(table.below(header_row)[:SAMPLE_ROWS], table.width)
+    headings = read_headings(table, header_row, parse_prompt_heading)
+    headings = _without_spares(with_identifiers(headings, headers, sample))
+    roles = [heading.field if heading.field in _ROLES else IGNORE for heading in headings]
     asked, doubt = question_sides(headings, headers, sample, language)
     for column, side in asked.items():
         roles[column] = "prompt" + side
@@ -83,5 +85,7 @@ def prompt_layout(table: Table, header_row: int | None, language: str) -> Layout
 
 def _without_spares(headings: list[Heading]) -> list[Heading]:
     """Beside "prompt", a column named "text" is something else."""
-    named = {heading.field for heading in headings if not heading.loose}
+    named = {heading.field for heading in headings if not heading.loose} | {"source_passage"}
+    if len(fields(headings, "id")) > 1:
+        named.add("id")
     return [Heading() if heading.loose and heading.field in named else heading for heading in headings]

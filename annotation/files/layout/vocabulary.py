@@ -12,7 +12,7 @@ NAMES = {
         質問, 設問, 問い, pātai, ප්‍රශ්නය, ප්‍රශ්න, คำถาม, โจทย์, pregunta""",
     "options": """
         options, choices, alternatives, answer options, answer choices, possible answers, candidates,
-        option text, choice text,
+        option text, choice text, multiple choice targets, target scores, mc answer, ending,
         endings, option, choice, opt, op, alternative, answer option, answer choice, opções, opção,
         alternativas, alternativa, 选项, 選項, 备选答案, الخيارات, خيارات, الخيار, خيار, الاختيارات,
         الاختيار, اختيار, البدائل, አማራጮች, አማራጭ, ምርጫዎች, ምርጫ, choix, propositions, proposition,
@@ -25,7 +25,8 @@ NAMES = {
     "answer": """
         answer, ans, correct answer, right answer, correct option, right option, correct choice,
         correct, is correct,
-        answer key, key, label, gold, gold label, gold answer, target, answer letter,
+        correct answers, right answers, correct options, best answer, multiple choice scores,
+        answer key, key, label, labels, gold, gold label, gold answer, target, answer letter,
         correct letter, answer label, answer idx, answer number, answer no, correct index,
         correct answer num, ground truth, resposta, resposta correta, resposta certa, gabarito,
         alternativa correta, opção correta, correta, 答案, 正确答案, 正确选项, 正確答案, 回答,
@@ -77,7 +78,11 @@ NAMES = {
     "source": "source, reference, fonte, 来源, 出处, المصدر, ምንጭ, Quelle, स्रोत, sumber, 出典, මූලාශ්‍රය, แหล่งที่มา",
     "source_id": "source id",
     "source_kind": "source kind, source type",
-    "source_passage": "source passage, passage, context, paragraph, source text",
+    "source_passage": """
+        source passage, passage, context, paragraph, source text, passage text, reading passage, reading text,
+        premise, article, story, stimulus, contexto, premissa, texto de apoio, 文章, 段落, 材料, 前提, 上下文,
+        الفقرة, السياق, ምንባብ, contexte, prémisse, Kontext, Textabschnitt, Prämisse, गद्यांश, अनुच्छेद, bacaan,
+        wacana, konteks, 本文, 文脈, kōwae, ඡේදය, บทความ, บทอ่าน""",
     "source_url": "source url, source link, url, link",
     "source_licence": "source licence, source license, licence, license",
     "source_credit": "source credit, credit, attribution",
@@ -85,7 +90,13 @@ NAMES = {
 
 # These count only where no column has a name from above, or where the cells bear them out.
 LOOSE_NAMES = {
-    "question": "q, prompt, instruction, query, text, input, inputs, item, problem, sentence, Aufgabe",
+    "question": """
+        q, prompt, instruction, query, text, input, inputs, item, problem, problem text, problem statement,
+        sentence, ctx, goal, Aufgabe""",
+    "wrong_option": "best incorrect answer",
+    "source_passage": """
+        hint, support, document, doc, para, reading, background, scenario, situation, narrative, dialogue,
+        content, body, excerpt, texto, texte, teks, 文本, النص, पाठ""",
     "answer": """
         answers, result, output, targets, solution, response, responses, cop, respostas, réponses,
         Antworten, الإجابات""",
@@ -133,6 +144,8 @@ WRAPPERS = {
     "question",
 }
 LIST_PARTS = {"text", "texts"}
+# Beside an option's text in a nested file, these mark the right one.
+SCORE_KEYS = ("correct", "is_correct", "isCorrect", "score", "scores", "target", "targets")
 
 ENGLISH_WORDS = """
     en, eng, English, inglês, 英语, 英文, الإنجليزية, بالإنجليزية, إنجليزي, እንግሊዝኛ, anglais,

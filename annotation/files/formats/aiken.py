@@ -1,0 +1,103 @@
+"""Aiken, the plain text that Moodle imports: a question, a line for each option, and "ANSWER: B"."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from annotation.files.formats.delimited import SAMPLE_CHARACTERS, SEPARATORS
+from annotation.files.formats.documents import fill_with_objects
+from annotation.files.layout import labels
+from annotation.files.layout.header_row import is_header
+from annotation.files.layout.headings import parse_heading
+from annotation.files.layout.keys import bare_label
+from annotation.files.layout.options import leading_label
+from annotation.files.tables import Table
+
+_LINE_END = re.compile(r"\r\n|\r|\n")
+_NAMED = re.compile(r"([^:：]{2,30})[:：]\s*(.*)")
+
+
+@dataclass(slots=True)
+class Block:
+    """One item's lines. `named` are its answer and what follows that, such as "Explanation: ..."."""
+
+    number: int
+    question: list[str]
+    options: list[str] = field(default_factory=list)
+    named: dict[str, str] = field(default_factory=dict)
+
+    def as_object(self) -> dict[str, Any]:
+        return {"question": "\n".join(self.question).strip(), "options": self.options, **self.named}
+
+
+def _lines(text: str) -> list[str]:
+    return [line.strip() for line in _LINE_END.split(text)]
+
+
+def _named(line: str) -> tuple[str, str]:
+    found = _NAMED.fullmatch(line)
+    name = parse_heading(found[1]).field if found else ""
+    return (name, found[2]) if found and name not in ("", "label", "option", "question") else ("", "")
+
+
+def _label(line: str) -> str:
+    return (leading_label(line) or ("", ""))[0]
+
+
+def _keys(lines: list[str]) -> list[str]:
+    given = (text for name, text in map(_named, lines) if name == "answer")
+    return [label for text in given if (label := bare_label(text) or _label(text))]
+
+
+def is_aiken(text: str) -> bool:
+    """A cell of a table may hold such lines too, but then a header or a quote comes first."""
+    lines = _lines(text[:SAMPLE_CHARACTERS].strip())[:200]
+    if lines[0].count('"') % 2 or any(is_header(lines[0][:1000].split(mark)) for mark in SEPARATORS):
+        return False
+    return bool(keys := _keys(lines)) and any(
+        len(block.options) > 1 and "answer" in block.named and not block.named["answer"].count('"')
+        for block in _blocks(lines, labels.alphabet_of(keys))
+    )
+
+
+def read_aiken(text: str, table: Table) -> Table:
+    """The options keep their labels here, and lose them by the rule for any sheet."""
+    lines = _lines(text)
+    blocks = _blocks(lines, labels.alphabet_of(_keys(lines)))
+    return fill_with_objects(table, ((block.number, block.as_object()) for block in blocks))
+
+
+def _blocks(lines: list[str], alphabet: labels.Alphabet) -> Iterator[Block]:
+    block: Block | None = None
+    # Lines after an option continue it, unless a first label shows that they were the next question.
+    waiting: list[tuple[int, str]] = []
+    for number, line in enumerate(lines, 1):
+        label, (name, text) = _label(line), _named(line)
+        if block and name and name not in block.named and (block.named or name == "answer"):
+            _continue_option(block, waiting)
+            block.named[name] = text
+        elif block and not block.named and not block.options and label != alphabet[0]:
+            block.question.append(line)
+        elif not line:
+            continue
+        elif block is None or block.named:
+            yield from [block] if block else []
+            block = Block(number, [line])
+        elif label == alphabet[0] and waiting:
+            yield block
+            block, waiting = Block(waiting[0][0], [text for _number, text in waiting], [line]), []
+        elif label in alphabet[: len(block.options) + 2]:
+            _continue_option(block, waiting)
+            block.options.append(line)
+        else:
+            waiting.append((number, line))
+    if block:
+        _continue_option(block, waiting)
+        yield block
+
+
+def _continue_option(block: Block, waiting: list[tuple[int, str]]) -> None:
+    if waiting:
+        block.options[-1] = "\n".join([block.options[-1], *(line for _number, line in waiting)])
+        waiting.clear()
