@@ -101,6 +101,9 @@ MESSAGES: dict[str, str] = {
     "names-no-option": _(
         "The answer “%(answer)s” names none of the options. Write the right option's letter."
     ),
+    "names-several": _(
+        "Several options are marked as right (%(answer)s), but an item has one. Keep one, or reword the item."
+    ),
     "names-two-options": _(
         "The answer “%(first)s” names both option %(one)s and option %(other)s. Keep the right one."
     ),

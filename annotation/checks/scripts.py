@@ -17,7 +17,9 @@ _WORD = regex.compile(
     r"\p{Ll}{3}|(?<!\p{L})\p{Lu}\p{Ll}{2}(?!\p{L})|[\p{Lo}--\p{Latin}][\p{Lo}\p{M}]", regex.V1
 )
 # Text that was scanned or set out in columns has spaces between its signs.
-_SPACED_SIGNS = regex.compile(r"(?<=[\p{Han}\p{Hira}\p{Kana}\p{Hang}])\s+(?=[\p{Han}\p{Hira}\p{Kana}\p{Hang}])")
+_SPACED_SIGNS = regex.compile(
+    r"(?<=[\p{Han}\p{Hira}\p{Kana}\p{Hang}])\s+(?=[\p{Han}\p{Hira}\p{Kana}\p{Hang}])"
+)
 _NOTATION = re.compile(
     r"\$[^$]{1,500}\$|\\[a-zA-Z]+|https?://\S+|\b(?:sqrt|sin|cos|tan|log|min|max|mol|bpm)\b"
 )

@@ -14,6 +14,7 @@ def listed(relative):
 
 
 CASES = {name: case for name, case in listed("cases/expected.json").items() if not name.startswith("_")}
+LAYOUTS = listed("cases/layouts/expected.json")
 PUBLIC = {entry["file"]: entry["ground_truth"] for entry in listed("public/manifest.json").get("files", [])}
 
 
@@ -40,6 +41,20 @@ def test_case_gives_its_items(name):
         assert {key: item.row.record.as_dict()[key] for key in fields} == fields
         assert codes(item) >= set(expected.get("codes", []))
         assert not codes(item) & {*expected.get("without", []), *CASES[name].get("absent", [])}
+
+
+@pytest.mark.parametrize("name", LAYOUTS)
+def test_layout_gives_its_text_and_keys(name):
+    case = LAYOUTS[name]
+    items = lint_rows(read_file(data_file(f"cases/layouts/{name}")).rows).items
+    record = items[0].row.record
+    wording = record.native or record.english
+    first = {"question": wording.question, "options": wording.options}
+    assert first | ({"passage": record.source.passage} if record.source else {}) == case["first"]
+    assert not (record.native and record.english)
+    assert [item.row.record.answer or None for item in items] == case["answers"]
+    assert len(items) == case["records"]
+    assert codes(items[0]) == ({case["finding"]} if "finding" in case else set())
 
 
 @pytest.mark.parametrize("name", PUBLIC)

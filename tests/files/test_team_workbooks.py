@@ -50,7 +50,10 @@ def test_arabic_block_first_with_a_title_and_translated_formulas(tmp_path):
     assert codes(reading) == [[], []]
     assert reading.rows[0].record.native.origin == "machine_translation"
     assert reading.rows[0].defaults == {"country": "EG", "question_type": "rule", "dance": "Tahtib"}
-    assert reading.notes == ["Egypt RBQ final.xlsx, Tahtib, row 1: Not an item: “أسئلة التحطيب”"]
+    assert reading.notes == [
+        "Egypt RBQ final.xlsx, Tahtib, row 1: Not an item: “أسئلة التحطيب”",
+        "Egypt RBQ final.xlsx, Tahtib: These labels were removed from the options: أ) ب) ج) د) A) B) C) D)",
+    ]
 
 
 def test_japanese_with_a_band_of_languages_an_instruction_sheet_and_kana_keys(tmp_path):

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from annotation.checks.translation import gettext as _
+from annotation.files.errors import excerpt
 from annotation.files.formats.delimited import SAMPLE_CHARACTERS, SEPARATORS
 from annotation.files.formats.documents import fill_with_objects
 from annotation.files.layout import labels
@@ -15,6 +17,7 @@ from annotation.files.layout.options import leading_label
 from annotation.files.tables import Table
 
 _LINE_END = re.compile(r"\r\n|\r|\n")
+_OPEN_CELL = re.compile(rf'(^|[{SEPARATORS}])"[^"]*$')
 _NAMED = re.compile(r"([^:：]{2,30})[:：]\s*(.*)")
 
 
@@ -53,7 +56,8 @@ def _keys(lines: list[str]) -> list[str]:
 def is_aiken(text: str) -> bool:
     """A cell of a table may hold such lines too, but then a header or a quote comes first."""
     lines = _lines(text[:SAMPLE_CHARACTERS].strip())[:200]
-    if lines[0].count('"') % 2 or any(is_header(lines[0][:1000].split(mark)) for mark in SEPARATORS):
+    first = lines[0][:1000]
+    if _OPEN_CELL.search(first) or any(is_header(first.split(mark)) for mark in SEPARATORS):
         return False
     return bool(keys := _keys(lines)) and any(
         len(block.options) > 1 and "answer" in block.named and not block.named["answer"].count('"')
@@ -64,8 +68,19 @@ def is_aiken(text: str) -> bool:
 def read_aiken(text: str, table: Table) -> Table:
     """The options keep their labels here, and lose them by the rule for any sheet."""
     lines = _lines(text)
-    blocks = _blocks(lines, labels.alphabet_of(_keys(lines)))
+    blocks = list(_blocks(lines, labels.alphabet_of(_keys(lines))))
+    spaced = [block for block in blocks if "\n\n" in block.as_object()["question"]]
+    if len(blocks) > 1 and spaced == blocks[:1]:
+        _drop_title(blocks[0], table)
     return fill_with_objects(table, ((block.number, block.as_object()) for block in blocks))
+
+
+def _drop_title(first: Block, table: Table) -> None:
+    """What stands apart above the first question, where no other question has two paragraphs."""
+    size = first.question.index("")
+    note = _("Not an item: “%(text)s”") % {"text": excerpt(" ".join(first.question[:size]))}
+    table.notes.append(f"{table.place(first.number)}: {note}")
+    first.number, first.question = first.number + size + 1, first.question[size + 1 :]
 
 
 def _blocks(lines: list[str], alphabet: labels.Alphabet) -> Iterator[Block]:
@@ -74,6 +89,9 @@ def _blocks(lines: list[str], alphabet: labels.Alphabet) -> Iterator[Block]:
     waiting: list[tuple[int, str]] = []
     for number, line in enumerate(lines, 1):
         label, (name, text) = _label(line), _named(line)
+        # Between an answer and a blank line, "FEEDBACK: ..." is a field of that item.
+        if block and block.named and lines[number - 2] and not any(lines[number : number + 1]):
+            name, text = (name, text) if name or not (found := _NAMED.fullmatch(line)) else found.groups()
         if block and name and name not in block.named and (block.named or name == "answer"):
             _continue_option(block, waiting)
             block.named[name] = text

@@ -11,7 +11,7 @@ from typing import Any
 from annotation.checks.translation import gettext as _
 from annotation.files import limits
 from annotation.files.errors import Refusal, excerpt
-from annotation.files.layout.headings import parse_heading
+from annotation.files.layout.headings import Heading, parse_heading
 from annotation.files.layout.list_cells import as_entries
 from annotation.files.pictures import embedded
 from annotation.files.tables import KEYS_ROW, Table
@@ -198,11 +198,16 @@ def _options_in(key: str, value: dict[str, Any]) -> list[dict[str, Any]] | None:
     """Options that come with their labels or scores stay together, in one cell."""
     if all(isinstance(part, list) for part in value.values()):
         return as_entries(value) if len(value) > 1 else None
-    scored = key.lower().endswith(("scores", "targets"))
-    is_named = parse_heading(key).field in ("options", "answer")
-    if is_named and not scored and any(parse_heading(name).field for name in value):
-        return None
-    return as_entries(value, scored) if scored or is_named else None
+    heading, parts = parse_heading(key), list(value.values())
+    is_key = heading == Heading("answer") and all(isinstance(part, bool) for part in parts)
+    if is_key or key.lower().endswith(("scores", "targets")):
+        return as_entries(value, scored=True)
+    is_one_hot = len(parts) > 1 and all(str(part) in ("0", "1") for part in parts)
+    if (is_one_hot or heading.field in ("options", "answer")) and not any(
+        parse_heading(name).field for name in value
+    ):
+        return as_entries(value)
+    return None
 
 
 def _by_language(value: Any) -> Any:

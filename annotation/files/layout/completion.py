@@ -6,9 +6,11 @@ from annotation.core.records import ORIGINS
 from annotation.files.layout import labels, terms
 from annotation.files.layout.header_row import ANSWER_FIELDS
 from annotation.files.layout.headings import Heading
-from annotation.files.layout.inference import SampledRows, best_question, find_block, find_key
+from annotation.files.layout.inference import SampledRows, asks, best_question, find_block, find_key
+from annotation.files.layout.option_groups import most
 from annotation.files.layout.question_cells import hold_options
 from annotation.files.layout.sides import CLEAR_LEAD, fields, option_sets
+from annotation.files.layout.vocabulary import TEXT_NAMES
 from annotation.files.layout.words import name_key, words
 from annotation.files.pictures import is_picture_name
 
@@ -36,7 +38,7 @@ def confirm(headings: list[Heading], headers: Sequence[str], sample: SampledRows
         if is_spare and heading.field not in ("answer", "explanation"):
             result[column] = Heading()
     result = _one_loose_question(result, headers, sample)
-    return _without_spare_lists(_with_passage(result, headings, sample), sample)
+    return _without_spare_lists(_with_passage(result, headers, sample), sample)
 
 
 def with_identifiers(headings: list[Heading], headers: Sequence[str], sample: SampledRows) -> list[Heading]:
@@ -52,13 +54,15 @@ def with_identifiers(headings: list[Heading], headers: Sequence[str], sample: Sa
     return result
 
 
-def _with_passage(result: list[Heading], headings: list[Heading], sample: SampledRows) -> list[Heading]:
-    """Beside the question, prose under "text" or "input" is what the question is about."""
-    for column in fields(result, "") if all(own.loose for own in result if own.field == PASSAGE) else ():
-        is_text = headings[column] == Heading("question", loose=True) and sample.holds_prose(column)
-        if is_text and not sample.holds_lists(column):
-            result[column] = Heading(PASSAGE, loose=True)
-    return result
+def _with_passage(headings: list[Heading], headers: Sequence[str], sample: SampledRows) -> list[Heading]:
+    """Beside the question, prose under "text" is what it is about, unless that is the question again."""
+    for question in fields(headings, "question")[:1] if not fields(headings, PASSAGE) else ():
+        for column in fields(headings, ""):
+            is_text = name_key(headers[column]) in TEXT_NAMES and sample.holds_prose(column)
+            pairs = zip(sample.columns[question], sample.columns[column], strict=True)
+            if is_text and not most(asks(asked) and asked in text for asked, text in pairs):
+                headings[column] = Heading(PASSAGE, loose=True)
+    return headings
 
 
 def _without_spare_lists(headings: list[Heading], sample: SampledRows) -> list[Heading]:
@@ -75,11 +79,7 @@ def _without_spare_lists(headings: list[Heading], sample: SampledRows) -> list[H
 def _confirmed(heading: Heading, column: int, sample: SampledRows) -> Heading:
     cells = sample.filled[column]
     if heading.loose and sample.holds_lists(column):
-        return (
-            Heading()
-            if heading.field not in ("question", "answer")
-            else heading._replace(field="options")
-        )
+        return Heading() if heading.field not in ("question", "answer") else heading._replace(field="options")
     if heading.field == "question":
         holds = not cells or not all(map(str.isdecimal, cells))
         # "item" and "problem" as often head a column of identifiers.
@@ -121,6 +121,12 @@ def _one_loose_question(
     best = max(
         loose, key=lambda column: (len(set(sample.filled[column])), sample.question_score(column)), default=0
     )
+    # A "text" that asks nothing yields to an unknown column that does.
+    if loose and name_key(headers[best]) in TEXT_NAMES and not most(map(asks, sample.filled[best])):
+        asking = [at for at in fields(headings, "") if sample.question_score(at) > 2]
+        if asking and len(fields(headings, "question")) == 1 and len(option_sets(headings)) == 1:
+            headings[best], headings[asking[0]] = Heading(), Heading("question")
+            return headings
     return [
         Heading() if column in loose and headers[column] != headers[best] else heading
         for column, heading in enumerate(headings)

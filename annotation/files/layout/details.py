@@ -44,9 +44,9 @@ def add_details(record: Record, cells: dict[str, str], exact: bool) -> None:
 
 def _interpret(cells: dict[str, str]) -> None:
     if source := cells.get("source"):
-        cells.setdefault(
-            "source_url" if source.startswith(("http://", "https://")) else "source_credit", source
-        )
+        role = "source_url" if source.startswith(("http://", "https://")) else "source_credit"
+        if cells.setdefault(role, source) != source:
+            cells["source_credit"] = "; ".join(filter(None, (cells.get("source_credit"), source)))
     if locale := LOCALE_CODE.fullmatch(cells.get("language", "")):
         cells.setdefault("country", locale[1])
     for axis in terms.AXES:

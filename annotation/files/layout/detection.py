@@ -13,6 +13,7 @@ from annotation.files.layout.headings import Heading, parse_heading
 from annotation.files.layout.inference import SampledRows, asks
 from annotation.files.layout.keys import bare_label, key_fit
 from annotation.files.layout.names import sheet_language
+from annotation.files.layout.option_groups import most
 from annotation.files.layout.prompts import find_prompt_header, parse_prompt_heading, prompt_layout
 from annotation.files.layout.question_cells import hold_options
 from annotation.files.layout.roles import IGNORE, KEY_ROLES, LABELS, OPTION_ROLES, REPEATABLE, Layout
@@ -131,7 +132,7 @@ def _with_sides(
         for group, side in zip(groups, assign_sides(groups, headings, questions), strict=True):
             for column in group:
                 roles[column] = IGNORE if side is None else headings[column].field + side
-    layout.doubt = layout.doubt or _doubled_options(roles, sets)
+    layout.doubt = layout.doubt or _doubled_options(roles, sets) or _listed_questions(layout, sample)
     if fields(headings, "wrong_option"):
         # Beside the best answer, there may be a list of all that would do.
         keys = sorted(layout.columns(*KEY_ROLES), key=lambda at: words(headers[at])[-1:] == ["answers"])
@@ -151,6 +152,14 @@ def _doubled_options(roles: Sequence[str], sets: Sequence[Sequence[int]]) -> str
                 "Options start in columns %(columns)s, for one question. Put the language in each header."
             )
             return doubt % {"columns": ", ".join(map(column_letter, starts))}
+    return ""
+
+
+def _listed_questions(layout: Layout, sample: SampledRows) -> str:
+    for column in layout.asking():
+        if most(cell.startswith('["') and cell.endswith('"]') for cell in sample.filled[column]):
+            doubt = _("Column %(column)s holds lists of questions. Give each question a row of its own.")
+            return doubt % {"column": column_letter(column)}
     return ""
 
 

@@ -23,6 +23,9 @@ WORDING_FIELDS = (
     "origin",
 )
 
+_REMARK = re.compile(r"\(|\s[-–—]\s|\n")
+# Whatever stands before them, as in "example_id" and "flores_passage".
+_LAST_WORDS = {"id": "id", "passage": "source_passage", "context": "source_passage"}
 _FIELDS = {key: field for field, names in vocabulary.NAMES.items() for key in name_keys(names)}
 _LOOSE_FIELDS = {key: field for field, names in vocabulary.LOOSE_NAMES.items() for key in name_keys(names)}
 _NATIVE_WORDS = frozenset(name_keys(vocabulary.NATIVE_WORDS))

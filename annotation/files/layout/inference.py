@@ -13,7 +13,6 @@ from annotation.files.layout.list_cells import is_list, parse_cell, usual_separa
 from annotation.files.layout.option_groups import most
 from annotation.files.layout.options import RowOptions, without_labels
 from annotation.files.layout.question_cells import split_question
-from annotation.files.layout.totals import is_figure
 from annotation.files.tables import Line, column_of, filled
 
 GOOD_FIT = 0.6
@@ -21,6 +20,7 @@ GOOD_FIT = 0.6
 UNWRITTEN_ENGLISHNESS = 0.08
 MOST_INFERRED_OPTIONS = 10
 _ASKING = re.compile(r"[?？؟፧]|___|[（(]\s*[)）]")
+_QUANTITY = re.compile(r"\s*\d[\d.,:]*\s?\S{0,8}\s*")
 _CODE = re.compile(r"[\w.:/#-]+", re.ASCII)
 _ENGLISH = re.compile(r"the|of|wh(ich|at|o|ere|en|y)|how|is|are|does|did|and|this|that|from|with|for")
 
@@ -174,9 +174,11 @@ def _run(after: Sequence[int], key: int) -> list[int]:
 
 def _without_settings(sample: SampledRows, run: list[int]) -> list[int]:
     """Beside options in words, a column of nothing but figures is a time limit, a score or the like."""
-    figures = [column for column in run if all(map(is_figure, sample.filled[column]))]
+    figures = [column for column in run if all(map(_QUANTITY.fullmatch, sample.filled[column]))]
     rest = [column for column in run if column not in figures]
-    in_words = len(rest) > 1 and not most(is_figure(cell) for at in rest for cell in sample.filled[at])
+    in_words = len(rest) > 1 and not most(
+        _QUANTITY.fullmatch(cell) for at in rest for cell in sample.filled[at]
+    )
     return rest if in_words and sample.rows > 1 else run
 
 

@@ -81,6 +81,8 @@ def _listed(cell: str, options: RowOptions) -> list[str]:
         return [cell]
     # A list of one is no list of options, so it is read with a second entry.
     listed = parse_list(cell) or parse_list(f"{cell[:-1]}, ''{cell[-1]}")
+    if listed and listed.flagged:
+        return [listed.texts[at] for at in listed.flagged]
     return filled(listed.texts) if listed else [cell]
 
 

@@ -4,11 +4,10 @@ import ast
 import json
 import re
 from collections.abc import Sequence
-from itertools import permutations
 from typing import Any
 
 from annotation.files.layout import labels
-from annotation.files.layout.options import RowOptions, are_orders, split_labelled
+from annotation.files.layout.options import RowOptions, are_torn, split_labelled
 from annotation.files.layout.vocabulary import SCORE_KEYS
 
 _SEPARATORS = ("\n", "|", ";", "；", "؛", "、", "，", "،", "፣", ", ", ",")
@@ -147,12 +146,7 @@ def parse_cell(cell: str, separator: str = "\n") -> RowOptions:
         return listed
     plain = RowOptions([part.strip() for part in cell.strip().split(separator)])
     labelled = split_labelled(cell)
-    return labelled if labelled and not _are_repeated_orders(plain.texts) else plain
-
-
-def _are_repeated_orders(parts: Sequence[str]) -> bool:
-    """Two lines of labelled options, "A) x B) y" over "C) z D) w", name no label twice."""
-    return are_orders(parts) and any(part[:3] in other for part, other in permutations(parts[:4], 2))
+    return labelled if labelled and not are_torn(labelled, plain.texts) else plain
 
 
 def is_list(cell: str) -> bool:

@@ -86,9 +86,7 @@ def _without_prefixes(rows: list[RowOptions], questions: Iterable[str]) -> list[
                 rows[at] = with_misplaced_labels(row)
     if not stripped:
         return rows
-    cited = {
-        at for at, question in enumerate(questions) if at in stripped and _cites(question, stripped[at])
-    }
+    cited = {at for at, question in enumerate(questions) if at in stripped and _cites(question, stripped[at])}
     firsts = [plain.removed[0] for at, plain in stripped.items() if at not in cited]
     usual = set(firsts) if len(firsts) * 2 > sum(any(row.texts) for row in rows) - len(cited) else set()
     for at, plain in stripped.items():

@@ -8,7 +8,8 @@ import regex
 
 from annotation.files.layout import labels
 
-LONGEST_ORDER = 10
+# Short of "i", which is a Roman numeral before it is a letter.
+LONGEST_ORDER = 8
 _LABEL = r"(?:[\p{L}\p{M}]{1,4}|\d{1,2})"
 _CIRCLED = r"[①-⑳⑴-⒇Ⓐ-Ⓩⓐ-ⓩ]"
 # After a bracket, a point is the label's only before a space or a word: "A).5" and "A).NET" keep theirs.
@@ -16,7 +17,8 @@ _POINT = r"(?:[.:](?=\s|$|\p{Lu}\p{Ll}|\p{Lo}))?"
 # A full stop or colon between digits belongs to a number, and a dash needs a space after it.
 _CLOSE = rf"(?: ?[)）\]]{_POINT}|(?:(?<!\d)|(?!.\d))[.．:：]|[、।።]|(?<!\d) ?[-–](?=\s))"
 _MARKER = (
-    rf"(?:[(（\[【] ?(?P<label>{_LABEL}) ?[)）\]】]{_POINT}|(?P<label>{_LABEL}){_CLOSE}|(?P<label>{_CIRCLED}))"
+    rf"(?:[(（\[【] ?(?P<label>{_LABEL}) ?[)）\]】]{_POINT}"
+    rf"|(?P<label>{_LABEL}){_CLOSE}|(?P<label>{_CIRCLED}))"
 )
 # The joiners are not among these, because they also stand inside words and at their ends.
 _UNSEEN = "\u200b\u200e\u200f\u202a\u202b\u202c\u2060\u2066\u2067\u2068\u2069\ufeff"
@@ -26,6 +28,8 @@ _INNER = regex.compile(
     rf"(?:(?<![^\s,;|،؛、，；。፣፤{_UNSEEN}])[{_JOINERS}]{{0,4}}|(?=[(（【]|{_CIRCLED})"
     rf"|(?<=[^\x00-\u024f])(?=[A-Z][^A-Za-z])){_MARKER}"
 )
+_WORD = regex.compile(r"\p{L}{4}")
+_JOINED = regex.compile(r"[,;،؛、，；→⇒]\s*\S")
 _CLOSERS = frozenset("）]】.．:：、।።-–")
 _BETWEEN = ",;|،؛、，；፣፤"
 _SPACE = " \t\r\n\u00a0\u3000" + _UNSEEN
@@ -92,12 +96,24 @@ def _goes_on_listing(text: str) -> bool:
         for marker in _INNER.finditer(text, first.end())
         if _style(marker) == _style(first) and marker["label"].isupper() == first["label"].isupper()
     }
-    return own not in others and any(
-        own in alphabet and not others.isdisjoint(alphabet[:LONGEST_ORDER]) for alphabet in labels.ALPHABETS
-    )
+    # "B. Vitamin C." lists nothing.
+    if _style(first) == "." and _WORD.search(text):
+        return False
+    starts = (alphabet[:LONGEST_ORDER] for alphabet in labels.ALPHABETS)
+    return own not in others and any(own in start and not others.isdisjoint(start) for start in starts)
 
 
-def are_orders(texts: Sequence[str]) -> bool:
+def are_torn(labelled: RowOptions, parts: Sequence[str]) -> bool:
+    """Whether a cell that was cut at its labels is rather these `parts`, which are made of labels."""
+    if len(parts) == len(labelled.texts) and any(map(_JOINED.match, labelled.texts)):
+        return True
+    if not _are_orders(parts):
+        return False
+    # Two lines of labelled options, "A) x B) y" over "C) z D) w", name no label twice.
+    return any(sum(label in part for part in parts) > 1 for label in labelled.removed)
+
+
+def _are_orders(texts: Sequence[str]) -> bool:
     """Options such as "(2), (1), (3)" and "①③" are made of labels, and have none of their own."""
     return sum(map(_goes_on_listing, texts)) * 2 >= len(texts) > 1
 
@@ -113,7 +129,7 @@ def without_labels(options: RowOptions) -> RowOptions | None:
             return None
         texts.append(rest)
         found.append(label)
-    if sum(map(bool, texts)) < 2 or are_orders(options.texts):
+    if sum(map(bool, texts)) < 2 or any(map(_JOINED.match, texts)) or _are_orders(options.texts):
         return None
     removed = [_typed(text.removesuffix(rest)) for text, rest in zip(options.texts, texts, strict=True)]
     return options._replace(texts=texts, labels=found, removed=removed)
@@ -124,7 +140,7 @@ def with_misplaced_labels(options: RowOptions) -> RowOptions:
     found = [(leading_label(text) or ("", ""))[0] for text in options.texts]
     first_labels = labels.alphabet_of(found)[: len(found) + 1]
     is_run = len(set(found)) == len(found) > 1 and set(found) <= set(first_labels)
-    return options._replace(prefixes=found) if is_run and not are_orders(options.texts) else options
+    return options._replace(prefixes=found) if is_run and not _are_orders(options.texts) else options
 
 
 def split_labelled(cell: str) -> RowOptions | None:
@@ -132,19 +148,22 @@ def split_labelled(cell: str) -> RowOptions | None:
     first = _LEADING.match(cell)
     if not first or 0 not in labels.positions(label := labels.normal(first["label"]).strip("()")):
         return None
-    if regular := _split_regular(cell, first):
-        return regular
+    parts = _split_regular(cell, first) or _split_any(cell, first, label)
+    return _trimmed(parts) if len(parts.texts) > 1 else None
+
+
+def _split_any(cell: str, first: regex.Match[str], label: str) -> RowOptions:
     markers = [
         (labels.normal(found["label"]).strip("()"), found) for found in _INNER.finditer(cell, first.end())
     ]
     texts, given, removed, start = [], [label], [_typed(first[0])], first.end()
     while following := _next_marker(cell, markers, start, given, first):
         skipped, label, marker = following
-        texts += [_trimmed(cell[start : marker.start()]), *[""] * skipped]
+        texts += [cell[start : marker.start()], *[""] * skipped]
         given += [*[""] * skipped, label]
         removed.append(_typed(marker[0]))
         start = marker.end()
-    return RowOptions([*texts, cell[start:].strip(_SPACE)], given, removed=removed) if texts else None
+    return RowOptions([*texts, cell[start:]], given, removed=removed)
 
 
 @lru_cache(maxsize=256)
@@ -167,16 +186,23 @@ def _split_regular(cell: str, first: regex.Match[str]) -> RowOptions | None:
         text, found, rest = rest.partition(following)
         if not found:
             return None
-        texts.append(_trimmed(text))
+        texts.append(text)
     if not _CLOSERS.isdisjoint(rest):
         return None
-    given, removed = [label for label, _marker in markers], [typed[1:] for _label, typed in markers]
-    return RowOptions([*texts, rest.strip(_SPACE)], given, removed=removed)
+    removed = [marker, *(typed[1:] for _label, typed in markers[1:])]
+    return RowOptions([*texts, rest], [label for label, _marker in markers], removed=removed)
 
 
-def _trimmed(text: str) -> str:
-    text = text.strip(_SPACE)
-    return text[:-1].rstrip(_SPACE) if text[-1:] in _BETWEEN else text
+def _trimmed(parts: RowOptions) -> RowOptions:
+    """Without the commas between options. At a line's end, one is text unless every line has it."""
+    *texts, last = (text.strip(_SPACE) for text in parts.texts)
+    ends = {text[-1:] for text in texts}
+    if any("\n" in text[len(text.rstrip(_SPACE)) :] for text in parts.texts[:-1]):
+        if len(ends) > 1 or not ends <= set(_BETWEEN):
+            return parts._replace(texts=[*texts, last])
+        parts = parts._replace(removed=[*parts.removed, *ends])
+    texts = [text[:-1].rstrip(_SPACE) if text[-1:] in _BETWEEN else text for text in texts]
+    return parts._replace(texts=[*texts, last])
 
 
 def _next_marker(

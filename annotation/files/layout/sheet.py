@@ -13,6 +13,7 @@ from annotation.files.layout.header_row import header_texts, is_export
 from annotation.files.layout.headings import NATIVE
 from annotation.files.layout.item_lines import ItemLines
 from annotation.files.layout.key_columns import Keys
+from annotation.files.layout.list_cells import is_list
 from annotation.files.layout.option_columns import answer_and_wrong_options, read_options
 from annotation.files.layout.options import RowOptions
 from annotation.files.layout.own_columns import extra_names, tag_code
@@ -28,7 +29,7 @@ from annotation.files.layout.roles import (
     tag_role,
 )
 from annotation.files.rows import ReadOptions, Row
-from annotation.files.tables import Line, Mark, Table, column_letter
+from annotation.files.tables import Line, Mark, Table, column_letter, filled
 
 SUFFIXES = ("", "_en")
 
@@ -84,6 +85,7 @@ class Sheet:
             if exported:
                 row.clearable, row.rivals = exported.names, exported.rivals(line)
             yield row
+        self._note_what_was_cut()
         self._note_what_was_left()
 
     def _record(self, at: int, line: Line) -> Record:
@@ -150,7 +152,7 @@ class Sheet:
     def _note_inferred_columns(self) -> None:
         inferred = [
             f"{column_letter(column)} ({_(LABELS[self.layout.roles[column]])})"
-            for column in sorted([*self.layout.asking(), *self.layout.columns(*KEY_ROLES)])
+            for column in sorted([*self.layout.asking(), *self.layout.columns(*OPTION_ROLES, *KEY_ROLES)])
             if not self.headings[column].field
         ]
         if inferred and self.table.key not in self.options.mappings:
@@ -159,6 +161,19 @@ class Sheet:
                 _("No known header, so judged by their cells: %(columns)s")
                 % {"columns": ", ".join(inferred)},
             )
+
+    def _note_what_was_cut(self) -> None:
+        rows = [row for side in self._sides for row in side]
+        if removed := dict.fromkeys(label for row in rows for label in row.removed if label):
+            note = _("These labels were removed from the options: %(labels)s")
+            self._note(None, note % {"labels": " ".join(removed)})
+        if unread := dict.fromkeys(key for row in rows for key in row.unread):
+            note = _("These keys of the options were not read: %(keys)s")
+            self._note(None, note % {"keys": excerpt(", ".join(unread), 200)})
+        pictures = self.layout.columns("image")
+        named = (filled(line.cells[at] for at in pictures) for line in self.lines if pictures)
+        if any(len(set(cells)) > 1 or any(map(is_list, cells)) for cells in named):
+            self._note(None, _("Where a row names several pictures, only the first is used."))
 
     def _note_what_was_left(self) -> None:
         self._note_inferred_columns()

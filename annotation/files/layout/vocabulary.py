@@ -111,6 +111,9 @@ LOOSE_NAMES = {
     "image": "file, file name",
 }
 
+# Each is the question if nothing else is, and otherwise its passage.
+TEXT_NAMES = {"text", "input", "inputs", "sentence", "ctx"}
+
 # The columns of open prompts, also in the languages of that kind's preset. "question" is the prompt.
 PROMPT_NAMES = {
     "question": """
