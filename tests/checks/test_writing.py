@@ -26,6 +26,25 @@ def test_part_of_a_word_or_a_list_of_options_gives_nothing_away(question):
     assert found(english(question, ["Kathak", "Odissi", "Bihu"])) == []
 
 
+@pytest.mark.parametrize(
+    ("question", "options"),
+    [
+        ("Of the village, the cities and the forts, where is it danced?", ["village", "city", "fort"]),
+        ("A troupe rides at 40 km/h for an hour. How far does it go?", ["40 km", "10 km", "70 km"]),
+        ("Of 20 drums, 10 are sold and 10 bought. What is left?", ["20 drums", "10 bells", "Nothing"]),
+    ],
+)
+def test_options_in_the_plural_and_figures_to_work_with_give_nothing_away(question, options):
+    assert found(english(question, options)) == []
+
+
+@pytest.mark.parametrize(
+    ("question", "leans"), [("据材料，谁在跳舞？", True), ("哪种数据材料最古老？", False)]
+)
+def test_the_end_of_a_chinese_word_points_to_no_passage(question, leans):
+    assert codes(native("zh", question)) == ["not-self-contained"] * leans
+
+
 def test_only_a_right_option_that_is_much_longer_is_a_clue():
     options = ["A barrel drum played with both hands", "A flute", "A brass bell"]
     assert found(english(options=options)) == [("longest-option", "options_en.0")]
