@@ -1,6 +1,7 @@
 """What every imported list shares. A row is saved by the rule that adds one by hand, even in a dry run."""
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
@@ -59,7 +60,10 @@ class ListResource(Resource):
     def import_entries(self, entries: Sequence[ListEntry], watch: Watcher) -> None:
         """A dry run holds SQLite's write lock until it is rolled back, so it takes a few rows at a time."""
         done = 0
-        for group in self.groups(entries):
+        groups = defaultdict(list)
+        for entry in entries:
+            groups[self.group_of(entry)].append(entry)
+        for group in groups.values():
             watch(done, len(entries))
             done += len(group)
             try:
@@ -75,9 +79,9 @@ class ListResource(Resource):
             for row_result in result.rows:
                 self._count(row_result.row_values, row_result)
 
-    def groups(self, entries: Sequence[ListEntry]) -> Iterable[Sequence[ListEntry]]:
+    def group_of(self, entry: ListEntry) -> str:
         """Rows that build on one another must share a dry run."""
-        return ([entry] for entry in entries)
+        return entry.place
 
     def row_of(self, entry: ListEntry) -> Row:
         """No transaction is open yet, so slow work goes here."""
@@ -140,8 +144,9 @@ class ListResource(Resource):
     def _require_previewed(self, place: str, stored: Mapping[str, str]) -> None:
         if self.task.previewed is None:
             return
-        shown = {cell["column"]: cell["old"] for cell in self.task.previewed.get(place, []) if cell["old"]}
-        if shown != {name: text for name, text in stored.items() if text}:
+        shown = {cell["column"]: cell["old"] for cell in self.task.previewed.get(place, [])}
+        written = (name for name, column in self.fields.items() if not column.readonly)
+        if any(shown.get(name, "") != stored[name] for name in written):
             raise ValidationError(_("This has changed since the preview. Upload the file again to see how."))
 
     def _count(self, row: Row, result: RowResult) -> None:

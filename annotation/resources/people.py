@@ -1,7 +1,5 @@
 """People, with a row for each role. A role that someone has already is left as it is."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
 from typing import Any
 
 from annotation.files import ListEntry
@@ -10,10 +8,6 @@ from annotation.models.projects import PROJECT_ROLES
 from annotation.people import team
 from annotation.resources.base import ListResource
 from annotation.resources.columns import COUNTRY_HEADERS, Column, Row, WordWidget
-
-
-def _username(entry: ListEntry) -> str:
-    return User.normalize_username(entry.values["username"] or entry.values["email"])
 
 
 class PersonResource(ListResource):
@@ -26,21 +20,18 @@ class PersonResource(ListResource):
     locale = Column(*COUNTRY_HEADERS)
     status = Column(widget=WordWidget(Membership.Status.values))
 
-    def groups(self, entries: Sequence[ListEntry]) -> Iterable[Sequence[ListEntry]]:
+    def group_of(self, entry: ListEntry) -> str:
         """A person's first row makes the account that their other rows find."""
-        by_person = defaultdict(list)
-        for entry in entries:
-            by_person[_username(entry)].append(entry)
-        return by_person.values()
+        return User.normalize_username(entry.values["username"] or entry.values["email"])
 
     def row_of(self, entry: ListEntry) -> Row:
-        row = super().row_of(entry) | {"username": _username(entry)}
+        row = super().row_of(entry) | {"username": self.group_of(entry)}
         return row | {"locale": ""} if row["role"].casefold() in PROJECT_ROLES else row
 
     def get_instance(self, instance_loader: Any, row: Row) -> Membership | None:
         held = {"role": self.cell(row, "role"), "locale": self.cell(row, "locale")}
         known = team.existing_account(row["username"], row["name"], row["email"])
-        return known and self.project.memberships.filter(user=known, **held).first()
+        return self.project.memberships.filter(user=known, **held).first() if known else None
 
     def init_instance(self, row: Row) -> Membership:
         # Only what the file says: the account may belong to another project.

@@ -63,6 +63,10 @@ class RateResource(ListResource):
         super().__init__(task)
         self.vocabulary = Vocabulary(self.project.pk)
 
+    def group_of(self, entry: ListEntry) -> str:
+        """A rate for a later day replaces the one that an earlier row sets."""
+        return entry.values["activity"].casefold()
+
     def row_of(self, entry: ListEntry) -> Row:
         row = super().row_of(entry)
         difficulty = row["difficulty"] and self.vocabulary.find("difficulty", row["difficulty"])

@@ -133,6 +133,12 @@ def test_downloaded_rates_import_unchanged_and_an_edited_amount_sets_a_new_rate(
     assert (overwritten(outcome)[0], Rate.objects.count()) == (("amount", "1.234", "2.500"), stored + 1)
 
 
+def test_a_file_can_set_a_rate_and_the_one_that_follows_it(world):
+    table = "activity,locale,amount,currency,from\nauthoring,IN,1,USD,\nauthoring,India,2,USD,2099-01-01\n"
+    outcome = imported(world, "rates", table)
+    assert (counts(outcome), overwritten(outcome)[0]) == ([1, 1, 0, 0], ("amount", "1.00", "2.00"))
+
+
 @pytest.mark.parametrize(
     ("row", "cause"),
     [
