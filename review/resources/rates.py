@@ -40,7 +40,7 @@ class MomentWidget(FormWidget):
         super().__init__(field)
 
     def render(self, value: datetime | None, obj: Any = None, **kwargs: Any) -> str:
-        return value.isoformat(timespec="seconds") if value else ""
+        return f"{timezone.localtime(value):%Y-%m-%d %H:%M %Z}" if value else ""
 
 
 def _second(at: datetime | None) -> datetime | None:
