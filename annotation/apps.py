@@ -17,6 +17,9 @@ class AnnotationConfig(AppConfig):
         def list_page(job: Job) -> str:
             return reverse("import_list_outcome", args=[job.pk])
 
+        def change_page(job: Job) -> str:
+            return reverse("bulk_change_outcome", args=[job.pk])
+
         jobs, batches = "annotation.importing.jobs", "annotation.importing.batches"
         register_job(
             "check_import",
@@ -28,4 +31,7 @@ class AnnotationConfig(AppConfig):
         register_job("import", f"{jobs}.run_import", _("Import"), batch_page, retry=f"{batches}.retry_import")
         register_job("preview_list", "annotation.importing.lists.run_list", _("Preview of a list"), list_page)
         register_job("import_list", "annotation.importing.lists.run_list", _("Import of a list"), list_page)
+        register_job(
+            "bulk_change", "annotation.items.bulk_job.run_bulk_change", _("Bulk change"), change_page
+        )
         CHORES.append("annotation.activity.mail.send_daily_emails")

@@ -96,6 +96,17 @@ class EditSerializer(ChangesSerializer):
     )
 
 
+class AmendSerializer(ChangesSerializer):
+    reason = Text(required=True)
+    review = serializers.BooleanField(
+        required=False,
+        help_text="A change too large for an amendment goes back to review, and is not refused.",
+    )
+    version = serializers.IntegerField(
+        required=False, help_text="If given and out of date, the reply is 409."
+    )
+
+
 class NewItemSerializer(ChangesSerializer):
     locale = LocaleCode(required=False, allow_null=True, help_text="Or give country and language.")
     country = Text()

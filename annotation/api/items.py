@@ -12,6 +12,7 @@ from rest_framework.response import Response
 from annotation import access
 from annotation.api.base import Endpoint, PlainSerializer, Text
 from annotation.api.item_serializers import (
+    AmendSerializer,
     EditSerializer,
     ItemSerializer,
     NewItemSerializer,
@@ -20,10 +21,10 @@ from annotation.api.item_serializers import (
 )
 from annotation.core.kinds import KINDS
 from annotation.importing.placing import find_locale
-from annotation.items import drafts, history
+from annotation.items import amending, drafts, history
 from annotation.items.filters import ItemFilter
 from annotation.items.records import revision_record, with_drafts
-from annotation.models import Item, Locale, Source
+from annotation.models import Item, Locale, Role, Source
 from annotation.sources.collecting import add_source
 
 AXES = [axis for kind in KINDS.values() for axis in kind.axes]
@@ -67,10 +68,10 @@ def _inline_source(member: access.Member, inline: dict[str, str], changes: dict[
     return add_source(member.user, _locale_of(member, changes), **details)
 
 
-def _written(member: access.Member, item: Item, request: Request) -> dict[str, Any]:
+def _written(member: access.Member, item: Item, request: Request, *used: str) -> dict[str, Any]:
     """The item, and the request's fields that went nowhere."""
     body = dict(request.data)
-    ignored = set(body) - {*ItemSerializer().fields, *EditSerializer().fields}
+    ignored = set(body) - {*ItemSerializer().fields, *EditSerializer().fields, *used}
     if not item.source:
         ignored |= {name for name in ("image", "source") if body.get(name)}
     return describe_item(member, item) | ({"ignored": sorted(ignored)} if ignored else {})
@@ -145,6 +146,30 @@ class ItemDetail(Endpoint):
         changes = _with_source(member, self.read(EditSerializer))
         item = drafts.save_draft(self.actor, item, changes, version=changes.get("version"))
         return Response(_written(member, item, request))
+
+
+@extend_schema(tags=["items"])
+class Amend(Endpoint):
+    @extend_schema(
+        summary="Correct tags or a typo, without a new review",
+        request=AmendSerializer,
+        responses=ItemSerializer,
+    )
+    def post(self, request: Request, public_id: str) -> Response:
+        member, item = access.item(self.actor, public_id)
+        member.require(Role.ADMIN, Role.ANALYST)
+        changes, shown = self.read(AmendSerializer), describe_item(member, item, listed=True)
+        fixed = ("source_id", "evidence", "evidence_occurrence", "dismissals")
+        if moved := [
+            name for name in fixed if name in changes and (changes[name] or None) != (shown[name] or None)
+        ]:
+            raise ValidationError(
+                dict.fromkeys(moved, _("This cannot be amended. Reopen the item to edit it."))
+            )
+        options = {name: changes.pop(name) for name in ("reason", "review", "version") if name in changes}
+        item = amending.amend_item(self.actor, item, changes, **options)
+        access.note_reveals(self.actor, [item])
+        return Response(_written(member, item, request, *options))
 
 
 @extend_schema(tags=["items"])

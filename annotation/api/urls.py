@@ -3,6 +3,7 @@ from django.urls import path, re_path
 from annotation.api import (
     accounts,
     activity,
+    bulk_changes,
     imports,
     item_actions,
     items,
@@ -47,6 +48,14 @@ urlpatterns = [
     ),
     path("projects/<slug:slug>/items/", items.Items.as_view(), name="api_items"),
     path("projects/<slug:slug>/items/bulk/", item_actions.Bulk.as_view(), name="api_bulk"),
+    path("projects/<slug:slug>/items/changes/", bulk_changes.BulkChanges.as_view(), name="api_bulk_change"),
+    path(
+        "projects/<slug:slug>/items/changes/preview/", bulk_changes.Preview.as_view(), name="api_bulk_preview"
+    ),
+    path(
+        "projects/<slug:slug>/terms/<int:pk>/merge/", bulk_changes.MergeTerm.as_view(), name="api_merge_term"
+    ),
+    path("items/<slug:public_id>/amend/", items.Amend.as_view(), name="api_item_amend"),
     path("projects/<slug:slug>/translations/", item_actions.Translations.as_view(), name="api_translations"),
     path("items/<slug:public_id>/", items.ItemDetail.as_view(), name="api_item"),
     path("items/<slug:public_id>/history/", items.HistoryView.as_view(), name="api_history"),

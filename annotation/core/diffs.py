@@ -24,11 +24,14 @@ class Change:
     pieces: list[tuple[str, str]]
 
     @property
+    def texts(self) -> list[str]:
+        """Before and after."""
+        return ["".join(text for tag, text in self.pieces if tag != side) for side in ("insert", "delete")]
+
+    @property
     def is_stray_space(self) -> bool:
         """Spaces were added, and part no words that were joined. A phone's keyboard does that unasked."""
-        old, new = (
-            "".join(text for tag, text in self.pieces if tag != side) for side in ("insert", "delete")
-        )
+        old, new = self.texts
         edits = {(tag, text.strip(" ")) for tag, text in self.pieces if tag != "equal"}
         return edits == {("insert", "")} and old.split() == new.split()
 

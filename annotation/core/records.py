@@ -3,7 +3,7 @@
 import string
 import unicodedata
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from annotation.core.kinds import MULTIPLE_CHOICE, Kind, kind_of
@@ -56,11 +56,12 @@ class Wording:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Wording):
             return NotImplemented
-        return self.origin == other.origin and self._normal_texts() == other._normal_texts()
+        own, others = self._texts(), other._texts()
+        same = own == others or [*map(normal_form, own)] == [*map(normal_form, others)]
+        return same and self.origin == other.origin
 
-    def _normal_texts(self) -> list[str]:
-        texts = (self.question, self.explanation, self.norm, self.good_reply, *self.options)
-        return [normal_form(text) for text in texts]
+    def _texts(self) -> tuple[str, ...]:
+        return (self.question, self.explanation, self.norm, self.good_reply, *self.options)
 
     @property
     def lines(self) -> list[str]:
@@ -134,6 +135,11 @@ class Record:
     @property
     def passage(self) -> str:
         return self.source.passage if self.source else ""
+
+    def copy(self) -> "Record":
+        """One whose words and tags can be changed. `deepcopy` would be a third of a retagging's time."""
+        native, english = (replace(side, options=[*side.options]) for side in (self.native, self.english))
+        return replace(self, native=native, english=english, tags=dict(self.tags), extra=dict(self.extra))
 
     def sides(self) -> list[Side]:
         """The languages in which something is written, native first."""

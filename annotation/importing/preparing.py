@@ -101,7 +101,7 @@ class Preparer:
             if (
                 axis
                 and not axis.open
-                and not ((term := self.vocabulary.find(code, text)) and not term.retired)
+                and not ((term := self.vocabulary.meant(code, text)) and not term.retired)
             ):
                 yield Finding("unknown-term", code, params={"text": text, "axis": axis.label})
 

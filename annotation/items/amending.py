@@ -9,6 +9,7 @@ from collections.abc import Iterable, Mapping
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from annotation import access
@@ -28,6 +29,10 @@ from annotation.projects.terms import Vocabulary
 AMENDABLE = (State.APPROVED, State.IN_REVIEW)
 # Items to a transaction, so that nobody waits long for a lock.
 CHUNK = 400
+
+
+class TooLarge(ValidationError):
+    """The change can be made only by sending its item back to review."""
 
 
 def may_amend(member: access.Member, item: Item) -> bool:
@@ -66,20 +71,18 @@ class Planner:
         item = correction.item
         if item.copy_of_id or (item.phase == Phase.GOLD and correction.rewords):
             raise Conflict(_("Validators are measured on a gold question as it is. Retire it instead."))
-        if item.state in EDITABLE:
+        if item.state in EDITABLE or (item.state == State.WITHDRAWN and not correction.rewords):
             if not is_editor(self.member, item):
                 raise PermissionDenied(_("Only the author or an admin can change a draft."))
             return Effect.EDITED
-        if item.state not in AMENDABLE:
-            raise wrong_state(item)
         if not correction.rewords:
             return Effect.AMENDED
+        if item.state not in AMENDABLE:
+            raise wrong_state(item)
         # Against what was reviewed, so that many small amendments cannot add up to a large one.
         too_large = why_too_large(_as_reviewed(item), correction.new)
         if too_large and not self.review:
-            raise ValidationError(
-                [too_large, _("Send it back to review with this change.")], code="too-large"
-            )
+            raise TooLarge([too_large, _("It can be made only by going back to review.")])
         self._require_sound(correction)
         return Effect.REVIEWED_AGAIN if too_large else Effect.AMENDED
 
@@ -108,11 +111,16 @@ def correct_items(
     no longer at its version in `versions` is refused. One that the actor may not read is left out.
     """
     member = access.get_member(actor, project_id).require(Role.ADMIN, Role.ANALYST)
-    reason = clean_reason(reason)
-    planner, versions = Planner(member, review=review), versions or {}
-    corrections = [
-        planner.plan(item, changes[item.pk], versions.get(item.pk)) for item in _locked(member, changes)
-    ]
+    wanted = [(item, changes[item.pk], (versions or {}).get(item.pk)) for item in lock_items(member, changes)]
+    return correct_locked(member, wanted, reason, review=review)
+
+
+def correct_locked(
+    member: access.Member, wanted: Iterable[tuple[Item, Changes, int | None]], reason: str, *, review: bool
+) -> list[Correction]:
+    """Takes the arguments of `Planner.plan` for each item, which is from `lock_items`."""
+    reason, planner = clean_reason(reason), Planner(member, review=review)
+    corrections = [planner.plan(*each) for each in wanted]
     store_corrections(member, planner.vocabulary, corrections, reason)
     return corrections
 
@@ -128,17 +136,13 @@ def amend_item(
     version: int | None = None,
 ) -> Item:
     """Sending the same amendment again changes nothing."""
-    member, item = access.item(actor, item.public_id)
-    versions = {} if version is None else {item.pk: version}
-    made = correct_items(
-        actor, member.project.pk, {item.pk: changes}, reason, review=review, versions=versions
-    )
-    if not made:
-        raise EditConflict
-    if made[0].effect == Effect.EDITED or made[0].item.state not in AMENDABLE:
-        raise wrong_state(made[0].item)
-    if made[0].refusal:
-        raise made[0].refusal
+    member = access.get_member(actor, item.project_id).require(Role.ADMIN, Role.ANALYST)
+    item = get_object_or_404(lock_items(member, [item.pk]))
+    if item.state not in AMENDABLE:
+        raise wrong_state(item)
+    (correction,) = correct_locked(member, [(item, changes, version)], reason, review=review)
+    if correction.refusal:
+        raise correction.refusal
     return Item.objects.get(pk=item.pk)
 
 
@@ -148,7 +152,8 @@ def clean_reason(reason: str) -> str:
     return clean_text("reason", reason, MAX_NOTE)
 
 
-def _locked(member: access.Member, ids: Iterable[int]) -> QuerySet[Item]:
+def lock_items(member: access.Member, ids: Iterable[int]) -> QuerySet[Item]:
+    """Those that this person may read."""
     # In order, so that two such changes cannot deadlock. Read afterwards, so that the drafts are current too.
     readable = access.items(member).filter(pk__in=list(ids)).order_by("pk")
     held = list(readable.select_for_update(no_key=True, of=("self",)).values_list("pk", flat=True))

@@ -1,6 +1,5 @@
 """Applying a person's changes, given as record fields, to a record."""
 
-import copy
 from collections.abc import Mapping
 from typing import Any
 
@@ -39,7 +38,7 @@ def clean_text(field: str, text: str | None, limit: int) -> str:
 
 def changed_record(old: Record, changes: Changes, vocabulary: Vocabulary) -> Record:
     """Fields that `changes` does not name stay as they are."""
-    record, kind = copy.deepcopy(old), old.kind
+    record, kind = old.copy(), old.kind
     _refuse_other_kinds(kind, changes)
     # An English-speaking locale has one side, whichever names the caller uses for it.
     _change_wording(record.english if is_english(old.language) else record.native, changes, "", kind)

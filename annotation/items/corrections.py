@@ -44,6 +44,12 @@ class Correction:
         return replace(self.new, tags=self.old.tags) != self.old
 
     @property
+    def retagged(self) -> dict[str, str]:
+        """The tags that differ. One that is taken off is empty."""
+        old, new = self.old.tags, self.new.tags
+        return {axis: new.get(axis, "") for axis in old | new if old.get(axis) != new.get(axis)}
+
+    @property
     def why_refused(self) -> str:
         refusal = self.refusal
         return " ".join(refusal.messages) if isinstance(refusal, ValidationError) else str(refusal or "")
@@ -75,7 +81,8 @@ def store_corrections(
     for correction in made:
         item = correction.item
         if correction.effect == Effect.EDITED:
-            events.append({"item_id": item.pk, "verb": Verb.DRAFT_CORRECTED, "data": {"note": reason}})
+            data = {"note": reason, "tags": correction.retagged}
+            events.append({"item_id": item.pk, "verb": Verb.DRAFT_CORRECTED, "data": data})
         elif correction.effect == Effect.REVIEWED_AGAIN:
             revision = freeze(member.user, item, draft_record(item))
             raise_objection(member.user, item, note=reason, revision=revision.number)
@@ -84,12 +91,11 @@ def store_corrections(
 
 def _retag(correction: Correction, vocabulary: Vocabulary) -> Record:
     """Returns the new record with the item's own tags: a validator's difficulty stays apart from them."""
-    item, old, new = correction.item, correction.old.tags, correction.new.tags
-    changed = {axis: code for axis, code in new.items() if old.get(axis) != code}
-    kept = {axis: code for axis, code in item.tags.items() if axis in new}
-    item.tags = kept | vocabulary.adopt(changed, item.locale)
+    item, changed = correction.item, correction.retagged
+    kept = {axis: code for axis, code in item.tags.items() if changed.get(axis) != ""}
+    item.tags = kept | vocabulary.adopt({axis: code for axis, code in changed.items() if code}, item.locale)
     item.version += 1
-    if old.get("difficulty") != new.get("difficulty"):
+    if "difficulty" in changed:
         item.confirmed_difficulty = ""
     return replace(correction.new, tags=item.tags)
 

@@ -14,14 +14,18 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation import access
 from annotation.checks import search_words
-from annotation.models import Item, Phase, State
+from annotation.checks.labels import LABELS as FINDING_LABELS
+from annotation.core.defects import defect_choices
+from annotation.models import Event, Item, Phase, State, Verb
 from annotation.models.base import ID_PATTERN
 from annotation.models.projects import AXIS_CODE
+from annotation.models.verbs import OBJECTING
 from annotation.projects.terms import Vocabulary
 
 ANY = [("", _("Any"))]
 # The upper app that records work fills this in: by filter, the item ids for a username.
 WORK_FILTERS: dict[str, Callable[[str], QuerySet[Any, Any]]] = {}
+OFFERED_IMPORTS = 100
 ON_THEIR_WAY = (State.IN_TRANSLATION, State.IN_REVIEW, State.CHANGES_REQUESTED, State.APPROVED)
 
 
@@ -35,9 +39,8 @@ class ItemFilter(forms.Form):
     languages = forms.ChoiceField(
         label=_("Languages"), required=False, choices=[*ANY, ("one", _("One only")), ("both", _("Both"))]
     )
-    finding = forms.CharField(
-        label=_("Finding code"), required=False, widget=forms.HiddenInput, max_length=80
-    )
+    defect = forms.ChoiceField(label=_("Defect found"), required=False)
+    finding = forms.CharField(label=_("Finding"), required=False, max_length=80)
     author = forms.CharField(label=_("Author"), required=False, widget=forms.HiddenInput, max_length=80)
     source = forms.CharField(label=_("Source"), required=False, widget=forms.HiddenInput, max_length=80)
     batch = forms.IntegerField(label=_("Import"), required=False, widget=forms.HiddenInput, max_value=2**53)
@@ -71,20 +74,39 @@ class ItemFilter(forms.Form):
         self.fields["locale"] = forms.ChoiceField(
             label=_("Country"), required=False, choices=[*ANY, *offered]
         )
+        self.fields["defect"] = forms.ChoiceField(
+            label=_("Defect found"), required=False, choices=[*ANY, *defect_choices(member.project.item_kind)]
+        )
         self.axes = [code for code in self.vocabulary.axes if code not in self.fields and code != "page"]
         for code in self.axes:
             terms = [(term.code, term.label) for term in self.vocabulary.terms[code]]
             label = self.vocabulary.axes[code].label
             self.fields[code] = forms.ChoiceField(label=label, required=False, choices=[*ANY, *terms])
 
+    def offer_choices(self) -> None:
+        """For a page. The API takes any finding's code and any import's id."""
+        member = self.member
+        made = member.project.batches.filter(created__gt=0).order_by("-pk")
+        own = made if member.browses_all else made.filter(Q(created_by=member.user) | Q(author=member.user))
+        offered = {
+            "finding": {code: _(label) for code, label in FINDING_LABELS.items()},
+            "batch": {
+                each.pk: f"{each.created_at:%Y-%m-%d} · {', '.join(each.names)[:60]}"
+                for each in own.only("project", "files", "created_at")[:OFFERED_IMPORTS]
+            },
+        }
+        for name, choices in offered.items():
+            if chosen := self.cleaned_data.get(name):
+                choices.setdefault(chosen, chosen)
+            if choices:
+                self.fields[name].widget = forms.Select(choices=[*ANY, *choices.items()])
+
     def items(self) -> QuerySet[Item]:
         """Call once the form is valid."""
         chosen = {name: value for name, value in self.cleaned_data.items() if value}
         items = access.items(self.member)
         for name, value in chosen.items():
-            items = (
-                _tagged(items, name, value) if name in self.axes else items.filter(self._test(name, value))
-            )
+            items = tagged(items, name, value) if name in self.axes else items.filter(self._test(name, value))
         return items
 
     def _test(self, name: str, value: Any) -> Q:
@@ -99,6 +121,8 @@ class ItemFilter(forms.Form):
                 return Q(draft__language_count=2) if value == "both" else Q(draft__language_count__lt=2)
             case "finding":
                 return Q(draft__findings__icontains=f'"code": "{value}"')
+            case "defect":
+                return Q(pk__in=self._reports().filter(data__defects__icontains=f'"{value}"').values("item"))
             case "author":
                 return Q(author__username=value)
             case "source":
@@ -125,6 +149,12 @@ class ItemFilter(forms.Form):
                 return Q(IsNull(tag_value(value), True))
         return Q(**{name: value})
 
+    def _reports(self) -> QuerySet[Event]:
+        """The events that name defects. Only admins and analysts see those of an item in review."""
+        verbs = [*OBJECTING, Verb.WITHDRAWN, Verb.ERRATUM_REPORTED]
+        reports = Event.objects.filter(project=self.member.project, verb__in=verbs, item__isnull=False)
+        return reports if self.member.browses_all else reports.exclude(item__state=State.IN_REVIEW)
+
 
 def _matching(text: str) -> Q:
     found = Q(*(Q(draft__search__contains=word) for word in search_words(text)))
@@ -135,7 +165,7 @@ def day_start(day: date) -> datetime:
     return datetime.combine(day, time(), UTC)
 
 
-def _tagged(items: QuerySet[Item], axis: str, code: str) -> QuerySet[Item]:
+def tagged(items: QuerySet[Item], axis: str, code: str) -> QuerySet[Item]:
     return items.alias(**{f"tag_{axis}": tag_value(axis)}).filter(**{f"tag_{axis}": code})
 
 

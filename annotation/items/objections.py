@@ -76,16 +76,21 @@ def open_objections(item: Item) -> list[Objection]:
 
 def unanswered_return(item: Item) -> Return | None:
     """The item's last return, if its draft and its source still read as they did then."""
-    last, returned_at = None, 0
+    last, returned_at, retagged = None, 0, {}
     for event, revision in _since_approval(item):
         if event.data.get("state") in (State.CHANGES_REQUESTED, State.REJECTED):
             last = Return(revision, final=event.data.get("stage") == "adjudication")
-            returned_at = event.pk
+            returned_at, retagged = event.pk, {}
+        elif event.verb == Verb.DRAFT_CORRECTED:
+            retagged |= event.data.get("tags", {})
     if not last or item.state == State.REJECTED:
         return last
     returned = item.revisions.get(number=last.revision)
+    sent = revision_record(item, returned)
+    # An admin's retagging is not the author's answer, and must not cost them their appeal.
+    sent.tags |= retagged
     # Saying that the other language was written first answers no objection.
-    changes = record_changes(revision_record(item, returned), draft_record(item))
+    changes = record_changes(sent, draft_record(item))
     edited = not all(change.is_stray_space for change in changes)
     if edited or not same_evidence(returned, item.draft) or item.source_id != returned.source_id:
         return None

@@ -6,8 +6,8 @@ import regex
 from django.utils.translation import gettext as _
 from rapidfuzz.distance import OSA
 
-from annotation.core.diffs import UNSPACED
-from annotation.core.records import Record, Wording, normal_form
+from annotation.core.diffs import UNSPACED, wording_changes
+from annotation.core.records import Record, normal_form
 
 # Letters that may be wrong in a word of at least `LONG_WORD`. A shorter word may have one.
 MOST_SLIPS = 2
@@ -37,10 +37,10 @@ def why_too_large(old: Record, new: Record) -> str:
     sides = ((old.native, new.native), (old.english, new.english))
     if any((bool(was), was.origin) != (bool(now), now.origin) for was, now in sides):
         return _("An amendment cannot add or remove a language, or change which one is the original.")
-    for was, now in sides:
-        for before, after in zip(_texts(was), _texts(now), strict=True):
-            if before != after and not is_typo(before, after):
-                return _("This changes more than a typo: “%(text)s”.") % {"text": after or before}
+    for (was, now), suffix in zip(sides, ("", "_en"), strict=True):
+        for change in wording_changes(was, now, suffix, new.kind):
+            if not is_typo(*change.texts):
+                return _("%(part)s: this changes more than a typo.") % {"part": change.label}
     return ""
 
 
@@ -78,10 +78,6 @@ def _is_slip(was: str, now: str) -> bool:
     shorter, longer = sorted((was, now), key=len)
     most = MOST_SLIPS if len(shorter) >= LONG_WORD and shorter not in longer else 1
     return OSA.distance(was, now) <= most
-
-
-def _texts(wording: Wording) -> list[str]:
-    return [wording.question, wording.explanation, wording.norm, wording.good_reply, *wording.options]
 
 
 def _options_moved(old: list[str], new: list[str]) -> bool:

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
 from annotation import access
-from annotation.items import bulk, history, sending, translation
+from annotation.items import amending, bulk, history, sending, translation
 from annotation.items.drafts import can_edit
 from annotation.items.filters import ItemFilter
 from annotation.items.records import confirmed, draft_record, listed, listed_by_id, revision_record
@@ -45,6 +45,7 @@ def item_list(request: Request, slug: str) -> HttpResponse:
         return redirect(request.get_full_path())
     form = ItemFilter(member, request.GET)
     found = listed(form.items() if form.is_valid() else Item.objects.none())
+    form.offer_choices()
     searched = form.cleaned_data.get("q")
     rows = paginate_search(request, found, listed_by_id) if searched else paginate(request, found)
     return show(
@@ -53,7 +54,7 @@ def item_list(request: Request, slug: str) -> HttpResponse:
         "items/list.html",
         form=form,
         rows=rows,
-        narrowed=_chips(form),
+        narrowed=chips(form),
         actions=bulk.LABELS,
         sealed=access.sealed_from(member).count(),
     )
@@ -93,13 +94,13 @@ def take_translation(request: Request, slug: str) -> HttpResponse:
     return redirect(reverse("home", args=[slug]))
 
 
-def _chips(form: ItemFilter) -> list[tuple[Any, str, str]]:
+def chips(form: ItemFilter) -> list[tuple[Any, str, str]]:
     """Each filter in use: its label, its value, and the query without it."""
     chosen = {name: value for name, value in form.cleaned_data.items() if value}
     return [
         (
             form.fields[name].label,
-            dict(getattr(form.fields[name], "choices", [])).get(value, value),
+            dict(getattr(form.fields[name].widget, "choices", [])).get(value, value),
             urlencode({other: kept for other, kept in chosen.items() if other != name}),
         )
         for name, value in chosen.items()
@@ -120,6 +121,7 @@ def _about(member: access.Member, item: Item) -> dict[str, Any]:
         "unsent": bool(item.revision and revision_record(item, item.revision) != draft_record(item)),
         "history": history.history(member, item),
         "feedback": history.feedback(item) if item.state in (State.CHANGES_REQUESTED, State.REJECTED) else [],
+        "can_amend": amending.may_amend(member, item),
         "can_edit": can_edit(member, item),
         "can_recall": owner and item.state in (State.IN_REVIEW, State.IN_TRANSLATION, State.WITHDRAWN),
         "can_withdraw": owner and item.state != State.WITHDRAWN and (member.is_admin or not settled),

@@ -4,7 +4,9 @@ from django.urls import path, re_path
 from annotation.models.base import ID_PATTERN
 from annotation.pages import (
     accounts,
+    amending,
     audit,
+    bulk_changes,
     editor,
     imports,
     items,
@@ -48,6 +50,10 @@ urlpatterns = [
     path("p/<slug:slug>/translate/", items.take_translation, name="take_translation"),
     path("p/<slug:slug>/items/", items.item_list, name="items"),
     path("items/<slug:public_id>/", items.item_page, name="item"),
+    path("items/<slug:public_id>/amend/", amending.amend, name="amend"),
+    path("p/<slug:slug>/items/changes/", bulk_changes.bulk_change, name="bulk_change"),
+    path("changes/<int:pk>/", bulk_changes.outcome, name="bulk_change_outcome"),
+    path("p/<slug:slug>/settings/terms/<int:pk>/merge/", bulk_changes.merge_term, name="merge_term"),
     path("p/<slug:slug>/imports/", imports.upload, name="imports"),
     path("imports/<int:pk>/", imports.batch_page, name="import"),
     path("p/<slug:slug>/imports/lists/", list_imports.upload, name="import_list"),

@@ -37,6 +37,13 @@ class Vocabulary:
     def find(self, axis: str, text: str) -> Term | None:
         return self._index.get((axis, _key(text)))
 
+    def meant(self, axis: str, text: str) -> Term | None:
+        """As `find`, but a term that was merged stands for the one that took its place."""
+        term = self.find(axis, text)
+        if term and term.retired and term.merged_into_id:
+            return next(each for each in self.terms[axis] if each.pk == term.merged_into_id)
+        return term
+
     def live_axes(self) -> list[Axis]:
         return [axis for axis in self.axes.values() if not axis.retired]
 
@@ -56,7 +63,7 @@ class Vocabulary:
         """The code for `text`. On an open axis, new text is its own code."""
         if axis not in self.axes:
             raise ValidationError({axis: _("This project has no such tag.")})
-        term = self.find(axis, text)
+        term = self.meant(axis, text)
         if term and not term.retired:
             return term.code
         if term or not self.axes[axis].open:
@@ -69,7 +76,8 @@ class Vocabulary:
     def adopt(self, tags: Mapping[str, str], locale: Locale) -> dict[str, str]:
         """Store any new terms. On a closed axis they are kept as retired: never lost, never offered."""
         return {
-            axis: (self.find(axis, text) or self._add(axis, text, locale)).code for axis, text in tags.items()
+            axis: (self.meant(axis, text) or self._add(axis, text, locale)).code
+            for axis, text in tags.items()
         }
 
     def _add(self, code: str, text: str, locale: Locale) -> Term:

@@ -17,10 +17,10 @@ from annotation.items.objections import open_objections
 from annotation.items.records import draft_record
 from annotation.items.sending import MAX_NOTE
 from annotation.models import Item, Role, User
+from annotation.pages.fix_form import FixForm
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, posted, show
 from annotation.projects.configuration import require_key
-from review.pages.fix_form import FixForm
 from review.quality import appeals, gold, sensitivity
 
 

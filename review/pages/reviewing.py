@@ -16,11 +16,11 @@ from annotation.core.defects import Defect
 from annotation.items import history
 from annotation.items.sending import MAX_NOTE
 from annotation.models import Item
+from annotation.pages.fix_form import FixForm
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, show
 from annotation.projects.terms import Vocabulary
 from review.models import Claim, Decision
-from review.pages.fix_form import FixForm
 from review.reviewing import blindness, claims
 from review.reviewing.checklist import Confirmation, checklist, to_confirm
 from review.reviewing.verdicts import record_verdict

@@ -41,8 +41,8 @@ def appeal_item(actor: User, item: Item, reason: str) -> Item:
     reason = clean_text("reason", reason, MAX_NOTE)
     if not reason.strip():
         raise ValidationError({"reason": _("Say why it is right as it stands.")})
-    if item.revision.number != returned.revision:
-        # The author sent a change, and has since undone it.
+    if item.revision.number != returned.revision or item.revision.tags != item.tags:
+        # The author sent a change and has since undone it, or an admin has retagged the draft.
         freeze(actor, item, draft_record(item))
     item.disputed = True
     move(actor, item, State.IN_REVIEW, Verb.APPEALED, note=reason, revision=item.revision.number)

@@ -8,7 +8,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection, connections
 from django.utils import timezone
 
+from annotation import access
 from annotation.importing import batches, lists
+from annotation.items.bulk_changes import BulkChange, start_bulk_change
 from annotation.jobs import running
 from annotation.jobs.kinds import JOB_KINDS
 from annotation.jobs.queue import hurry
@@ -51,6 +53,12 @@ def export(world, server):
         start_export(world.admin, world.project, format)
 
 
+def bulk_change(world, server):
+    imported(world, MANY)
+    admin = access.get_member(world.admin, world.project.pk)
+    start_bulk_change(admin, access.items(admin), BulkChange("set_tag", "dance", "Odissi"), "Retagged")
+
+
 def release(world, server):
     released(world)
 
@@ -73,6 +81,7 @@ QUEUE_ONE = {
     "preview_list": import_list,
     "import_list": import_list,
     "export": export,
+    "bulk_change": bulk_change,
     "release": release,
     "takedown": takedown,
     "run": run,

@@ -1,4 +1,4 @@
-"""A question's text as a form: for a validator's fix, and for planting a defect."""
+"""A question's text as a form: for a validator's fix, an amendment, and planting a defect."""
 
 from typing import Any
 
@@ -14,14 +14,14 @@ from annotation.pages.forms import LongText
 class FixForm(forms.Form):
     prefix = "fix"
 
-    def __init__(self, data: Any, record: Record, locale: Locale) -> None:
+    def __init__(self, data: Any, record: Record, locale: Locale, *, every_text: bool = False) -> None:
         # A request that sends none of these fields changes nothing.
         super().__init__(data if data and any(name.startswith("fix-") for name in data) else None)
         self.record = record
         for suffix, language, wording in record.sides():
             name = _("English") if suffix else locale.language_name
             marks = {"lang": language, "dir": "ltr" if suffix else locale.direction}
-            for field in record.kind.required_texts:
+            for field in record.kind.texts if every_text else record.kind.required_texts:
                 text = getattr(wording, field.attribute)
                 self._add(field.name + suffix, f"{_(field.label)} · {name}", text, 2, marks)
             for letter, text in zip(LETTERS, wording.options, strict=False):
