@@ -13,6 +13,7 @@ from annotation.files import ROLES, SheetView
 from annotation.files.layout.roles import is_role
 from annotation.files.limits import unstorable
 from annotation.importing import batches
+from annotation.items.changes import MAX_NOTE
 from annotation.models import Batch
 
 STATES = [state.value for state in batches.STATES]
@@ -46,6 +47,9 @@ class FilesSerializer(PlainSerializer):
 
 class UploadSerializer(FilesSerializer):
     encoding = Text(max_length=40)
+    update = serializers.BooleanField(  # type: ignore[assignment]
+        default=False, help_text="Change the stored items that the rows name by `id` or `external_id`."
+    )
 
 
 class MappingSerializer(PlainSerializer):
@@ -62,6 +66,8 @@ class AdjustSerializer(PlainSerializer):
         ["en"], required=False, allow_blank=True, help_text="Of a one-language file."
     )
     key_base = serializers.ChoiceField([0, 1], required=False, allow_null=True)
+    update = serializers.BooleanField(required=False)  # type: ignore[assignment]
+    reason = Text(max_length=MAX_NOTE, help_text="Of an update. It is kept in each item's history.")
     mappings = BySheet(child=MappingSerializer(), required=False, help_text="By each sheet's `key`.")
     defaults = BySheet(child=TextByName(), required=False, help_text="By each sheet's `place`.")
 
@@ -76,6 +82,7 @@ class BatchSerializer(PlainSerializer):
     options = serializers.DictField()
     job = JobSerializer(allow_null=True)
     created = serializers.IntegerField()
+    updated = serializers.IntegerField()
     skipped = serializers.IntegerField()
     notes = _texts()
 
@@ -106,6 +113,12 @@ class SheetSerializer(PlainSerializer):
         return [row.record.as_dict() for row in view.rows]
 
 
+class CellChangeSerializer(PlainSerializer):
+    field = serializers.CharField()
+    old = serializers.CharField(allow_blank=True)
+    new = serializers.CharField(allow_blank=True)
+
+
 class LineSerializer(PlainSerializer):
     file = serializers.CharField()
     sheet = serializers.CharField(allow_blank=True)
@@ -114,6 +127,9 @@ class LineSerializer(PlainSerializer):
     skipped = serializers.BooleanField()
     item = serializers.CharField(source="item.public_id", allow_null=True)
     findings = FindingSerializer(many=True)
+    effect = serializers.CharField(allow_blank=True, help_text="In an update: what becomes of the item.")
+    refusal = serializers.CharField(allow_blank=True, help_text="In an update: why the row is not applied.")
+    changes = CellChangeSerializer(many=True)
 
 
 class SuppliedSerializer(PlainSerializer):

@@ -118,6 +118,8 @@ class NewItemSerializer(ChangesSerializer):
 
 class ItemSerializer(NewItemSerializer):
     id = serializers.CharField()
+    external_id = Text(help_text="The id that its imported row had.")
+    extra = TextByName(required=False, help_text="Imported columns that no field took, if there are any.")
     kind = serializers.ChoiceField(list(KINDS), required=False, help_text="Absent for multiple choice.")
     continent = Text()
     modality = serializers.ChoiceField(["text", "image"])
@@ -143,8 +145,10 @@ def describe_record(member: access.Member, record: Record, source_id: int | None
 def describe_item(member: access.Member, item: Item, *, listed: bool = False) -> dict[str, Any]:
     """A list does not look up the items that findings name, which would cost queries for each row."""
     evidence = "" if item.source_id in member.sealed_source_ids else item.draft.evidence
+    record = confirmed(item, draft_record(item))
+    record.extra = access.shown_extra(member, item)
     return {
-        **describe_record(member, confirmed(item, draft_record(item)), item.source_id),
+        **describe_record(member, record, item.source_id),
         "locale": item.locale.code,
         "source_id": item.source and item.source.public_id,
         "image_url": image_url(item.source.image if item.source else None),

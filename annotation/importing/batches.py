@@ -24,6 +24,7 @@ from annotation.jobs.queue import enqueue
 from annotation.jobs.retrying import current
 from annotation.models import Batch, Event, Job, Locale, Membership, Project, Role, Source, State, User, Verb
 from annotation.projects.configuration import lock_project
+from annotation.projects.terms import tag_labels
 
 Step = Batch.Step
 STATES = (State.DRAFT, State.IN_REVIEW, State.APPROVED)
@@ -63,6 +64,8 @@ def read_options(batch: Batch, folder: uploads.Folder, name: str) -> ReadOptions
         beside=False,
         picture_dirs=[folder.pictures],
         kind=batch.project.item_kind,
+        tags=tag_labels(batch.project_id),
+        update=batch.is_update,
     )
 
 
@@ -75,12 +78,14 @@ def sheets(batch: Batch) -> list[SheetView]:
         ]
 
 
-def upload_batch(actor: User, project: Project, files: Sequence[UploadedFile], encoding: str = "") -> Batch:
+def upload_batch(
+    actor: User, project: Project, files: Sequence[UploadedFile], encoding: str = "", update: bool = False
+) -> Batch:
     member = access.get_member(actor, project.pk).require_writer()
     locales = member.writing_locales()
     batch = Batch(project=project, created_by=actor, author=actor, files=uploads.store_uploads(files))
     batch.locale = locales[0] if len(locales) == 1 else None
-    batch.options = {"encoding": encoding, "strays": uploads.strays(files)}
+    batch.options = {"encoding": encoding, "strays": uploads.strays(files), "update": update}
     try:
         sheets(batch)
     except Refusal:
@@ -92,7 +97,7 @@ def upload_batch(actor: User, project: Project, files: Sequence[UploadedFile], e
 
 @transaction.atomic
 def adjust_batch(actor: User, batch: Batch, **choices: Any) -> Batch:
-    """Set `locale`, `author`, `state` or the reader's options. An earlier check no longer holds."""
+    """Set `locale`, `author`, `state` or any of its options. An earlier check no longer holds."""
     member, batch = _lock(actor, batch)
     _require_step(batch, Step.UPLOADED, Step.CHECK)
     for name, value in choices.items():
@@ -148,6 +153,8 @@ def undo_batch(actor: User, batch: Batch) -> Batch:
     if batch.step == Step.UNDONE:
         return batch
     _require_step(batch, Step.IMPORT)
+    if batch.is_update:
+        raise Conflict(_("An update cannot be undone at once. Export the items, and update them again."))
     if batch.job and not batch.job.finished:
         raise Conflict(_("The import is still running. Undo it when it has finished."))
     live = batch.items.exclude(state=State.WITHDRAWN)
@@ -192,7 +199,7 @@ def _authorise(member: access.Member, batch: Batch) -> None:
 def _restart(batch: Batch, step: str, job: Job | None = None) -> None:
     batch.lines.all().delete()
     batch.step, batch.job = step, job
-    batch.rows_done = batch.created = batch.skipped = batch.errors = 0
+    batch.rows_done = batch.created = batch.updated = batch.skipped = batch.errors = 0
     batch.save()
 
 

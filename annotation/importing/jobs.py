@@ -13,13 +13,14 @@ from annotation.files import NoQuestions, Reading, Refusal, Row, read_file
 from annotation.files.errors import place
 from annotation.importing import batches, uploads
 from annotation.importing.loading import Loader, open_loader
+from annotation.importing.updating import Updater
 from annotation.jobs.running import Attempt, JobError
 from annotation.models import Batch, BatchLine
 
 
 def check_import(attempt: Attempt) -> dict[str, Any]:
     batch = Batch.objects.get(pk=attempt.job.params["batch"])
-    batch.rows_done = batch.created = batch.skipped = batch.errors = 0
+    batch.rows_done = batch.created = batch.updated = batch.skipped = batch.errors = 0
     with _loader(batch) as loader:
         lines = loader.rehearse(attempt.report)
     with transaction.atomic():
@@ -44,7 +45,7 @@ def row_defaults(batch: Batch, row: Row) -> Mapping[str, str]:
 
 
 @contextmanager
-def _loader(batch: Batch) -> Iterator[Loader]:
+def _loader(batch: Batch) -> Iterator[Loader | Updater]:
     importer = access.get_member(batch.created_by, batch.project_id)
     blind_user_id = importer.user.pk if importer.answers_blind else None
     stray = _("%(name)s: Not read, because it is neither a table nor a picture.")

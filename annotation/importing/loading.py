@@ -14,6 +14,7 @@ from annotation.importing.placing import Placer
 from annotation.importing.preparing import Entry, Preparer, apply_defaults
 from annotation.importing.repeats import Repeats
 from annotation.importing.storing import store_entries
+from annotation.importing.updating import Updater
 from annotation.jobs.running import Watcher
 from annotation.models import Batch, BatchLine, Locale
 from annotation.projects.configuration import lock_project
@@ -32,6 +33,8 @@ class Loader:
     rows: list[Row]
     defaults: Defaults
     blind_user_id: int | None = None
+    # The labels of the tags that are made from columns, by code.
+    new_tags: Mapping[str, str] | None = None
 
     def __post_init__(self) -> None:
         self.author = access.get_member(self.batch.author, self.batch.project_id)
@@ -66,7 +69,7 @@ class Loader:
 
     def load(self, watch: Watcher, checkpoint: Callable[[], None] = lambda: None) -> None:
         """`checkpoint` runs inside each chunk's transaction, and can stop the import by raising."""
-        vocabulary = Vocabulary(self.batch.project_id)
+        vocabulary = Vocabulary(self.batch.project_id, self.new_tags)
         for chunk in self._chunks(watch):
             with transaction.atomic():
                 # Imports take turns by the chunk, so two of one file still store each row once.
@@ -107,16 +110,21 @@ class Loader:
 @contextmanager
 def open_loader(
     batch: Batch, readings: Iterable[Reading], defaults: Defaults, blind_user_id: int | None = None
-) -> Iterator[Loader]:
+) -> Iterator[Loader | Updater]:
     """For the command and the jobs alike. The files stay open meanwhile, for their pictures."""
     with ExitStack() as open_files:
         rows: list[Row] = []
+        new_tags: dict[str, str] = {}
         for reading in readings:
             rows += open_files.enter_context(reading).rows
             batch.notes += reading.notes
+            new_tags |= reading.new_tags
         if not rows:
             raise NoQuestions(" ".join(batch.notes))
-        yield Loader(batch, rows, defaults, blind_user_id)
+        if batch.is_update:
+            yield Updater(batch, rows, new_tags)
+        else:
+            yield Loader(batch, rows, defaults, blind_user_id, new_tags)
 
 
 def _line(batch: Batch, entry: Entry, item: int | None) -> BatchLine:

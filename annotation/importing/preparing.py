@@ -69,7 +69,7 @@ class Preparer:
         for start in range(0, len(rows), HANDFUL):
             some, homes = rows[start : start + HANDFUL], locales[start : start + HANDFUL]
             # Before a picture's name gives way to its hash.
-            digests = [_digest(row.record) for row in some]
+            digests = [row_digest(row.record) for row in some]
             checked = list(map(self._check, some, homes))
             marks = sign_all([row.record for row in some])
             for row, locale, digest, mark, found in zip(some, homes, digests, marks, checked, strict=True):
@@ -136,7 +136,7 @@ def _refuse_script(record: Record) -> list[Finding]:
     return [Finding("address-refused")]
 
 
-def _digest(record: Record) -> str:
+def row_digest(record: Record) -> str:
     words = [text for side in (record.native, record.english) for text in (*side.lines, "\1")]
     content = "\0".join([*words, str(record.answer_index), record.image, record.passage])
     return hashlib.blake2b(content.encode(), digest_size=16).hexdigest()

@@ -4,14 +4,17 @@ from dataclasses import dataclass
 from typing import Any
 
 from django import forms
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from annotation import access
 from annotation.files import Column, Row, SheetView, roles_of
+from annotation.files.layout.roles import NEW_TAG, TAG, tag_role
 from annotation.importing import batches
 from annotation.importing.preparing import DEFAULT_TAGS
 from annotation.models import Batch, State, User
 from annotation.pages.forms import LocaleField, offer_locales
+from annotation.projects.terms import tag_labels
 
 PREVIEW_ROWS = 3
 STATE_LABELS = {
@@ -29,6 +32,17 @@ class SheetFields:
     skip: forms.BoundField
     # Each row with its tags, under the project's names for them.
     preview: list[tuple[Row, list[tuple[str, str]]]]
+
+
+def _roles(member: access.Member) -> dict[str, Any]:
+    """What a column can hold here: the record's fields, with the project's own tags."""
+    kind, roles = member.project.item_kind, {}
+    for role, label in roles_of(kind):
+        if role == NEW_TAG:
+            roles |= {tag_role(code, kind): name for code, name in tag_labels(member.project.pk).items()}
+        if role not in kind.axes and (role != NEW_TAG or member.is_admin):
+            roles[role] = gettext(label)
+    return roles
 
 
 class MappingForm(forms.Form):
@@ -49,7 +63,10 @@ class MappingForm(forms.Form):
         empty_value=None,
         choices=[("", _("Work it out")), (1, _("Count from 1: 1 is A")), (0, _("Count from 0: 0 is A"))],
     )
-    GENERAL = ("locale", "state", "author", "language", "key_base")
+    reason = forms.CharField(
+        label=_("Reason"), required=False, max_length=500, help_text=_("It is kept in each item's history.")
+    )
+    GENERAL = ("locale", "state", "author", "reason", "language", "key_base")
 
     def __init__(self, data: Any, member: access.Member, batch: Batch, sheets: list[SheetView]) -> None:
         super().__init__(
@@ -66,9 +83,15 @@ class MappingForm(forms.Form):
             if member.is_admin or state != State.APPROVED
         ]
         self.fields["author"].queryset = batches.possible_authors(member)  # type: ignore[attr-defined]
+        for name in ("state", "author") if batch.is_update else ("reason",):
+            del self.fields[name]
         self.countries = {locale.country: locale.country_name for locale in member.writing_locales()}
         self.axes = dict(member.project.axes.values_list("code", "label"))
         self.tag_axes = {code: label for code, label in self.axes.items() if code in DEFAULT_TAGS}
+        if batch.is_update:
+            # A sheet's name says nothing new of items that are stored already.
+            self.countries, self.tag_axes = {}, {}
+        self.roles = _roles(member)
         for place, view in enumerate(sheets):
             self._add_sheet(f"s{place}", view)
 
@@ -85,7 +108,7 @@ class MappingForm(forms.Form):
                 help_text=_("Empty if there is none."),
             )
         defaults = self.batch.options.get("defaults", {}).get(view.place, view.defaults)
-        for row in view.rows:
+        for row in () if self.batch.is_update else view.rows:
             row.record.tags = {
                 axis: defaults[axis] for axis in DEFAULT_TAGS if defaults.get(axis)
             } | row.record.tags
@@ -105,9 +128,11 @@ class MappingForm(forms.Form):
                 initial=defaults.get(code),
                 help_text=_("For rows that give none."),
             )
-        roles = [(role, _(label)) for role, label in roles_of(self.kind)]
         for at, column in enumerate(view.columns):
             label = _("Column %(letter)s holds") % {"letter": column.letter}
+            # A column may be read as a tag that the project does not have yet.
+            new = _("A new tag: %(name)s") % {"name": column.role.removeprefix(TAG)}
+            roles = self.roles if column.role in self.roles else self.roles | {column.role: new}
             self.fields[f"{prefix}-c{at}"] = forms.ChoiceField(
                 label=label, choices=roles, initial=column.role
             )
@@ -153,7 +178,7 @@ class MappingForm(forms.Form):
                 **{code: values.get(f"s{place}-{code}", "") for code in ("country", *DEFAULT_TAGS)},
             }
         return {
-            **{name: values.get(name) for name in self.GENERAL},
+            **{name: values.get(name) for name in self.GENERAL if name in self.fields},
             "mappings": mappings,
             "defaults": defaults,
         }

@@ -49,7 +49,10 @@ def upload(request: Request, slug: str) -> HttpResponse:
     if form.is_valid():
         with errors_on(form):
             files, encoding = form.cleaned_data["uploads"], form.cleaned_data["encoding"]
-            return redirect("import", batches.upload_batch(request.user, member.project, files, encoding).pk)
+            batch = batches.upload_batch(
+                request.user, member.project, files, encoding, "update" in request.POST
+            )
+            return redirect("import", batch.pk)
     return show(
         request, member, "imports/upload.html", form=form, rows=paginate(request, batches.visible(member))
     )
@@ -64,6 +67,12 @@ def batch_page(request: Request, pk: int) -> HttpResponse:
     if action in STEPS:
         STEPS[action](request.user, batch)
         return redirect("import", pk)
+    if action == "update":
+        batches.adjust_batch(request.user, batch, update=True)
+        return redirect("import", pk)
+    if batch.is_update:
+        rows = paginate(request, findings.lines(batch).select_related("item__locale"))
+        return show(request, member, "imports/update.html", batch=batch, rows=rows)
     undo = forms.Form(request.POST if action == "undo" else None)
     if undo.is_valid():
         with errors_on(undo):

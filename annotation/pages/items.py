@@ -118,6 +118,7 @@ def _about(member: access.Member, item: Item) -> dict[str, Any]:
         "item": item,
         "record": record,
         "tags": Vocabulary(item.project_id).labelled(record.tags),
+        "extra": sorted(access.shown_extra(member, item).items()),
         "unsent": bool(item.revision and revision_record(item, item.revision) != draft_record(item)),
         "history": history.history(member, item),
         "feedback": history.feedback(item) if item.state in (State.CHANGES_REQUESTED, State.REJECTED) else [],

@@ -10,6 +10,7 @@ from annotation.core.records import nfc
 from annotation.models import Axis, Item, Locale, State, Term
 
 MAX_CODE = 120
+MAX_AXIS_LABEL = 80
 
 
 @functools.lru_cache(maxsize=4096)
@@ -20,8 +21,9 @@ def _key(text: str) -> str:
 class Vocabulary:
     """A project's axes and terms, read once."""
 
-    def __init__(self, project_id: int) -> None:
-        self.project_id = project_id
+    def __init__(self, project_id: int, new_labels: Mapping[str, str] | None = None) -> None:
+        """`new_labels` names, by code, the axes that `adopt` may have to make."""
+        self.project_id, self._new_labels = project_id, new_labels or {}
         self.axes = {axis.code: axis for axis in Axis.objects.filter(project=project_id)}
         names = {axis.pk: code for code, axis in self.axes.items()}
         self.terms: dict[str, list[Term]] = {code: [] for code in self.axes}
@@ -82,7 +84,8 @@ class Vocabulary:
 
     def _add(self, code: str, text: str, locale: Locale) -> Term:
         if code not in self.axes:
-            defaults = {"label": code.replace("_", " ").capitalize(), "open": True}
+            label = self._new_labels.get(code, code.replace("_", " ").capitalize())
+            defaults = {"label": label[:MAX_AXIS_LABEL], "open": True}
             self.axes[code] = Axis.objects.get_or_create(defaults, project_id=self.project_id, code=code)[0]
         axis = self.axes[code]
         text = text.strip()
@@ -90,6 +93,11 @@ class Vocabulary:
         term = Term.objects.get_or_create(facts, axis=axis, code=text)[0]
         self._remember(code, term)
         return term
+
+
+def tag_labels(project_id: int) -> dict[str, str]:
+    """The tags that a file's columns may fill, by code."""
+    return dict(Axis.objects.filter(project=project_id, retired=False).values_list("code", "label"))
 
 
 def missing_tags(item: Item) -> list[Axis]:

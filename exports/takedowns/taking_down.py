@@ -75,7 +75,7 @@ def released_rows(kind: str, subject: Item | Source) -> QuerySet[ReleaseItem]:
     if isinstance(subject, Item):
         return rows.filter(item__in=erasing.touched_items(kind, subject))
     rows = rows.filter(revision__source__in=erasing.copies(kind, subject))
-    return rows.exclude(WITHOUT_PASSAGE) if kind == Kind.PASSAGE else rows
+    return rows.filter(~WITHOUT_PASSAGE | Q(line__contains='"extra": {')) if kind == Kind.PASSAGE else rows
 
 
 @transaction.atomic
@@ -122,6 +122,7 @@ def _mark(actor: User, takedown: Takedown, release: Release, rows: QuerySet[Rele
         for row in list(rows):
             data = row.record
             data["source"]["passage"] = None
+            data.pop("extra", None)
             redact(ReleaseItem.objects.filter(pk=row.pk), line=json_text(data))
     else:
         # A question without its picture cannot be answered, so it goes whole.

@@ -1,5 +1,6 @@
 import sys
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -14,11 +15,14 @@ from annotation.files.reports.text import field_name, printable
 from annotation.importing.batches import STATES
 from annotation.importing.loading import Loader, open_loader
 from annotation.importing.placing import NoCountry
+from annotation.importing.updating import Updater
+from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.jobs.running import Watcher
 from annotation.management.base import DatabaseCommand, find_project, find_user, progress_bar, unusable
 from annotation.management.reading import add_reading_arguments, reading_options
 from annotation.models import Batch, BatchLine, Locale, Project, State, Verb
 from annotation.projects.locales import locale_with_code
+from annotation.projects.terms import tag_labels
 
 
 class Command(DatabaseCommand):
@@ -38,7 +42,11 @@ class Command(DatabaseCommand):
         parser.add_argument(
             "--dry-run", action="store_true", help="report what would happen, and store no item"
         )
-        parser.add_argument("--json", action="store_true", help="print the three counts as JSON")
+        parser.add_argument(
+            "--update", action="store_true", help="change the stored items that the rows name by their ids"
+        )
+        parser.add_argument("--reason", default="", help="of an update; it is kept in each item's history")
+        parser.add_argument("--json", action="store_true", help="print the counts as JSON")
 
     def run(self, **options: Any) -> None:
         batch = _batch(options)
@@ -57,14 +65,22 @@ class Command(DatabaseCommand):
         if batch.errors:
             sys.exit(1)
 
-    def report(self, loader: Loader, lines: list[BatchLine], options: dict[str, Any]) -> None:
+    def report(self, loader: Loader | Updater, lines: list[BatchLine], options: dict[str, Any]) -> None:
         batch = loader.batch
         details = self.stderr if options["json"] else self.stdout
         for text in (*batch.notes, *(said for line in lines for said in _told(line))):
             details.write(printable(text), style_func=str)
         if options["json"]:
             self.print_json(loader.counts)
+        elif batch.is_update:
+            verb = "Would update" if options["dry_run"] else "Updated"
+            self.stdout.write(
+                f"{verb} {batch.updated} items. "
+                f"Rows unchanged: {batch.skipped}. Rows not applied: {batch.errors}."
+            )
         else:
+            if batch.skipped and loader.rows[0].record.fingerprint:
+                self.stdout.write("This file is an export. To apply its edits to the items, give --update.")
             verb = "Would create" if options["dry_run"] else "Created"
             self.stdout.write(
                 f"{verb} {batch.created} items, {batch.errors} of them as drafts with errors. "
@@ -86,6 +102,7 @@ def _batch(options: dict[str, Any]) -> Batch:
         locale=_locale(project, options["locale"]) if options["locale"] else None,
         state=options["state"],
         step=Batch.Step.IMPORT,
+        options={"update": options["update"], "reason": clean_text("reason", options["reason"], MAX_NOTE)},
         files=[{"name": Path(path).name, "stored": ""} for path in options["paths"]],
     )
 
@@ -100,7 +117,8 @@ def _locale(project: Project, code: str) -> Locale:
 def _readings(batch: Batch, options: dict[str, Any]) -> Iterator[files.Reading]:
     """Every file is tried, so that one run names all that cannot be used."""
     refusals = []
-    reading = reading_options(options, batch.project.item_kind)
+    reading = reading_options(options, batch.project.item_kind, tag_labels(batch.project_id))
+    reading = replace(reading, update=batch.is_update)
     for result in files.read_paths([Path(path) for path in options["paths"]], reading):
         if isinstance(result, files.Refusal):
             refusals.append(printable(str(result)))
@@ -110,18 +128,22 @@ def _readings(batch: Batch, options: dict[str, Any]) -> Iterator[files.Reading]:
         raise unusable("\n".join([*refusals, "Nothing was imported."]))
 
 
-def _load(loader: Loader, watch: Watcher) -> list[BatchLine]:
+def _load(loader: Loader | Updater, watch: Watcher) -> list[BatchLine]:
     batch = loader.batch
     batch.save()
     record_event(
         batch.author, batch.project, Verb.IMPORT_STARTED, batch=batch.pk, state=batch.state, by_command=True
     )
     loader.load(watch)
-    return list(batch.lines.order_by("pk"))
+    return list(batch.lines.select_related("item").order_by("pk"))
 
 
 def _told(line: BatchLine) -> list[str]:
     where = place(line.file, line.sheet, line.number)
+    if line.effect:
+        cells = (f"{each['field']}: “{each['old']}” → “{each['new']}”" for each in line.changes)
+        named = f" {line.item.public_id}" if line.item else ""
+        return [f"{where}: {line.effect}{named}: {said}" for said in (line.refusal, *cells) if said]
     return [
         f"{where}: {'skipped' if line.skipped else finding.level} [{finding.code}] {finding.message}"
         + (f" ({about})" if (about := field_name(finding.field)) else "")

@@ -1,0 +1,183 @@
+"""An update: an import whose rows change the stored items that they name, by the usual rules."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from annotation import access
+from annotation.activity.events import record_event
+from annotation.core.cells import EXTRA_PREFIX, cells_of
+from annotation.core.errors import Conflict
+from annotation.files import Row
+from annotation.importing.comparing import as_changes, edited_cells, is_as_exported
+from annotation.importing.matching import Match, match_rows
+from annotation.items.amending import CHUNK, Planner, for_correcting, lock_items
+from annotation.items.corrections import Correction, Effect, store_corrections
+from annotation.items.drafts import can_edit
+from annotation.items.records import confirmed, draft_fields, draft_record
+from annotation.jobs.running import Watcher
+from annotation.models import Axis, Batch, BatchLine, Draft, Item, Verb
+from annotation.projects.terms import Vocabulary
+
+CONFLICT, NOTED = "conflict", "noted"
+
+
+@dataclass(slots=True)
+class Outcome:
+    """What one row does. `effect` is an `Effect`, or CONFLICT, or NOTED if no reviewed field changes."""
+
+    row: Row
+    item: Item | None = None
+    effect: str = Effect.UNCHANGED
+    refusal: str = ""
+    correction: Correction | None = None
+    changes: list[dict[str, str]] = field(default_factory=list)
+
+
+@dataclass
+class Updater:
+    """It has the methods of a `Loader`. `new_tags` has the labels of tags to be made, by code."""
+
+    batch: Batch
+    rows: list[Row]
+    new_tags: Mapping[str, str]
+
+    def __post_init__(self) -> None:
+        self.member = access.get_member(self.batch.created_by, self.batch.project_id)
+        self.matches = match_rows(self.member, self.rows, self.batch.locale)
+        self.planner = Planner(self.member, review=True)
+        # A plan stores nothing, so a tag that is new to the project is only pretended.
+        for code in {code for row in self.rows for code in row.record.tags} if self.member.is_admin else ():
+            self.planner.vocabulary.axes.setdefault(code, Axis(code=code, open=True))
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return {name: getattr(self.batch, name) for name in ("created", "updated", "skipped", "errors")}
+
+    def rehearse(self, watch: Watcher) -> list[BatchLine]:
+        lines = []
+        for chunk in self._chunks(watch):
+            lines += self._account(
+                self._outcomes(chunk, lambda ids: for_correcting(Item.objects.filter(pk__in=ids)))
+            )
+        return lines
+
+    def load(self, watch: Watcher, checkpoint: Callable[[], None] = lambda: None) -> None:
+        vocabulary = Vocabulary(self.batch.project_id, self.new_tags)
+        reason = self.batch.options.get("reason") or _("Updated from a file.")
+        for chunk in self._chunks(watch):
+            with transaction.atomic():
+                checkpoint()
+                # Judged under the items' locks, since any of them may have changed after the preview.
+                outcomes = self._outcomes(chunk, partial(lock_items, self.member))
+                corrections = [each.correction for each in outcomes if each.correction]
+                for correction in corrections:
+                    self._store_own_columns(correction, reason)
+                store_corrections(self.member, vocabulary, corrections, reason)
+                BatchLine.objects.bulk_create(self._account(outcomes))
+                self.batch.save(update_fields=["rows_done", *self.counts])
+
+    def _chunks(self, watch: Watcher) -> Iterator[list[tuple[Row, Match]]]:
+        total = len(self.rows)
+        for start in range(self.batch.rows_done, total, CHUNK):
+            stop = min(start + CHUNK, total)
+            yield list(zip(self.rows[start:stop], self.matches[start:stop], strict=True))
+            watch(stop, total)
+
+    def _outcomes(
+        self, chunk: list[tuple[Row, Match]], read: Callable[[list[int]], Iterable[Item]]
+    ) -> list[Outcome]:
+        """Most rows of an export are as they were, and then their items need not be read."""
+        wanted = {match.pk for row, match in chunk if not is_as_exported(row)}
+        items = {item.pk: item for item in read(list(wanted))}
+        return [
+            self._judge(row, match, items.get(match.pk))
+            if match.pk in wanted or match.refusal
+            else Outcome(row)
+            for row, match in chunk
+        ]
+
+    def _judge(self, row: Row, match: Match, item: Item | None) -> Outcome:
+        if not item:
+            refusal = match.refusal or _("This item is in an open spot check. It opens once it is checked.")
+            return Outcome(row, effect=Effect.REFUSED, refusal=refusal)
+        try:
+            return self._plan(row, item)
+        except Conflict as conflict:
+            return Outcome(row, item, CONFLICT, str(conflict))
+        except PermissionDenied as denial:
+            return Outcome(row, item, Effect.REFUSED, str(denial))
+        except ValidationError as error:
+            return Outcome(row, item, Effect.REFUSED, " ".join(error.messages))
+
+    def _plan(self, row: Row, item: Item) -> Outcome:
+        stored = confirmed(item, draft_record(item))
+        if not (edited := edited_cells(row, item, stored, self.planner.vocabulary)):
+            return Outcome(row, item)
+        if not (self.member.browses_all or can_edit(self.member, item)):
+            raise PermissionDenied(_("You can update only your own drafts. Ask an admin."))
+        correction = self.planner.plan(item, as_changes(stored, edited))
+        was = cells_of(stored)
+        if correction.refusal:
+            return Outcome(
+                row, item, Effect.REFUSED, correction.why_refused, changes=_changes(was, was | edited)
+            )
+        extra = stored.extra | {
+            name.removeprefix(EXTRA_PREFIX): text
+            for name, text in edited.items()
+            if name.startswith(EXTRA_PREFIX)
+        }
+        correction.new = replace(
+            correction.new,
+            external_id=edited.get("external_id", stored.external_id),
+            extra={header: text for header, text in extra.items() if text},
+        )
+        if not (changes := _changes(was, cells_of(correction.new))):
+            return Outcome(row, item)
+        effect = NOTED if correction.effect == Effect.UNCHANGED else correction.effect
+        return Outcome(row, item, effect, correction=correction, changes=changes)
+
+    def _store_own_columns(self, correction: Correction, reason: str) -> None:
+        """Nobody reviews an item's id or its extra columns, so they make no revision."""
+        item, old, new = correction.item, correction.old, correction.new
+        if (old.external_id, old.extra) != (new.external_id, new.extra):
+            item.external_id, item.draft.extra = new.external_id, new.extra
+            item.save(update_fields=["external_id"])
+            Draft.objects.filter(item=item).update(extra=new.extra, search=draft_fields(new)["search"])
+            record_event(self.member.user, item, Verb.COLUMNS_UPDATED, note=reason)
+
+    def _account(self, outcomes: list[Outcome]) -> list[BatchLine]:
+        batch = self.batch
+        told = [each for each in outcomes if each.effect != Effect.UNCHANGED]
+        refused = sum(bool(each.refusal) for each in told)
+        batch.rows_done += len(outcomes)
+        batch.skipped += len(outcomes) - len(told)
+        batch.errors += refused
+        batch.updated += len(told) - refused
+        return [_line(batch, each) for each in told]
+
+
+def _changes(old: Mapping[str, str], new: Mapping[str, str]) -> list[dict[str, str]]:
+    pairs = ((name, old.get(name, ""), new.get(name, "")) for name in {**old, **new})
+    return [{"field": name, "old": was, "new": now} for name, was, now in pairs if was != now]
+
+
+def _line(batch: Batch, outcome: Outcome) -> BatchLine:
+    row = outcome.row
+    record = draft_record(outcome.item) if outcome.item else row.record
+    return BatchLine(
+        batch_id=batch.pk,
+        file=row.file,
+        sheet=row.sheet,
+        number=row.number,
+        question=(record.native.question or record.english.question)[:300],
+        has_errors=bool(outcome.refusal),
+        refusal=outcome.refusal,
+        effect=outcome.effect,
+        changes=outcome.changes,
+        item=outcome.item,
+    )
