@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation import access
 from annotation.core.errors import Conflict
+from annotation.importing.list_kinds import LIST_KINDS
 from annotation.models import Project, Role
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, posted, show
@@ -99,7 +100,7 @@ def table_page(request: Request, slug: str, table: SettingsTable, pk: int | None
     )
     title, about = TITLES[table.name]
     context = {"table": table, "title": title, "about": about, "columns": columns, "rows": rows, "row": row}
-    return show(request, member, "settings/table.html", form=form, **context)
+    return show(request, member, "settings/table.html", form=form, list_kinds=LIST_KINDS, **context)
 
 
 @page("GET")

@@ -13,6 +13,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from django.utils import timezone
 
+from annotation.importing.list_kinds import LIST_KINDS
 from annotation.jobs.running import finish_job
 from annotation.models import AccessLink, Event, Image, Job, Source, Term, User
 from annotation.projects import configuration
@@ -216,6 +217,12 @@ def test_the_page_previews_as_text_and_changes_nothing_until_confirmed(world):
     finish_job(Job.objects.get(kind="import_list"))
     assert (admin.get(url)["Location"], world.india.glossary.count()) == (started, 1)
     assert re.findall(r"<strong>(\d+)</strong>", admin.get(started).text) == ["1", "0", "0", "0"]
+
+
+def test_each_list_s_page_offers_its_import(world):
+    admin = world.browser(world.admin)
+    for what, kind in LIST_KINDS.items():
+        assert f"imports/lists/?what={what}" in admin.get(reverse(kind.page, args=["dance"])).text
 
 
 def test_commands_start_without_the_library():
