@@ -82,7 +82,7 @@ class Planner:
         # Against what was reviewed, so that many small amendments cannot add up to a large one.
         too_large = why_too_large(_as_reviewed(item), correction.new)
         if too_large and not self.review:
-            raise TooLarge([too_large, _("It can be made only by going back to review.")])
+            raise TooLarge(" ".join([too_large, _("It can be made only by going back to review.")]))
         self._require_sound(correction)
         return Effect.REVIEWED_AGAIN if too_large else Effect.AMENDED
 

@@ -16,7 +16,7 @@ from annotation.core.diffs import Change, record_changes
 from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.records import revision_record
 from annotation.items.states import lock_item
-from annotation.models import Event, Item, State, User, Verb
+from annotation.models import Event, Item, Revision, State, User, Verb
 from annotation.models.verbs import OBJECTING, PHRASES, STAGE_PHRASES
 
 ABOUT_GOLD = (Verb.MADE_GOLD, Verb.GOLD_RETIRED)
@@ -63,6 +63,12 @@ def revision_changes(item: Item) -> dict[int, list[Change]]:
     records = [revision_record(item, revision) for revision in revisions]
     steps = zip(revisions[1:], records, records[1:], strict=False)
     return {revision.number: record_changes(old, new) for revision, old, new in steps}
+
+
+def changes_to_review(item: Item, revision: Revision) -> list[Change]:
+    """What it changed in the revision before it was sent, with any amendments since."""
+    before = item.revisions.filter(number=(revision.amends or revision).number - 1).first()
+    return record_changes(revision_record(item, before), revision_record(item, revision)) if before else []
 
 
 @transaction.atomic

@@ -40,13 +40,15 @@ def predictions(run: Run, show: str, language: str = "") -> QuerySet[Prediction]
 
 def reveal(actor: User, pins: QuerySet[ReleaseItem]) -> dict[int, Shown]:
     """By released row. The reader has now seen these keys, which later blind answers must allow for."""
-    rows: Iterable[ReleaseItem] = pins.select_related("item__locale", "revision__source__image")
+    rows: Iterable[ReleaseItem] = pins.select_related(
+        "item__locale", "item__revision", "revision__source__image"
+    )
     shown = {
         pin.pk: Shown(
             pin.item,
             Record.from_dict(pin.record),
             pin.revision.source.image if pin.revision.source else None,
-            pin.item.revision_id != pin.revision_id,
+            (pin.item.revision or pin.revision).reviewed_id != pin.revision.reviewed_id,
         )
         for pin in rows
     }

@@ -187,7 +187,7 @@ def _screen(request: Request, member: access.Member, claim: Claim, **bound: form
         "revision": claim.revision,
         "source_hidden": blindness.hides_source(member, claim),
         "tags": vocabulary.labelled(record.tags),
-        "changes": history.revision_changes(item).get(claim.revision.number, []) if item.round > 1 else [],
+        "changes": history.changes_to_review(item, claim.revision) if item.round > 1 else [],
         "verdict": VerdictForm(None, item, vocabulary),
         "fix": FixForm(None, record, item.locale),
         "answered": blindness.asks_answer(claim),

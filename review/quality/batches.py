@@ -7,7 +7,6 @@ from django.core.exceptions import ValidationError
 from django.db.models import (
     Case,
     CharField,
-    Exists,
     Expression,
     QuerySet,
     Subquery,
@@ -21,7 +20,7 @@ from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 
 from annotation.items.filters import tag_value
-from annotation.items.lineage import in_outer_lineage
+from annotation.items.lineage import in_outer_lineage, lineages
 from annotation.models import Item, Phase, Project, State, User
 from annotation.projects.terms import Vocabulary
 from review.models import Sample
@@ -96,7 +95,7 @@ def population(items: QuerySet[Item], stratify_by: str) -> dict[str, list[int]]:
 def _limited(items: QuerySet[Item], facet: str, value: str) -> QuerySet[Item]:
     if facet == "validator":
         reviewed = verdict_claims("validation").filter(user=int(value))
-        return items.filter(Exists(reviewed.filter(in_outer_lineage())))
+        return items.filter(revision__in=lineages(reviewed.values("revision")))
     return items.alias(**{f"by_{facet}": _value(facet)}).filter(**{f"by_{facet}": value})
 
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Exists, ExpressionWrapper, F, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models.lookups import Exact
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
@@ -142,6 +143,11 @@ def leased() -> Q:
     return Q(status=Claim.Status.LIVE, expires_at__gt=Clock())
 
 
+def claimed_by(user: int | OuterRef) -> Q:
+    """For claims on one item. Without the sum, SQLite goes through all of that person's claims instead."""
+    return Q(Exact(ExpressionWrapper(F("user") + 0, IntegerField()), user))
+
+
 def written_by(user: User | int) -> Q:
     """Nobody reviews an item that they wrote, translated or edited."""
     return Q(author=user) | Q(Exists(Contribution.objects.filter(item=OuterRef("pk"), user=user)))
@@ -149,7 +155,7 @@ def written_by(user: User | int) -> Q:
 
 def judged_by(user: User, *stages: str) -> Exists:
     """Items on which this person has given a verdict at one of these stages."""
-    return Exists(verdict_claims(*stages).filter(revision__item=OuterRef("pk"), user=user))
+    return Exists(verdict_claims(*stages).filter(claimed_by(user.pk), revision__item=OuterRef("pk")))
 
 
 def verdict_claims(*stages: str) -> QuerySet[Claim]:
@@ -185,5 +191,5 @@ def someone_eligible(role: str, barred: QuerySet[Claim] | None = None, *, local:
         user__is_active=True,
     )
     if barred is not None:
-        members = members.filter(~Exists(barred.filter(user=OuterRef("user"))))
+        members = members.filter(~Exists(barred.filter(claimed_by(OuterRef("user")))))
     return Exists(members)

@@ -8,7 +8,7 @@ from django.db.models.functions import Cast, Coalesce
 from annotation.models import Item, Phase, State
 from annotation.models.reuse import built_once
 from review.models import Claim, Verdict
-from review.stages.base import held, leased, written_by
+from review.stages.base import claimed_by, held, leased, written_by
 
 STAGE = "validation"
 
@@ -25,7 +25,7 @@ def claims(item: OuterRef, round: OuterRef) -> QuerySet[Claim]:
 @built_once
 def queue(user_id: int, locale_ids: tuple[int, ...], quorum: int) -> QuerySet[Item]:
     seated = claims(OuterRef("pk"), OuterRef("round"))
-    barring = Q(status__in=[Claim.Status.DONE, Claim.Status.SKIPPED], user=user_id)
+    barring = Q(claimed_by(user_id), status__in=[Claim.Status.DONE, Claim.Status.SKIPPED])
     live = leased()
     items = in_review(locale_ids).filter(~written_by(user_id), disputed=False).order_by("state_since", "pk")
     # Whatever is in review, undisputed and with nobody, needs a verdict: its first or its extra one.
@@ -34,7 +34,7 @@ def queue(user_id: int, locale_ids: tuple[int, ...], quorum: int) -> QuerySet[It
     taken = seated.filter(held()).values("subject").annotate(count=Count("pk")).values("count")
     return items.alias(taken=Coalesce(Subquery(taken), 0)).filter(
         Q(taken__lt=quorum) | ~Exists(seated.filter(live)),
-        ~Exists(seated.filter(barring | (live & Q(user=user_id)))),
+        ~Exists(seated.filter(barring | (live & claimed_by(user_id)))),
     )
 
 

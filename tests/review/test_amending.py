@@ -6,6 +6,7 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from annotation.core.errors import Conflict
 from annotation.items.amending import amend_item, correct_items
 from annotation.items.corrections import Effect
+from annotation.items.history import changes_to_review
 from annotation.items.objections import open_objections
 from annotation.items.records import draft_record
 from annotation.models import Item, State
@@ -71,6 +72,11 @@ def test_a_larger_change_can_go_back_to_review(world):
     assert (item.state, item.round, item.revision.answer_index) == (State.IN_REVIEW, 2, 0)
     assert item.revision.amends is None
     assert [each.note for each in open_objections(item)] == ["Proofread"]
+
+
+def test_the_next_validator_still_sees_what_was_changed_before_an_amendment(world):
+    item = amend(world, amend(world, world.approved(), {"answer": "A"}, review=True))
+    assert [each.label for each in changes_to_review(item, item.revision)] == ["Question", "Right option"]
 
 
 def test_small_amendments_cannot_add_up(world):
