@@ -5,6 +5,7 @@ import re
 from django.db.models import OuterRef, Subquery
 
 from annotation import access
+from annotation.core.records import Record
 from annotation.importing.preparing import Entry
 from annotation.importing.sourcing import free_ids, sources_for, take_id
 from annotation.items.checking import with_reasons
@@ -24,9 +25,7 @@ def store_entries(
     for entry in entries:
         record = entry.record
         record.tags = vocabulary.adopt(record.tags, entry.locale)
-        # A team may write its own ids into the `id` column of an export.
-        if not (record.external_id or re.fullmatch(ID_PATTERN, record.id)):
-            record.external_id = record.id
+        _keep_own_id(record)
     items = _items(batch, entries)
     ids = insert_rows(
         Item,
@@ -43,6 +42,15 @@ def store_entries(
     insert_rows(Event, events, project_id=batch.project_id, actor_id=batch.created_by_id)
     index_items((pk, entry.locale.pk, entry.signature) for pk, _item, entry in stored)
     return ids
+
+
+def _keep_own_id(record: Record) -> None:
+    """In a file that has `external_id` too, the column `id` may still hold ids that are not ours."""
+    if record.id not in ("", record.external_id) and not re.fullmatch(ID_PATTERN, record.id):
+        if record.external_id:
+            record.extra.setdefault("id", record.id)
+        else:
+            record.external_id = record.id
 
 
 def _items(batch: Batch, entries: list[Entry]) -> list[Values]:

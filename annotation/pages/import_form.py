@@ -34,9 +34,10 @@ class SheetFields:
     preview: list[tuple[Row, list[tuple[str, str]]]]
 
 
-def _roles(member: access.Member) -> dict[str, Any]:
+def _roles(member: access.Member) -> dict[str, str]:
     """What a column can hold here: the record's fields, with the project's own tags."""
-    kind, roles = member.project.item_kind, {}
+    kind = member.project.item_kind
+    roles: dict[str, str] = {}
     for role, label in roles_of(kind):
         if role == NEW_TAG:
             roles |= {tag_role(code, kind): name for code, name in tag_labels(member.project.pk).items()}

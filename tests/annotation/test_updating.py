@@ -17,7 +17,7 @@ from exports.exporting import write_export
 from exports.takedowns.taking_down import take_down
 from exports.verifying import CHECKS, run_checks
 from tests.annotation.test_importing import lines, run
-from tests.exports.making import imported, sourced
+from tests.exports.making import finish_jobs, imported, sourced
 from tests.world import question
 
 
@@ -180,6 +180,20 @@ def test_a_takedown_erases_the_cells_that_an_update_showed(world, export):
     update(world, sheet(export()[0] | {"extra.who": "second-checker"}))
     take_down(world.admin, world.project, "question", item.public_id, "A court order.")
     assert [line.changes for line in BatchLine.objects.all()] == [[]]
+
+
+def test_the_api_shows_each_cell_before_it_updates(world):
+    (item,) = imported(world, [{"id": "k1"}])
+    api, body = world.api(world.admin), {"files": [sheet({"id": "k1", "dance": "Odissi"})], "update": True}
+    pk = api.post(f"/api/projects/{world.slug}/imports/", body, format="multipart").json()["id"]
+    api.post(f"/api/imports/{pk}/check/")
+    finish_jobs(world)
+    (line,) = api.get(f"/api/imports/{pk}/findings/").json()["results"]
+    assert (line["effect"], line["changes"]) == ("amended", [cell("dance", "Kathak", "Odissi")])
+    api.post(f"/api/imports/{pk}/confirm/")
+    finish_jobs(world)
+    assert (api.get(f"/api/imports/{pk}/").json()["updated"], fresh(item).tags["dance"]) == (1, "Odissi")
+    assert api.post(f"/api/imports/{pk}/undo/").status_code == 409
 
 
 def test_the_command_prints_each_cell_and_counts_updates(world, tmp_path, capsys):

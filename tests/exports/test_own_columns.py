@@ -31,6 +31,12 @@ def test_they_are_searched_shown_and_exported(world, tmp_path, format):
     assert again == [("bells-17", EXTRA), ("", {})]
 
 
+def test_a_file_with_two_columns_of_ids_loses_neither(world):
+    items = imported(world, [{"id": "row-1", "external_id": "bells-17"}, {"id": "row-2"}])
+    kept = [(item.external_id, item.draft.extra) for item in items]
+    assert kept == [("bells-17", {"id": "row-1"}), ("row-2", {})]
+
+
 def test_a_validator_sees_neither_before_answering_and_never_the_extra_columns(world):
     importing.imported(world, importing.lines(question(1, **OWN)), author=world.annotator)
     api, browser = world.api(world.validator), world.browser(world.validator)

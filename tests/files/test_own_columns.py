@@ -24,6 +24,19 @@ def test_a_column_named_for_a_tag_s_code_or_label_fills_it(tmp_path):
     assert (record.tags, record.extra) == ({"subject": "x", "tag_1": "y", "category": "z"}, {})
 
 
+def test_a_tag_takes_its_column_from_a_lesser_field_but_not_from_the_key(tmp_path):
+    tags = {"origin": "Origin", "source": "Source", "answer": "Answer"}
+    record = read(tmp_path, f"question,A,B,C,answer,Origin,Source\n{ROWS},Kerala,oral\n", tags=tags)
+    assert (record.tags, record.answer) == ({"origin": "Kerala", "source": "oral"}, "B")
+
+
+def test_a_column_with_a_field_s_name_gives_way_to_the_named_one(tmp_path):
+    record = read(
+        tmp_path, f"question,A,B,C,answer,final\n{ROWS},Name the drum.\n", columns={"final": "question"}
+    )
+    assert (record.native.question, record.extra) == ("Name the drum.", {"question": "Which drum leads?"})
+
+
 def test_named_columns_overrule_headers_and_guesses(tmp_path):
     columns = {"ref": "id", "zz": "question", "p": "option_b", "r": "option_a", "pick": "answer"}
     columns |= {"question": "extra", "answer": "tag:verdict", "who": "ignore"}

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 from annotation.checks.translation import gettext as _
 from annotation.core.cells import EXTRA_PREFIX, TAG_PREFIX
-from annotation.core.kinds import KINDS, Kind
+from annotation.core.kinds import Kind
 from annotation.core.records import ENGLISH, FINGERPRINT, nfc
 from annotation.files.errors import Refusal, excerpt
 from annotation.files.layout.header_row import SEARCHED_ROWS, header_texts, is_export
@@ -27,7 +27,8 @@ from annotation.files.layout.roles import (
 from annotation.files.layout.words import name_key, words
 from annotation.files.tables import Line, Table, column_letter
 
-_AXES = {axis for kind in KINDS.values() for axis in kind.axes}
+# A tag of such a name does not take the column.
+_BEFORE_TAGS = (*KEY_ROLES, "option", "options", "label", "id", "image", "country", "language")
 _OPTION = re.compile(r"option_[a-z](_en)?")
 _LONGEST_CODE = 40
 _OWN_FIELDS = {"externalid": "external_id", name_key(FINGERPRINT): "fingerprint"}
@@ -40,7 +41,8 @@ def keep_columns(table: Table, layout: Layout, tags: Mapping[str, str]) -> None:
     codes = {name_key(label): code for code, label in tags.items()} | {name_key(code): code for code in tags}
     for column, header in enumerate(headers):
         role, key = layout.roles[column], name_key(header)
-        is_free = role == IGNORE or (role in _AXES and role != codes.get(key))
+        is_needed = column in layout.asking() or parse_heading(header).field in _BEFORE_TAGS
+        is_free = role == IGNORE or not (exact or is_needed)
         if header.startswith(EXTRA_PREFIX):
             layout.roles[column] = EXTRA
         elif header.startswith(TAG_PREFIX) and is_role(own := TAG + header[len(TAG_PREFIX) :], layout.kind):
@@ -107,7 +109,10 @@ class NamedColumns:
 
     def for_detection(self, kind: Kind, tags: Mapping[str, str]) -> Table:
         """A field's column takes that field's name. The others are blank here, so none is guessed at."""
-        hidden = set()
+        # A column that is headed with a field's name gives way to the one that is said to hold it.
+        taken = {_plain(self.fields[header]) for header in self.headers.values()}
+        cells = enumerate(self.line.cells if self.line else ())
+        hidden = {column for column, cell in cells if _plain(cell) in taken} - self.headers.keys()
         for column, header in self.headers.items():
             role = self.role(header, kind, tags)
             if role in LABELS and role not in UNLIMITED and self.line:
