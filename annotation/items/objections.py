@@ -76,7 +76,8 @@ def open_objections(item: Item) -> list[Objection]:
 
 def unanswered_return(item: Item) -> Return | None:
     """The item's last return, if its draft and its source still read as they did then."""
-    last, returned_at, retagged = None, 0, {}
+    last, returned_at = None, 0
+    retagged: dict[str, str] = {}
     for event, revision in _since_approval(item):
         if event.data.get("state") in (State.CHANGES_REQUESTED, State.REJECTED):
             last = Return(revision, final=event.data.get("stage") == "adjudication")

@@ -58,7 +58,7 @@ def store_amendments(actor_id: int, amended: Sequence[tuple[Item, Record | None]
 
     Each item is pointed at its new revision, and not saved. Its writers stay, since credit follows them.
     """
-    ids = [item.revision_id for item, _record in amended]
+    ids = [item.revision_id or 0 for item, _record in amended]
     kept = ("item_id", "source_id", "answer_index", "evidence", "evidence_occurrence", "guideline_id")
     before = Revision.objects.filter(pk__in=ids).values("id", "number", "amends_id", "findings", *kept)
     previous = {row["id"]: row for row in before}
@@ -85,5 +85,5 @@ def store_amendments(actor_id: int, amended: Sequence[tuple[Item, Record | None]
     ]
     insert_rows(Rendition, copies)
     for item, _record in amended:
-        item.revision_id = made[item.revision_id]
+        item.revision_id = made[item.revision_id or 0]
     return [row["number"] for row in rows]
