@@ -174,6 +174,11 @@ def test_identifier_is_neither_question_nor_language(tmp_path, name):
     assert {row.record.language for row in reading.rows} == {""}
 
 
+def test_person_s_identifier_is_not_the_item_s(tmp_path):
+    (row,) = read(tmp_path, "author_id,question,A,B,answer\nwriter7,Where?,Bali,Peru,A\n").rows
+    assert (row.record.id, row.record.extra) == ("", {"author_id": "writer7"})
+
+
 def test_identifier_of_an_open_prompt_is_no_language(tmp_path):
     (row,) = read(tmp_path, "prompt_id,prompt,norm\np1,What do I bring?,Bring fruit.\n").rows
     assert (row.record.id, row.record.native.question, row.record.language) == ("p1", "What do I bring?", "")

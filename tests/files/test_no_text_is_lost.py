@@ -69,7 +69,7 @@ def test_each_character_is_stored_or_reported(tmp_path, layout, seed):
         for number in range(chance.randint(1, 5)):
             own = labels if chance.random() < 0.8 else chance.choice(LABELS)
             options = [f"{label}{chance.choice(['', ' '])}{words(chance)}" for label in own]
-            cells = {"question": f"Which {words(chance)}?"}
+            cells = {"question": f"Which {number} {words(chance)}?"}
             cells |= {name: f"Row {number} {name} {words(chance)}" for name in others}
             rows.append(cells | LAYOUTS[layout](options) | {"answer": "B"})
             typed.append("".join([*cells.values(), *options]))
@@ -78,6 +78,9 @@ def test_each_character_is_stored_or_reported(tmp_path, layout, seed):
         reported = "".join(note.partition(REMOVED)[2] for note in reading.notes)
         for row, cells in zip(reading.rows, typed, strict=True):
             lost = Counter("".join(cells.split())) - Counter(stored_text(row.record))
+            # Within a line, a comma before a label parts two options.
+            if layout == "lines" and len(row.record.native.options) != len(labels):
+                lost -= Counter(",;" * len(row.record.native.options))
             assert not lost - Counter(reported), (cells, row.record.native.options, reported)
 
 
@@ -114,6 +117,8 @@ def test_options_made_of_labels_keep_them(tmp_path, options, label):
     [
         ("A).5, B).25", [".5", ".25"]),
         ("(a).5 (b) 1", [".5", "1"]),
+        ("[0, 1] | [1, 2]", ["[0, 1]", "[1, 2]"]),
+        ("(1) alone, (b) too\nnone", ["(1) alone, (b) too", "none"]),
         ("A).NET B)...or not", [".NET", "...or not"]),
         ("(a).Delhi (b). Agra", ["Delhi", "Agra"]),
         ("A) A. Smith B) B. Jones", ["A. Smith", "B. Jones"]),

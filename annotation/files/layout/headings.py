@@ -24,8 +24,6 @@ WORDING_FIELDS = (
 )
 
 _REMARK = re.compile(r"\(|\s[-–—]\s|\n")
-# Whatever stands before them, as in "example_id" and "flores_passage".
-_LAST_WORDS = {"id": "id", "passage": "source_passage", "context": "source_passage"}
 _FIELDS = {key: field for field, names in vocabulary.NAMES.items() for key in name_keys(names)}
 _LOOSE_FIELDS = {key: field for field, names in vocabulary.LOOSE_NAMES.items() for key in name_keys(names)}
 _NATIVE_WORDS = frozenset(name_keys(vocabulary.NATIVE_WORDS))
@@ -60,8 +58,8 @@ def _parse(text: str) -> Heading:
         if remark[0] != "(" and heading.field in ("question", "label"):
             # "A - Delhi" is an item's text, and "Question - author" yields to a plain "Question".
             return heading._replace(loose=True) if heading.field == "question" else Heading()
-    if heading is None and len(parts) > 1 and parts[-1] in _LAST_WORDS:
-        return Heading(_LAST_WORDS[parts[-1]], loose=True)
+    if heading is None and parts[-1:] in (["passage"], ["context"]):
+        return Heading("source_passage", loose=True)
     return heading or Heading()
 
 

@@ -15,6 +15,8 @@ _QUOTED = re.compile(r"""\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^\s,'"][^,]*)\
 _TEXT_KEYS = ("text", "option", "content", "value", "answer", "choice", "label")
 _LIST_KEYS = ("text", "texts", "choices", "options", "answers")
 _LABEL_KEYS = ("label", "labels", "key", "keys")
+# "[0, 1] | [1, 2]" is two options, and no list.
+_CLOSES_EARLY = re.compile(r"""\[[^\[\]'"]*\].""", re.DOTALL)
 _SCORE = re.compile(r"-?\d{1,9}(\.\d+)?")
 # How pandas prints a list inside an object.
 _ARRAY = re.compile(r"(?<=': )array\((?=\[)|(?<=\])(,\s+dtype=[\w'<]+)?\)(?=, '|\}$)")
@@ -25,7 +27,7 @@ _ESCAPE = re.compile(r"\\.", re.DOTALL)
 def parse_list(cell: str) -> RowOptions | None:
     """A JSON, Python or NumPy list, or an object of labelled options."""
     text = cell.strip()
-    if text[:1] + text[-1:] not in ("[]", "{}"):
+    if text[:1] + text[-1:] not in ("[]", "{}") or _CLOSES_EARLY.match(text):
         return None
     try:
         return _from_value(_decode(text))

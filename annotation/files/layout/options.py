@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 import regex
@@ -88,17 +89,16 @@ def _style(marker: regex.Match[str]) -> str:
 def _goes_on_listing(text: str) -> bool:
     """Whether the first label is one of several alike. An order names each just once."""
     first = _LEADING.match(text)
-    if not first or _style(first)[-1:] not in text[first.end() :]:
+    style = _style(first) if first else ""
+    # "B. Vitamin C." lists nothing.
+    if not first or style[-1:] not in text[first.end() :] or (style == "." and _WORD.search(text)):
         return False
     own = labels.normal(first["label"]).strip("()")
     others = {
         labels.normal(marker["label"]).strip("()")
         for marker in _INNER.finditer(text, first.end())
-        if _style(marker) == _style(first) and marker["label"].isupper() == first["label"].isupper()
+        if _style(marker) == style and marker["label"].isupper() == first["label"].isupper()
     }
-    # "B. Vitamin C." lists nothing.
-    if _style(first) == "." and _WORD.search(text):
-        return False
     starts = (alphabet[:LONGEST_ORDER] for alphabet in labels.ALPHABETS)
     return own not in others and any(own in start and not others.isdisjoint(start) for start in starts)
 
@@ -107,15 +107,21 @@ def are_torn(labelled: RowOptions, parts: Sequence[str]) -> bool:
     """Whether a cell that was cut at its labels is rather these `parts`, which are made of labels."""
     if len(parts) == len(labelled.texts) and any(map(_JOINED.match, labelled.texts)):
         return True
-    if not _are_orders(parts):
-        return False
+    # Numbers and letters do not label one set of options, unless each has a line.
+    if len({label.isdecimal() for label in labelled.labels if label}) > 1 and any(
+        "\n" in text for text in labelled.texts
+    ):
+        return True
     # Two lines of labelled options, "A) x B) y" over "C) z D) w", name no label twice.
-    return any(sum(label in part for part in parts) > 1 for label in labelled.removed)
+    repeats = any(sum(label in part for part in parts) > 1 for label in labelled.removed[:2])
+    return repeats and _are_orders(parts)
 
 
 def _are_orders(texts: Sequence[str]) -> bool:
     """Options such as "(2), (1), (3)" and "①③" are made of labels, and have none of their own."""
-    return sum(map(_goes_on_listing, texts)) * 2 >= len(texts) > 1
+    # Most rows are cleared by their first options.
+    others = (text for text in texts if not _goes_on_listing(text))
+    return len(texts) > 1 and next(islice(others, len(texts) // 2, None), None) is None
 
 
 def without_labels(options: RowOptions) -> RowOptions | None:

@@ -93,6 +93,8 @@ LOOSE_NAMES = {
     "question": """
         q, prompt, instruction, query, text, input, inputs, item, problem, problem text, problem statement,
         sentence, ctx, goal, Aufgabe""",
+    # Not any name that ends so: an "author id" would be published with the item.
+    "id": "example id, instance id, record id, row id, story id, task id, unique id",
     "wrong_option": "best incorrect answer",
     "source_passage": """
         hint, support, document, doc, para, reading, background, scenario, situation, narrative, dialogue,
