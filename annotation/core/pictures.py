@@ -5,8 +5,9 @@ import warnings
 from dataclasses import dataclass
 
 import pi_heif
-from django.utils.translation import gettext as _
 from PIL import Image, ImageCms, ImageOps
+
+from annotation.checks.translation import gettext as _
 
 MAX_MEGABYTES = 20
 MAX_MEGAPIXELS = 52
@@ -52,6 +53,14 @@ def shrink(content: bytes, edge: int) -> bytes:
     picture = Image.open(io.BytesIO(content))
     picture.thumbnail((edge, edge))
     return _encode(_on_white(picture), "WEBP", quality=75)
+
+
+def flatten(content: bytes, edge: int) -> Image.Image:
+    """Upright sRGB on white, within `edge`. Raises Pillow's errors."""
+    with Image.open(io.BytesIO(content)) as opened:
+        picture = _upright_pixels(opened)
+    picture.thumbnail((edge, edge))
+    return _on_white(picture)
 
 
 def closest(likeness: bytes, others: list[bytes]) -> int | None:

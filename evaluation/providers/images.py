@@ -3,11 +3,13 @@
 import base64
 import io
 
-from PIL import Image, ImageOps
+from PIL import Image
 
+from annotation.core.pictures import flatten
 from evaluation.providers.base import ImageReader
 
 LONG_EDGE = 1568
+# Base64 adds a third, and Anthropic takes 5 MB of that.
 MOST_BYTES = 3_500_000
 
 
@@ -18,21 +20,18 @@ class UnreadableImage(Exception):
 def load_image(read: ImageReader) -> Image.Image:
     """Upright RGB within the size that every vendor takes."""
     try:
-        with Image.open(io.BytesIO(read())) as opened:
-            image = ImageOps.exif_transpose(opened).convert("RGBA")
+        return flatten(read(), LONG_EDGE)
     except (OSError, ValueError, Image.DecompressionBombError) as error:
         reason = "it is not an image" if isinstance(error, Image.UnidentifiedImageError) else error
         raise UnreadableImage(f"The image cannot be read: {reason}") from None
-    image.thumbnail((LONG_EDGE, LONG_EDGE))
-    # Dropping the alpha channel would turn a line drawing's clear background black.
-    return Image.alpha_composite(Image.new("RGBA", image.size, "white"), image).convert("RGB")
 
 
 def encode_image(read: ImageReader) -> tuple[str, str]:
     """The media type and the base64 data. Drawings stay lossless; photographs are far smaller as JPEG."""
-    image, stream = load_image(read), io.BytesIO()
-    kind = "png" if image.getcolors(256) else "jpeg"
-    for quality in (92, 70):
+    image = load_image(read)
+    # A grey photograph has as few colours as a drawing, but its grain does not compress.
+    lossless = [("png", 100)] if image.getcolors(256) else []
+    for kind, quality in [*lossless, ("jpeg", 92), ("jpeg", 70)]:
         stream = io.BytesIO()
         image.save(stream, kind, quality=quality)
         if stream.tell() <= MOST_BYTES:
