@@ -1,6 +1,6 @@
 """The models on offer in the browser. Only the operator's command line changes them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from annotation.models.base import fill
 from evaluation.models import ModelEndpoint
 from evaluation.providers import Options, parse_spec
 from evaluation.providers.remote import require_plain_address
+from evaluation.providers.specs import BASELINES
 
 
 def offered(project: Project) -> QuerySet[ModelEndpoint]:
@@ -24,9 +25,16 @@ def offered(project: Project) -> QuerySet[ModelEndpoint]:
     )
 
 
-def named_endpoints(project: Project, field: str, names: Sequence[str]) -> list[ModelEndpoint]:
+def baseline_endpoints() -> list[ModelEndpoint]:
+    """They need nothing from the operator, so they are always on offer, and are never stored."""
+    return [ModelEndpoint(name=spec, spec=spec, options={"sees_images": True}) for spec in BASELINES]
+
+
+def named_endpoints(
+    project: Project, field: str, names: Sequence[str], also: Iterable[ModelEndpoint] = ()
+) -> list[ModelEndpoint]:
     """Each once, in the order named. A refusal is about `field`."""
-    known = {each.name: each for each in offered(project)}
+    known = {each.name: each for each in (*offered(project), *also)}
     if not set(names) <= set(known):
         listed = ", ".join(known) or _("none is offered yet")
         raise ValidationError({field: _("Choose among the operator's models: %s.") % listed})
@@ -41,8 +49,10 @@ def storable_model(spec: str, options: Options) -> tuple[str, dict[str, Any]]:
         raise ValidationError("The model and its options must be plain text.")
     if options.base_url:
         require_plain_address(options.base_url)
-        if parsed.local:
-            raise ValidationError("A base URL is for openai: and anthropic: models. hf: runs here.")
+        if parsed.local or parsed.is_baseline:
+            raise ValidationError(
+                f"A base URL is for openai: and anthropic: models. {parsed.kind}: runs here."
+            )
     variable = options.key_variable
     # A key pasted here by mistake would be stored.
     if variable and not (variable.isidentifier() and variable.isupper()):
@@ -58,6 +68,8 @@ def offer_model(name: str, spec: str, options: Options, **limits: Any) -> ModelE
     if unstorable(name):
         raise ValidationError("The name must be plain text.")
     spec, chosen = storable_model(spec, options)
+    if {name, spec} & set(BASELINES):
+        raise ValidationError("The baselines are always on offer, under their own names.")
     endpoint = ModelEndpoint.objects.filter(name=name).first() or ModelEndpoint()
     fill(endpoint, {"name": name, "spec": spec, "options": chosen, "withdrawn": False, **limits})
     endpoint.save()

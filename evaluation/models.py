@@ -42,7 +42,7 @@ class Run(models.Model):
 
     release = models.ForeignKey(Release, models.PROTECT, related_name="runs")
     label = models.CharField(max_length=320)
-    # Null for a run of the command line, which only that command continues: it has the key.
+    # Null for a baseline, and for a run of the command line.
     endpoint = models.ForeignKey(ModelEndpoint, models.PROTECT, null=True, blank=True, related_name="runs")
     # A hash of the command's output folder, by which the same call is recognised.
     folder = models.CharField(max_length=64, blank=True)
@@ -88,6 +88,11 @@ class Run(models.Model):
     @property
     def running(self) -> bool:
         return self.status == self.State.RUNNING
+
+    @property
+    def in_terminal(self) -> bool:
+        """Only the command that began it can continue it: that has the key."""
+        return self.endpoint_id is None and self.job_id is None
 
     @property
     def reason(self) -> str:

@@ -3,6 +3,7 @@ from rest_framework import serializers
 from annotation.api.base import PlainSerializer
 from evaluation.models import MAX_COUNT, Baseline, ModelEndpoint, Run
 from evaluation.protocol import Outcome
+from evaluation.providers.specs import BASELINES
 from evaluation.runs.scope import CONTROLS, MODALITIES
 
 
@@ -19,7 +20,9 @@ class CapSerializer(PlainSerializer):
 
 
 class NewRunsSerializer(CapSerializer):
-    models = serializers.ListField(child=serializers.CharField(), max_length=100, help_text="Offered names.")
+    models = serializers.ListField(
+        child=serializers.CharField(), max_length=100, help_text=f"Offered names, or {', '.join(BASELINES)}."
+    )
     languages = serializers.ListField(
         child=serializers.CharField(), required=False, max_length=100, help_text="Default: native and en."
     )

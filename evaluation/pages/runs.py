@@ -24,6 +24,12 @@ METHODS = {
     Method.LETTER_PROBABILITY.value: _("Letter probability"),
     Method.GENERATE.value: _("Generated and parsed"),
 }
+BASELINE_LABELS = {
+    "baseline:first": _("Baseline: first option"),
+    "baseline:longest": _("Baseline: longest option"),
+    "baseline:overlap": _("Baseline: word overlap"),
+    "baseline:random": _("Baseline: random"),
+}
 
 
 class CapForm(forms.Form):
@@ -59,7 +65,7 @@ class RunForm(CapForm):
         self.offered = {each.name: each.name for each in offered(release.project)}
         field = self.fields["models"]
         assert isinstance(field, forms.MultipleChoiceField)
-        field.choices = self.offered
+        field.choices = self.offered | BASELINE_LABELS
 
 
 @page("GET")

@@ -6,6 +6,7 @@ from enum import StrEnum
 from functools import partial
 from typing import Any
 
+from annotation.core.records import Wording
 from evaluation.protocol.asking import Asking, Limits
 from evaluation.protocol.parsing import parse_reply
 from evaluation.protocol.questions import Question
@@ -90,6 +91,8 @@ def ask(
             partial(read_image, each.image) if read_image and each.image else None,
             each.letters,
             each.max_tokens,
+            wording=Wording(question=each.stem, options=list(each.options)),
+            seed=" ".join(each.key),
         )
         for each in asked
     ]

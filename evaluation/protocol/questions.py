@@ -26,6 +26,8 @@ class Question:
     options: tuple[str, ...]
     image: str = ""
     max_tokens: int = 256
+    # The question alone. Empty where it is hidden.
+    stem: str = ""
 
     @property
     def key(self) -> tuple[str, str, str]:
@@ -51,9 +53,10 @@ def write_prompt(question: str, options: tuple[str, ...]) -> str:
 
 def _question(record: Record, side: Side, variant: str) -> Question:
     options = tuple(side.wording.options[index] for index in option_order(variant, len(side.wording.options)))
-    text = HIDDEN_QUESTION if variant == NO_QUESTION else side.wording.question
+    stem = "" if variant == NO_QUESTION else side.wording.question
+    prompt = write_prompt(HIDDEN_QUESTION if variant == NO_QUESTION else stem, options)
     image = "" if variant == NO_IMAGE else record.image
-    return Question(record.id, side.language, variant, write_prompt(text, options), options, image)
+    return Question(record.id, side.language, variant, prompt, options, image, stem=stem)
 
 
 def _sides(record: Record, languages: Collection[str]) -> list[Side]:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
+from annotation.core.records import Wording
 from evaluation.providers.model_classes import ModelClass, classify
 
 # Under this total probability on the option letters, the model was about to say something else.
@@ -29,6 +30,9 @@ class Prompt:
     image: ImageReader | None = None
     letters: str = ""
     max_tokens: int = 256
+    # For a baseline, which reads no prompt: the question and options as shown, and the seed of its draws.
+    wording: Wording | None = None
+    seed: str = ""
 
 
 @dataclass(frozen=True, slots=True)

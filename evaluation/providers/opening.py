@@ -27,6 +27,10 @@ def open_provider(
 
 
 def _open(spec: Spec, options: Options, earlier: Mapping[str, Any]) -> Provider:
+    if spec.is_baseline:
+        from evaluation.providers.baselines import BaselineProvider
+
+        return BaselineProvider(spec, options)
     if spec.kind == "openai":
         from evaluation.providers.openai_chat import OpenAIChat
 

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from evaluation.providers.failures import Fatal
 
-KINDS = ("hf", "openai", "anthropic")
+KINDS = ("hf", "openai", "anthropic", "baseline")
+BASELINES = ("baseline:first", "baseline:longest", "baseline:overlap", "baseline:random")
 DTYPES = ("float32", "float16", "bfloat16")
 
 
@@ -19,6 +20,10 @@ class Spec(NamedTuple):
     @property
     def local(self) -> bool:
         return self.kind == "hf"
+
+    @property
+    def is_baseline(self) -> bool:
+        return self.kind == "baseline"
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,4 +50,7 @@ def parse_spec(text: str) -> Spec:
     kind, _, name = text.strip().partition(":")
     if kind not in KINDS or not name.strip():
         raise Fatal(f"{text!r} is not a model. Write hf:NAME, openai:NAME or anthropic:NAME.")
-    return Spec(kind, name.strip())
+    spec = Spec(kind, name.strip())
+    if spec.is_baseline and str(spec) not in BASELINES:
+        raise Fatal(f"{text!r} is not a baseline. Write one of {', '.join(BASELINES)}.")
+    return spec

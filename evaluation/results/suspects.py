@@ -17,6 +17,7 @@ from annotation.models import Item, State, User, Verb
 from evaluation import access
 from evaluation.models import DoubtDecision
 from evaluation.protocol import Outcome
+from evaluation.providers.specs import BASELINES
 from evaluation.results.answers import Results, remembered
 from evaluation.results.mistakes import Shown, reveal
 from evaluation.scores import Answer, Reason, Suspect, rank_suspects
@@ -47,7 +48,9 @@ def suspects(results: Results) -> list[Suspect]:
 
 def _one_voice_each(results: Results) -> list[Answer]:
     """A model's runs speak as one. On a question that several asked, the run with the most answers does."""
-    runs = sorted(results.runs.values(), key=lambda run: (-run.done, -run.pk))
+    # A shortcut that beats chance still knows nothing about a key.
+    models = (run for run in results.runs.values() if run.spec not in BASELINES)
+    runs = sorted(models, key=lambda run: (-run.done, -run.pk))
     answers: list[Answer] = []
     for first, *others in grouped(runs, lambda run: (run.spec, run.options.get("base_url"))).values():
         heard: dict[tuple[str, str, str], Answer] = {}

@@ -18,7 +18,7 @@ from annotation.models.base import fill
 from annotation.projects.configuration import require_key
 from evaluation import access
 from evaluation.baseline.answers import PEOPLE
-from evaluation.endpoints import named_endpoints, offered
+from evaluation.endpoints import baseline_endpoints, named_endpoints, offered
 from evaluation.models import ModelEndpoint, Run
 from evaluation.providers import parse_spec
 from evaluation.runs import jobs, states
@@ -72,12 +72,13 @@ def start_runs(
 
 
 def _start(actor: User, release: Release, endpoint: ModelEndpoint, scope: Scope, cap: int | None) -> Run:
-    for run in access.runs(release).filter(endpoint=endpoint):
-        if run.running and run.scope == scope.as_dict():
+    stored = endpoint if endpoint.pk else None
+    for run in access.runs(release).filter(endpoint=stored, spec=endpoint.spec):
+        if run.running and not run.in_terminal and run.scope == scope.as_dict():
             return run
     copied = {name: getattr(endpoint, name) for name in ("spec", "options", "concurrency")}
     run = create_run(
-        actor, release, endpoint.name, scope, endpoint=endpoint, max_requests=cap_for(endpoint, cap), **copied
+        actor, release, endpoint.name, scope, endpoint=stored, max_requests=cap_for(endpoint, cap), **copied
     )
     return queue_run(actor, run)
 
@@ -111,20 +112,22 @@ def resume_run(actor: User, run: Run, max_requests: int | None = None) -> Run:
     run = states.lock_run(run.pk)
     if run.running or run.state == Run.State.DONE:
         return run
-    if not run.endpoint:
+    if run.in_terminal:
         raise Conflict(_("This run was started in a terminal. Give the same command again to continue it."))
-    if not offered(run.release.project).filter(pk=run.endpoint.pk, spec=run.spec).exists():
+    choices = (*offered(run.release.project), *baseline_endpoints())
+    endpoint = next((each for each in choices if (each.pk, each.spec) == (run.endpoint_id, run.spec)), None)
+    if not endpoint:
         raise Conflict(_("The operator no longer offers this model."))
-    now = run.endpoint.options
+    now = endpoint.options
     if not same_model(now, run.options):
         raise Conflict(_("The operator has changed this model's settings. Start a new run."))
     if run.job and not run.job.finished:
         raise Conflict(_("It is still storing its last replies. Try again in a moment."))
-    cap = cap_for(run.endpoint, max_requests or run.max_requests)
+    cap = cap_for(endpoint, max_requests or run.max_requests)
     if cap is not None and cap <= run.requests:
         message = _("%(sent)d requests were sent, and the cap is %(cap)d. Raise it to continue.")
         raise ValidationError({"max_requests": message % {"sent": run.requests, "cap": cap}})
-    run = next_round(actor, run, max_requests=cap, options=now, concurrency=run.endpoint.concurrency)
+    run = next_round(actor, run, max_requests=cap, options=now, concurrency=endpoint.concurrency)
     return queue_run(actor, run)
 
 
@@ -159,7 +162,7 @@ def queue_run(actor: User, run: Run) -> Run:
 
 def _endpoints(release: Release, names: Iterable[str]) -> list[ModelEndpoint]:
     # Naming none is refused as naming an unknown one is.
-    return named_endpoints(release.project, "models", list(names) or [""])
+    return named_endpoints(release.project, "models", list(names) or [""], baseline_endpoints())
 
 
 def cap_for(endpoint: ModelEndpoint, wanted: int | None) -> int | None:

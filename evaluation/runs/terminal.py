@@ -71,7 +71,7 @@ def evaluate(actor: User, call: Call, watch: Watcher, say: Callable[[str], None]
 
 def _earlier(call: Call) -> Run | None:
     """Another folder means another experiment, as a server may hold new weights under the same name."""
-    same = access.runs(call.release).filter(endpoint=None, spec=call.spec)
+    same = access.runs(call.release).filter(endpoint=None, job=None, spec=call.spec)
     alike = (
         run for run in same if same_model(run.options, call.options) and run.scope == call.scope.as_dict()
     )

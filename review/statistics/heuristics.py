@@ -50,9 +50,11 @@ def key_position(record: Record, language: Language = "native") -> tuple[int, in
 def longest_is_right(record: Record, language: Language = "native") -> bool | None:
     """None when no single option is the longest."""
     wording = keyed_wording(record, language)
-    if wording is None:
-        return None
-    return _best_is_key([weight(tidy(option)) for option in wording.options], record)
+    return None if wording is None else _best_is_key(lengths(wording), record)
+
+
+def lengths(wording: Wording) -> list[int]:
+    return [weight(tidy(option)) for option in wording.options]
 
 
 def overlap_is_right(record: Record, language: Language = "native") -> bool | None:

@@ -20,6 +20,8 @@ from evaluation.runs.scope import CONTROLS, MODALITIES, clean_scope, pinned
 from exports.management.admins import acting_admin
 from exports.models import Release
 
+MODEL_HELP = "hf:NAME, openai:NAME, anthropic:NAME, or baseline:first, longest, overlap or random"
+
 
 class Command(DatabaseCommand):
     help = "Ask a model a release's questions, and write its scores and predictions."
@@ -28,7 +30,7 @@ class Command(DatabaseCommand):
         add = parser.add_argument
         add("--project", required=True, help="the project's short name")
         add("--release", required=True, metavar="NAME")
-        add("--model", required=True, metavar="SPEC", help="hf:NAME, openai:NAME or anthropic:NAME")
+        add("--model", required=True, metavar="SPEC", help=MODEL_HELP)
         add("--output", required=True, type=Path, metavar="DIR", help="the same call continues its run")
         add("--languages", default="native,en", help="native, en or language codes; default: native,en")
         add("--limit", type=count, metavar="N", help="only this many items, scattered over the release")

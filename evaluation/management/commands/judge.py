@@ -98,6 +98,8 @@ def _panel(options: dict[str, Any]) -> Panel:
     urls, variables = (_for_each(options, name) for name in ("base_url", "key_variable"))
     for spec, url, variable in zip(specs, urls, variables, strict=True):
         chosen = Options(base_url=url, key_variable=variable, timeout=options["timeout"])
+        if parse_spec(spec).is_baseline:
+            raise unusable(f"{spec} only chooses among options, so it cannot be a judge.")
         if parse_spec(spec).local:
             chosen = Options(device=options["device"], dtype=options["dtype"])
         elif parse_spec(spec).kind == "anthropic":
