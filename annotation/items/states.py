@@ -2,7 +2,9 @@
 
 from typing import Any
 
+from django.db import connection
 from django.db.models import F
+from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -31,9 +33,16 @@ TRANSITIONS: dict[str, set[str]] = {
 
 def lock_item(item_id: int) -> Item:
     """Every change to an item, its claims or its pay takes this lock first."""
-    # `no_key` lets other transactions insert rows that merely refer to the item.
-    locked = Item.objects.select_for_update(no_key=True, of=("self",))
-    return locked.select_related("locale", "project").get(pk=item_id)
+    return lock_selected_item("%s", [item_id])
+
+
+def lock_selected_item(id_sql: str, params: list[int]) -> Item:
+    """The item whose id this SQL selects. Each step of a review asks, and a QuerySet takes twice as long."""
+    # NO KEY lets others insert rows that merely refer to the item. On SQLite, the transaction is the lock.
+    lock = "FOR NO KEY UPDATE" if connection.vendor == "postgresql" else ""
+    for item in Item.objects.raw(f"SELECT * FROM annotation_item WHERE id = ({id_sql}) {lock}", params):
+        return item
+    raise Http404
 
 
 def wrong_state(item: Item) -> Conflict:

@@ -67,7 +67,8 @@ def answer_claim(actor: User, claim: Claim | int, shown_position: int) -> Claim:
     if not 0 <= shown_position < len(claim.order):
         message = _("Choose a position from 0 to %(last)d.") % {"last": len(claim.order) - 1}
         raise ValidationError({"choice": message})
-    choice, claim.revision = claim.order[shown_position], whole_revision(item, claim.revision_id)
+    choice = claim.order[shown_position]
+    claim.revision = whole_revision(item, claim.revision_id)
     if claim.choice is not None:
         if claim.choice != choice:
             raise Conflict(_("Your answer to this question is already stored, and cannot be changed."))
@@ -117,6 +118,7 @@ def lock_claim(actor: User, claim: Claim | int) -> tuple[access.Member, Claim, I
         if membership.locale and membership.locale_id == item.locale_id:
             item.locale = membership.locale
     # All that a verdict asks of the revision. Its other fields load if they are read.
+    # `from_db` takes them in the model's order.
     known = {"id": claim.revision_id, "item_id": item.pk, "answer_index": claim.key_index}
     claim.revision = Revision.from_db(DEFAULT_DB_ALIAS, list(known), list(known.values()))
     claim.revision.item = item

@@ -1,15 +1,12 @@
 """What every claim, answer and verdict reads. It is SQL, because the ORM takes five times as long."""
 
-from typing import TypeVar
-
-from django.db import connection
 from django.db.models import BigIntegerField
 from django.http import Http404
 
+from annotation.items.states import lock_selected_item
 from annotation.models import Item, User
 from review.models import Claim
 
-Row = TypeVar("Row", Claim, Item)
 OWN_CLAIM = """
     FROM review_claim claim JOIN annotation_revision r ON r.id = claim.revision_id
     WHERE claim.id = %s AND claim.user_id = %s
@@ -24,18 +21,13 @@ def find_claim(actor: User, pk: int) -> Claim:
         EXISTS (SELECT 1 FROM annotation_contribution WHERE {THEIRS}) AS contributed,
         EXISTS (SELECT 1 FROM annotation_reveal WHERE {THEIRS}) AS revealed
     """
-    return _own(Claim, f"SELECT claim.*, {facts} {OWN_CLAIM}", actor, pk)
+    for claim in Claim.objects.raw(f"SELECT claim.*, {facts} {OWN_CLAIM}", _own_claim_params(actor, pk)):
+        return claim
+    raise Http404
 
 
 def lock_claimed_item(actor: User, claim_id: int) -> Item:
-    """The same lock as `lock_item` takes. On SQLite, the transaction holds it already."""
-    lock = "FOR NO KEY UPDATE" if connection.vendor == "postgresql" else ""
-    return _own(
-        Item,
-        f"SELECT * FROM annotation_item WHERE id = (SELECT r.item_id {OWN_CLAIM}) {lock}",
-        actor,
-        claim_id,
-    )
+    return lock_selected_item(f"SELECT r.item_id {OWN_CLAIM}", _own_claim_params(actor, claim_id))
 
 
 def live_claim_id(user_id: int, project_id: int, stage: str) -> int | None:
@@ -45,8 +37,6 @@ def live_claim_id(user_id: int, project_id: int, stage: str) -> int | None:
     return next((claim.pk for claim in found), None)
 
 
-def _own(model: type[Row], sql: str, actor: User, claim_id: int) -> Row:
+def _own_claim_params(actor: User, claim_id: int) -> list[int]:
     # An id from a URL can be of any size, and SQLite refuses what does not fit in 64 bits.
-    for row in model.objects.raw(sql, [min(claim_id, BigIntegerField.MAX_BIGINT), actor.pk]):
-        return row
-    raise Http404
+    return [min(claim_id, BigIntegerField.MAX_BIGINT), actor.pk]
