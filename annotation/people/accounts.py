@@ -5,6 +5,7 @@ import secrets
 from datetime import timedelta
 from typing import Any
 
+from django.contrib.auth.hashers import make_password
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -109,9 +110,7 @@ def _hash(password: str, field: str = "password") -> str:
         validate_password(password)
     except ValidationError as error:
         raise ValidationError({field: error.messages}) from error
-    holder = User()
-    holder.set_password(password)
-    return holder.password
+    return make_password(password)
 
 
 def change_profile(actor: User, **details: Any) -> User:

@@ -1,9 +1,9 @@
-import tempfile
 from pathlib import Path
 from typing import Any
 
 from django.core.management import CommandParser
 
+from annotation.core.atomic_write import replacing
 from annotation.management.base import DatabaseCommand, find_project, progress_bar, unusable
 from annotation.models import State
 from exports.exporting import FORMATS, STATES, authorise_export, write_export
@@ -32,11 +32,9 @@ class Command(DatabaseCommand):
             raise unusable(f"{output} is a folder. Name a file.")
         authorise_export(acting_admin(project, options["admin"]), project, format, options["state"])
         output.parent.mkdir(parents=True, exist_ok=True)
-        # Written beside the target, so that a failure leaves an older export as it was.
-        with tempfile.TemporaryDirectory(dir=output.parent) as folder, progress_bar("Exporting") as watch:
-            partial = Path(folder, output.name)
+        # A failure leaves an older export as it was.
+        with replacing(output) as partial, progress_bar("Exporting") as watch:
             counts = write_export(project, options["state"], partial, format, watch)
-            partial.replace(output)
         if options["json"]:
             self.print_json({**counts, "output": str(output)})
             return
