@@ -12,8 +12,6 @@ api_patterns: list[URLPattern | URLResolver] = [
     path("docs/", SpectacularSwaggerSplitView.as_view(template_name="api_docs.html"), name="api_docs"),
     path("projects/", projects.Projects.as_view(), name="api_projects"),
     path("", include("annotation.api.urls")),
-    path("", include("annotation.api.job_urls")),
-    path("", include("review.api.team_urls")),
     path("", include("exports.api.urls")),
     path("", include("evaluation.api.urls")),
 ]
@@ -25,9 +23,7 @@ urlpatterns = [
     path("p/<slug:slug>/", home.home, name="home"),
     path("healthz", health.healthz, name="healthz"),
     path("", include("annotation.pages.urls")),
-    path("", include("annotation.pages.job_urls")),
     path("", include("review.pages.urls")),
-    path("", include("review.pages.team_urls")),
     path("", include("exports.pages.urls")),
     path("", include("evaluation.pages.urls")),
 ]

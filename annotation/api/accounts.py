@@ -1,11 +1,7 @@
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 from django.contrib.auth import update_session_auth_hash
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.authentication import SessionAuthentication
-from rest_framework.exceptions import Throttled
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -13,7 +9,6 @@ from annotation.api.base import Endpoint, PlainSerializer, Text
 from annotation.api.team import MembershipSerializer
 from annotation.models import User
 from annotation.people import accounts
-from annotation.people.login_throttle import TooManyGuesses
 
 
 class MeSerializer(PlainSerializer):
@@ -45,14 +40,6 @@ class TokenSerializer(PlainSerializer):
     )
 
 
-@contextmanager
-def throttling() -> Iterator[None]:
-    try:
-        yield
-    except TooManyGuesses as refusal:
-        raise Throttled(refusal.seconds, str(refusal)) from refusal
-
-
 def keep_session(request: Request, user: User) -> None:
     """The session that asked outlives the others."""
     if isinstance(request.successful_authenticator, SessionAuthentication):
@@ -76,17 +63,15 @@ class Me(Endpoint):
         summary="Change your name, email or daily email", request=MeSerializer, responses=MeSerializer
     )
     def patch(self, request: Request) -> Response:
-        return Response(
-            MeSerializer(accounts.change_profile(self.actor, **self.read(MeSerializer, partial=True))).data
-        )
+        user = accounts.change_profile(self.actor, **self.read(MeSerializer, partial=True))
+        return Response(MeSerializer(user).data)
 
 
 @extend_schema(tags=["account"])
 class Password(Endpoint):
     @extend_schema(summary="Change your password", request=NewPasswordSerializer, responses={204: None})
     def post(self, request: Request) -> Response:
-        with throttling():
-            accounts.change_password(self.actor, **self.read(NewPasswordSerializer))
+        accounts.change_password(self.actor, **self.read(NewPasswordSerializer))
         keep_session(request, self.actor)
         return Response(status=204)
 

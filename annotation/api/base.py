@@ -1,6 +1,7 @@
 """What every endpoint shares."""
 
 import copy
+import functools
 from collections.abc import Callable, Sequence
 from typing import Any, cast
 
@@ -28,9 +29,14 @@ class PlainSerializer(serializers.Serializer[Any]):
             return super().get_fields()
         return {
             name: copy.deepcopy(field)
-            for name, field in self._declared_fields.items()
+            for name, field in _all_fields(type(self)).items()
             if name in sent or field.required or field.default is not empty
         }
+
+
+@functools.cache
+def _all_fields(serializer: type[PlainSerializer]) -> dict[str, Any]:
+    return serializers.Serializer.get_fields(serializer())
 
 
 class Text(serializers.CharField):
@@ -95,6 +101,11 @@ class Endpoint(GenericAPIView[Any]):
         limit_fields(body)
         body.is_valid(raise_exception=True)
         return dict(body.validated_data)
+
+    def read_query(self, serializer: type[serializers.Serializer[Any]]) -> dict[str, Any]:
+        query = serializer(data=self.request.query_params)
+        query.is_valid(raise_exception=True)
+        return dict(query.validated_data)
 
     def read_for(
         self, serializer: type[serializers.Serializer[Any]], find: Callable[[], object]

@@ -165,9 +165,8 @@ class Comments(Endpoint):
     )
     def post(self, request: Request, public_id: str) -> Response:
         item = access.item(self.actor, public_id)[1]
-        return Response(
-            {"text": history.add_comment(self.actor, item, **self.read(CommentSerializer)).data["note"]}, 201
-        )
+        event = history.add_comment(self.actor, item, **self.read(CommentSerializer))
+        return Response({"text": event.data["note"]}, 201)
 
 
 @extend_schema(tags=["items"])

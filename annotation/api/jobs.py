@@ -73,9 +73,7 @@ class Jobs(Endpoint):
     )
     def get(self, request: Request, slug: str) -> Response:
         jobs = health.whole_jobs(self.enter(slug))
-        wanted = JobFilterSerializer(data=request.query_params)
-        wanted.is_valid(raise_exception=True)
-        return self.listing_of(jobs.filter(**wanted.validated_data), JobSerializer)
+        return self.listing_of(jobs.filter(**self.read_query(JobFilterSerializer)), JobSerializer)
 
 
 @extend_schema(tags=["jobs"])

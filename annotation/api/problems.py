@@ -5,12 +5,14 @@ from typing import Any
 from django.core.exceptions import NON_FIELD_ERRORS, ValidationError
 from django.http import Http404
 from django.utils.translation import gettext as _
+from rest_framework.exceptions import Throttled
 from rest_framework.renderers import JSONRenderer
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
 from annotation.core.errors import Blocked, Conflict
 from annotation.files import Refusal
+from annotation.people.login_throttle import TooManyGuesses
 
 
 class AsciiRenderer(JSONRenderer):
@@ -45,4 +47,6 @@ def explain(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, Http404):
         # One wording, so that a reply never tells a hidden thing from a missing one.
         return Response({"detail": _("This does not exist, or it is not shared with you.")}, 404)
+    if isinstance(error, TooManyGuesses):
+        error = Throttled(error.seconds, str(error))
     return exception_handler(error, context)

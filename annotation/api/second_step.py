@@ -4,7 +4,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotation.api.accounts import Secret, keep_session, throttling
+from annotation.api.accounts import Secret, keep_session
 from annotation.api.base import Endpoint, PlainSerializer
 from annotation.people import second_step
 
@@ -48,8 +48,7 @@ class TurnOn(Endpoint):
     )
     def post(self, request: Request) -> Response:
         second_step.require_offered(self.actor)
-        with throttling():
-            codes = second_step.turn_on(self.actor, **self.read(ProofSerializer))
+        codes = second_step.turn_on(self.actor, **self.read(ProofSerializer))
         keep_session(request, self.actor)
         return Response({"recovery_codes": codes})
 
@@ -58,8 +57,7 @@ class TurnOn(Endpoint):
 class TurnOff(Endpoint):
     @extend_schema(summary="Turn two-step sign-in off", request=ProofSerializer, responses={204: None})
     def post(self, request: Request) -> Response:
-        with throttling():
-            second_step.turn_off(self.actor, **self.read(ProofSerializer))
+        second_step.turn_off(self.actor, **self.read(ProofSerializer))
         return Response(status=204)
 
 
@@ -69,8 +67,7 @@ class RecoveryCodes(Endpoint):
         summary="Replace your recovery codes", request=ProofSerializer, responses=RecoveryCodesSerializer
     )
     def post(self, request: Request) -> Response:
-        with throttling():
-            codes = second_step.renew_recovery_codes(self.actor, **self.read(ProofSerializer))
+        codes = second_step.renew_recovery_codes(self.actor, **self.read(ProofSerializer))
         return Response({"recovery_codes": codes})
 
 

@@ -95,13 +95,10 @@ class ProjectDetail(Endpoint):
     )
     def patch(self, request: Request, slug: str) -> Response:
         project = self.enter(slug).require(Role.ADMIN).project
-        return Response(
-            ProjectSerializer(
-                configuration.change_project(
-                    self.actor, project, **self.read(ProjectSerializer, partial=True)
-                )
-            ).data
+        changed = configuration.change_project(
+            self.actor, project, **self.read(ProjectSerializer, partial=True)
         )
+        return Response(ProjectSerializer(changed).data)
 
 
 @extend_schema(tags=["projects"])
@@ -117,11 +114,8 @@ class Guidelines(Endpoint):
     )
     def put(self, request: Request, slug: str) -> Response:
         project = self.enter(slug).require(Role.ADMIN).project
-        return Response(
-            GuidelineSerializer(
-                configuration.publish_guideline(self.actor, project, **self.read(GuidelineSerializer))
-            ).data
-        )
+        guideline = configuration.publish_guideline(self.actor, project, **self.read(GuidelineSerializer))
+        return Response(GuidelineSerializer(guideline).data)
 
 
 @extend_schema(tags=["projects"])
@@ -145,12 +139,8 @@ def table_routes(table: SettingsTable, serializer: Any) -> list[URLPattern]:
         @extend_schema(summary=f"Add to {table.name}", request=serializer, responses={201: serializer})
         def post(self, request: Request, slug: str) -> Response:
             member = self.enter(slug).require(Role.ADMIN)
-            return Response(
-                serializer(
-                    configuration.save_row(self.actor, member.project, table, self.read(serializer, member))
-                ).data,
-                201,
-            )
+            saved = configuration.save_row(self.actor, member.project, table, self.read(serializer, member))
+            return Response(serializer(saved).data, 201)
 
     @extend_schema(tags=["projects"])
     class Row(Endpoint):
@@ -161,9 +151,8 @@ def table_routes(table: SettingsTable, serializer: Any) -> list[URLPattern]:
             member = self.enter(slug).require(Role.ADMIN)
             row = get_object_or_404(table.rows(member.project), pk=pk)
             values = self.read(serializer, member, partial=True)
-            return Response(
-                serializer(configuration.save_row(self.actor, member.project, table, values, row)).data
-            )
+            saved = configuration.save_row(self.actor, member.project, table, values, row)
+            return Response(serializer(saved).data)
 
         @extend_schema(summary=f"Delete one of {table.name}", responses={204: None})
         def delete(self, request: Request, slug: str, pk: int) -> Response:

@@ -97,9 +97,8 @@ class Sources(Endpoint):
     )
     def post(self, request: Request, slug: str) -> Response:
         member = self.enter(slug).require_writer()
-        return Response(
-            _described(collecting.add_source(self.actor, **self.read(NewSourceSerializer, member))), 201
-        )
+        source = collecting.add_source(self.actor, **self.read(NewSourceSerializer, member))
+        return Response(_described(source), 201)
 
 
 @extend_schema(tags=["sources"])
@@ -123,9 +122,8 @@ class SourceDetail(Endpoint):
             or sent.get("remove_image")
         ):
             return Response(_described(correct_source(self.actor, source, **sent)))
-        return Response(
-            _described(collecting.change_source(self.actor, source, **self.read(SourceDetailsSerializer)))
-        )
+        changed = collecting.change_source(self.actor, source, **self.read(SourceDetailsSerializer))
+        return Response(_described(changed))
 
     @extend_schema(summary="Remove a source", responses={204: None})
     def delete(self, request: Request, public_id: str) -> Response:
@@ -142,9 +140,8 @@ class Relevance(Endpoint):
     )
     def post(self, request: Request, public_id: str) -> Response:
         source = access.source(self.actor, public_id)[1]
-        return Response(
-            _described(collecting.decide_relevance(self.actor, source, **self.read(RelevanceSerializer)))
-        )
+        decided = collecting.decide_relevance(self.actor, source, **self.read(RelevanceSerializer))
+        return Response(_described(decided))
 
 
 @extend_schema(tags=["sources"])

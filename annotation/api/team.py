@@ -77,11 +77,8 @@ class MemberView(Endpoint):
     )
     def patch(self, request: Request, slug: str, pk: int) -> Response:
         membership = team.membership(self.enter(slug), pk)
-        return Response(
-            MembershipSerializer(
-                team.set_member_status(self.actor, membership, **self.read(StatusSerializer))
-            ).data
-        )
+        changed = team.set_member_status(self.actor, membership, **self.read(StatusSerializer))
+        return Response(MembershipSerializer(changed).data)
 
 
 @extend_schema(tags=["people"])

@@ -61,5 +61,8 @@ urlpatterns = [
     path("imports/<int:pk>/findings/workbook/", imports.FindingsWorkbook.as_view(), name="import_workbook"),
     path("imports/<int:pk>/pictures/", imports.Pictures.as_view(), name="api_import_pictures"),
     *imports.STEP_ROUTES,
+    path("projects/<slug:slug>/jobs/", jobs.Jobs.as_view(), name="api_jobs"),
+    path("projects/<slug:slug>/workers/", jobs.Workers.as_view(), name="api_workers"),
+    path("jobs/<int:pk>/retry/", jobs.Retry.as_view(), name="api_retry_job"),
     path("jobs/<int:pk>/", jobs.JobDetail.as_view(), name="api_job"),
 ]

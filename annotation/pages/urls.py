@@ -34,6 +34,8 @@ urlpatterns = [
     ),
     path("p/<slug:slug>/notices/", notices.notice_list, name="notices"),
     path("p/<slug:slug>/settings/audit/", audit.event_list, name="audit"),
+    path("p/<slug:slug>/settings/jobs/", jobs.job_list, name="jobs"),
+    path("jobs/<int:pk>/retry/", jobs.retry, name="retry_job"),
     path("p/<slug:slug>/settings/", settings.general, name="settings"),
     path("p/<slug:slug>/settings/guidelines/", settings.edit_guidelines, name="edit_guidelines"),
     path("p/<slug:slug>/people/", team.people, name="people"),

@@ -79,19 +79,15 @@ class RunDetail(RunEndpoint):
     )
     def patch(self, request: Request, pk: int) -> Response:
         run = access.run(self.actor, pk)[1]
-        return Response(
-            run_serializers.RunSerializer(
-                starting.hide_run(self.actor, run, **self.read(run_serializers.HidingSerializer))
-            ).data
-        )
+        changed = starting.hide_run(self.actor, run, **self.read(run_serializers.HidingSerializer))
+        return Response(run_serializers.RunSerializer(changed).data)
 
 
 class CancelRunView(RunEndpoint):
     @extend_schema(summary="Cancel a run", request=None, responses=run_serializers.RunSerializer)
     def post(self, request: Request, pk: int) -> Response:
-        return Response(
-            run_serializers.RunSerializer(starting.cancel_run(self.actor, access.run(self.actor, pk)[1])).data
-        )
+        run = starting.cancel_run(self.actor, access.run(self.actor, pk)[1])
+        return Response(run_serializers.RunSerializer(run).data)
 
 
 class ResumeRunView(RunEndpoint):

@@ -39,12 +39,8 @@ class Exports(Endpoint):
     )
     def post(self, request: Request, slug: str) -> Response:
         project = self.enter(slug).require(Role.ADMIN).project
-        return Response(
-            ExportSerializer(
-                exporting.start_export(self.actor, project, **self.read(NewExportSerializer))
-            ).data,
-            202,
-        )
+        job = exporting.start_export(self.actor, project, **self.read(NewExportSerializer))
+        return Response(ExportSerializer(job).data, 202)
 
 
 @extend_schema(tags=["exports"])

@@ -44,11 +44,10 @@ class Releases(Endpoint):
     )
     def post(self, request: Request, slug: str) -> Response:
         member = self.enter(slug).require(Role.ADMIN)
-        return _described(
-            member,
-            freeze_release(self.actor, member.project, **self.read(release_serializers.NewReleaseSerializer)),
-            201,
+        release = freeze_release(
+            self.actor, member.project, **self.read(release_serializers.NewReleaseSerializer)
         )
+        return _described(member, release, 201)
 
 
 @extend_schema(tags=TAGS)
@@ -79,12 +78,10 @@ class ReleaseDetail(Endpoint):
     def patch(self, request: Request, slug: str, name: str) -> Response:
         member, release = sharing.release(self.actor, slug, name)
         member.require(Role.ADMIN)
-        return _described(
-            member,
-            publishing.publish_release(
-                self.actor, release, **self.read(release_serializers.PublishingSerializer)
-            ),
+        changed = publishing.publish_release(
+            self.actor, release, **self.read(release_serializers.PublishingSerializer)
         )
+        return _described(member, changed)
 
 
 @extend_schema(tags=TAGS)
@@ -143,9 +140,8 @@ class Errata(OpenIfPublished):
     )
     def get(self, request: Request, slug: str, name: str) -> Response:
         member, release = self.reach(slug, name)
-        query = release_serializers.ErrataQuerySerializer(data=request.query_params)
-        query.is_valid(raise_exception=True)
-        entries = sharing.errata_for(member, release, every=query.validated_data["all"])
+        query = self.read_query(release_serializers.ErrataQuerySerializer)
+        entries = sharing.errata_for(member, release, every=query["all"])
         return self.listing_of(entries, release_serializers.ErratumSerializer)
 
     @extend_schema(

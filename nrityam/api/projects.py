@@ -31,6 +31,5 @@ class Projects(Endpoint):
     )
     def post(self, request: Request) -> Response:
         require_founder(self.actor)
-        return Response(
-            ProjectSerializer(presets.start_project(self.actor, **self.read(NewProjectSerializer))).data, 201
-        )
+        project = presets.start_project(self.actor, **self.read(NewProjectSerializer))
+        return Response(ProjectSerializer(project).data, 201)

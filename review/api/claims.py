@@ -11,7 +11,7 @@ from annotation.api.sources import image_url
 from annotation.checks import rendered
 from annotation.core.defects import Defect
 from annotation.core.records import LETTERS
-from annotation.models import Item, State
+from annotation.models import State
 from review.models import Claim, Decision
 from review.reviewing import blindness, claims
 from review.reviewing.checklist import Confirmation, to_confirm
@@ -107,30 +107,28 @@ class VerdictSerializer(PlainSerializer):
 
 
 def describe_claim(claim: Claim) -> dict[str, Any]:
-    item, fields = _to_answer(claim) if claim.has_options else _whole(claim)
-    source = claim.revision.source
+    item, source = claim.revision.item, claim.revision.source
     return {
         "id": claim.pk,
         "item": item.public_id,
         "stage": claim.stage,
         "locale": item.locale.code,
         "expires_at": claim.expires_at,
-        **fields,
+        **(_to_answer(claim) if claim.has_options else _whole(claim)),
         "image_url": image_url(source.image if source else None),
         "briefing": None if blindness.is_blind(claim) else STAGES[claim.stage].briefing(claim, item),
     }
 
 
-def _to_answer(claim: Claim) -> tuple[Item, dict[str, Any]]:
-    blind = blindness.blind_view(claim)
-    record = blind.record.as_dict()
-    return blind.item, {name: record[name] for name in ("question", "options", "question_en", "options_en")}
+def _to_answer(claim: Claim) -> dict[str, Any]:
+    record = blindness.blind_view(claim).record.as_dict()
+    return {name: record[name] for name in ("question", "options", "question_en", "options_en")}
 
 
-def _whole(claim: Claim) -> tuple[Item, dict[str, Any]]:
-    item, revision = blindness.claimed_item(claim), claim.revision
+def _whole(claim: Claim) -> dict[str, Any]:
+    item, revision = claim.revision.item, claim.revision
     kind, record = item.item_kind, blindness.revealed_record(claim, item).as_dict()
-    return item, {
+    return {
         **{name: record[name] for name in (*kind.written, *kind.axes, "source")},
         "evidence": revision.evidence or None,
         "tags": revision.tags,
@@ -165,7 +163,7 @@ class AnswerView(Endpoint):
         if blindness.is_blind(claim):
             return Response(status=204)
         revision = claim.revision
-        item = blindness.claimed_item(claim)
+        item = claim.revision.item
         record = blindness.revealed_record(claim, item).as_dict()
         return Response(
             {
@@ -194,7 +192,7 @@ class GiveVerdict(Endpoint):
         claim = verdict.claim
         stored = {name: getattr(verdict, name) for name in ("decision", "defects", "note", "difficulty")}
         stored |= {} if claim.has_options else {"confirmed": verdict.confirmed}
-        return Response({**stored, "state": blindness.claimed_item(claim).state})
+        return Response({**stored, "state": claim.revision.item.state})
 
 
 @extend_schema(tags=["review"])

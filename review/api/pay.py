@@ -115,12 +115,8 @@ class Reversal(Endpoint):
     @extend_schema(summary="Reverse an entry", request=ReversalSerializer, responses={201: EntrySerializer})
     def post(self, request: Request, slug: str, pk: int) -> Response:
         entry = get_object_or_404(ledger.entries(self.enter(slug).require(Role.ADMIN)), pk=pk)
-        return Response(
-            EntrySerializer(
-                adjustments.reverse_entry(self.actor, entry, **self.read(ReversalSerializer))
-            ).data,
-            201,
-        )
+        reversal = adjustments.reverse_entry(self.actor, entry, **self.read(ReversalSerializer))
+        return Response(EntrySerializer(reversal).data, 201)
 
 
 @extend_schema(tags=["pay"])
@@ -160,12 +156,8 @@ class Rates(Endpoint):
     @extend_schema(summary="Set a rate", request=RateSerializer, responses={201: RateSerializer})
     def post(self, request: Request, slug: str) -> Response:
         member = self.enter(slug).require(Role.ADMIN)
-        return Response(
-            RateSerializer(
-                ledger.add_rate(self.actor, member.project, **self.read(RateSerializer, member))
-            ).data,
-            201,
-        )
+        rate = ledger.add_rate(self.actor, member.project, **self.read(RateSerializer, member))
+        return Response(RateSerializer(rate).data, 201)
 
 
 @extend_schema(tags=["pay"])

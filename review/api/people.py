@@ -185,10 +185,5 @@ class Anonymising(Endpoint):
     def post(self, request: Request, slug: str, pk: int) -> Response:
         member = self.enter(slug).require(Role.ADMIN)
         user = team.person(member, pk)
-        return Response(
-            {
-                "username": offboarding.anonymise(
-                    self.actor, member.project, user, **self.read(AnonymisingSerializer)
-                ).username
-            }
-        )
+        former = offboarding.anonymise(self.actor, member.project, user, **self.read(AnonymisingSerializer))
+        return Response({"username": former.username})

@@ -66,10 +66,8 @@ class Periods(Endpoint):
     @extend_schema(summary="Close a pay period", request=ClosingSerializer, responses={201: PeriodSerializer})
     def post(self, request: Request, slug: str) -> Response:
         project = self.enter(slug).require(Role.ADMIN).project
-        return Response(
-            PeriodSerializer(periods.close_period(self.actor, project, **self.read(ClosingSerializer))).data,
-            201,
-        )
+        period = periods.close_period(self.actor, project, **self.read(ClosingSerializer))
+        return Response(PeriodSerializer(period).data, 201)
 
 
 @extend_schema(tags=["pay"])

@@ -55,7 +55,7 @@ class ShortcutsSerializer(PlainSerializer):
     groups = serializers.DictField(help_text="The same, by locale code or username.")
 
 
-class BehindSerializer(PlainSerializer):
+class DrilldownSerializer(PlainSerializer):
     item = serializers.CharField()
     went_well = serializers.BooleanField()
 
@@ -110,23 +110,21 @@ class ShortcutsView(Endpoint):
     )
     def get(self, request: Request, slug: str) -> Response:
         member = self.enter(slug).require(Role.ADMIN, Role.ANALYST)
-        query = ShortcutQuery(data=request.query_params)
-        query.is_valid(raise_exception=True)
-        overall, rows = shortcuts.measure(member, **query.validated_data)
+        overall, rows = shortcuts.measure(member, **self.read_query(ShortcutQuery))
         groups = {code: describe_shortcuts(counts) for code, _label, counts in rows}
         return Response({"overall": describe_shortcuts(overall), "groups": groups})
 
 
 @extend_schema(tags=["quality"])
-class ItemsBehind(Endpoint):
+class Drilldown(Endpoint):
     @extend_schema(
         summary="The items behind one figure",
-        parameters=[OpenApiParameter(name) for name in drilldown.BehindQuery.base_fields],
-        responses=BehindSerializer(many=True),
+        parameters=[OpenApiParameter(name) for name in drilldown.DrilldownQuery.base_fields],
+        responses=DrilldownSerializer(many=True),
     )
     def get(self, request: Request, slug: str) -> Response:
         member = self.enter(slug).require(Role.ADMIN, Role.ANALYST)
-        query = drilldown.BehindQuery(request.query_params)
+        query = drilldown.DrilldownQuery(request.query_params)
         if not query.is_valid():
             raise ValidationError(query.errors.as_data())
         return self.listing(

@@ -164,9 +164,8 @@ class SamplePlan(SampleEndpoint):
         summary="Size a spot check without drawing it", request=DesignSerializer, responses=PlanSerializer
     )
     def post(self, request: Request, slug: str) -> Response:
-        return Response(
-            describe_plan(samples.plan_sample(self.actor, self.analyst(slug).project, self.design()))
-        )
+        plan = samples.plan_sample(self.actor, self.analyst(slug).project, self.design())
+        return Response(describe_plan(plan))
 
 
 @extend_schema(tags=["quality"])

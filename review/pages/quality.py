@@ -75,9 +75,9 @@ def shortcut_page(request: Request, slug: str) -> HttpResponse:
 
 
 @page("GET")
-def items_behind(request: Request, slug: str) -> HttpResponse:
+def drilldown_page(request: Request, slug: str) -> HttpResponse:
     member = _enter(request, slug)
-    query = drilldown.BehindQuery(request.GET)
+    query = drilldown.DrilldownQuery(request.GET)
     if not query.is_valid():
         return redirect("quality", slug)
     title, went_well, went_badly = drilldown.MEASURES[query.cleaned_data["measure"]]

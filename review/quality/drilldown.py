@@ -30,7 +30,7 @@ SHORTCUTS = {*shortcuts.GUESSES, *shortcuts.KEYS}
 LANGUAGES = [("native", _("Each country's language")), ("english", _("English"))]
 
 
-class BehindQuery(forms.Form):
+class DrilldownQuery(forms.Form):
     measure = forms.ChoiceField(choices=[(name, name) for name in MEASURES])
     group = forms.ChoiceField(
         choices=[(name, name) for name in ("locale", "validator", "author")], required=False
