@@ -72,6 +72,8 @@ def _written(member: access.Member, item: Item, request: Request, *used: str) ->
     """The item, and the request's fields that went nowhere."""
     body = dict(request.data)
     ignored = set(body) - {*ItemSerializer().fields, *EditSerializer().fields, *used}
+    brought = {"external_id": item.external_id, "extra": item.draft.extra}
+    ignored |= {name for name, stored in brought.items() if body.get(name) and body[name] != stored}
     if not item.source:
         ignored |= {name for name in ("image", "source") if body.get(name)}
     return describe_item(member, item) | ({"ignored": sorted(ignored)} if ignored else {})

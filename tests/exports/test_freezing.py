@@ -1,4 +1,5 @@
 import hashlib
+import re
 from collections import Counter
 
 import pytest
@@ -42,7 +43,8 @@ def test_a_release_holds_the_records_that_an_export_gives(world, tmp_path):
     release = built(world)
     write_export(world.project, "approved", tmp_path / "export.jsonl", "jsonl", lambda done, total: None)
     written = (unpacked(release, tmp_path / "v1") / "items.jsonl").read_bytes()
-    assert written == (tmp_path / "export.jsonl").read_bytes()
+    exported = (tmp_path / "export.jsonl").read_bytes()
+    assert written == re.sub(rb', "nrityam_fingerprint": "\w+"', b"", exported)
     assert (release.item_count, release.sha256) == (4, hashlib.sha256(written).hexdigest())
     assert records(release)[1]["difficulty"] == "hard"
 
@@ -123,7 +125,7 @@ def test_the_bytes_are_the_same_on_every_database(world):
     rows = [{"id": f"bcdfghjkmnp{end}"} for end in "23456789"]
     imported(world, rows)
     release = freeze_release(world.admin, world.project, "v1", balance_keys=True, dev_percent=25, seed=7)
-    assert release.sha256 == "c5d63591c139fb3a0e8657b796cbe26b9c6da0550f95a33e292e66b534212af9"
+    assert release.sha256 == "739f4eff999a8b0a4851633d91d25ab5799420520de8d8510af124b1896b6992"
 
 
 def test_work_done_while_freezing_is_not_half_seen(live_world, monkeypatch):

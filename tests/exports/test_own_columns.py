@@ -37,6 +37,12 @@ def test_a_file_with_two_columns_of_ids_loses_neither(world):
     assert kept == [("bells-17", {"id": "row-1"}), ("row-2", {})]
 
 
+def test_the_api_says_that_it_does_not_write_them(world):
+    body = question(locale="IN-hi", external_id="k1", extra={"year": "1999"})
+    made = world.api(world.admin).post(f"/api/projects/{world.slug}/items/", body, format="json").json()
+    assert (made["external_id"], made["ignored"]) == (None, ["external_id", "extra"])
+
+
 def test_a_validator_sees_neither_before_answering_and_never_the_extra_columns(world):
     importing.imported(world, importing.lines(question(1, **OWN)), author=world.annotator)
     api, browser = world.api(world.validator), world.browser(world.validator)
