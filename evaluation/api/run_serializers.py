@@ -1,6 +1,7 @@
 from rest_framework import serializers
 
 from annotation.api.base import PlainSerializer
+from evaluation.baseline.samples import shortfall
 from evaluation.models import MAX_COUNT, Baseline, ModelEndpoint, Run
 from evaluation.protocol import Outcome
 from evaluation.providers.specs import BASELINES
@@ -83,8 +84,12 @@ class PredictionSerializer(PlainSerializer):
 class BaselineSerializer(serializers.ModelSerializer[Baseline]):
     answered = serializers.IntegerField(read_only=True)
     wanted = serializers.IntegerField(read_only=True)
+    shortfall = serializers.SerializerMethodField(help_text="Wanted answers that no present rater may give.")
 
     class Meta:
         model = Baseline
-        fields = ("id", "size", "raters", "seed", "closed", "answered", "wanted", "created_at")
+        fields = ("id", "size", "raters", "seed", "closed", "answered", "wanted", "shortfall", "created_at")
         read_only_fields = ("closed", "created_at")
+
+    def get_shortfall(self, baseline: Baseline) -> int:
+        return shortfall(baseline)

@@ -1,6 +1,6 @@
 """Drawing and closing a sample for raters."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -8,13 +8,15 @@ from django.db.models import CharField, Count, F, OuterRef, Q, QuerySet, Subquer
 from django.db.models.functions import Cast, Coalesce
 from django.utils.translation import gettext as _
 
+from annotation.access import get_member
 from annotation.activity.events import record_event
 from annotation.core.errors import Conflict
-from annotation.models import User, Verb
+from annotation.models import Membership, Role, User, Verb
 from annotation.models.base import fill
 from annotation.projects.configuration import require_key
 from evaluation import access
 from evaluation.baseline.answers import rated
+from evaluation.baseline.stage import HumanBaseline, wanting
 from evaluation.models import Baseline, BaselineItem
 from evaluation.runs.scope import Pinned, modality_of, pinned
 from exports.models import Release
@@ -28,6 +30,19 @@ def baselines(release: Release) -> QuerySet[Baseline]:
     answered = Coalesce(Subquery(own.annotate(n=Count("pk")).values("n")), 0)
     counted = release.baselines.annotate(questions=Count("items", filter=Q(items__pin__taken_down=False)))
     return counted.annotate(answered=answered, wanted=F("questions") * F("raters")).order_by("-pk")
+
+
+def shortfall(baseline: Baseline) -> int:
+    """How many answers an open sample will still lack when today's raters have given all that they may."""
+    if baseline.closed:
+        return 0
+    project = baseline.release.project
+    held = project.memberships.filter(role=Role.RATER, status=Membership.Status.ACTIVE)
+    able: Counter[int] = Counter()
+    for rater in User.objects.filter(pk__in=held.values("user"), is_active=True):
+        able.update(HumanBaseline().candidates(get_member(rater, project.pk)).values_list("pk", flat=True))
+    seats = wanting(project).filter(baseline=baseline).values_list("pin__item", "seats_left")
+    return sum(max(0, left - able[item]) for item, left in seats)
 
 
 @transaction.atomic

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotation import access
-from annotation.models import Item, Reveal, Role
+from annotation.models import Item, Project, Reveal, Role
 from evaluation.baseline import STAGE
 from evaluation.models import BaselineItem
 from review.models import Activity, Claim
@@ -29,7 +29,7 @@ class HumanBaseline(base.Stage):
     def candidates(self, member: access.Member) -> QuerySet[Item]:
         if member.browses_all:
             return Item.objects.none()
-        wanted = _wanting(member)
+        wanted = wanting(member.project)
         place = Subquery(wanted.filter(pin__item=OuterRef("pk")).order_by("pk").values("pk")[:1])
         own = Claim.objects.filter(~Q(stage=STAGE) | base.held(), user=member.user)
         met = Exists(own.filter(revision__item=OuterRef("pk")))
@@ -39,7 +39,7 @@ class HumanBaseline(base.Stage):
         return items.exclude(_known(member)).exclude(met).alias(place=place).order_by("place")
 
     def seats(self, member: access.Member, item: Item) -> list[base.Seat]:
-        drawn = _open(member).filter(pin__item=item).order_by("pk")
+        drawn = _open(member.project).filter(pin__item=item).order_by("pk")
         return [
             base.Seat(revision, str(baseline), number)
             for revision, baseline, raters in drawn.values_list(
@@ -51,7 +51,7 @@ class HumanBaseline(base.Stage):
     def is_current(self, member: access.Member, claim: Claim, item: Item) -> bool:
         return (
             not member.browses_all
-            and _open(member).filter(baseline=int(claim.subject), pin__item=item).exists()
+            and _open(member.project).filter(baseline=int(claim.subject), pin__item=item).exists()
             and not Item.objects.filter(_known(member), pk=item.pk).exists()
         )
 
@@ -62,24 +62,29 @@ class HumanBaseline(base.Stage):
     def why_empty(self, member: access.Member) -> str:
         if member.browses_all:
             return _("Admins and analysts can read every key, so they are not asked.")
-        if _wanting(member).exists():
+        if wanting(member.project).exists():
             return _("You have seen every question that still needs a rater. Thank you.")
         return _("No question needs a rater now. An admin or an analyst draws them from a release.")
 
 
-def _open(member: access.Member) -> QuerySet[BaselineItem]:
+def _open(project: Project) -> QuerySet[BaselineItem]:
     return BaselineItem.objects.filter(
-        baseline__release__project=member.project, baseline__closed=False, pin__taken_down=False
+        baseline__release__project=project, baseline__closed=False, pin__taken_down=False
     )
 
 
-def _wanting(member: access.Member) -> QuerySet[BaselineItem]:
+def wanting(project: Project) -> QuerySet[BaselineItem]:
+    """Drawn questions that need more raters. `seats_left` is how many."""
     subject = Cast(OuterRef("baseline"), CharField())
     claims = Claim.objects.filter(
         base.held(), stage=STAGE, subject=subject, revision=OuterRef("pin__revision")
     )
     taken = Subquery(claims.order_by().values("revision").annotate(n=Count("pk")).values("n"))
-    return _open(member).alias(taken=Coalesce(taken, 0)).filter(taken__lt=F("baseline__raters"))
+    return (
+        _open(project)
+        .annotate(seats_left=F("baseline__raters") - Coalesce(taken, 0))
+        .filter(seats_left__gt=0)
+    )
 
 
 def _known(member: access.Member) -> Q:

@@ -32,6 +32,7 @@ def baseline_page(request: Request, slug: str, name: str) -> HttpResponse:
         "evaluation/baselines.html",
         release=release,
         rows=rows,
+        shortfall=sum(map(samples.shortfall, rows)),
         form=form,
         can_draw=all(row.closed for row in rows),
         has_raters=member.project.memberships.filter(

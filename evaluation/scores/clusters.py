@@ -3,9 +3,12 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from statistics import NormalDist
 from typing import NamedTuple
 
 from review.statistics.intervals import TAIL, lower_limit, upper_limit
+
+SIGNIFICANCE = 0.05
 
 
 class Value(NamedTuple):
@@ -64,10 +67,18 @@ def proportion_limits(mean: Mean) -> tuple[float, float]:
     return lower_limit(mean.value * size, size, TAIL), upper_limit(mean.value * size, size, TAIL)
 
 
-def difference_limits(mean: Mean) -> tuple[float, float]:
+def difference_limits(mean: Mean, p_value: float) -> tuple[float, float]:
+    """They leave out zero exactly when the exact test, which gave `p_value`, is significant."""
     # As if one more cluster had gone each way, so that a few identical answers do not prove equality.
     margin = _t(mean.clusters) * math.sqrt(mean.variance + 2 / mean.clusters**2)
-    return max(-1, mean.value - margin), min(1, mean.value + margin)
+    size = abs(mean.value)
+    near, far = size - margin, min(1, size + margin)
+    if (near > 0) != (p_value < SIGNIFICANCE):
+        # The t interval is approximate, so it gives way to Miettinen's test-based limit.
+        observed, needed = (-NormalDist().inv_cdf(p / 2) for p in (p_value, SIGNIFICANCE))
+        near = size * (1 - needed / observed) if observed else -1
+    near = max(-1, near)
+    return (near, far) if mean.value >= 0 else (-far, -near)
 
 
 def sign_flip_p(values: Sequence[Value]) -> float:

@@ -8,6 +8,7 @@ from evaluation.protocol import PLAIN
 from evaluation.scores.accuracy import Score, accuracy
 from evaluation.scores.answers import Answer, grouped, scored, share_right
 from evaluation.scores.clusters import (
+    SIGNIFICANCE,
     Value,
     clustered_mean,
     difference_limits,
@@ -15,7 +16,6 @@ from evaluation.scores.clusters import (
     sign_flip_p,
 )
 
-SIGNIFICANCE = 0.05
 Pair = tuple[list[Answer], list[Answer]]
 
 
@@ -69,9 +69,9 @@ def difference(pairs: list[Pair]) -> Difference | None:
         return None
     shares = [(share_right(first), share_right(second), first[0].cluster) for first, second in pairs]
     values = [Value(first - second, cluster) for first, second, cluster in shares]
-    mean, n = clustered_mean(values), len(pairs)
+    mean, p_value, n = clustered_mean(values), sign_flip_p(values), len(pairs)
     first, second = sum(share[0] for share in shares) / n, sum(share[1] for share in shares) / n
-    return Difference(n, first, second, mean.value, *difference_limits(mean), sign_flip_p(values))
+    return Difference(n, first, second, mean.value, *difference_limits(mean, p_value), p_value)
 
 
 def compare(answers: Iterable[Answer], first: str, second: str) -> Difference | None:

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from annotation.checks.translation import gettext as _
 from evaluation.scores.accuracy import Score
-from evaluation.scores.comparisons import Standing
+from evaluation.scores.comparisons import Difference, Standing
 
-Cell = Score | str | int | float | None
+Cell = Score | Difference | str | int | float | None
 _PARTS = ("accuracy", "low", "high", "n")
 _LATEX = {
     **{character: "\\" + character for character in "&%$#_{}"},
@@ -50,7 +50,7 @@ def leaderboard_table(
         [
             *(each.model, (classes or {}).get(each.model), each.micro, each.macro),
             *(each.micro.n, each.micro.unparsed, each.micro.refused, each.micro.errors),
-            *((round(each.lead.difference, 6), each.lead.p_value) if each.lead else (None, None)),
+            *((each.lead, each.lead.p_value) if each.lead else (None, None)),
         ]
         for each in standings
     ]
@@ -77,6 +77,8 @@ def to_csv(table: Table) -> bytes:
 def _spread(cell: Cell, is_score: bool) -> list[str | int | float | None]:
     if isinstance(cell, Score):
         return [None if (value := getattr(cell, part)) is None else round(value, 6) for part in _PARTS]
+    if isinstance(cell, Difference):
+        return [round(cell.difference, 6)]
     return [cell, *[None] * (len(_PARTS) - 1)] if is_score else [cell]
 
 
@@ -84,13 +86,23 @@ def _latex_text(text: str) -> str:
     return "".join(_LATEX.get(character, character) for character in one_line(text))
 
 
+def _stacked(figure: str, limits: str) -> str:
+    return r"\begin{tabular}[t]{@{}r@{}}" + rf"{figure}\\[-3pt]\tiny {limits}" + r"\end{tabular}"
+
+
+def _latex_points(difference: float) -> str:
+    return f"${100 * difference:+.1f}$"
+
+
 def _latex_cell(cell: Cell) -> str:
     if isinstance(cell, Score):
         if cell.accuracy is None or cell.low is None or cell.high is None:
             return "--"
-        limits = f"{100 * cell.low:.1f}--{100 * cell.high:.1f}"
-        stacked = rf"{100 * cell.accuracy:.1f}\\[-3pt]\tiny {limits}"
-        return r"\begin{tabular}[t]{@{}r@{}}" + stacked + r"\end{tabular}"
+        return _stacked(f"{100 * cell.accuracy:.1f}", f"{100 * cell.low:.1f}--{100 * cell.high:.1f}")
+    if isinstance(cell, Difference):
+        return _stacked(
+            _latex_points(cell.difference), f"{_latex_points(cell.low)}, {_latex_points(cell.high)}"
+        )
     if isinstance(cell, float):
         return "$<$0.001" if 0 < cell < 0.001 else f"{cell:.3f}".replace("-", "$-$")
     return "--" if cell is None else _latex_text(str(cell))
@@ -100,6 +112,8 @@ def to_latex(table: Table) -> str:
     """Percentages above their intervals. A table wider than the line is scaled to fit."""
     header, *rows = [" & ".join(map(_latex_cell, row)) + r" \\" for row in (table.header, *table.rows)]
     note = _("Accuracy in percent, with 95% intervals.")
+    if any(isinstance(cell, Difference) for row in table.rows for cell in row):
+        note += " " + _("A lead is in percentage points, on the questions that both models answered.")
     caption = f"{table.title.rstrip('.')}. {note}" if table.title else note
     lines = [
         r"% Needs booktabs and graphicx. Labels in other scripts need XeLaTeX or LuaLaTeX.",

@@ -80,3 +80,41 @@ def test_models_and_a_rater_answer_a_release_and_a_doubted_question_goes_back(st
     page.get_by_role("link", name="Dismissed or reopened · 2").click()
     expect(page.get_by_role("button", name="Put it back on the list")).to_have_count(2)
     check_screen(page, "decided")
+
+
+def test_baselines_fill_the_results_and_twelve_languages_fit_a_laptop(studio, tmp_path):
+    places = [
+        "BR-pt",
+        "CN-zh",
+        "EG-ar",
+        "ET-am",
+        "FR-fr",
+        "DE-de",
+        "IN-hi",
+        "ID-id",
+        "JP-ja",
+        "NZ-mi",
+        "LK-si",
+        "TH-th",
+    ]
+    rows = (question(n, country=place[:2], language=place[3:]) for n, place in enumerate(places * 2))
+    (items := tmp_path / "items.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    studio.site.run("import_items", items, "--project", studio.slug, "--author", ADMIN, "--state", "approved")
+    studio.api(ADMIN, "releases/", {"name": "v1"})
+    page = studio.open(ADMIN, "results/")
+    check_screen(page, "first-steps")
+    page.get_by_role("button", name="Run the baselines").click()
+    expect(page.locator(".run-done")).to_have_count(4, timeout=120_000)
+    page.goto(studio.url("results/v1/breakdown/?by=language"))
+    check_screen(page, "twelve-languages")
+    page.set_viewport_size({"width": 1280, "height": 800})
+    expect(page.get_by_role("columnheader")).to_have_count(16)
+    assert page.locator(".sideways").evaluate("table => table.scrollWidth - table.clientWidth") == 0
+    studio.api(ADMIN, "releases/v1/baselines/", {"size": 5, "raters": 9})
+    page.goto(studio.url("results/v1/raters/"))
+    expect(page.get_by_text("cannot finish this sample")).to_be_visible()
+    check_screen(page, "raters-too-few")
+    page.goto(studio.url("results/v1/new-run/"))
+    check_screen(page, "baselines-only")
+    page.goto(studio.url("results/v1/"))
+    check_screen(page, "baselines-ranked")

@@ -7,7 +7,7 @@ from annotation.items.sending import reopen_item, submit_item
 from annotation.models import Reveal
 from evaluation.baseline import STAGE
 from evaluation.baseline.answers import PEOPLE
-from evaluation.baseline.samples import baselines, close_baseline, draw_baseline
+from evaluation.baseline.samples import baselines, close_baseline, draw_baseline, shortfall
 from evaluation.results import sections
 from evaluation.results.answers import Results
 from evaluation.results.breakdowns import breakdown
@@ -117,6 +117,28 @@ def test_a_sample_neither_wants_nor_counts_answers_to_what_was_taken_down(world)
     world.answered(world.rater, stage=STAGE)
     page = world.browser(world.admin).get("/p/dance/results/v1/raters/").text
     assert "A sample of 1 question<" in unwrapped(page) and "1 of 1 answers" in page
+
+
+@pytest.mark.either_database
+def test_a_sample_says_how_many_answers_nobody_can_give(world):
+    release = released(world, 3)
+    Reveal.objects.create(item=release.held().last().item, user=world.rater)
+    world.person("analyst", ["rater"])
+    world.person("egyptian", ["rater"], world.egypt)
+    baseline = draw_baseline(world.admin, release, size=3, raters=2)
+
+    def page():
+        return unwrapped(world.browser(world.admin).get("/p/dance/results/v1/raters/").text)
+
+    assert "cannot finish this sample: 4 answers" in page()
+    world.answered(world.rater, stage=STAGE)
+    world.claim(world.rater, STAGE)
+    [listed] = world.api(world.admin).get(release_url(release, "baselines/")).json()["results"]
+    assert (listed["answered"], listed["wanted"], listed["shortfall"]) == (1, 6, 4)
+    world.person("second-rater", ["rater"])
+    assert shortfall(baseline) == 1
+    world.person("third-rater", ["rater"])
+    assert "cannot finish" not in page()
 
 
 def test_raters_who_race_fill_each_seat_once(live_world):

@@ -46,6 +46,16 @@ def test_a_leaderboard_downloads_with_classes_and_counts():
     ]
 
 
+def test_a_lead_is_in_the_unit_of_the_accuracies_beside_it():
+    scores = (("a", 5), ("b", 3))
+    rows = [answer(record(n), 2 * (n < right), model) for model, right in scores for n in range(7)]
+    table = leaderboard_table(leaderboards(rows)["text"])
+    latex = to_latex(table)
+    assert "}71.4\\" in latex and "}$+28.6$\\" in latex and "percentage points" in latex
+    first = read(to_csv(table))[0]
+    assert (first["Micro accuracy"], first["Lead over next"]) == ("0.714286", "0.285714")
+
+
 def test_latex_escapes_every_label():
     latex = to_latex(TABLE)
     assert r"\_\$\textbackslash{}frac\{1\$ \textless{}b\textgreater{}\&\% & -- & " in latex

@@ -121,6 +121,34 @@ def test_equal_models_are_seldom_called_different():
     assert numpy.mean([each.low <= 0 <= each.high for each in found]) >= 0.93
 
 
+@pytest.mark.parametrize("sources", [6, 12, 25])
+def test_the_interval_agrees_with_the_test_and_covers_the_true_lead(sources):
+    generator, found = random.Random(sources), []
+    for _ in range(200):
+        rows = []
+        for source in range(sources):
+            items = [
+                record(f"{source}-{n}", source=str(source)) for n in range(generator.choice([1, 1, 2, 8]))
+            ]
+            for model, rate in (("a", 0.7), ("b", 0.4)):
+                ease = generator.betavariate(2 * rate, 2 * (1 - rate))
+                rows += [answer(item, 2 * (generator.random() < ease), model) for item in items]
+        test, mirrored = compare(rows, "a", "b"), compare(rows, "b", "a")
+        assert test.significant == (not test.low <= 0 <= test.high)
+        assert -1 <= test.low <= test.difference <= test.high <= 1
+        assert (mirrored.low, mirrored.high) == pytest.approx((-test.high, -test.low))
+        found.append(test)
+    assert numpy.mean([each.low <= 0.3 <= each.high for each in found]) >= 0.93
+
+
+@pytest.mark.parametrize(("wins", "tied_on_one_source", "better"), [(6, 15, True), (5, 0, False)])
+def test_the_exact_test_decides_where_a_t_interval_would_differ(wins, tied_on_one_source, better):
+    tied = [record(f"tied-{n}", source="one") for n in range(tied_on_one_source)]
+    rows = marks("1" * wins, "a") + marks("0" * wins, "b")
+    test = compare(rows + [answer(item, 2, model) for item in tied for model in "ab"], "a", "b")
+    assert (test.p_value, test.significant, test.low > 0) == (pytest.approx(2 / 2**wins), better, better)
+
+
 @pytest.mark.parametrize(("wins", "losses"), [(0, 0), (5, 0), (6, 0), (12, 25), (104, 100)])
 def test_on_independent_items_the_paired_test_is_mcnemars(wins, losses):
     from statsmodels.stats.contingency_tables import mcnemar
