@@ -4,7 +4,7 @@ An *amendment* corrects the tags or a typo of an item that is approved or in rev
 carries the review of the one before, so nobody reviews it again and nobody is paid.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
@@ -95,30 +95,13 @@ class Planner:
             raise ValidationError(errors)
 
 
-@transaction.atomic
-def correct_items(
-    actor: User,
-    project_id: int,
-    changes: Mapping[int, Changes],
-    reason: str,
-    *,
-    review: bool = False,
-    versions: Mapping[int, int] | None = None,
-) -> list[Correction]:
-    """Apply record fields to up to `CHUNK` items, by primary key. Each succeeds or is refused by itself.
-
-    A draft is edited, and a sent item is amended or, with `review`, may go back to review. An item that is
-    no longer at its version in `versions` is refused. One that the actor may not read is left out.
-    """
-    member = access.get_member(actor, project_id).require(Role.ADMIN, Role.ANALYST)
-    wanted = [(item, changes[item.pk], (versions or {}).get(item.pk)) for item in lock_items(member, changes)]
-    return correct_locked(member, wanted, reason, review=review)
-
-
 def correct_locked(
     member: access.Member, wanted: Iterable[tuple[Item, Changes, int | None]], reason: str, *, review: bool
 ) -> list[Correction]:
-    """Takes the arguments of `Planner.plan` for each item, which is from `lock_items`."""
+    """Takes the arguments of `Planner.plan` for each item, which is from `lock_items`.
+
+    Each succeeds or is refused by itself. A draft is edited, and a sent item is amended or reviewed again.
+    """
     reason, planner = clean_reason(reason), Planner(member, review=review)
     corrections = [planner.plan(*each) for each in wanted]
     store_corrections(member, planner.vocabulary, corrections, reason)

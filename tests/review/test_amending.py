@@ -3,8 +3,9 @@
 import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
 
+from annotation import access
 from annotation.core.errors import Conflict
-from annotation.items.amending import amend_item, correct_items
+from annotation.items.amending import amend_item, correct_locked, lock_items
 from annotation.items.corrections import Effect
 from annotation.items.history import changes_to_review
 from annotation.items.objections import open_objections
@@ -98,8 +99,10 @@ def test_it_needs_a_role_a_reason_and_a_sent_item(world):
 
 def test_each_of_many_items_succeeds_or_fails_by_itself(world):
     items = [world.approved(), world.approved(), world.approved(dance="Odissi"), world.draft()]
-    changes = {item.pk: {"dance": "Odissi"} for item in items}
-    made = correct_items(world.admin, world.project.pk, changes, "Retag", versions={items[1].pk: 0})
+    admin = access.get_member(world.admin, world.project.pk)
+    locked, versions = lock_items(admin, [item.pk for item in items]), [None, 0, None, None]
+    wanted = [(item, {"dance": "Odissi"}, version) for item, version in zip(locked, versions, strict=True)]
+    made = correct_locked(admin, wanted, "Retag", review=False)
     assert [each.effect for each in made] == [Effect.AMENDED, Effect.REFUSED, Effect.UNCHANGED, Effect.EDITED]
     assert [item.tags["dance"] for item in Item.objects.order_by("pk")] == [
         "Odissi",
