@@ -186,6 +186,7 @@ def test_loose_codes_are_one_locale_and_replies_to_one_prompt_are_one_cluster(ru
         ([reply(1)], TWO[:2], "two or more different judges"),
         ([reply(1)], TWO[:2] * 2, "two or more different judges"),
         ([reply(1)], (*TWO, "--judge", "gpt"), "is not a model"),
+        ([reply(1)], (*TWO, "--judge", "baseline:first"), "cannot be a judge"),
         ([reply(1)], (*TWO, "--agree", "3"), "--agree must be from 2"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
