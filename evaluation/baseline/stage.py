@@ -1,5 +1,7 @@
 """Raters answer on the claim mechanism: blind, with no verdict."""
 
+from typing import Any
+
 from django.db.models import CharField, Count, Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Cast, Coalesce
 from django.utils.translation import gettext as _
@@ -73,7 +75,7 @@ def _open(project: Project) -> QuerySet[BaselineItem]:
     )
 
 
-def wanting(project: Project) -> QuerySet[BaselineItem]:
+def wanting(project: Project) -> QuerySet[Any]:
     """Drawn questions that need more raters. `seats_left` is how many."""
     subject = Cast(OuterRef("baseline"), CharField())
     claims = Claim.objects.filter(
