@@ -25,7 +25,9 @@ class ListForm(forms.Form):
     )
     uploads = ManyFiles(label=_("Files"), help_text=_("A spreadsheet with any pictures, or all in one ZIP."))
     # A reload sends it again, and so shows the same links, although the server keeps none of them.
-    seed = forms.CharField(initial=secrets.token_urlsafe, widget=forms.HiddenInput, required=False)
+    seed = forms.CharField(
+        initial=secrets.token_urlsafe, widget=forms.HiddenInput, required=False, max_length=64
+    )
 
 
 @page("GET", "POST")

@@ -4,6 +4,7 @@ import importlib
 import json
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 from django.apps import apps
@@ -68,7 +69,8 @@ def test_no_file_holds_the_text(live_world, other_connection, settings):
     with closing(sqlite3.connect(data / COPIES / "schema-9.sqlite3")) as copy:
         other_connection.backup(copy)
 
-    assert {"schema-9.sqlite3", "test.sqlite3-wal"} <= holding(data, b"ibellous")
+    log = Path(connection.settings_dict["NAME"]).name + "-wal"
+    assert {"schema-9.sqlite3", log} <= holding(data, b"ibellous")
     for kind, trace in (("question", b"ibellous"), ("passage", b"opied prose")):
         assert holding(data, trace)
         take_down(world.admin, world.project, kind, item.public_id, "A court order.")
