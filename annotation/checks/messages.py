@@ -94,6 +94,13 @@ MESSAGES: dict[str, str] = {
     ),
     "failed-formula": _("The formula in %(cell)s has failed. Type the text in its place."),
     "unsaved-formula": _("The formula in %(cell)s has no saved result. Open the workbook and save it again."),
+    "styled-cell": _(
+        "Part of %(cell)s is raised, lowered or struck out, and was read as %(text)s. Write it as plain text."
+    ),
+    "label-twice": _(
+        "The label %(label)s stands twice in the options' cell, so they may be cut in the wrong place. "
+        "Give each option a line of its own."
+    ),
     "extra-cells": _("This row has more cells than the header. Quote any cell that holds the separator."),
     "swallowed-rows": _(
         "A cell seems to hold other rows. Look for a stray quote in this row, and remove it."

@@ -10,13 +10,14 @@ from annotation.core.records import ENGLISH, nfc
 from annotation.files import limits
 from annotation.files.errors import Refusal, excerpt
 from annotation.files.formats.opening import Opened, open_file
+from annotation.files.layout.damage import cell_damage
 from annotation.files.layout.header_row import SEARCHED_ROWS
 from annotation.files.layout.names import any_language_named, language_named
 from annotation.files.layout.vocabulary import FILLER_WORDS, PRESET_LANGUAGES
 from annotation.files.layout.words import name_key, words
 from annotation.files.pictures import Picture
 from annotation.files.rows import ReadOptions
-from annotation.files.tables import Line, Table, filled
+from annotation.files.tables import Line, Mark, Table, filled
 
 Columns = Mapping[str, Sequence[str]]
 
@@ -42,9 +43,13 @@ def open_table(
     *,
     name: str = "",
     picture_field: str = "",
+    numeric: Collection[str] = (),
     options: ReadOptions | None = None,
 ) -> Iterator[Listing]:
-    """`columns` gives each field's other headers. Pictures can be read until the block ends."""
+    """`columns` gives each field's other headers. Pictures can be read until the block ends.
+
+    A `numeric` field gets a workbook's bare number, where the others get what the cell shows.
+    """
     known = {name_key(header): field for field, headers in columns.items() for header in (*headers, field)}
     with closing(open_file(path, options or ReadOptions(beside=False), name)) as opened:
         listing, lacking = Listing([], list(opened.notes)), []
@@ -61,7 +66,10 @@ def open_table(
             listing.notes.extend(_unread(table, header, found))
             for line in table.below(header.number):
                 if line.cells != header.cells:
+                    for column in (found[field] for field in numeric if field in found):
+                        line.cells[column] = table.numbers.get((line.number, column), line.cells[column])
                     values = _values(table, line, columns, found)
+                    listing.notes.extend(_damage(table, line, found, numeric))
                     picture = _picture(opened, table, line, values[picture_field]) if picture_field else None
                     listing.entries.append(ListEntry(table.place(line.number), values, picture))
         if len(lacking) == len(opened.tables):
@@ -118,6 +126,14 @@ def _values(table: Table, line: Line, columns: Columns, found: Mapping[str, int]
         if len(text) > limit:
             raise Refusal(table.place(line.number), limits.too_long(field, text, limit))
     return values
+
+
+def _damage(table: Table, line: Line, found: Mapping[str, int], numeric: Collection[str]) -> Iterator[str]:
+    """A date is what some lists ask for, and a bare number hides no digit."""
+    marks = table.marks.get(line.number, {})
+    texts = {at: name for name, at in found.items() if name not in numeric and marks.get(at) is not Mark.DATE}
+    for finding in cell_damage(table, line, texts):
+        yield f"{table.place(line.number)}: {finding.message}"
 
 
 def _picture(opened: Opened, table: Table, line: Line, name: str) -> Picture | None:

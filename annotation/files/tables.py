@@ -23,6 +23,7 @@ class Mark(enum.Enum):
     TRANSLATED = enum.auto()
     ROUNDED = enum.auto()
     UNFORMATTED = enum.auto()
+    STYLED = enum.auto()
 
 
 class Line(NamedTuple):
@@ -40,6 +41,8 @@ class Table:
     separator: str = ""
     lines: list[Line] = field(default_factory=list)
     marks: dict[int, dict[int, Mark]] = field(default_factory=dict)
+    # By row and column, the bare number of a cell that shows it in another way.
+    numbers: dict[tuple[int, int], str] = field(default_factory=dict)
     pictures: dict[int, list[Picture]] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     # What only the user can settle, by a header or a mapping.

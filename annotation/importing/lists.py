@@ -137,7 +137,12 @@ def _tables(what: str, files: list[uploads.Stored]) -> Generator[Table, None, No
         for path, name in folder.tables:
             try:
                 with open_table(
-                    path, *columns, name=name, picture_field=resource.picture_column, options=options
+                    path,
+                    *columns,
+                    name=name,
+                    picture_field=resource.picture_column,
+                    numeric=resource.numeric_headers(),
+                    options=options,
                 ) as table:
                     yield table
             except Refusal as refusal:

@@ -57,6 +57,10 @@ class ListResource(Resource):
     def required_headers(cls) -> list[str]:
         return [name for name, column in cls.fields.items() if column.required]
 
+    @classmethod
+    def numeric_headers(cls) -> list[str]:
+        return [name for name, column in cls.fields.items() if column.is_numeric]
+
     def import_entries(self, entries: Sequence[ListEntry], watch: Watcher) -> None:
         """A dry run holds SQLite's write lock until it is rolled back, so it takes a few rows at a time."""
         done = 0

@@ -26,6 +26,11 @@ class Column(Field):
         super().__init__(**options)
         self.headers, self.required = headers, required
 
+    @property
+    def is_numeric(self) -> bool:
+        field = self.widget.field if isinstance(self.widget, FormWidget) else None
+        return isinstance(field, forms.IntegerField | forms.DecimalField)
+
     def clean(self, row: Mapping[str, Any], **kwargs: Any) -> Any:
         if not row[self.column_name]:
             if self.required:

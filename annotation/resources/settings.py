@@ -59,7 +59,11 @@ class CountryResource(SettingsResource):
         row = super().row_of(entry)
         if code := entry.values["locale"]:
             row["country"], _dash, row["language"] = code.replace("_", "-").partition("-")
-        return row | {"locale": "", "country": row["country"].upper()}
+        return row | {
+            "locale": "",
+            "country": row["country"].upper(),
+            "language": row["language"].replace("_", "-"),
+        }
 
     def get_instance(self, instance_loader: Any, row: Row) -> Locale | None:
         alike = self.project.locales.filter(country=row["country"])
@@ -67,6 +71,9 @@ class CountryResource(SettingsResource):
 
     def init_instance(self, row: Row) -> Locale:
         return Locale(project=self.project)
+
+    def identity(self, instance: Locale, row: Row) -> Hashable:
+        return instance.code.casefold()
 
 
 class TagWidget(Widget):

@@ -1,11 +1,12 @@
 """Rates from a file. A rate is never edited: a row sets a new one in its place."""
 
 from collections.abc import Hashable
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -35,7 +36,9 @@ class MomentWidget(FormWidget):
     def __init__(self) -> None:
         # ISO 8601 alone: 03/04/2030 is another day in another country.
         field = forms.DateTimeField(
-            input_formats=[], error_messages={"invalid": _("Write it as 2030-12-31.")}
+            validators=[MaxValueValidator(datetime(9000, 1, 1, tzinfo=UTC))],
+            input_formats=[],
+            error_messages={"invalid": _("Write it as 2030-12-31.")},
         )
         super().__init__(field)
 

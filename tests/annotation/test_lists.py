@@ -18,8 +18,9 @@ from annotation.jobs.running import finish_job
 from annotation.models import AccessLink, Event, Image, Job, Source, Term, User
 from annotation.projects import configuration
 from exports.takedowns.taking_down import take_down
-from review.models import Rate
+from review.models import Activity, Rate
 from review.pay import rates
+from tests.files.making import workbook
 from tests.world import PASSAGE, picture
 
 API = "/api/projects/dance"
@@ -228,3 +229,23 @@ def test_each_list_s_page_offers_its_import(world):
 def test_commands_start_without_the_library():
     script = "import sys, django; django.setup(); import nrityam.urls; print('import_export' in sys.modules)"
     assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == "False"
+
+
+def test_a_formatted_amount_is_its_number_and_a_damaged_cell_has_a_note(world, tmp_path):
+    def dollars(book):
+        book.worksheets()[0].write(1, 2, 1234.6, book.add_format({"num_format": '"$"#,##0'}))
+
+    rows = [["activity", "currency", "amount"], [Activity.values[0], "USD"]]
+    content = workbook(tmp_path / "list.xlsx", {"Sheet1": rows}, dollars).read_bytes()
+    assert imported(world, "rates", content, name="list.xlsx")["notes"] == []
+    assert Rate.objects.latest("pk").amount == 123460
+    rows = [["english", "native"], ["bell", ("=A9", "#N/A")]]
+    content = workbook(tmp_path / "list.xlsx", {"Sheet1": rows}).read_bytes()
+    preview = send(world, "glossary", content, "list.xlsx", locale="IN-hi", dry_run=True)
+    assert "B2" in preview.result["notes"][0]
+
+
+def test_a_country_in_two_spellings_is_previewed_once_and_a_far_date_is_its_row_s_fault(world):
+    assert counts(imported(world, "countries", "country,language\nTW,zh-Hant\ntw,zh_hant\n")) == [1, 0, 1, 0]
+    table = f"activity,amount,currency,starts_at\n{Activity.values[0]},1,USD,9999-12-31T23:59-12:00\n"
+    assert counts(imported(world, "rates", table)) == [0, 0, 0, 1]

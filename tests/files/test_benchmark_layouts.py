@@ -117,7 +117,7 @@ def test_scored_options_may_look_like_labels_or_numbers(tmp_path):
     examples = [{"input": "Two and one", "target_scores": {"3": 1.0, "1": 0.0, "2": 0.5}}]
     reading = read(tmp_path, json.dumps({"task_prefix": "Add.", "examples": examples}))
     assert native(reading) == [("Two and one", ["3", "1", "2"], "A")]
-    assert "task_prefix" in reading.notes[0]
+    assert reading.rows[0].record.source.passage == "Add."
 
 
 def test_numbers_under_letters_are_options_and_no_scores(tmp_path):

@@ -31,6 +31,11 @@ class Block:
     named: dict[str, str] = field(default_factory=dict)
 
     def as_object(self) -> dict[str, Any]:
+        name, passage = _named(self.question[0])
+        asked = "\n".join(self.question[1:]).strip()
+        # A passage of several lines has no clear end, so it stays in the question.
+        if name == "source_passage" and passage and asked and "\n" not in asked and name not in self.named:
+            return {"question": asked, "options": self.options, name: passage, **self.named}
         return {"question": "\n".join(self.question).strip(), "options": self.options, **self.named}
 
 
@@ -46,6 +51,10 @@ def _named(line: str) -> tuple[str, str]:
 
 def _label(line: str) -> str:
     return (leading_label(line) or ("", ""))[0]
+
+
+def _marker(line: str) -> str:
+    return line.removesuffix((leading_label(line) or ("", ""))[1]).strip()
 
 
 def _keys(lines: list[str]) -> list[str]:
@@ -89,9 +98,8 @@ def _blocks(lines: list[str], alphabet: labels.Alphabet) -> Iterator[Block]:
     waiting: list[tuple[int, str]] = []
     for number, line in enumerate(lines, 1):
         label, (name, text) = _label(line), _named(line)
-        # Between an answer and a blank line, "FEEDBACK: ..." is a field of that item.
-        if block and block.named and lines[number - 2] and not any(lines[number : number + 1]):
-            name, text = (name, text) if name or not (found := _NAMED.fullmatch(line)) else found.groups()
+        if block and block.named:
+            name, text = _after_answer(lines, number, alphabet)
         if block and name and name not in block.named and (block.named or name == "answer"):
             _continue_option(block, waiting)
             block.named[name] = text
@@ -102,6 +110,10 @@ def _blocks(lines: list[str], alphabet: labels.Alphabet) -> Iterator[Block]:
         elif block is None or block.named:
             yield from [block] if block else []
             block = Block(number, [line])
+        elif label == alphabet[0] and block.options and _marker(line) != _marker(block.options[0]):
+            # What looked like options were statements that the question lists.
+            block.question += [*block.options, *(text for _number, text in waiting)]
+            block.options, waiting = [line], []
         elif label == alphabet[0] and waiting:
             yield block
             block, waiting = Block(waiting[0][0], [text for _number, text in waiting], [line]), []
@@ -113,6 +125,19 @@ def _blocks(lines: list[str], alphabet: labels.Alphabet) -> Iterator[Block]:
     if block:
         _continue_option(block, waiting)
         yield block
+
+
+def _after_answer(lines: list[str], number: int, alphabet: labels.Alphabet) -> tuple[str, str]:
+    """The field that this line adds to the item above it. There is none if it opens the next item."""
+    line, following = lines[number - 1], "".join(lines[number : number + 1])
+    name, text = _named(line)
+    if not lines[number - 2]:
+        return (name, text) if name == "explanation" else ("", "")
+    if not following:
+        # Between an answer and a blank line, "FEEDBACK: ..." is a field too.
+        return (found[1], found[2]) if not name and (found := _NAMED.fullmatch(line)) else (name, text)
+    opens = name != "explanation" and (name == "source_passage" or _label(following) == alphabet[0])
+    return ("", "") if opens else (name, text)
 
 
 def _continue_option(block: Block, waiting: list[tuple[int, str]]) -> None:

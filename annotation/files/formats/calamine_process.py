@@ -9,6 +9,7 @@ import io
 import json
 import sys
 from contextlib import suppress
+from decimal import Decimal
 from typing import Any
 
 MEMORY_BYTES = 3 * 1024**3
@@ -19,8 +20,9 @@ def _text(value: Any) -> str:
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, float):
-        # Spreadsheets keep fifteen digits, so 0.1 + 0.2 is 0.3.
-        return f"{value:.15g}"
+        # Spreadsheets keep fifteen digits, so 0.1 + 0.2 is 0.3. They show 0.00001 with no exponent.
+        text = f"{value:.0f}" if value.is_integer() and 0 < abs(value) < 2**53 else f"{value:.15g}"
+        return f"{Decimal(text):f}" if "e-" in text and abs(value) >= 1e-9 else text
     return str(value).removesuffix(" 00:00:00")
 
 
@@ -73,6 +75,23 @@ class _XlsFormats:
                     found.append((number, column, cell.value))
         return styles
 
+    def runs(self, name: str) -> list[tuple[int, int, list[tuple[str, str]]]]:
+        """The row and column of each text in several fonts, and its pieces with their styles."""
+        styles = [
+            "strike" if font.struck_out else {1: "superscript", 2: "subscript"}.get(font.escapement, "")
+            for font in self.book.font_list
+        ]
+        if not any(styles):
+            return []
+        sheet, found = self.book.sheet_by_name(name), []
+        for (row, column), changes in sheet.rich_text_runlist_map.items():
+            text, starts = sheet.cell_value(row, column), [(0, ""), *((at, styles[f]) for at, f in changes)]
+            ends = [*(at for at, _font in changes), len(text)]
+            found.append(
+                (row + 1, column, [(text[at:end], s) for (at, s), end in zip(starts, ends, strict=True)])
+            )
+        return found
+
 
 def main(max_cells: int) -> None:
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
@@ -90,6 +109,7 @@ def main(max_cells: int) -> None:
             sheet = _sheet(workbook.get_sheet_by_name(about.name), max_cells)
             sheet["hidden"] = about.visible != SheetVisibleEnum.Visible
             sheet["formatted"] = formats.numbers(about.name) if formats and sheet.get("rows") else {}
+            sheet["runs"] = formats.runs(about.name) if formats and sheet.get("rows") else []
             sys.stdout.buffer.write(json.dumps(sheet, ensure_ascii=False).encode() + b"\n")
 
 

@@ -8,10 +8,11 @@ from collections.abc import Iterator
 from itertools import islice
 
 from annotation.checks.translation import gettext as _
+from annotation.core.records import FINGERPRINT
 from annotation.files import limits
-from annotation.files.errors import NoQuestions, Refusal
+from annotation.files.errors import NoQuestions, Refusal, excerpt
 from annotation.files.layout.header_row import is_export, is_header
-from annotation.files.tables import Table, filled
+from annotation.files.tables import Table, column_letter, filled
 
 SEPARATORS = "\t,;|"
 SAMPLE_ROWS = 60
@@ -22,6 +23,7 @@ csv.field_size_limit(limits.MAX_FILE_BYTES)
 
 _SEPARATOR_LINE = re.compile(r'"?sep=([^\r\n"])"?[,;\t]*(\r\n|\r|\n)', re.IGNORECASE)
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_QUOTATION = re.compile(r"'[^']+'(?!\w)")
 _NUMBER = re.compile(r"[+-]?[0-9]+([.,][0-9]+)?")
 
 
@@ -43,7 +45,26 @@ def read_delimited(text: str, table: Table) -> Table:
     else:
         separator = max(SEPARATORS, key=lambda candidate: _regularity(text[:SAMPLE_CHARACTERS], candidate))
     table.separator = separator
-    return table.fill(enumerate(_rows(text, separator, table.file), 1))
+    table.fill(enumerate(_rows(text, separator, table.file), 1))
+    if "'" in text and table.lines:
+        _unescape_cells(table)
+    return table
+
+
+def _unescape_cells(table: Table) -> None:
+    """In a file that is not ours, an apostrophe may as well open a quotation, as in '-ing'."""
+    header, changed = table.lines[0].cells, []
+    is_ours = is_export(header) or FINGERPRINT in header
+    for number, cells in table.lines:
+        for column, cell in enumerate(cells):
+            if (text := unescape(cell)) != cell and (is_ours or not _QUOTATION.match(cell)):
+                cells[column] = text
+                changed.append(f"{column_letter(column)}{number}")
+    if changed and not is_ours:
+        note = _(
+            "%(place)s: An apostrophe that guards against formulas was removed from these cells: %(cells)s"
+        )
+        table.notes.append(note % {"place": table.place(), "cells": excerpt(", ".join(changed), 200)})
 
 
 def _sample(text: str, separator: str) -> list[list[str]]:
@@ -71,7 +92,6 @@ def _is_spaced(text: str, separator: str) -> bool:
 def _rows(text: str, separator: str, file: str) -> Iterator[list[str]]:
     lines = io.StringIO(text, newline="").readlines()
     reader = csv.reader(lines, delimiter=separator, strict=True, skipinitialspace=_is_spaced(text, separator))
-    escaped = "'" in text
     while True:
         start = reader.line_num
         try:
@@ -84,7 +104,7 @@ def _rows(text: str, separator: str, file: str) -> Iterator[list[str]]:
                 fault = Refusal if _has_columns(lines, separator) else NoQuestions
                 raise fault(file, _quote_fault(start + 1)) from error
             cells = lines[start].rstrip("\r\n").split(separator)
-        yield [unescape(cell) for cell in cells] if escaped else cells
+        yield cells
 
 
 def _has_columns(lines: list[str], separator: str) -> bool:

@@ -141,7 +141,13 @@ def _holds_rows(value: Any) -> bool:
 
 def _wrapped_tables(wrapper: dict[str, Any], table: Table, depth: int) -> Iterator[Table]:
     notes = table.notes
-    if others := [key for key, value in wrapper.items() if not _holds_rows(value)]:
+    # A passage, or BIG-bench's instruction, is part of every item beside it.
+    shared = {
+        key: value
+        for key, value in wrapper.items()
+        if isinstance(value, str) and parse_heading(key) == Heading("source_passage") and key != "@context"
+    }
+    if others := [key for key, value in wrapper.items() if not _holds_rows(value) and key not in shared]:
         note = _("%(place)s: These keys lie outside the items and were not read: %(keys)s")
         notes = [*notes, note % {"place": table.place(), "keys": excerpt(", ".join(others), 200)}]
     limits.require_at_most(len(wrapper), limits.MAX_SHEETS, _("sheets"), table.place())
@@ -149,9 +155,19 @@ def _wrapped_tables(wrapper: dict[str, Any], table: Table, depth: int) -> Iterat
         if _holds_rows(value):
             sheet = f"{table.sheet}.{excerpt(key)}" if table.sheet else excerpt(key)
             yield from _tables_in(
-                value, replace(table, sheet=sheet, lines=[], pictures={}, notes=notes), depth + 1
+                _sharing(value, shared),
+                replace(table, sheet=sheet, lines=[], pictures={}, notes=notes),
+                depth + 1,
             )
             notes = []
+
+
+def _sharing(rows: Any, shared: dict[str, str]) -> Any:
+    if not shared:
+        return rows
+    if isinstance(rows, list):
+        return [shared | row if isinstance(row, dict) else row for row in rows]
+    return {key: shared | row for key, row in rows.items()} if _holds_items(rows) else shared | rows
 
 
 def fill_with_objects(table: Table, objects: Iterable[tuple[int, Any]]) -> Table:

@@ -66,7 +66,8 @@ def show_number(table: Table, number: int, cells: list[str], column: int, value:
 
 def take_shown(table: Table, number: int, cells: list[str], column: int, value: float, shown: str) -> None:
     """With nothing `shown`, the cell keeps its bare number."""
-    cells[column] = shown or cells[column]
+    if shown and shown != cells[column]:
+        table.numbers[number, column], cells[column] = cells[column], shown
     if not (shown and _says_all(shown, value)):
         table.marks.setdefault(number, {}).setdefault(column, Mark.ROUNDED if shown else Mark.UNFORMATTED)
 

@@ -14,6 +14,7 @@ from annotation.files.errors import Refusal, excerpt
 from annotation.files.formats import ods, xlsx
 from annotation.files.formats.archive import Archive
 from annotation.files.formats.number_formats import show_number
+from annotation.files.formats.rich_text import show_runs
 from annotation.files.tables import Mark, Table, column_letter
 
 SECONDS = 180
@@ -65,7 +66,7 @@ def _unreadable(file: str, reason: str) -> Refusal:
 
 
 def _table(sheet: dict[str, Any], blank: Table) -> Table:
-    table = replace(blank, sheet=sheet["name"], lines=[], marks={}, pictures={}, notes=[])
+    table = replace(blank, sheet=sheet["name"], lines=[], marks={}, numbers={}, pictures={}, notes=[])
     if cause := limits.unstorable(table.sheet):
         raise Refusal(blank.file, cause)
     if end := sheet.get("end"):
@@ -81,6 +82,8 @@ def _table(sheet: dict[str, Any], blank: Table) -> Table:
         for number, column, value in numbers:
             if column < len(rows.get(number, ())):
                 show_number(table, number, rows[number], column, value, code)
+    for number, column, runs in sheet["runs"]:
+        show_runs(table, number, rows.get(number, []), column, runs)
     return table.fill(sheet["rows"])
 
 

@@ -1,4 +1,4 @@
-"""What calamine leaves out of an XLSX: formulas, error values, number formats and pictures."""
+"""What calamine leaves out of an XLSX: formulas, error values, formats and pictures."""
 
 import io
 import posixpath
@@ -9,11 +9,13 @@ from xml.etree.ElementTree import Element, fromstring, iterparse
 
 from annotation.files.formats.archive import Archive
 from annotation.files.formats.number_formats import BUILT_IN, PLAIN, UNKNOWN, show_number
+from annotation.files.formats.rich_text import Run, show_runs
 from annotation.files.pictures import embedded
 from annotation.files.tables import Mark, Table
 
 TRANSLATING = re.compile(r"TRANSLATE\(", re.IGNORECASE)
 _WORTH_PARSING = re.compile(rb'<(\w+:)?f[ >]| t="e"| vm="')
+_STYLED = re.compile(rb"<(\w+:)?(vertAlign val=.su|strike(/>| />| val=.[1t]))")
 _REFERENCE = re.compile(r"([A-Z]{1,3})([0-9]+)")
 # The style of a cell that is neither text nor empty.
 _NUMBER_STYLE = re.compile(rb""" s=["'](\d+)["'](?! t="s"| t="inlineStr"| ?/>)""")
@@ -29,11 +31,14 @@ def add_details(archive: Archive, tables: dict[str, Table]) -> None:
     parts = _related(archive, "xl/workbook.xml")
     formats = _number_formats(archive)
     cell_pictures = _cell_pictures(archive)
+    styled = _styled_strings(archive)
     for sheet in _xml(archive, "xl/workbook.xml").iterfind(".//{*}sheet"):
         table, part = tables.get(sheet.get("name", "")), parts.get(_attribute(sheet, "id"))
         if table is None or part is None:
             continue
         xml = archive.read(part)
+        if styled or _STYLED.search(xml):
+            _show_styled(table, xml, styled)
         if _uses(formats, xml) or _WORTH_PARSING.search(xml):
             for number, picture in _mark_cells(table, xml, formats, cell_pictures):
                 _add_picture(archive, table, number, picture)
@@ -89,6 +94,31 @@ def _cells(xml: bytes) -> Iterator[_Cell]:
                 column = _column(reference[1]) if reference else column + 1
                 yield _Cell(number, column, element)
             row.clear()
+
+
+def _styled_strings(archive: Archive) -> dict[str, list[Run]]:
+    """By index, the shared strings that are in several fonts, if any is raised, lowered or struck out."""
+    part = "xl/sharedStrings.xml"
+    if part not in archive.members or not _STYLED.search(xml := archive.read(part)):
+        return {}
+    return {str(at): runs for at, text in enumerate(fromstring(xml)) if (runs := _runs(text))}
+
+
+def _runs(text: Element) -> list[Run]:
+    runs: list[Run] = []
+    for run in text.iterfind(".//{*}r"):
+        strike, align = run.find("{*}rPr/{*}strike"), run.find("{*}rPr/{*}vertAlign")
+        style = "" if align is None else align.get("val", "")
+        is_struck = strike is not None and strike.get("val", "1") in ("1", "true")
+        runs.append((run.findtext("{*}t", ""), "strike" if is_struck else style))
+    return runs
+
+
+def _show_styled(table: Table, xml: bytes, styled: dict[str, list[Run]]) -> None:
+    rows = {line.number: line.cells for line in table.lines}
+    for number, column, cell in _cells(xml):
+        runs = styled.get(cell.findtext("{*}v", ""), []) if cell.get("t") == "s" else _runs(cell)
+        show_runs(table, number, rows.get(number, []), column, runs)
 
 
 def _column(letters: str) -> int:

@@ -31,7 +31,9 @@ def confirm(headings: list[Heading], headers: Sequence[str], sample: SampledRows
             for position, member in enumerate(run if len(run) > 1 else []):
                 result[member] = Heading("option", labels.LATIN[position], heading.language)
         elif heading.field != "options" and result[column] is heading:
-            result[column] = _confirmed(heading, column, sample)
+            # Beside the options, a list under "dialogue" is a passage in parts.
+            in_parts = heading.field == PASSAGE and option_sets(headings) and sample.holds_lists(column)
+            result[column] = heading if in_parts else _confirmed(heading, column, sample)
     named = {(heading.field, heading.language) for heading in result if not heading.loose}
     for column, heading in enumerate(result):
         is_spare = heading.loose and (heading.field, heading.language) in named
@@ -83,7 +85,10 @@ def _confirmed(heading: Heading, column: int, sample: SampledRows) -> Heading:
     if heading.field == "question":
         holds = not cells or not all(map(str.isdecimal, cells))
         # "item" and "problem" as often head a column of identifiers.
-        holds = holds and not (heading.loose and sample.holds_codes(column, numbered=True))
+        # So may "question", if another column asks something.
+        if holds and sample.holds_codes(column, numbered=True):
+            others = (at for at in range(len(sample.columns)) if at != column)
+            holds = not heading.loose and all(sample.question_score(at) <= 2 for at in others)
     elif heading.field == PASSAGE:
         holds = not heading.loose or sample.holds_prose(column)
     elif heading.field == "origin":

@@ -1,7 +1,7 @@
 """What a spreadsheet has done to a row, as findings."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from annotation.checks.findings import Finding
 from annotation.files.errors import excerpt
@@ -15,7 +15,18 @@ _MESSAGE_IDS = {
     Mark.ERROR: "failed-formula",
     Mark.ROUNDED: "rounded-cell",
     Mark.UNFORMATTED: "unformatted-cell",
+    Mark.STYLED: "styled-cell",
 }
+
+
+def cell_damage(table: Table, line: Line, fields: Mapping[int, str]) -> Iterator[Finding]:
+    """`fields` names the columns that matter."""
+    for column, mark in table.marks.get(line.number, {}).items():
+        if mark is not Mark.TRANSLATED and column in fields:
+            values = {"cell": f"{column_letter(column)}{line.number}", "text": excerpt(line.cells[column])}
+            yield Finding(
+                "spreadsheet-damage", fields[column], _MESSAGE_IDS.get(mark, "unsaved-formula"), values
+            )
 
 
 class Damage:
@@ -29,6 +40,8 @@ class Damage:
             for column, role in enumerate(layout.roles)
             if role in KEY_ROLES or role in layout.kind.written
         }
+        # These have no field of their own, so their findings are about the whole item.
+        self._fields |= dict.fromkeys(layout.columns("source_passage", "wrong_option"), "")
         for suffix in ("", "_en"):
             columns, _labels = option_columns(layout, headings, suffix)
             self._fields |= {column: f"options{suffix}.{position}" for position, column in enumerate(columns)}
@@ -37,15 +50,7 @@ class Damage:
         self._beyond_header = beyond if table.separator else []
 
     def findings(self, line: Line) -> list[Finding]:
-        findings = []
-        for column, mark in self._table.marks.get(line.number, {}).items():
-            if mark is not Mark.TRANSLATED and column in self._fields:
-                values = {
-                    "cell": f"{column_letter(column)}{line.number}",
-                    "text": excerpt(line.cells[column]),
-                }
-                message_id = _MESSAGE_IDS.get(mark, "unsaved-formula")
-                findings.append(Finding("spreadsheet-damage", self._fields[column], message_id, values))
+        findings = list(cell_damage(self._table, line, self._fields))
         if any(line.cells[column].strip() for column in self._beyond_header):
             findings.append(Finding("spreadsheet-damage", message_id="extra-cells"))
         if self._swallowed and any("\n" in cell and self._swallowed.search(cell) for cell in line.cells):

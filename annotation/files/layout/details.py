@@ -52,6 +52,8 @@ def _interpret(cells: dict[str, str]) -> None:
     for axis in terms.AXES:
         if axis in cells:
             cells[axis] = terms.term_for(axis, cells[axis])
+    if cells.get("source_passage", "").startswith('["') and (parts := parse_list(cells["source_passage"])):
+        cells["source_passage"] = nfc("\n".join(parts.texts))
     if cells.get("image", "").startswith('["') and (names := parse_list(cells["image"])):
         cells["image"] = nfc(names.texts[0])
 

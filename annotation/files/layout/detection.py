@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from annotation.checks.translation import gettext as _
@@ -10,7 +11,7 @@ from annotation.core.records import ENGLISH
 from annotation.files.layout.completion import complete, confirm
 from annotation.files.layout.header_row import Parser, find_header, header_texts, is_export, read_headings
 from annotation.files.layout.headings import Heading, parse_heading
-from annotation.files.layout.inference import SampledRows, asks
+from annotation.files.layout.inference import SampledRows, asks, is_doubtful_option
 from annotation.files.layout.keys import bare_label, key_fit
 from annotation.files.layout.names import sheet_language
 from annotation.files.layout.option_groups import most
@@ -31,7 +32,7 @@ def detect(table: Table, language: str = "", expected: Kind | None = None) -> La
         return detect_roles(table, header_row, language, OPEN_PROMPT)
     header_row = find_header(table)
     layout = detect_roles(table, header_row, language, MULTIPLE_CHOICE)
-    if header_row is None and not layout.problem():
+    if header_row is None and not replace(layout, doubt="").problem():
         layout.header_row = _unknown_header(table, layout)
     return layout
 
@@ -57,8 +58,22 @@ def _question_layout(table: Table, header_row: int | None, language: str) -> Lay
     # Without a known header, the first row may be an unknown one.
     lines = lines[1:] if header_row is None and len(lines) > 1 else lines
     sample = SampledRows(lines[:: len(lines) // SAMPLE_ROWS + 1], table.width)
-    headings = complete(confirm(headings, headers, sample), sample)
-    return _with_sides(header_row, headings, headers, sample, language)
+    completed = complete(confirm(headings, headers, sample), sample)
+    layout = _with_sides(header_row, completed, headers, sample, language)
+    layout.doubt = layout.doubt or _doubtful_option(layout, headings, sample)
+    return layout
+
+
+def _doubtful_option(layout: Layout, headings: Sequence[Heading], sample: SampledRows) -> str:
+    keys = layout.columns(*KEY_ROLES)
+    for run in (layout.columns("option"), layout.columns("option_en")):
+        if keys and run and not headings[run[-1]].field and is_doubtful_option(sample, run, keys[0]):
+            doubt = _(
+                "Column %(column)s may be one more option, or something else. "
+                "Head the options' columns A, B, C and so on, or say what each column holds."
+            )
+            return doubt % {"column": column_letter(run[-1])}
+    return ""
 
 
 class Detector(NamedTuple):

@@ -22,6 +22,8 @@ MOST_INFERRED_OPTIONS = 10
 _ASKING = re.compile(r"[?？؟፧]|___|[（(]\s*[)）]")
 _QUANTITY = re.compile(r"\s*\d[\d.,:]*\s?\S{0,8}\s*")
 _CODE = re.compile(r"[\w.:/#-]+", re.ASCII)
+_NO_WORD = re.compile(r"[\d_]|-.*-")
+_COUNTED = re.compile(r"[^\W\d]+\.? (no\.? ?|number |#)?\d+", re.IGNORECASE)
 _ENGLISH = re.compile(r"the|of|wh(ich|at|o|ere|en|y)|how|is|are|does|did|and|this|that|from|with|for")
 
 
@@ -60,10 +62,12 @@ class SampledRows:
         return sum(bare_label(cell).isdecimal() for cell in cells) * 2 > len(cells)
 
     def holds_codes(self, column: int, numbered: bool = False) -> bool:
-        """Identifiers, such as "7B1" and "train-12"."""
+        """Identifiers, such as "7B1", "dance-thai-khon", and "Question 1" over "Question 2"."""
         cells = [cell.strip() for cell in self.filled[column]]
-        has_digits = all(any(map(str.isdecimal, cell)) for cell in cells)
-        return bool(cells) and all(map(_CODE.fullmatch, cells)) and (has_digits or not numbered)
+        if len(cells) > 1 and all(map(_COUNTED.fullmatch, cells)):
+            return True
+        is_made_up = all(map(_NO_WORD.search, cells))
+        return bool(cells) and all(map(_CODE.fullmatch, cells)) and (is_made_up or not numbered)
 
     def holds_prose(self, column: int) -> bool:
         cells = self.filled[column][:20]
@@ -179,7 +183,26 @@ def _without_settings(sample: SampledRows, run: list[int]) -> list[int]:
     in_words = len(rest) > 1 and not most(
         _QUANTITY.fullmatch(cell) for at in rest for cell in sample.filled[at]
     )
-    return rest if in_words and sample.rows > 1 else run
+    if in_words and sample.rows > 1:
+        return rest
+    # Among figures, it is one that is the same on every row.
+    is_fixed = len(run) > 2 and run[-1] in figures and _repeats_alone(sample, run, most_values=1)
+    return run[:-1] if is_fixed else run
+
+
+def _repeats_alone(sample: SampledRows, run: Sequence[int], most_values: int) -> bool:
+    """Whether the last column has so few different cells, and each of the others has more."""
+    *others, last = (len(set(sample.filled[column])) for column in run)
+    return (
+        sample.rows > 2 and len(sample.filled[run[-1]]) == sample.rows and last <= most_values < min(others)
+    )
+
+
+def is_doubtful_option(sample: SampledRows, run: Sequence[int], key: int) -> bool:
+    """A last column that repeats itself and is never right may be a topic, or "None of these"."""
+    if len(run) < 3 or not _repeats_alone(sample, run, sample.rows // 3):
+        return False
+    return sample.fit(key, sample.options(run[:-1])) >= sample.fit(key, sample.options(run))
 
 
 def find_key(sample: SampledRows, candidates: Sequence[int], option_columns: Sequence[int]) -> int | None:

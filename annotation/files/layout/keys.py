@@ -166,7 +166,7 @@ class KeyStyle:
         count = len(options.texts)
         if label.isdecimal():
             base = 1 if labelled else self.base
-            if base == 1 and label in options.labels[:count] and "0" not in options.labels:
+            if label in options.labels[:count] and base == (0 if "0" in options.labels else 1):
                 return options.labels.index(label)
             return int(label) - base if base is not None and 0 <= int(label) - base < count else None
         if label and label in options.labels:

@@ -12,15 +12,18 @@ from annotation.files.layout.vocabulary import SCORE_KEYS
 
 _SEPARATORS = ("\n", "|", ";", "；", "؛", "、", "，", "،", "፣", ", ", ",")
 _QUOTED = re.compile(r"""\s*("(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[^\s,'"][^,]*)\s*,?""", re.DOTALL)
-_TEXT_KEYS = ("text", "option", "content", "value", "answer", "choice", "label")
+_TEXT_KEYS = ("text", "option", "content", "value", "answer", "choice", "name", "label")
 _LIST_KEYS = ("text", "texts", "choices", "options", "answers")
 _LABEL_KEYS = ("label", "labels", "key", "keys")
+LABEL_NAME = re.compile(r"((option|choice|answer)s?[._ ]?)?(id|identifier|letter|label)s?", re.IGNORECASE)
 # "[0, 1] | [1, 2]" is two options, and no list.
 _CLOSES_EARLY = re.compile(r"""\[[^\[\]'"]*\].""", re.DOTALL)
 _SCORE = re.compile(r"-?\d{1,9}(\.\d+)?")
 # How pandas prints a list inside an object.
 _ARRAY = re.compile(r"(?<=': )array\((?=\[)|(?<=\])(,\s+dtype=[\w'<]+)?\)(?=, '|\}$)")
 _decode = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str, strict=False).decode
+# In a list that was typed by hand, these are TeX, and no tab or line break.
+_TEX = re.compile(r"\\(times|theta|text|frac|forall|beta|binom|begin|neq|nabla|rho|right(arrow)?)(?![a-z])")
 _ESCAPE = re.compile(r"\\.", re.DOTALL)
 
 
@@ -29,6 +32,8 @@ def parse_list(cell: str) -> RowOptions | None:
     text = cell.strip()
     if text[:1] + text[-1:] not in ("[]", "{}") or _CLOSES_EARLY.match(text):
         return None
+    if "\\" in text and any(_TEX.match(text, found.start()) for found in _ESCAPE.finditer(text)):
+        text = _ESCAPE.sub(lambda found: "\\" * found[0][1].isalpha() + found[0], text)
     try:
         return _from_value(_decode(text))
     except (ValueError, RecursionError):
@@ -51,6 +56,8 @@ def _literal(text: str) -> Any:
 def _text(value: Any) -> str:
     if isinstance(value, dict):
         value = next((value[key] for key in _TEXT_KEYS if key in value), value)
+    if isinstance(value, list):
+        return f"[{', '.join(map(_text, value))}]"
     return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
@@ -95,21 +102,34 @@ def _from_value(value: Any) -> RowOptions | None:
         return None
     if all(isinstance(entry, str) for entry in value):
         return RowOptions(value)
+    paired = all(isinstance(entry, list) and len(entry) == 2 for entry in value)
+    if paired and (given := as_labels([label for label, _text in value])) and not given[0].isdecimal():
+        return RowOptions([_text(text) for _label, text in value], given)
     return _from_entries([entry if isinstance(entry, dict) else {"text": entry} for entry in value])
+
+
+def as_labels(values: Sequence[Any]) -> list[str]:
+    """None are returned unless each value is a label of its own. A 0 and a 1 rather mark the right option."""
+    given = [_as_label(value) for value in values]
+    return given if all(given) and len(set(given)) == len(given) and set(given) != {"0", "1"} else []
 
 
 def _from_entries(entries: list[dict[Any, Any]]) -> RowOptions:
     """Under "label", one file has each option's letter, and another a 1 for the right option."""
+    # A form's options show their "label", and send their "value".
+    if all(entry.keys() == {"label", "value"} for entry in entries):
+        shown, sent = ([entry[key] for entry in entries] for key in ("label", "value"))
+        if as_labels(sent) and not as_labels(shown) and marked(shown) is None:
+            return RowOptions([*map(_text, shown)], as_labels(sent))
     keys = list(dict.fromkeys(key for entry in entries for key in entry))
     options = RowOptions([_text(entry) for entry in entries])
     text_key = next((key for key in _TEXT_KEYS if key in keys), None)
     for key in keys if text_key else ():
         values = [entry.get(key) or 0 for entry in entries]
-        given = [_as_label(value) for value in values]
-        is_run = all(given) and len(set(given)) == len(given) and set(given) != {"0", "1"}
         if key == text_key:
             continue
-        if key in _LABEL_KEYS and is_run:
+        names_options = key in _LABEL_KEYS or (not options.labels and LABEL_NAME.fullmatch(str(key)))
+        if names_options and (given := as_labels(values)):
             options = options._replace(labels=given)
         elif key in (*_LABEL_KEYS, *SCORE_KEYS) and (flagged := marked(values)) is not None:
             options = options._replace(flagged=flagged)

@@ -6,13 +6,14 @@ from collections.abc import Iterable, Sequence
 
 from annotation.files.layout import labels
 from annotation.files.layout.headings import Heading
-from annotation.files.layout.list_cells import parse_cell, parse_list, usual_separator
+from annotation.files.layout.list_cells import LABEL_NAME, as_labels, parse_cell, parse_list, usual_separator
 from annotation.files.layout.options import RowOptions, leading_label, with_misplaced_labels, without_labels
 from annotation.files.layout.roles import Layout
 from annotation.files.tables import Line, column_of, filled
 
 ENOUGH_ROWS = 3
 SLIPS = 0.05
+_OPERAND = re.compile(r"\(\w+\)[/*×^+=]")
 
 
 def option_columns(layout: Layout, headings: Sequence[Heading], suffix: str) -> tuple[list[int], list[str]]:
@@ -28,7 +29,12 @@ def option_columns(layout: Layout, headings: Sequence[Heading], suffix: str) -> 
 
 
 def read_options(
-    lines: Sequence[Line], layout: Layout, headings: Sequence[Heading], suffix: str, exact: bool
+    lines: Sequence[Line],
+    layout: Layout,
+    headers: Sequence[str],
+    headings: Sequence[Heading],
+    suffix: str,
+    exact: bool,
 ) -> list[RowOptions]:
     columns, given = option_columns(layout, headings, suffix)
     rows = [RowOptions([line.cells[column] for column in columns], given) for line in lines]
@@ -41,8 +47,27 @@ def read_options(
             parse_cell(cell, separator) if cell.strip() else row
             for cell, row in zip(cells, rows, strict=True)
         ]
+        rows = _with_listed_labels(rows, lines, headers)
     questions = (" ".join(line.cells[column] for column in layout.asking()) for line in lines)
     return rows if exact else _without_prefixes(rows, questions)
+
+
+def _with_listed_labels(
+    rows: list[RowOptions], lines: Sequence[Line], headers: Sequence[str]
+) -> list[RowOptions]:
+    """A flattened table has the options' labels as a list of their own, such as "choices.label"."""
+    for column in (
+        at for at, header in enumerate(headers) if LABEL_NAME.fullmatch(header.removeprefix("question."))
+    ):
+        labelled = []
+        for row, line in zip(rows, lines, strict=True):
+            given = as_labels((parse_list(line.cells[column]) or RowOptions([])).texts)
+            if row.labels or len(given) != len(row.texts):
+                break
+            labelled.append(row._replace(labels=given))
+        else:
+            return labelled
+    return rows
 
 
 def answer_and_wrong_options(lines: Sequence[Line], layout: Layout, answer: int) -> list[RowOptions]:
@@ -90,7 +115,7 @@ def _without_prefixes(rows: list[RowOptions], questions: Iterable[str]) -> list[
     firsts = [plain.removed[0] for at, plain in stripped.items() if at not in cited]
     usual = set(firsts) if len(firsts) * 2 > sum(any(row.texts) for row in rows) - len(cited) else set()
     for at, plain in stripped.items():
-        if plain.removed[0] in usual or (at not in cited and all(map(_is_bracketed, filled(plain.removed)))):
+        if plain.removed[0] in usual or (at not in cited and _plainly_labelled(rows[at], plain)):
             rows[at] = plain
     return rows
 
@@ -103,5 +128,8 @@ def _cites(question: str, options: RowOptions) -> bool:
     )
 
 
-def _is_bracketed(label: str) -> bool:
-    return any(bracket in label for bracket in ")）]】")
+def _plainly_labelled(typed: RowOptions, plain: RowOptions) -> bool:
+    """Not so “(1)/2, (2)/3”, nor “(A) is true, (B) is true”, whose prefixes are what tells them apart."""
+    bracketed = all(any(bracket in label for bracket in ")）]】") for label in filled(plain.removed))
+    runs_on = any(_OPERAND.match(text) for text in typed.texts)
+    return bracketed and not runs_on and len(set(plain.texts)) == len(plain.texts)

@@ -135,10 +135,17 @@ def without_labels(options: RowOptions) -> RowOptions | None:
             return None
         texts.append(rest)
         found.append(label)
-    if sum(map(bool, texts)) < 2 or any(map(_JOINED.match, texts)) or _are_orders(options.texts):
+    # "(i) only" and "(ii) only" are nothing without their labels.
+    if len(set(texts) - {""}) < 2 or any(map(_JOINED.match, texts)) or _are_orders(options.texts):
         return None
     removed = [_typed(text.removesuffix(rest)) for text, rest in zip(options.texts, texts, strict=True)]
     return options._replace(texts=texts, labels=found, removed=removed)
+
+
+def repeated_label(options: RowOptions) -> str:
+    """A label that also stands inside its own option, as in "A. John B. Watson B. Ivan Pavlov"."""
+    pairs = zip(options.removed[1:], options.texts[1:], strict=False)
+    return next((label for label, text in pairs if label and f" {label} " in text), "")
 
 
 def with_misplaced_labels(options: RowOptions) -> RowOptions:
@@ -221,7 +228,7 @@ def _next_marker(
     """The next label. One that was left out leaves an empty option, so that the key does not move."""
     style = _style(first)
     for skipped in (0, 1):
-        best: tuple[int, str, regex.Match[str]] | None = None
+        best: tuple[tuple[int, bool], str, regex.Match[str]] | None = None
         for label, marker in markers:
             if marker.start() < start or len(given) + skipped not in labels.positions(label):
                 continue
@@ -234,8 +241,10 @@ def _next_marker(
                 + (before == "\n")
                 + (marker["label"].isupper() == first["label"].isupper())
             )
-            if score >= (6 if skipped else 3) and (best is None or score > best[0]):
-                best = score, label, marker
+            # In "(a) f(b) + 1 (b) g", the label is the one after a space.
+            rank = score, cell[marker.start() - 1].isspace()
+            if score >= (6 if skipped else 3) and (best is None or rank > best[0]):
+                best = rank, label, marker
         if best:
             return skipped, best[1], best[2]
     return None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from annotation.checks import Finding
 from annotation.checks.translation import gettext as _
 from annotation.core.records import ENGLISH, MACHINE_TRANSLATION, Record, Wording, is_english, nfc
 from annotation.files.errors import Refusal, excerpt
@@ -15,7 +16,7 @@ from annotation.files.layout.item_lines import ItemLines
 from annotation.files.layout.key_columns import Keys
 from annotation.files.layout.list_cells import is_list
 from annotation.files.layout.option_columns import answer_and_wrong_options, read_options
-from annotation.files.layout.options import RowOptions
+from annotation.files.layout.options import RowOptions, repeated_label
 from annotation.files.layout.own_columns import extra_names, tag_code
 from annotation.files.layout.question_cells import take_options
 from annotation.files.layout.roles import (
@@ -60,7 +61,8 @@ class Sheet:
 
     def _read_sides(self) -> list[list[RowOptions]]:
         sides = [
-            read_options(self.lines, self.layout, self.headings, suffix, self.exact) for suffix in SUFFIXES
+            read_options(self.lines, self.layout, self.headers, self.headings, suffix, self.exact)
+            for suffix in SUFFIXES
         ]
         for side, suffix in enumerate(SUFFIXES if self.layout.options_inside else ()):
             for column in self.layout.columns("question" + suffix):
@@ -80,13 +82,20 @@ class Sheet:
         for at, line in enumerate(self.lines):
             record = self._record(at, line)
             record.answer_index, findings = self.keys.read(at, self.exact)
-            findings += damage.findings(line)
+            findings += [*damage.findings(line), *self._doubtful_cuts(at, line)]
             row = Row(record, self.table.file, self.table.sheet, line.number, findings, dict(defaults))
             if exported:
                 row.clearable, row.rivals = exported.names, exported.rivals(line)
             yield row
         self._note_what_was_cut()
         self._note_what_was_left()
+
+    def _doubtful_cuts(self, at: int, line: Line) -> Iterator[Finding]:
+        for suffix, side in zip(SUFFIXES, self._sides, strict=True):
+            if side[at].removed and (label := repeated_label(side[at])):
+                cells = (line.cells[column] for column in self.layout.columns("options" + suffix))
+                if self.layout.options_inside or any("\n" not in cell and cell[:1] != "[" for cell in cells):
+                    yield Finding("spreadsheet-damage", "options" + suffix, "label-twice", {"label": label})
 
     def _record(self, at: int, line: Line) -> Record:
         cells = {role: nfc(text) for column, role in self._texts if (text := line.cells[column])}

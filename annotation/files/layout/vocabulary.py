@@ -80,7 +80,8 @@ NAMES = {
     "source_kind": "source kind, source type",
     "source_passage": """
         source passage, passage, context, paragraph, source text, passage text, reading passage, reading text,
-        premise, article, story, stimulus, contexto, premissa, texto de apoio, 文章, 段落, 材料, 前提, 上下文,
+        premise, article, story, stimulus, task prefix,
+        contexto, premissa, texto de apoio, 文章, 段落, 材料, 前提, 上下文,
         الفقرة, السياق, ምንባብ, contexte, prémisse, Kontext, Textabschnitt, Prämisse, गद्यांश, अनुच्छेद, bacaan,
         wacana, konteks, 本文, 文脈, kōwae, ඡේදය, บทความ, บทอ่าน""",
     "source_url": "source url, source link, url, link",
@@ -98,7 +99,7 @@ LOOSE_NAMES = {
     "wrong_option": "best incorrect answer",
     "source_passage": """
         hint, support, document, doc, para, reading, background, scenario, situation, narrative, dialogue,
-        content, body, excerpt, texto, texte, teks, 文本, النص, पाठ""",
+        paragraphs, passages, contexts, content, body, excerpt, texto, texte, teks, 文本, النص, पाठ""",
     "answer": """
         answers, result, output, targets, solution, response, responses, cop, respostas, réponses,
         Antworten, الإجابات""",
