@@ -57,6 +57,7 @@ class Asking(Generic[Result]):
     If it cannot finish, it yields the replies still under way and then raises `RetryLater`, `QuotaSpent`,
     `Fatal`, `CapReached` or `Cancelled`. To resume, ask for what was not yielded.
     `cancelled` is called in the iterating thread, at least five times a second.
+    `follow_up` may return a prompt to send in place of yielding a reply.
     """
 
     def __init__(
@@ -66,9 +67,11 @@ class Asking(Generic[Result]):
         result: Callable[[int, Reply], Result],
         limits: Limits | None,
         cancelled: Callable[[], bool] | None,
+        follow_up: Callable[[int, Reply], Prompt | None] = lambda index, reply: None,
     ) -> None:
         self.requests = 0
-        self._provider, self._prompts, self._result = provider, prompts, result
+        self._provider, self._prompts, self._result = provider, list(prompts), result
+        self._follow_up = follow_up
         self._limits, self._cancelled = limits or Limits(), cancelled or (lambda: False)
         self._fresh = deque(range(len(prompts)))
         if provider.batch_size > 1:
@@ -95,7 +98,11 @@ class Asking(Generic[Result]):
                 for future in self._completed():
                     call = self._flying.pop(future)
                     for index, reply in zip(call.indexes, self._settle(call, future), strict=False):
-                        yield self._result(index, reply)
+                        if prompt := self._follow_up(index, reply):
+                            self._prompts[index] = prompt
+                            self._fresh.appendleft(index)
+                        else:
+                            yield self._result(index, reply)
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
         if self._stop and (self._fresh or self._waiting):

@@ -1,4 +1,4 @@
-"""Reading the chosen letter out of a model's own words. When in doubt, there is none."""
+"""Reading the chosen letter out of a reply that can mean nothing else. The model is asked about the rest."""
 
 import re
 import unicodedata
@@ -6,89 +6,70 @@ from collections.abc import Sequence
 
 from annotation.core.records import LETTERS
 
-# Repeats are bounded where a model stuck on one character would make the search quadratic.
-_REASONING = re.compile(r"^.*</think(?:ing)?>|<think(?:ing)?>.*$", re.DOTALL | re.IGNORECASE)
-_MARKUP = re.compile(r"\\(?:boxed|text\w*|math\w*)|\\[()\[\]]|</?answer>|[*_`${}\"“”«»「」]")
-# Other scripts may touch the letter, as in 答案是B. "A.D.", "I'm" and "B-boying" are not letters.
-_EDGE = r"A-Za-zÀ-ɏ0-9"
-_LETTER = rf"(?<![{_EDGE}])(?<![A-Za-z][.'’-])([A-Z])(?![{_EDGE}]|[.'’-][A-Za-z])"
-_ALONE = re.compile(r"(?:(?:answer|option)(?: is)?\W)?\W*([a-z])\W*", re.IGNORECASE)
-# In the same normal form as the reply, which splits a Thai vowel in two.
-_ANSWER_WORDS = unicodedata.normalize(
-    "NFKC",
-    "answer|réponse|antwort|resposta|respuesta|jawaban(?:nya)?|whakautu|答案|答え|正解|回答"
-    "|उत्तर|الإجابة|الجواب|คำตอบ|መልስ|መልሱ|පිළිතුර|(?:correct|right|best) (?:option|choice)",
+_REASONING_ENDS = re.compile(
+    r"</(?:think|thinking|thought|reasoning)>|\[/think\]|<\|channel\|>final<\|message\|>|assistantfinal",
+    re.IGNORECASE,
 )
-_LINKS = (
-    "is|would be|should be|must be|est|ist|lautet|é|es|adalah|ko|correcte|correta|是|为|は|है"
-    "|هي|هو|الصحيحة|คือ|option|choice|letter|the|a(?= [A-Z])|la|ข้อ"
-)
-_STATED = re.compile(rf"(?i:{_ANSWER_WORDS})(?:[\s:=(\['–—-]|(?i:{_LINKS}))*{_LETTER}")
-_PICKED = re.compile(
-    rf"(?i:\b(?:pick|choose|select|say|go with|it is|it's)(?: option| choice)?)[\s:(\[]+{_LETTER}"
-)
-_ENDORSED = re.compile(rf"{_LETTER}[)\]]? (?:is (?:the )?(?:correct|right|best|answer)\b|です|है)")
-_LABEL = re.compile(rf"^\W{{0,8}}(?:(?i:option) )?{_LETTER}(?:[.):\]]|\s[–—-]|\s*$)", re.MULTILINE)
-_ANOTHER = re.compile(
-    rf"\W{{0,8}}?(?:\b(?:or|and|ou|et|oder|und|atau)\b|[,/&、或和か])\W{{0,8}}(?:(?i:option) )?{_LETTER}"
-)
-_DENIED = re.compile(r"(?:\bnot|n't|\bnever|\bcannot|\bwrong|\bincorrect)\s+(?:\w+\s+)?$", re.IGNORECASE)
-_DISMISSED = re.compile(r"\W*(?:is|was) (?:not|wrong|incorrect)\b|\W*(?:ではありません|नहीं)")
-_WORD_FOLLOWS = re.compile(r" (?!is\b|because\b|since\b|as\b|seems\b|est\b|ist\b)[a-zà-ÿ]")
-_INTRODUCTION = re.compile(rf"^.*(?:{_ANSWER_WORDS})(?:\s+is\b)?\s*:?", re.IGNORECASE | re.DOTALL)
+_REASONING_BEGINS = re.compile(r"<(?:think|thinking|thought|reasoning)>|\[think\]|<\|channel\|>", re.I)
+_MARKUP = re.compile(r"<\|\w+\|>|</?answer>|\\(?:boxed|text\w*|math\w*)|\\[()\[\]]|[*_`${}\"“”«»「」]")
+_BOXED = re.compile(r"\\boxed\{((?:[^{}]|\{[^{}]*\})*)\}")
+# Only the words of the prompt's own language, and only where they open the reply.
+_OPENING = re.compile(r"(?:(?:the )?(?:correct |final )?answer(?: is\b:?|:))?\s*(?:option )?", re.IGNORECASE)
+_LABELLED = re.compile(r"[(\[]?([A-Za-z])(?:[)\].。।!]*|[)\].:,\s–—-]+(.+))", re.DOTALL)
+_LONE_CAPITAL = re.compile(r"(?<![A-Za-z])[A-Z](?![A-Za-z])")
+_FULL_STOPS = " .。।!'"
+
+
+def _bare(text: str) -> str:
+    return _MARKUP.sub("", text).strip()
 
 
 def _fold(text: str) -> str:
-    text = _MARKUP.sub("", unicodedata.normalize("NFKC", text))
-    return " ".join(text.casefold().split()).strip(" .。।!'")
+    return " ".join(_bare(unicodedata.normalize("NFKC", text)).casefold().split()).strip(_FULL_STOPS)
 
 
-def _by_text(text: str, options: Sequence[str]) -> set[str]:
+def _by_text(text: str, options: Sequence[str]) -> list[str]:
     folded = _fold(text)
-    return {LETTERS[index] for index, option in enumerate(options) if folded and _fold(option) == folded}
+    return [LETTERS[index] for index, option in enumerate(options) if folded and _fold(option) == folded]
 
 
-def _named(match: re.Match[str], options: Sequence[str]) -> set[str]:
-    """The letters that one mention stands for: none if it is denied, two if it is torn."""
-    letter, after = match[1], match.string[match.end(1) : match.end(1) + 1000].partition("\n")[0]
-    if _DENIED.search(match.string[max(0, match.start() - 40) : match.start()]) or _DISMISSED.match(after):
-        return set()
-    if (other := _ANOTHER.match(after)) and other[1] in LETTERS[: len(options)]:
-        return {letter, other[1]}
-    # "A" and "I" also begin sentences.
-    if letter in "AI" and _WORD_FOLLOWS.match(after):
-        return set()
-    # "B. Kathak", where Kathak is D, names two options.
-    labelled = _by_text(after.lstrip(".):] -"), options)
-    return {letter} if letter in labelled else {letter} | labelled
-
-
-def _candidates(text: str, options: Sequence[str]) -> set[str]:
-    """What the most explicit kind of evidence says."""
-    if alone := _ALONE.fullmatch(text):
-        letter = alone[1].upper()
+def _named(text: str, options: Sequence[str]) -> str | None:
+    """The option of which `text` is the label, the wording, or both, and no more."""
+    text = _bare(text)
+    for rest in (text, _OPENING.sub("", text, count=1)):
         # The prompt asked for a label, so a label wins over an option that is itself a letter.
-        return {letter} if letter in LETTERS[: len(options)] else _by_text(text, options)
-    if whole := _by_text(text, options):
-        return whole
-    if text[1:2] == " " and _by_text(text[2:], options) == {text[0]}:
-        return {text[0]}
-    stated = [named for match in _STATED.finditer(text) if (named := _named(match, options))]
-    if stated:
-        # A model that corrects itself means its last word.
-        return stated[-1]
-    for patterns in ((_PICKED, _ENDORSED), (_LABEL,)):
-        matches = [match for pattern in patterns for match in pattern.finditer(text)]
-        if letters := {letter for match in matches for letter in _named(match, options)}:
-            return letters
-    return _by_text(_INTRODUCTION.sub("", text), options)
+        if (label := _LABELLED.fullmatch(rest)) and (letter := label[1].upper()) in LETTERS[: len(options)]:
+            if not label[2]:
+                return letter
+            if letter in _by_text(label[2], options) and not _by_text(rest, options):
+                return letter
+        if len(worded := _by_text(rest, options)) == 1:
+            return worded[0]
+    return None
+
+
+def _boxed(text: str, options: Sequence[str]) -> str | None:
+    """A box that ends the reply, where no other box differs from it."""
+    boxes = list(_BOXED.finditer(text))
+    if not boxes or _fold(text[boxes[-1].end() :]):
+        return None
+    named = {_named(box[1], options) for box in boxes}
+    return named.pop() if len(named) == 1 else None
+
+
+def _signed_off(text: str, options: Sequence[str]) -> str | None:
+    """A last line like "Answer: C". After another letter or a question, it may answer something else."""
+    before, _, last = _bare(text).rpartition("\n")
+    if not last.casefold().startswith("answer:") or re.search("[?؟፧]", before):
+        return None
+    letter = _named(last, options)
+    others = set(_LONE_CAPITAL.findall(before)) & set(LETTERS[: len(options)]) - {letter}
+    return None if others or _named(before.partition("\n")[0], options) not in (None, letter) else letter
 
 
 def parse_reply(reply: str, options: Sequence[str]) -> str | None:
-    """The letter of the one option that the reply chooses, by label or by its whole text."""
-    text = unicodedata.normalize("NFKC", reply)
-    text = _MARKUP.sub("", _REASONING.sub("", text).replace("<answer>", "Answer: ")).strip()
-    candidates = _candidates(text, options)
-    if len(candidates) == 1 and (letter := candidates.pop()) in LETTERS[: len(options)]:
-        return letter
-    return None
+    """The letter of the option that the reply chooses, or None unless that is beyond doubt."""
+    text = _REASONING_ENDS.split(unicodedata.normalize("NFKC", reply))[-1]
+    if _REASONING_BEGINS.search(text):
+        return None
+    return _named(text, options) or _boxed(text, options) or _signed_off(text, options)

@@ -1,7 +1,8 @@
 """From a question to its prediction."""
 
+import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import partial
 from typing import Any
@@ -12,12 +13,14 @@ from evaluation.protocol.parsing import parse_reply
 from evaluation.protocol.questions import Question
 from evaluation.providers import Method, Prompt, Provider, Reply
 
+FOLLOW_UP = "Which option did you choose? Reply with its letter ({letters}) and nothing else."
+
 
 class Outcome(StrEnum):
     ANSWERED = "answered"
     UNPARSED = "unparsed"
     REFUSED = "refused"
-    # Free text that ended at the limit on tokens.
+    # It ended at the limit on tokens, with all the room that could be given.
     CUT_OFF = "cut_off"
     ERROR = "error"
 
@@ -30,6 +33,8 @@ class Prediction:
     reply: Reply
     outcome: Outcome
     choice: str | None = None
+    # What the model said when it was asked for the letter alone.
+    follow_up: Reply | None = None
 
     @property
     def option(self) -> int | None:
@@ -49,7 +54,8 @@ class Prediction:
             "letter_mass": self.reply.letter_mass,
             "method": None if self.reply.error else self.reply.method.value,
             "reply": self.reply.text,
-            "error": self.reply.error or None,
+            "follow_up": self.follow_up and self.follow_up.text,
+            "error": (self.follow_up or self.reply).error or None,
         }
 
 
@@ -60,16 +66,34 @@ def _likeliest(logprobs: dict[str, float]) -> str | None:
     return leaders[0] if len(leaders) == 1 else None
 
 
-def predict(question: Question, reply: Reply) -> Prediction:
+def outcome_of(reply: Reply) -> Outcome:
+    """`answered` here means only that the reply is whole."""
     if reply.error:
-        return Prediction(question, reply, Outcome.ERROR)
+        return Outcome.ERROR
     if reply.refused:
-        return Prediction(question, reply, Outcome.REFUSED)
-    if reply.method is Method.LETTER_PROBABILITY:
+        return Outcome.REFUSED
+    return Outcome.CUT_OFF if reply.truncated else Outcome.ANSWERED
+
+
+def predict(question: Question, reply: Reply) -> Prediction:
+    choice = parse_reply(reply.text, question.options)
+    # A first token can also begin a word or a sentence, as in "Bihu" and "A resposta é C".
+    is_label = choice and re.match(rf"\s*{choice}\b", reply.text)
+    if is_label and reply.method is Method.LETTER_PROBABILITY:
         choice = _likeliest(reply.logprobs or {})
     else:
-        choice = parse_reply(reply.text, question.options)
+        reply = replace(reply, method=Method.GENERATE)
+    if (outcome := outcome_of(reply)) is not Outcome.ANSWERED:
+        return Prediction(question, reply, outcome)
     return Prediction(question, reply, Outcome.ANSWERED if choice else Outcome.UNPARSED, choice)
+
+
+def followed_up(first: Prediction, reply: Reply) -> Prediction:
+    """A follow-up that the server will never take leaves the reply unparsed: an error would not count."""
+    if reply.error and not reply.transient:
+        return replace(first, follow_up=reply)
+    second = predict(first.question, replace(reply, method=Method.GENERATE))
+    return replace(first, outcome=second.outcome, choice=second.choice, follow_up=reply)
 
 
 def ask(
@@ -96,4 +120,18 @@ def ask(
         )
         for each in asked
     ]
-    return Asking(provider, prompts, lambda index, reply: read(asked[index], reply), limits, cancelled)
+    unread: dict[int, Prediction] = {}
+
+    def follow_up(index: int, reply: Reply) -> Prompt | None:
+        if index in unread or not reply.text.strip():
+            return None
+        if (first := read(asked[index], reply)).outcome is not Outcome.UNPARSED:
+            return None
+        unread[index] = first
+        request = FOLLOW_UP.format(letters=", ".join(first.question.letters))
+        return replace(prompts[index], later=(("assistant", reply.text.strip()), ("user", request)))
+
+    def result(index: int, reply: Reply) -> Prediction:
+        return followed_up(unread.pop(index), reply) if index in unread else read(asked[index], reply)
+
+    return Asking(provider, prompts, result, limits, cancelled, follow_up)

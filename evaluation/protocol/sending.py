@@ -27,9 +27,7 @@ def send(
 def sees_images(provider: Provider, limits: Limits | None = None) -> bool:
     """Unless it is known, asks the server about one small image. Raises as `Asking` does."""
     if provider.sees_images is None:
-        [(_, reply)] = send(
-            provider, {0: Prompt("Name this image's colour.", blank_image, max_tokens=16)}, limits
-        )
+        [(_, reply)] = send(provider, {0: Prompt("Name this image's colour.", blank_image)}, limits)
         if reply.transient:
             raise RetryLater(reply.error, (limits or Limits()).longest_wait)
         provider.sees_images = not reply.error

@@ -25,7 +25,7 @@ class AnthropicMessages(Remote):
     def _post(self, prompt: Prompt, dialect: Dialect) -> bytes:
         response = self.client.messages.with_raw_response.create(
             model=self.name,
-            messages=[{"role": "user", "content": _content(prompt)}],
+            messages=[{"role": "user", "content": _content(prompt)}, *prompt.later_messages],
             max_tokens=prompt.max_tokens + dialect.reasoning_tokens,
             # The SDK has no temperature argument, though older models still take one.
             extra_body={} if dialect.temperature is None else {"temperature": dialect.temperature},
@@ -35,4 +35,5 @@ class AnthropicMessages(Remote):
     def _read(self, body: Any, prompt: Prompt) -> Reply:
         text = "".join(block["text"] for block in body["content"] or [] if block["type"] == "text")
         stop = body.get("stop_reason")
-        return Reply(text=text, refused=stop == "refusal", truncated=stop == "max_tokens")
+        truncated = stop in ("max_tokens", "model_context_window_exceeded")
+        return Reply(text=text, refused=stop == "refusal", truncated=truncated)

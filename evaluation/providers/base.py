@@ -33,11 +33,17 @@ class Prompt:
     # For a baseline, which reads no prompt: the question and options as shown, and the seed of its draws.
     wording: Wording | None = None
     seed: str = ""
+    # The turns after `text`, each a role and its words.
+    later: tuple[tuple[str, str], ...] = ()
+
+    @property
+    def later_messages(self) -> list[dict[str, Any]]:
+        return [{"role": role, "content": words} for role, words in self.later]
 
 
 @dataclass(frozen=True, slots=True)
 class Reply:
-    """`method` says whether `logprobs` or `text` holds the choice. A letter not reported is left out."""
+    """`method` says whether `logprobs` may decide the choice. A letter not reported is left out."""
 
     text: str = ""
     logprobs: dict[str, float] | None = None

@@ -43,19 +43,22 @@ class OpenAIChat(Remote):
             parameters["temperature"] = dialect.temperature
         if prompt.letters and dialect.top_logprobs:
             parameters |= {"logprobs": True, "top_logprobs": dialect.top_logprobs}
-        messages = [{"role": "user", "content": _content(prompt)}]
+        messages = [{"role": "user", "content": _content(prompt)}, *prompt.later_messages]
         # The typed method would spend a sixth of a request's CPU time on converting this plain data.
         body = {"model": self.name, "messages": messages, **parameters}
         return self.client.post("/chat/completions", body=body, cast_to=bytes)
 
     def _read(self, body: Any, prompt: Prompt) -> Reply:
         choice = body["choices"][0]
-        message, finish = choice.get("message") or {}, choice.get("finish_reason")
+        message, finish = choice.get("message") or {}, choice.get("finish_reason") or ""
         text = message.get("content") or ""
         if isinstance(text, list):
             text = "".join(part["text"] for part in text if part["type"] == "text")
-        if message.get("refusal") or finish == "content_filter":
+        # Gemini adds the filter's name, as in "content_filter: PROHIBITED_CONTENT".
+        if message.get("refusal") or finish.startswith("content_filter"):
             return Reply(text=message.get("refusal") or text, refused=True)
+        if finish in ("abort", "error"):
+            return Reply(error=f"The server gave up on its reply ({finish}).", transient=True)
         logprobs = _letter_logprobs(choice, prompt.letters) if prompt.letters else None
         reply = Reply(text=text, logprobs=logprobs, truncated=finish == "length")
         # When the reply opens with "The" or with reasoning, the letters' small remainder says nothing.

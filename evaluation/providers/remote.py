@@ -1,6 +1,7 @@
 """What the two API providers share. They learn what a server accepts from its replies to real prompts."""
 
 import json
+import re
 import threading
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
@@ -13,21 +14,22 @@ from evaluation.providers.failures import Adjusted, Failure, Fatal, RetryLater, 
 from evaluation.providers.images import UnreadableImage
 from evaluation.providers.keys import read_key, scrub, storable, without_key
 from evaluation.providers.model_classes import named_size
+from evaluation.providers.room import Room
 from evaluation.providers.specs import Options, Spec
 from evaluation.providers.statuses import error_message, failure_for, is_filtered
 
-# Extra output tokens, raised a step when a model spends them all on reasoning.
-REASONING_STEPS = (4096, 16384)
 MOST_NAMES = 5
+_ABOUT_LENGTH = re.compile("token|context|length", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
 class Dialect:
-    """The parameters to send. Each field changes in one direction only, so the learning ends."""
+    """The parameters to send. The first three change in one direction only, so the learning ends."""
 
     temperature: int | None = 0
     top_logprobs: int = 20
     limit_name: str = "max_tokens"
+    # The extra output tokens that a prompt starts with.
     reasoning_tokens: int = 0
 
 
@@ -44,13 +46,7 @@ def require_plain_address(url: str) -> None:
         raise Fatal("The base URL must hold no password or query. Put the key in the environment.")
 
 
-def _more_reasoning(sent: Dialect) -> dict[str, Any]:
-    return next(({"reasoning_tokens": step} for step in REASONING_STEPS if step > sent.reasoning_tokens), {})
-
-
 def _changes_for(complaint: str, sent: Dialect) -> dict[str, Any]:
-    if "output limit was reached" in complaint:
-        return _more_reasoning(sent)
     changes: dict[str, Any] = {}
     if "logprobs" in complaint and sent.top_logprobs:
         # Some servers allow five, and say so in many ways.
@@ -65,10 +61,8 @@ def _changes_for(complaint: str, sent: Dialect) -> dict[str, Any]:
     return changes
 
 
-def _only_reasoned(reply: Reply) -> bool:
-    text = reply.text.strip()
-    silent = not text or (text.startswith("<think>") and "</think>" not in text)
-    return reply.truncated and silent and not reply.refused
+def _with_more_room(unfinished: Reply, room: Room) -> Reply | Failure:
+    return Adjusted("The reply was cut off.") if room.grow(unfinished) else unfinished
 
 
 class Remote(Provider):
@@ -88,6 +82,7 @@ class Remote(Provider):
         self._key = read_key(options.key_variable or self.key_variable, required=not options.base_url)
         self._served_as: list[str] = earlier["served_as"].split(", ") if earlier.get("served_as") else []
         self._gave_logprobs = False
+        self._rooms: dict[Prompt, Room] = {}
         self._lock = threading.Lock()
         self.client = self.sdk.Client(
             api_key=self._key,
@@ -111,28 +106,31 @@ class Remote(Provider):
     def reply(self, prompts: Sequence[Prompt]) -> list[Reply]:
         replies = []
         for prompt in prompts:
+            room = self._rooms.pop(prompt, None) or Room(self.dialect.reasoning_tokens)
             # Raised out here, so that no traceback chains to the SDK's error, which may quote the key.
-            if isinstance(result := self._attempt(prompt, self.dialect), Failure):
+            if isinstance(result := self._attempt(prompt, room), Failure):
+                self._rooms[prompt] = room
                 raise result
             replies.append(result)
         return replies
 
-    def _attempt(self, prompt: Prompt, sent: Dialect) -> Reply | Failure:
+    def _attempt(self, prompt: Prompt, room: Room) -> Reply | Failure:
+        sent = replace(self.dialect, reasoning_tokens=room.tokens)
         try:
             content = self._post(prompt, sent)
         except UnreadableImage as error:
             return Reply(error=str(error))
         except self.sdk.APIStatusError as error:
-            return self._turned_down(error, sent)
+            return self._turned_down(error, sent, room)
         except self.sdk.APITimeoutError:
             return RetryLater(f"{self.client.base_url} did not reply in time.")
         except self.sdk.APIConnectionError as error:
             cause = error.__cause__ or error
             kind = Unreachable if type(cause).__name__ == "ConnectError" else RetryLater
             return kind(scrub(f"The connection to {self.client.base_url} failed: {cause}", self._key))
-        return self._received(content, prompt, sent)
+        return self._received(content, prompt, room)
 
-    def _received(self, content: bytes, prompt: Prompt, sent: Dialect) -> Reply | Failure:
+    def _received(self, content: bytes, prompt: Prompt, room: Room) -> Reply | Failure:
         try:
             body = json.loads(content)
             reply = self._read(body, prompt)
@@ -141,8 +139,12 @@ class Remote(Provider):
             shown = content.decode(errors="replace")
             return RetryLater(scrub(f"The server's reply is not a model's reply: {shown}", self._key))
         self._note_name(str(body.get("model") or ""))
-        if _only_reasoned(reply) and self._adjust(_more_reasoning(sent)):
-            return Adjusted("The model spent its output on reasoning.")
+        if reply.transient:
+            return RetryLater(reply.error)
+        if reply.truncated:
+            return _with_more_room(reply, room)
+        if room.unfinished:
+            self._adjust({"reasoning_tokens": max(room.tokens, self.dialect.reasoning_tokens)})
         self._gave_logprobs |= reply.logprobs is not None
         # Some servers take the parameter and ignore it. One odd reply must not change a run's method.
         if prompt.letters and reply.text and not reply.refused and not self._gave_logprobs:
@@ -156,25 +158,28 @@ class Remote(Provider):
                 names = [*self._served_as, scrub(name, self._key).replace(", ", " ")]
                 self._served_as = list(dict.fromkeys(names))[:MOST_NAMES]
 
-    def _turned_down(self, error: Any, sent: Dialect) -> Reply | Failure:
+    def _turned_down(self, error: Any, sent: Dialect, room: Room) -> Reply | Failure:
         status = error.status_code
         message = scrub(f"HTTP {status}: {error_message(error.body)}", self._key)
+        if status == 400 and "output limit was reached" in message:
+            return _with_more_room(Reply(truncated=True), room)
+        if status == 400 and is_filtered(message):
+            return Reply(text=message, refused=True)
+        failure = failure_for(status, error.response.headers, message)
+        if not failure and room.tokens and _ABOUT_LENGTH.search(message):
+            if room.tokens <= self.dialect.reasoning_tokens:
+                self._adjust({"reasoning_tokens": room.tokens // 2})
+            return Adjusted(message) if room.shrink() or not room.unfinished else room.unfinished
         # OpenAI refuses log-probabilities with a 403.
         if status in (400, 403, 422) and self._adjust(_changes_for(message.lower(), sent)):
             return Adjusted(message)
-        if status == 400 and is_filtered(message):
-            return Reply(text=message, refused=True)
-        return failure_for(status, error.response.headers, message) or Reply(error=message)
+        return failure or Reply(error=message)
 
     def _adjust(self, changes: dict[str, Any]) -> bool:
         with self._lock:
             # A slow request's lesson must not undo a later one.
             now, new = self.dialect, replace(self.dialect, **changes)
-            self.dialect = replace(
-                new,
-                top_logprobs=min(new.top_logprobs, now.top_logprobs),
-                reasoning_tokens=max(new.reasoning_tokens, now.reasoning_tokens),
-            )
+            self.dialect = replace(new, top_logprobs=min(new.top_logprobs, now.top_logprobs))
         return bool(changes)
 
     def settings(self) -> dict[str, Any]:

@@ -24,12 +24,16 @@ class Request:
 
     @property
     def parts(self):
-        content = self.body["messages"][-1]["content"]
+        content = self.body["messages"][0]["content"]
         return [{"type": "text", "text": content}] if isinstance(content, str) else content
 
     @property
     def prompt(self):
         return "".join(part["text"] for part in self.parts if part["type"] == "text")
+
+    @property
+    def follows_up(self):
+        return len(self.body["messages"]) > 1
 
     @property
     def images(self):

@@ -1,18 +1,9 @@
-import json
-
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evaluation.protocol import parse_reply
 from tests.evaluation.items import DANCES
-from tests.needs import data_file
-
-
-def test_the_reference_replies_are_read_rightly():
-    cases = json.loads(data_file("cases/model_replies.json").read_text("utf-8"))
-    found = {case["reply"]: parse_reply(case["reply"], cases["options"]) for case in cases["replies"]}
-    assert found == {case["reply"]: case["choice"] for case in cases["replies"]}
 
 
 @pytest.mark.parametrize(
@@ -25,13 +16,9 @@ def test_the_reference_replies_are_read_rightly():
             r"\boxed{\text{C}}",
             "<answer>C</answer>",
         ),
-        *("The answer is Bihu.", "C is correct.", "I would go with C because of the drums."),
-        *("C\n\nA festival dance of Assam.", "C. A spring dance, unlike B.", '{"answer": "C"}'),
-        *("The answer is A. No, wait: the answer is C.", "The answer is not A. The answer is C."),
-        *("A is wrong. B is wrong. C is right.", "A or B?</think>C", "I would not pick A, I pick C."),
-        *("La réponse est C.", "Die Antwort ist C", "A resposta correta é a C.", "Jawabannya adalah C"),
-        *("正解はCです。", "答案：C", "सही उत्तर C है", "الإجابة الصحيحة هي C", "คำตอบคือ C", "පිළිතුර: C"),
-        *("The answer is C, a spring dance.", "The answer is C, and I am sure.", "Answer:\nC"),
+        *("The answer is Bihu.", '{"answer": "C"}', "Answer:\nC", "C, Bihu", "C<|im_end|>"),
+        *("A or B?</think>C", "[THINK]B?[/THINK]C", "<thought>B</thought>\nC", "analysisB?assistantfinalC"),
+        *(r"The answer is B, I thought. But $\boxed{C}$.", "Bihu is Assamese.\nANSWER: c"),
     ],
 )
 def test_a_clear_choice_is_read(reply):
@@ -43,6 +30,9 @@ def test_a_clear_choice_is_read(reply):
     [
         *("The answer is A or B.", "Answer: A, C", "A/B", "Answer: B and D", "答案是A或B", "A. or B."),
         *("A dance from Assam.", "The answer is a dance from Assam.", "Answer: A dance of spring"),
+        *("Antwort B ist falsch.", "उत्तर B या C है।", "B?", "¬B", "~~B~~", "B ❌", "B\n\nNo, wait: C"),
+        *(r"\boxed{B} or \boxed{C}", r"\boxed{B} is wrong", "I doubt that the answer is B.", "[THINK]B"),
+        *("Bihu\nName a dance of Gujarat.\nAnswer: A", "Assam.\nAnd Gujarat?\nAnswer: A", "Falsch: B"),
         *("I cannot say.", "Not A.", "It is not B.", "Option A is wrong.", "I wouldn't pick D."),
         *("A. Garba\nB. Odissi\nC. Bihu\nD. Kathak", "B. Kathak", "Garba or Bihu", "It is not Bihu."),
         *(
@@ -62,7 +52,7 @@ def test_no_letter_is_guessed(reply):
 
 @pytest.mark.parametrize("stuck", ["\n", " -", "!\n", "answer "])
 def test_a_model_stuck_in_a_loop_is_still_read(stuck):
-    assert parse_reply(f"Well{stuck * 20_000}so I pick C.", DANCES) == "C"
+    assert parse_reply(f"Well{stuck * 20_000}so \\boxed{{C}}", DANCES) == "C"
 
 
 def test_the_letters_follow_the_number_of_options():

@@ -104,8 +104,9 @@ def test_anthropic_is_sent_a_temperature_until_it_objects(model_server):
     ("response", "outcome", "requests"),
     [
         (says(None), "unparsed", 1),
-        (says(None, stop="length"), "unparsed", 3),
-        (says("A or B"), "unparsed", 1),
+        (says(None, stop="length"), "cut_off", 3),
+        (says("The answer is B", stop="length"), "cut_off", 3),
+        (says("A or B"), "unparsed", 2),
         (says(None, refusal="I can't help with that."), "refused", 1),
         (says("A", stop="content_filter"), "refused", 1),
         (failure(400, "The prompt was filtered.", code="content_filter"), "refused", 1),
@@ -169,7 +170,12 @@ def test_a_long_wait_is_handed_back(model_server, spec, form):
 def test_the_key_is_sent_but_never_kept(model_server, spec, monkeypatch):
     monkeypatch.setenv(f"{spec.partition(':')[0].upper()}_API_KEY", f"{KEY}\n")
     provider = model_server.open(spec)
-    model_server.script = [says(f"Yours is {KEY}"), failure(400, f"Bad {KEY}"), *[Response(KEY.encode())] * 4]
+    model_server.script = [
+        says(f"Yours is {KEY}"),
+        says("A"),
+        failure(400, f"Bad {KEY}"),
+        *[Response(KEY.encode())] * 4,
+    ]
     kept = [ask_one(provider).as_dict() for _ in range(3)]
     model_server.script = [failure(401, f"Incorrect: {KEY}, or secret-0****cdef")]
     with pytest.raises(Fatal) as caught:

@@ -1,6 +1,7 @@
 """A local image-text model."""
 
 from collections.abc import Sequence
+from itertools import repeat
 from typing import Any
 
 import torch
@@ -25,17 +26,19 @@ class ImageTextModel(LocalModel):
             return None
         text = {"type": "text", "text": self.as_text(prompt.text)}
         messages = [{"role": "user", "content": [{"type": "image"}, text] if prompt.image else [text]}]
+        for role, words in prompt.later:
+            messages.append({"role": role, "content": [{"type": "text", "text": self.as_text(words)}]})
         # A processor complains of an argument that its template does not use.
         direct = {"enable_thinking": False} if "enable_thinking" in str(self.processor.chat_template) else {}
         return self.processor.apply_chat_template(
             messages, tokenize=False, add_generation_prompt=True, **direct
         )
 
-    def _inputs(self, prompt: Prompt, cued: bool) -> Any:
+    def _inputs(self, prompt: Prompt, cued: bool, begun: str = "") -> Any:
         chat = bool(self.processor.chat_template)
         # Models without a chat template, such as PaliGemma and mBLIP, cannot run without some image.
         read = prompt.image or (None if chat else blank_image)
-        text, start = self.render(prompt, cued), self.tokenizer.bos_token
+        text, start = self.render(prompt, cued) + begun, self.tokenizer.bos_token
         if not chat and isinstance(self.processor, transformers.PaliGemmaProcessor):
             text = self.processor.image_token + text
         # Some templates write the start token, and some leave it to the tokenizer.
@@ -44,12 +47,17 @@ class ImageTextModel(LocalModel):
         inputs = self.processor(text=[text], images=images, return_tensors="pt", **special)
         return inputs.to(self.model.device, self.model.dtype)
 
-    def _next_token(self, prompts: Sequence[Prompt], cued: bool) -> list[torch.Tensor | str]:
-        return [self._first_step(prompt, cued) for prompt in prompts]
+    def _next_token(
+        self, prompts: Sequence[Prompt], cued: bool, begun: Sequence[str] = ()
+    ) -> list[torch.Tensor | str]:
+        return [
+            self._first_step(prompt, cued, said)
+            for prompt, said in zip(prompts, begun or repeat(""), strict=False)
+        ]
 
-    def _first_step(self, prompt: Prompt, cued: bool) -> torch.Tensor | str:
+    def _first_step(self, prompt: Prompt, cued: bool, begun: str) -> torch.Tensor | str:
         try:
-            inputs = self._inputs(prompt, cued)
+            inputs = self._inputs(prompt, cued, begun)
         except UnreadableImage as error:
             return str(error)
         if too_long := self.too_long(inputs["input_ids"].shape[1]):

@@ -22,6 +22,10 @@ from evaluation.providers.specs import Options, Spec
 
 CUE = "Answer:"
 ENOUGH_MASS = 0.5
+# Greedy decoding would only repeat itself on a second try, so the room for a long reply is given at once.
+ROOM = 4
+# What follows a letter that is a label, and not a word or the start of one.
+_AFTER_LABEL = re.compile(r" *\n|[.):]\s*$")
 NOT_FINITE = "The model's output is not finite. If the dtype is float16, use bfloat16."
 # Greedy, whatever the checkpoint's own generation settings ask for.
 GREEDY = {"do_sample": False, "num_beams": 1, "repetition_penalty": 1.0}
@@ -60,6 +64,8 @@ class LocalModel(Provider):
         self.context = getattr(self.model.config.get_text_config(), "max_position_embeddings", math.inf)
         marks = [token.content for token in tokenizer.added_tokens_decoder.values() if token.special]
         self._marks = re.compile("|".join(map(re.escape, marks)) or "(?!)")
+        stops = self.model.generation_config.eos_token_id
+        self._stops = {tokenizer.eos_token_id, *(stops if isinstance(stops, list) else [stops])}
         self._letters = {space: letter_tokens(tokenizer, space) for space in ("", " ")}
         precise_letters(self.model, [token for ids in self._letters.values() for token in ids.values()])
         self.ending = self._find_ending()
@@ -69,8 +75,13 @@ class LocalModel(Provider):
         """The prompt inside the model's chat template, or None if it has none."""
 
     @abstractmethod
-    def _next_token(self, prompts: Sequence[Prompt], cued: bool) -> list[torch.Tensor | str]:
-        """For each prompt, the log-probability of every token, or what went wrong."""
+    def _next_token(
+        self, prompts: Sequence[Prompt], cued: bool, begun: Sequence[str] = ()
+    ) -> list[torch.Tensor | str]:
+        """For each prompt, the log-probability of every token, or what went wrong.
+
+        `begun` holds what each reply has said so far.
+        """
 
     @abstractmethod
     def _generate(self, prompt: Prompt) -> Reply: ...
@@ -83,7 +94,8 @@ class LocalModel(Provider):
         """Exactly what the model reads."""
         text = self._template(prompt)
         if text is None:
-            return self.as_text(prompt.text) + (f"\n{CUE}" if cued else "")
+            turns = [prompt.text, *(words for _role, words in prompt.later)]
+            return self.as_text("\n".join(turns)) + (f"\n{CUE}" if cued else "")
         return text + (("" if text[-1:].isspace() else " ") + CUE if cued else "")
 
     @torch.inference_mode()
@@ -125,7 +137,22 @@ class LocalModel(Provider):
             results = self._next_token([prompts[index] for index in rest], self.ending.cued)
             for index, values in zip(rest, results, strict=True):
                 replies[index] = self._choice(values, prompts[index].letters, self.ending)
+            opened = {index: replies[index].text for index in rest if not replies[index].error}
+            for index in opened.keys() - self._labels(prompts, opened, self.ending):
+                replies[index] = replace(self._generate(prompts[index]), logprobs=replies[index].logprobs)
         return [replies[index] for index in range(len(prompts))]
+
+    def _labels(self, prompts: Sequence[Prompt], opened: dict[int, str], ending: Ending) -> set[int]:
+        """Those whose first token is a label. The token after it tells "A." from "A resposta"."""
+        lettered = {i: text for i, text in opened.items() if text.strip() in set(prompts[i].letters)}
+        after = self._next_token([prompts[i] for i in lettered], ending.cued, list(lettered.values()))
+        return {index for index, values in zip(lettered, after, strict=True) if self._ends_label(values)}
+
+    def _ends_label(self, values: torch.Tensor | str) -> bool:
+        if isinstance(values, str):
+            return False
+        token = int(values.argmax())
+        return token in self._stops or bool(_AFTER_LABEL.match(self.tokenizer.decode([token])))
 
     def _choice(self, values: torch.Tensor | str, letters: str, ending: Ending) -> Reply:
         if isinstance(values, str):
@@ -133,7 +160,9 @@ class LocalModel(Provider):
         picked = values[[self._letters[ending.space][letter] for letter in letters]]
         if not picked.isfinite().all():
             return Reply(error=NOT_FINITE)
-        text = storable(self.tokenizer.decode([int(values.argmax())]))
+        # Alone, a token can lose its leading space, which the next step needs.
+        first = self.tokenizer.decode([int(values.argmax())])
+        text = storable(ending.space + first.strip())
         return Reply(text, dict(zip(letters, picked.tolist(), strict=True)), Method.LETTER_PROBABILITY)
 
     def too_long(self, length: int) -> str:
@@ -146,12 +175,13 @@ class LocalModel(Provider):
         length = inputs["input_ids"].shape[1]
         if error := self.too_long(length):
             return Reply(error=error)
-        limit = int(min(max_tokens, self.context - length))
+        limit = int(min(max_tokens * ROOM, self.context - length))
         [tokens] = self.model.generate(**inputs, **GREEDY, max_new_tokens=limit)
         # An encoder-decoder does not repeat the prompt: it begins with one start token.
         new = tokens[1 if self.model.config.get_text_config().is_encoder_decoder else length :]
         text = self.tokenizer.decode(new, skip_special_tokens=True)
-        return Reply(text=storable(text.strip()), truncated=len(new) >= limit)
+        truncated = len(new) >= limit and int(new[-1]) not in self._stops
+        return Reply(text=storable(text.strip()), truncated=truncated)
 
     def settings(self) -> dict[str, Any]:
         return {

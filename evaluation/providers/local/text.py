@@ -1,6 +1,7 @@
 """A local text model."""
 
 from collections.abc import Sequence
+from itertools import repeat
 
 import torch
 import transformers
@@ -22,20 +23,26 @@ class TextModel(LocalModel):
     def _template(self, prompt: Prompt) -> str | None:
         if not self.tokenizer.chat_template:
             return None
-        messages = [{"role": "user", "content": self.as_text(prompt.text)}]
+        turns = [("user", prompt.text), *prompt.later]
+        messages = [{"role": role, "content": self.as_text(words)} for role, words in turns]
         # Qwen3 would open with its reasoning. Other templates ignore the argument.
         return self.tokenizer.apply_chat_template(
             messages, tokenize=False, add_generation_prompt=True, enable_thinking=False
         )
 
-    def _encode(self, prompt: Prompt, cued: bool) -> list[int]:
+    def _encode(self, prompt: Prompt, cued: bool, begun: str = "") -> list[int]:
         # A chat template writes its own start token.
         return self.tokenizer.encode(
-            self.render(prompt, cued), add_special_tokens=not self.tokenizer.chat_template
+            self.render(prompt, cued) + begun, add_special_tokens=not self.tokenizer.chat_template
         )
 
-    def _next_token(self, prompts: Sequence[Prompt], cued: bool) -> list[torch.Tensor | str]:
-        encoded = [self._encode(prompt, cued) for prompt in prompts]
+    def _next_token(
+        self, prompts: Sequence[Prompt], cued: bool, begun: Sequence[str] = ()
+    ) -> list[torch.Tensor | str]:
+        encoded = [
+            self._encode(prompt, cued, said)
+            for prompt, said in zip(prompts, begun or repeat(""), strict=False)
+        ]
         values = iter(
             next_token_logprobs(self.model, [ids for ids in encoded if not self.too_long(len(ids))])
         )
