@@ -11,6 +11,8 @@ from evaluation.judging import models as judging_models  # noqa: F401  Its table
 from exports.models import MAX_SEED, Release, ReleaseItem
 
 MAX_COUNT = 10**8
+# The version of the rules that read a choice out of a reply. Raise it when they can give another result.
+READER = 2
 
 
 class ModelEndpoint(models.Model):
@@ -65,6 +67,9 @@ class Run(models.Model):
     errors = models.PositiveIntegerField(default=0)
     requests = models.PositiveIntegerField(default=0)
     low_letter_mass = models.PositiveIntegerField(default=0)
+    # Of those that are done.
+    cut_off = models.PositiveIntegerField(default=0)
+    reader = models.PositiveSmallIntegerField(default=READER)
     waiting_until = models.DateTimeField(null=True, blank=True)
     # How often in a row the server has said to wait, with no answer in between.
     waits = models.PositiveSmallIntegerField(default=0)
@@ -107,8 +112,12 @@ class Run(models.Model):
         return str(self.settings.get("class", ""))
 
     @property
+    def has_old_reader(self) -> bool:
+        return self.reader < READER
+
+    @property
     def caveat(self) -> str:
-        """Why its score is not one for the whole release. It goes wherever the score does."""
+        """Why its score is partial, or not like the others. It goes wherever the score does."""
         limit, languages = self.scope.get("limit"), self.scope["languages"]
         reasons = []
         if self.state != self.State.DONE:
@@ -118,6 +127,8 @@ class Run(models.Model):
             reasons.append(limited % {"n": limit})
         if not {"native", "en"} <= set(languages):
             reasons.append(gettext("%(languages)s only") % {"languages": ", ".join(languages)})
+        if self.has_old_reader:
+            reasons.append(gettext("older reader"))
         return "; ".join(reasons)
 
 
@@ -149,6 +160,9 @@ class Prediction(InsertOnly):
     round = models.PositiveIntegerField()
     prompt = models.TextField()
     reply = models.TextField(blank=True)
+    # Whether the model was asked again for the letter alone, and what it said then.
+    followed_up = models.BooleanField(default=False)
+    follow_up = models.TextField(blank=True)
     outcome = models.CharField(max_length=10)
     # The letter as it was shown, and that option's position in the release.
     choice = models.CharField(max_length=1, blank=True)

@@ -56,7 +56,9 @@ def examples() -> Iterator[str]:
 
 @check("reply-takedowns", "No reply, vote or note on an item that was taken down is left.")
 def takedowns() -> Iterator[str]:
-    gone = Prediction.objects.filter(pin__taken_down=True).exclude(prompt="", reply="", error="")
+    gone = Prediction.objects.filter(pin__taken_down=True).exclude(
+        prompt="", reply="", follow_up="", error=""
+    )
     for pk in gone.values_list("pk", flat=True):
         yield f"Prediction {pk} still holds its text."
     noted = HumanRating.objects.filter(case__pin__taken_down=True).exclude(note="")

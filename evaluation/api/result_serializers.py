@@ -12,10 +12,11 @@ Rate = partial(serializers.FloatField, allow_null=True)
 
 
 class ScoreSerializer(PlainSerializer):
-    n = serializers.IntegerField(help_text="With unparsed and refused replies, which are wrong. No errors.")
+    n = serializers.IntegerField(help_text="With replies that gave no letter, which are wrong. No errors.")
     right = serializers.IntegerField()
     unparsed = serializers.IntegerField()
     refused = serializers.IntegerField()
+    cut_off = serializers.IntegerField()
     errors = serializers.IntegerField()  # type: ignore[assignment]
     accuracy, low, high, chance = Rate(), Rate(), Rate(), Rate()
     clusters = serializers.IntegerField(help_text="The sources, pictures and lone items behind the interval.")

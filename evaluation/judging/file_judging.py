@@ -101,6 +101,8 @@ class FileJudging:
             return None, "not asked"
         if reply.error or reply.refused:
             return None, reply.error or "refused"
+        if reply.truncated:
+            return None, "cut off"
         vote = parse_vote(reply.text, row.exchange.response)
         return vote, "" if vote else "unreadable"
 

@@ -69,7 +69,8 @@ class JudgingProgress:
             return JudgingState.CANCELLED
         if self.busy:
             return JudgingState.COLLECTING if model.running else JudgingState.JUDGING
-        if self.stalled or self.gated < max(model.done, self.replies) or (model.errors and not model.done):
+        whole = model.done - model.cut_off
+        if self.stalled or self.gated < max(whole, self.replies) or (model.errors and not model.done):
             return JudgingState.STOPPED
         if self.rated < self.for_people:
             return JudgingState.PAUSED if self.judging.paused else JudgingState.WITH_PEOPLE

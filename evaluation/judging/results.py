@@ -144,7 +144,7 @@ def figures(now: JudgingProgress, left_out: Sequence[str] = ()) -> dict[str, Any
 def summary(now: JudgingProgress, corrected: bool = False) -> dict[str, Any]:
     """results.json. With `corrected`, the items that have an erratum are left out."""
     judging, release = now.judging, now.judging.release
-    names = ("spec", "options", "settings", "scope", "requests", "done", "errors")
+    names = ("spec", "options", "settings", "scope", "requests", "done", "cut_off", "errors")
     model, *judges = (
         {"name": name, **{each: getattr(run, each) for each in names}} for name, run in now.runs
     )

@@ -14,7 +14,7 @@ from evaluation.judging import exchanges, steps
 from evaluation.judging.core.prompts import TEMPLATE, VOTE_TOKENS, Example, judge_prompt
 from evaluation.judging.models import Judge
 from evaluation.models import Run
-from evaluation.protocol import NATIVE, PLAIN, Outcome, Prediction, Question
+from evaluation.protocol import NATIVE, PLAIN, Prediction, Question, outcome_of
 from evaluation.providers import Fatal, Reply
 from evaluation.runs.scope import Pinned, Scope
 from evaluation.runs.stored import ERROR
@@ -43,7 +43,7 @@ class Replying(Scope):
         ]
 
     def read(self, question: Question, reply: Reply) -> Prediction:
-        return Prediction(question, reply, _outcome(reply))
+        return Prediction(question, reply, outcome_of(reply))
 
     def follow(self, run: Run) -> None:
         steps.advance(run.judging)
@@ -100,7 +100,7 @@ class Voting(Scope):
 
     def read(self, question: Question, reply: Reply) -> Prediction:
         """The prompt is not kept: it quotes other items, which a takedown would then have to find."""
-        return Prediction(replace(question, prompt=""), reply, _outcome(reply))
+        return Prediction(replace(question, prompt=""), reply, outcome_of(reply))
 
     def follow(self, run: Run) -> None:
         steps.advance(self._judge.judging)
@@ -113,11 +113,3 @@ class Voting(Scope):
     @cached_property
     def _examples(self) -> dict[int, Example]:
         return {each.id: each for each in exchanges.examples(self._judge.judging.release.project_id)}
-
-
-def _outcome(reply: Reply) -> Outcome:
-    if reply.error:
-        return Outcome.ERROR
-    if reply.refused:
-        return Outcome.REFUSED
-    return Outcome.CUT_OFF if reply.truncated else Outcome.ANSWERED

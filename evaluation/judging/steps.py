@@ -43,7 +43,8 @@ def advance(judging: Judging) -> None:
 
 
 def _new_cases(judging: Judging) -> list[Case]:
-    replies = judging.run.predictions.filter(~ERROR, case=None, pin__taken_down=False).select_related("pin")
+    whole = judging.run.predictions.filter(~ERROR).exclude(outcome=Outcome.CUT_OFF)
+    replies = whole.filter(case=None, pin__taken_down=False).select_related("pin")
     if not replies:
         return []
     examples, fresh = Examples(exchanges.examples(judging.release.project_id), judging.seed), []
@@ -91,7 +92,7 @@ def apply_gate(judging: Judging) -> None:
 
 def words_of(run: Run, pins: Sequence[int] | None = None) -> dict[tuple[int, str], str]:
     """What a judge said, by released item and language."""
-    given = run.predictions.filter(outcome__in=[Outcome.ANSWERED, Outcome.CUT_OFF])
+    given = run.predictions.filter(outcome=Outcome.ANSWERED)
     given = given if pins is None else given.filter(pin__in=pins)
     return {(pin, language): text for pin, language, text in given.values_list("pin", "language", "reply")}
 

@@ -16,8 +16,9 @@ from evaluation.providers import Method
 from evaluation.results import mistakes
 from evaluation.results.choices import read_choices
 from evaluation.runs import starting
+from evaluation.runs.rereading import reread_run
 from evaluation.runs.scope import CONTROLS, LANGUAGES, MODALITIES, clean_scope
-from evaluation.runs.stored import methods_used
+from evaluation.runs.stored import follow_ups, methods_used
 from exports.models import Release
 
 METHODS = {
@@ -109,6 +110,8 @@ def run_page(request: Request, pk: int) -> HttpResponse:
                 starting.cancel_run(request.user, run)
             elif action == "resume":
                 starting.resume_run(request.user, run, form.cleaned_data["max_requests"])
+            elif action == "reread":
+                pk = reread_run(request.user, run).pk
             elif action in ("hide", "show"):
                 starting.hide_run(request.user, run, action == "hide")
             return redirect("run", pk)
@@ -117,7 +120,8 @@ def run_page(request: Request, pk: int) -> HttpResponse:
     words = [labels.get(code, code) for code in asked]
     methods = {METHODS[name]: count for name, count in methods_used(run).items()}
     context = {"release": run.release, "run": run, "form": form, "asked": words, "methods": methods}
-    return show(request, member, "evaluation/run.html", **context)
+    followed = {language: counts for language, counts in follow_ups(run).items() if counts["asked"]}
+    return show(request, member, "evaluation/run.html", follow_ups=followed, **context)
 
 
 @page("GET")

@@ -14,6 +14,8 @@ from evaluation.providers.failures import Adjusted, RateLimited, Unreachable
 
 Result = TypeVar("Result")
 POLL_SECONDS = 0.2
+# A server that has answered nothing yet is given up on sooner.
+ERRORS_AT_FIRST = 8
 
 
 class CapReached(Failure):
@@ -203,6 +205,8 @@ class Asking(Generic[Result]):
             return []
         self._open_seats()
         self._errors += 1
-        if self._errors >= self._limits.errors_in_a_row:
+        if self._errors >= self._limits.errors_in_a_row or (
+            self._errors >= ERRORS_AT_FIRST and not self._reached
+        ):
             self._halt(Fatal(f"{self._errors} prompts in a row failed. The last: {failure}"))
         return [Reply(error=str(failure), transient=True)] * len(call.indexes)

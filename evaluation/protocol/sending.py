@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from typing import TypeVar
 
 from evaluation.protocol.asking import Asking, Limits
-from evaluation.providers import Prompt, Provider, Reply, RetryLater
+from evaluation.providers import Fatal, Prompt, Provider, Reply
 from evaluation.providers.images import blank_image
 
 Key = TypeVar("Key")
@@ -29,6 +29,6 @@ def sees_images(provider: Provider, limits: Limits | None = None) -> bool:
     if provider.sees_images is None:
         [(_, reply)] = send(provider, {0: Prompt("Name this image's colour.", blank_image)}, limits)
         if reply.transient:
-            raise RetryLater(reply.error, (limits or Limits()).longest_wait)
+            raise Fatal(reply.error)
         provider.sees_images = not reply.error
     return provider.sees_images

@@ -26,7 +26,7 @@ class RateLimited(RetryLater):
 
 
 class Unreachable(RetryLater):
-    """No connection could be made."""
+    """No connection could be made, or no reply came in time."""
 
 
 class Adjusted(RetryLater):

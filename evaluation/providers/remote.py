@@ -4,7 +4,7 @@ import json
 import re
 import threading
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 from urllib.parse import urlsplit
@@ -19,6 +19,8 @@ from evaluation.providers.specs import Options, Spec
 from evaluation.providers.statuses import error_message, failure_for, is_filtered
 
 MOST_NAMES = 5
+# In tokens: the least that a server cuts a prompt to, and how far from a round number the cut may fall.
+SMALLEST_CONTEXT, NEAR = 1024, 8
 _ABOUT_LENGTH = re.compile("token|context|length", re.IGNORECASE)
 
 
@@ -61,6 +63,13 @@ def _changes_for(complaint: str, sent: Dialect) -> dict[str, Any]:
     return changes
 
 
+def _tokens_read(content: bytes) -> int:
+    try:
+        return int(json.loads(content)["usage"]["prompt_tokens"])
+    except (ValueError, LookupError, TypeError):
+        return 0
+
+
 def _with_more_room(unfinished: Reply, room: Room) -> Reply | Failure:
     return Adjusted("The reply was cut off.") if room.grow(unfinished) else unfinished
 
@@ -82,7 +91,7 @@ class Remote(Provider):
         self._key = read_key(options.key_variable or self.key_variable, required=not options.base_url)
         self._served_as: list[str] = earlier["served_as"].split(", ") if earlier.get("served_as") else []
         self._gave_logprobs = False
-        self._rooms: dict[Prompt, Room] = {}
+        self._rooms: dict[Hashable, Room] = {}
         self._lock = threading.Lock()
         self.client = self.sdk.Client(
             api_key=self._key,
@@ -106,10 +115,11 @@ class Remote(Provider):
     def reply(self, prompts: Sequence[Prompt]) -> list[Reply]:
         replies = []
         for prompt in prompts:
-            room = self._rooms.pop(prompt, None) or Room(self.dialect.reasoning_tokens)
+            asked = prompt.text, prompt.image, prompt.later
+            room = self._rooms.pop(asked, None) or Room(self.dialect.reasoning_tokens)
             # Raised out here, so that no traceback chains to the SDK's error, which may quote the key.
             if isinstance(result := self._attempt(prompt, room), Failure):
-                self._rooms[prompt] = room
+                self._rooms[asked] = room
                 raise result
             replies.append(result)
         return replies
@@ -118,17 +128,35 @@ class Remote(Provider):
         sent = replace(self.dialect, reasoning_tokens=room.tokens)
         try:
             content = self._post(prompt, sent)
+            if cause := self._lost_part(prompt, sent, content):
+                return Fatal(cause)
         except UnreadableImage as error:
             return Reply(error=str(error))
         except self.sdk.APIStatusError as error:
             return self._turned_down(error, sent, room)
         except self.sdk.APITimeoutError:
-            return RetryLater(f"{self.client.base_url} did not reply in time.")
+            return Unreachable(f"{self.client.base_url} did not reply in time.")
         except self.sdk.APIConnectionError as error:
             cause = error.__cause__ or error
             kind = Unreachable if type(cause).__name__ == "ConnectError" else RetryLater
             return kind(scrub(f"The connection to {self.client.base_url} failed: {cause}", self._key))
         return self._received(content, prompt, room)
+
+    def _lost_part(self, prompt: Prompt, sent: Dialect, content: bytes) -> str:
+        """Ollama cuts a prompt to its context, or to half of it, and only its count of tokens shows that.
+
+        A whole prompt can have such a count by chance, but then a longer one has a higher count.
+        """
+        read = _tokens_read(content)
+        if read < SMALLEST_CONTEXT - NEAR or (read + NEAR) % 1024 > 2 * NEAR:
+            return ""
+        longer = replace(prompt, text=prompt.text + " x" * 4 * NEAR, max_tokens=16)
+        if not 0 < _tokens_read(self._post(longer, replace(sent, reasoning_tokens=0))) <= read + NEAR:
+            return ""
+        return (
+            f"The server truncated a prompt to {read} tokens, so the model did not see all of it. "
+            "Give it a larger context. For Ollama, set OLLAMA_CONTEXT_LENGTH."
+        )
 
     def _received(self, content: bytes, prompt: Prompt, room: Room) -> Reply | Failure:
         try:

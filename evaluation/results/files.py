@@ -12,7 +12,7 @@ from evaluation.results import sections
 from evaluation.results.answers import Results
 from evaluation.results.breakdowns import breakdown
 from evaluation.runs.scope import MODALITIES
-from evaluation.runs.stored import methods_used
+from evaluation.runs.stored import follow_ups, methods_used
 from evaluation.scores import Answer, Table
 
 CONTENT_TYPES = {
@@ -74,6 +74,8 @@ def run_summary(run: Run) -> dict[str, Any]:
         "complete": run.state == Run.State.DONE,
         "low_letter_mass": run.low_letter_mass,
         "methods": methods_used(run),
+        "reader": run.reader,
+        "follow_ups": follow_ups(run),
         "with_errata": asdict(scores.accuracy(corrected.of_models())) if corrected.errata else None,
         "modalities": {
             name: _modality(rows, gaps.get(name), controls.get(name)) for name, rows in groups.items() if rows

@@ -18,6 +18,8 @@ KINDS = {
     "mistakes": (_("All mistakes"), Q(correct=False, variant=PLAIN) & ~ERROR),
     "wrong": (_("A wrong option"), Q(correct=False, variant=PLAIN, outcome=Outcome.ANSWERED)),
     "unparsed": (_("Unparsed"), Q(outcome=Outcome.UNPARSED)),
+    "cut_off": (_("Cut off"), Q(outcome=Outcome.CUT_OFF)),
+    "followed_up": (_("Needed a follow-up"), Q(followed_up=True)),
     "refused": (_("Refused"), Q(outcome=Outcome.REFUSED)),
     "error": (_("Errors"), ERROR),
     "all": (_("Every prediction"), Q()),

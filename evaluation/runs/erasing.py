@@ -14,7 +14,13 @@ def erase_predictions(releases: QuerySet[Release], **kwargs: object) -> None:
     for pk in Run.objects.filter(release__in=releases).order_by("pk").values_list("pk", flat=True):
         # Under the lock, a worker stores its replies either before this, or knowing of the takedown.
         run = states.lock_run(pk)
-        redact(Prediction.objects.filter(run=run, pin__taken_down=True), prompt="", reply="", error="")
+        redact(
+            Prediction.objects.filter(run=run, pin__taken_down=True),
+            prompt="",
+            reply="",
+            follow_up="",
+            error="",
+        )
         states.recount(run)
         lost = run.asked - states.lock_run(pk).asked
         Run.objects.filter(pk=pk).update(total=max(0, run.total - max(0, lost)))

@@ -156,7 +156,8 @@ class _Sitting:
             correct=prediction.option is not None and prediction.option == item.record.answer_index,
             **{name: data[name] for name in ("language", "variant", "prompt", "option", "outcome")},
             **{name: data[name] for name in ("logprobs", "letter_mass", "reply")},
-            **{name: data[name] or "" for name in ("choice", "method", "error")},
+            **{name: data[name] or "" for name in ("choice", "method", "follow_up", "error")},
+            followed_up=prediction.follow_up is not None,
         )
 
     @transaction.atomic

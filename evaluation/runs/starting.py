@@ -43,6 +43,8 @@ class RunEstimate:
     fewest: int
     most: int
     max_requests: int | None
+    # The most that may be added: one for each reply that does not give its letter plainly.
+    follow_ups: int = 0
 
 
 def estimate(
@@ -55,9 +57,10 @@ def estimate(
         raise ValidationError(_("This release has no such items."))
     counts = {False: [text], True: [whole], None: [text, whole]}
     return [
-        RunEstimate(each.name, min(possible), max(possible), cap_for(each, max_requests))
+        RunEstimate(each.name, min(possible), max(possible), cap_for(each, max_requests), follow_ups)
         for each in endpoints
         for possible in [counts[each.options.get("sees_images")]]
+        for follow_ups in [0 if parse_spec(each.spec).is_baseline else max(possible)]
     ]
 
 

@@ -73,6 +73,7 @@ def recount(run: Run) -> None:
     counts = current(run).aggregate(
         done=Count("pk", filter=~error),
         errors=Count("pk", filter=error),
+        cut_off=Count("pk", filter=Q(outcome=Outcome.CUT_OFF)),
         low_letter_mass=Count("pk", filter=doubtful),
     )
     Run.objects.filter(pk=run.pk, round=run.round).update(**counts)

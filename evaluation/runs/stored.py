@@ -32,6 +32,26 @@ def methods_used(run: Run) -> dict[str, int]:
     return dict(counts.order_by("method"))
 
 
+def follow_ups(run: Run) -> dict[str, dict[str, int]]:
+    """By language: its replies, how many needed a follow-up, and how many of those then gave a letter."""
+    asked = Q(followed_up=True)
+    counts = (
+        current(run)
+        .exclude(ERROR)
+        .values("language")
+        .order_by("language")
+        .annotate(
+            replies=Count("pk"),
+            asked=Count("pk", filter=asked),
+            answered=Count("pk", filter=asked & Q(outcome=Outcome.ANSWERED)),
+        )
+    )
+    rows = counts.values_list("language", "replies", "asked", "answered")
+    return {
+        language: dict(zip(("replies", "asked", "answered"), row, strict=True)) for language, *row in rows
+    }
+
+
 def describe(prediction: Any) -> dict[str, Any]:
     """Takes a row of `in_order`."""
     return {
@@ -43,6 +63,7 @@ def describe(prediction: Any) -> dict[str, Any]:
         "letter_mass": prediction.letter_mass,
         "method": prediction.method or None,
         "reply": prediction.reply,
+        "follow_up": prediction.follow_up if prediction.followed_up else None,
         "error": prediction.error or None,
     }
 

@@ -17,8 +17,9 @@ from annotation.jobs.running import Watcher
 from annotation.models import User
 from evaluation import access
 from evaluation.models import Run, Shard
-from evaluation.providers import Failure, Options, Provider, RetryLater, open_provider
+from evaluation.providers import Failure, Fatal, Options, Provider, RetryLater, open_provider
 from evaluation.runs import shards, states
+from evaluation.runs.rereading import reread_run
 from evaluation.runs.scope import Scope
 from evaluation.runs.starting import MENDABLE, create_run, next_round, same_model
 from exports.models import Release
@@ -67,6 +68,15 @@ def evaluate(actor: User, call: Call, watch: Watcher, say: Callable[[str], None]
                 states.conclude(run)
                 raise
         return states.conclude(run)
+
+
+def reread(actor: User, call: Call) -> Run:
+    """The copy has the same folder, so from now on the same call finds that."""
+    if not (earlier := _earlier(call)):
+        raise Fatal(
+            "This call has made no run to read again. Give the model, options and folder that it had."
+        )
+    return reread_run(actor, earlier)
 
 
 def _earlier(call: Call) -> Run | None:

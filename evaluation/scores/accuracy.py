@@ -11,13 +11,14 @@ from evaluation.scores.clusters import Value, clustered_mean, proportion_limits
 
 @dataclass(frozen=True, slots=True)
 class Score:
-    """`n` includes unparsed and refused replies, as wrong, but no errors. With `n` 0, the rates are None."""
+    """`n` includes replies that gave no letter, as wrong, but no errors. With `n` 0, the rates are None."""
 
     n: int
     right: int
     unparsed: int
     refused: int
     errors: int
+    cut_off: int
     accuracy: float | None = None
     low: float | None = None
     high: float | None = None
@@ -30,7 +31,12 @@ def accuracy(answers: Iterable[Answer], *, macro_over: str = "", variant: str = 
     """Micro accuracy or, with `macro_over`, the mean of that facet's groups. The interval is 95%."""
     asked = [answer for answer in answers if answer.variant == variant]
     rows, outcomes = scored(asked, variant), Counter(answer.outcome for answer in asked)
-    apart = outcomes[Outcome.UNPARSED], outcomes[Outcome.REFUSED], outcomes[Outcome.ERROR]
+    apart = (
+        outcomes[Outcome.UNPARSED],
+        outcomes[Outcome.REFUSED],
+        outcomes[Outcome.ERROR],
+        outcomes[Outcome.CUT_OFF],
+    )
     if not rows:
         return Score(0, 0, *apart)
     values = [Value(row.right, row.cluster, macro_over and row.facet(macro_over)) for row in rows]

@@ -11,9 +11,10 @@ from collections import Counter
 import pytest
 from django.core.management import CommandError, call_command
 
+from annotation.models.base import redact
 from annotation.projects.configuration import NoKey
-from evaluation.models import Run
-from tests.evaluation.making import knows, number, released
+from evaluation.models import READER, Run
+from tests.evaluation.making import in_hindi, knows, number, released
 from tests.evaluation.server import failure, says
 from tests.exports.making import read_lines
 from tests.faults.stack import shorten_lease
@@ -55,7 +56,35 @@ def test_it_writes_the_two_files_and_unparsed_replies_are_wrong(evaluate, model_
     lines = read_lines(tmp_path / "out" / "predictions.jsonl")
     assert all({"id", "language", "prompt", "choice", "outcome", "logprobs"} <= set(line) for line in lines)
     assert Counter(line["choice"] for line in lines) == {"B": 6, None: 2}
-    assert len(model_server.requests) == 8
+    assert len(model_server.requests) == results["run"]["requests"] == 10
+
+
+def test_follow_ups_are_stored_and_reported_by_language(evaluate, model_server, world, tmp_path):
+    def wordy_in_hindi(request):
+        return says("विकल्प B सही है।") if in_hindi(request) and not request.follows_up else knows(request)
+
+    model_server.respond = wordy_in_hindi
+    results = evaluate()
+    assert (results["accuracy"], results["reader"], results["run"]["requests"]) == (1, READER, 12)
+    assert {name: counts["asked"] for name, counts in results["follow_ups"].items()} == {"en": 0, "hi": 4}
+    lines = read_lines(tmp_path / "out" / "predictions.jsonl")
+    assert {(line["language"], line["follow_up"]) for line in lines} == {("en", None), ("hi", "B")}
+    assert "4 of 4 replies" in world.browser(world.admin).get(f"/runs/{results['run']['id']}/").text
+    assert evaluate("--read-again")["accuracy"] == 1 and len(model_server.requests) == 12
+
+
+def test_an_old_run_is_marked_and_reading_it_again_leaves_it_as_it_was(evaluate, model_server, world):
+    model_server.respond = knows
+    old = Run.objects.get(pk=evaluate()["run"]["id"])
+    Run.objects.update(reader=1)
+    redact(old.predictions.filter(language="hi"), reply="Antwort B ist falsch.")
+    browser = world.browser(world.admin)
+    assert "older reader" in browser.get("/p/dance/results/v1/").text
+    browser.post(f"/runs/{old.pk}/", {"do": "reread"})
+    results = evaluate()
+    assert (results["accuracy"], results["unparsed"], results["reader"]) == (0.5, 4, READER)
+    assert results["run"]["label"] == "openai:m, read again"
+    assert (old.predictions.filter(correct=True).count(), len(model_server.requests)) == (8, 8)
 
 
 def test_the_same_call_asks_nothing_twice_and_another_folder_is_another_run(evaluate, model_server):

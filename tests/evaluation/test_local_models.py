@@ -166,6 +166,14 @@ def test_the_image_reaches_other_architectures(tiny, tmp_path, architecture):
     assert reply.truncated
 
 
+@pytest.mark.parametrize("lacking", ["num_query_tokens", "image_token_index"])
+def test_a_blip2_that_would_not_see_the_image_is_refused(tiny, tmp_path, lacking):
+    model, processor = tiny.image_model("blip2")
+    setattr(processor if lacking == "num_query_tokens" else model.config, lacking, None)
+    with pytest.raises(Fatal, match=f"lacks? {lacking}"):
+        open_provider(tiny.save(tmp_path, model, processor), CPU)
+
+
 def test_sixteen_bits_do_not_round_the_letters_into_ties():
     need("torch")
     import torch

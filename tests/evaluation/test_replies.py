@@ -7,8 +7,9 @@ from dataclasses import replace
 import pytest
 
 from evaluation.protocol import CapReached, ask
+from evaluation.providers import Fatal
 from tests.evaluation.items import QUICK, ask_one, questions
-from tests.evaluation.server import failure, says
+from tests.evaluation.server import Response, failure, says
 from tests.needs import data_file
 
 
@@ -79,3 +80,25 @@ def test_one_long_thought_costs_no_other_question_its_answer(model_server):
 def test_a_reply_that_the_server_ended_is_not_read(model_server, stop, outcome):
     model_server.respond = lambda request: says("B", stop=stop)
     assert ask_one(model_server.open()).outcome == outcome
+
+
+@pytest.mark.parametrize("response", [failure(500), Response(b"<html>Sign in</html>"), Response(None)])
+def test_a_server_that_never_worked_is_soon_given_up_on(model_server, response):
+    model_server.respond = lambda request: response
+    with pytest.raises(Fatal, match="8 prompts in a row failed"):
+        list(ask(model_server.open(), questions(40), QUICK))
+
+
+def test_a_prompt_that_the_server_shortens_stops_the_run(model_server):
+    def counting(context):
+        def body(request):
+            tokens = 2050 + request.prompt.count(" x")
+            return says("C").body(request) | {"usage": {"prompt_tokens": min(tokens, context)}}
+
+        return lambda request: Response(body)
+
+    model_server.respond = counting(4096)
+    assert ask_one(model_server.open()).choice == "C"
+    model_server.respond = counting(2048)
+    with pytest.raises(Fatal, match="truncated a prompt to 2048 tokens"):
+        ask_one(model_server.open())

@@ -46,7 +46,7 @@ def test_a_run_keeps_each_prompt_reply_and_outcome(world, model_server):
         3: says(None, refusal="No."),
     }
     run = evaluated(world, released(world, 3), model_server, respond=lambda request: replies[number(request)])
-    assert (run.state, run.total, run.done, run.requests) == ("done", 6, 6, 6)
+    assert (run.state, run.total, run.done, run.requests) == ("done", 6, 6, 8)
     rows = {row["outcome"]: row for row in map(json.loads, stored.lines(run)) if row["language"] == "en"}
     assert [rows[name]["choice"] for name in ("answered", "unparsed", "refused")] == ["B", None, None]
     assert rows["unparsed"]["reply"] == "No idea."

@@ -246,5 +246,5 @@ def test_the_server_is_asked_once_whether_it_takes_images(model_server, response
 
 def test_a_failing_server_is_not_taken_for_a_text_model(model_server):
     model_server.respond = lambda request: failure(500)
-    with pytest.raises(RetryLater):
+    with pytest.raises(Fatal, match="HTTP 500"):
         sees_images(model_server.open(), QUICK)

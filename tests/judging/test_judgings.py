@@ -134,15 +134,22 @@ def test_a_judge_that_fails_or_rambles_has_not_voted(world, model_server):
 
 
 def test_replies_that_ended_in_an_error_are_asked_again_and_judged_alone(world, model_server):
-    model_server.script = [failure(400), says("Yes, and", stop="length"), says(None, refusal="No.")]
+    model_server.script = [failure(400), says("Yes."), says(None, refusal="No.")]
     now = judge(world, released(world, 3), model_server, panel(), concurrency=1)
     assert (now.state, now.gated, now.can_resume) == ("done", 2, True)
-    remarks = sorted(judged(request)["remark"][:13] for request in asked_of(model_server, "first"))
-    assert remarks == ["The assistant", "The response "]
+    remarks = sorted(judged(request).get("remark", "")[:13] for request in asked_of(model_server, "first"))
+    assert remarks == ["", "The assistant"]
     model_server.requests.clear()
     resume_judging(world.analyst, now.judging)
     now = finish(now.judging)
     assert (now.state, now.gated, now.can_resume, len(model_server.requests)) == ("done", 3, False, 3)
+
+
+def test_a_reply_that_stays_cut_off_is_not_judged(world, model_server):
+    model_server.script = [says("Yes, and", stop="length")] * 3
+    now = judge(world, released(world, 3), model_server, panel(), concurrency=1)
+    assert (now.state, now.gated, len(asked_of(model_server, "first"))) == ("done", 2, 2)
+    assert "1 reply was cut off" in world.browser(world.analyst).get(f"/judgings/{now.judging.pk}/").text
 
 
 def test_the_cap_stops_each_run_and_continuing_asks_nothing_twice(world, model_server):

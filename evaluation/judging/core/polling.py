@@ -27,14 +27,21 @@ class Journal:
         for line in whole.splitlines():
             with suppress(ValueError, LookupError, TypeError):
                 entry = json.loads(line)
-                self.replies[entry["request"]] = Reply(str(entry["text"]), refused=entry["refused"])
+                self.replies[entry["request"]] = Reply(
+                    str(entry["text"]), refused=entry["refused"], truncated=entry.get("cut_off", False)
+                )
         path.touch()
         os.truncate(path, len(whole))
 
     def add(self, request: str, reply: Reply) -> None:
         self.replies[request] = reply
         if not reply.error:
-            entry = {"request": request, "text": reply.text, "refused": reply.refused}
+            entry = {
+                "request": request,
+                "text": reply.text,
+                "refused": reply.refused,
+                "cut_off": reply.truncated,
+            }
             with self.path.open("a", encoding="ascii") as file:
                 file.write(json.dumps(entry) + "\n")
 

@@ -39,6 +39,7 @@ class Command(DatabaseCommand):
         add("--label", default="", help="its name in results; default: the SPEC")
         add("--max-wait", type=amount, default=600, metavar="SECONDS", help="stop if told to wait longer")
         add("--fresh", action="store_true", help="start a new run, even if this call has one")
+        add("--read-again", action="store_true", help="copy this call's run, reading its stored replies anew")
         add("--dry-run", action="store_true", help="only count the requests")
         add("--admin", help="who is recorded as starting it; default: the first admin")
         add("--json", action="store_true", help="print results.json too")
@@ -54,8 +55,11 @@ class Command(DatabaseCommand):
                 return
             # Before anything is paid for.
             call.output.mkdir(parents=True, exist_ok=True)
-            with progress_bar("Asking") as watch:
-                run = terminal.evaluate(actor, call, watch, lambda line: tqdm.write(line, sys.stderr))
+            if options["read_again"]:
+                run = terminal.reread(actor, call)
+            else:
+                with progress_bar("Asking") as watch:
+                    run = terminal.evaluate(actor, call, watch, lambda line: tqdm.write(line, sys.stderr))
         except Fatal as error:
             raise unusable(str(error)) from None
         if run.asked:
@@ -70,9 +74,16 @@ class Command(DatabaseCommand):
         items = pinned(call.release)
         text, whole = (call.scope.count(items, images=images) for images in (False, True))
         if as_json:
-            self.print_json({"text_model": text, "image_model": whole})
+            self.print_json(
+                {
+                    "text_model": text,
+                    "image_model": whole,
+                    "follow_ups": {"text_model": text, "image_model": whole},
+                }
+            )
         else:
             self.stdout.write(f"A text model would be sent {text} requests, and an image model {whole}.")
+            self.stdout.write(f"Follow-ups for unclear replies can raise that to {2 * text} and {2 * whole}.")
 
     def _report(self, run: Run, output: Path, as_json: bool) -> None:
         summary = run_summary(run)
@@ -82,13 +93,21 @@ class Command(DatabaseCommand):
         )
         if run.low_letter_mass:
             self.stderr.write(f"Warning: {run.low_letter_mass} choices rest on a low letter mass.")
+        if run.has_old_reader:
+            self.stderr.write(
+                "Warning: an older reader made this run, and can give wrong letters. See --read-again."
+            )
         if as_json:
             self.print_json(summary)
             return
         for name, score in summary["modalities"].items():
             rates = "{accuracy:.1%} (95% interval {low:.1%} to {high:.1%})" if score["n"] else "no score"
-            counts = "{n} answers; {unparsed} unparsed, {refused} refused, {errors} errors"
+            counts = "{n} answers; {unparsed} unparsed, {refused} refused, {cut_off} cut off, {errors} errors"
             self.stdout.write(f"{MODALITIES[name]}: " + f"{rates} on {counts}".format(**score))
+        for language, counts in summary["follow_ups"].items():
+            if counts["asked"]:
+                line = "Follow-ups in {0}: {asked} of {replies} replies, and {answered} then gave a letter."
+                self.stdout.write(line.format(language, **counts))
         self.stdout.write(f"Wrote results.json and predictions.jsonl to {output}.")
 
 

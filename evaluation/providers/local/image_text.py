@@ -8,6 +8,7 @@ import torch
 import transformers
 
 from evaluation.providers.base import Prompt, Reply
+from evaluation.providers.failures import Fatal
 from evaluation.providers.images import UnreadableImage, blank_image, load_image
 from evaluation.providers.local.model import GREEDY, LocalModel, hub_arguments
 from evaluation.providers.specs import Options, Spec
@@ -19,6 +20,8 @@ class ImageTextModel(LocalModel):
         self.processor = transformers.AutoProcessor.from_pretrained(spec.name, **hub_arguments(options))
         if hasattr(self.processor.image_processor, "do_image_splitting"):
             self.processor.image_processor.do_image_splitting = options.split_images
+        if getattr(self.processor, "num_query_tokens", 0) is None:
+            raise Fatal(f"{spec} would ignore every image: its processor's settings lack num_query_tokens.")
         super().__init__(spec, options, transformers.AutoModelForImageTextToText, self.processor.tokenizer)
 
     def _template(self, prompt: Prompt) -> str | None:

@@ -25,6 +25,8 @@ def open_local(spec: Spec, options: Options, earlier: Mapping[str, Any]) -> Loca
     )
     try:
         config = transformers.AutoConfig.from_pretrained(spec.name, **hub_arguments(options))
+        if config.model_type == "blip-2" and config.image_token_index is None:
+            raise Fatal(f"{spec} cannot be shown an image: its config.json lacks image_token_index.")
         return _load(_provider_for(config), spec, options)
     except (Fatal, ModuleNotFoundError):
         raise
