@@ -36,6 +36,7 @@ class RequestEstimateSerializer(PlainSerializer):
     model = serializers.CharField()
     fewest = serializers.IntegerField(help_text="Requests, if the model turns out to take no images.")
     most = serializers.IntegerField()
+    follow_ups = serializers.IntegerField(help_text="The most requests that unclear replies can add.")
     max_requests = serializers.IntegerField(allow_null=True)
 
 
@@ -47,8 +48,17 @@ class RunSerializer(serializers.ModelSerializer[Run]):
         model = Run
         fields = (
             *("id", "label", "spec", "scope", "options", "settings", "state", "message", "hidden"),
-            *("total", "done", "errors", "low_letter_mass", "requests", "max_requests", "concurrency"),
-            *("waiting_until", "created_at", "active_at"),
+            *(
+                "total",
+                "done",
+                "errors",
+                "cut_off",
+                "low_letter_mass",
+                "requests",
+                "max_requests",
+                "concurrency",
+            ),
+            *("reader", "waiting_until", "created_at", "active_at"),
         )
 
 
@@ -78,6 +88,7 @@ class PredictionSerializer(PlainSerializer):
     letter_mass = serializers.FloatField(allow_null=True)
     method = serializers.CharField(allow_null=True)
     reply = serializers.CharField()
+    follow_up = serializers.CharField(allow_null=True, help_text="The reply when asked for the letter alone.")
     error = serializers.CharField(allow_null=True)
 
 

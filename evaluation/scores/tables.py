@@ -44,12 +44,12 @@ def leaderboard_table(
     standings: Iterable[Standing], title: str = "", classes: Mapping[str, str] | None = None
 ) -> Table:
     header = [_("Model"), _("Class"), _("Micro"), _("Macro")]
-    header += [_("Answers"), _("Unparsed"), _("Refused"), _("Errors")]
+    header += [_("Answers"), _("Unparsed"), _("Refused"), _("Cut off"), _("Errors")]
     header += [_("Lead over next"), _("p against next")]
     rows: list[list[Cell]] = [
         [
             *(each.model, (classes or {}).get(each.model), each.micro, each.macro),
-            *(each.micro.n, each.micro.unparsed, each.micro.refused, each.micro.errors),
+            *(each.micro.n, each.micro.unparsed, each.micro.refused, each.micro.cut_off, each.micro.errors),
             *((each.lead, each.lead.p_value) if each.lead else (None, None)),
         ]
         for each in standings

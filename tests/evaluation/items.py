@@ -1,6 +1,7 @@
 """Model-written items for these tests."""
 
 import io
+from dataclasses import replace
 
 from PIL import Image, ImageDraw
 
@@ -39,8 +40,10 @@ def circle(colour):
     return stream.getvalue()
 
 
-def ask_one(provider, **fields):
-    [prediction] = ask(provider, questions(1, **fields), QUICK, read_image=circle)
+def ask_one(provider, max_tokens=256, **fields):
+    [prediction] = ask(
+        provider, [replace(*questions(1, **fields), max_tokens=max_tokens)], QUICK, read_image=circle
+    )
     return prediction
 
 

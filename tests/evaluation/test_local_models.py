@@ -157,7 +157,7 @@ def test_batching_and_the_shared_prefix_change_no_value(smollm, tiny, architectu
 def test_the_image_reaches_other_architectures(tiny, tmp_path, architecture):
     provider = open_provider(tiny.save(tmp_path, *tiny.image_model(architecture)), CPU)
     red, again, blue, hidden = (
-        ask_one(provider, image=name).reply.logprobs for name in ("red", "red", "blue", "")
+        ask_one(provider, max_tokens=1, image=name).reply.logprobs for name in ("red", "red", "blue", "")
     )
     assert red == again
     assert red != blue != hidden
@@ -201,20 +201,20 @@ def test_output_that_is_not_finite_is_never_an_answer(tiny, tmp_path):
 
 def test_a_long_prompt_is_one_error_and_the_cap_counts_prompts(tiny, tmp_path):
     provider = open_provider(tiny.base_model(tmp_path), CPU)
-    short, long = questions(2)
+    short, long, *more = (replace(each, max_tokens=1) for each in questions(11))
     first, second = ask(provider, [short, replace(long, prompt="step " * 600)])
     assert (bool(first.reply.logprobs), second.outcome) == (True, "error")
     assert "context holds 512" in second.reply.error
     found = []
     with pytest.raises(CapReached):
-        found.extend(ask(provider, questions(9), Limits(max_requests=5)))
-    assert 0 < len(found) <= 5
+        found.extend(ask(provider, more, Limits(max_requests=5)))
+    assert len(found) == 5
 
 
 def test_a_base_model_is_prompted_without_a_template(tiny, tmp_path):
     provider = open_provider(tiny.base_model(tmp_path), CPU)
     assert provider.settings()["template"] in ("{prompt}", "{prompt}\nAnswer:")
-    assert list(ask_one(provider).reply.logprobs) == list("ABCD")
+    assert list(ask_one(provider, max_tokens=1).reply.logprobs) == list("ABCD")
 
 
 @pytest.mark.parametrize(("begins", "generated"), [("A.", False), ("A resposta", True), ("**C", True)])

@@ -94,6 +94,7 @@ def test_the_estimate_is_what_is_then_sent_and_a_text_model_gets_no_image(world,
     body = {"models": ["text", "vision", "unknown"], "controls": ["hide-image"]}
     found = world.api(world.analyst).post(release_url(release, "run-estimate/"), body).json()["estimates"]
     assert [(each["fewest"], each["most"]) for each in found] == [(4, 4), (8, 8), (4, 8)]
+    assert [each["follow_ups"] for each in found] == [4, 8, 8]
     assert not model_server.requests
     text = work(start(world, release, "text", controls=["hide-image"]))
     assert [len(each.images) for each in model_server.requests] == [0] * 4
