@@ -79,7 +79,7 @@ def test_an_old_run_is_marked_and_reading_it_again_leaves_it_as_it_was(evaluate,
     Run.objects.update(reader=1)
     redact(old.predictions.filter(language="hi"), reply="Antwort B ist falsch.")
     browser = world.browser(world.admin)
-    assert "older reader" in browser.get("/p/dance/results/v1/").text
+    assert "Older reader" in browser.get("/p/dance/results/v1/").text
     browser.post(f"/runs/{old.pk}/", {"do": "reread"})
     results = evaluate()
     assert (results["accuracy"], results["unparsed"], results["reader"]) == (0.5, 4, READER)

@@ -142,14 +142,15 @@ def test_an_image_model_writes_free_text_though_the_prompt_names_a_control_token
 def test_batching_and_the_shared_prefix_change_no_value(smollm, tiny, architecture):
     import torch
 
-    from evaluation.providers.local.scoring import next_token_logprobs
+    from evaluation.providers.local.scoring import opening_logprobs
 
     model = tiny.text_model(architecture, smollm.tokenizer).eval()
     prompts = [smollm.tokenizer.encode(question.prompt) for question in varied_questions()]
     with torch.inference_mode():
         # A repeat, and a prompt that is wholly a prefix of another.
-        batched = next_token_logprobs(model, prompts := [*prompts, prompts[0], prompts[0][:40]])
-        alone = [model(torch.tensor([ids])).logits[0, -1].log_softmax(-1) for ids in prompts]
+        batched = opening_logprobs(model, prompts := [*prompts, prompts[0], prompts[0][:40]])
+        begun = [[*ids, int(values[0].argmax())] for ids, values in zip(prompts, batched, strict=True)]
+        alone = [model(torch.tensor([ids])).logits[0, -2:].log_softmax(-1) for ids in begun]
     torch.testing.assert_close(batched, alone, atol=1e-4, rtol=0)
 
 
@@ -223,12 +224,9 @@ def test_a_local_first_token_counts_only_as_a_label(smollm, monkeypatch, begins,
 
     first, second, *_ = smollm.tokenizer.encode(begins)
 
-    def next_token(prompts, cued, begun=()):
-        values = torch.full([len(smollm.tokenizer)], -9.0)
-        values[second if begun else first] = -0.1
-        return [values] * len(prompts)
-
-    monkeypatch.setattr(smollm, "_next_token", next_token)
+    values = torch.full([2, len(smollm.tokenizer)], -9.0)
+    values[[0, 1], [first, second]] = -0.1
+    monkeypatch.setattr(smollm, "_opening", lambda prompts, cued: [values])
     monkeypatch.setattr(smollm, "_generate", lambda prompt: Reply("C"))
     assert ask_one(smollm).choice == ("C" if generated else "A")
 

@@ -1,7 +1,6 @@
 """A local image-text model."""
 
 from collections.abc import Sequence
-from itertools import repeat
 from typing import Any
 
 import torch
@@ -37,11 +36,11 @@ class ImageTextModel(LocalModel):
             messages, tokenize=False, add_generation_prompt=True, **direct
         )
 
-    def _inputs(self, prompt: Prompt, cued: bool, begun: str = "") -> Any:
+    def _inputs(self, prompt: Prompt, cued: bool) -> Any:
         chat = bool(self.processor.chat_template)
         # Models without a chat template, such as PaliGemma and mBLIP, cannot run without some image.
         read = prompt.image or (None if chat else blank_image)
-        text, start = self.render(prompt, cued) + begun, self.tokenizer.bos_token
+        text, start = self.render(prompt, cued), self.tokenizer.bos_token
         if not chat and isinstance(self.processor, transformers.PaliGemmaProcessor):
             text = self.processor.image_token + text
         # Some templates write the start token, and some leave it to the tokenizer.
@@ -50,26 +49,22 @@ class ImageTextModel(LocalModel):
         inputs = self.processor(text=[text], images=images, return_tensors="pt", **special)
         return inputs.to(self.model.device, self.model.dtype)
 
-    def _next_token(
-        self, prompts: Sequence[Prompt], cued: bool, begun: Sequence[str] = ()
-    ) -> list[torch.Tensor | str]:
-        return [
-            self._first_step(prompt, cued, said)
-            for prompt, said in zip(prompts, begun or repeat(""), strict=False)
-        ]
+    def _opening(self, prompts: Sequence[Prompt], cued: bool) -> list[torch.Tensor | str]:
+        return [self._first_steps(prompt, cued) for prompt in prompts]
 
-    def _first_step(self, prompt: Prompt, cued: bool, begun: str) -> torch.Tensor | str:
+    def _first_steps(self, prompt: Prompt, cued: bool) -> torch.Tensor | str:
         try:
-            inputs = self._inputs(prompt, cued, begun)
+            inputs = self._inputs(prompt, cued)
         except UnreadableImage as error:
             return str(error)
         if too_long := self.too_long(inputs["input_ids"].shape[1]):
             return too_long
-        # One step of generation is the call that all these architectures have in common.
+        # Generation is the call that all these architectures have in common.
         output = self.model.generate(
-            **inputs, **GREEDY, max_new_tokens=1, output_logits=True, return_dict_in_generate=True
+            **inputs, **GREEDY, max_new_tokens=2, output_logits=True, return_dict_in_generate=True
         )
-        return output.logits[0][0].float().log_softmax(-1).cpu()
+        # There is only one step if the reply ends at once.
+        return torch.cat([output.logits[0], output.logits[-1]]).float().log_softmax(-1).cpu()
 
     def _generate(self, prompt: Prompt) -> Reply:
         try:

@@ -75,13 +75,8 @@ class LocalModel(Provider):
         """The prompt inside the model's chat template, or None if it has none."""
 
     @abstractmethod
-    def _next_token(
-        self, prompts: Sequence[Prompt], cued: bool, begun: Sequence[str] = ()
-    ) -> list[torch.Tensor | str]:
-        """For each prompt, the log-probability of every token, or what went wrong.
-
-        `begun` holds what each reply has said so far.
-        """
+    def _opening(self, prompts: Sequence[Prompt], cued: bool) -> list[torch.Tensor | str]:
+        """For each prompt, the log-probabilities at its reply's first two tokens, or what went wrong."""
 
     @abstractmethod
     def _generate(self, prompt: Prompt) -> Reply: ...
@@ -105,15 +100,15 @@ class LocalModel(Provider):
         # With an image, SmolVLM begins its reply differently than without.
         trial = replace(TRIAL, image=blank_image) if self.sees_images else TRIAL
         for cued in (False, True):
-            [values] = self._next_token([trial], cued)
+            [values] = self._opening([trial], cued)
             if isinstance(values, str):
                 raise Fatal(f"{self.spec} cannot take a trial question: {values}")
-            if values.isnan().any():
+            if values[0].isnan().any():
                 raise NotFinite(NOT_FINITE)
             for space, ids in self._letters.items():
                 if ids:
                     tokens = [ids[letter] for letter in TRIAL.letters]
-                    masses[Ending(cued, space)] = values[tokens].exp().sum().item()
+                    masses[Ending(cued, space)] = values[0, tokens].exp().sum().item()
             # The template as it stands is what servers and other harnesses use, so it is kept if it works.
             if max(masses.values(), default=0) >= ENOUGH_MASS:
                 break
@@ -134,36 +129,25 @@ class LocalModel(Provider):
             elif not (prompt.letters and self.ending):
                 replies[index] = self._generate(prompt)
         if self.ending and (rest := [index for index in range(len(prompts)) if index not in replies]):
-            results = self._next_token([prompts[index] for index in rest], self.ending.cued)
+            results = self._opening([prompts[index] for index in rest], self.ending.cued)
             for index, values in zip(rest, results, strict=True):
-                replies[index] = self._choice(values, prompts[index].letters, self.ending)
-            opened = {index: replies[index].text for index in rest if not replies[index].error}
-            for index in opened.keys() - self._labels(prompts, opened, self.ending):
-                replies[index] = replace(self._generate(prompts[index]), logprobs=replies[index].logprobs)
+                replies[index] = self._choice(values, prompts[index], self.ending)
         return [replies[index] for index in range(len(prompts))]
 
-    def _labels(self, prompts: Sequence[Prompt], opened: dict[int, str], ending: Ending) -> set[int]:
-        """Those whose first token is a label. The token after it tells "A." from "A resposta"."""
-        lettered = {i: text for i, text in opened.items() if text.strip() in set(prompts[i].letters)}
-        after = self._next_token([prompts[i] for i in lettered], ending.cued, list(lettered.values()))
-        return {index for index, values in zip(lettered, after, strict=True) if self._ends_label(values)}
-
-    def _ends_label(self, values: torch.Tensor | str) -> bool:
-        if isinstance(values, str):
-            return False
-        token = int(values.argmax())
-        return token in self._stops or bool(_AFTER_LABEL.match(self.tokenizer.decode([token])))
-
-    def _choice(self, values: torch.Tensor | str, letters: str, ending: Ending) -> Reply:
+    def _choice(self, values: torch.Tensor | str, prompt: Prompt, ending: Ending) -> Reply:
         if isinstance(values, str):
             return Reply(error=values)
-        picked = values[[self._letters[ending.space][letter] for letter in letters]]
+        picked = values[0, [self._letters[ending.space][letter] for letter in prompt.letters]]
         if not picked.isfinite().all():
             return Reply(error=NOT_FINITE)
-        # Alone, a token can lose its leading space, which the next step needs.
-        first = self.tokenizer.decode([int(values.argmax())])
-        text = storable(ending.space + first.strip())
-        return Reply(text, dict(zip(letters, picked.tolist(), strict=True)), Method.LETTER_PROBABILITY)
+        logprobs = dict(zip(prompt.letters, picked.tolist(), strict=True))
+        first, second = values.argmax(-1).tolist()
+        text = self.tokenizer.decode([first])
+        # The second token tells "A." from "A resposta".
+        ends = second in self._stops or _AFTER_LABEL.match(self.tokenizer.decode([second]))
+        if text.strip() in logprobs and ends:
+            return Reply(text, logprobs, Method.LETTER_PROBABILITY)
+        return replace(self._generate(prompt), logprobs=logprobs)
 
     def too_long(self, length: int) -> str:
         """Cutting a prompt short would change the question, so it is an error."""

@@ -17,13 +17,14 @@ GPU_BUDGET = 8192
 MOST_PADDING = 0.1
 
 
-def next_token_logprobs(model: Any, prompts: Sequence[Tokens]) -> list[torch.Tensor]:
+def opening_logprobs(model: Any, prompts: Sequence[Tokens]) -> list[torch.Tensor]:
+    """Two rows for each prompt: for its reply's first token, and for the one after the likeliest."""
     shared, cache = _read_prefix(model, prompts)
     tails = [prompt[shared:] for prompt in prompts]
     budget = CPU_BUDGET if model.device.type == "cpu" else GPU_BUDGET
     results: dict[int, torch.Tensor] = {}
     for batch in _batches(tails, shared, budget):
-        values = _forward(model, [tails[index] for index in batch], cache)
+        values = _two_steps(model, [tails[index] for index in batch], shared, cache)
         results.update(zip(batch, values, strict=True))
     return [results[index] for index in range(len(prompts))]
 
@@ -64,12 +65,36 @@ def _batches(tails: Sequence[Tokens], shared: int, budget: int) -> Iterator[list
         yield batch
 
 
-def _forward(model: Any, tails: Sequence[Tokens], prefix_cache: Any) -> torch.Tensor:
+def _two_steps(model: Any, tails: Sequence[Tokens], shared: int, prefix_cache: Any) -> torch.Tensor:
+    cache = copy.deepcopy(prefix_cache)
+    first = _forward(model, tails, cache)
+    likeliest = first.argmax(-1)
+    # A sliding window would count the padding, and so would a model that cannot be told a position.
+    whole = cache is not None and all(type(layer) is DynamicLayer for layer in cache.layers)
+    if whole and "position_ids" in inspect.signature(model.forward).parameters:
+        second = _step(model, likeliest, [shared + len(tail) for tail in tails], cache)
+    else:
+        longer = [[*tail, token] for tail, token in zip(tails, likeliest.tolist(), strict=True)]
+        second = _forward(model, longer, copy.deepcopy(prefix_cache))
+    return torch.stack([first, second], dim=1)
+
+
+def _step(model: Any, tokens: torch.Tensor, lengths: list[int], cache: Any) -> torch.Tensor:
+    """One more token for each row of the cache, with the padding before it masked."""
+    positions = torch.tensor(lengths, device=model.device).unsqueeze(1)
+    columns = torch.arange(max(lengths) + 1, device=model.device)
+    mask = ((columns < positions) | (columns == max(lengths))).long()
+    ids, cached = tokens.unsqueeze(1).to(model.device), {_cache_name(model): cache}
+    logits = model(ids, attention_mask=mask, position_ids=positions, use_cache=True, **cached).logits
+    return logits[:, -1].float().log_softmax(-1).cpu()
+
+
+def _forward(model: Any, tails: Sequence[Tokens], cache: Any) -> torch.Tensor:
     # Padding goes on the right, where causal attention hides it: no mask, and no position moves.
     width = max(map(len, tails))
     ids = torch.tensor([[*tail, *[tail[-1]] * (width - len(tail))] for tail in tails], device=model.device)
     rows, ends = list(range(len(tails))), [len(tail) - 1 for tail in tails]
-    if (cache := copy.deepcopy(prefix_cache)) is not None:
+    if cache is not None:
         cache.batch_repeat_interleave(len(tails))
     # The output layer is a fifth of a small model's work, and only each prompt's last position needs it.
     head = model.get_output_embeddings()

@@ -1,14 +1,13 @@
 """A local text model."""
 
 from collections.abc import Sequence
-from itertools import repeat
 
 import torch
 import transformers
 
 from evaluation.providers.base import Prompt, Reply
 from evaluation.providers.local.model import LocalModel, hub_arguments
-from evaluation.providers.local.scoring import next_token_logprobs
+from evaluation.providers.local.scoring import opening_logprobs
 from evaluation.providers.specs import Options, Spec
 
 
@@ -30,22 +29,15 @@ class TextModel(LocalModel):
             messages, tokenize=False, add_generation_prompt=True, enable_thinking=False
         )
 
-    def _encode(self, prompt: Prompt, cued: bool, begun: str = "") -> list[int]:
+    def _encode(self, prompt: Prompt, cued: bool) -> list[int]:
         # A chat template writes its own start token.
         return self.tokenizer.encode(
-            self.render(prompt, cued) + begun, add_special_tokens=not self.tokenizer.chat_template
+            self.render(prompt, cued), add_special_tokens=not self.tokenizer.chat_template
         )
 
-    def _next_token(
-        self, prompts: Sequence[Prompt], cued: bool, begun: Sequence[str] = ()
-    ) -> list[torch.Tensor | str]:
-        encoded = [
-            self._encode(prompt, cued, said)
-            for prompt, said in zip(prompts, begun or repeat(""), strict=False)
-        ]
-        values = iter(
-            next_token_logprobs(self.model, [ids for ids in encoded if not self.too_long(len(ids))])
-        )
+    def _opening(self, prompts: Sequence[Prompt], cued: bool) -> list[torch.Tensor | str]:
+        encoded = [self._encode(prompt, cued) for prompt in prompts]
+        values = iter(opening_logprobs(self.model, [ids for ids in encoded if not self.too_long(len(ids))]))
         return [self.too_long(len(ids)) or next(values) for ids in encoded]
 
     def _generate(self, prompt: Prompt) -> Reply:
