@@ -1,5 +1,5 @@
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -161,13 +161,20 @@ class Amend(Endpoint):
         member, item = access.item(self.actor, public_id)
         member.require(Role.ADMIN, Role.ANALYST)
         changes, shown = self.read(AmendSerializer), describe_item(member, item, listed=True)
-        fixed = ("source_id", "evidence", "evidence_occurrence", "dismissals")
+        fixed = (
+            "source_id",
+            "evidence",
+            "evidence_occurrence",
+            "dismissals",
+            "country",
+            "language",
+            "locale",
+        )
+        sent = dict(cast("dict[str, Any]", request.data).items()) | changes
         if moved := [
-            name for name in fixed if name in changes and (changes[name] or None) != (shown[name] or None)
+            name for name in fixed if name in sent and (sent[name] or None) != (shown[name] or None)
         ]:
-            raise ValidationError(
-                dict.fromkeys(moved, _("This cannot be amended. Reopen the item to edit it."))
-            )
+            raise ValidationError(dict.fromkeys(moved, _("An amendment changes only tags and typos.")))
         options = {name: changes.pop(name) for name in ("reason", "review", "version") if name in changes}
         item = amending.amend_item(self.actor, item, changes, **options)
         access.note_reveals(self.actor, [item])

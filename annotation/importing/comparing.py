@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -12,8 +13,7 @@ from annotation.core.errors import Conflict
 from annotation.core.language_tags import base_language
 from annotation.core.records import ENGLISH, LETTERS, Record, Wording, is_english, normal_form
 from annotation.files import Row
-from annotation.importing.preparing import row_digest
-from annotation.items.records import revision_record
+from annotation.importing.staleness import is_out_of_date
 from annotation.models import Item
 from annotation.projects.terms import Vocabulary
 
@@ -28,7 +28,9 @@ def is_as_exported(row: Row) -> bool:
     return row.record.fingerprint == fingerprint(cells_of(row.record))
 
 
-def edited_cells(row: Row, item: Item, stored: Record, vocabulary: Vocabulary) -> Cells:
+def edited_cells(
+    row: Row, item: Item, stored: Record, vocabulary: Vocabulary, uploaded_at: datetime
+) -> Cells:
     """The cells that someone has edited in the file. Raises Conflict if the item has changed meanwhile."""
     was = cells_of(stored)
     given = _given(row, stored, was)
@@ -46,7 +48,7 @@ def edited_cells(row: Row, item: Item, stored: Record, vocabulary: Vocabulary) -
         raise Conflict(
             _("This item has changed since the export. Export it again, and repeat your edit there.")
         )
-    if edited and not exported and _undoes_a_change(row, item, stored, edited):
+    if edited and not exported and is_out_of_date(_sided(row.record, stored), item, was, edited, uploaded_at):
         raise Conflict(_("This item has been changed here, and the row would undo that. Edit a new export."))
     if fixed := [name for name in edited if name.startswith(_FIXED)]:
         message = _("An update cannot change %(columns)s. Correct a source on its own page.")
@@ -137,16 +139,3 @@ def _require_clear(row: Row, stored: Record, edited: Cells) -> None:
             raise ValidationError(finding.message)
     if any(len(side.options) == 1 for side in (row.record.native, row.record.english)) and not row.clearable:
         raise ValidationError(_("This row has only one option. Give all of the item's options, or none."))
-
-
-def _undoes_a_change(row: Row, item: Item, stored: Record, edited: Cells) -> bool:
-    """Without a fingerprint, only the item's past can show that a row is out of date."""
-    if item.version == 1:
-        return False
-    rewords = any(name in stored.kind.written or _OPTION.fullmatch(name) for name in edited)
-    if rewords and row_digest(_sided(row.record, stored)) == item.row_digest:
-        return True
-    earlier = (
-        cells_of(revision_record(item, each)) for each in item.revisions.prefetch_related("renditions")
-    )
-    return any(text and cells.get(name) == text for cells in earlier for name, text in edited.items())

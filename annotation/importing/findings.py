@@ -3,18 +3,21 @@
 from collections import Counter
 from typing import BinaryIO
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from annotation.checks import Finding
 from annotation.core.records import Record, Wording
 from annotation.files import LintedRow, Report, Row, write_findings
+from annotation.items.corrections import Effect
 from annotation.models import Batch, BatchLine
 from annotation.models.chunks import in_chunks
 
 
 def lines(batch: Batch, code: str = "") -> QuerySet[BatchLine]:
-    """Rows with errors come first."""
-    found = batch.lines.select_related("item").order_by("-has_errors", "pk")
+    """Rows with errors come first, and then those that cost an item its reviews."""
+    keeps_reviews = ~Q(effect=Effect.REVIEWED_AGAIN)
+    found = batch.lines.select_related("item").alias(keeps_reviews=keeps_reviews)
+    found = found.order_by("-has_errors", "keeps_reviews", "pk")
     return found.filter(findings__icontains=f'"code": "{code}"') if code else found
 
 

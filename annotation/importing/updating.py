@@ -116,10 +116,13 @@ class Updater:
 
     def _plan(self, row: Row, item: Item) -> Outcome:
         stored = confirmed(item, draft_record(item))
-        if not (edited := edited_cells(row, item, stored, self.planner.vocabulary)):
+        if not (edited := edited_cells(row, item, stored, self.planner.vocabulary, self.batch.created_at)):
             return Outcome(row, item)
         if not (self.member.browses_all or can_edit(self.member, item)):
             raise PermissionDenied(_("You can update only your own drafts. Ask an admin."))
+        hidden = stored.extra and not access.shown_extra(self.member, item)
+        if hidden and any(name.startswith(EXTRA_PREFIX) for name in edited):
+            raise PermissionDenied(_("This item's extra columns are hidden from you. Leave them out."))
         correction = self.planner.plan(item, as_changes(stored, edited))
         was = cells_of(stored)
         if correction.refusal:
@@ -146,7 +149,9 @@ class Updater:
         item, old, new = correction.item, correction.old, correction.new
         if (old.external_id, old.extra) != (new.external_id, new.extra):
             item.external_id, item.draft.extra = new.external_id, new.extra
-            item.save(update_fields=["external_id"])
+            # Any other effect counts the new version itself.
+            item.version += correction.effect == Effect.UNCHANGED
+            item.save(update_fields=["external_id", "version"])
             Draft.objects.filter(item=item).update(extra=new.extra, search=draft_fields(new)["search"])
             record_event(self.member.user, item, Verb.COLUMNS_UPDATED, note=reason)
 

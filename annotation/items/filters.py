@@ -43,7 +43,9 @@ class ItemFilter(forms.Form):
     finding = forms.CharField(label=_("Finding"), required=False, max_length=80)
     author = forms.CharField(label=_("Author"), required=False, widget=forms.HiddenInput, max_length=80)
     source = forms.CharField(label=_("Source"), required=False, widget=forms.HiddenInput, max_length=80)
-    batch = forms.IntegerField(label=_("Import"), required=False, widget=forms.HiddenInput, max_value=2**53)
+    batch = forms.IntegerField(
+        label=_("Import"), required=False, widget=forms.HiddenInput, min_value=1, max_value=2**53
+    )
     phase = forms.ChoiceField(label=_("Phase"), required=False, choices=Phase, widget=forms.HiddenInput)
     reviewer = forms.CharField(label=_("Reviewer"), required=False, widget=forms.HiddenInput, max_length=80)
     unpriced = forms.CharField(

@@ -1,5 +1,6 @@
 """Telling the mending of a typo from an edit that reviewers must see. It needs no database."""
 
+import unicodedata
 from itertools import groupby
 
 import regex
@@ -9,9 +10,9 @@ from rapidfuzz.distance import OSA
 from annotation.core.diffs import UNSPACED, wording_changes
 from annotation.core.records import Record, normal_form
 
-# Letters that may be wrong in a word of at least `LONG_WORD`. A shorter word may have one.
+# Letters that may be wrong in a word whose first `SAME_START` letters are right. Any other may have one.
 MOST_SLIPS = 2
-LONG_WORD = 6
+SAME_START = 6
 # A text may have this many typos, and one more for every `WORDS_PER_TYPO` words.
 MOST_TYPOS = 2
 WORDS_PER_TYPO = 20
@@ -20,7 +21,17 @@ ARTICLES = {"a", "an", "the"}
 WORD = regex.compile(rf"(?V1)[\w--[{UNSPACED}]]+|(?=[{UNSPACED}])\X")
 # With its sign and separators, since 1.5 is not 15.
 NUMBER = regex.compile(r"(?:(?<!\w)[-−.])?\p{N}+(?:[.,:/]\p{N}+)*")
-SYMBOL = regex.compile(r"[\p{S}%]")
+SYMBOL = regex.compile(r"[\p{S}%]|(?<=[\p{N})] ?)[*/](?= ?[\p{N}(])")
+# Too short to misspell: "B", "IV", "vitamin A", a Chinese numeral, and what 最 (most) says is the most.
+LABEL = regex.compile(
+    rf"(?V1)(?<![\w'’])(?:[ivx]+|a(?! \w)|[\p{{L}}--[a{UNSPACED}]])(?!\w)|\p{{Numeric_Type=Numeric}}|最."
+)
+# Those that are a slip away from another word, such as "hot" or "ever".
+NEGATION = regex.compile(
+    r"\b(?:no[nrt]?|none|never|neither|cannot|(?:ca|wo|do|does|did|is|are|was|were)n['’]?t"
+    r"|ne|pas|não|ni|nie|nicht|kein\w*|nunca|không|не|ни|нет|नहीं?|मत|না|নয়|لا|لم|لن|ليس|غير|نہیں|לא)\b"
+    r"|[不非没沒无無未否]|ない|ไม่|않|없"
+)
 
 
 def changes_key(old: Record, new: Record) -> bool:
@@ -45,9 +56,11 @@ def why_too_large(old: Record, new: Record) -> str:
 
 
 def is_typo(old: str, new: str) -> bool:
-    """Case, spaces and punctuation are free. Numbers and symbols stay, and a few words may be respelled."""
+    """Case, spaces and punctuation are free, and a few words may be respelled."""
     old, new = normal_form(old).casefold(), normal_form(new).casefold()
-    if any(pattern.findall(old) != pattern.findall(new) for pattern in (NUMBER, SYMBOL)):
+    if any(pattern.findall(old) != pattern.findall(new) for pattern in (NUMBER, SYMBOL, LABEL)):
+        return False
+    if len(NEGATION.findall(old)) != len(NEGATION.findall(new)):
         return False
     before, after = WORD.findall(old), WORD.findall(new)
     if "".join(before) == "".join(after):
@@ -74,10 +87,12 @@ def _respelled(before: list[str], after: list[str]) -> bool:
 
 
 def _is_slip(was: str, now: str) -> bool:
-    """Two letters at a word's start or end may turn it round, as in "common" and "uncommon"."""
+    """Opposites differ at their start: "increase" and "decrease", "typical" and "atypical", सत्य and असत्य."""
     shorter, longer = sorted((was, now), key=len)
-    most = MOST_SLIPS if len(shorter) >= LONG_WORD and shorter not in longer else 1
-    return OSA.distance(was, now) <= most
+    if longer[1:] == shorter and unicodedata.name(longer[0], "").endswith(" LETTER A"):
+        return False
+    starts_alike = was[:SAME_START] == now[:SAME_START] and shorter not in longer
+    return OSA.distance(was, now) <= (MOST_SLIPS if starts_alike else 1)
 
 
 def _options_moved(old: list[str], new: list[str]) -> bool:

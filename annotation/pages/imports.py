@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from annotation import access
 from annotation.files import limits
 from annotation.importing import batches, findings
+from annotation.items.corrections import Effect
 from annotation.models import Batch
 from annotation.pages.forms import PICTURE_TYPES, ManyFiles, ManyFilesInput
 from annotation.pages.frame import Request, errors_on, page, paginate, posted, show
@@ -72,7 +73,10 @@ def batch_page(request: Request, pk: int) -> HttpResponse:
         return redirect("import", pk)
     if batch.is_update:
         rows = paginate(request, findings.lines(batch).select_related("item__locale"))
-        return show(request, member, "imports/update.html", batch=batch, rows=rows)
+        reviewed_again = batch.lines.filter(effect=Effect.REVIEWED_AGAIN).count()
+        return show(
+            request, member, "imports/update.html", batch=batch, rows=rows, reviewed_again=reviewed_again
+        )
     undo = forms.Form(request.POST if action == "undo" else None)
     if undo.is_valid():
         with errors_on(undo):

@@ -169,3 +169,10 @@ def test_the_list_offers_each_person_the_imports_that_they_may_see(world):
         for user in (world.analyst, world.foreigner)
     }
     assert offered == {world.analyst: True, world.foreigner: False}
+
+
+def test_an_import_numbered_zero_does_not_match_everything(world):
+    world.approved()
+    body = {"filter": {"batch": 0}, "action": "withdraw", "reason": "Wrong file"}
+    reply = world.api(world.admin).post(f"/api/projects/{world.slug}/items/changes/", body, format="json")
+    assert (reply.status_code, list(reply.json())) == (400, ["batch"])

@@ -7,6 +7,7 @@ import json
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
+from django.urls import reverse
 
 from annotation.importing import batches
 from annotation.items.amending import amend_item
@@ -16,6 +17,7 @@ from annotation.projects import configuration
 from exports.exporting import write_export
 from exports.takedowns.taking_down import take_down
 from exports.verifying import CHECKS, run_checks
+from review.quality.samples import Design, draw_sample
 from tests.annotation.test_importing import lines, run
 from tests.exports.making import finish_jobs, imported, sourced
 from tests.world import question
@@ -88,6 +90,8 @@ def test_each_change_is_shown_first_and_then_follows_the_usual_rules(world, expo
     ]
     batch = update(world, sheet(*rows), batches.check_batch)
     assert told(batch) == expected and Revision.objects.count() == 5
+    page = world.browser(world.admin).get(reverse("import", args=[batch.pk])).text
+    assert page.index("back to a paid review") < page.index("Back to review") < page.index("Amended")
     batch = run(batch)
     assert told(batch) == expected and (batch.updated, batch.skipped, batch.errors) == (5, 1, 0)
     states = [fresh(item).state for item in items]
@@ -133,12 +137,44 @@ def test_a_few_columns_by_the_team_s_own_ids_are_enough(world):
 
 def test_the_team_s_own_file_does_not_undo_what_was_changed_here(world):
     rows = [question(1, id="k1"), question(2, id="k2", answer_index=None), question(3, id="k3")]
-    batch = batches.upload_batch(world.admin, world.project, [lines(*rows)])
-    run(batches.adjust_batch(world.admin, batch, locale=world.india, state="approved"))
-    sent, draft, _untouched = Item.objects.order_by("pk")
+    sent, draft, _untouched = own_file(world, rows, "approved")
     amend_item(world.admin, sent, {"dance": "Odissi"}, "Mislabelled.")
     save_draft(world.admin, draft, {"question_en": "Name the bells."})
     assert [effect for effect, _said in told(update(world, lines(*rows)))] == ["conflict", "conflict"]
+
+
+def own_file(world, rows, state):
+    batch = batches.upload_batch(world.admin, world.project, [lines(*rows)])
+    run(batches.adjust_batch(world.admin, batch, locale=world.india, state=state))
+    return Item.objects.order_by("pk")
+
+
+def effects(batch):
+    return [effect for effect, _said in told(batch)]
+
+
+def test_the_team_s_own_file_keeps_a_validator_s_difficulty_and_a_newer_extra_cell(world):
+    rows = [question(1, id="k1"), question(2, id="k2", year="1999")]
+    own_file(world, rows, "in_review")
+    world.review(difficulty="hard")
+    assert effects(update(world, sheet({"id": "k2", "year": "2020"}))) == ["noted"]
+    assert effects(update(world, lines(*rows))) == ["conflict", "conflict"]
+
+
+def test_the_team_s_own_file_corrects_a_draft_again_and_again_until_it_is_edited_here(world):
+    (draft,) = own_file(world, [question(1, id="k1")], "draft")
+    for dance in ("Odissi", "Sattriya"):
+        assert effects(update(world, lines(question(1, id="k1", dance=dance)))) == ["edited"]
+    save_draft(world.admin, draft, {"dance": "Manipuri"})
+    assert effects(update(world, lines(question(1, id="k1", dance="Sattriya")))) == ["conflict"]
+    assert effects(update(world, sheet({"id": "k1", "dance": "Chhau"}))) == ["edited"]
+
+
+def test_a_change_after_the_preview_is_a_conflict_without_a_fingerprint_too(world):
+    (item,) = imported(world, [{"id": "k1"}])
+    batch = update(world, sheet({"id": "k1", "dance": "Odissi"}), batches.check_batch)
+    amend_item(world.admin, item, {"dance": "Manipuri"}, "Mislabelled.")
+    assert (effects(run(batch)), fresh(item).tags["dance"]) == (["conflict"], "Manipuri")
 
 
 def test_rows_that_name_no_single_item_are_refused_by_name(world):
@@ -173,6 +209,16 @@ def test_an_annotator_updates_only_their_own_drafts_and_learns_nothing_of_other_
     edited, sent, foreign = told(update(world, sheet(*rows), actor=world.both))
     assert edited == ("edited", [cell("answer", "B", "A")])
     assert "your own drafts" in sent[1] and "No item has the id" in foreign[1]
+
+
+def test_an_update_shows_no_extra_cell_that_a_spot_check_hides(world):
+    items = imported(world, [{"source": sourced(1), "hint": "secret"}] * 2)
+    world.person("writing-analyst", ["analyst"])
+    analyst = world.person("writing-analyst", ["annotator"], world.india)
+    draw_sample(world.admin, world.project, Design(size=1, max_rate=0.96))
+    rows = [{"id": item.public_id, "hint": "?"} for item in items]
+    batch = update(world, sheet(*rows), batches.check_batch, actor=analyst)
+    assert effects(batch) == ["refused"] * 2 and "secret" not in str([*batch.lines.values()])
 
 
 def test_a_takedown_erases_the_cells_that_an_update_showed(world, export):

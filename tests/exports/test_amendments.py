@@ -97,8 +97,8 @@ def test_a_typo_in_the_right_option_is_no_change_of_key(world):
 def test_the_api_amends_a_whole_record_that_is_sent_back_but_not_its_key(world):
     client, url = world.api(world.analyst), f"/api/items/{world.approved().public_id}/"
     record = client.get(url).json() | {"reason": "Proofread"}
-    refused = [{"answer": "A"}, {"reason": ""}, {"source_id": world.source().public_id}]
-    assert [client.post(f"{url}amend/", record | each).status_code for each in refused] == [400] * 3
+    refused = [{"answer": "A"}, {"reason": ""}, {"source_id": world.source().public_id}, {"country": "EG"}]
+    assert [client.post(f"{url}amend/", record | each).status_code for each in refused] == [400] * 4
     reply = client.post(f"{url}amend/", record | TYPO).json()
     assert (reply["state"], reply["revision"], reply["options_en"][1]) == ("approved", 2, "Ghungru")
     assert "reason" not in reply.get("ignored", [])

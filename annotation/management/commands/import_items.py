@@ -17,6 +17,7 @@ from annotation.importing.loading import Loader, open_loader
 from annotation.importing.placing import NoCountry
 from annotation.importing.updating import Updater
 from annotation.items.changes import MAX_NOTE, clean_text
+from annotation.items.corrections import Effect
 from annotation.jobs.running import Watcher
 from annotation.management.base import DatabaseCommand, find_project, find_user, progress_bar, unusable
 from annotation.management.reading import add_reading_arguments, reading_options
@@ -74,8 +75,9 @@ class Command(DatabaseCommand):
             self.print_json(loader.counts)
         elif batch.is_update:
             verb = "Would update" if options["dry_run"] else "Updated"
+            again = sum(line.effect == Effect.REVIEWED_AGAIN for line in lines)
             self.stdout.write(
-                f"{verb} {batch.updated} items. "
+                f"{verb} {batch.updated} items, of which {again} go back to review. "
                 f"Rows unchanged: {batch.skipped}. Rows not applied: {batch.errors}."
             )
         else:
