@@ -23,6 +23,7 @@ _TEXTS = [
     (400, "models"),
     (limits.MAX_FIELD_LENGTH, "id item items target source_id kind url licence credit description detail"),
     (limits.MAX_FIELD_LENGTH, "answer dismissals tags"),
+    (limits.MAX_FIELD_LENGTH, "filter tag term find replacement roles extra_columns"),
     (limits.MAX_OPTION_LENGTH, "options options_en"),
     (MAX_NOTE, "note reason"),
     *((limits.MAX_FIELD_LENGTH, axis) for kind in KINDS.values() for axis in kind.axes),
@@ -36,7 +37,13 @@ _TEXTS = [
     (200_000, "text"),
 ]
 CHARACTERS = {name: most for most, names in _TEXTS for name in names.split()}
-ENTRIES = {"files": 500, "roles": limits.MAX_COLUMNS, "controls": 20, "answers": 500}
+ENTRIES = {
+    "files": 500,
+    "roles": limits.MAX_COLUMNS,
+    "extra_columns": limits.MAX_COLUMNS,
+    "controls": 20,
+    "answers": 500,
+}
 
 
 class AtMost(MaxLengthValidator):

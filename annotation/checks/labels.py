@@ -1,14 +1,10 @@
 """A short name for each code that a stored item's findings can have."""
 
+from annotation.core.kinds import MULTIPLE_CHOICE, OPEN_PROMPT
 from annotation.core.kinds import gettext_noop as _
 
-LABELS = {
+_OF_ANY_KIND = {
     "empty-field": _("A field is empty"),
-    "option-count": _("Wrong number of options"),
-    "answer-missing": _("No right option is marked"),
-    "duplicate-options": _("Two options are the same"),
-    "answer-mismatch": _("The key names two options"),
-    "conflicting-key": _("Repeats another, with another key"),
     "duplicate-item": _("Repeats another"),
     "near-duplicate": _("Nearly repeats another"),
     "number-mismatch": _("Numbers differ between the languages"),
@@ -17,14 +13,25 @@ LABELS = {
     "glossary": _("Departs from the glossary"),
     "spreadsheet-damage": _("Damaged by a spreadsheet"),
     "mojibake": _("Garbled characters"),
-    "similar-options": _("Two options are nearly the same"),
-    "answer-in-question": _("The question holds its answer"),
-    "longest-option": _("The right option is far the longest"),
-    "position-dependent": _("Depends on the options' order"),
-    "not-self-contained": _("Needs its source to be understood"),
-    "no-picture": _("Has no picture"),
     "needs-a-look": _("Edited in one language only"),
     "image-missing": _("Its picture is missing"),
     "unknown-term": _("Has an unknown term"),
     "address-refused": _("Its source's address was left out"),
+}
+
+LABELS = {
+    MULTIPLE_CHOICE: {
+        "option-count": _("Wrong number of options"),
+        "answer-missing": _("No right option is marked"),
+        "duplicate-options": _("Two options are the same"),
+        "answer-mismatch": _("The key names two options"),
+        "conflicting-key": _("Repeats another, with another key"),
+        "similar-options": _("Two options are nearly the same"),
+        "answer-in-question": _("The question holds its answer"),
+        "longest-option": _("The right option is far the longest"),
+        "position-dependent": _("Depends on the options' order"),
+        "not-self-contained": _("Needs its source to be understood"),
+        **_OF_ANY_KIND,
+    },
+    OPEN_PROMPT: {"no-picture": _("Has no picture"), **_OF_ANY_KIND},
 }

@@ -91,7 +91,7 @@ class ItemFilter(forms.Form):
         made = member.project.batches.filter(created__gt=0).order_by("-pk")
         own = made if member.browses_all else made.filter(Q(created_by=member.user) | Q(author=member.user))
         offered: dict[str, dict[Any, Any]] = {
-            "finding": {code: _(label) for code, label in FINDING_LABELS.items()},
+            "finding": {code: _(label) for code, label in FINDING_LABELS[member.project.item_kind].items()},
             "batch": {
                 each.pk: f"{each.created_at:%Y-%m-%d} · {', '.join(each.names)[:60]}"
                 for each in own.only("project", "files", "created_at")[:OFFERED_IMPORTS]

@@ -27,7 +27,7 @@ class AmendForm(forms.Form):
         max_length=MAX_NOTE,
         help_text=_("This is kept in its history."),
     )
-    version = forms.IntegerField(widget=forms.HiddenInput)
+    version = forms.IntegerField(widget=forms.HiddenInput, min_value=0, max_value=2**31)
 
 
 class TagForm(forms.Form):

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation import access
 from annotation.core.diffs import record_changes
+from annotation.files.limits import MAX_FIELD_LENGTH
 from annotation.items import bulk_changes, merging
 from annotation.items.bulk_changes import Action, BulkChange
 from annotation.items.changes import MAX_NOTE
@@ -45,7 +46,8 @@ OUTCOMES = {
 
 
 def _text_box(label: Any, **options: Any) -> forms.CharField:
-    return forms.CharField(label=label, strip=False, widget=forms.TextInput({"dir": "auto"}), **options)
+    widget = forms.TextInput({"dir": "auto"})
+    return forms.CharField(label=label, strip=False, max_length=MAX_FIELD_LENGTH, widget=widget, **options)
 
 
 class ChangeForm(forms.Form):

@@ -44,7 +44,11 @@ def upload(request: Request, slug: str) -> HttpResponse:
                 return _preview_people(request, member, task, lists.read_people(files))
             job = lists.enqueue_list(request.user, member.project, what, files, locale, dry_run=True)
             return redirect("import_list_outcome", job.pk)
-    headers = [(kind.label, kind.resource.headers()) for kind in LIST_KINDS.values()]
+    unused = set() if member.project.axes.filter(code="difficulty").exists() else {"difficulty"}
+    headers = [
+        (kind.label, {name: others for name, others in kind.resource.headers().items() if name not in unused})
+        for kind in LIST_KINDS.values()
+    ]
     return show(request, member, "imports/lists.html", form=form, headers=headers)
 
 
