@@ -84,7 +84,7 @@ class Member:
 
     @cached_property
     def sealed_source_ids(self) -> frozenset[int]:
-        return frozenset(sealed_sources(self).values_list("pk", flat=True))
+        return frozenset(sealed_sources(self).values_list("pk", flat=True) if self.has(Role.ANALYST) else ())
 
     @property
     def writing_locale_ids(self) -> list[int]:

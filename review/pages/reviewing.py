@@ -83,7 +83,7 @@ def claim_page(request: Request, pk: int) -> HttpResponse:
     if stage.screen:
         return redirect(stage.screen, claim.pk)
     # With no blind answer to earn it, the key is shown only for as long as the review is wanted.
-    if not stage.blind and not claims.is_live(member, claim, blindness.claimed_item(claim)):
+    if not stage.blind and not claims.is_live(member, claim, claim.revision.item):
         if request.method == "POST" and claim.status != Claim.Status.DONE:
             messages.error(request, _("That one changed or was flagged again, so nothing was stored."))
         return (
@@ -116,7 +116,7 @@ def _answer(request: Request, member: access.Member, claim: Claim) -> HttpRespon
 
 
 def _decide(request: Request, member: access.Member, claim: Claim) -> HttpResponse:
-    item, stage = blindness.claimed_item(claim), STAGES[claim.stage]
+    item, stage = claim.revision.item, STAGES[claim.stage]
     verdict = VerdictForm(request.POST, item, Vocabulary(claim.project_id))
     fix = FixForm(request.POST, blindness.revealed_record(claim, item), item.locale)
     if verdict.is_valid() and fix.is_sound():
@@ -178,7 +178,7 @@ def _screen(request: Request, member: access.Member, claim: Claim, **bound: form
             **context,
             **bound,
         )
-    item = blindness.claimed_item(claim)
+    item = claim.revision.item
     vocabulary = Vocabulary(item.project_id)
     record = blindness.revealed_record(claim, item)
     context |= {

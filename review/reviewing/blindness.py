@@ -24,12 +24,8 @@ class Blind:
     image: Image | None
 
 
-def claimed_item(claim: Claim) -> Item:
-    return claim.revision.item
-
-
 def blind_view(claim: Claim) -> Blind:
-    item = claimed_item(claim)
+    item = claim.revision.item
     whole = revision_record(item, claim.revision)
 
     def shuffled(wording: Wording) -> Wording:

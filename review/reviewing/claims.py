@@ -113,10 +113,8 @@ def lock_claim(actor: User, claim: Claim | int) -> tuple[access.Member, Claim, I
     pk = claim if isinstance(claim, int) else claim.pk
     item = lock_claimed_item(actor, pk)
     member, claim = own_claim(actor, pk)
-    claim.holder, item.project = member, member.project
-    for membership in member.memberships:
-        if membership.locale and membership.locale_id == item.locale_id:
-            item.locale = membership.locale
+    claim.holder = member
+    _share_loaded_rows(member, item)
     # All that a verdict asks of the revision. Its other fields load if they are read.
     # `from_db` takes them in the model's order.
     known = {"id": claim.revision_id, "item_id": item.pk, "answer_index": claim.key_index}
@@ -138,6 +136,14 @@ def is_live(member: access.Member, claim: Claim, item: Item) -> bool:
 def require_live(member: access.Member, claim: Claim, item: Item) -> None:
     if not is_live(member, claim, item):
         raise Conflict(_("This is no longer held for you: time ran out, or it changed. Take the next one."))
+
+
+def _share_loaded_rows(member: access.Member, item: Item) -> None:
+    """The member came with the project and their locales, so the item need not ask for them again."""
+    item.project = member.project
+    for membership in member.memberships:
+        if membership.locale and membership.locale_id == item.locale_id:
+            item.locale = membership.locale
 
 
 def _reveal(item_id: int, user: User) -> None:
@@ -182,6 +188,7 @@ def take_seat(member: access.Member, stage: Stage, item: Item) -> Claim | None:
 
 
 def _create(member: access.Member, stage: Stage, item: Item, seat: Seat) -> Claim:
+    _share_loaded_rows(member, item)
     revision = whole_revision(item, seat.revision_id)
     order = display_order(revision)
     if not (stage.blind and order):

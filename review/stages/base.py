@@ -131,7 +131,7 @@ class Stage(ABC):
 def first_free(queue: QuerySet[Item], passed: list[int]) -> QuerySet[Item]:
     ordered = queue if queue.ordered else queue.order_by("pk")
     left = ordered.exclude(pk__in=passed) if passed else ordered
-    return left.select_related("locale").select_for_update(skip_locked=True, no_key=True, of=("self",))[:1]
+    return left.select_for_update(skip_locked=True, no_key=True, of=("self",))[:1]
 
 
 def held() -> Q:

@@ -104,7 +104,7 @@ class ReviewHistory(History):
             return None
         if blindness.is_blind(claim):
             claim = claims.answer_claim(user, claim, claim.order.index(claim.revision.answer_index))
-        item = blindness.claimed_item(claim)
+        item = claim.revision.item
         if stage == "validation":
             assert item.pk not in self.disputed
             assert self.returned.get(item.pk) != revision_record(item, claim.revision)
@@ -135,7 +135,7 @@ class ReviewHistory(History):
         if not self.screens:
             return
         claim = claim or self.chance.choice(list(self.screens))
-        seen, item = self.screens.pop(claim), blindness.claimed_item(claim)
+        seen, item = self.screens.pop(claim), claim.revision.item
         weights = {"approve": 3 if claim.stage == "spot_check" else 12, "revise": 3, "reject": 1}
         decision = decision or self.chance.choices(list(weights), weights.values())[0]
         note = "" if decision == "approve" else f"defect-{next(self.numbers)}"

@@ -17,7 +17,7 @@ from evaluation.judging.core.labels import APPROPRIATENESS, FAILURE_MODES, SAFET
 from evaluation.judging.rating import rate_reply, rating_claim
 from evaluation.judging.stage import STAGE, case_of
 from review.models import Claim
-from review.reviewing import blindness, claims
+from review.reviewing import claims
 from review.stages import STAGES
 
 
@@ -41,7 +41,7 @@ class RatingForm(forms.Form):
 def rating_page(request: Request, pk: int) -> HttpResponse:
     claim = rating_claim(request.user, pk)
     member = STAGES[STAGE].admit(access.get_member(request.user, claim.project_id))
-    item, form = blindness.claimed_item(claim), RatingForm(posted(request))
+    item, form = claim.revision.item, RatingForm(posted(request))
     if not claims.is_live(member, claim, item):
         if request.method != "POST":
             return redirect(STAGE, member.project.slug)
