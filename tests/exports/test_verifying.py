@@ -34,6 +34,7 @@ DAMAGE = [
     ("keys", lambda world: redact(Revision.objects.all(), answer_index=4)),
     ("keys", lambda world: redact(Rendition.objects.filter(language="en"), options=["a", "b"])),
     ("keys", lambda world: redact(Revision.objects.all(), answer_index=None)),
+    ("amendments", lambda world: redact(Revision.objects.all(), amends=F("pk"))),
     ("kinds", lambda world: Item.objects.update(kind="open_prompt")),
     ("text", lambda world: Source.objects.update(passage="Ma\u0304ori")),
     ("independence", lambda world: Claim.objects.update(user=world.annotator)),
