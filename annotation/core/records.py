@@ -17,7 +17,8 @@ FINGERPRINT = "nrityam_fingerprint"
 ORIGINAL = "original"
 HUMAN_TRANSLATION = "human_translation"
 MACHINE_TRANSLATION = "machine_translation"
-ORIGINS = (ORIGINAL, HUMAN_TRANSLATION, MACHINE_TRANSLATION)
+POST_EDITED = "post_edited"
+ORIGINS = (ORIGINAL, HUMAN_TRANSLATION, MACHINE_TRANSLATION, POST_EDITED)
 
 
 def nfc(text: str) -> str:
@@ -121,6 +122,8 @@ class Record:
     image: str = ""
     source: SourceInfo | None = None
     kind: Kind = MULTIPLE_CHOICE
+    # Only on a translation. Its one wording is `native`, even if that is English.
+    original_id: str = ""
     # What an imported row brought: its own id, and its other cells by header. Neither is reviewed.
     external_id: str = field(default="", compare=False)
     extra: dict[str, str] = field(default_factory=dict, compare=False)
@@ -151,6 +154,7 @@ class Record:
         data: dict[str, Any] = {
             "id": self.id or None,
             "external_id": self.external_id or None,
+            **({"original_id": self.original_id} if self.original_id else {}),
             **kind.mark,
             "country": self.country or None,
             "continent": self.continent or None,
@@ -188,6 +192,7 @@ class Record:
             image=data.get("image") or "",
             source=SourceInfo(*(source.get(name) or "" for name in SOURCE_FIELDS)) if source else None,
             kind=kind,
+            original_id=data.get("original_id") or "",
             external_id=data.get("external_id") or "",
             extra=dict(data.get("extra") or {}),
         )

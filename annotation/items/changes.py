@@ -41,7 +41,8 @@ def changed_record(old: Record, changes: Changes, vocabulary: Vocabulary) -> Rec
     record, kind = old.copy(), old.kind
     _refuse_other_kinds(kind, changes)
     # An English-speaking locale has one side, whichever names the caller uses for it.
-    _change_wording(record.english if is_english(old.language) else record.native, changes, "", kind)
+    only_english = is_english(old.language) and not old.original_id
+    _change_wording(record.english if only_english else record.native, changes, "", kind)
     _change_wording(record.english, changes, "_en", kind)
     _change_key(record, changes)
     _change_tags(record, changes, vocabulary)
@@ -120,4 +121,4 @@ def _settle_origins(old: Record, record: Record, changes: Changes) -> None:
             wording.origin = ""
         elif not was and not changes.get(f"origin{suffix}"):
             second = other.origin == ORIGINAL or (bool(other) and not other.origin and len(old.sides()) == 1)
-            wording.origin = HUMAN_TRANSLATION if second else ORIGINAL
+            wording.origin = HUMAN_TRANSLATION if second or record.original_id else ORIGINAL

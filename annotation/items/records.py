@@ -19,7 +19,7 @@ WORDING_FIELDS = tuple(field.name for field in fields(Wording))
 
 
 def with_drafts(items: QuerySet[Item]) -> QuerySet[Item]:
-    return items.select_related("draft", "locale", "source__image")
+    return items.select_related("draft", "locale", "source__image").prefetch_related("original__locale")
 
 
 def listed(items: QuerySet[Item]) -> QuerySet[Item]:
@@ -53,7 +53,8 @@ def revision_record(item: Item, revision: Revision) -> Record:
     record = _frame(item, revision.source, revision.tags, revision.answer_index)
     for rendition in revision.texts:
         wording = Wording(**{name: getattr(rendition, name) for name in WORDING_FIELDS})
-        setattr(record, "english" if rendition.language == ENGLISH else "native", wording)
+        is_native = rendition.language != ENGLISH or item.original_id
+        setattr(record, "native" if is_native else "english", wording)
     return record
 
 
@@ -96,10 +97,13 @@ def source_info(source: Source) -> SourceInfo:
 
 
 def _frame(item: Item, source: Source | None, tags: dict[str, str], answer_index: int | None) -> Record:
+    # A translation is about its original's country, wherever its language is spoken.
+    about = (item.original or item).locale
     return Record(
         id=item.public_id,
-        country=item.locale.country,
-        continent=item.locale.continent,
+        original_id=item.original.public_id if item.original else "",
+        country=about.country,
+        continent=about.continent,
         language=item.locale.language,
         answer_index=answer_index,
         tags=dict(tags),

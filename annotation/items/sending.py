@@ -20,6 +20,8 @@ from annotation.sources.corrections import follow_source
 
 
 def lacks_a_language(item: Item, record: Record) -> bool:
+    if item.original_id:
+        return not record.native
     return item.project.needs_english and not item.locale.is_english and len(record.sides()) < 2
 
 

@@ -10,6 +10,7 @@ from annotation.models.items import (
     Reveal,
     Revision,
     State,
+    TranslationRule,
 )
 from annotation.models.jobs import Job
 from annotation.models.notices import Notice

@@ -60,6 +60,12 @@ class Item(models.Model):
     external_id = models.TextField(blank=True)
     # A gold item reaches each validator as a copy of their own, which lives as any other item does.
     copy_of = models.ForeignKey("self", models.PROTECT, null=True, related_name="copies")
+    # On a translation. An original is never one itself. See `annotation.families`.
+    original = models.ForeignKey(
+        "self", models.PROTECT, null=True, related_name="translations", db_index=False
+    )
+    # The original's revision that its words follow. It is stale while the original has another.
+    translates = models.ForeignKey("Revision", models.PROTECT, null=True, related_name="+", db_index=False)
     imported_as_approved = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 
@@ -69,7 +75,12 @@ class Item(models.Model):
             models.Index(fields=["project", "phase", "locale", "state", "has_image"], name="item_counts"),
             models.Index(fields=["project", "state_since", "id"], name="item_list"),
         ]
-        constraints = [models.CheckConstraint(condition=Q(state__in=State.values), name="known_state")]
+        constraints = [
+            models.CheckConstraint(condition=Q(state__in=State.values), name="known_state"),
+            models.UniqueConstraint(
+                fields=["original", "locale"], condition=Q(original__isnull=False), name="one_translation"
+            ),
+        ]
 
     def __str__(self) -> str:
         return self.public_id
@@ -88,8 +99,28 @@ class Item(models.Model):
         return self.disputed and self.state == State.IN_REVIEW
 
     @property
+    def family_id(self) -> int:
+        """The same for an original and its translations."""
+        return self.original_id or self.pk
+
+    @property
+    def is_stale(self) -> bool:
+        """`annotation.families.queries.STALE`, for one item."""
+        return self.original is not None and self.translates_id != self.original.revision_id
+
+    @property
     def difficulty(self) -> str:
         return self.confirmed_difficulty or str(self.tags.get("difficulty", ""))
+
+
+class TranslationRule(models.Model):
+    """Items that are approved from now on, and match the filter, are translated for this locale."""
+
+    locale = models.ForeignKey(Locale, models.PROTECT, related_name="translation_rules")
+    # The parameters of the item list.
+    filters = models.JSONField(default=dict)
+    created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
 
 
 class Draft(models.Model):

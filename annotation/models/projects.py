@@ -75,11 +75,15 @@ class Project(models.Model):
 
 
 class Locale(models.Model):
-    """A country with one of its languages, written `IN-hi`."""
+    """A country with one of its languages, written `IN-hi`, or a language alone, written `fr`."""
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="locales")
     country = models.CharField(
-        _("country code"), max_length=2, validators=[countries.validate_country], help_text=_("IN for India.")
+        _("country code"),
+        max_length=2,
+        blank=True,
+        validators=[countries.validate_country],
+        help_text=_("IN for India. Leave it empty for a language that is not tied to a place."),
     )
     language = models.CharField(
         _("language code"),
@@ -113,7 +117,7 @@ class Locale(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.country_name} ({self.language_name})"
+        return f"{self.country_name} ({self.language_name})" if self.country else self.language_name
 
     def clean_fields(self, exclude: object = None) -> None:
         self.country = self.country.upper()
@@ -127,7 +131,7 @@ class Locale(models.Model):
 
     @property
     def code(self) -> str:
-        return f"{self.country}-{self.language}"
+        return f"{self.country}-{self.language}" if self.country else self.language
 
     @property
     def country_name(self) -> str:

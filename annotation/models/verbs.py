@@ -99,7 +99,11 @@ class Verb(models.TextChoices):
     TERMS_MERGED = "terms_merged", _("Terms merged")
     TRAINING_PASSED = "training_passed", _("Training passed")
     TRANSLATED = "translated", _("Translated")
+    TRANSLATION_ASKED = "translation_asked", _("Translation asked for")
+    TRANSLATION_FOLLOWED = "translation_followed", _("Translation followed its original")
     TRANSLATION_GIVEN_BACK = "translation_given_back", _("Translation given back")
+    TRANSLATION_RULE_ADDED = "translation_rule_added", _("Translation rule added")
+    TRANSLATION_RULE_ENDED = "translation_rule_ended", _("Translation rule ended")
     TRANSLATION_TAKEN = "translation_taken", _("Translation taken")
     VERDICT_APPROVE = "verdict_approve", _("Verdict approve")
     VERDICT_REJECT = "verdict_reject", _("Verdict reject")
@@ -116,6 +120,8 @@ PHRASES: dict[str, StrOrPromise] = {
     Verb.IMPORTED_AS_APPROVED: _("imported it as approved, without review"),
     Verb.SUBMITTED: _("sent it for review"),
     Verb.SENT_FOR_TRANSLATION: _("sent it for translation"),
+    Verb.TRANSLATION_ASKED: _("asked for this translation"),
+    Verb.TRANSLATION_FOLLOWED: _("changed the original, and this translation followed by itself"),
     Verb.TRANSLATION_TAKEN: _("began to translate it"),
     Verb.TRANSLATION_GIVEN_BACK: _("gave the translation back to the queue"),
     Verb.TRANSLATED: _("translated it and sent it for review"),
