@@ -17,6 +17,7 @@ class MeSerializer(PlainSerializer):
     name = Text()
     email = Text()
     daily_email = serializers.BooleanField(required=False)
+    credit_name = Text(help_text="The name that releases frozen from now on list. Empty, they list none.")
     pseudonym = serializers.CharField(read_only=True)
     memberships = MembershipSerializer(many=True, read_only=True)
 
@@ -59,9 +60,7 @@ class Me(Endpoint):
     def get(self, request: Request) -> Response:
         return Response(MeSerializer(self.actor).data)
 
-    @extend_schema(
-        summary="Change your name, email or daily email", request=MeSerializer, responses=MeSerializer
-    )
+    @extend_schema(summary="Change your own details", request=MeSerializer, responses=MeSerializer)
     def patch(self, request: Request) -> Response:
         user = accounts.change_profile(self.actor, **self.read(MeSerializer, partial=True))
         return Response(MeSerializer(user).data)

@@ -22,7 +22,18 @@ class User(AbstractBaseUser):
     )
     name = models.CharField(_("name"), max_length=120, blank=True)
     email = models.EmailField(_("email"), blank=True)
-    # The only name under which a person appears in anything published.
+    # Apart from `name`, which admins can set: only the person may ask to be named.
+    credit_name = models.CharField(
+        _("name me as a contributor, as"),
+        max_length=120,
+        blank=True,
+        help_text=_(
+            "Leave it empty to stay unnamed. Releases that you helped with and that are frozen from now on"
+            " will list this name in public, without saying which items are yours."
+            " It stays in them if you change it later."
+        ),
+    )
+    # Otherwise, the only name under which a person appears in anything published.
     pseudonym = models.CharField(max_length=16, unique=True, default=new_public_id, editable=False)
     is_active = models.BooleanField(default=True)
     is_demo = models.BooleanField(default=False)

@@ -23,7 +23,7 @@ from annotation.people import login_throttle
 
 LINK_DAYS = 7
 MAX_PASSWORD = 200
-PROFILE = ("name", "email", "daily_email")
+PROFILE = ("name", "email", "daily_email", "credit_name")
 
 
 def digest(secret: str) -> str:
@@ -114,7 +114,7 @@ def _hash(password: str, field: str = "password") -> str:
 
 
 def change_profile(actor: User, **details: Any) -> User:
-    """A person's own name, email and choice of the daily email."""
+    """A person's own name and email, and their choices of the daily email and of being credited."""
     # A copy, so that refused input does not show in the page's frame.
     user = User.objects.get(pk=actor.pk)
     fill(user, details)
