@@ -220,3 +220,12 @@ class DoubtDecision(models.Model):
     kind = models.CharField(max_length=10, choices=Kind)
     # The reasons that they saw. Any other brings the item back.
     reasons = models.JSONField()
+
+
+class LeaderboardRow(models.Model):
+    """A run's totals on its release's public page. It stays when it is taken off, since it has been seen."""
+
+    run = models.OneToOneField(Run, models.PROTECT, primary_key=True, related_name="leaderboard_row")
+    # By modality, as they were first published. See `evaluation.results.public`.
+    totals = models.JSONField()
+    shown = models.BooleanField(default=True)
