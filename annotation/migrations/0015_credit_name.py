@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("annotation", "0013_own_columns"),
+        ("annotation", "0014_translations"),
     ]
 
     operations = [
