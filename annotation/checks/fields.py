@@ -90,7 +90,7 @@ def versions_of(record: Record) -> list[Version]:
     ]
 
 
-def _pairs(kind: Kind, native: Version, english: Version) -> list[tuple[Text, Text]]:
+def pairs_of(kind: Kind, native: Version, english: Version) -> list[tuple[Text, Text]]:
     """An optional note is free prose that need not be a close translation, so it is left out."""
     pairs = [(native.question, english.question)]
     pairs += [(native.notes[at], english.notes[at]) for at, note in enumerate(kind.notes) if note.required]
@@ -102,4 +102,4 @@ def _pairs(kind: Kind, native: Version, english: Version) -> list[tuple[Text, Te
 
 def prepare(record: Record, rules: Rules) -> Prepared:
     versions = versions_of(record)
-    return Prepared(record, rules, versions, _pairs(record.kind, *versions) if len(versions) == 2 else [])
+    return Prepared(record, rules, versions, pairs_of(record.kind, *versions) if len(versions) == 2 else [])

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
+from typing import NamedTuple
 
 import regex
 
@@ -9,7 +10,7 @@ from annotation.checks.fields import Prepared, Version, versions_of
 from annotation.checks.findings import Finding
 from annotation.checks.rules import GlossaryEntry, spellings
 from annotation.checks.text import has_phrase, is_unspaced, weight
-from annotation.core.records import Record
+from annotation.core.records import ENGLISH, Record
 
 # Arabic and Amharic join articles and prepositions to a word, so its edges say little.
 _JOINS_PARTICLES = regex.compile(r"[\p{Arabic}\p{Ethiopic}\p{Hebrew}]")
@@ -17,6 +18,19 @@ _PARTICLES = "[وفبلك]?(?:ال)?|لل|[የበለከ]"
 _FINAL_VOWEL = regex.compile(r"(?<=.{3})(?:\p{M}+|[aeoyة])$")
 _SHORTEST_STEM = 4
 _ETHIOPIC_SYLLABLES = range(0x1200, 0x1358)
+
+
+class AgreedTerm(NamedTuple):
+    """A term in one of an original's languages, and what a translation is to call it."""
+
+    language: str
+    term: str
+    agreed: str
+    note: str = ""
+
+    @property
+    def preferred(self) -> str:
+        return self.agreed.split("|")[0].strip()
 
 
 def _has_english(text: str, term: str) -> bool:
@@ -113,3 +127,32 @@ def glossary(item: Prepared) -> Iterator[Finding]:
         said = english.folded if is_a_term else f"{item.versions[1].question.folded}\n{english.folded}"
         for unused in _unused(native.folded, said, native_terms, _opens_a_word):
             yield Finding("glossary", english.field, params=unused)
+
+
+def terms_in(original: Record, terms: Iterable[AgreedTerm]) -> list[AgreedTerm]:
+    """Those that the original uses, each translation once."""
+    written = {each.language: "\n".join(text.folded for text in each.texts) for each in versions_of(original)}
+    used = [
+        term
+        for term in terms
+        if (_has_english if term.language == ENGLISH else _has_native)(
+            written.get(term.language, ""), term.term
+        )
+    ]
+    return list({term.agreed: term for term in used}.values())
+
+
+def unused_terms(item: Prepared, terms: Iterable[AgreedTerm]) -> Iterator[Finding]:
+    """`item` pairs a translation with one language of its original."""
+    language = item.versions[1].language
+    spelt = [
+        (word, each.agreed) for each in terms if each.language == language for word in spellings(each.term)
+    ]
+    present, has = _present(spelt, item.versions[1]), _has_english if language == ENGLISH else _opens_a_word
+    question = item.versions[0].question.folded
+    for ours, theirs in item.pairs:
+        # A phrase may leave out what its question has said.
+        is_a_term = any(theirs.folded == term for term, _agreed in present)
+        said = ours.folded if is_a_term else f"{question}\n{ours.folded}"
+        for unused in _unused(theirs.folded, said, present, has):
+            yield Finding("glossary", ours.field, params=unused)

@@ -37,6 +37,8 @@ MESSAGES: dict[str, str] = {
     "no-picture": _("A prompt pairs its text with a picture, and this has none. Add one."),
     # Translation
     "number-mismatch": _("This has %(native)s where the English has %(english)s. Make the numbers agree."),
+    "number-changed": _("This has %(here)s where the original has %(original)s. Make the numbers agree."),
+    "options-reordered": _("These are the original's options in another order. Keep each in its place."),
     "number-lost": _("The number %(number)s is in only one of the two languages. Add it to the other."),
     "untranslated": _("This is the same in both languages. Translate it."),
     "half-translated": _("This is written only in the other language. Translate it."),

@@ -1,4 +1,7 @@
-"""Numbers that changed in translation."""
+"""Numbers that changed in translation.
+
+`english` is the text that is compared with. Where neither is in English, `other` names its language.
+"""
 
 import re
 from collections import Counter
@@ -86,25 +89,27 @@ def _unpaired(
     return ours, theirs
 
 
-def _differences(native: str, english: str, language: str) -> tuple[list[Number], list[Number]]:
+def _differences(native: str, english: str, language: str, other: str) -> tuple[list[Number], list[Number]]:
     """The numbers in each text that nothing in the other accounts for."""
 
     def same(ours: Number, theirs: Number) -> bool:
-        return _equal(ours, theirs) or _equivalent(ours, theirs, language)
+        if _equal(ours, theirs) or _equivalent(ours, theirs, language):
+            return True
+        return other != ENGLISH and _equivalent(theirs, ours, other)
 
-    figures, figures_en = in_figures(native, language), in_figures(english, ENGLISH)
+    figures, figures_en = in_figures(native, language), in_figures(english, other)
     ours, theirs = _not_in(figures, figures_en), _not_in(figures_en, figures)
     ours, theirs = _unpaired(*_unpaired(ours, theirs, _equal), same)
     # With nothing left over in the English, only a lost year is worth the search for number words.
-    if not (theirs or english_number_words(english) or _dropped(ours, english)):
+    if other == ENGLISH and not (theirs or english_number_words(english) or _dropped(ours, english)):
         return [], []
-    words, words_en = in_words(native, language)[:_MOST_PAIRED], in_words(english, ENGLISH)[:_MOST_PAIRED]
+    words, words_en = in_words(native, language)[:_MOST_PAIRED], in_words(english, other)[:_MOST_PAIRED]
     ours, theirs = _unpaired(ours, words_en, same)[0], _unpaired(words, theirs, same)[1]
     if not _PARTLY_SAID.search(f"{native} {english}"):
         # One language may repeat a word where the other does not, so these need no partner of their own.
         said, said_en = figures[:_MOST_PAIRED] + words, figures_en[:_MOST_PAIRED] + words_en
-        ours += [word for word in words if word.is_sure and not any(same(word, other) for other in said_en)]
-        theirs += [word for word in words_en if word.is_sure and not any(same(other, word) for other in said)]
+        ours += [word for word in words if word.is_sure and not any(same(word, each) for each in said_en)]
+        theirs += [word for word in words_en if word.is_sure and not any(same(each, word) for each in said)]
     return ours, theirs
 
 
@@ -151,15 +156,15 @@ def _words_may_differ(native: str, english: str, language: str) -> bool:
     )
 
 
-def _mismatch(field: str, native: str, english: str, language: str) -> Finding | None:
+def mismatch(field: str, native: str, english: str, language: str, other: str = ENGLISH) -> Finding | None:
     if sorted(_FIGURES.findall(native)) == sorted(_FIGURES.findall(english)):
         if _sign_differs(native, english):
             return _changed(field, native, english)
-        if not _words_may_differ(native, english, language):
+        if other == ENGLISH and not _words_may_differ(native, english, language):
             return None
     # 元年 is the first year of an era.
-    native = _ON_THE_HOUR.sub("", native).replace("元年", "1年")
-    ours, theirs = _differences(native, _ON_THE_HOUR.sub("", english), language)
+    native, english = (_ON_THE_HOUR.sub("", text).replace("元年", "1年") for text in (native, english))
+    ours, theirs = _differences(native, english, language, other)
     if ours and theirs:
         return _changed(field, _named(ours), _named(theirs))
     if lost := _dropped(ours, english) + _dropped(theirs, native):
@@ -176,7 +181,7 @@ def number_mismatch(item: Prepared) -> Iterator[Finding]:
     for native, english in item.pairs:
         if native.folded == english.folded:
             continue
-        if finding := _mismatch(
+        if finding := mismatch(
             native.field, native.folded, english.folded, base_language(item.record.language)
         ):
             yield finding

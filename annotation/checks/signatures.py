@@ -13,11 +13,13 @@ from typing import Any, NamedTuple
 from zlib import crc32
 
 from annotation.checks.fields import Version, versions_of
-from annotation.checks.text import skeleton, tidy
+from annotation.checks.text import skeleton, tidy, weight
 from annotation.core.records import Record
 
 _BANDS = 3
 _END = 1500
+# A shorter line is a word or a name, and one that is merely like it is another word.
+_SHORTEST_BANDED = 12
 _SERIAL_NUMBER = re.compile(r"^(?:q ?)?\(?[0-9]{1,4}[.):、](?![0-9])")
 _DIGITS = re.compile("[0-9]+")
 
@@ -155,3 +157,12 @@ def sign_all(records: Sequence[Record]) -> list[Signature]:
 
 def signature(record: Record) -> Signature:
     return sign_all([record])[0]
+
+
+def line_keys(lines: Sequence[str]) -> list[list[int]]:
+    """For each skeleton: a key that equal lines share, then bands that most similar ones share."""
+    keys = []
+    for line, minima in zip(lines, _minhashes([_ends(line) for line in lines]), strict=True):
+        bands = [_hash("band", str(minima[at]), str(minima[at + _BANDS])) for at in range(_BANDS)]
+        keys.append([_hash("line", line), *(bands if weight(line) >= _SHORTEST_BANDED else ())])
+    return keys
