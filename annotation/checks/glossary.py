@@ -132,13 +132,8 @@ def glossary(item: Prepared) -> Iterator[Finding]:
 def terms_in(original: Record, terms: Iterable[AgreedTerm]) -> list[AgreedTerm]:
     """Those that the original uses, each translation once."""
     written = {each.language: "\n".join(text.folded for text in each.texts) for each in versions_of(original)}
-    used = [
-        term
-        for term in terms
-        if (_has_english if term.language == ENGLISH else _has_native)(
-            written.get(term.language, ""), term.term
-        )
-    ]
+    has = {ENGLISH: _has_english}
+    used = [t for t in terms if has.get(t.language, _has_native)(written.get(t.language, ""), t.term)]
     return list({term.agreed: term for term in used}.values())
 
 

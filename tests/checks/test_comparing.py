@@ -30,7 +30,7 @@ def found(translation, original, terms=TERMS):
         ({"q": TAMIL[0].replace("1957", "1975")}, [("number-mismatch", "question")]),
         ({"q": TAMIL[0].replace("1957", "")}, [("number-mismatch", "question")]),
         ({"b": "12 தாளங்கள்"}, [("number-mismatch", "options.1")]),
-        ({"c": "50,000 பேர்"}, [("number-mismatch", "options.2")]),
+        ({"c": "600,000 பேர்"}, [("number-mismatch", "options.2")]),
         ({"a": "कथक"}, [("untranslated", "options.0")]),
         ({"d": "மணிகள்"}, [("glossary", "options.3")]),
         ({"a": ""}, [("empty-field", "options.0")]),
