@@ -13,6 +13,8 @@ from exports.models import MAX_SEED, Release, ReleaseItem
 MAX_COUNT = 10**8
 # The version of the rules that read a choice out of a reply. Raise it when they can give another result.
 READER = 2
+# Begins the spec of a run whose answers were made elsewhere.
+EXTERNAL = "external:"
 
 
 class ModelEndpoint(models.Model):
@@ -95,9 +97,18 @@ class Run(models.Model):
         return self.status == self.State.RUNNING
 
     @property
+    def external(self) -> bool:
+        return self.spec.startswith(EXTERNAL)
+
+    @property
+    def missing(self) -> int:
+        """The questions to which an external run's files gave no answer. They count as wrong."""
+        return int(self.settings.get("missing", 0))
+
+    @property
     def in_terminal(self) -> bool:
         """Only the command that began it can continue it: that has the key."""
-        return self.endpoint_id is None and self.job_id is None
+        return self.endpoint_id is None and self.job_id is None and not self.external
 
     @property
     def reason(self) -> str:
@@ -119,7 +130,12 @@ class Run(models.Model):
     def caveat(self) -> str:
         """Why its score is partial, or not like the others. It goes wherever the score does."""
         limit, languages = self.scope.get("limit"), self.scope["languages"]
-        reasons = []
+        reasons = [gettext("external")] if self.external else []
+        if self.missing:
+            missing = ngettext("%(n)d answer missing", "%(n)d answers missing", self.missing)
+            reasons.append(missing % {"n": self.missing})
+        if split := self.settings.get("split"):
+            reasons.append(gettext("%(split)s split only") % {"split": split})
         if self.state != self.State.DONE:
             reasons.append(gettext("incomplete"))
         if limit:

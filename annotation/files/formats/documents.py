@@ -27,7 +27,7 @@ def is_json(text: str) -> bool:
 
 
 def read_json(text: str, table: Table) -> list[Table]:
-    documents = _documents(text, table)
+    documents = read_documents(text, table)
     first = next(documents)
     if (second := next(documents, None)) is not None:
         return [fill_with_objects(table, chain([first, second], documents))]
@@ -45,7 +45,7 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return result
 
 
-def _documents(text: str, table: Table) -> Iterator[tuple[int, Any]]:
+def read_documents(text: str, table: Table) -> Iterator[tuple[int, Any]]:
     # Numbers keep their spelling: 1.50 is not 1.5.
     decoder = json.JSONDecoder(
         parse_int=str, parse_float=str, parse_constant=lambda name: None, object_pairs_hook=_object
