@@ -12,7 +12,6 @@ from annotation.files.formats.xlsx_writer import Cell
 from annotation.files.writing import write_table
 from annotation.models import Role
 from annotation.projects.terms import Vocabulary
-from review.models import Activity
 from review.pay import earnings
 from review.pay.money import Money
 from review.progress import TABLE_STATES, balance, pace, people
@@ -85,9 +84,10 @@ def _output(member: access.Member, query: Query) -> Rows:
 
 
 def _earnings(member: access.Member, query: Query) -> Rows:
-    yield ["username", "name", *Activity.values, "unpriced", "currency", "earned", "paid", "due", "open"]
+    activities = [each.value for each in earnings.activities_of(member.project)]
+    yield ["username", "name", *activities, "unpriced", "currency", "earned", "paid", "due", "open"]
     for row in earnings.earnings(member):
-        counts: list[int | None] = [*(row.counts[activity] for activity in Activity.values), row.unpriced]
+        counts: list[int | None] = [*(row.counts[activity] for activity in activities), row.unpriced]
         if not row.balances:
             yield [row.user.username, row.user.name, *counts]
         for held in row.balances:

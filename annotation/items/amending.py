@@ -23,6 +23,7 @@ from annotation.items.drafts import EDITABLE, is_editor
 from annotation.items.records import confirmed, draft_record, revision_record, whole_revision
 from annotation.items.states import wrong_state
 from annotation.items.typos import why_too_large
+from annotation.machine_drafts.origins import set_drafted_origins
 from annotation.models import Item, Phase, Role, State, User
 from annotation.projects.terms import Vocabulary
 
@@ -59,6 +60,8 @@ class Planner:
         correction = Correction(item, old, old)
         try:
             correction.new = changed_record(old, changes, self.vocabulary)
+            if correction.rewords:
+                set_drafted_origins(item, correction.new)
             if correction.new != old:
                 if version not in (None, item.version):
                     raise EditConflict

@@ -21,6 +21,7 @@ from annotation.items.duplicates import reindex_item
 from annotation.items.evidence import find_evidence
 from annotation.items.records import draft_record, store_text, text_fields
 from annotation.items.states import lock_item, wrong_state
+from annotation.machine_drafts.origins import set_drafted_origins
 from annotation.models import Contribution, Draft, Item, Locale, Phase, Role, Source, State, User, Verb
 from annotation.models.base import new_public_id
 from annotation.projects.terms import Vocabulary
@@ -143,6 +144,7 @@ def _apply(member: access.Member, item: Item, changes: Changes, caret: Caret | N
         changes = {**changes, origin: changes.get(origin) or HUMAN_TRANSLATION}
     record = changed_record(old, changes, Vocabulary(item.project_id))
     if record != old:
+        set_drafted_origins(item, record)
         _require_translation_only(translating, old, record)
         draft.file_findings = []
         # A translator follows an original that they cannot edit, so nothing of it could be mended.

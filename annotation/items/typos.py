@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from rapidfuzz.distance import OSA
 
 from annotation.core.diffs import UNSPACED, wording_changes
-from annotation.core.records import Record, normal_form
+from annotation.core.records import MACHINE_TRANSLATION, POST_EDITED, Record, normal_form
 
 # Letters that may be wrong in a word whose first `SAME_START` letters are right. Any other may have one.
 MOST_SLIPS = 2
@@ -46,13 +46,18 @@ def why_too_large(old: Record, new: Record) -> str:
     if changes_key(old, new):
         return _("An amendment cannot change the key, or the number or order of the options.")
     sides = ((old.native, new.native), (old.english, new.english))
-    if any((bool(was), was.origin) != (bool(now), now.origin) for was, now in sides):
+    if any(bool(was) != bool(now) or _origin_differs(was.origin, now.origin) for was, now in sides):
         return _("An amendment cannot add or remove a language, or change which one is the original.")
     for (was, now), suffix in zip(sides, ("", "_en"), strict=True):
         for change in wording_changes(was, now, suffix, new.kind):
             if not is_typo(*change.texts):
                 return _("%(part)s: this changes more than a typo.") % {"part": change.label}
     return ""
+
+
+def _origin_differs(old: str, new: str) -> bool:
+    """Mending a typo in a machine's text makes it post-edited."""
+    return old != new and {old, new} != {MACHINE_TRANSLATION, POST_EDITED}
 
 
 def is_typo(old: str, new: str) -> bool:

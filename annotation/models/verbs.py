@@ -43,6 +43,9 @@ class Verb(models.TextChoices):
     JUDGING_RESUMED = "judging_resumed", _("Judging resumed")
     JUDGING_SETTLED = "judging_settled", _("Judging settled")
     JUDGING_STARTED = "judging_started", _("Judging started")
+    MACHINE_DRAFTED = "machine_drafted", _("Machine draft added")
+    MACHINE_DRAFTS_ASKED = "machine_drafts_asked", _("Machine drafts asked for")
+    MACHINE_DRAFTS_STOPPED = "machine_drafts_stopped", _("Machine drafts stopped")
     MADE_GOLD = "made_gold", _("Made gold")
     MEMBER_ADDED = "member_added", _("Member added")
     MEMBER_CHANGED = "member_changed", _("Member changed")
@@ -122,6 +125,7 @@ PHRASES: dict[str, StrOrPromise] = {
     Verb.SENT_FOR_TRANSLATION: _("sent it for translation"),
     Verb.TRANSLATION_ASKED: _("asked for this translation"),
     Verb.TRANSLATION_FOLLOWED: _("changed the original, and this translation followed by itself"),
+    Verb.MACHINE_DRAFTED: _("added a machine's draft of the translation"),
     Verb.TRANSLATION_TAKEN: _("began to translate it"),
     Verb.TRANSLATION_GIVEN_BACK: _("gave the translation back to the queue"),
     Verb.TRANSLATED: _("translated it and sent it for review"),

@@ -15,6 +15,7 @@ class Activity(models.TextChoices):
     TRANSLATION = "translation", _("Translation")
     VALIDATION = "validation", _("Validation")
     OTHER_REVIEW = "other_review", _("Other review")
+    POST_EDITING = "post_editing", _("Post-editing")
 
 
 class Adjustment(models.TextChoices):

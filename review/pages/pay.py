@@ -13,7 +13,6 @@ from annotation.models import Role
 from annotation.pages.forms import offer_locales
 from annotation.pages.frame import Request, errors_on, page, paginate, posted, show
 from annotation.projects.terms import Vocabulary
-from review.models import Activity
 from review.pages.pay_forms import BudgetForm, RateForm, ReasonForm
 from review.pay import adjustments, budget, earnings, ledger, payees, periods, rates
 from review.pay.filters import LedgerFilter
@@ -100,7 +99,7 @@ def _overview(request: Request, member: access.Member) -> HttpResponse:
         "pay/overview.html",
         form=form,
         people=[person for person in people if person.balances or person.unpriced],
-        activities=Activity.labels,
+        activities=[each.label for each in earnings.activities_of(member.project)],
         unpriced=sum(person.unpriced for person in people),
         outlook=budget.outlook(member, earnings.combined(people)),
     )

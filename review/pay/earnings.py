@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from django.db.models import Count, Q, QuerySet, Sum
 
 from annotation import access
-from annotation.models import User
+from annotation.models import Project, User
 from annotation.people import team
 from review.models.pay import Activity, LedgerEntry, Statement
 from review.pay import ledger
@@ -35,6 +35,7 @@ class Balance:
 @dataclass
 class Earnings:
     user: User
+    activities: list[Activity]
     counts: Counter[str] = field(default_factory=Counter)
     by_currency: dict[str, Balance] = field(default_factory=dict)
     unpriced: int = 0
@@ -60,7 +61,13 @@ class Earnings:
 
     @property
     def by_activity(self) -> list[tuple[str, str, int]]:
-        return [(activity, str(label), self.counts[activity]) for activity, label in Activity.choices]
+        return [(each.value, str(each.label), self.counts[each]) for each in self.activities]
+
+
+def activities_of(project: Project) -> list[Activity]:
+    """The columns of its tables of pay. Few projects post-edit, so that has one only once it has a rate."""
+    post_edits = project.rates.filter(activity=Activity.POST_EDITING).exists()
+    return [each for each in Activity if post_edits or each != Activity.POST_EDITING]
 
 
 def totals(entries: QuerySet[LedgerEntry]) -> list[Money]:
@@ -87,7 +94,8 @@ def earnings(member: access.Member, only: User | None = None) -> list[Earnings]:
     )
     waiting = dict(ledger.unpriced(member.project).filter(whose).values_list("user").annotate(Count("pk")))
     people = [only] if only else team.people(member.project)
-    rows = {user.pk: Earnings(user, unpriced=waiting.get(user.pk, 0)) for user in people}
+    activities = activities_of(member.project)
+    rows = {user.pk: Earnings(user, activities, unpriced=waiting.get(user.pk, 0)) for user in people}
     for user_id, activity, currency, count, amount in credited:
         rows[user_id].counts[activity] += count
         rows[user_id].balance(currency).earned += amount

@@ -16,8 +16,8 @@ from annotation.activity import audit_log
 from annotation.models import Membership
 from annotation.models.chunks import in_chunks
 from annotation.people import team
-from review.models.pay import Activity, Rate, Statement
-from review.pay import periods, rates
+from review.models.pay import Rate, Statement
+from review.pay import earnings, periods, rates
 from review.pay.filters import LedgerFilter
 from review.pay.money import Money
 
@@ -119,7 +119,7 @@ class StatementDownload(DownloadResource):
     def __init__(self, member: access.Member, query: Mapping[str, Any], period: int | None = None) -> None:
         super().__init__(member, query)
         self.number = period
-        for activity in Activity.values:
+        for activity in map(str, earnings.activities_of(member.project)):
             self.fields[activity] = Field(column_name=activity, dehydrate_method=partial(_count, activity))
         self.fields["reference"] = Field("payment__reference", "reference")
 

@@ -1,0 +1,1 @@
+"""Translations that a machine drafts and a person post-edits."""
