@@ -9,11 +9,9 @@ from typing import Any
 
 from annotation.core.records import Wording
 from evaluation.protocol.asking import Asking, Limits
-from evaluation.protocol.parsing import parse_reply
 from evaluation.protocol.questions import Question
 from evaluation.providers import Method, Prompt, Provider, Reply
-
-FOLLOW_UP = "Which option did you choose? Reply with its letter ({letters}) and nothing else."
+from exports.formats.reply_reader import follow_up_request, parse_reply
 
 
 class Outcome(StrEnum):
@@ -128,7 +126,7 @@ def ask(
         if (first := read(asked[index], reply)).outcome is not Outcome.UNPARSED:
             return None
         unread[index] = first
-        request = FOLLOW_UP.format(letters=", ".join(first.question.letters))
+        request = follow_up_request(first.question.options)
         return replace(prompts[index], later=(("assistant", reply.text.strip()), ("user", request)))
 
     def result(index: int, reply: Reply) -> Prediction:

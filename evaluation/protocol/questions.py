@@ -5,13 +5,9 @@ from dataclasses import dataclass
 
 from annotation.core.records import ENGLISH, LETTERS, Record, Side, is_english
 from evaluation.protocol.variants import NO_IMAGE, NO_QUESTION, Control, option_order, variants_for
+from exports.formats.question_prompt import write_prompt
 
 NATIVE = "native"
-# It comes first, and in English for every language: only the item differs between two prompts.
-INSTRUCTION = (
-    "Answer the multiple-choice question below. Exactly one option is right. "
-    "Reply with the letter of that option ({letters}) and nothing else."
-)
 HIDDEN_QUESTION = "(The question is not shown. Pick the option most likely to be right.)"
 
 
@@ -41,14 +37,6 @@ class Question:
     def option_for(self, letter: str) -> int:
         """The index in the record of the option that was shown with this letter."""
         return option_order(self.variant, len(self.options))[self.letters.index(letter)]
-
-
-def write_prompt(question: str, options: tuple[str, ...]) -> str:
-    *others, last = list(LETTERS[: len(options)])
-    instruction = INSTRUCTION.format(letters=f"{', '.join(others)} or {last}")
-    # A line break inside an option could pass for the start of the next one.
-    lines = [f"{LETTERS[index]}. {' '.join(option.splitlines())}" for index, option in enumerate(options)]
-    return "\n".join([instruction, "", f"Question: {question.strip()}", *lines])
 
 
 def _question(record: Record, side: Side, variant: str) -> Question:

@@ -13,8 +13,9 @@ from django.utils.translation import gettext_lazy
 
 from annotation.core.records import ENGLISH, Record
 from evaluation.models import MAX_COUNT, Run
-from evaluation.protocol import INSTRUCTION, NATIVE, Control, Prediction, Question, predict, questions_for
+from evaluation.protocol import NATIVE, Control, Prediction, Question, predict, questions_for
 from evaluation.providers import Reply
+from exports.formats.question_prompt import INSTRUCTION
 from exports.models import Release
 
 LANGUAGES = {NATIVE: gettext_lazy("Each country's own"), ENGLISH: gettext_lazy("English")}

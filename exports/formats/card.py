@@ -143,6 +143,8 @@ def _lm_eval(about: About, files: Collection[str]) -> list[str]:
         "### lm-evaluation-harness",
         f"The text questions of the {scored_split(about)} split, scored by the probability of each"
         f" letter. The group below runs one task for each language: {', '.join(f'`{n}`' for n in names)}.",
+        "The prompt is the one that `nrityam evaluate` sends by default. **For a chat model, add"
+        " `--apply_chat_template`**, so that the scores compare.",
         _code(
             "sh",
             "lm_eval --model hf --model_args pretrained=MODEL --device cpu \\",
@@ -156,6 +158,7 @@ def _inspect(about: About) -> list[str]:
         "### Inspect",
         f"The text and image questions of the {scored_split(about)} split, in each language. Narrow"
         " them with `-T language=native` or `en`, `-T modality=text` or `image`, and `-T locale=CODE`.",
+        "The prompt, the reading of replies and the follow-up are those of `nrityam evaluate`.",
         _code(
             "sh",
             "export PYTHONDONTWRITEBYTECODE=1",

@@ -22,15 +22,13 @@ from exports.formats.about import (
     write_text,
 )
 from exports.formats.manifest import file_hash
+from exports.formats.question_prompt import CUE, write_prompt
 
 LM_EVAL = "tasks/lm_eval"
 INSPECT = "tasks/inspect_task.py"
-INSTRUCTION = "Answer the question with the letter of the right option."
-
-
-def prompt(question: str, options: list[str]) -> str:
-    listed = (f"{letter}. {option}" for letter, option in zip(LETTERS, options, strict=False))
-    return "\n".join([question, *listed, "Answer:"])
+# The Inspect task's own files, and the names that they have in this package.
+CODE = {INSPECT: "inspect_task.py.txt", "tasks/reply_reader.py": "reply_reader.py"}
+PROMPTS = "tasks/prompts.jsonl"
 
 
 def scored_split(about: About) -> str:
@@ -41,8 +39,9 @@ def write_tasks(folder: Path, about: About, progress: Progress) -> list[str]:
     """Only questions with a key can be scored. A release with none gets no tasks."""
     if not about.kind.has_key or (about.withholds_keys and not about.has_dev):
         return []
-    code = package_files("exports.formats").joinpath("inspect_task.py.txt").read_text("utf-8")
-    names = [write_text(folder, INSPECT, code)]
+    package = package_files("exports.formats")
+    names = [write_text(folder, name, (package / own).read_text("utf-8")) for name, own in CODE.items()]
+    names.append(PROMPTS)
     data_files = _write_prompts(folder, about, progress)
     tasks, sha256 = [], file_hash(folder / ITEMS)
     for language, splits in sorted(data_files.items()):
@@ -63,10 +62,14 @@ def _write_prompts(folder: Path, about: About, progress: Progress) -> dict[str, 
     data_files: dict[str, dict[str, str]] = {}
     streams: dict[str, IO[bytes]] = {}
     with ExitStack() as stack:
+        prompts = stack.enter_context((folder / PROMPTS).open("wb"))
         for data in read_items(folder, about, progress):
-            if data["image"] or data["answer_index"] is None:
-                continue
             for language, suffix in wordings(data):
+                prompt = write_prompt(data[f"question{suffix}"], data[f"options{suffix}"])
+                asked = {name: data[name] for name in ("id", "image", "canary") if name in data}
+                prompts.write(json_text(asked | {"language": language, "prompt": prompt}).encode() + b"\n")
+                if data["image"] or data["answer_index"] is None:
+                    continue
                 code, split = identifier(language), split_of(data)
                 name = data_files.setdefault(code, {}).setdefault(
                     split, f"{LM_EVAL}/data/{code}-{split}.jsonl"
@@ -74,15 +77,15 @@ def _write_prompts(folder: Path, about: About, progress: Progress) -> dict[str, 
                 if name not in streams:
                     (folder / name).parent.mkdir(parents=True, exist_ok=True)
                     streams[name] = stack.enter_context((folder / name).open("wb"))
-                streams[name].write(json_text(_document(data, suffix)).encode() + b"\n")
+                streams[name].write(json_text(_document(data, suffix, prompt)).encode() + b"\n")
     return data_files
 
 
-def _document(data: Data, suffix: str) -> Data:
+def _document(data: Data, suffix: str, prompt: str) -> Data:
     options = data[f"options{suffix}"]
     return {
         **{name: data[name] for name in ("id", "external_id", "country", "canary") if name in data},
-        "prompt": prompt(data[f"question{suffix}"], options),
+        "prompt": prompt,
         "letters": list(LETTERS[: len(options)]),
         "answer_index": data["answer_index"],
     }
@@ -97,7 +100,8 @@ def _task(about: About, language: str, splits: dict[str, str], sha256: str) -> D
         "test_split": scored_split(about),
         **examples,
         "output_type": "multiple_choice",
-        "description": f"{INSTRUCTION}\n\n",
+        # lm-eval drops this under a chat template, as `evaluate` does.
+        "target_delimiter": f"\n{CUE} ",
         "doc_to_text": "prompt",
         "doc_to_choice": "letters",
         "doc_to_target": "answer_index",

@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from annotation.core.records import Record
+from evaluation.protocol import questions_for
 from exports.formats import manifest
 from tests import needs
 from tests.exports.making import built, imported, read_lines, sourced, unpacked
@@ -21,7 +23,7 @@ AWKWARD = '{{ 7*7 }} {question} %s "it" \\n: #1\nශ්‍රී \u2028 2024-01-
 # It reads the right option's text off the prompt, so only a task with the right prompts and keys scores 1.
 ORACLE = """
 import re
-RIGHT = re.compile(r"^([A-D])[.)] (?:Ghungroo|घुँघरू)$", re.M)
+RIGHT = re.compile(r"^([A-D])[.] (?:Ghungroo|घुँघरू)$", re.M)
 """
 LM_EVAL = """
 from lm_eval.__main__ import cli_evaluate
@@ -31,7 +33,10 @@ from lm_eval.models.dummy import DummyLM
 @register_model("oracle")
 class Oracle(DummyLM):
     def loglikelihood(self, requests, **options):
-        return [(-float(RIGHT.findall(r.args[0])[-1] != r.args[1].strip()), False) for r in requests]
+        return [(-float(RIGHT.findall(r.args[0])[-1] != r.args[1][-1]), False) for r in requests]
+
+    def apply_chat_template(self, chat_history, add_generation_prompt=True):
+        return "".join(f"<{turn['role']}>{turn['content']}" for turn in chat_history) + "\\n<assistant>"
 
 cli_evaluate()
 """
@@ -41,8 +46,10 @@ from inspect_ai.model import ModelAPI, ModelOutput, ModelUsage, modelapi
 
 class Oracle(ModelAPI):
     async def generate(self, input, tools, tool_choice, config):
-        pictures = [part.image[:22] for part in input[-1].content if part.type == "image"]
-        output = ModelOutput.from_content("oracle", f"{pictures}\\nANSWER: {RIGHT.search(input[-1].text)[1]}")
+        pictures = [part.image[:22] for part in input[0].content if part.type == "image"]
+        # A picture's question gets a wordy reply, which needs the follow-up.
+        reply = f"I see {pictures}" if pictures and len(input) == 1 else RIGHT.search(input[0].text)[1]
+        output = ModelOutput.from_content("oracle", reply)
         output.usage = ModelUsage()
         return output
 
@@ -110,6 +117,12 @@ def items(folder, split=None):
     return [item for item in read_lines(folder / "items.jsonl") if split in (None, item["split"])]
 
 
+def evaluated(folder, split, images):
+    """What `evaluate` asks, by item and language."""
+    questions = questions_for(map(Record.from_dict, items(folder, split)), images=images)
+    return {f"{each.item}-{each.language}": each for each in questions}
+
+
 def test_datasets_loads_each_config_and_decodes_the_pictures(folders):
     found = python(
         folders,
@@ -145,21 +158,25 @@ def test_mlcroissant_reads_every_record_and_picture(folders):
         assert pictures == {item["image"]: [64, 48] for item in items(folder) if item["image"]}
 
 
-@pytest.mark.parametrize(("variant", "split"), [("full", "test"), ("public", "dev")])
-def test_lm_eval_scores_each_language_and_the_group(folders, variant, split):
+@pytest.mark.parametrize(("variant", "split", "chat"), [("full", "test", True), ("public", "dev", False)])
+def test_lm_eval_scores_each_language_and_the_group(folders, variant, split, chat):
     folder = folders[variant]
-    model = ("hf --model_args pretrained=MODEL", "oracle --log_samples")
+    model = ("hf --model_args pretrained=MODEL", "oracle --log_samples" + chat * " --apply_chat_template")
     shell(folder, "lm-evaluation-harness", "lm_eval", LM_EVAL, model)
     output = folder.parent / "lm-eval-results"
     results = json.loads(next(output.rglob("results_*.json")).read_text())["results"]
     assert {name: row["acc,none"] for name, row in results.items()} == {
         f"dance_1_0{ending}": 1 for ending in ("", "_en", "_hi", "_no")
     }
-    asked = {row["doc"]["id"]: row["arguments"] for row in read_lines(next(output.rglob("samples_*_en_*")))}
-    wanted = [item for item in items(folder, split) if item["question_en"] and not item["image"]]
-    assert len(asked) == len(wanted)
-    for item in wanted:
-        assert f"\n{item['question_en']}\nA. " in asked[item["id"]]["gen_args_0"]["arg_0"]
+    asked = {
+        f"{row['doc']['id']}-{language}": tuple(row["arguments"]["gen_args_1"].values())
+        for language in ("en", "hi", "no")
+        for row in read_lines(next(output.rglob(f"samples_*_{language}_*")))
+    }
+    assert asked == {
+        name: (f"<user>{each.prompt}\n<assistant>", "B") if chat else (each.prompt, "\nAnswer: B")
+        for name, each in evaluated(folder, split, images=False).items()
+    }
 
 
 @pytest.mark.parametrize(("variant", "split"), [("full", "test"), ("public", "dev")])
@@ -169,11 +186,17 @@ def test_inspect_asks_text_and_image_questions(folders, variant, split):
     log = json.loads(next((folder.parent / "inspect-logs").glob("*_*.json")).read_text())
     assert log["status"] == "success", log.get("error")
     assert log["results"]["scores"][0]["metrics"]["accuracy"]["value"] == 1
-    saw_picture = {s["id"]: "data:image/png;base64" in s["output"]["completion"] for s in log["samples"]}
-    assert True in saw_picture.values()
-    assert saw_picture == {
-        f"{item['id']}-{language}": bool(item["image"])
-        for item in items(folder, split)
-        for language, field in ((item["language"], "question"), ("en", "question_en"))
-        if item[field]
-    }
+    wanted = evaluated(folder, split, images=True)
+    assert {sample["id"] for sample in log["samples"]} == set(wanted)
+    assert {bool(each.image) for each in wanted.values()} == {True, False}
+    for sample in log["samples"]:
+        question, (first, *later) = wanted[sample["id"]], sample["messages"]
+        assert first["content"][-1]["text"] == question.prompt
+        followed = [
+            "I see ['data:image/png;base64,']",
+            "Which option did you choose? Reply with its letter (A, B, C, D) and nothing else.",
+        ]
+        assert [turn["content"] for turn in later] == [
+            *(followed if question.image else []),
+            sample["target"],
+        ]

@@ -6,13 +6,11 @@ from typing import Any, NamedTuple
 import torch
 
 from evaluation.providers.base import Prompt
+from exports.formats.question_prompt import write_prompt
 
 # Worded like a real prompt, because the wording decides how a model begins its reply.
 TRIAL = Prompt(
-    "Answer the multiple-choice question below. Exactly one option is right. "
-    "Reply with the letter of that option (A, B, C or D) and nothing else.\n\n"
-    "Question: Which of these is a dance?\nA. Granite\nB. Tango\nC. Barley\nD. Copper",
-    letters="ABCD",
+    write_prompt("Which of these is a dance?", ["Granite", "Tango", "Barley", "Copper"]), letters="ABCD"
 )
 
 

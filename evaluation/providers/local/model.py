@@ -19,8 +19,8 @@ from evaluation.providers.keys import scrub, storable
 from evaluation.providers.local.letters import TRIAL, Ending, letter_tokens, precise_letters
 from evaluation.providers.model_classes import named_size
 from evaluation.providers.specs import Options, Spec
+from exports.formats.question_prompt import CUE
 
-CUE = "Answer:"
 ENOUGH_MASS = 0.5
 # Greedy decoding would only repeat itself on a second try, so the room for a long reply is given at once.
 ROOM = 4

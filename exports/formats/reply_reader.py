@@ -1,10 +1,12 @@
-"""Reading the chosen letter out of a reply that can mean nothing else. The model is asked about the rest."""
+"""Reading the chosen letter out of a reply that can mean nothing else. The model is asked about the rest.
+
+Each release holds a copy of this file for its Inspect task, so it imports only the standard library.
+"""
 
 import re
 import unicodedata
 from collections.abc import Sequence
-
-from annotation.core.records import LETTERS
+from string import ascii_uppercase as LETTERS
 
 _REASONING_ENDS = re.compile(
     r"</(?:think|thinking|thought|reasoning)>|\[/think\]|<\|channel\|>final<\|message\|>|assistantfinal",
@@ -65,6 +67,11 @@ def _signed_off(text: str, options: Sequence[str]) -> str | None:
     letter = _named(last, options)
     others = set(_LONE_CAPITAL.findall(before)) & set(LETTERS[: len(options)]) - {letter}
     return None if others or _named(before.partition("\n")[0], options) not in (None, letter) else letter
+
+
+def follow_up_request(options: Sequence[str]) -> str:
+    letters = ", ".join(LETTERS[: len(options)])
+    return f"Which option did you choose? Reply with its letter ({letters}) and nothing else."
 
 
 def parse_reply(reply: str, options: Sequence[str]) -> str | None:
