@@ -18,8 +18,7 @@ from annotation.core.records import Record
 
 _BANDS = 3
 _END = 1500
-# A shorter line is a word or a name, and one that is merely like it is another word.
-_SHORTEST_BANDED = 12
+_SHORTEST_PHRASE = 12
 _SERIAL_NUMBER = re.compile(r"^(?:q ?)?\(?[0-9]{1,4}[.):、](?![0-9])")
 _DIGITS = re.compile("[0-9]+")
 
@@ -159,10 +158,15 @@ def signature(record: Record) -> Signature:
     return sign_all([record])[0]
 
 
+def is_phrase(line: str) -> bool:
+    """A shorter line is a word or a name, and one that is merely like it is another word."""
+    return weight(line) >= _SHORTEST_PHRASE
+
+
 def line_keys(lines: Sequence[str]) -> list[list[int]]:
     """For each skeleton: a key that equal lines share, then bands that most similar ones share."""
     keys = []
     for line, minima in zip(lines, _minhashes([_ends(line) for line in lines]), strict=True):
         bands = [_hash("band", str(minima[at]), str(minima[at + _BANDS])) for at in range(_BANDS)]
-        keys.append([_hash("line", line), *(bands if weight(line) >= _SHORTEST_BANDED else ())])
+        keys.append([_hash("line", line), *(bands if is_phrase(line) else ())])
     return keys

@@ -13,6 +13,7 @@ from annotation.models.items import (
     TranslationRule,
 )
 from annotation.models.jobs import Job
+from annotation.models.line_keys import LineKey
 from annotation.models.machine_drafts import MachineDraft
 from annotation.models.notices import Notice
 from annotation.models.onboarding import Criterion, Eligibility, OnboardingPlan, Step, StepRecord
