@@ -155,7 +155,11 @@ PHRASES: dict[str, StrOrPromise] = {
     Verb.MADE_GOLD: _("made it a gold question"),
     Verb.GOLD_RETIRED: _("retired it as a gold question"),
 }
+# In place of a stage, on an original's event about a fault that was found in one of its translations.
+THROUGH_TRANSLATION = "translation"
 STAGE_PHRASES: dict[tuple[str, str], StrOrPromise] = {
+    (THROUGH_TRANSLATION, Verb.REOPENED): _("found a fault in it while working on a translation"),
+    (THROUGH_TRANSLATION, Verb.OBJECTED): _("found a fault in it while working on a translation"),
     ("adjudication", Verb.VERDICT_APPROVE): _("adjudicated, and approved it"),
     ("adjudication", Verb.VERDICT_REVISE): _("adjudicated, and asked for changes"),
     ("adjudication", Verb.VERDICT_REJECT): _("adjudicated, and rejected it"),
