@@ -22,14 +22,27 @@ from annotation.importing.leftovers import remove_leftovers
 from annotation.items.states import withdraw_all
 from annotation.jobs.queue import enqueue
 from annotation.jobs.retrying import current
-from annotation.models import Batch, Event, Job, Locale, Membership, Project, Role, Source, State, User, Verb
+from annotation.models import (
+    Batch,
+    Event,
+    Item,
+    Job,
+    Locale,
+    Membership,
+    Project,
+    Role,
+    Source,
+    State,
+    User,
+    Verb,
+)
 from annotation.projects.configuration import lock_project
 from annotation.projects.terms import tag_labels
 
 Step = Batch.Step
 STATES = (State.DRAFT, State.IN_REVIEW, State.APPROVED)
 CHECK_JOB, IMPORT_JOB = "check_import", "import"
-UNTOUCHING = (Verb.IMPORTED, Verb.IMPORTED_AS_APPROVED)
+UNTOUCHING = (Verb.IMPORTED, Verb.IMPORTED_AS_APPROVED, Verb.TRANSLATION_ASKED)
 
 
 def visible(member: access.Member) -> QuerySet[Batch]:
@@ -146,7 +159,7 @@ def confirm_batch(actor: User, batch: Batch) -> Batch:
 
 @transaction.atomic
 def undo_batch(actor: User, batch: Batch) -> Batch:
-    """Withdraw all of its items or, if anyone has worked on one, none."""
+    """Withdraw all of its items and their translations or, if anyone has worked on one, none."""
     # First, as a running import does. No other import then takes up a source that is being removed.
     lock_project(batch.project)
     _mine, batch = _lock(actor, batch)
@@ -157,7 +170,8 @@ def undo_batch(actor: User, batch: Batch) -> Batch:
         raise Conflict(_("An update cannot be undone at once. Export the items, and update them again."))
     if batch.job and not batch.job.finished:
         raise Conflict(_("The import is still running. Undo it when it has finished."))
-    live = batch.items.exclude(state=State.WITHDRAWN)
+    families = Item.objects.filter(Q(batch=batch) | Q(original__in=batch.items.values("pk")))
+    live = families.exclude(state=State.WITHDRAWN)
     item_ids = list(live.select_for_update(no_key=True).order_by("pk").values_list("pk", flat=True))
     later_events = Event.objects.filter(item=OuterRef("pk")).exclude(verb__in=UNTOUCHING)
     if touched := live.filter(Q(version__gt=1) | Q(Exists(later_events))).count():

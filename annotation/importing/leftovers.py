@@ -17,7 +17,9 @@ Relevance = Source.Relevance
 
 def remove_leftovers(batch: Batch) -> None:
     """Call once the batch is saved as undone, in a transaction that has locked the project."""
-    others = batch.project.items.exclude(Q(state=State.WITHDRAWN, batch__step=Batch.Step.UNDONE))
+    # A translation holds only what its original does.
+    originals = batch.project.items.filter(original=None)
+    others = originals.exclude(Q(state=State.WITHDRAWN, batch__step=Batch.Step.UNDONE))
     _release_sources(batch, others)
     project, brought = batch.project, tags_held(batch.items.all())
     unused = brought - tags_held(others) if brought else brought

@@ -84,7 +84,8 @@ def touched(
     if change.corrects and not member.is_admin:
         items = items.filter(state__in=AMENDABLE)
     if change.action == Action.SET_TAG:
-        code = _code(member, change)
+        # A translation has its original's tags.
+        code, items = _code(member, change), items.filter(original=None)
         items = items.alias(now=Coalesce(tag_value(change.tag), Value(""), output_field=models.TextField()))
         return list(items.exclude(now=code).values_list("pk", flat=True))
     items = items.exclude(phase=Phase.GOLD)

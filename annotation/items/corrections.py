@@ -9,12 +9,14 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation import access
 from annotation.core.records import Record
+from annotation.families.following import carry_over
 from annotation.items import alignment
+from annotation.items.amendments import store_amendments
 from annotation.items.drafts import note_contribution, refresh_findings
 from annotation.items.duplicates import reindex_item
 from annotation.items.objections import raise_objection
 from annotation.items.records import draft_fields, draft_record, store_text
-from annotation.items.revisions import freeze, store_amendments
+from annotation.items.revisions import freeze
 from annotation.models import Draft, Event, Item, Verb
 from annotation.models.bulk_insert import insert_rows, update_rows
 from annotation.projects.terms import Vocabulary
@@ -74,6 +76,7 @@ def store_corrections(
     numbers = store_amendments(member.user.pk, amended)
     columns = ("id", "tags", "confirmed_difficulty", "version", "revision_id")
     update_rows(Item, [{name: getattr(each.item, name) for name in columns} for each in made])
+    carry_over(member.user, [item for item, _record in amended])
     events = [
         {"item_id": item.pk, "verb": Verb.AMENDED, "data": {"revision": number, "note": reason}}
         for (item, _record), number in zip(amended, numbers, strict=True)

@@ -15,7 +15,7 @@ from annotation.projects.configuration import lock_project
 
 
 def carrying(member: access.Member, term: Term) -> QuerySet[Item]:
-    return tagged(member.project.items.filter(copy_of=None), term.axis.code, term.code)
+    return tagged(member.project.items.filter(copy_of=None, original=None), term.axis.code, term.code)
 
 
 def merge_term(actor: User, term: Term, into: Term) -> Job:

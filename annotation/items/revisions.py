@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from annotation.core.records import Record
+from annotation.families.following import carry_over
 from annotation.items.evidence import same_evidence
-from annotation.items.records import WORDING_FIELDS, rendition_fields, revision_record
+from annotation.items.records import rendition_fields, revision_record
 from annotation.models import Item, Rendition, Revision, User
 from annotation.models.bulk_insert import Values, insert_rows
 from annotation.projects.configuration import current_guideline_id
@@ -28,6 +29,7 @@ def freeze(actor: User, item: Item, record: Record) -> Revision:
     kept = {side.language: writers[side.language] for side in was.sides() if side in record.sides()}
     (pk,) = store_revisions(item.project_id, actor.pk, [(record, columns)], kept)
     revision = item.revision = item.revisions.get(pk=pk)
+    carry_over(actor, [item])
     return revision
 
 
@@ -51,39 +53,3 @@ def store_revisions(
     ]
     insert_rows(Rendition, renditions)
     return ids
-
-
-def store_amendments(actor_id: int, amended: Sequence[tuple[Item, Record | None]]) -> list[int]:
-    """Takes each item with its new words, or None where only its tags change. Returns the revisions' numbers.
-
-    Each item is pointed at its new revision, and not saved. Its writers stay, since credit follows them.
-    """
-    ids = [item.revision_id or 0 for item, _record in amended]
-    kept = ("item_id", "source_id", "answer_index", "evidence", "evidence_occurrence", "guideline_id")
-    before = Revision.objects.filter(pk__in=ids).values("id", "number", "amends_id", "findings", *kept)
-    previous = {row["id"]: row for row in before}
-    rows = []
-    for item, record in amended:
-        was = previous[item.revision_id or 0]
-        rows.append(
-            {name: was[name] for name in kept}
-            | {"number": was["number"] + 1, "amends_id": was["amends_id"] or was["id"], "tags": item.tags}
-            | {"findings": item.draft.findings if record else was["findings"]}
-        )
-    made = dict(zip(ids, insert_rows(Revision, rows, created_by_id=actor_id), strict=True))
-    words = {
-        (item.revision_id, side.language): rendition_fields(side)
-        for item, record in amended
-        for side in (record.sides() if record else ())
-    }
-    texts = Rendition.objects.filter(revision__in=ids).order_by("pk")
-    copies = [
-        text
-        | words.get((text["revision_id"], text["language"]), {})
-        | {"revision_id": made[text["revision_id"]]}
-        for text in texts.values("revision_id", "language", "writer_id", *WORDING_FIELDS)
-    ]
-    insert_rows(Rendition, copies)
-    for item, _record in amended:
-        item.revision_id = made[item.revision_id or 0]
-    return [row["number"] for row in rows]

@@ -54,6 +54,8 @@ def move(actor: User, item: Item, state: str, verb: Verb, /, **data: Any) -> Non
     """`item` must be locked."""
     if state not in TRANSITIONS[item.state]:
         raise wrong_state(item)
+    if item.state == State.WITHDRAWN and item.original_id:
+        _require_not_replaced(item)
     if item.state == State.IN_REVIEW and "round" not in data:
         _keep_corrected_difficulty(item)
     item.state = state
@@ -69,7 +71,20 @@ def _keep_corrected_difficulty(item: Item) -> None:
     """For a round that ends before its verdicts settle it. Until then, other validators must not see it."""
     corrections = item.events.filter(data__round=item.round, data__has_key="difficulty")
     if last := corrections.order_by("pk").last():
-        item.confirmed_difficulty = last.data["difficulty"]
+        confirm_difficulty(item, last.data["difficulty"])
+
+
+def confirm_difficulty(item: Item, difficulty: str) -> None:
+    """The caller saves the item. Its translations have its tags, and so this one too."""
+    if difficulty != item.confirmed_difficulty:
+        item.confirmed_difficulty = difficulty
+        item.translations.update(confirmed_difficulty=difficulty)
+
+
+def _require_not_replaced(translation: Item) -> None:
+    others = Item.objects.filter(original=translation.original_id, locale=translation.locale_id)
+    if others.exclude(state=State.WITHDRAWN).exists():
+        raise Conflict(_("Another translation has taken the place of this one."))
 
 
 def withdraw_all(actor: User, project_id: int, item_ids: list[int], note: str) -> None:

@@ -72,13 +72,18 @@ class Item(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["locale", "state", "state_since", "id"], name="item_queue"),
-            models.Index(fields=["project", "phase", "locale", "state", "has_image"], name="item_counts"),
+            models.Index(
+                fields=["project", "phase", "locale", "state", "has_image", "original"], name="item_counts"
+            ),
+            models.Index(fields=["original"], condition=Q(original__isnull=False), name="item_translations"),
             models.Index(fields=["project", "state_since", "id"], name="item_list"),
         ]
         constraints = [
             models.CheckConstraint(condition=Q(state__in=State.values), name="known_state"),
             models.UniqueConstraint(
-                fields=["original", "locale"], condition=Q(original__isnull=False), name="one_translation"
+                fields=["original", "locale"],
+                condition=Q(original__isnull=False) & ~Q(state=State.WITHDRAWN),
+                name="one_translation",
             ),
         ]
 

@@ -40,7 +40,11 @@ def correct_source(request: Request, public_id: str) -> HttpResponse:
             corrected = corrections.correct_source(request.user, source, **form.cleaned_data)
             messages.success(request, _("The source is corrected."))
             return redirect("source", corrected.public_id)
-    sent = source.items.filter(copy_of=None).exclude(state__in=[*EDITABLE, State.WITHDRAWN]).count()
+    sent = (
+        source.items.filter(copy_of=None, original=None)
+        .exclude(state__in=[*EDITABLE, State.WITHDRAWN])
+        .count()
+    )
     picture_lost = bool(request.FILES) and "image" not in form.errors
     return show(
         request,

@@ -89,10 +89,8 @@ def decide_relevance(actor: User, source: Source, *, relevant: bool, reason: str
         return source
     if not relevant and not reason.strip():
         raise ValidationError({"reason": _("Say in a few words why it is not relevant.")})
-    if (
-        not relevant
-        and source.items.filter(copy_of=None).exclude(state__in=[State.WITHDRAWN, State.REJECTED]).exists()
-    ):
+    written = source.items.filter(copy_of=None, original=None)
+    if not relevant and written.exclude(state__in=[State.WITHDRAWN, State.REJECTED]).exists():
         raise Conflict(_("Items have been written from this source. Withdraw them first."))
     fill(source, {"relevance": relevance, "reason": "" if relevant else reason})
     source.save(update_fields=["relevance", "reason"])

@@ -82,7 +82,7 @@ def remove_source(actor: User, source: Source) -> None:
     if source.retired and not source.latest_version():
         return
     require_in_use(source)
-    using = Item.objects.filter(source__in=source.versions(), copy_of=None)
+    using = Item.objects.filter(source__in=source.versions(), copy_of=None, original=None)
     if using.exclude(state__in=[State.DRAFT, State.WITHDRAWN]).exists():
         raise Conflict(_("Items have been sent with this source. Withdraw them first, or correct it."))
     image = source.image
@@ -98,8 +98,11 @@ def remove_source(actor: User, source: Source) -> None:
 
 
 def follow_source(item: Item) -> None:
-    """Move a locked, editable item on from a source that was corrected or removed while it was away."""
-    if item.source and item.source.retired:
+    """Move a locked, editable item on from a source that was corrected or removed while it was away.
+
+    A translation keeps its original's source, and moves on when that is sent again.
+    """
+    if item.source and item.source.retired and not item.original_id:
         _attach(item, item.source.latest_version())
 
 
@@ -112,7 +115,7 @@ def require_corrector(actor: User, source: Source) -> access.Member:
 
 def _lock(source: Source) -> tuple[list[Item], Source]:
     # Items before the source, which is the order in which an edit takes the two locks.
-    using = Item.objects.filter(source__in=source.versions(), copy_of=None).order_by("pk")
+    using = Item.objects.filter(source__in=source.versions(), copy_of=None, original=None).order_by("pk")
     return [lock_item(pk) for pk in using.values_list("pk", flat=True)], lock_source(source)
 
 

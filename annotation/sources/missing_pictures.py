@@ -33,7 +33,11 @@ def supply_picture(actor: User, source: Source, upload: IO[bytes]) -> Source:
             return source
         if not source.missing_image:
             raise ValidationError({"image": _("A source's picture cannot be replaced. Add a new source.")})
-        approved = [item for item in items if item.state == State.APPROVED and not item.copy_of_id]
+        approved = [
+            item
+            for item in items
+            if item.state == State.APPROVED and not (item.copy_of_id or item.original_id)
+        ]
         if approved and not member.is_admin:
             raise PermissionDenied(_("Items on this picture are approved, so an admin must supply it."))
         forget_missing(items, source.missing_image)

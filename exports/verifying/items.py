@@ -10,6 +10,7 @@ from django.db.models import Exists, F, OuterRef, Q
 
 from annotation.core.kinds import KINDS
 from annotation.core.records import ENGLISH, Wording
+from annotation.families.ordering import as_carried
 from annotation.items.records import revision_record
 from annotation.items.typos import why_too_large
 from annotation.models import Event, Item, Rendition, Revision, Source, State, Verb
@@ -38,22 +39,30 @@ def revisions() -> Iterator[str]:
 
 @check("amendments", "An amendment has a reason, and differs from what was reviewed only in tags and typos.")
 def amendments() -> Iterator[str]:
-    told = Event.objects.filter(item=OuterRef("item"), verb=Verb.AMENDED, data__has_key="note")
+    reasons = Q(verb=Verb.AMENDED, data__has_key="note") | Q(verb=Verb.TRANSLATION_FOLLOWED)
+    told = Event.objects.filter(reasons, item=OuterRef("item"))
     rows = (
         Revision.objects.exclude(amends=None)
         .annotate(explained=Exists(told))
         .select_related("item", "amends")
         .prefetch_related(
-            "item__locale", "renditions", "amends__renditions", "source__image", "amends__source__image"
+            "item__locale",
+            "item__original__locale",
+            "renditions",
+            "amends__renditions",
+            "source__image",
+            "amends__source__image",
         )
     )
     for revision in in_chunks(rows):
         item, sent = revision.item, revision.amends
         assert sent
         name = f"Item {item.public_id}, revision {revision.number}"
-        if (sent.item_id, sent.source_id, sent.amends_id) != (item.pk, revision.source_id, None):
+        record = revision_record(item, revision)
+        same_source = item.original_id or sent.source_id == revision.source_id
+        if (sent.item_id, sent.amends_id) != (item.pk, None) or not same_source:
             yield f"{name}, is not of the item and the source that were reviewed."
-        elif cause := why_too_large(revision_record(item, sent), revision_record(item, revision)):
+        elif cause := why_too_large(as_carried(revision_record(item, sent), record), record):
             yield f"{name}, is more than an amendment. {cause}"
         if not revision.explained:
             yield f"{name}, was amended with no reason."

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from annotation.items.states import move
+from annotation.items.states import confirm_difficulty, move
 from annotation.models import Item, Phase, State, User, Verb
 from review.models import Decision, Verdict
 from review.onboarding.activation import activate_if_ready
@@ -24,7 +24,7 @@ def told(verdict: Verdict) -> dict[str, Any]:
 def correct_difficulty(item: Item, verdicts: list[Verdict]) -> None:
     """The latest correction stands, whatever the decision, until a later reviewer makes another."""
     for verdict in verdicts:
-        item.confirmed_difficulty = verdict.difficulty or item.confirmed_difficulty
+        confirm_difficulty(item, verdict.difficulty or item.confirmed_difficulty)
 
 
 def end_round(actor: User, item: Item, verdicts: list[Verdict], verb: Verb, /, **data: Any) -> None:
