@@ -75,5 +75,5 @@ def own_commands() -> dict[str, str]:
 
 
 def overview() -> str:
-    rows = [f"  {name:<14}{load_command_class(app, name).help}" for name, app in own_commands().items()]
+    rows = [f"  {name:<20}{load_command_class(app, name).help}" for name, app in own_commands().items()]
     return "\n".join(["usage: nrityam COMMAND [--help]", "", *rows])

@@ -44,6 +44,7 @@ def open_table(
     name: str = "",
     picture_field: str = "",
     numeric: Collection[str] = (),
+    longest: int = limits.MAX_FIELD_LENGTH,
     options: ReadOptions | None = None,
 ) -> Iterator[Listing]:
     """`columns` gives each field's other headers. Pictures can be read until the block ends.
@@ -68,7 +69,7 @@ def open_table(
                 if line.cells != header.cells:
                     for column in (found[field] for field in numeric if field in found):
                         line.cells[column] = table.numbers.get((line.number, column), line.cells[column])
-                    values = _values(table, line, columns, found)
+                    values = _values(table, line, columns, found, longest)
                     listing.notes.extend(_damage(table, line, found, numeric))
                     picture = _picture(opened, table, line, values[picture_field]) if picture_field else None
                     listing.entries.append(ListEntry(table.place(line.number), values, picture))
@@ -119,10 +120,12 @@ def _unread(table: Table, header: Line, found: Mapping[str, int]) -> Iterator[st
         }
 
 
-def _values(table: Table, line: Line, columns: Columns, found: Mapping[str, int]) -> dict[str, str]:
+def _values(
+    table: Table, line: Line, columns: Columns, found: Mapping[str, int], longest: int
+) -> dict[str, str]:
     values = {field: nfc(line.cells[found[field]].strip()) if field in found else "" for field in columns}
     for field, text in values.items():
-        limit = limits.MAX_PASSAGE_LENGTH if field == "passage" else limits.MAX_FIELD_LENGTH
+        limit = limits.MAX_PASSAGE_LENGTH if field == "passage" else longest
         if len(text) > limit:
             raise Refusal(table.place(line.number), limits.too_long(field, text, limit))
     return values

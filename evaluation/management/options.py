@@ -1,13 +1,16 @@
-"""The arguments that describe a model, for every command that takes one."""
+"""The arguments that name a release or describe a model, for every command that takes one."""
 
 import math
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction
 from dataclasses import fields
 from typing import Any
 
+from annotation.management.base import unusable
+from annotation.models import Project
 from evaluation.models import MAX_COUNT
 from evaluation.providers import Options
 from evaluation.providers.specs import DTYPES
+from exports.models import Release
 
 
 def count(text: str) -> int:
@@ -20,6 +23,13 @@ def amount(text: str) -> float:
     if not (math.isfinite(value := float(text)) and 0 < value <= MAX_COUNT):
         raise ArgumentTypeError(f"must be above 0, and at most {MAX_COUNT}")
     return value
+
+
+def find_release(project: Project, name: str) -> Release:
+    known = {release.name: release for release in project.releases.order_by("pk")}
+    if name not in known:
+        raise unusable(f"{project.slug} has no release {name!r}. Releases: {', '.join(known) or 'none'}.")
+    return known[name]
 
 
 def add_model_arguments(parser: ArgumentParser) -> None:

@@ -21,6 +21,8 @@ class Outcome(StrEnum):
     # It ended at the limit on tokens, with all the room that could be given.
     CUT_OFF = "cut_off"
     ERROR = "error"
+    # The files of an external run gave no answer.
+    MISSING = "missing"
 
 
 @dataclass(frozen=True, slots=True)

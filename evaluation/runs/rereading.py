@@ -1,5 +1,6 @@
 """Reading a run's stored replies with today's reader. The result is a new run, so no score changes unseen."""
 
+from dataclasses import replace
 from itertools import islice
 
 from django.db import transaction
@@ -13,7 +14,7 @@ from evaluation.models import Prediction, Run
 from evaluation.protocol import Outcome, Question, followed_up, predict
 from evaluation.providers import Method, Reply
 from evaluation.runs import states
-from evaluation.runs.scope import pinned, scope_of
+from evaluation.runs.scope import LANGUAGES, pinned, scope_of
 from evaluation.runs.starting import create_run
 from evaluation.runs.stored import current
 from exports.releases.building import lock_release
@@ -36,13 +37,14 @@ def reread_run(actor: User, run: Run) -> Run:
     label = _("%(model)s, read again") % {"model": run.label[:280]}
     copy = create_run(actor, run.release, label, scope, state=run.status, **fields)
     records = {each.pk: each.record for each in items}
-    questions = {each.key: each for each in scope.questions(items)}
+    questions = {each.key: each for each in replace(scope, languages=list(LANGUAGES)).questions(items)}
     rows = in_chunks(current(run).order_by("pk"))
     while chunk := list(islice(rows, CHUNK)):
         for row in chunk:
             record = records[row.pin_id]
             row.pk, row.run = None, copy
-            if row.outcome in (Outcome.ANSWERED, Outcome.UNPARSED):
+            # A letter that a file gave has no method, and was never read.
+            if row.method and row.outcome in (Outcome.ANSWERED, Outcome.UNPARSED):
                 _reread(row, questions[record.id, row.language, row.variant], record.answer_index)
         Prediction.objects.bulk_create(chunk)
     states.recount(copy)

@@ -8,10 +8,9 @@ from tqdm import tqdm
 
 from annotation.core.atomic_write import write_whole
 from annotation.management.base import DatabaseCommand, find_project, progress_bar, unusable
-from annotation.models import Project
 from annotation.projects.configuration import require_key
 from evaluation.endpoints import storable_model
-from evaluation.management.options import add_model_arguments, amount, count, model_options
+from evaluation.management.options import add_model_arguments, amount, count, find_release, model_options
 from evaluation.models import Run
 from evaluation.providers import Fatal
 from evaluation.results.files import run_summary
@@ -49,7 +48,7 @@ class Command(DatabaseCommand):
         project = require_key(find_project(options["project"]))
         actor = acting_admin(project, options["admin"])
         try:
-            call = _call(_find_release(project, options["release"]), options)
+            call = _call(find_release(project, options["release"]), options)
             if options["dry_run"]:
                 self._estimate(call, options["json"])
                 return
@@ -109,13 +108,6 @@ class Command(DatabaseCommand):
                 line = "Follow-ups in {0}: {asked} of {replies} replies, and {answered} then gave a letter."
                 self.stdout.write(line.format(language, **counts))
         self.stdout.write(f"Wrote results.json and predictions.jsonl to {output}.")
-
-
-def _find_release(project: Project, name: str) -> Release:
-    known = {release.name: release for release in project.releases.order_by("pk")}
-    if name not in known:
-        raise unusable(f"{project.slug} has no release {name!r}. Releases: {', '.join(known) or 'none'}.")
-    return known[name]
 
 
 def _call(release: Release, options: dict[str, Any]) -> terminal.Call:
