@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.apps import AppConfig
 from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
@@ -9,6 +11,15 @@ class ExportsConfig(AppConfig):
     def ready(self) -> None:
         from annotation.jobs.kinds import Page, register_job
         from annotation.models import Job
+        from annotation.signals import pre_anonymise
+
+        def erase_name(**details: Any) -> None:
+            # Every command loads this module, and few of them need the builder.
+            from exports.releases import contributors
+
+            contributors.erase_name(**details)
+
+        pre_anonymise.connect(erase_name, weak=False)
 
         def list_page(name: str) -> Page:
             return lambda job: reverse(name, args=[job.project.slug])

@@ -120,6 +120,9 @@ def change_profile(actor: User, **details: Any) -> User:
     fill(user, details)
     if user.daily_email and not user.email:
         raise ValidationError({"email": gettext("The daily email needs an address.")})
+    user.credit_name = user.credit_name.strip()
+    if "@" in user.credit_name:
+        raise ValidationError({"credit_name": gettext("This is published, so give a name and no address.")})
     user.save(update_fields=list(details))
     return user
 

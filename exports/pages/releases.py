@@ -19,10 +19,11 @@ from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, paginate, posted, show
 from exports.errata import withdrawals
 from exports.errata.entries import report_erratum
+from exports.formats import citation
 from exports.models import HoldReason, Release, Takedown
 from exports.releases import comparing, publishing, sharing
 from exports.releases.building import rebuild_release
-from exports.releases.contents import takedown_notices
+from exports.releases.contents import describe, takedown_notices
 
 
 class ErratumForm(forms.Form):
@@ -114,6 +115,8 @@ def _beside(request: HttpRequest, member: access.Member | None, release: Release
         listed = {"sealed": str(refusal)}
     return listed | {
         "release": release,
+        "bibtex": citation.bibtex(describe(release, release.published_variant, recounted=False)),
+        "contributors": citation.names(release.facts),
         "takedowns": takedown_notices(release),
         "takedown_kinds": dict(Takedown.Kind.choices),
     }

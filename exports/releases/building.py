@@ -1,7 +1,9 @@
 """The job that turns a frozen release into one ZIP for each variant."""
 
 import shutil
+from collections.abc import Iterable
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -67,6 +69,7 @@ def run_build(attempt: Attempt) -> dict[str, Any]:
             # An earlier attempt may have been killed just after it stored one.
             _drop_if_superseded(release, edition)
             return {"superseded": True}
+        _drop_editions(release, range(1, edition))
         try:
             archives = _build_variants(attempt, release, work / str(edition))
         except (JobError, OSError):
@@ -85,8 +88,12 @@ def run_build(attempt: Attempt) -> dict[str, Any]:
 def _drop_if_superseded(release: Release, edition: int) -> None:
     """A takedown cannot delete an archive that is stored after it."""
     if not Release.objects.filter(pk=release.pk, edition=edition).exists():
-        for variant in release.variants:
-            default_storage.delete(archive_name(release, variant, edition))
+        _drop_editions(release, [edition])
+
+
+def _drop_editions(release: Release, editions: Iterable[int]) -> None:
+    for edition, variant in product(editions, release.variants):
+        default_storage.delete(archive_name(release, variant, edition))
 
 
 def _clear_abandoned(folder: Path) -> None:

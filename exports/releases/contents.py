@@ -59,7 +59,8 @@ def takedown_notices(release: Release) -> list[dict[str, Any]]:
     ]
 
 
-def describe(release: Release, variant: str) -> About:
+def describe(release: Release, variant: str, *, recounted: bool = True) -> About:
+    """Recounting the facts after a takedown reads every item, which a page cannot wait for."""
     options = ("balance_keys", "dev_percent", "seed", "omit_passages")
     return About(
         project=release.project.slug,
@@ -75,7 +76,7 @@ def describe(release: Release, variant: str) -> About:
         items=release.item_count,
         filters=_sorted(release.filters),
         options={name: getattr(release, name) for name in options},
-        facts=_sorted(remaining_facts(release)),
+        facts=_sorted(remaining_facts(release) if recounted else release.facts),
         takedowns=takedown_notices(release),
     )
 

@@ -26,6 +26,7 @@ from exports.current_items import extra_headers
 from exports.models import DEV, TEST, HoldReason, Release, ReleaseItem
 from exports.releases import arranging, history
 from exports.releases.building import queue_build
+from exports.releases.contributors import contributors
 from exports.releases.facts import Tally, is_licensed, pay_rates
 from exports.releases.selection import Filters, candidates, clean_filters
 from exports.releases.snapshot import Pin, read_pins
@@ -89,6 +90,7 @@ def freeze_release(
             release.save()
             _store(release, arranged)
             release.facts["pay"] = pay_rates(release)
+            release.facts["contributors"] = contributors(release)
             queue_build(actor, release)
             record_event(actor, project, Verb.RELEASE_FROZEN, release=release.pk, sha256=release.sha256)
     return release
