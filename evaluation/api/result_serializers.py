@@ -58,6 +58,7 @@ class LeaderboardsSerializer(PlainSerializer):
 
 class BreakdownRowSerializer(PlainSerializer):
     model = serializers.CharField()
+    group = serializers.CharField(allow_null=True, help_text="Its value of `within`.")
     scores = serializers.DictField(child=ScoreSerializer())
     micro, macro = ScoreSerializer(allow_null=True), ScoreSerializer(allow_null=True)
 
@@ -65,6 +66,7 @@ class BreakdownRowSerializer(PlainSerializer):
 class BreakdownSerializer(PlainSerializer):
     title = serializers.CharField()
     labels = serializers.DictField(child=serializers.CharField())
+    groups = serializers.DictField(child=serializers.CharField(), help_text="Labels of `within`'s values.")
     rows = BreakdownRowSerializer(many=True)
 
 

@@ -13,13 +13,18 @@ from evaluation.api import result_serializers
 from evaluation.results import breakdowns, files, sections, suspects
 from evaluation.results.answers import Results
 from evaluation.results.choices import read_choices
+from evaluation.results.facets import Cut
 from evaluation.runs.scope import MODALITIES
 
 ERRATA = OpenApiParameter("errata", bool, description="Apply the release's errata.")
 TABLE = [
     ERRATA,
     OpenApiParameter("modality", enum=list(MODALITIES), default="text"),
-    OpenApiParameter("by", default="language", description="Or country, continent, modality, or a tag."),
+    OpenApiParameter(
+        "by", default="language", description="Or locale, country, continent, origin, modality, or a tag."
+    ),
+    OpenApiParameter("within", description="A second of these, but not modality: a row for each value."),
+    OpenApiParameter("only", many=True, explode=True, style="form", description="Such as language:hi."),
 ]
 
 
@@ -49,7 +54,7 @@ class BreakdownView(Section):
     )
     def get(self, request: Request, slug: str, name: str) -> Response:
         results, chosen = self.open(slug, name)
-        found = breakdowns.breakdown(results, chosen["by"], chosen["modality"] or "text")
+        found = breakdowns.breakdown(results, Cut.of(chosen))
         return Response(result_serializers.BreakdownSerializer(found).data)
 
 
@@ -101,10 +106,9 @@ class File(Section, Download):
         results, chosen = self.open(slug, name)
         if file not in files.FILES:
             raise Http404
-        facet, modality = chosen["by"], chosen["modality"] or "text"
-        content = files.results_file(results, file, facet, modality)
-        about = [modality] if file.startswith("leaderboard") else [modality * (facet != "modality"), facet]
-        filename = "-".join(filter(None, [slug, name, *about, "errata" * results.corrected, file]))
+        cut = Cut.of(chosen)
+        content = files.results_file(results, file, cut)
+        filename = f"{slug}-{name}-{files.file_name(results, file, cut)}"
         response = HttpResponse(content, content_type=files.CONTENT_TYPES[file.partition(".")[2]])
         response["Content-Disposition"] = content_disposition_header(True, filename) or ""
         return response

@@ -1,6 +1,6 @@
 """A release's results: one page for each part of a paper's results section."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.contrib import messages
@@ -13,12 +13,12 @@ from django.utils.translation import gettext as _
 from annotation.access import Member, enter
 from annotation.models import Role
 from annotation.pages.frame import Request, page, paginate, show
-from annotation.projects.terms import Vocabulary
 from evaluation import access
 from evaluation.endpoints import offered
 from evaluation.results import breakdowns, sections, suspects
 from evaluation.results.answers import Results
-from evaluation.results.choices import DEFAULTS, read_choices
+from evaluation.results.choices import read_choices
+from evaluation.results.facets import Cut, Facets
 from evaluation.runs.scope import MODALITIES
 from exports.releases import sharing
 
@@ -67,12 +67,19 @@ def leaderboard(request: Request, slug: str, name: str) -> HttpResponse:
 @page("GET")
 def breakdown(request: Request, slug: str, name: str) -> HttpResponse:
     visit = _visit(request, slug, name)
-    facets = breakdowns.facets(Vocabulary(visit.member.project.pk))
-    facet = visit.chosen["by"] if visit.chosen["by"] in facets else DEFAULTS["by"]
-    modalities = [""] if facet == "modality" else list(MODALITIES)
-    found = {modality: breakdowns.breakdown(visit.results, facet, modality) for modality in modalities}
+    facets = Facets(visit.results)
+    cut = facets.mended(Cut.of(visit.chosen))
+    modalities, problem = [""] if cut.by == "modality" else list(MODALITIES), ""
+    try:
+        found = {
+            name: breakdowns.breakdown(visit.results, replace(cut, modality=name)) for name in modalities
+        }
+    except ValidationError as error:
+        found, problem = {}, error.messages[0]
     tables = {modality: table for modality, table in found.items() if table.rows}
-    return visit.show("breakdown", facets=facets, facet=facet, tables=tables, most_bars=MOST_BAR_GROUPS)
+    return visit.show(
+        "breakdown", facets=facets, cut=cut, tables=tables, problem=problem, most_bars=MOST_BAR_GROUPS
+    )
 
 
 @page("GET")

@@ -1,17 +1,21 @@
-"""Accuracy by one facet."""
+"""Accuracy by one facet, or by one within another."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from annotation.core.countries import country_name, language_name
-from annotation.projects.terms import Vocabulary
 from evaluation import scores
 from evaluation.results.answers import Results, remembered
+from evaluation.results.facets import Cut, Facets
 from evaluation.runs.scope import MODALITIES
 from evaluation.scores import Score, Table
 from evaluation.scores.answers import grouped
+from evaluation.scores.tables import Cell
+
+# Two facets with many values each would make a table that is nearly all gaps.
+MOST_CROSSED_CELLS = 20_000
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,7 @@ class BreakdownRow:
     """`macro` weighs each value of the facet the same. Neither total is given across modalities."""
 
     model: str
+    group: str | None
     scores: dict[str, Score]
     micro: Score | None
     macro: Score | None
@@ -28,60 +33,70 @@ class BreakdownRow:
 class Breakdown:
     title: str
     labels: dict[str, str]
+    # The second facet's name, and its values' labels.
+    within: str
+    groups: dict[str, str]
     rows: list[BreakdownRow]
 
-    def table(self, *, totals: bool) -> Table:
-        totals = totals and any(row.micro for row in self.rows)
-        header = [_("Model"), *self.labels.values(), *([_("Micro"), _("Macro")] if totals else [])]
-        rows = [
-            [row.model, *map(row.scores.get, self.labels), *([row.micro, row.macro] if totals else [])]
-            for row in self.rows
-        ]
-        return Table(self.title, header, rows)
+    def table(self, *, drawn: bool, name: Callable[[str], str]) -> Table:
+        """A figure has no totals, and one label for each row."""
+        totals = not drawn and any(row.micro for row in self.rows)
+        header = [*([self.within] if self.within and not drawn else []), _("Model"), *self.labels.values()]
+        rows: list[list[Cell]] = []
+        for row in self.rows:
+            labels = [*([] if row.group is None else [self.groups[row.group]]), name(row.model)]
+            cells = [*map(row.scores.get, self.labels), *([row.micro, row.macro] if totals else [])]
+            rows.append([*([": ".join(labels)] if drawn else labels), *cells])
+        return Table(self.title, header + ([_("Micro"), _("Macro")] if totals else []), rows)
 
 
-def facets(vocabulary: Vocabulary) -> dict[str, str]:
-    fixed = {"language": _("Language"), "country": _("Country"), "continent": _("Continent")}
-    tags = {code: axis.label for code, axis in vocabulary.axes.items() if code != "model"}
-    return fixed | tags | fixed | {"modality": _("Modality")}
-
-
-def breakdown(results: Results, facet: str, modality: str) -> Breakdown:
-    vocabulary = Vocabulary(results.release.project_id)
-    if facet not in (known := facets(vocabulary)):
-        raise ValidationError({"by": _("Choose one of: %(known)s.") % {"known": ", ".join(known)}})
-    rows = _rows(results, facet, "" if facet == "modality" else modality)
-    labels = {value: _label(vocabulary, facet, value) for row in rows for value in row.scores}
-    title = _("%(questions)s by %(facet)s") % {
-        "questions": _("Accuracy") if facet == "modality" else MODALITIES[modality],
-        "facet": known[facet].lower(),
-    }
-    return Breakdown(title, dict(sorted(labels.items(), key=lambda pair: (not pair[0], pair[1]))), rows)
+def breakdown(results: Results, cut: Cut) -> Breakdown:
+    facets = Facets(results)
+    facets.check(cut)
+    rows = _rows(results, replace(cut, modality="") if cut.by == "modality" else cut)
+    labels = facets.labels(cut.by, (value for row in rows for value in row.scores))
+    if cut.within and len(rows) * len(labels) > MOST_CROSSED_CELLS:
+        raise ValidationError(_("These two make too large a table. Add a filter, or choose another pair."))
+    groups = facets.labels(cut.within, (row.group for row in rows if row.group is not None))
+    places: dict[str | None, int] = {group: place for place, group in enumerate(groups)}
+    rows = sorted(rows, key=lambda row: places.get(row.group, 0))
+    return Breakdown(_title(facets, cut), labels, facets.names.get(cut.within, ""), groups, rows)
 
 
 @remembered
-def _rows(results: Results, facet: str, modality: str) -> list[BreakdownRow]:
-    # Raters see both languages at once.
-    people = [] if facet == "language" else results.of_people(modality)
+def _rows(results: Results, cut: Cut) -> list[BreakdownRow]:
+    # Raters see both languages at once, so their answers are of neither text.
+    by_text = {"language", "origin"} & {cut.by, cut.within, *cut.filters}
+    everyone = ([] if by_text else results.of_people(cut.modality)) + results.of_models(cut.modality)
+    groups = grouped(
+        filter(cut.keeps, everyone), lambda each: (each.model, each.facet(cut.within) if cut.within else None)
+    )
     rows = [
         BreakdownRow(
             model,
-            {value: score for (value,), score in scores.accuracy_by(answers, facet).items()},
-            scores.accuracy(answers) if modality else None,
-            scores.accuracy(answers, macro_over=facet) if modality else None,
+            group,
+            {value: score for (value,), score in scores.accuracy_by(answers, cut.by).items()},
+            scores.accuracy(answers) if cut.modality else None,
+            scores.accuracy(answers, macro_over=cut.by) if cut.modality else None,
         )
-        for model, answers in grouped(people + results.of_models(modality), lambda each: each.model).items()
+        for (model, group), answers in groups.items()
     ]
     return sorted(
         rows, key=lambda row: (row.model in results.runs, -((row.micro and row.micro.accuracy) or 0))
     )
 
 
-def _label(vocabulary: Vocabulary, facet: str, value: str) -> str:
-    if not value:
-        return _("Untagged")
-    if facet == "modality":
-        return str(MODALITIES[value])
-    if facet in ("language", "country"):
-        return language_name(value) if facet == "language" else country_name(value)
-    return vocabulary.label(facet, value)
+def _title(facets: Facets, cut: Cut) -> str:
+    pattern = (
+        _("%(questions)s by %(facet)s within %(within)s") if cut.within else _("%(questions)s by %(facet)s")
+    )
+    title = pattern % {
+        "questions": _("Accuracy") if cut.by == "modality" else MODALITIES[cut.modality],
+        "facet": facets.names[cut.by].lower(),
+        "within": facets.names.get(cut.within, "").lower(),
+    }
+    filters = "; ".join(
+        f"{facets.names[facet]}: {', '.join(facets.labels(facet, values).values())}"
+        for facet, values in cut.filters.items()
+    )
+    return f"{title} ({filters})" if filters else title

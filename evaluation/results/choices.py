@@ -13,11 +13,20 @@ from evaluation.runs.scope import MODALITIES
 DEFAULTS = {"by": "language", "show": "mistakes"}
 
 
+class Repeated(forms.MultipleChoiceField):
+    """Its choices depend on the release, so they are checked later."""
+
+    def valid_value(self, value: str) -> bool:
+        return len(value) <= 640
+
+
 class Choices(forms.Form):
     errata = forms.BooleanField(required=False, widget=forms.TextInput)
     decided = forms.BooleanField(required=False, widget=forms.TextInput)
     modality = forms.ChoiceField(required=False, choices=MODALITIES)
     by = forms.CharField(required=False, max_length=320)
+    within = forms.CharField(required=False, max_length=320)
+    only = Repeated(required=False)
     first = forms.CharField(required=False, max_length=320)
     second = forms.CharField(required=False, max_length=320)
     show = forms.ChoiceField(required=False, choices={name: name for name in KINDS})

@@ -1,6 +1,7 @@
 """Results as files."""
 
 from dataclasses import asdict, replace
+from functools import partial
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -11,6 +12,7 @@ from evaluation.models import Run
 from evaluation.results import sections
 from evaluation.results.answers import Results
 from evaluation.results.breakdowns import breakdown
+from evaluation.results.facets import Cut
 from evaluation.runs.scope import MODALITIES
 from evaluation.runs.stored import follow_ups, methods_used
 from evaluation.scores import Answer, Table
@@ -32,14 +34,28 @@ FILES = [f"{name}.{format}" for name, formats in FORMATS.items() for format in f
 MOST_CELLS = 1500
 
 
-def results_file(results: Results, file: str, facet: str, modality: str) -> bytes:
+def results_file(results: Results, file: str, cut: Cut) -> bytes:
     """`file` is one of `FILES`."""
-    name, _dot, format = file.partition(".")
+    name = file.partition(".")[0]
     if name == "leaderboard":
-        table = _leaderboard(results, modality)
+        table = leaderboard(results, cut.modality)
+    elif name == "bars" and cut.within:
+        raise ValidationError(_("A bar chart shows one thing at a time. Download the heat table instead."))
     else:
-        table = breakdown(results, facet, modality).table(totals=name == "table")
-    table = replace(table, rows=[[_named(results, str(label)), *cells] for label, *cells in table.rows])
+        table = breakdown(results, cut).table(drawn=name != "table", name=partial(named, results))
+    return rendered(results, table, file)
+
+
+def file_name(results: Results, file: str, cut: Cut) -> str:
+    parts = [cut.modality]
+    if not file.startswith("leaderboard"):
+        parts = [cut.modality * (cut.by != "modality"), cut.by, cut.within and f"within-{cut.within}"]
+        parts.append("filtered" * bool(cut.only))
+    return "-".join(filter(None, [*parts, "errata" * results.corrected, file]))
+
+
+def rendered(results: Results, table: Table, file: str) -> bytes:
+    name, _dot, format = file.partition(".")
     if results.corrected:
         table = replace(table, title=_("%(title)s, with errata applied") % {"title": table.title})
     if format in ("csv", "tex"):
@@ -50,16 +66,17 @@ def results_file(results: Results, file: str, facet: str, modality: str) -> byte
     return draw(table, "svg" if format == "svg" else "pdf")
 
 
-def _named(results: Results, label: str) -> str:
+def named(results: Results, label: str) -> str:
     """A file is read without its page, so a partial score must say so itself."""
     caveat = results.runs[label].caveat if label in results.runs else ""
     return f"{label} [{caveat}]" if caveat else label
 
 
-def _leaderboard(results: Results, modality: str) -> Table:
+def leaderboard(results: Results, modality: str) -> Table:
     rows = [row for board in sections.boards(results) if board.modality == modality for row in board.rows]
     classes = {label: run.model_class for label, run in results.runs.items()}
-    return scores.leaderboard_table(rows, str(MODALITIES[modality]), classes)
+    table = scores.leaderboard_table(rows, str(MODALITIES[modality]), classes)
+    return replace(table, rows=[[named(results, str(label)), *cells] for label, *cells in table.rows])
 
 
 def run_summary(run: Run) -> dict[str, Any]:
@@ -88,12 +105,14 @@ def _modality(
     answers: list[Answer], gaps: sections.Gaps | None, controls: sections.Controls | None
 ) -> dict[str, Any]:
     axes = sorted({axis for answer in answers for axis in answer.record.tags} - {"model"})
+    facets = {"locale": "locale", "origin": "origin"} | {axis: f"tags.{axis}" for axis in axes}
+    facets = {name: name for name in ("language", "country", "continent")} | facets
     return {
         **asdict(scores.accuracy(answers)),
         "macro": asdict(scores.accuracy(answers, macro_over="language")),
         "by": {
-            facet: {value: asdict(score) for (value,), score in scores.accuracy_by(answers, facet).items()}
-            for facet in ("language", "country", "continent", *axes)
+            name: {value: asdict(score) for (value,), score in scores.accuracy_by(answers, facet).items()}
+            for name, facet in facets.items()
         },
         "language_gap": asdict(gaps) if gaps else None,
         "controls": asdict(controls) if controls else None,

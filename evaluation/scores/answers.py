@@ -59,14 +59,19 @@ class Answer:
         return record.id if only_terms else source.id or source.passage or record.id
 
     def facet(self, name: str) -> str:
-        """`name` is model, language, country, continent, modality or a tag axis. An absent tag is empty."""
+        """Any other name than these is a tag's, as is one that begins "tags.". An absent value is empty."""
         if name in ("model", "language"):
             return str(getattr(self, name))
         if name in ("country", "continent"):
             return str(getattr(self.record, name))
         if name == "modality":
             return "image" if self.record.image else "text"
-        return self.record.tags.get(name, "")
+        if name == "locale":
+            return f"{self.record.country}-{self.record.language}"
+        if name == "origin":
+            asked = (side.wording for side in self.record.sides() if side.language == self.language)
+            return next((wording.origin for wording in asked), "")
+        return self.record.tags.get(name.removeprefix("tags."), "")
 
 
 def with_errata(answers: Iterable[Answer], errata: Errata) -> list[Answer]:

@@ -59,7 +59,9 @@ def results_tab(context: dict[str, Any], route: str, label: str, *also: str) -> 
 
 
 @register.simple_tag(takes_context=True)
-def results_file(context: dict[str, Any], file: str, **query: str) -> str:
+def results_file(context: dict[str, Any], file: str, **query: Any) -> str:
+    if cut := context.get("cut"):
+        query |= {"by": cut.by, "only": cut.only} | ({"within": cut.within} if cut.within else {})
     query |= {"errata": "true"} if context["chosen"]["errata"] else {}
     return reverse("results_file", args=[context["project"].slug, context["release"].name, file], query=query)
 

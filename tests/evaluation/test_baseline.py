@@ -11,6 +11,7 @@ from evaluation.baseline.samples import baselines, close_baseline, draw_baseline
 from evaluation.results import sections
 from evaluation.results.answers import Results
 from evaluation.results.breakdowns import breakdown
+from evaluation.results.facets import Cut
 from exports.releases.freezing import freeze_release
 from exports.takedowns.taking_down import take_down
 from review.models import LedgerEntry
@@ -36,9 +37,9 @@ def test_raters_appear_beside_models_whatever_order_the_release_gave_the_options
     [board] = sections.boards(Results(release))
     assert (board.people.micro.right, board.people.micro.n) == (7, 8)
     assert [each.model for each in board.standings] == ["m"]
-    people = breakdown(Results(release), "question_type", "text").rows[0]
+    people = breakdown(Results(release), Cut("question_type", "text")).rows[0]
     assert (people.model, [score.n for score in people.scores.values()]) == (PEOPLE, [4, 4])
-    assert [row.model for row in breakdown(Results(release), "language", "text").rows] == ["m"]
+    assert [row.model for row in breakdown(Results(release), Cut("language", "text")).rows] == ["m"]
     test = sections.comparison(Results(release), "m", PEOPLE)["text"]
     assert (test.n, test.difference, test.p_value) == (16, 1 / 8, 1)
     assert [(each.answered, each.wanted) for each in baselines(release)] == [(8, 8)]
