@@ -15,6 +15,12 @@ def _run_page(job: Any) -> str:
     return reverse("run", args=[run])
 
 
+def _downloads_page(job: Any) -> str:
+    release = job.project.releases.get(pk=job.params["release"])
+    query = {"errata": "true"} if job.params["errata"] else None
+    return reverse("results_downloads", args=[job.project.slug, release.name], query=query)
+
+
 class EvaluationConfig(AppConfig):
     name = "evaluation"
 
@@ -34,3 +40,5 @@ class EvaluationConfig(AppConfig):
         retry = "evaluation.runs.starting.retry_run"
         register_job("run", "evaluation.runs.jobs.lead_run", _("A model's run"), _run_page, retry=retry)
         register_job("run_shard", "evaluation.runs.jobs.work_on_shard", _("Part of a model's run"), _run_page)
+        archiving = "evaluation.results.archive.write_archive"
+        register_job("results_archive", archiving, _("ZIP of the results"), _downloads_page)

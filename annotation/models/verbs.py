@@ -69,6 +69,7 @@ class Verb(models.TextChoices):
     RATING_RESUMED = "rating_resumed", _("Rating resumed")
     REASSIGNED = "reassigned", _("Reassigned")
     RECALLED = "recalled", _("Recalled")
+    LEADERBOARD_CHANGED = "leaderboard_changed", _("Public leaderboard changed")
     RELEASE_FROZEN = "release_frozen", _("Release frozen")
     RELEASE_PUBLISHED = "release_published", _("Release published")
     RELEASE_REBUILT = "release_rebuilt", _("Release rebuilt")

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from evaluation.api import results, runs
+from evaluation.api import results, runs, sharing
 
 RELEASE = "projects/<slug:slug>/releases/<str:name>/"
 
@@ -20,6 +20,8 @@ urlpatterns = [
     path(f"{RELEASE}results/controls/", results.ControlsView.as_view(), name="api_controls"),
     path(f"{RELEASE}results/comparison/", results.ComparisonView.as_view(), name="api_compare_models"),
     path(f"{RELEASE}results/files/<str:file>", results.File.as_view(), name="results_file"),
+    path(f"{RELEASE}results/archive/", sharing.Archive.as_view(), name="results_archive"),
+    path(f"{RELEASE}leaderboard/", sharing.PublicLeaderboard.as_view(), name="api_public_leaderboard"),
     path(f"{RELEASE}suspects/", results.Suspects.as_view(), name="api_suspects"),
     path(f"{RELEASE}suspects/<slug:public_id>/reopen/", results.Reopen.as_view(), name="api_reopen_suspect"),
     path(

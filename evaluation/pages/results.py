@@ -39,7 +39,7 @@ class Visit:
         return show(self.request, self.member, f"evaluation/{template}.html", **context)
 
 
-def _visit(request: Request, slug: str, name: str) -> Visit:
+def open_visit(request: Request, slug: str, name: str) -> Visit:
     member, release = access.results_of(request.user, slug, name)
     chosen = read_choices(request.GET, strict=False)
     return Visit(request, member, Results(release, bool(chosen["errata"])), chosen)
@@ -58,7 +58,7 @@ def start(request: Request, slug: str) -> HttpResponse:
 
 @page("GET")
 def leaderboard(request: Request, slug: str, name: str) -> HttpResponse:
-    visit = _visit(request, slug, name)
+    visit = open_visit(request, slug, name)
     under_way = [run for run in access.runs(visit.results.release) if run.running]
     boards, has_models = sections.boards(visit.results), offered(visit.member.project).exists()
     return visit.show("leaderboard", boards=boards, under_way=under_way, has_models=has_models)
@@ -66,7 +66,7 @@ def leaderboard(request: Request, slug: str, name: str) -> HttpResponse:
 
 @page("GET")
 def breakdown(request: Request, slug: str, name: str) -> HttpResponse:
-    visit = _visit(request, slug, name)
+    visit = open_visit(request, slug, name)
     facets = Facets(visit.results)
     cut = facets.mended(Cut.of(visit.chosen))
     modalities, problem = [""] if cut.by == "modality" else list(MODALITIES), ""
@@ -84,19 +84,19 @@ def breakdown(request: Request, slug: str, name: str) -> HttpResponse:
 
 @page("GET")
 def language_gap(request: Request, slug: str, name: str) -> HttpResponse:
-    visit = _visit(request, slug, name)
+    visit = open_visit(request, slug, name)
     return visit.show("language_gap", gaps=sections.gaps(visit.results))
 
 
 @page("GET")
 def controls(request: Request, slug: str, name: str) -> HttpResponse:
-    visit = _visit(request, slug, name)
+    visit = open_visit(request, slug, name)
     return visit.show("controls", controls=sections.controls(visit.results))
 
 
 @page("GET")
 def compare(request: Request, slug: str, name: str) -> HttpResponse:
-    visit = _visit(request, slug, name)
+    visit = open_visit(request, slug, name)
     names = sections.contestants(visit.results)
     if len(names) < 2:
         return visit.show("compare")
@@ -110,7 +110,7 @@ def compare(request: Request, slug: str, name: str) -> HttpResponse:
 
 @page("GET")
 def suspect_list(request: Request, slug: str, name: str) -> HttpResponse:
-    visit = _visit(request, slug, name)
+    visit = open_visit(request, slug, name)
     release = visit.results.release
     doubts = suspects.doubts(release)
     rows = paginate(request, doubts.decided if visit.chosen["decided"] else doubts.waiting)

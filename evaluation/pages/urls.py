@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from evaluation.pages import baseline, results, runs
+from evaluation.pages import baseline, results, runs, sharing
 
 RESULTS = "p/<slug:slug>/results/<str:name>/"
 
@@ -11,6 +11,8 @@ urlpatterns = [
     path(f"{RESULTS}language-gap/", results.language_gap, name="language_gap"),
     path(f"{RESULTS}controls/", results.controls, name="controls"),
     path(f"{RESULTS}compare/", results.compare, name="compare_models"),
+    path(f"{RESULTS}download/", sharing.downloads, name="results_downloads"),
+    path(f"{RESULTS}public/", sharing.public_rows, name="public_rows"),
     path(f"{RESULTS}suspects/", results.suspect_list, name="suspects"),
     path(f"{RESULTS}suspects/<slug:public_id>/reopen/", results.reopen, name="reopen_suspect"),
     path(f"{RESULTS}suspects/<slug:public_id>/dismiss/", results.dismiss, name="dismiss_suspect"),

@@ -87,10 +87,8 @@ def _rows(results: Results, cut: Cut) -> list[BreakdownRow]:
 
 
 def _title(facets: Facets, cut: Cut) -> str:
-    pattern = (
-        _("%(questions)s by %(facet)s within %(within)s") if cut.within else _("%(questions)s by %(facet)s")
-    )
-    title = pattern % {
+    plain, crossed = _("%(questions)s by %(facet)s"), _("%(questions)s by %(facet)s within %(within)s")
+    title = (crossed if cut.within else plain) % {
         "questions": _("Accuracy") if cut.by == "modality" else MODALITIES[cut.modality],
         "facet": facets.names[cut.by].lower(),
         "within": facets.names.get(cut.within, "").lower(),

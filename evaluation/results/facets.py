@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy
 
 from annotation.core import records
 from annotation.core.countries import country_name, language_name
+from annotation.models import Locale
 from annotation.projects.terms import Vocabulary
 from evaluation.protocol import Outcome
 from evaluation.results.answers import Results, remembered
@@ -112,7 +113,7 @@ class Facets:
             return _("Untagged")
         if facet == "locale":
             country, _hyphen, language = value.partition("-")
-            return f"{country_name(country)} · {language_name(language)}"
+            return str(Locale(country=country, language=language))
         if facet in ("language", "country"):
             return language_name(value) if facet == "language" else country_name(value)
         return self.vocabulary.label(facet.removeprefix("tags."), value)

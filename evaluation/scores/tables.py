@@ -26,6 +26,10 @@ _LATEX = {
 }
 
 
+class Rate(float):
+    """A fraction that LaTeX prints in percent, like the scores beside it."""
+
+
 @dataclass(frozen=True, slots=True)
 class Table:
     """Each row begins with its label."""
@@ -79,6 +83,8 @@ def _spread(cell: Cell, is_score: bool) -> list[str | int | float | None]:
         return [None if (value := getattr(cell, part)) is None else round(value, 6) for part in _PARTS]
     if isinstance(cell, Difference):
         return [round(cell.difference, 6)]
+    if isinstance(cell, Rate):
+        return [round(cell, 6)]
     return [cell, *[None] * (len(_PARTS) - 1)] if is_score else [cell]
 
 
@@ -103,6 +109,8 @@ def _latex_cell(cell: Cell) -> str:
         return _stacked(
             _latex_points(cell.difference), f"{_latex_points(cell.low)}, {_latex_points(cell.high)}"
         )
+    if isinstance(cell, Rate):
+        return f"${100 * cell:.1f}$"
     if isinstance(cell, float):
         return "$<$0.001" if 0 < cell < 0.001 else f"{cell:.3f}".replace("-", "$-$")
     return "--" if cell is None else _latex_text(str(cell))

@@ -18,6 +18,8 @@ RESULTS_ROUTES = (
     "controls",
     "compare_models",
     "suspects",
+    "results_downloads",
+    "public_rows",
     "runs",
     "new_run",
     "run",

@@ -8,7 +8,7 @@ import yaml
 
 from annotation.core.language_tags import base_language
 from annotation.core.records import SOURCE_FIELDS
-from exports.formats import markup, parquet
+from exports.formats import citation, markup, parquet
 from exports.formats.about import ITEMS, About, Data, cache_key, write_text
 from exports.formats.census import Census
 from exports.formats.datasheet import notices
@@ -102,6 +102,7 @@ def _body(about: About, census: Census, files: dict[str, str]) -> str:
             "## Licence",
             f"{stated if about.licence else unstated} Passages and pictures"
             " keep the licences of their sources, which [credits.csv](credits.csv) lists.",
+            *citation.card_sections(about),
         ]
     )
 

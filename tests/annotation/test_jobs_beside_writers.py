@@ -15,9 +15,11 @@ from annotation.jobs import running
 from annotation.jobs.kinds import JOB_KINDS
 from annotation.jobs.queue import hurry
 from annotation.models import Job, User
+from evaluation.results.answers import Results
+from evaluation.results.archive import start_archive
 from exports.exporting import FORMATS, start_export
 from exports.takedowns.taking_down import take_down
-from tests.evaluation.making import knows, offer, released, start
+from tests.evaluation.making import knows, offer, released, start, work
 from tests.evaluation.server import ModelServer
 from tests.exports.making import built, imported
 from tests.matrix.scene import CSV
@@ -75,7 +77,14 @@ def run(world, server):
     start(world, released(world, 80))
 
 
+def results_archive(world, server):
+    frozen = released(world, 2)
+    work(start(world, frozen, "baseline:first"))
+    start_archive(world.admin, Results(frozen))
+
+
 QUEUE_ONE = {
+    "results_archive": results_archive,
     "check_import": check_import,
     "import": run_import,
     "preview_list": import_list,

@@ -3,7 +3,8 @@ from evaluation.endpoints import offer_model
 from evaluation.providers import Options
 from exports.models import Release
 from tests.evaluation.making import released, start
-from tests.matrix.scene import BROWSERS, Route, project
+from tests.matrix.routes_exports import release as published
+from tests.matrix.scene import ADMIN, BROWSERS, EVERYONE, Route, project
 
 
 def frozen(scene):
@@ -43,6 +44,11 @@ ROUTES = [
     *each("api_compare_models api_suspects", "GET", release()),
     *each("results_file", "GET", release("table.csv")),
     *each("new_run baselines api_runs api_baselines", "GET POST", release()),
+    *each("results_downloads results_archive", "GET POST", release()),
+    Route("public_rows", "GET POST", release(), ADMIN),
+    *each("api_public_leaderboard", "GET", release()),
+    Route("api_public_leaderboard", "GET", published("open"), EVERYONE),
+    Route("api_public_leaderboard", "PUT", release(), ADMIN),
     *each("api_run_estimate", "POST", release()),
     *each("reopen_suspect api_reopen_suspect dismiss_suspect", "POST", released_item),
     *each("api_dismiss_suspect", "PUT DELETE", released_item),

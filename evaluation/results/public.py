@@ -1,0 +1,168 @@
+"""The leaderboard on a release's public page.
+
+Whoever made a row knows its answers, so its total tells them something about the keys, and two totals
+tell them about the answers that differ. While a test is hidden, totals are therefore rounded, and are
+only of many questions, and rows may not differ in only a few.
+"""
+
+import math
+from collections.abc import Collection, Iterator
+from typing import Any, NamedTuple
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from annotation.access import require_admin
+from annotation.activity.events import record_event
+from annotation.core.errors import Conflict
+from annotation.models import User, Verb
+from annotation.projects.configuration import lock_project
+from evaluation import access, scores
+from evaluation.models import LeaderboardRow, Run
+from evaluation.results.answers import Results
+from evaluation.runs.scope import MODALITIES
+from evaluation.scores import Answer
+from evaluation.scores.answers import grouped, scored
+from exports.models import TEST, Release
+
+# Both count keys: a question and its translations are one.
+SMALLEST_GROUP = 100
+SMALLEST_DIFFERENCE = 10
+# In thousandths. A total is rounded to the first of these that is worth so many questions.
+STEPS, QUESTIONS_A_STEP = (1, 2, 5, 10, 20, 50), 5
+# For each key, the options that were chosen for it, as positions in the revision.
+Choices = dict[str, list[str]]
+
+
+class Row(NamedTuple):
+    run: Run
+    total: dict[str, Any]
+
+
+def public_boards(release: Release) -> dict[str, list[Row]]:
+    """Ties go by name, or the order would tell what the rounding hides."""
+    rows = shown_rows(release).filter(run__hidden=False).select_related("run")
+    boards = {
+        modality: [Row(row.run, row.totals[modality]) for row in rows if modality in row.totals]
+        for modality in MODALITIES
+    }
+    return {
+        modality: sorted(board, key=lambda row: (-row.total["accuracy"], row.run.label))
+        for modality, board in boards.items()
+        if board
+    }
+
+
+def shown_rows(release: Release) -> QuerySet[LeaderboardRow]:
+    return LeaderboardRow.objects.filter(run__release=release, shown=True)
+
+
+def publishable(release: Release) -> list[Run]:
+    """Runs that are done never change, so their totals need not."""
+    runs = access.runs(release).filter(state=Run.State.DONE, hidden=False).order_by("label")
+    return [run for run in runs if not run.scope.get("limit")]
+
+
+def is_guarded(release: Release) -> bool:
+    """Its own hidden test may have ended while another release still withholds the same keys."""
+    return release.withhold_keys and any(each.has_hidden_test for each in release.project.releases.all())
+
+
+def publish_rows(actor: User, release: Release, runs: Collection[int]) -> None:
+    """These runs, and no others, are shown while the release is published."""
+    project = require_admin(actor, release.project_id).project
+    known = {run.pk: run for run in publishable(release)}
+    if unknown := sorted(set(runs) - set(known)):
+        message = _("Run %(id)d is not a finished run of this release, or has a limit, or is left out.")
+        raise ValidationError({"runs": message % {"id": unknown[0]}})
+    ever = LeaderboardRow.objects.filter(run__release__project=project).select_related("run__release")
+    # Scoring is slow, so it happens before the lock is taken.
+    earlier = {row.pk: row.run for row in ever.all()}
+    new = _new_rows(release, [known[pk] for pk in sorted(set(runs) - set(earlier))], earlier.values())
+    with transaction.atomic():
+        lock_project(project)
+        if ever.count() != len(earlier):
+            raise Conflict(_("Someone else published a row at this very moment. Choose again."))
+        if set(shown_rows(release).values_list("pk", flat=True)) != set(runs):
+            LeaderboardRow.objects.bulk_create(new)
+            shown_rows(release).update(shown=False)
+            ever.filter(pk__in=runs).update(shown=True)
+            record_event(actor, project, Verb.LEADERBOARD_CHANGED, release=release.pk, runs=sorted(set(runs)))
+
+
+def _new_rows(release: Release, runs: list[Run], earlier: Collection[Run]) -> list[LeaderboardRow]:
+    if not runs:
+        return []
+    hidden, rows = is_guarded(release), []
+    # Other releases can hide the same keys.
+    seen = [
+        (run, modality, choices)
+        for other, others in grouped(earlier if hidden else [], lambda run: run.release).items()
+        if other.withhold_keys
+        for run, groups in _test_answers(other, others)
+        for modality, (_answers, choices) in groups.items()
+    ]
+    for run, groups in _test_answers(release, runs):
+        totals = {}
+        for modality, (answers, choices) in groups.items():
+            if not hidden:
+                totals[modality] = _total(answers, STEPS[0])
+            elif len(choices) >= SMALLEST_GROUP:
+                _require_apart(run, choices, [(other, told) for other, of, told in seen if of == modality])
+                step = next(step for step in STEPS if step * len(choices) >= 1000 * QUESTIONS_A_STEP)
+                totals[modality] = _total(answers, step)
+                seen.append((run, modality, choices))
+        if not totals:
+            message = _(
+                "“%(model)s” chose an option on too few test questions. While keys are withheld, a total"
+                " needs %(least)d text questions or %(least)d image questions, so that it gives no key away."
+            )
+            raise ValidationError({"runs": message % {"model": run.label, "least": SMALLEST_GROUP}})
+        rows.append(LeaderboardRow(run=run, totals=totals))
+    return rows
+
+
+def _test_answers(
+    release: Release, runs: list[Run]
+) -> Iterator[tuple[Run, dict[str, tuple[list[Answer], Choices]]]]:
+    """By modality. The dev split is left out: its keys are known, so it would only pad a group."""
+    results = Results(release, runs=runs)
+    orders = dict(release.held().filter(split=TEST).values_list("item__public_id", "option_order"))
+    for run in runs:
+        answers = (each for each in scored(results.of_models(labels=[run.label])) if each.item in orders)
+        groups = grouped(answers, lambda answer: answer.facet("modality"))
+        yield run, {modality: (each, _choices(each, orders)) for modality, each in groups.items()}
+
+
+def _choices(answers: list[Answer], orders: dict[str, str]) -> Choices:
+    """A total cannot tell in which language an option was chosen, and a blank is wrong whatever the key."""
+    found: Choices = {}
+    for each in answers:
+        if each.option is not None:
+            found.setdefault(each.record.original_id or each.item, []).append(orders[each.item][each.option])
+    return {key: sorted(options) for key, options in found.items()}
+
+
+def _require_apart(run: Run, choices: Choices, others: list[tuple[Run, Choices]]) -> None:
+    for other, theirs in others:
+        differing = sum(choices.get(key) != theirs.get(key) for key in choices.keys() | theirs.keys())
+        if 0 < differing < SMALLEST_DIFFERENCE:
+            message = _(
+                "“%(model)s” and “%(other)s” on %(release)s differ on only %(count)d of the test questions,"
+                " so their totals together could give those keys away. Only one of them can be published."
+            )
+            details = {"model": run.label, "other": other.label, "release": other.release.name}
+            raise ValidationError({"runs": message % (details | {"count": differing})})
+
+
+def _total(answers: list[Answer], step: int) -> dict[str, Any]:
+    """The limits are rounded too, outwards: the exact count could be worked out from them."""
+    score = scores.accuracy(answers)
+    rates = (round(1000 * (rate or 0) / step, 9) for rate in (score.accuracy, score.low, score.high))
+    accuracy, low, high = (
+        step * whole(rate) / 1000 for whole, rate in zip((round, math.floor, math.ceil), rates, strict=True)
+    )
+    rounded = {"accuracy": accuracy, "low": low, "high": high, "rounded_to": step / 1000}
+    return {"n": score.n, "chance": score.chance, **rounded}

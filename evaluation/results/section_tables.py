@@ -1,0 +1,58 @@
+"""The pages other than the breakdown, as tables to download."""
+
+from collections.abc import Iterator
+
+from django.utils.translation import gettext as _
+
+from annotation.core.countries import language_name
+from annotation.core.records import LETTERS
+from evaluation.protocol import NO_IMAGE
+from evaluation.results import files, sections
+from evaluation.results.answers import Results
+from evaluation.runs.scope import MODALITIES
+from evaluation.scores import Difference, Table
+from evaluation.scores.tables import Cell, Rate
+
+Rows = Iterator[list[Cell]]
+
+
+def tables(results: Results, modality: str) -> dict[str, Table]:
+    """By file name. Some may have no rows."""
+    of, test = {"items": MODALITIES[modality]}, [_("Low"), _("High"), "p"]
+    gap = [_("Model"), _("Language"), _("English"), _("Native"), _("Gap"), *test]
+    gap += [_("Same option"), _("Questions")]
+    control = [_("Model"), _("Control"), _("Accuracy"), _("Points lost"), *test]
+    position = [_("Model"), _("Position"), _("Share of its choices"), _("Accuracy when the key is there")]
+    controls = [each for each in sections.controls(results) if each.modality == modality]
+    return {
+        "leaderboard": files.leaderboard(results, modality),
+        "language-gap": Table(_("%(items)s: English minus native") % of, gap, [*_gaps(results, modality)]),
+        "controls": Table(_("%(items)s: controls") % of, control, [*_controls(results, controls)]),
+        "positions": Table(_("%(items)s: position bias") % of, position, [*_positions(results, controls)]),
+    }
+
+
+def _gaps(results: Results, modality: str) -> Rows:
+    for gaps in (each for each in sections.gaps(results) if each.modality == modality):
+        languages = [(language_name(code), each) for code, each in gaps.by_language.items()]
+        for language, each in [(_("All"), gaps.overall), *languages]:
+            found = [Rate(each.gap.first), Rate(each.gap.second), *_tested(each.gap), Rate(each.agreement)]
+            yield [files.named(results, gaps.model), language, *found, each.gap.n]
+
+
+def _controls(results: Results, controls: list[sections.Controls]) -> Rows:
+    for each in controls:
+        for variant, control in each.hidden.items():
+            name = _("Without the image") if variant == NO_IMAGE else _("Without the question")
+            yield [files.named(results, each.model), name, control.score, *_tested(control.drop)]
+
+
+def _positions(results: Results, controls: list[sections.Controls]) -> Rows:
+    for each in controls:
+        if bias := each.position:
+            for letter, share, score in zip(LETTERS, bias.picked, bias.by_key_position, strict=False):
+                yield [files.named(results, each.model), letter, Rate(share), score]
+
+
+def _tested(test: Difference | None) -> list[Cell]:
+    return [Rate(test.difference), Rate(test.low), Rate(test.high), test.p_value] if test else [None] * 4
