@@ -13,6 +13,8 @@ from rest_framework.response import Response
 from annotation import access
 from annotation.api.base import Endpoint, PlainSerializer, Text
 from annotation.api.item_serializers import BlockedSerializer, ItemSerializer, describe_item
+from annotation.core.defects import Defect
+from annotation.families.holding import report_fault
 from annotation.items import bulk, sending, translation
 from annotation.models import Item, State
 
@@ -30,6 +32,11 @@ class WithdrawSerializer(PlainSerializer):
 class ReopenSerializer(PlainSerializer):
     reason = Text(required=True)
     state = serializers.ChoiceField([State.CHANGES_REQUESTED.value, State.IN_REVIEW.value], required=False)
+
+
+class FaultSerializer(PlainSerializer):
+    defects = serializers.ListField(child=serializers.ChoiceField(Defect.choices), max_length=len(Defect))
+    note = Text(required=True)
 
 
 class BulkSerializer(PlainSerializer):
@@ -70,6 +77,8 @@ ACTION_ROUTES = [
     action_route("withdraw", sending.withdraw_item, "Withdraw an item", WithdrawSerializer),
     action_route("reopen", sending.reopen_item, "Reopen an approved item", ReopenSerializer),
     action_route("translate", translation.send_for_translation, "Queue a one-language item for translation"),
+    action_route("follow", translation.follow_original, "Go on with a stale translation's new original"),
+    action_route("report-fault", report_fault, "Report a fault in a translation's original", FaultSerializer),
     action_route("give-back", translation.give_back_translation, "Return a translation to the queue"),
 ]
 

@@ -10,7 +10,8 @@ from annotation.api.base import LocaleCode, PlainSerializer, Text, TextByName
 from annotation.api.sources import image_url
 from annotation.checks import rendered
 from annotation.core.kinds import KINDS
-from annotation.core.records import LETTERS, ORIGINS, Record
+from annotation.core.records import ENGLISH, LETTERS, ORIGINS, Record
+from annotation.families.originals import changes_to_follow, original_record
 from annotation.files.limits import MAX_PASSAGE_LENGTH
 from annotation.items.duplicate_notes import with_key_hints
 from annotation.items.records import confirmed, draft_record
@@ -116,9 +117,17 @@ class NewItemSerializer(ChangesSerializer):
     )
 
 
+class OriginalChangeSerializer(PlainSerializer):
+    part = serializers.CharField()
+    language = serializers.CharField()
+    before = serializers.CharField(allow_blank=True)
+    after = serializers.CharField(allow_blank=True)
+
+
 class ItemSerializer(NewItemSerializer):
     id = serializers.CharField()
     external_id = Text(help_text="The id that its imported row had.")
+    original_id = serializers.CharField(required=False, help_text="On a translation, its original's id.")
     extra = TextByName(required=False, help_text="Imported columns that no field took, if there are any.")
     kind = serializers.ChoiceField(list(KINDS), required=False, help_text="Absent for multiple choice.")
     continent = Text()
@@ -132,6 +141,12 @@ class ItemSerializer(NewItemSerializer):
     version = serializers.IntegerField()
     revision = serializers.IntegerField(allow_null=True)
     findings = FindingSerializer(many=True)
+    original = serializers.DictField(
+        required=False, help_text="On one translation: the record whose words and options it follows."
+    )
+    original_changes = OriginalChangeSerializer(
+        many=True, required=False, help_text="On one translation: what has changed since it was last sent."
+    )
     ignored = serializers.ListField(
         child=serializers.CharField(), required=False, help_text="Fields of the request that were not used."
     )
@@ -161,4 +176,18 @@ def describe_item(member: access.Member, item: Item, *, listed: bool = False) ->
         "version": item.version,
         "revision": item.revision and item.revision.number,
         "findings": rendered(item.draft.findings) if listed else with_key_hints(member, item),
+        **({} if listed else _describe_original(member, item)),
     }
+
+
+def _describe_original(member: access.Member, item: Item) -> dict[str, Any]:
+    if not item.original:
+        return {}
+    record = original_record(item)
+    record.extra = {}
+    changes = [
+        {"part": change.label, "language": ENGLISH if change.suffix else record.language}
+        | dict(zip(("before", "after"), change.texts, strict=True))
+        for change in changes_to_follow(item)
+    ]
+    return {"original": describe_record(member, record, item.source_id), "original_changes": changes}

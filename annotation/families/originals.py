@@ -2,6 +2,7 @@
 
 from annotation.core.diffs import Change, record_changes
 from annotation.core.records import Record
+from annotation.families.queries import SOUND
 from annotation.items.records import draft_record, revision_record, whole_revision
 from annotation.models import Item, Verb
 
@@ -10,7 +11,17 @@ def original_record(translation: Item) -> Record:
     """As the translation follows it, so that their options are in step. The original may have moved on."""
     original = translation.original
     assert original
-    return _as_of(original, translation.translates_id)
+    # Both were imported as drafts if there is no revision.
+    return (
+        revision_record(original, translation.translates)
+        if translation.translates
+        else draft_record(original)
+    )
+
+
+def is_held(translation: Item) -> bool:
+    """`annotation.families.queries.HELD`, for one item."""
+    return translation.original is not None and translation.original.state not in SOUND
 
 
 def changes_to_follow(translation: Item) -> list[Change]:
@@ -21,15 +32,13 @@ def changes_to_follow(translation: Item) -> list[Change]:
     for verb, data in told.values_list("verb", "data"):
         if verb == Verb.TRANSLATED:
             break
-        base = data.get("followed", base)
+        base = data.get("followed") or base
     now = translation.original.revision_id
-    if base is None or base == now:
+    if not (base and now) or base == now:
         return []
     changes = record_changes(_as_of(translation.original, base), _as_of(translation.original, now))
     return [change for change in changes if change.suffix is not None]
 
 
-def _as_of(original: Item, revision_id: int | None) -> Record:
-    if revision_id is None:
-        return draft_record(original)
+def _as_of(original: Item, revision_id: int) -> Record:
     return revision_record(original, whole_revision(original, revision_id))

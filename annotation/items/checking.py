@@ -4,9 +4,11 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from annotation import access
-from annotation.checks import Finding, GlossaryEntry, Rules, check_record, phrase
+from annotation.checks import Finding, GlossaryEntry, Rules, check_record, check_translation, phrase
 from annotation.checks.fields import letter
 from annotation.core.records import Record
+from annotation.families.glossary import terms_between
+from annotation.families.originals import original_record
 from annotation.files import merge_findings
 from annotation.items import alignment
 from annotation.items.duplicates import duplicate_findings
@@ -18,10 +20,17 @@ def rules_for(project: Project, locale: Locale) -> Rules:
     return Rules(option_count=project.option_count, glossary=glossary)
 
 
+def check_words(project: Project, item: Item, record: Record) -> list[Finding]:
+    if item.original:
+        terms = terms_between(item.original.locale, item.locale)
+        return check_translation(record, original_record(item), terms)
+    return check_record(record, rules_for(project, item.locale))
+
+
 def check_item(member: access.Member, item: Item, record: Record) -> list[Finding]:
     from_file = list(map(Finding.from_stored, item.draft.file_findings))
     findings = [
-        *merge_findings(from_file, check_record(record, rules_for(member.project, item.locale))),
+        *merge_findings(from_file, check_words(member.project, item, record)),
         *duplicate_findings(member, item, record),
         *_needs_a_look(item, record),
         *missing_picture(item),

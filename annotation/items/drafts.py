@@ -11,7 +11,7 @@ from annotation import access
 from annotation.activity.events import record_event
 from annotation.checks import Finding
 from annotation.core.errors import Conflict, EditConflict
-from annotation.core.records import ENGLISH, HUMAN_TRANSLATION, Record
+from annotation.core.records import ENGLISH, HUMAN_TRANSLATION, ORIGINAL, Record
 from annotation.files import limits
 from annotation.items import alignment
 from annotation.items.alignment import Caret
@@ -61,6 +61,8 @@ def can_edit(member: access.Member, item: Item) -> bool:
 
 def suffix_to_translate(member: access.Member, item: Item) -> str | None:
     """The one side that a translator may write, or None for someone who may edit everything."""
+    if item.original_id:
+        return ""
     if item.state != State.IN_TRANSLATION or not item.revision or member.is_admin:
         return None
     return "" if item.revision.renditions.filter(language=ENGLISH).exists() else "_en"
@@ -69,6 +71,8 @@ def suffix_to_translate(member: access.Member, item: Item) -> str | None:
 def require_editor(member: access.Member, item: Item) -> None:
     if is_editor(member, item):
         return
+    if item.original_id:
+        raise PermissionDenied(_("You do not hold this translation. It may have gone back to the queue."))
     if item.author_id == member.user.pk and item.state == State.IN_TRANSLATION:
         raise Conflict(_("This is with the translators. Take it back to edit it."))
     raise PermissionDenied(_("Only the author can change this."))
@@ -124,7 +128,7 @@ def note_contribution(actor: User, item: Item) -> None:
 def refresh_findings(member: access.Member, item: Item, record: Record) -> list[Finding]:
     findings = check_item(member, item, record)
     item.draft.dismissals = standing_dismissals(item.draft, findings)
-    parts = {item.translator_id: "translator", item.author_id: "author"}
+    parts = {item.translator_id: "translator", item.author_id: "translator" if item.original_id else "author"}
     item.draft.findings = with_reasons(findings, item.draft, parts.get(member.user.pk, "admin"))
     return findings
 
@@ -160,7 +164,10 @@ def _apply(member: access.Member, item: Item, changes: Changes, caret: Caret | N
     if "source" in changes:
         _set_source(member, item, changes["source"])
     if {"evidence", "evidence_occurrence"} & changes.keys():
+        was = (draft.evidence, draft.evidence_occurrence)
         _set_evidence(item, changes)
+        if item.original_id and was != (draft.evidence, draft.evidence_occurrence):
+            raise PermissionDenied(_("Only the author can change the source."))
     if "dismissals" in changes:
         reasons = (changes["dismissals"] or {}).items()
         draft.dismissals = {
@@ -174,6 +181,10 @@ def _require_translation_only(suffix: str | None, old: Record, new: Record) -> N
     if suffix is None:
         return
     rest = replace(new, english=old.english) if suffix else replace(new, native=old.native)
+    if new.original_id and new.native.origin == ORIGINAL:
+        raise ValidationError({"origin": _("A translation cannot be marked as the original.")})
+    if rest != old and new.original_id:
+        raise PermissionDenied(_("A translator writes only the translation. Report a fault in the original."))
     if rest != old:
         raise PermissionDenied(_("A translator writes only the translation. Tell the author in a comment."))
 
@@ -213,7 +224,7 @@ def _set_evidence(item: Item, changes: Changes) -> None:
 
 
 def _store(member: access.Member, item: Item, *, typing: bool) -> None:
-    if not typing:
+    if not (typing or item.original_id):
         Vocabulary(item.project_id).adopt(item.tags, item.locale)
     record = draft_record(item)
     refresh_findings(member, item, record)

@@ -8,13 +8,16 @@ from annotation import access
 from annotation.checks import Finding
 from annotation.core.errors import Blocked, Conflict, EditConflict, Unchanged
 from annotation.core.records import Record
+from annotation.families.memory import index_lines
+from annotation.families.originals import changes_to_follow, is_held, original_record
 from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.drafts import EDITABLE, refresh_findings, require_editor
 from annotation.items.objections import open_objections, raise_objection, unanswered_return
 from annotation.items.records import draft_record
 from annotation.items.revisions import freeze
 from annotation.items.states import lock_item, move, wrong_state
-from annotation.models import Item, Phase, Role, State, User, Verb
+from annotation.items.translation import hold
+from annotation.models import Contribution, Item, Phase, Role, State, User, Verb
 from annotation.projects.terms import Vocabulary
 from annotation.sources.corrections import follow_source
 
@@ -46,16 +49,20 @@ def submit_item(actor: User, item: Item, *, version: int | None = None) -> Item:
             raise wrong_state(item)
         if version is not None and version != item.version:
             raise EditConflict
-        follow_source(item)
+        if item.original:
+            _require_sound_original(item)
+        else:
+            follow_source(item)
         record = draft_record(item)
         state = next_state(item, record)
         if state == State.IN_REVIEW:
             _require_a_change(actor, item)
         findings = refresh_findings(member, item, record)
-        if item.state == State.IN_TRANSLATION:
+        # The checks ask all of this of a translation into a further language.
+        if item.state == State.IN_TRANSLATION and not item.original_id:
             findings = [*_untranslated(record, unwritten=state == item.state), *findings]
         if not any(finding.is_error for finding in findings):
-            _send(actor, item, record, state)
+            (_send_translation if item.original_id else _send)(actor, item, record, state)
             return item
         item.draft.save(update_fields=["findings"])
     # Outside the transaction, so that the refreshed findings are kept.
@@ -69,7 +76,9 @@ def recall_item(actor: User, item: Item) -> Item:
     withdrawals = item.events.filter(verb=Verb.WITHDRAWN).order_by("pk").values_list("actor", flat=True)
     if item.state == State.WITHDRAWN and withdrawals.last() != actor.pk:
         access.require_admin(actor, item.project_id)
-    if item.state != State.DRAFT:
+    if item.original_id and item.state != State.WITHDRAWN:
+        _recall_translation(actor, item)
+    elif item.state != State.DRAFT:
         move(actor, item, State.DRAFT, Verb.RECALLED)
         follow_source(item)
     return item
@@ -78,7 +87,8 @@ def recall_item(actor: User, item: Item) -> Item:
 @transaction.atomic
 def withdraw_item(actor: User, item: Item, reason: str = "") -> Item:
     item = _lock_own(actor, item)
-    if item.state in (State.APPROVED, State.REJECTED):
+    # A translator gives a translation back, since someone asked for it.
+    if item.state in (State.APPROVED, State.REJECTED) or item.original_id:
         access.require_admin(actor, item.project_id)
     if item.state != State.WITHDRAWN:
         move(actor, item, State.WITHDRAWN, Verb.WITHDRAWN, note=clean_text("reason", reason, MAX_NOTE))
@@ -114,16 +124,49 @@ def _send(actor: User, item: Item, record: Record, state: State) -> None:
     move(actor, item, state, verb, revision=revision.number)
 
 
+def _send_translation(actor: User, item: Item, record: Record, state: State) -> None:
+    """Whoever holds it becomes its author."""
+    if item.state == State.IN_TRANSLATION:
+        was, item.author_id = item.author_id, item.translator_id or actor.pk
+        if item.revision_id and was != item.author_id:
+            Contribution.objects.get_or_create(item=item, user_id=was)
+    revision = freeze(actor, item, record)
+    item.draft.save(update_fields=["findings"])
+    index_lines([(item.pk, item.locale_id, original_record(item))])
+    # One that came in a file, and that no translator has taken since, is nobody's paid work.
+    imported = item.batch_id and not item.events.filter(verb=Verb.TRANSLATION_TAKEN).exists()
+    verb = Verb.SUBMITTED if imported else Verb.TRANSLATED
+    move(actor, item, state, verb, revision=revision.number, translator=item.author_id)
+
+
+def _recall_translation(actor: User, item: Item) -> None:
+    """Its translator holds it again, so that it goes back to the queue if they leave it."""
+    if item.state == State.IN_REVIEW:
+        move(actor, item, State.IN_TRANSLATION, Verb.RECALLED)
+        hold(item.author, item)
+    elif item.state not in (State.DRAFT, State.IN_TRANSLATION):
+        raise wrong_state(item)
+
+
+def _require_sound_original(item: Item) -> None:
+    if is_held(item):
+        raise Conflict(_("The original is being looked at again. Your words are kept until it is back."))
+    if item.is_stale:
+        raise Conflict(_("The original has changed. Go on with the new one before you send this."))
+
+
 def _require_a_change(actor: User, item: Item) -> None:
     """Or an author could try one paid validator after another. An admin may overrule a return."""
     asks_again = item.revision_id and actor.pk == item.author_id and not item.disputed
+    # A translation may have been returned for a fault that was the original's.
+    asks_again = asks_again and not (item.original_id and changes_to_follow(item))
     if asks_again and (returned := unanswered_return(item)):
         raise Unchanged(final=returned.final)
 
 
 def _already_sent(actor: User, item: Item) -> bool:
     if item.state == State.IN_TRANSLATION:
-        return item.author_id == actor.pk != item.translator_id
+        return not item.original_id and item.author_id == actor.pk != item.translator_id
     sender = item.revision.created_by_id if item.revision else None
     return item.state == State.IN_REVIEW and actor.pk in (item.author_id, sender)
 

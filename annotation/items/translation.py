@@ -1,6 +1,8 @@
-"""Each locale's queue of items that wait for their second language."""
+"""Each locale's queue for translators: items that lack a second language, and translations of others."""
 
 from datetime import timedelta
+from functools import reduce
+from operator import or_
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
@@ -11,47 +13,66 @@ from django.utils.translation import gettext as _
 from annotation import access
 from annotation.activity.events import record_event
 from annotation.core.errors import Blocked, Conflict
-from annotation.items.drafts import note_contribution, refresh_findings
+from annotation.families.following import catch_up
+from annotation.families.queries import HELD, STALE, TRANSLATIONS
+from annotation.items.drafts import EDITABLE, refresh_findings, require_editor
 from annotation.items.records import draft_record
 from annotation.items.revisions import freeze
-from annotation.items.states import lock_item, move
-from annotation.models import Draft, Item, Role, State, User, Verb
+from annotation.items.states import lock_item, move, wrong_state
+from annotation.models import Contribution, Item, Role, State, User, Verb
 
 IDLE_HOURS = 48
 
 
 def waiting(member: access.Member) -> QuerySet[Item]:
-    """Items that nobody holds, or whose translator has not touched them for a while."""
-    idle = Q(draft__saved_at__lt=timezone.now() - timedelta(hours=IDLE_HOURS))
-    queue = Item.objects.filter(locale__in=member.locale_ids(Role.ANNOTATOR), state=State.IN_TRANSLATION)
-    return queue.filter(Q(translator=None) | idle).exclude(author=member.user)
+    return reduce(or_, _queues(member))
 
 
 def held(member: access.Member) -> QuerySet[Item]:
-    return Item.objects.filter(
+    own = Item.objects.filter(
         locale__in=member.writing_locale_ids, state=State.IN_TRANSLATION, translator=member.user
     )
+    return own.exclude(HELD)
 
 
 @transaction.atomic
 def take_translation(actor: User, project_id: int) -> Item | None:
-    """The item that this person already holds, or else the one that has waited longest."""
+    """The item that this person already holds, or else the first of their queues."""
     member = access.get_member(actor, project_id).require(Role.ANNOTATOR)
     # Without this lock, a double click takes two items.
     User.objects.select_for_update(no_key=True).get(pk=actor.pk)
     if item := held(member).first():
-        return item
-    queue = waiting(member).select_for_update(skip_locked=True, no_key=True, of=("self",))
-    while item := queue.order_by("state_since", "pk").first():
-        # The query may have begun before another taker committed.
-        if waiting(member).filter(pk=item.pk).exists():
-            item.translator = actor
-            item.save(update_fields=["translator"])
-            Draft.objects.filter(item=item).update(saved_at=timezone.now())
-            note_contribution(actor, item)
-            record_event(actor, item, Verb.TRANSLATION_TAKEN)
-            return item
+        return follow_original(actor, item)
+    for queue in _queues(member):
+        free = queue.select_for_update(skip_locked=True, no_key=True, of=("self",))
+        while item := free.order_by("state_since", "pk").first():
+            # The query may have begun before another taker committed.
+            if queue.filter(pk=item.pk).exists():
+                _take(member, item, actor)
+                return item
     return None
+
+
+@transaction.atomic
+def follow_original(actor: User, item: Item) -> Item:
+    """Whoever is editing a stale translation goes on with the original as it is now."""
+    member = access.get_member(actor, item.project_id)
+    item = lock_item(item.pk)
+    require_editor(member, item)
+    if item.is_stale:
+        if item.state not in EDITABLE:
+            raise wrong_state(item)
+        _take(member, item, item.translator if item.state == State.IN_TRANSLATION else item.author)
+    return item
+
+
+def hold(translator: User, item: Item) -> None:
+    """`item` must be locked, and in translation."""
+    item.translator = translator
+    item.save(update_fields=["translator"])
+    item.draft.saved_at = timezone.now()
+    item.draft.save(update_fields=["saved_at"])
+    Contribution.objects.get_or_create(item=item, user=translator)
 
 
 @transaction.atomic
@@ -59,15 +80,24 @@ def give_back_translation(actor: User, item: Item) -> Item:
     """The item goes to the end of the queue, with whatever has been typed."""
     member = access.get_member(actor, item.project_id)
     item = lock_item(item.pk)
-    if item.translator_id is None:
+    if (holder := holder_id(item)) is None:
         return item
-    if item.translator_id != actor.pk and not member.is_admin:
+    if holder != actor.pk and not member.is_admin:
         raise PermissionDenied(_("Someone else is translating this."))
+    if item.state != State.IN_TRANSLATION:
+        move(actor, item, State.IN_TRANSLATION, Verb.TRANSLATION_GIVEN_BACK)
+        return item
     item.translator = None
     item.state_since = timezone.now()
     item.save(update_fields=["translator", "state_since"])
     record_event(actor, item, Verb.TRANSLATION_GIVEN_BACK)
     return item
+
+
+def holder_id(item: Item) -> int | None:
+    """The translator who could give this back."""
+    returned = item.original_id and item.state == State.CHANGES_REQUESTED
+    return item.author_id if returned else item.translator_id
 
 
 @transaction.atomic
@@ -81,7 +111,7 @@ def send_for_translation(actor: User, item: Item) -> Item:
     if item.state == State.IN_TRANSLATION:
         return item
     record = draft_record(item)
-    if len(record.sides()) == 2 or item.locale.is_english:
+    if len(record.sides()) == 2 or item.locale.is_english or item.original_id:
         raise Conflict(_("This has no language left to translate into."))
     findings = refresh_findings(member, item, record)
     if any(finding.is_error for finding in findings):
@@ -89,3 +119,35 @@ def send_for_translation(actor: User, item: Item) -> Item:
     revision = freeze(actor, item, record)
     move(actor, item, State.IN_TRANSLATION, Verb.SENT_FOR_TRANSLATION, revision=revision.number)
     return item
+
+
+def _queues(member: access.Member) -> list[QuerySet[Item]]:
+    """In the order in which they are served. Mending comes first, because releases wait for it."""
+    long_ago = timezone.now() - timedelta(hours=IDLE_HOURS)
+    idle = Q(draft__saved_at__lt=long_ago)
+    local = Item.objects.filter(locale__in=member.locale_ids(Role.ANNOTATOR)).exclude(HELD)
+    if member.has(Role.ANALYST):
+        local = local.exclude(pk__in=access.sealed_from(member))
+    stale = local.filter(TRANSLATIONS, STALE, state__in=[State.APPROVED, State.IN_REVIEW])
+    left = local.filter(TRANSLATIONS, idle, state=State.CHANGES_REQUESTED, state_since__lt=long_ago)
+    unheld = local.filter(Q(translator=None) | idle, state=State.IN_TRANSLATION)
+    return [
+        stale.filter(author=member.user),
+        stale | left.exclude(author=member.user),
+        unheld.filter(TRANSLATIONS | ~Q(author=member.user)),
+    ]
+
+
+def _take(member: access.Member, item: Item, translator: User | None) -> None:
+    # What the words followed until now, from which the original's changes are shown.
+    data = {"followed": item.translates_id} if item.is_stale else {}
+    if item.state == State.IN_TRANSLATION:
+        record_event(member.user, item, Verb.TRANSLATION_TAKEN, **data)
+    else:
+        move(member.user, item, State.IN_TRANSLATION, Verb.TRANSLATION_TAKEN, **data)
+    if translator:
+        hold(translator, item)
+    if item.original_id:
+        catch_up(item)
+        refresh_findings(member, item, draft_record(item))
+        item.draft.save(update_fields=["findings", "dismissals"])

@@ -102,7 +102,7 @@ def tag_labels(project_id: int) -> dict[str, str]:
 
 def missing_tags(item: Item) -> list[Axis]:
     """The required axes that an author has left out. A translator, or a file, is not held up by them."""
-    if item.batch_id or item.state not in (State.DRAFT, State.CHANGES_REQUESTED):
+    if item.batch_id or item.original_id or item.state not in (State.DRAFT, State.CHANGES_REQUESTED):
         return []
     vocabulary = Vocabulary(item.project_id)
     wanted = (axis for axis in vocabulary.live_axes() if axis.required and axis.code not in item.tags)

@@ -10,11 +10,13 @@ from django.utils.translation import ngettext
 from annotation import access
 from annotation.activity.events import record_event
 from annotation.core.errors import Conflict
+from annotation.families.queries import ORIGINALS, TRANSLATIONS
 from annotation.models import Event, Item, Project, State, User, Verb
 from annotation.projects.configuration import lock_project
 from review.models.pay import Activity, Adjustment, LedgerEntry, Statement, StatementWriteOff, Work
 from review.pay.earnings import Earnings, earnings
 from review.pay.money import Money
+from review.pay.translators import TRANSLATING
 
 
 def settle_debts(actor: User, user: User, write_off: bool, **kwargs: object) -> None:
@@ -38,9 +40,11 @@ def _awaiting_approval(project: Project, user: User) -> QuerySet[Item]:
     written = Q(author=user, imported_as_approved=False, state__in=[State.IN_TRANSLATION, State.IN_REVIEW])
     translations = Event.objects.filter(project=project, actor=user, verb=Verb.TRANSLATED).values("item")
     translated = Q(pk__in=translations, state__in=[State.IN_REVIEW, State.CHANGES_REQUESTED])
+    paid = credited.filter(activity__in=TRANSLATING)
     return project.items.filter(
-        (written & ~Q(Exists(credited.filter(activity=Activity.AUTHORING))))
-        | (translated & ~Q(author=user) & ~Q(Exists(credited.filter(activity=Activity.TRANSLATION)))),
+        (ORIGINALS & written & ~Q(Exists(credited.filter(activity=Activity.AUTHORING))))
+        | (ORIGINALS & translated & ~Q(author=user) & ~Q(Exists(paid)))
+        | (TRANSLATIONS & translated & ~Q(Exists(paid.filter(user=user)))),
         copy_of=None,
     )
 

@@ -21,6 +21,7 @@ from annotation.projects.terms import Vocabulary
 from review.models import Activity, LedgerEntry, Rate, Work
 from review.pay.money import store_exponent
 from review.pay.rates import pick_rate, rates_of
+from review.pay.translators import translation_work
 
 REVIEWS = (Activity.VALIDATION, Activity.OTHER_REVIEW)
 # An item's author and first translator, unless their work on it is stored already.
@@ -65,6 +66,8 @@ def approval_work(item: Item) -> list[Work]:
     """What a round's end earns. Author and translator are paid once, however often the item is approved."""
     if item.state != State.APPROVED or item.copy_of_id:
         return []
+    if item.original_id:
+        return translation_work(item)
     keys = {
         activity.value: f"{activity}:{item.pk}" for activity in (Activity.AUTHORING, Activity.TRANSLATION)
     }
