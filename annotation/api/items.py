@@ -145,7 +145,11 @@ class ItemDetail(Endpoint):
     )
     def patch(self, request: Request, public_id: str) -> Response:
         member, item = access.item(self.actor, public_id)
-        changes = _with_source(member, self.read(EditSerializer))
+        changes = self.read(EditSerializer)
+        # A whole record may come back, and a translation's source is another country's.
+        if item.source and changes.get("source_id") == item.source.public_id:
+            del changes["source_id"]
+        changes = _with_source(member, changes)
         item = drafts.save_draft(self.actor, item, changes, version=changes.get("version"))
         return Response(_written(member, item, request))
 

@@ -13,6 +13,7 @@ from annotation.api import (
     settings,
     sources,
     team,
+    translating,
 )
 
 urlpatterns = [
@@ -61,6 +62,7 @@ urlpatterns = [
     path("items/<slug:public_id>/history/", items.HistoryView.as_view(), name="api_history"),
     path("items/<slug:public_id>/comments/", items.Comments.as_view(), name="api_comments"),
     path("items/<slug:public_id>/revisions/", items.Revisions.as_view(), name="api_revisions"),
+    path("items/<slug:public_id>/suggestions/", translating.Suggestions.as_view(), name="api_suggestions"),
     *item_actions.ACTION_ROUTES,
     path("projects/<slug:slug>/imports/", imports.Batches.as_view(), name="api_imports"),
     path("projects/<slug:slug>/imports/template/", imports.Template.as_view(), name="import_template"),

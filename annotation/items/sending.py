@@ -16,7 +16,7 @@ from annotation.items.objections import open_objections, raise_objection, unansw
 from annotation.items.records import draft_record
 from annotation.items.revisions import freeze
 from annotation.items.states import lock_item, move, wrong_state
-from annotation.items.translation import hold
+from annotation.items.translation import hold, holder_id
 from annotation.models import Contribution, Item, Phase, Role, State, User, Verb
 from annotation.projects.terms import Vocabulary
 from annotation.sources.corrections import follow_source
@@ -157,10 +157,11 @@ def _require_sound_original(item: Item) -> None:
 
 def _require_a_change(actor: User, item: Item) -> None:
     """Or an author could try one paid validator after another. An admin may overrule a return."""
-    asks_again = item.revision_id and actor.pk == item.author_id and not item.disputed
-    # A translation may have been returned for a fault that was the original's.
-    asks_again = asks_again and not (item.original_id and changes_to_follow(item))
-    if asks_again and (returned := unanswered_return(item)):
+    asks_again = actor.pk == item.author_id
+    if item.original_id:
+        # It may have been returned for a fault that was the original's.
+        asks_again = actor.pk == holder_id(item) and not changes_to_follow(item)
+    if asks_again and item.revision_id and not item.disputed and (returned := unanswered_return(item)):
         raise Unchanged(final=returned.final)
 
 

@@ -18,19 +18,22 @@ from annotation.checks import GlossaryEntry, glossary_hits
 from annotation.core.diffs import Change, diff
 from annotation.core.errors import Blocked, EditConflict, Unchanged
 from annotation.core.records import LETTERS, ORIGINAL, Record
+from annotation.families.originals import changes_to_follow
 from annotation.items import alignment, history
 from annotation.items.autosave import autosave
 from annotation.items.changes import Changes, changed_record
 from annotation.items.checking import check_item, with_reasons
 from annotation.items.drafts import blank_item, can_edit, suffix_to_translate
-from annotation.items.records import draft_record
+from annotation.items.records import draft_record, revision_record
 from annotation.items.sending import next_state, submit_item
 from annotation.items.shortfall import shortfall
-from annotation.models import Item, Source, State, Verb
+from annotation.items.translation import take_translation
+from annotation.models import Item, Role, Source, State, Verb
 from annotation.models.base import new_public_id
 from annotation.pages import editor_form
 from annotation.pages.frame import Request, page, show
 from annotation.pages.problems import wants_json
+from annotation.pages.translating import about_the_original, leave_editor
 from annotation.projects.terms import Vocabulary, missing_tags
 
 SOURCES_OFFERED = 25
@@ -127,8 +130,10 @@ def _post(request: Request, member: access.Member, item: Item) -> PostResult:
         if not (action in SENDING and _sent_as_it_is(member, item, changes)):
             result.item = autosave(request.user, item, changes, editor_form.read_stamp(request.POST))
         result.saved = True
-        if action in SENDING:
+        if action in SENDING and not (result.item.is_stale and can_edit(member, result.item)):
             _send(request, member, result, another=action == "send_another")
+        elif item.original_id:
+            result.go_to = leave_editor(request, result.item, action)
     except ValidationError as error:
         result.status, result.go_to = 400, ""
         result.errors = {name: " ".join(texts) for name, texts in error.message_dict.items()}
@@ -136,7 +141,7 @@ def _post(request: Request, member: access.Member, item: Item) -> PostResult:
         result.status = 400
         result.item.draft.findings = with_reasons(blocked.findings, result.item.draft)
     except Unchanged as unchanged:
-        if unchanged.final:
+        if unchanged.final or item.state == State.IN_TRANSLATION:
             result.status, result.errors = 400, {"general": str(unchanged)}
         else:
             messages.info(request, str(unchanged))
@@ -164,7 +169,10 @@ def _send(request: Request, member: access.Member, result: PostResult, *, anothe
     queued = item.state == State.IN_TRANSLATION
     messages.success(request, _("Sent for translation.") if queued else _("Sent for review."))
     result.go_to = reverse("home", args=[member.project.slug])
-    if another:
+    if another and item.original_id:
+        if member.has(Role.ANNOTATOR) and (taken := take_translation(request.user, item.project_id)):
+            result.go_to = reverse("editor", args=[member.project.slug, taken.public_id])
+    elif another:
         place = {"source": item.source.public_id} if item.source else {"locale": item.locale.code}
         query = urlencode({**place, "like": item.public_id})
         result.go_to = f"{reverse('editor', args=[member.project.slug, new_public_id()])}?{query}"
@@ -174,7 +182,6 @@ def _live_parts(item: Item, findings: list[dict[str, Any]], errors: dict[str, st
     """The parts of the page that change while someone types."""
     record = draft_record(item)
     terms = {GlossaryEntry(term.english, term.native): term for term in item.locale.glossary.all()}
-    to_translators = bool(record.sides()) and item.state != State.IN_TRANSLATION == next_state(item, record)
     return {
         "item": item,
         "record": record,
@@ -186,8 +193,17 @@ def _live_parts(item: Item, findings: list[dict[str, Any]], errors: dict[str, st
             for mark in alignment.marks(item.draft.alignment, record)
         },
         "unfinished": _unfinished_side(item, record),
-        "send_label": _("Send for translation") if to_translators else _("Send for review"),
+        "send_label": _send_label(item, record),
     }
+
+
+def _send_label(item: Item, record: Record) -> str:
+    if item.original_id and item.revision and item.state == State.IN_TRANSLATION:
+        as_sent = revision_record(item, item.revision).native == record.native
+        if as_sent and changes_to_follow(item):
+            return _("Confirm: it still fits")
+    to_translators = bool(record.sides()) and item.state != State.IN_TRANSLATION == next_state(item, record)
+    return _("Send for translation") if to_translators else _("Send for review")
 
 
 def _unfinished_side(item: Item, record: Record) -> dict[str, str] | None:
@@ -237,6 +253,17 @@ def _first_side(item: Item) -> str:
     return "english" if item.draft.text.get("origin_en") == ORIGINAL else "native"
 
 
+def _for_an_author(member: access.Member, item: Item) -> dict[str, Any]:
+    vocabulary = Vocabulary(item.project_id)
+    return {
+        "sources": _sources_on_offer(member, item),
+        # Once a translator has done the second language, there is nothing to correct.
+        "asks_original": not (item.pk and item.events.filter(verb=Verb.TRANSLATED).exists()),
+        "tag_fields": editor_form.tag_fields(item, vocabulary),
+        "needs": shortfall(item.locale, vocabulary, item.item_kind.main_axis)[:2],
+    }
+
+
 def _page(
     request: Request, member: access.Member, result: PostResult, values: dict[str, str]
 ) -> HttpResponse:
@@ -244,7 +271,7 @@ def _page(
     findings = item.draft.findings
     if item.pk and request.method != "POST":
         findings = with_reasons(check_item(member, item, draft_record(item)), item.draft)
-    vocabulary = Vocabulary(item.project_id)
+    returned = item.state == State.CHANGES_REQUESTED or (item.original_id and item.revision_id)
     response = show(
         request,
         member,
@@ -252,18 +279,14 @@ def _page(
         values=values,
         source_hidden=item.source_id in member.sealed_source_ids,
         translating=suffix_to_translate(member, item),
-        sources=_sources_on_offer(member, item),
         modules=MODULES,
         first=_first_side(item),
-        # Once a translator has done the second language, there is nothing to correct.
-        asks_original=not (item.pk and item.events.filter(verb=Verb.TRANSLATED).exists()),
         suffixes=editor_form.suffixes(item),
         rows=[(str(at), LETTERS[at]) for at in range(editor_form.row_count(item))],
-        tag_fields=editor_form.tag_fields(item, vocabulary),
-        needs=shortfall(item.locale, vocabulary, item.item_kind.main_axis)[:2],
-        feedback=history.feedback(item) if item.state == State.CHANGES_REQUESTED else [],
+        feedback=history.feedback(item) if returned else [],
         tried=result.status != 200 or bool((item.batch_id or item.revision_id) and item.state == State.DRAFT),
         **_live_parts(item, findings, result.errors),
+        **(about_the_original(item) if item.original_id else _for_an_author(member, item)),
     )
     response.status_code = result.status
     return response

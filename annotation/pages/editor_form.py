@@ -17,6 +17,7 @@ from annotation.core.records import (
     ORIGINAL,
     normal_form,
 )
+from annotation.families.originals import original_record
 from annotation.items.autosave import Stamp
 from annotation.items.records import draft_record
 from annotation.models import Axis, Item, Term
@@ -27,6 +28,8 @@ Values = dict[str, str]
 
 
 def suffixes(item: Item) -> tuple[str, ...]:
+    if item.original_id:
+        return ("",)
     if item.locale.is_english:
         return ("_en",)
     return SUFFIXES if item.project.needs_english or draft_record(item).english.question else ("",)
@@ -39,8 +42,13 @@ def text_names(item: Item, sides: tuple[str, ...] = SUFFIXES) -> list[str]:
 def row_count(item: Item) -> int:
     """An imported draft may have too many options. They are all shown, so that none is lost unseen."""
     record = draft_record(item)
-    wanted = item.project.option_count if record.kind.has_key else 0
-    return max(wanted, len(record.native.options), len(record.english.options))
+    return max(options_wanted(item), len(record.native.options), len(record.english.options))
+
+
+def options_wanted(item: Item) -> int:
+    if item.original_id:
+        return max((len(side.wording.options) for side in original_record(item).sides()), default=0)
+    return item.project.option_count if item.item_kind.has_key else 0
 
 
 def stored_values(item: Item) -> Values:
@@ -118,7 +126,9 @@ def tag_fields(item: Item, vocabulary: Vocabulary) -> list[TagField]:
 
 def notes_by_slot(item: Item, findings: list[dict[str, Any]], errors: dict[str, str]) -> dict[str, list[Any]]:
     """Findings and refusals by the field that they stand beside. The rest go in "general"."""
-    slots = {"answer", "evidence", *item.project.axes.values_list("code", flat=True)}
+    slots = {"answer"}
+    if not item.original_id:
+        slots |= {"evidence", *item.project.axes.values_list("code", flat=True)}
     for suffix in suffixes(item):
         slots |= set(text_names(item, (suffix,)))
         slots |= {f"options{suffix}.{at}" for at in range(row_count(item))}
@@ -152,7 +162,8 @@ def _origins(item: Item, first: str) -> dict[str, str]:
 def _options(values: Values, item: Item) -> dict[str, list[str]]:
     names = [f"options{suffix}" for suffix in SUFFIXES if f"options{suffix}.0" in values]
     rows = [[values.get(f"{name}.{at}", "") for name in names] for at in range(len(LETTERS))]
-    while len(rows) > item.project.option_count and not "".join(rows[-1]).strip():
+    wanted = options_wanted(item)
+    while len(rows) > wanted and not "".join(rows[-1]).strip():
         rows.pop()
     return {name: [row[side] for row in rows] for side, name in enumerate(names)}
 

@@ -19,6 +19,7 @@ from annotation.pages import (
     source_corrections,
     sources,
     team,
+    translating,
 )
 from annotation.projects.configuration import TABLES
 
@@ -52,6 +53,7 @@ urlpatterns = [
     path("p/<slug:slug>/translate/", items.take_translation, name="take_translation"),
     path("p/<slug:slug>/items/", items.item_list, name="items"),
     path("items/<slug:public_id>/", items.item_page, name="item"),
+    path("items/<slug:public_id>/fault/", translating.fault, name="report_fault"),
     path("items/<slug:public_id>/amend/", amending.amend, name="amend"),
     path("p/<slug:slug>/items/changes/", bulk_changes.bulk_change, name="bulk_change"),
     path("changes/<int:pk>/", bulk_changes.outcome, name="bulk_change_outcome"),

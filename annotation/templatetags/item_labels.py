@@ -34,6 +34,8 @@ def duty_standing(duty: Duty) -> str:
 @register.filter
 def editor_heading(item: Item) -> str:
     """Empty for a first draft, which the project's own phrase names."""
+    if item.original_id:
+        return _("Translate into %(language)s") % {"language": item.locale.language_name}
     headings: dict[str, str] = {State.IN_TRANSLATION: _("Translate"), State.CHANGES_REQUESTED: _("Revise")}
     return headings.get(item.state, "")
 

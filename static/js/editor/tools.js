@@ -20,7 +20,7 @@ function moveOption(button) {
 /** The boxes themselves move, so that Tab follows what the eye sees. */
 function putFirst(language) {
   for (const box of form.querySelectorAll(language === "english" ? ".side_en" : ".side:not(.side_en)")) {
-    if (box.previousElementSibling) box.parentElement.prepend(box);
+    if (box.previousElementSibling?.matches(".side")) box.parentElement.prepend(box);
   }
   form.dataset.first = language;
 }
@@ -50,14 +50,23 @@ function watchFirstLanguage(original) {
 
 let lastBox = form.querySelector("textarea:not([readonly])");
 
-function insertTerm({ dataset }) {
-  const term = lastBox.lang === "en" ? dataset.english : dataset.native;
-  lastBox.focus();
+function insert(box, text) {
+  box.focus();
   // Unlike setting the value, this can be undone with Ctrl+Z.
-  if (!document.execCommand("insertText", false, term)) {
-    lastBox.setRangeText(term, lastBox.selectionStart, lastBox.selectionEnd, "end");
+  if (!document.execCommand("insertText", false, text)) {
+    box.setRangeText(text, box.selectionStart, box.selectionEnd, "end");
     changed();
   }
+}
+
+function insertTerm({ dataset }) {
+  insert(lastBox, (lastBox.lang === "en" && dataset.english) || dataset.native);
+}
+
+function useEarlier({ dataset }) {
+  const box = form.elements[dataset.fills];
+  box.select();
+  insert(box, dataset.text);
 }
 
 function showExamples() {
@@ -131,6 +140,7 @@ export function setUpTools() {
     const button = target.closest("button");
     if (button?.dataset.move) moveOption(button);
     else if (button?.dataset.native) insertTerm(button);
+    else if (button?.dataset.fills) useEarlier(button);
     else if (button?.id === "swap") swapLanguages();
   });
 }

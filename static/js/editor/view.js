@@ -31,7 +31,7 @@ export function showFirstError() {
   const slot = form.querySelector(".note.error")?.closest("[data-slot]");
   if (!slot) return;
   slot.closest("details")?.setAttribute("open", "");
-  form.querySelector(`[aria-describedby="${slot.id}"]`)?.focus({ preventScroll: true });
+  form.querySelector(`[aria-describedby~="${slot.id}"]`)?.focus({ preventScroll: true });
   slot.scrollIntoView({ block: "center" });
 }
 
