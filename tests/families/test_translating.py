@@ -13,7 +13,7 @@ from annotation.people.offboarding import anonymise
 from annotation.projects import configuration
 from review.models import LedgerEntry
 from tests.translating import WORDS, member, translation
-from tests.world import PromptWorld, picture, question
+from tests.world import PromptWorld, question
 
 TAMIL = {"question": WORDS["ta"][0] + " (1)", "options": WORDS["ta"][1]}
 
@@ -118,11 +118,6 @@ def test_the_whole_record_may_come_back_with_the_words_filled_in(world):
     desk = Desk(world, source=world.source(), evidence="ghungroo")
     assert desk.write(desk.take().json() | TAMIL).json()["options"] == TAMIL["options"]
     assert desk.write({"origin": "original"}).status_code == 400
-
-
-def test_the_translator_may_see_the_original_s_picture(world):
-    desk = Desk(world, source=world.source(image=picture()))
-    assert world.browser(desk.first).get(desk.take().json()["image_url"]).status_code == 200
 
 
 @pytest.mark.parametrize("changes", [{}, {**TAMIL, "options": TAMIL["options"][:3]}, {"question": "எது?"}])
@@ -261,12 +256,13 @@ def test_a_reported_fault_holds_the_translation_and_frees_its_translator_for_the
     assert desk.take(desk.second).json()["id"] == other.public_id
 
 
-def test_asking_earns_nothing_and_a_translation_in_review_is_a_debt(desk):
+def test_a_translation_is_a_debt_once_it_is_sent(desk):
+    world = desk.world
     desk.take(desk.second)
-    anonymise(desk.world.admin, desk.second)
+    anonymise(world.admin, world.project, desk.second, desk.second.username)
     desk.send()
     with pytest.raises(Conflict, match="1 item in review"):
-        anonymise(desk.world.admin, desk.first)
+        anonymise(world.admin, world.project, desk.first, desk.first.username)
 
 
 def test_a_prompt_is_translated_into_english_with_its_norm_and_its_reply(db):

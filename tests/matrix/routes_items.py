@@ -1,4 +1,5 @@
 from tests.matrix.scene import ADMIN, ANNOTATORS, BROWSERS, MEMBERS, WRITERS, Route, project
+from tests.translating import translation as translated
 
 OWNERS = {"author", "admin"}
 READERS = OWNERS | BROWSERS
@@ -8,6 +9,13 @@ ADDERS = {"author", "admin"}
 
 def item(scene):
     return [scene.item.public_id]
+
+
+def translation(scene):
+    """Into Arabic, and returned to the foreigner."""
+    made = scene.held_item.translations.first()
+    made = made or translated(scene, scene.held_item, scene.egypt, "changes_requested", scene.foreigner)
+    return [made.public_id]
 
 
 def source(scene):
@@ -58,6 +66,10 @@ ROUTES = [
         Route(f"api_item_{act}", "POST", item, OWNERS, BROWSERS)
         for act in ("submit", "recall", "withdraw", "translate")
     ),
+    Route("api_item_follow", "POST", item, OWNERS, BROWSERS),
+    Route("api_suggestions", "GET", translation, {"foreigner", "admin"}, BROWSERS),
+    Route("report_fault", "GET POST", translation, {"foreigner"} | BROWSERS, set()),
+    Route("api_item_report_fault", "POST", translation, {"foreigner"} | BROWSERS, set()),
     Route("api_item_give_back", "POST", item, READERS, set()),
     Route("api_item_reopen", "POST", item, BROWSERS, {"author"}, lambda scene: {"reason": "Look again."}),
     *(Route(name, "GET POST", project, WRITERS) for name in ("imports", "api_imports")),
