@@ -25,6 +25,9 @@ def bibtex(about: About) -> str:
         "version": _tex(about.name),
         "url": quote(about.url, safe=":/?#[]@!$&'()*+,;=%"),
     }
+    # That is the address of a server that was never told its own, and no reader could open it.
+    if about.url.startswith("http://127.0.0.1"):
+        del fields["url"]
     lines = (f"  {name} = {{{value}}}," for name, value in fields.items())
     return "\n".join([f"@misc{{{about.task_name},", *lines, "}"])
 
