@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -90,7 +91,8 @@ def check_answers(actor: User, release: Release, files: Sequence[tuple[Path, str
     importer(actor, release)
     matched = match(release, read_files(files), label)
     orders = other_orders(release, (each.item for each in matched.questions))
-    checked = Checked(release, Report([], len(matched.unmatched), matched.unmatched[:EXAMPLES]), [])
+    examples = [f"{place}: {cause}" for cause, place in islice(matched.causes.items(), EXAMPLES)]
+    checked = Checked(release, Report([], matched.unmatched, examples), [])
     for sheet in matched.sheets:
         coverage, rows = _grade(sheet, matched.questions, orders)
         coverage.run = (

@@ -57,7 +57,9 @@ class Sheet:
 class Matched:
     questions: list[Asked]
     sheets: list[Sheet] = field(default_factory=list)
-    unmatched: list[str] = field(default_factory=list)
+    unmatched: int = 0
+    # Why lines have no question, each cause with its first place.
+    causes: dict[str, str] = field(default_factory=dict)
     controls: int = 0
     other_releases: set[str] = field(default_factory=set)
 
@@ -165,7 +167,8 @@ def match(release: Release, lines: Sequence[Line], label: str) -> Matched:
         if line.is_control:
             matched.controls += 1
         elif isinstance(asked := finder.find(line), str):
-            matched.unmatched.append(f"{line.place}: {asked}")
+            matched.unmatched += 1
+            matched.causes.setdefault(asked, line.place)
         elif line.prompt or line.options:
             strangers += [] if _shows(line, asked.question) else [line]
             matched.other_releases |= {line.release} - {"", release.name}

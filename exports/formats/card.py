@@ -12,7 +12,7 @@ from exports.formats import citation, markup, parquet
 from exports.formats.about import ITEMS, About, Data, cache_key, write_text
 from exports.formats.census import Census
 from exports.formats.datasheet import notices
-from exports.formats.harness_tasks import INSPECT, LM_EVAL, scored_split
+from exports.formats.harness_tasks import HIDDEN, INSPECT, LM_EVAL, PROMPTS, group_name, scored_split
 from exports.formats.licences import licence_code
 
 SIZES = {10**3: "n<1K", 10**4: "1K<n<10K", 10**5: "10K<n<100K", 10**6: "100K<n<1M"}
@@ -134,11 +134,13 @@ def _instructions(about: About, census: Census, files: Collection[str]) -> list[
     ]
     if f"{LM_EVAL}/{about.task_name}.yaml" in files:
         blocks += _lm_eval(about, files)
-    return blocks + (_inspect(about) if INSPECT in files else [])
+    if INSPECT in files and (about.has_dev or not about.withholds_keys):
+        blocks += _inspect(about)
+    return blocks + (_hidden_test(about, files) if INSPECT in files and about.withholds_keys else [])
 
 
 def _lm_eval(about: About, files: Collection[str]) -> list[str]:
-    pattern = rf"{LM_EVAL}/({about.task_name}_\w+)\.yaml"
+    pattern = rf"{LM_EVAL}/({about.task_name}_(?!{HIDDEN})\w+)\.yaml"
     names = sorted(found[1] for name in files if (found := re.fullmatch(pattern, name)))
     return [
         "### lm-evaluation-harness",
@@ -165,6 +167,38 @@ def _inspect(about: About) -> list[str]:
             "export PYTHONDONTWRITEBYTECODE=1",
             f"inspect eval {INSPECT} --model MODEL --log-dir ../inspect-logs",
         ),
+    ]
+
+
+def _hidden_test(about: About, files: Collection[str]) -> list[str]:
+    group = group_name(about, HIDDEN)
+    lm_eval = [
+        "### Answering with lm-eval",
+        "This asks the text questions. For a chat model, add `--apply_chat_template`. Send the whole folder"
+        " `lm-eval-answers`.",
+        _code(
+            "sh",
+            "lm_eval --model hf --model_args pretrained=MODEL --device cpu --predict_only \\",
+            f"  --include_path {LM_EVAL} --tasks={group} --output_path ../lm-eval-answers",
+        ),
+    ]
+    return [
+        "## Get a score on the test split",
+        "Its keys are withheld. Ask your model in one of these ways, and send the answers to the release's"
+        " makers, who score them with `nrityam import_predictions`. A missing answer counts as wrong.",
+        *(lm_eval if f"{LM_EVAL}/{group}.yaml" in files else []),
+        "### Answering with Inspect",
+        "This asks the text and image questions. For a text model, add `-T modality=text`. Send the log in"
+        " `inspect-answers`.",
+        _code(
+            "sh",
+            "export PYTHONDONTWRITEBYTECODE=1",
+            f"inspect eval {INSPECT} -T split=test --model MODEL --log-dir ../inspect-answers",
+        ),
+        "### Answering with your own code",
+        f"Each line of `{PROMPTS}` has a question's `prompt` and, if it has one, the path of its `image`. For"
+        ' those whose `split` is `test`, add the model\'s `"reply"` or the letter of its `"choice"` to the'
+        ' line, and its name as `"model"`. Send the lines as one file.',
     ]
 
 

@@ -207,7 +207,9 @@ def test_the_public_variant_holds_no_trace_of_a_test_key(world, tmp_path):
         assert public["options"] == full["options"]
         keys = (public["answer"], public["answer_index"])
         assert keys == ((full["answer"], full["answer_index"]) if full["split"] == "dev" else (None, None))
-    assert {path.name for path in folder.glob("tasks/lm_eval/data/*")} == {"en-dev.jsonl", "hi-dev.jsonl"}
+    for path in folder.glob("tasks/lm_eval/data/*"):
+        assert {row["answer_index"] is None for row in read_lines(path)} == {"hidden" in path.name}
+    assert len(list(folder.glob("tasks/lm_eval/data/*"))) == 4
 
 
 def test_the_seed_does_not_give_withheld_keys_away(world):

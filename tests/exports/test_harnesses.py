@@ -3,13 +3,17 @@
 import json
 import os
 import re
+import shlex
 import subprocess
 from pathlib import Path
 
 import pytest
+from django.core.management import call_command
 
 from annotation.core.records import Record
+from evaluation.models import Run
 from evaluation.protocol import questions_for
+from evaluation.results.files import run_summary
 from exports.formats import manifest
 from tests import needs
 from tests.exports.making import built, imported, read_lines, sourced, unpacked
@@ -20,10 +24,12 @@ pytestmark = pytest.mark.django_db
 
 VENV = Path(os.environ.get("NRITYAM_HARNESSES", Path(__file__).resolve().parents[2] / ".venv" / "harnesses"))
 AWKWARD = '{{ 7*7 }} {question} %s "it" \\n: #1\nශ්‍රී \u2028 2024-01-01?'
-# It reads the right option's text off the prompt, so only a task with the right prompts and keys scores 1.
+# It reads the right option's text off the prompt, and is wrong on the awkward questions alone.
 ORACLE = """
 import re
-RIGHT = re.compile(r"^([A-D])[.] (?:Ghungroo|घुँघरू)$", re.M)
+def pick(prompt):
+    wanted = "Damaru" if "7*7" in prompt else "Ghungroo|घुँघरू"
+    return re.findall(rf"^([A-D])[.] (?:{wanted})$", prompt, re.M)[-1]
 """
 LM_EVAL = """
 from lm_eval.__main__ import cli_evaluate
@@ -33,7 +39,7 @@ from lm_eval.models.dummy import DummyLM
 @register_model("oracle")
 class Oracle(DummyLM):
     def loglikelihood(self, requests, **options):
-        return [(-float(RIGHT.findall(r.args[0])[-1] != r.args[1][-1]), False) for r in requests]
+        return [(-float(pick(r.args[0]) != r.args[1][-1]), False) for r in requests]
 
     def apply_chat_template(self, chat_history, add_generation_prompt=True):
         return "".join(f"<{turn['role']}>{turn['content']}" for turn in chat_history) + "\\n<assistant>"
@@ -48,7 +54,7 @@ class Oracle(ModelAPI):
     async def generate(self, input, tools, tool_choice, config):
         pictures = [part.image[:22] for part in input[0].content if part.type == "image"]
         # A picture's question gets a wordy reply, which needs the follow-up.
-        reply = f"I see {pictures}" if pictures and len(input) == 1 else RIGHT.search(input[0].text)[1]
+        reply = f"I see {pictures}" if pictures and len(input) == 1 else pick(input[0].text)
         output = ModelOutput.from_content("oracle", reply)
         output.usage = ModelUsage()
         return output
@@ -79,7 +85,8 @@ def folders(django_db_setup, django_db_blocker, tmp_path_factory):
         world = PromptWorld()
         for changes in ({"norm_en": AWKWARD}, {}, {"source": None}):
             world.approved(**changes)
-        return made | {
+        # The releases stay in the database, for the tools' logs to be imported.
+        yield made | {
             "prompts": unpacked(built(world, dev_percent=50), tmp_path_factory.mktemp("p") / "prompts")
         }
 
@@ -123,6 +130,23 @@ def evaluated(folder, split, images):
     return {f"{each.item}-{each.language}": each for each in questions}
 
 
+def known(questions):
+    return sum("7*7" not in each.prompt for each in questions) / len(questions)
+
+
+def imported_score(logs, label, wanted):
+    """Of the external run that the logs make, which must have an answer to each question wanted."""
+    call_command("import_predictions", logs, "--project", "dance", "--release", "1.0")
+    summary = run_summary(Run.objects.get(label=label))
+    assert (summary["n"], summary["unparsed"], summary["run"]["settings"].get("missing")) == (
+        len(wanted),
+        0,
+        None,
+    )
+    assert 0 < summary["accuracy"] < 1
+    return pytest.approx(summary["accuracy"])
+
+
 def test_datasets_loads_each_config_and_decodes_the_pictures(folders):
     found = python(
         folders,
@@ -158,35 +182,65 @@ def test_mlcroissant_reads_every_record_and_picture(folders):
         assert pictures == {item["image"]: [64, 48] for item in items(folder) if item["image"]}
 
 
-@pytest.mark.parametrize(("variant", "split", "chat"), [("full", "test", True), ("public", "dev", False)])
-def test_lm_eval_scores_each_language_and_the_group(folders, variant, split, chat):
-    folder = folders[variant]
-    model = ("hf --model_args pretrained=MODEL", "oracle --log_samples" + chat * " --apply_chat_template")
-    shell(folder, "lm-evaluation-harness", "lm_eval", LM_EVAL, model)
-    output = folder.parent / "lm-eval-results"
+def check_lm_eval(folder, output, split, chat):
+    """Returns the group's accuracy."""
+    wanted = evaluated(folder, split, images=False)
     results = json.loads(next(output.rglob("results_*.json")).read_text())["results"]
-    assert {name: row["acc,none"] for name, row in results.items()} == {
-        f"dance_1_0{ending}": 1 for ending in ("", "_en", "_hi", "_no")
-    }
-    asked = {
-        f"{row['doc']['id']}-{language}": tuple(row["arguments"]["gen_args_1"].values())
-        for language in ("en", "hi", "no")
-        for row in read_lines(next(output.rglob(f"samples_*_{language}_*")))
-    }
+    asked = {}
+    for language in ("en", "hi", "no"):
+        share = known([each for each in wanted.values() if each.language == language])
+        assert results[f"dance_1_0_{language}"]["acc,none"] == pytest.approx(share)
+        for row in read_lines(next(output.rglob(f"samples_dance_1_0_{language}_*"))):
+            asked[f"{row['doc']['id']}-{language}"] = tuple(row["arguments"]["gen_args_1"].values())
     assert asked == {
         name: (f"<user>{each.prompt}\n<assistant>", "B") if chat else (each.prompt, "\nAnswer: B")
-        for name, each in evaluated(folder, split, images=False).items()
+        for name, each in wanted.items()
     }
+    return results["dance_1_0"]["acc,none"]
 
 
-@pytest.mark.parametrize(("variant", "split"), [("full", "test"), ("public", "dev")])
-def test_inspect_asks_text_and_image_questions(folders, variant, split):
-    folder = folders[variant]
+def test_lm_eval_scores_each_language_and_its_imported_logs_get_the_same_accuracy(folders):
+    folder, output = folders["full"], folders["full"].parent / "lm-eval-results"
+    oracle = "oracle --model_args pretrained=my/model --log_samples --apply_chat_template"
+    shell(folder, "lm-evaluation-harness", "lm_eval", LM_EVAL, ("hf --model_args pretrained=MODEL", oracle))
+    accuracy = check_lm_eval(folder, output, "test", chat=True)
+    assert accuracy == imported_score(output, "my/model", evaluated(folder, "test", images=False))
+
+
+def test_lm_eval_scores_the_public_dev_split_and_answers_the_test_without_keys(folders):
+    folder, model = (
+        folders["public"],
+        ("hf --model_args pretrained=MODEL", "oracle --model_args pretrained=m"),
+    )
+    dev = printed(folder, "lm-evaluation-harness").replace(*model).replace("\\\n", "")
+    # One process runs both commands, as the tool is slow to start.
+    both = f"{LM_EVAL}\nimport sys\nsys.argv = {[*shlex.split(dev), '--log_samples']!r}\ncli_evaluate()"
+    shell(folder, "Answering with lm-eval", "lm_eval", both, model)
+    check_lm_eval(folder, folder.parent / "lm-eval-results", "dev", chat=False)
+    wanted = evaluated(folder, "test", images=False)
+    assert known(wanted.values()) == imported_score(folder.parent / "lm-eval-answers", "m", wanted)
+
+
+def test_inspect_answers_the_public_test_without_keys_in_its_own_format(folders):
+    folder, logs = folders["public"], folders["public"].parent / "inspect-answers"
+    listing = "import inspect_task\nprint(*(sample.id for sample in inspect_task.benchmark().dataset))"
+    script = f"import sys\nsys.path.append('tasks')\n{listing}\n{INSPECT}"
+    said = shell(folder, "Answering with Inspect", "inspect", script, ("MODEL", "oracle/x --display none"))
+    assert set(said.splitlines()[0].split()) == set(evaluated(folder, "dev", images=True))
+    wanted = evaluated(folder, "test", images=True)
+    assert known(wanted.values()) == imported_score(next(logs.glob("*.eval")), "oracle/x", wanted)
+    followed = Run.objects.get().predictions.filter(followed_up=True, reply__startswith="I see")
+    assert followed.count() == sum(bool(each.image) for each in wanted.values())
+
+
+def test_inspect_asks_text_and_image_questions_and_its_imported_log_gets_the_same_accuracy(folders):
+    folder, logs = folders["full"], folders["full"].parent / "inspect-logs"
     shell(folder, "Inspect", "inspect", INSPECT, ("MODEL", "oracle/x --log-format json --display none"))
-    log = json.loads(next((folder.parent / "inspect-logs").glob("*_*.json")).read_text())
+    log = json.loads(next(logs.glob("*_*.json")).read_text())
     assert log["status"] == "success", log.get("error")
-    assert log["results"]["scores"][0]["metrics"]["accuracy"]["value"] == 1
-    wanted = evaluated(folder, split, images=True)
+    wanted = evaluated(folder, "test", images=True)
+    accuracy = log["results"]["scores"][0]["metrics"]["accuracy"]["value"]
+    assert known(wanted.values()) == imported_score(logs, "oracle/x", wanted) == accuracy
     assert {sample["id"] for sample in log["samples"]} == set(wanted)
     assert {bool(each.image) for each in wanted.values()} == {True, False}
     for sample in log["samples"]:
@@ -198,5 +252,5 @@ def test_inspect_asks_text_and_image_questions(folders, variant, split):
         ]
         assert [turn["content"] for turn in later] == [
             *(followed if question.image else []),
-            sample["target"],
+            sample["scores"]["choice"]["answer"],
         ]
