@@ -1,4 +1,4 @@
-"""Two sheets named for languages, such as "English" and "Deutsch", that hold the same questions."""
+"""Sheets named for languages, such as "English" and "Deutsch", that hold the same questions."""
 
 from collections.abc import Sequence
 from itertools import pairwise
@@ -18,7 +18,7 @@ Pairs = Sequence[tuple[Row, Row]]
 
 
 def pair_sheets(read: dict[Sheet, list[Row]]) -> None:
-    """Moves an English sheet's rows into their twins. Either way, that sheet's notes say what was done."""
+    """Moves the rows of each file's language sheets into one of them. Either way, notes say what was done."""
     by_file: dict[str, list[Sheet]] = {}
     for sheet, rows in read.items():
         if rows and not sheet.exact and sheet_language(sheet.table.sheet):
@@ -26,10 +26,16 @@ def pair_sheets(read: dict[Sheet, list[Row]]) -> None:
     for sheets in by_file.values():
         english = [sheet for sheet in sheets if not any(row.record.native for row in read[sheet])]
         others = [sheet for sheet in sheets if not any(row.record.english for row in read[sheet])]
+        # The fullest sheet holds the originals.
+        others = sorted([sheet for sheet in others if _is_chosen(sheet)] or others, key=lambda at: -len(read[at]))
         if english and others:
-            chosen = [sheet for sheet in others if _is_chosen(sheet)]
-            note = _pair(english, chosen or others, read)
+            note = _pair(english, others, read)
             english[0].notes.append(f"{english[0].table.place()}: {note}")
+        # An English sheet that pairs with none may still have translations, each of some of its items.
+        first, *further = [sheet for sheet in (*english[:1], *others) if read[sheet]] or [None]
+        if first and len(others) > 1 and len({*map(_language, others)}) == len(others):
+            for sheet in further:
+                sheet.notes.append(f"{sheet.table.place()}: {_attach(sheet, first, read)}")
 
 
 def _language(sheet: Sheet) -> str:
@@ -41,10 +47,10 @@ def _is_chosen(sheet: Sheet) -> bool:
 
 
 def _pair(english: list[Sheet], others: list[Sheet], read: dict[Sheet, list[Row]]) -> str:
-    names = {"sheets": ", ".join(f"“{sheet.table.sheet}”" for sheet in [*english[1:], *others])}
+    names = {"sheets": ", ".join(f"“{sheet.table.sheet}”" for sheet in [*english[1:], others[0]])}
     other, twins = others[0], read[english[0]]
-    if len(english) > 1 or len(others) > 1:
-        cause = _("An item has English and one other language: name that language, or skip the other sheets.")
+    if len(english) > 1 or len({*map(_language, others)}) < len(others):
+        cause = _("Two sheets are named for the same language. Skip one of them.")
     elif len(twins) != len(read[other]):
         cause = _("One has %(one)d items and the other %(other)d.")
         cause %= {"one": len(twins), "other": len(read[other])}
@@ -60,6 +66,37 @@ def _pair(english: list[Sheet], others: list[Sheet], read: dict[Sheet, list[Row]
         if not other.layout.kind.has_key:
             cause = _("Nothing shows that the prompts are the same. Name the same picture on both rows.")
     return _("Not paired with %(sheets)s, so the items stay apart.") % names + f" {cause}"
+
+
+def _attach(sheet: Sheet, first: Sheet, read: dict[Sheet, list[Row]]) -> str:
+    """A further sheet may translate only some items, if it names them by id."""
+    names, twins = {"sheets": f"“{first.table.sheet}”"}, read[sheet]
+    named = {twin.record.id for twin in twins if twin.record.id}
+    rows = [row for row in read[first] if row.record.id in named or not named]
+    pairs = _matched(rows, twins) if len(rows) == len(twins) else []
+    differing = sum(_keys_differ(*pair) for pair in pairs)
+    # Sheets of two countries may well count alike, and be unrelated.
+    if not pairs or too_many_differ(differing, len(pairs)) or any(_countries_differ(*pair) for pair in pairs):
+        cause = _("Their ids and answers do not show that the items are the same. Give both the same ids.")
+        return _("Not paired with %(sheets)s, so the items stay apart.") % names + f" {cause}"
+    for row, twin in pairs:
+        for each, home in ((row, first), (twin, sheet)):
+            if each.record.language in ("", home.options.language):
+                each.record.language = _language(home)
+        if row.record.answer_index is None:
+            row.record.answer_index = twin.record.answer_index
+        row.translations.append(twin)
+    read[sheet] = []
+    return _("These are translations of the items in %(sheets)s, and are listed there.") % names
+
+
+def too_many_differ(differing: int, pairs: int) -> bool:
+    """More keys than slips explain. The pairs whose keys agree may then do so by chance."""
+    return differing > FEWEST_KEYS + (1 - AGREEING_KEYS) * pairs
+
+
+def _countries_differ(row: Row, twin: Row) -> bool:
+    return len({row.record.country, twin.record.country} - {""}) > 1
 
 
 def _matched(rows: list[Row], twins: list[Row]) -> Pairs:

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from annotation.checks.findings import Finding
 from annotation.core.kinds import Kind
-from annotation.core.records import Record
+from annotation.core.records import Record, Wording
 from annotation.files.errors import place
 from annotation.files.pictures import Picture
 
@@ -19,6 +19,7 @@ class ReadOptions:
     With a `kind`, a sheet of the other kind is refused. Without one, each sheet's headers decide.
     `tags` has the labels of the project's tags, by code. `columns` says by header what a column holds.
     With `update`, the rows are to change stored items, and need not be whole.
+    With `translations`, they translate stored items, and need no key.
     """
 
     language: str = ""
@@ -31,6 +32,7 @@ class ReadOptions:
     tags: Mapping[str, str] = field(default_factory=dict)
     columns: Mapping[str, str] = field(default_factory=dict)
     update: bool = False
+    translations: bool = False
 
 
 @dataclass(slots=True)
@@ -48,10 +50,18 @@ class Row:
     # in two ways, both terms.
     clearable: frozenset[str] = frozenset()
     rivals: dict[str, tuple[str, str]] = field(default_factory=dict)
+    # The same item in further languages. Each has one wording, on its native side.
+    translations: list["Row"] = field(default_factory=list)
 
     @property
     def place(self) -> str:
         return place(self.file, self.sheet, self.number)
+
+    def in_language(self, language: str, wording: Wording, findings: list[Finding]) -> "Row":
+        """A translation that stands in this same row."""
+        own = self.record
+        record = Record(language=language, native=wording, kind=own.kind, external_id=own.external_id)
+        return Row(record, self.file, self.sheet, self.number, findings)
 
 
 @dataclass(slots=True)

@@ -27,6 +27,7 @@ def add_details(record: Record, cells: dict[str, str], exact: bool) -> None:
         _interpret(cells)
     record.id, record.continent, record.image = (cells.get(role, "") for role in ("id", "continent", "image"))
     record.external_id, record.fingerprint = cells.get("external_id", ""), cells.get("fingerprint", "")
+    record.original_id = cells.get("original_id", "")
     record.country = country_code(cells.get("country", "")[: limits.MAX_FIELD_LENGTH + 1])
     record.language = language_code(cells.get("language", "")[: limits.MAX_FIELD_LENGTH + 1])
     record.tags = listed_tags(cells["tags"]) if "tags" in cells else {}
@@ -35,11 +36,13 @@ def add_details(record: Record, cells: dict[str, str], exact: bool) -> None:
     if not cells.keys().isdisjoint(_SOURCE_ROLES):
         record.source = SourceInfo(*(cells.get(role, "") for role in _SOURCE_ROLES))
     for wording, role in ((record.native, "origin"), (record.english, "origin_en")):
-        wording.origin = cells.get(role, wording.origin)
-        if wording.origin and wording.origin not in ORIGINS:
-            raise ValueError(
-                _("The origin must be one of %(origins)s, or empty.") % {"origins": ", ".join(ORIGINS)}
-            )
+        wording.origin = known_origin(cells.get(role, wording.origin))
+
+
+def known_origin(origin: str) -> str:
+    if origin and origin not in ORIGINS:
+        raise ValueError(_("The origin must be one of %(origins)s, or empty.") % {"origins": ", ".join(ORIGINS)})
+    return origin
 
 
 def _interpret(cells: dict[str, str]) -> None:
@@ -74,7 +77,7 @@ def _limited_texts(record: Record) -> Iterator[tuple[str, str, int]]:
         for note in record.kind.notes:
             yield note.name, getattr(wording, note.attribute), limits.MAX_EXPLANATION_LENGTH
         yield "option", max(wording.options, key=len, default=""), limits.MAX_OPTION_LENGTH
-    for name in ("id", "external_id", "country", "continent", "language", "image"):
+    for name in ("id", "external_id", "original_id", "country", "continent", "language", "image"):
         yield name, getattr(record, name), limits.MAX_FIELD_LENGTH
     for axis, code in record.tags.items():
         yield "tag", max(axis, code, key=len), limits.MAX_FIELD_LENGTH

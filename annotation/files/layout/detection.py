@@ -17,7 +17,7 @@ from annotation.files.layout.names import sheet_language
 from annotation.files.layout.option_groups import most
 from annotation.files.layout.prompts import find_prompt_header, parse_prompt_heading, prompt_layout
 from annotation.files.layout.question_cells import hold_options
-from annotation.files.layout.roles import IGNORE, KEY_ROLES, LABELS, OPTION_ROLES, REPEATABLE, Layout
+from annotation.files.layout.roles import IGNORE, KEY_ROLES, LABELS, OPTION_ROLES, REPEATABLE, Layout, split_role
 from annotation.files.layout.sides import assign_sides, fields, option_sets, question_sides
 from annotation.files.layout.words import words
 from annotation.files.tables import Line, Table, column_letter, column_of, filled
@@ -161,7 +161,7 @@ def _with_sides(
 
 
 def _doubled_options(roles: Sequence[str], sets: Sequence[Sequence[int]]) -> str:
-    for role in ("option", "option_en"):
+    for role in dict.fromkeys(role for role in roles if split_role(role)[0] in ("option", "option_en")):
         if len(starts := [group[0] for group in sets if roles[group[0]] == role]) > 1:
             doubt = _(
                 "Options start in columns %(columns)s, for one question. Put the language in each header."
@@ -201,7 +201,7 @@ def _keep_one_of_each(
     roles: list[str], headings: Sequence[Heading], headers: Sequence[str], sample: SampledRows
 ) -> None:
     """Where both languages have a "dance" column, the English one is read: terms are kept in English."""
-    for role in set(roles).difference(REPEATABLE):
+    for role in {role for role in roles if split_role(role)[0] not in REPEATABLE}:
         columns = [column for column, own in enumerate(roles) if own == role]
         columns.sort(key=lambda at: (not sample.filled[at], headings[at].loose, not headers[at].isascii()))
         for column in columns[1:]:

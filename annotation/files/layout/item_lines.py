@@ -20,8 +20,8 @@ class ItemLines:
         self._table, self._header_row = table, layout.header_row
         self._header = header_lines(table, layout.header_row)
         self._questions = layout.asking()
-        self._prose = [] if layout.kind.has_key else layout.columns(*layout.kind.written)
-        self._options = layout.columns(*OPTION_ROLES)
+        self._prose = [] if layout.kind.has_key else layout.with_further(*layout.kind.written)
+        self._options = layout.with_further(*OPTION_ROLES)
         self._keys = layout.columns(*KEY_ROLES)
         self._lists = layout.columns("options", "options_en")
         self._options_inside = layout.options_inside

@@ -22,6 +22,7 @@ from annotation.files.layout.roles import (
     UNLIMITED,
     Layout,
     is_role,
+    split_role,
     tag_role,
 )
 from annotation.files.layout.words import name_key, words
@@ -41,12 +42,15 @@ def keep_columns(table: Table, layout: Layout, tags: Mapping[str, str]) -> None:
     codes = {name_key(label): code for code, label in tags.items()} | {name_key(code): code for code in tags}
     for column, header in enumerate(headers):
         role, key = layout.roles[column], name_key(header)
-        is_needed = column in layout.asking() or parse_heading(header).field in _BEFORE_TAGS
+        is_needed = column in layout.asking() or split_role(role)[1] or parse_heading(header).field in _BEFORE_TAGS
         is_free = role == IGNORE or not (exact or is_needed)
         if header.startswith(EXTRA_PREFIX):
             layout.roles[column] = EXTRA
         elif header.startswith(TAG_PREFIX) and is_role(own := TAG + header[len(TAG_PREFIX) :], layout.kind):
             layout.roles[column] = own
+        elif exact and header == "original_id":
+            # Elsewhere it is as likely to be the id in the source that the item was taken from.
+            layout.roles[column] = header
         elif role == IGNORE and key in _OWN_FIELDS:
             _give(layout, column, _OWN_FIELDS[key])
         elif is_free and key and key in codes:
@@ -131,7 +135,7 @@ class NamedColumns:
             layout.roles[column] = EXTRA
         for column, role in roles.items():
             # Which language a column is in was worked out from its cells.
-            if layout.roles[column] != f"{role}_en":
+            if layout.roles[column] != f"{role}_en" and split_role(layout.roles[column])[0] != role:
                 _give(layout, column, role)
 
     def role(self, header: str, kind: Kind, tags: Mapping[str, str]) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 
 from annotation.checks.translation import gettext as _
 from annotation.core.kinds import AXIS_CODE, MULTIPLE_CHOICE, OPEN_PROMPT, Kind, gettext_noop
+from annotation.core.language_tags import LANGUAGE_TAG
 from annotation.files import limits
 from annotation.files.errors import Refusal, excerpt
 from annotation.files.tables import Table
@@ -40,6 +41,7 @@ ROLES = [
     ("image", gettext_noop("Picture")),
     ("id", gettext_noop("Identifier")),
     ("external_id", gettext_noop("Your own identifier, beside ours")),
+    ("original_id", gettext_noop("Identifier of the item that it translates")),
     ("fingerprint", gettext_noop("An export's fingerprint")),
     ("country", gettext_noop("Country")),
     ("continent", gettext_noop("Continent")),
@@ -68,6 +70,10 @@ OPTION_ROLES = ("option", "option_en", "options", "options_en", "wrong_option")
 KEY_ROLES = ("answer", "answer_index", "answer_number", "answer_text")
 UNLIMITED = (IGNORE, EXTRA, NEW_TAG)
 REPEATABLE = (*UNLIMITED, "option", "option_en", "wrong_option", "image", *KEY_ROLES)
+# Before a further language, as in "question:ta". Its wording is a translation of the row's item.
+FURTHER = ":"
+WORDED = ("question", "option", "options", "explanation", "prompt", "norm", "good_reply", "origin")
+_FURTHER_ROLE = re.compile(f"({'|'.join(WORDED)}){FURTHER}({LANGUAGE_TAG.pattern})")
 _OWN_ROLES = {
     MULTIPLE_CHOICE: {*MULTIPLE_CHOICE.written, *MULTIPLE_CHOICE.axes, *OPTION_ROLES, *KEY_ROLES},
     OPEN_PROMPT: {*OPEN_PROMPT.written, *OPEN_PROMPT.axes},
@@ -84,10 +90,16 @@ def tag_role(code: str, kind: Kind) -> str:
     return code if code in kind.axes else TAG + code
 
 
+def split_role(role: str) -> tuple[str, str]:
+    """The role without its further language, and that language if there is one."""
+    further = _FURTHER_ROLE.fullmatch(role)
+    return (further[1], further[2]) if further else (role, "")
+
+
 def is_role(role: str, kind: Kind) -> bool:
-    return (
-        bool(re.match(AXIS_CODE, role[len(TAG) :])) if role.startswith(TAG) else role in dict(roles_of(kind))
-    )
+    if role.startswith(TAG):
+        return bool(re.match(AXIS_CODE, role[len(TAG) :]))
+    return split_role(role)[0] in dict(roles_of(kind))
 
 
 @dataclass(slots=True)
@@ -111,6 +123,16 @@ class Layout:
     def columns(self, *roles: str) -> list[int]:
         return [column for column, role in enumerate(self.roles) if role in roles]
 
+    def with_further(self, *roles: str) -> list[int]:
+        """As `columns`, in the further languages too."""
+        return [column for column, role in enumerate(self.roles) if split_role(role)[0] in roles]
+
+    @property
+    def further(self) -> list[str]:
+        """The suffixes of the further languages."""
+        languages = (split_role(role)[1] for role in self.roles)
+        return [FURTHER + language for language in dict.fromkeys(languages) if language]
+
     def as_mapping(self) -> dict[str, Any]:
         return {"header_row": self.header_row, "roles": list(self.roles), "skip": self.skip}
 
@@ -132,7 +154,7 @@ class Layout:
         if self.columns("wrong_option") and not self.columns(*KEY_ROLES):
             return _("There are wrong options but no right one. Give its column the header “answer”.")
         for role, count in Counter(self.roles).items():
-            if count > (limits.MAX_OPTIONS if role in REPEATABLE else 1) and role not in UNLIMITED:
+            if count > (limits.MAX_OPTIONS if split_role(role)[0] in REPEATABLE else 1) and role not in UNLIMITED:
                 cause = _("%(count)d columns have the role “%(role)s”, which is too many. Leave some out.")
                 return cause % {"count": count, "role": _(LABELS.get(role, role))}
         return ""

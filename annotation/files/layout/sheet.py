@@ -1,13 +1,14 @@
 """A table and its layout, turned into rows and notes."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from annotation.checks import Finding
 from annotation.checks.translation import gettext as _
 from annotation.core.records import ENGLISH, MACHINE_TRANSLATION, Record, Wording, is_english, nfc
 from annotation.files.errors import Refusal, excerpt
 from annotation.files.layout.damage import Damage
-from annotation.files.layout.details import add_details, require_storable
+from annotation.files.layout.details import add_details, known_origin, require_storable
 from annotation.files.layout.detection import headings_of
 from annotation.files.layout.exported_columns import ExportedColumns
 from annotation.files.layout.header_row import header_texts, is_export
@@ -21,12 +22,14 @@ from annotation.files.layout.own_columns import extra_names, tag_code
 from annotation.files.layout.question_cells import take_options
 from annotation.files.layout.roles import (
     EXTRA,
+    FURTHER,
     IGNORE,
     KEY_ROLES,
     LABELS,
     NEW_TAG,
     OPTION_ROLES,
     Layout,
+    split_role,
     tag_role,
 )
 from annotation.files.rows import ReadOptions, Row
@@ -44,11 +47,12 @@ class Sheet:
         lines = ItemLines(table, layout, self.exact)
         self.lines = lines.items
         self.notes = [f"{table.place(number)}: {note}" for number, note in lines.others]
+        self._suffixes = [*SUFFIXES, *layout.further]
         self._sides = self._read_sides()
         self.keys = Keys(table, layout, self.lines, self._sides, options.key_base)
         self._language = next((self.headings[column].language for column in layout.asking("")), "")
         self._only_english = not self.exact and not layout.asking("")
-        self._wordings = [*layout.asking(), *layout.columns(*OPTION_ROLES)]
+        self._wordings = [*layout.asking(*self._suffixes), *layout.with_further(*OPTION_ROLES)]
         self._extra = extra_names(self.headers, layout.columns(EXTRA))
         new = extra_names(self.headers, layout.columns(NEW_TAG))
         self.new_tags = {tag_code(label): label for label in new.values()}
@@ -56,15 +60,15 @@ class Sheet:
         self._texts = [
             (column, tag_role(tag_code(new[column]), layout.kind) if column in new else role)
             for column, role in reversed(list(enumerate(layout.roles)))
-            if role not in (IGNORE, EXTRA, *OPTION_ROLES, *KEY_ROLES)
+            if split_role(role)[0] not in (IGNORE, EXTRA, *OPTION_ROLES, *KEY_ROLES)
         ]
 
     def _read_sides(self) -> list[list[RowOptions]]:
         sides = [
             read_options(self.lines, self.layout, self.headers, self.headings, suffix, self.exact)
-            for suffix in SUFFIXES
+            for suffix in self._suffixes
         ]
-        for side, suffix in enumerate(SUFFIXES if self.layout.options_inside else ()):
+        for side, suffix in enumerate(self._suffixes if self.layout.options_inside else ()):
             for column in self.layout.columns("question" + suffix):
                 sides[side] = take_options(self.lines, column)
         if self.layout.columns("wrong_option"):
@@ -80,39 +84,46 @@ class Sheet:
         is_ours = is_export(self.headers) or "fingerprint" in self.layout.roles
         exported = ExportedColumns(self.layout, self._extra) if self.options.update and is_ours else None
         for at, line in enumerate(self.lines):
-            record = self._record(at, line)
+            record, further = self._record(at, line)
             record.answer_index, findings = self.keys.read(at, self.exact)
             findings += [*damage.findings(line), *self._doubtful_cuts(at, line)]
             row = Row(record, self.table.file, self.table.sheet, line.number, findings, dict(defaults))
             if exported:
                 row.clearable, row.rivals = exported.names, exported.rivals(line)
+            if further:
+                _add_translations(row, further)
             yield row
         self._note_what_was_cut()
         self._note_what_was_left()
 
     def _doubtful_cuts(self, at: int, line: Line) -> Iterator[Finding]:
-        for suffix, side in zip(SUFFIXES, self._sides, strict=True):
+        for suffix, side in zip(self._suffixes, self._sides, strict=True):
             if side[at].removed and (label := repeated_label(side[at])):
                 cells = (line.cells[column] for column in self.layout.columns("options" + suffix))
                 if self.layout.options_inside or any("\n" not in cell and cell[:1] != "[" for cell in cells):
                     yield Finding("spreadsheet-damage", "options" + suffix, "label-twice", {"label": label})
 
-    def _record(self, at: int, line: Line) -> Record:
+    def _record(self, at: int, line: Line) -> tuple[Record, dict[str, Wording]]:
+        """With its wordings in the further languages, by suffix."""
         cells = {role: nfc(text) for column, role in self._texts if (text := line.cells[column])}
         record = Record(kind=self.layout.kind)
-        for suffix, wording, side in zip(SUFFIXES, (record.native, record.english), self._sides, strict=True):
+        further = {suffix: Wording() for suffix in self._suffixes[len(SUFFIXES) :]}
+        wordings = {"": record.native, "_en": record.english, **further}
+        for (suffix, wording), side in zip(wordings.items(), self._sides, strict=True):
             for field in record.kind.texts:
                 setattr(wording, field.attribute, cells.get(field.name + suffix, ""))
             if wording.question or any(side[at].texts):
                 wording.options = list(map(nfc, side[at].texts))
         for column, mark in self.table.marks.get(line.number, {}).items():
             if mark is Mark.TRANSLATED and column in self._wordings:
-                (
-                    record.english if self.layout.roles[column].endswith("_en") else record.native
-                ).origin = MACHINE_TRANSLATION
+                suffix = max(filter(self.layout.roles[column].endswith, wordings), key=len)
+                wordings[suffix].origin = MACHINE_TRANSLATION
         try:
             add_details(record, cells, self.exact)
             require_storable(record, line.cells)
+            for suffix, wording in further.items():
+                wording.origin = known_origin(cells.get("origin" + suffix, wording.origin).strip())
+                require_storable(Record(native=wording, kind=record.kind), line.cells)
         except ValueError as error:
             raise Refusal(self.table.place(line.number), str(error)) from error
         record.extra = {
@@ -120,9 +131,12 @@ class Sheet:
         }
         if "external_id" not in self.layout.roles:
             record.external_id = record.id
-        if not (self.exact and record.language):
+        if further and self._language not in ("", NATIVE):
+            # Among several languages, the header knows best which one these columns are in.
+            record.language = self._language
+        elif not (self.exact and record.language):
             self._settle_language(record)
-        return record
+        return record, further
 
     def _settle_language(self, record: Record) -> None:
         stated = (
@@ -140,7 +154,7 @@ class Sheet:
 
     def note_odd_keys(self, rows: list[Row]) -> None:
         """Each row has its finding. This names the likely cause of them all."""
-        if not rows or self.exact or not self.layout.kind.has_key:
+        if not rows or self.exact or self.options.translations or not self.layout.kind.has_key:
             return
         differing = sum(
             any(found.code == "answer-mismatch" for found in row.findings) for row in rows if row.findings
@@ -151,7 +165,7 @@ class Sheet:
                 "add a column “answer” with the right option's letter."
             )
             self._note(None, note)
-        elif differing * 2 > len(rows) and len(self.layout.asking()) > 1:
+        elif differing * 2 > len(rows) and len(self.layout.asking(*self._suffixes)) > 1:
             note = _(
                 "Most answers differ between the languages. If these are two tables side by side, "
                 "and not translations, move one to a sheet of its own."
@@ -198,3 +212,17 @@ class Sheet:
             ]
             if named:
                 self._note(None, note % {"columns": ", ".join(named)})
+
+
+def _add_translations(row: Row, further: dict[str, Wording]) -> None:
+    """Each takes the findings about its own cells."""
+    for suffix, wording in further.items():
+        own = [found for found in row.findings if found.field.partition(".")[0].endswith(suffix)]
+        row.findings = [found for found in row.findings if found not in own]
+        if wording or own:
+            findings = [replace(found, field=found.field.replace(suffix, "")) for found in own]
+            row.translations.append(row.in_language(suffix.removeprefix(FURTHER), wording, findings))
+    if row.translations and not row.record.sides():
+        first = row.translations.pop(0)
+        row.record.language, row.record.native = first.record.language, first.record.native
+        row.findings += first.findings

@@ -1,4 +1,4 @@
-"""Which columns are in English and which in the other language."""
+"""Which columns are in English, which in the item's own language, and which in further ones."""
 
 from collections.abc import Sequence
 
@@ -8,6 +8,7 @@ from annotation.core.records import ENGLISH
 from annotation.files.layout import labels
 from annotation.files.layout.headings import NATIVE, Heading
 from annotation.files.layout.inference import SampledRows
+from annotation.files.layout.roles import FURTHER
 from annotation.files.tables import column_letter
 
 CLEAR_LEAD = 0.02
@@ -56,12 +57,14 @@ def question_sides(
         column for column in others if language and headings[column].language == base_language(language)
     ]:
         others = chosen
+    others.sort(key=lambda column: headings[column].language not in ("", NATIVE))
     sides = dict.fromkeys(english[:1], "_en") | dict.fromkeys(others[:1], "")
-    if len(english) < 2 and len(others) < 2:
-        return sides, ""
+    languages = [headings[column].language for column in others]
+    if len(english) < 2 and len(set(languages)) == len(others) and not {"", NATIVE} & {*languages[1:]}:
+        return sides | {column: FURTHER + headings[column].language for column in others[1:]}, ""
     doubt = _(
-        "Columns %(columns)s all hold items, but an item has English and one other language. "
-        "Put the language in each header, as in “question (English)”, and name the language to read. "
+        "Columns %(columns)s all hold items, and their headers do not tell their languages apart. "
+        "Put the language in each header, as in “question (English)”. "
         "If they are separate tables, move each to a sheet of its own."
     )
     return sides, doubt % {"columns": ", ".join(map(column_letter, questions))}
@@ -106,5 +109,7 @@ def side_by_cells(column: int, questions: dict[int, str], sample: SampledRows) -
 def _by_tag(language: str, headings: Sequence[Heading], questions: dict[int, str]) -> str | None:
     if language == ENGLISH:
         return "_en"
+    if FURTHER + language in questions.values():
+        return FURTHER + language
     native = next((headings[column].language for column, side in questions.items() if not side), "")
     return "" if language and (native in ("", NATIVE) or language in (native, NATIVE)) else None
