@@ -14,6 +14,7 @@ COLUMNS = (
     *("tags", "confirmed_difficulty", "draft__text", "draft__answer_index", "external_id", "draft__extra"),
     *("source__image__sha256", "source__image__extension", "source__missing_image"),
     *(f"source__{name}" for name in ("public_id", *SOURCE_FIELDS[1:])),
+    *("original__public_id", "original__locale__country", "original__locale__continent"),
 )
 
 
@@ -24,7 +25,7 @@ def extra_headers(items: QuerySet[Item]) -> list[str]:
 
 def current_records(items: QuerySet[Item]) -> Iterator[Record]:
     for row in in_chunks(items.order_by("pk").values_list(*COLUMNS)):
-        tags, difficulty, text, key, external_id, extra, sha256, extension, missing_image, *source = row[5:]
+        tags, difficulty, text, key, external_id, extra, sha256, extension, missing_image, *source = row[5:-3]
         record = Record(*row[:4])
         record.kind = kind = KINDS[row[4]]
         record.native, record.english = (
@@ -35,4 +36,7 @@ def current_records(items: QuerySet[Item]) -> Iterator[Record]:
         record.tags = tags | {"difficulty": difficulty} if difficulty else tags
         record.image = f"images/{sha256}.{extension}" if sha256 else missing_image or ""
         record.source = SourceInfo(*source) if source[0] else None
+        if row[-3]:
+            record.translation_locale = "-".join(filter(None, [record.country, record.language]))
+            record.original_id, record.country, record.continent = row[-3:]
         yield record

@@ -11,7 +11,7 @@ from django.core.exceptions import ValidationError
 from django.core.files import File
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import Http404
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -20,7 +20,8 @@ from annotation import access
 from annotation.activity.events import record_event
 from annotation.core.cells import cells_of, fingerprint
 from annotation.core.errors import Conflict
-from annotation.core.records import FINGERPRINT, Record
+from annotation.core.records import FINGERPRINT, TRANSLATION_LOCALE, Record
+from annotation.families.queries import IN_STEP, TRANSLATIONS
 from annotation.files import write_records
 from annotation.jobs.queue import enqueue
 from annotation.jobs.running import Attempt, Watcher
@@ -81,9 +82,11 @@ def write_export(project: Project, state: str, path: Path, format: str, report: 
     """Returns how many `items` were written, and how many were left out as `flagged`."""
     items, flagged = Item.objects.filter(project=project, phase=Phase.MAIN), 0
     if state != EVERY_STATE:
-        items = items.filter(state=state)
+        # A translation is approved only as long as it follows an approved original.
+        items = items.filter(IN_STEP if state == State.APPROVED else Q(), state=state)
         waiting = uncleared(items.filter(pk__in=Flag.objects.values("item")), project)
-        items, flagged = items.exclude(pk__in=waiting.values("pk")), waiting.count()
+        flagged, ids = waiting.count(), waiting.values("pk")
+        items = items.exclude(pk__in=ids).exclude(original__in=ids)
     records = _reporting(current_records(items), items.count(), report)
     if format == "zip":
         count = _write_zip(records, path, project)
@@ -97,7 +100,13 @@ def _own_columns(project: Project, items: QuerySet[Item]) -> list[str]:
     """A column for each tag and each extra value, since nobody can edit JSON in a spreadsheet."""
     axes = project.axes.exclude(code__in=project.item_kind.axes).values_list("code", flat=True)
     extra = extra_headers(items)
-    return [*(f"tags.{code}" for code in axes), *(f"extra.{header}" for header in extra), FINGERPRINT]
+    family = ["original_id", TRANSLATION_LOCALE] if items.filter(TRANSLATIONS).exists() else []
+    return [
+        *family,
+        *(f"tags.{code}" for code in axes),
+        *(f"extra.{header}" for header in extra),
+        FINGERPRINT,
+    ]
 
 
 def run_export(attempt: Attempt) -> dict[str, Any]:

@@ -32,7 +32,9 @@ class BySheet(serializers.DictField):
 
 class RoleField(serializers.CharField):
     def __init__(self) -> None:
-        super().__init__(help_text=f"tag:CODE for a tag, or one of: {', '.join(dict(ROLES))}.")
+        super().__init__(
+            help_text=f"tag:CODE, question:LANGUAGE and the like, or one of: {', '.join(dict(ROLES))}."
+        )
 
     def to_internal_value(self, data: Any) -> str:
         role = super().to_internal_value(data)
@@ -67,6 +69,9 @@ class AdjustSerializer(PlainSerializer):
     )
     key_base = serializers.ChoiceField([0, 1], required=False, allow_null=True)
     update = serializers.BooleanField(required=False)  # type: ignore[assignment]
+    translations = serializers.BooleanField(
+        required=False, help_text="Each row translates the stored item with its id, into `locale`."
+    )
     reason = Text(max_length=MAX_NOTE, help_text="Of an update. It is kept in each item's history.")
     mappings = BySheet(child=MappingSerializer(), required=False, help_text="By each sheet's `key`.")
     defaults = BySheet(child=TextByName(), required=False, help_text="By each sheet's `place`.")

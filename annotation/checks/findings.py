@@ -13,6 +13,7 @@ ERROR_CODES = (
     "duplicate-options",
     "conflicting-key",
     "answer-mismatch",
+    "unmatched",
 )
 
 

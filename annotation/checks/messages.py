@@ -83,6 +83,13 @@ MESSAGES: dict[str, str] = {
         "This row has a language that the other lacks. "
         "It was not taken: edit that item, or undo its import and import this file again."
     ),
+    "already-translated": _("Its original has a translation here already, %(other)s, so this is left out."),
+    "has-language": _("Its original has this language already, so this is left out."),
+    "original-left-out": _("Its original is left out, and so is this."),
+    "original-differs": _(
+        "The row repeats item %(id)s, but not word for word, so this translation is left out. "
+        "Check it against that item, and import it as a translation with that id."
+    ),
     # Files
     "odd-count": _("This has %(count)s options, and most items in the file have %(usual)s."),
     "rounded-cell": _(
@@ -121,6 +128,10 @@ MESSAGES: dict[str, str] = {
         "Check which one is right."
     ),
     "sheets-differ": _("The answer is %(one)s here, but %(other)s in %(place)s. Check which one is right."),
+    "key-differs": _(
+        "The answer is %(one)s here, but %(other)s in the original. "
+        "Check that this is the same item, with its options in the same order."
+    ),
     "in-other-sheet": _("%(place)s: %(finding)s"),
     "unknown-term": _("“%(text)s” is not one of the terms for %(axis)s. Choose a term in the editor."),
     "address-refused": _("The source's address was left out: it must start with http:// or https://."),

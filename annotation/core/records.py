@@ -12,7 +12,7 @@ from annotation.core.language_tags import base_language
 ENGLISH = "en"
 LETTERS = string.ascii_uppercase
 SOURCE_FIELDS = ("id", "kind", "passage", "url", "licence", "credit")
-FINGERPRINT = "nrityam_fingerprint"
+FINGERPRINT, TRANSLATION_LOCALE = "nrityam_fingerprint", "translation_locale"
 
 ORIGINAL = "original"
 HUMAN_TRANSLATION = "human_translation"
@@ -129,6 +129,8 @@ class Record:
     extra: dict[str, str] = field(default_factory=dict, compare=False)
     # Only in an export: a hash of the item as it was then, by which an update finds a conflict.
     fingerprint: str = field(default="", compare=False)
+    # Only on an exported translation, since two locales may share its language.
+    translation_locale: str = field(default="", compare=False)
 
     @property
     def answer(self) -> str | None:
@@ -171,6 +173,8 @@ class Record:
             data["tags"] = others
         if self.extra:
             data["extra"] = dict(sorted(self.extra.items()))
+        if self.translation_locale:
+            data[TRANSLATION_LOCALE] = self.translation_locale
         if self.fingerprint:
             data[FINGERPRINT] = self.fingerprint
         return data

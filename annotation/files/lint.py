@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -14,20 +14,23 @@ from annotation.checks import (
     Rules,
     Signature,
     check_record,
+    check_translation,
     duplicate_finding,
     sign_all,
 )
 from annotation.core.records import LETTERS, Record
 from annotation.files.errors import row_phrase
 from annotation.files.rows import Row
+from annotation.files.translations import follow, gather_families, with_language
 
 
 class LintedRow(NamedTuple):
-    """`repeats` is the earlier row that this one duplicates, or nearly does."""
+    """`repeats` is the earlier row that this one duplicates, or nearly does. It translates `original`."""
 
     row: Row
     findings: list[Finding]
     repeats: Row | None = None
+    original: Row | None = None
 
 
 @dataclass
@@ -43,7 +46,8 @@ class Report:
     @cached_property
     def summary(self) -> dict[str, Any]:
         findings = [finding for item in self.items for finding in item.findings]
-        records = [item.row.record for item in self.items if item.row.record.kind.has_key]
+        originals = (item.row.record for item in self.items if not item.original)
+        records = [record for record in originals if record.kind.has_key]
         counts = Counter(map(_option_count, records))
         keys = Counter(record.answer for record in records)
         letters = sorted({*LETTERS[: max(counts, key=counts.__getitem__, default=0)], *filter(None, keys)})
@@ -72,6 +76,7 @@ class Report:
 def lint_rows(rows: Sequence[Row], rules: Rules | None = None, *, notes: Iterable[str] = ()) -> Report:
     """Without an option count in `rules`, each row is held to the usual count of its file."""
     rules = rules or Rules(option_count=None)
+    rows = gather_families(rows)
     usual = _usual_counts(rows) if rules.option_count is None else {}
     index: DuplicateIndex[Row] = DuplicateIndex()
     items = []
@@ -83,7 +88,16 @@ def lint_rows(rows: Sequence[Row], rules: Rules | None = None, *, notes: Iterabl
             findings.append(duplicate_finding(code, _reference(first, row), row.record.kind))
         index.add(mark, row)
         items.append(LintedRow(row, findings, first))
+        items += (_translation(each, row) for each in row.translations)
     return Report(items, list(notes))
+
+
+def _translation(row: Row, original: Row) -> LintedRow:
+    row = replace(row, record=replace(row.record, original_id=original.record.id))
+    findings = merge_findings(follow(row, original.record), check_translation(row.record, original.record))
+    if row.place == original.place:
+        findings = with_language(findings, row.record.language)
+    return LintedRow(row, findings, original=original)
 
 
 def _examined(rows: Sequence[Row], rules: Rules) -> Iterator[tuple[Row, list[Finding], Signature]]:

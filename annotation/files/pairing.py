@@ -27,15 +27,17 @@ def pair_sheets(read: dict[Sheet, list[Row]]) -> None:
         english = [sheet for sheet in sheets if not any(row.record.native for row in read[sheet])]
         others = [sheet for sheet in sheets if not any(row.record.english for row in read[sheet])]
         # The fullest sheet holds the originals.
-        others = sorted([sheet for sheet in others if _is_chosen(sheet)] or others, key=lambda at: -len(read[at]))
-        if english and others:
-            note = _pair(english, others, read)
-            english[0].notes.append(f"{english[0].table.place()}: {note}")
+        others = sorted(
+            [sheet for sheet in others if _is_chosen(sheet)] or others, key=lambda at: -len(read[at])
+        )
+        note = _pair(english, others, read) if english and others else ""
         # An English sheet that pairs with none may still have translations, each of some of its items.
         first, *further = [sheet for sheet in (*english[:1], *others) if read[sheet]] or [None]
         if first and len(others) > 1 and len({*map(_language, others)}) == len(others):
             for sheet in further:
                 sheet.notes.append(f"{sheet.table.place()}: {_attach(sheet, first, read)}")
+        if note and read[others[0]]:
+            english[0].notes.append(f"{english[0].table.place()}: {note}")
 
 
 def _language(sheet: Sheet) -> str:
@@ -83,8 +85,10 @@ def _attach(sheet: Sheet, first: Sheet, read: dict[Sheet, list[Row]]) -> str:
         for each, home in ((row, first), (twin, sheet)):
             if each.record.language in ("", home.options.language):
                 each.record.language = _language(home)
+        _compare_keys(twin, row)
         if row.record.answer_index is None:
             row.record.answer_index = twin.record.answer_index
+        twin.record.id, twin.record.answer_index = "", None
         row.translations.append(twin)
     read[sheet] = []
     return _("These are translations of the items in %(sheets)s, and are listed there.") % names
@@ -142,15 +146,20 @@ def _keys_run_alike(pairs: Pairs) -> bool:
     )
 
 
+def _compare_keys(row: Row, twin: Row) -> None:
+    if _keys_differ(row, twin):
+        there = row_phrase("", twin.sheet, twin.number)
+        keys = {"one": row.record.answer, "other": twin.record.answer, "place": there}
+        row.findings.append(Finding("answer-mismatch", "answer", "sheets-differ", keys))
+
+
 def _join(row: Row, twin: Row) -> None:
     record, other = row.record, twin.record
     there = row_phrase("", twin.sheet, twin.number)
     for found in twin.findings:
         values = {"place": there, "finding": phrase(found.message_id, **found.params)}
         row.findings.append(Finding(found.code, found.field, "in-other-sheet", values))
-    if _keys_differ(row, twin):
-        keys = {"one": record.answer, "other": other.answer, "place": there}
-        row.findings.append(Finding("answer-mismatch", "answer", "sheets-differ", keys))
+    _compare_keys(row, twin)
     if record.answer_index is None:
         record.answer_index = other.answer_index
     record.english = other.english

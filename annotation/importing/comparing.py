@@ -111,6 +111,9 @@ def _in_another_layout(record: Record, stored: Record, was: Cells) -> Cells:
 
 def _sided(record: Record, stored: Record) -> Record:
     """Text in no stated language is in the only one that its item has."""
+    if stored.original_id:
+        is_moved = is_english(stored.language) and not record.native
+        return replace(record, native=record.english if is_moved else record.native, english=Wording())
     only_english = is_english(stored.language) or not (stored.native or record.language)
     if only_english and record.english == Wording():
         return replace(record, native=Wording(), english=record.native)

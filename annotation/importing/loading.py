@@ -5,18 +5,21 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotation import access
 from annotation.files import NoQuestions, Reading, Row
 from annotation.files.errors import place
+from annotation.files.translations import gather_families, with_language
 from annotation.importing.placing import Placer
 from annotation.importing.preparing import Entry, Preparer, apply_defaults
 from annotation.importing.repeats import Repeats
 from annotation.importing.storing import store_entries
+from annotation.importing.translations import Joiner, match_originals, name_originals
 from annotation.importing.updating import Updater
 from annotation.jobs.running import Watcher
-from annotation.models import Batch, BatchLine, Locale
+from annotation.models import Batch, BatchLine, Item, Locale
 from annotation.projects.configuration import lock_project
 from annotation.projects.terms import Vocabulary
 
@@ -37,14 +40,30 @@ class Loader:
     new_tags: Mapping[str, str] | None = None
 
     def __post_init__(self) -> None:
-        self.author = access.get_member(self.batch.author, self.batch.project_id)
-        placer = Placer(self.author, self.batch.locale)
+        batch = self.batch
+        self.author = access.get_member(batch.author, batch.project_id)
+        if batch.is_translations:
+            name_originals(self.rows)
+        placer = Placer(self.author, batch.locale, self.rows)
+        self.rows = self.rows if batch.is_translations else gather_families(self.rows)
         self.locales: list[Locale] = []
+        # By a row's position: the locales of the translations that it brings.
+        self.further: dict[int, list[Locale]] = {}
+        alone: list[int] = []
         taken: dict[tuple[str, str, str, str], None] = {}
-        for row in self.rows:
+        for at, row in enumerate(self.rows):
+            if batch.is_translations or row.record.original_id:
+                alone.append(at)
+                self.locales.append(placer.place_translation(row))
+                continue
             defaults = self.defaults(row)
-            self.locales.append(placer.place(row, defaults))
+            self.locales.append(home := placer.place(row, defaults))
             taken.update(((row.file, row.sheet, *tag), None) for tag in apply_defaults(row, defaults).items())
+            if row.translations:
+                self.further[at] = [placer.place_translation(each, home) for each in row.translations]
+        items = _readable(batch)
+        matches = match_originals(items, [self.rows[at] for at in alone], [self.locales[at] for at in alone])
+        self.originals, self.joiner = dict(zip(alone, matches, strict=True)), Joiner(batch, items)
         note = _("%(sheet)s: Rows with no %(axis)s get “%(value)s”.")
         self.batch.notes += [
             *placer.notes,
@@ -62,9 +81,8 @@ class Loader:
         """Count what an import would do, and store no item."""
         lines = []
         for chunk in self._chunks(watch):
-            for entry in chunk:
-                self.repeats.judge(entry)
-            lines += self._account(chunk, [])
+            self.joiner.judge(self._judge_originals(chunk))
+            lines += self._account(chunk)
         return lines
 
     def load(self, watch: Watcher, checkpoint: Callable[[], None] = lambda: None) -> None:
@@ -76,34 +94,53 @@ class Loader:
                 lock_project(self.batch.project)
                 checkpoint()
                 self.repeats.catch_up()
-                for entry in chunk:
-                    self.repeats.judge(entry)
+                self.joiner.settle(self._judge_originals(chunk))
                 fresh = [entry for entry in chunk if not entry.skipped]
-                items = store_entries(self.batch, self.author, vocabulary, fresh)
-                BatchLine.objects.bulk_create(self._account(chunk, items))
+                store_entries(self.batch, self.author, vocabulary, fresh)
+                BatchLine.objects.bulk_create(self._account(chunk))
                 self.batch.save(update_fields=["rows_done", *self.counts])
+
+    def _judge_originals(self, chunk: list[Entry]) -> list[Entry]:
+        """Returns the translations, whose fate depends on that of their originals."""
+        for entry in chunk:
+            if not (entry.translated or entry.skipped):
+                self.repeats.judge(entry)
+        return [entry for entry in chunk if entry.translated]
 
     def _chunks(self, watch: Watcher) -> Iterator[list[Entry]]:
         preparer = Preparer(self.batch.project)
-        self.repeats = Repeats(self.batch, set(self.locales), self.blind_user_id)
+        homes = {locale for at, locale in enumerate(self.locales) if at not in self.originals}
+        self.repeats = Repeats(self.batch, homes, self.blind_user_id)
         total = len(self.rows)
         # Each commit rewrites much of the duplicate index, so a huge file needs fewer of them.
         size = min(max(CHUNK_ROWS, total // 30), MAX_CHUNK_ROWS)
+        # A family is stored at once, and so the rows are fewer.
+        size = size // (1 + max(map(len, self.further.values()), default=0)) or 1
         for start in range(self.batch.rows_done, total, size):
             stop = min(start + size, total)
-            yield list(preparer.prepare(self.rows[start:stop], self.locales[start:stop]))
+            yield list(self._entries(preparer, range(start, stop)))
             watch(stop, total)
 
-    def _account(self, chunk: list[Entry], items: list[int]) -> list[BatchLine]:
-        batch, stored, lines = self.batch, iter(items), []
+    def _entries(self, preparer: Preparer, positions: range) -> Iterator[Entry]:
+        rows, locales = self.rows, self.locales
+        own = [at for at in positions if at not in self.originals]
+        prepared = preparer.prepare([rows[at] for at in own], [locales[at] for at in own])
+        for at, entry in zip(own, prepared, strict=True):
+            yield entry
+            if at in self.further:
+                yield from self.joiner.of_row(entry, self.further[at])
+        named = [(rows[at], locales[at], self.originals[at]) for at in positions if at in self.originals]
+        yield from self.joiner.of_items(named)
+
+    def _account(self, chunk: list[Entry]) -> list[BatchLine]:
+        batch, lines = self.batch, []
         for entry in chunk:
-            item = None if entry.skipped else next(stored, None)
-            batch.rows_done += 1
+            batch.rows_done += not entry.of
             batch.skipped += entry.skipped
             batch.created += not entry.skipped
             batch.errors += entry.has_errors
             if entry.findings:
-                lines.append(_line(batch, entry, item))
+                lines.append(_line(batch, entry))
         return lines
 
 
@@ -127,8 +164,17 @@ def open_loader(
             yield Loader(batch, rows, defaults, blind_user_id, new_tags)
 
 
-def _line(batch: Batch, entry: Entry, item: int | None) -> BatchLine:
+def _readable(batch: Batch) -> QuerySet[Item]:
+    """An import without a job is a command's, and whoever runs commands runs the server."""
+    if batch.job_id:
+        return access.items(access.get_member(batch.created_by, batch.project_id))
+    return batch.project.items.all()
+
+
+def _line(batch: Batch, entry: Entry) -> BatchLine:
     row, record = entry.row, entry.record
+    is_beside = entry.of and entry.of.row.place == row.place
+    findings = with_language(entry.findings, record.language) if is_beside else entry.findings
     return BatchLine(
         batch_id=batch.pk,
         file=row.file,
@@ -138,6 +184,6 @@ def _line(batch: Batch, entry: Entry, item: int | None) -> BatchLine:
         skipped=entry.skipped,
         has_errors=entry.has_errors,
         # Only the importer and admins read a line, and an importer who answers blind is given no hint.
-        findings=[finding.as_stored() | {"key_hint": finding.key_hint} for finding in entry.findings],
-        item_id=item,
+        findings=[finding.as_stored() | {"key_hint": finding.key_hint} for finding in findings],
+        item_id=entry.item_id,
     )

@@ -12,7 +12,7 @@ from annotation.checks import HANDFUL, Finding, Phrase, Rules, Signature, check_
 from annotation.core.records import Record
 from annotation.files import Refusal, Row, merge_findings
 from annotation.items.checking import rules_for
-from annotation.models import Image, Locale, Project
+from annotation.models import Image, Item, Locale, Project
 from annotation.models.projects import AXIS_CODE
 from annotation.projects.terms import MAX_CODE, Vocabulary
 
@@ -34,6 +34,14 @@ class Entry:
     # Findings that cannot be worked out again from the stored item.
     file_findings: list[Finding]
     skipped: bool = False
+    # The id of the stored item for which it was skipped.
+    repeats: str = ""
+    # Only on a translation: its original's record, and the entry or the stored item that holds it.
+    translated: Record | None = None
+    of: "Entry | None" = None
+    original: Item | None = None
+    # Once it is stored.
+    item_id: int | None = None
 
     @property
     def record(self) -> Record:

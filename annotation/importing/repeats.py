@@ -62,7 +62,7 @@ class Repeats:
             code, earlier = match
             entry.skipped = code == REPEAT and not isinstance(code, OtherPassage)
             if entry.skipped:
-                entry.findings = _skipped(ours, earlier)
+                entry.findings, entry.repeats = _skipped(ours, earlier), earlier.public_id
                 return
             entry.findings.append(
                 duplicate_finding(code, earlier.label, entry.record.kind, other_id=earlier.public_id)

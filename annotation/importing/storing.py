@@ -1,11 +1,14 @@
 """Writing one chunk of rows as items, with one insert for each table."""
 
 import re
+from collections.abc import Iterator
 
 from django.db.models import OuterRef, Subquery
 
 from annotation import access
 from annotation.core.records import Record
+from annotation.families.creating import inherited
+from annotation.families.memory import index_lines
 from annotation.importing.preparing import Entry
 from annotation.importing.sourcing import free_ids, sources_for, take_id
 from annotation.items.checking import with_reasons
@@ -18,15 +21,33 @@ from annotation.models.bulk_insert import Values, insert_rows
 from annotation.projects.terms import Vocabulary
 
 
-def store_entries(
-    batch: Batch, author: access.Member, vocabulary: Vocabulary, entries: list[Entry]
-) -> list[int]:
-    """The new items' ids. Call inside a transaction. Rows with errors become drafts, whatever was asked."""
-    for entry in entries:
-        record = entry.record
-        record.tags = vocabulary.adopt(record.tags, entry.locale)
-        _keep_own_id(record)
-    items = _items(batch, entries)
+def store_entries(batch: Batch, author: access.Member, vocabulary: Vocabulary, entries: list[Entry]) -> None:
+    """Call inside a transaction. Rows with errors become drafts, whatever was asked."""
+    originals = [entry for entry in entries if not entry.translated]
+    for entry in originals:
+        entry.record.tags = vocabulary.adopt(entry.record.tags, entry.locale)
+    sources = zip(originals, sources_for(originals, batch.created_by), strict=True)
+    _store(batch, author, [(entry, {"source_id": source_id}) for entry, source_id in sources])
+    if translations := [entry for entry in entries if entry.translated]:
+        _store(batch, author, [*zip(translations, _inherited(translations), strict=True)])
+        index_lines((each.item_id or 0, each.locale.pk, each.translated or Record()) for each in translations)
+
+
+def _inherited(translations: list[Entry]) -> Iterator[Values]:
+    new = Item.objects.in_bulk({entry.of.item_id for entry in translations if entry.of and entry.of.item_id})
+    for entry in translations:
+        original = entry.original or new[entry.of and entry.of.item_id]
+        entry.record.tags = original.tags
+        columns = {"original_id": original.pk, "phase": original.phase, **inherited(original)}
+        # Nobody can review a translation of words that were never sent.
+        yield columns if original.revision_id else columns | {"state": State.DRAFT.value}
+
+
+def _store(batch: Batch, author: access.Member, wanted: list[tuple[Entry, Values]]) -> None:
+    """Takes each entry with the columns that it does not hold."""
+    entries = [entry for entry, _columns in wanted]
+    free = free_ids(Item, (entry.record.id for entry in entries))
+    items = [_item(batch, entry, free, columns) for entry, columns in wanted]
     ids = insert_rows(
         Item,
         items,
@@ -36,12 +57,13 @@ def store_entries(
         kind=author.project.kind,
     )
     stored = list(zip(ids, items, entries, strict=True))
-    insert_rows(Draft, [_draft(pk, entry) for pk, _item, entry in stored])
+    insert_rows(Draft, [_draft(pk, entry) for pk, _columns, entry in stored])
     _freeze(batch, [(pk, item, entry) for pk, item, entry in stored if item["state"] != State.DRAFT])
     events = [_event(batch, pk, item) for pk, item, _entry in stored]
     insert_rows(Event, events, project_id=batch.project_id, actor_id=batch.created_by_id)
-    index_items((pk, entry.locale.pk, entry.signature) for pk, _item, entry in stored)
-    return ids
+    index_items((pk, entry.locale.pk, entry.signature) for pk, _columns, entry in stored)
+    for pk, _columns, entry in stored:
+        entry.item_id = pk
 
 
 def _keep_own_id(record: Record) -> None:
@@ -53,26 +75,21 @@ def _keep_own_id(record: Record) -> None:
             record.external_id = record.id
 
 
-def _items(batch: Batch, entries: list[Entry]) -> list[Values]:
-    free = free_ids(Item, (entry.record.id for entry in entries))
-    items = []
-    for entry, source_id in zip(entries, sources_for(entries, batch.created_by), strict=True):
-        state = str(State.DRAFT if entry.has_errors else batch.state)
-        items.append(
-            {
-                "public_id": take_id(free, entry.record.id),
-                "external_id": entry.record.external_id,
-                "locale_id": entry.locale.pk,
-                "source_id": source_id,
-                "state": state,
-                "round": int(state == State.IN_REVIEW),
-                "imported_as_approved": state == State.APPROVED,
-                "has_image": bool(entry.record.image),
-                "tags": entry.record.tags,
-                "row_digest": entry.digest,
-            }
-        )
-    return items
+def _item(batch: Batch, entry: Entry, free: set[str], columns: Values) -> Values:
+    _keep_own_id(entry.record)
+    state = columns.get("state") or str(State.DRAFT if entry.has_errors else batch.state)
+    return {
+        "public_id": take_id(free, entry.record.id),
+        "external_id": entry.record.external_id,
+        "locale_id": entry.locale.pk,
+        "state": state,
+        "round": int(state == State.IN_REVIEW),
+        "imported_as_approved": state == State.APPROVED,
+        "has_image": bool(entry.record.image),
+        "tags": entry.record.tags,
+        "row_digest": entry.digest,
+        **columns,
+    }
 
 
 def _draft(item_id: int, entry: Entry) -> Values:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import groupby, islice
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
@@ -12,9 +13,13 @@ from annotation import access
 from annotation.activity.events import record_event
 from annotation.core.cells import EXTRA_PREFIX, cells_of
 from annotation.core.errors import Conflict
+from annotation.families.queries import ORIGINALS
 from annotation.files import Row
+from annotation.files.translations import lead_with
 from annotation.importing.comparing import as_changes, edited_cells, is_as_exported
-from annotation.importing.matching import Match, match_rows
+from annotation.importing.matching import Match, StoredTranslations, match_rows
+from annotation.importing.placing import Placer
+from annotation.importing.translations import match_originals, name_originals
 from annotation.items.amending import CHUNK, Planner, for_correcting, lock_items
 from annotation.items.corrections import Correction, Effect, store_corrections
 from annotation.items.drafts import can_edit
@@ -48,11 +53,34 @@ class Updater:
 
     def __post_init__(self) -> None:
         self.member = access.get_member(self.batch.created_by, self.batch.project_id)
-        self.matches = match_rows(self.member, self.rows, self.batch.locale)
+        # Originals come first, so that a translation is judged after it has followed its own.
+        self.named = sorted(self._named(), key=lambda pair: pair[1].is_translation)
         self.planner = Planner(self.member, review=True)
         # A plan stores nothing, so a tag that is new to the project is only pretended.
         for code in {code for row in self.rows for code in row.record.tags} if self.member.is_admin else ():
             self.planner.vocabulary.axes.setdefault(code, Axis(code=code, open=True))
+
+    def _named(self) -> Iterator[tuple[Row, Match]]:
+        """Each row, and each translation in one, with its item."""
+        items, batch = access.items(self.member), self.batch
+        placer, stored = Placer(self.member, batch.locale, self.rows), StoredTranslations(items)
+        if batch.is_translations:
+            name_originals(self.rows)
+            locales = [placer.place_translation(row) for row in self.rows]
+            originals = match_originals(items, self.rows, locales)
+            yield from map(stored.match, self.rows, originals, locales)
+            return
+        # In a sheet of several languages, an id names the original.
+        among = items.filter(ORIGINALS) if placer.parallel else items
+        matches = match_rows(among, self.rows, batch.locale)
+        homes = dict(among.values_list("pk", "locale")) if placer.parallel else {}
+        by_pk = {locale.pk: locale for locale in placer.locales}
+        for row, match in zip(self.rows, matches, strict=True):
+            yield row, match
+            if (row.file, row.sheet) in placer.parallel and (home := by_pk.get(homes.get(match.pk, 0))):
+                lead_with(row, home.language)
+                for each in row.translations:
+                    yield stored.match(each, match, placer.place_translation(each, home))
 
     @property
     def counts(self) -> dict[str, int]:
@@ -82,11 +110,11 @@ class Updater:
                 self.batch.save(update_fields=["rows_done", *self.counts])
 
     def _chunks(self, watch: Watcher) -> Iterator[list[tuple[Row, Match]]]:
-        total = len(self.rows)
-        for start in range(self.batch.rows_done, total, CHUNK):
-            stop = min(start + CHUNK, total)
-            yield list(zip(self.rows[start:stop], self.matches[start:stop], strict=True))
-            watch(stop, total)
+        done = self.batch.rows_done
+        for _kind, named in groupby(self.named[done:], key=lambda pair: pair[1].is_translation):
+            while chunk := list(islice(named, CHUNK)):
+                yield chunk
+                watch(done := done + len(chunk), len(self.named))
 
     def _outcomes(
         self, chunk: list[tuple[Row, Match]], read: Callable[[list[int]], Iterable[Item]]

@@ -25,7 +25,7 @@ class Batch(models.Model):
     state = models.CharField(max_length=20, choices=State, default=State.DRAFT)
     # [{"name", "stored"}]: "stored" is the upload's name in storage.
     files = models.JSONField(default=list)
-    # The reader's language, key_base and mappings, "defaults" by sheet, and "update" with its "reason".
+    # The reader's language, key_base and mappings, "defaults" by sheet, "translations", "update", "reason".
     options = models.JSONField(default=dict)
     step = models.CharField(max_length=10, choices=Step, default=Step.UPLOADED)
     job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="+")
@@ -42,6 +42,16 @@ class Batch(models.Model):
     def is_update(self) -> bool:
         """Its rows change stored items. `skipped` then counts unchanged rows, and `errors` refused ones."""
         return bool(self.options.get("update"))
+
+    @property
+    def is_translations(self) -> bool:
+        """Each of its rows translates the stored item with its id."""
+        return bool(self.options.get("translations"))
+
+    @property
+    def unmatched(self) -> int:
+        """The translations for which no original was found. They count as `skipped`, and as `errors`."""
+        return self.lines.filter(skipped=True, has_errors=True).count()
 
     @property
     def names(self) -> list[str]:

@@ -8,8 +8,9 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from annotation import access
+from annotation.core.countries import language_name
 from annotation.files import Column, Row, SheetView, roles_of
-from annotation.files.layout.roles import NEW_TAG, TAG, tag_role
+from annotation.files.layout.roles import FURTHER, NEW_TAG, TAG, WORDED, split_role, tag_role
 from annotation.importing import batches
 from annotation.importing.preparing import DEFAULT_TAGS
 from annotation.models import Batch, State, User
@@ -48,6 +49,13 @@ def _roles(member: access.Member) -> dict[str, str]:
 
 class MappingForm(forms.Form):
     locale = LocaleField(required=False, empty_label=_("As each sheet says"))
+    translations = forms.TypedChoiceField(
+        label=_("The rows are"),
+        required=False,
+        coerce=lambda chosen: chosen == "True",
+        empty_value=False,
+        choices=[(False, _("Items of their own")), (True, _("Translations of stored items, by id"))],
+    )
     state = forms.ChoiceField(label=_("Bring them in"))
     author = forms.ModelChoiceField[User](
         None, label=_("Author"), empty_label=None, help_text=_("Who is paid when they are approved.")
@@ -67,7 +75,7 @@ class MappingForm(forms.Form):
     reason = forms.CharField(
         label=_("Reason"), required=False, max_length=500, help_text=_("It is kept in each item's history.")
     )
-    GENERAL = ("locale", "state", "author", "reason", "language", "key_base")
+    GENERAL = ("translations", "locale", "state", "author", "reason", "language", "key_base")
 
     def __init__(self, data: Any, member: access.Member, batch: Batch, sheets: list[SheetView]) -> None:
         super().__init__(
@@ -77,6 +85,8 @@ class MappingForm(forms.Form):
         self.batch, self.views, self.kind = batch, sheets, member.project.item_kind
         if not self.kind.has_key:
             del self.fields["key_base"]
+        if member.project.locales.count() < 2:
+            del self.fields["translations"]
         offer_locales(self, member.writing_locales())
         self.fields["state"].choices = [  # type: ignore[attr-defined]
             (state, label)
@@ -89,7 +99,7 @@ class MappingForm(forms.Form):
         self.countries = {locale.country: locale.country_name for locale in member.writing_locales()}
         self.axes = dict(member.project.axes.values_list("code", "label"))
         self.tag_axes = {code: label for code, label in self.axes.items() if code in DEFAULT_TAGS}
-        if batch.is_update:
+        if batch.is_update or batch.is_translations:
             # A sheet's name says nothing new of items that are stored already.
             self.countries, self.tag_axes = {}, {}
         self.roles = _roles(member)
@@ -109,7 +119,7 @@ class MappingForm(forms.Form):
                 help_text=_("Empty if there is none."),
             )
         defaults = self.batch.options.get("defaults", {}).get(view.place, view.defaults)
-        for row in () if self.batch.is_update else view.rows:
+        for row in () if self.batch.is_update or self.batch.is_translations else view.rows:
             row.record.tags = {
                 axis: defaults[axis] for axis in DEFAULT_TAGS if defaults.get(axis)
             } | row.record.tags
@@ -129,14 +139,25 @@ class MappingForm(forms.Form):
                 initial=defaults.get(code),
                 help_text=_("For rows that give none."),
             )
+        offered = self.roles | self._further_roles(view)
         for at, column in enumerate(view.columns):
             label = _("Column %(letter)s holds") % {"letter": column.letter}
             # A column may be read as a tag that the project does not have yet.
             new = _("A new tag: %(name)s") % {"name": column.role.removeprefix(TAG)}
-            roles = self.roles if column.role in self.roles else self.roles | {column.role: new}
+            roles = offered if column.role in offered else offered | {column.role: new}
             self.fields[f"{prefix}-c{at}"] = forms.ChoiceField(
                 label=label, choices=roles, initial=column.role
             )
+
+    def _further_roles(self, view: SheetView) -> dict[str, str]:
+        """Each role of a wording, in each further language that the sheet has."""
+        languages = dict.fromkeys(filter(None, (split_role(column.role)[1] for column in view.columns)))
+        return {
+            role + FURTHER + language: f"{self.roles[role]} ({language_name(language)})"
+            for language in languages
+            for role in WORDED
+            if role in self.roles
+        }
 
     @property
     def first_with_rows(self) -> SheetView | None:

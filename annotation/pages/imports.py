@@ -89,11 +89,15 @@ def batch_page(request: Request, pk: int) -> HttpResponse:
         ).items():
             messages.error(request, f"{name}: {problem}")
         return redirect("import", pk)
+    unmatched = batch.unmatched
     return show(
         request,
         member,
         "imports/findings.html",
         batch=batch,
+        unmatched=unmatched,
+        faulty=batch.errors - unmatched,
+        repeats=batch.skipped - unmatched,
         undo=undo,
         pictures=pictures,
         missing=batches.lacking_pictures(batch).count(),

@@ -28,6 +28,7 @@ def add_details(record: Record, cells: dict[str, str], exact: bool) -> None:
     record.id, record.continent, record.image = (cells.get(role, "") for role in ("id", "continent", "image"))
     record.external_id, record.fingerprint = cells.get("external_id", ""), cells.get("fingerprint", "")
     record.original_id = cells.get("original_id", "")
+    record.translation_locale = cells.get("translation_locale", "")
     record.country = country_code(cells.get("country", "")[: limits.MAX_FIELD_LENGTH + 1])
     record.language = language_code(cells.get("language", "")[: limits.MAX_FIELD_LENGTH + 1])
     record.tags = listed_tags(cells["tags"]) if "tags" in cells else {}
@@ -41,7 +42,9 @@ def add_details(record: Record, cells: dict[str, str], exact: bool) -> None:
 
 def known_origin(origin: str) -> str:
     if origin and origin not in ORIGINS:
-        raise ValueError(_("The origin must be one of %(origins)s, or empty.") % {"origins": ", ".join(ORIGINS)})
+        raise ValueError(
+            _("The origin must be one of %(origins)s, or empty.") % {"origins": ", ".join(ORIGINS)}
+        )
     return origin
 
 

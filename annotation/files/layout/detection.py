@@ -17,7 +17,15 @@ from annotation.files.layout.names import sheet_language
 from annotation.files.layout.option_groups import most
 from annotation.files.layout.prompts import find_prompt_header, parse_prompt_heading, prompt_layout
 from annotation.files.layout.question_cells import hold_options
-from annotation.files.layout.roles import IGNORE, KEY_ROLES, LABELS, OPTION_ROLES, REPEATABLE, Layout, split_role
+from annotation.files.layout.roles import (
+    IGNORE,
+    KEY_ROLES,
+    LABELS,
+    OPTION_ROLES,
+    REPEATABLE,
+    Layout,
+    split_role,
+)
 from annotation.files.layout.sides import assign_sides, fields, option_sets, question_sides
 from annotation.files.layout.words import words
 from annotation.files.tables import Line, Table, column_letter, column_of, filled

@@ -8,7 +8,7 @@ from dataclasses import replace
 from annotation.checks.translation import gettext as _
 from annotation.core.cells import EXTRA_PREFIX, TAG_PREFIX
 from annotation.core.kinds import Kind
-from annotation.core.records import ENGLISH, FINGERPRINT, nfc
+from annotation.core.records import ENGLISH, FINGERPRINT, TRANSLATION_LOCALE, nfc
 from annotation.files.errors import Refusal, excerpt
 from annotation.files.layout.header_row import SEARCHED_ROWS, header_texts, is_export
 from annotation.files.layout.headings import parse_heading
@@ -42,14 +42,16 @@ def keep_columns(table: Table, layout: Layout, tags: Mapping[str, str]) -> None:
     codes = {name_key(label): code for code, label in tags.items()} | {name_key(code): code for code in tags}
     for column, header in enumerate(headers):
         role, key = layout.roles[column], name_key(header)
-        is_needed = column in layout.asking() or split_role(role)[1] or parse_heading(header).field in _BEFORE_TAGS
+        is_needed = (
+            column in layout.asking() or split_role(role)[1] or parse_heading(header).field in _BEFORE_TAGS
+        )
         is_free = role == IGNORE or not (exact or is_needed)
         if header.startswith(EXTRA_PREFIX):
             layout.roles[column] = EXTRA
         elif header.startswith(TAG_PREFIX) and is_role(own := TAG + header[len(TAG_PREFIX) :], layout.kind):
             layout.roles[column] = own
-        elif exact and header == "original_id":
-            # Elsewhere it is as likely to be the id in the source that the item was taken from.
+        elif exact and header in ("original_id", TRANSLATION_LOCALE):
+            # Elsewhere, “original_id” is as likely to be the id in the source that the item was taken from.
             layout.roles[column] = header
         elif role == IGNORE and key in _OWN_FIELDS:
             _give(layout, column, _OWN_FIELDS[key])

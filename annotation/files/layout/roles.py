@@ -42,6 +42,7 @@ ROLES = [
     ("id", gettext_noop("Identifier")),
     ("external_id", gettext_noop("Your own identifier, beside ours")),
     ("original_id", gettext_noop("Identifier of the item that it translates")),
+    ("translation_locale", gettext_noop("A translation's locale")),
     ("fingerprint", gettext_noop("An export's fingerprint")),
     ("country", gettext_noop("Country")),
     ("continent", gettext_noop("Continent")),
@@ -154,7 +155,10 @@ class Layout:
         if self.columns("wrong_option") and not self.columns(*KEY_ROLES):
             return _("There are wrong options but no right one. Give its column the header “answer”.")
         for role, count in Counter(self.roles).items():
-            if count > (limits.MAX_OPTIONS if split_role(role)[0] in REPEATABLE else 1) and role not in UNLIMITED:
+            if (
+                count > (limits.MAX_OPTIONS if split_role(role)[0] in REPEATABLE else 1)
+                and role not in UNLIMITED
+            ):
                 cause = _("%(count)d columns have the role “%(role)s”, which is too many. Leave some out.")
                 return cause % {"count": count, "role": _(LABELS.get(role, role))}
         return ""

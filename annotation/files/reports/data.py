@@ -12,7 +12,14 @@ from annotation.files.reports.text import field_name
 
 def _item(item: LintedRow) -> dict[str, Any]:
     row = item.row
-    where = {"file": row.file, "sheet": row.sheet or None, "row": row.number, "defaults": row.defaults}
+    where: dict[str, Any] = {
+        "file": row.file,
+        "sheet": row.sheet or None,
+        "row": row.number,
+        "defaults": row.defaults,
+    }
+    if item.original:
+        where["original_id"] = item.original.record.id or None
     return row.record.as_dict() | where | {"findings": [finding.as_dict() for finding in item.findings]}
 
 
@@ -35,7 +42,7 @@ def write_findings(report: Report, stream: BinaryIO) -> None:
 
 
 def _finding_rows(report: Report) -> Iterator[list[Cell]]:
-    for row, findings, _repeats in report.items:
+    for row, findings, *_others in report.items:
         question = row.record.native.question or row.record.english.question
         for finding in findings:
             yield [

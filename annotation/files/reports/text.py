@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
 
 from annotation.checks.translation import gettext as _
 from annotation.checks.translation import ngettext
@@ -37,8 +36,10 @@ def field_name(field: str) -> str:
 
 
 def by_sheet(report: Report) -> Iterator[tuple[str, list[LintedRow]]]:
-    for title, items in groupby(report.items, key=lambda item: place(item.row.file, item.row.sheet)):
-        yield title, list(items)
+    sheets: dict[str, list[LintedRow]] = {}
+    for item in report.items:
+        sheets.setdefault(place(item.row.file, item.row.sheet), []).append(item)
+    return iter(sheets.items())
 
 
 def _item_count(count: int) -> str:
@@ -103,6 +104,8 @@ def _summary(report: Report) -> Iterator[str]:
         yield ""
     if sentence := longest_option_sentence(report):
         yield sentence
+    if translations := sum(bool(item.original) for item in report.items):
+        yield _("Items that translate another: %(count)d.") % {"count": translations}
     if across := len(summary["duplicates_across_files"]):
         yield _("Items that repeat one in another file: %(count)d.") % {"count": across}
     yield headline(report)

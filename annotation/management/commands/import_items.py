@@ -46,6 +46,9 @@ class Command(DatabaseCommand):
         parser.add_argument(
             "--update", action="store_true", help="change the stored items that the rows name by their ids"
         )
+        parser.add_argument(
+            "--translations", action="store_true", help="each row translates the stored item with its id"
+        )
         parser.add_argument("--reason", default="", help="of an update; it is kept in each item's history")
         parser.add_argument("--json", action="store_true", help="print the counts as JSON")
 
@@ -84,9 +87,11 @@ class Command(DatabaseCommand):
             if batch.skipped and loader.rows[0].record.fingerprint:
                 self.stdout.write("This file is an export. To apply its edits to the items, give --update.")
             verb = "Would create" if options["dry_run"] else "Created"
+            unmatched = sum(line.skipped and line.has_errors for line in lines)
             self.stdout.write(
-                f"{verb} {batch.created} items, {batch.errors} of them as drafts with errors. "
-                f"Skipped {batch.skipped} repeats."
+                f"{verb} {batch.created} items, {batch.errors - unmatched} of them as drafts with errors. "
+                f"Skipped {batch.skipped - unmatched} repeats."
+                + (f" Translations that match no item: {unmatched}." if unmatched else "")
             )
 
 
@@ -104,7 +109,11 @@ def _batch(options: dict[str, Any]) -> Batch:
         locale=_locale(project, options["locale"]) if options["locale"] else None,
         state=options["state"],
         step=Batch.Step.IMPORT,
-        options={"update": options["update"], "reason": clean_text("reason", options["reason"], MAX_NOTE)},
+        options={
+            "update": options["update"],
+            "translations": options["translations"],
+            "reason": clean_text("reason", options["reason"], MAX_NOTE),
+        },
         files=[{"name": Path(path).name, "stored": ""} for path in options["paths"]],
     )
 
@@ -120,7 +129,7 @@ def _readings(batch: Batch, options: dict[str, Any]) -> Iterator[files.Reading]:
     """Every file is tried, so that one run names all that cannot be used."""
     refusals = []
     reading = reading_options(options, batch.project.item_kind, tag_labels(batch.project_id))
-    reading = replace(reading, update=batch.is_update)
+    reading = replace(reading, update=batch.is_update, translations=batch.is_translations)
     for result in files.read_paths([Path(path) for path in options["paths"]], reading):
         if isinstance(result, files.Refusal):
             refusals.append(printable(str(result)))

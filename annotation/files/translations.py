@@ -1,0 +1,65 @@
+"""Rows that translate another row, or a stored item."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+
+from annotation.checks import Finding, phrase
+from annotation.core.language_tags import base_language
+from annotation.core.records import Record, Wording
+from annotation.files.rows import Row
+
+
+def gather_families(rows: Sequence[Row]) -> list[Row]:
+    """An export gives a translation a row of its own. Here it joins its original's, if that is among them."""
+    originals = {row.record.id: row for row in reversed(rows) if not row.record.original_id}
+    found: dict[int, list[Row]] = defaultdict(list)
+    rest = []
+    for row in rows:
+        if row.record.original_id and (original := originals.get(row.record.original_id)):
+            found[id(original)].append(row)
+        else:
+            rest.append(row)
+    return [replace(row, translations=found[id(row)]) if id(row) in found else row for row in rest]
+
+
+def lead_with(row: Row, language: str) -> None:
+    """Makes this language the row's own. The one that it had becomes a translation."""
+    record, base = row.record, base_language(language)
+    wanted = next((each for each in row.translations if base_language(each.record.language) == base), None)
+    is_unnamed = record.native and not record.language
+    if base_language(record.language) == base or not (wanted or (record.english and not is_unnamed)):
+        return
+    row.translations = [each for each in row.translations if each is not wanted]
+    if record.native:
+        fields = {"options", *(text.name for text in record.kind.texts)}
+        own = [found for found in row.findings if found.field.partition(".")[0] in fields]
+        row.findings = [found for found in row.findings if found not in own]
+        row.translations.insert(0, row.in_language(record.language, record.native, own))
+    record.language, record.native = language, wanted.record.native if wanted else Wording()
+    row.findings += wanted.findings if wanted else []
+
+
+def follow(row: Row, original: Record) -> list[Finding]:
+    """Gives a translation all that is its original's. Returns the findings that only its file shows."""
+    own = row.record
+    findings = [found for found in row.findings if found.code != "image-missing"]
+    if own.answer and original.answer and own.answer != original.answer:
+        keys = {"one": own.answer, "other": original.answer}
+        findings.append(Finding("answer-mismatch", "answer", "key-differs", keys))
+    for name in ("answer_index", "country", "continent", "tags", "image", "source"):
+        setattr(own, name, getattr(original, name))
+    return findings
+
+
+def with_language(findings: Sequence[Finding], language: str) -> list[Finding]:
+    """Where one row holds several languages, a finding says which it is about."""
+    return [
+        Finding(
+            found.code,
+            found.field,
+            "in-other-sheet",
+            {"place": language, "finding": phrase(found.message_id, **found.params)},
+        )
+        for found in findings
+    ]
