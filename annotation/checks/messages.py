@@ -84,6 +84,7 @@ MESSAGES: dict[str, str] = {
         "It was not taken: edit that item, or undo its import and import this file again."
     ),
     "already-translated": _("Its original has a translation here already, %(other)s, so this is left out."),
+    "not-translated": _("No translation is written here, so this is left out."),
     "has-language": _("Its original has this language already, so this is left out."),
     "original-left-out": _("Its original is left out, and so is this."),
     "original-differs": _(

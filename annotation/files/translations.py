@@ -20,7 +20,10 @@ def gather_families(rows: Sequence[Row]) -> list[Row]:
             found[id(original)].append(row)
         else:
             rest.append(row)
-    return [replace(row, translations=found[id(row)]) if id(row) in found else row for row in rest]
+    return [
+        replace(row, translations=row.translations + found[id(row)]) if id(row) in found else row
+        for row in rest
+    ]
 
 
 def lead_with(row: Row, language: str) -> None:

@@ -79,6 +79,7 @@ def read_options(batch: Batch, folder: uploads.Folder, name: str) -> ReadOptions
         kind=batch.project.item_kind,
         tags=tag_labels(batch.project_id),
         update=batch.is_update,
+        translations=batch.is_translations,
     )
 
 

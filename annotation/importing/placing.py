@@ -61,7 +61,7 @@ class Placer:
         return locale
 
     def place_translation(self, row: Row, home: Locale | None = None) -> Locale:
-        """`home` is its original's locale. Without one, the row stands alone, and may hold other languages."""
+        """`home` is its original's locale. A row that stands alone has none."""
         record, fixed = row.record, None if home else self.fixed
         if fixed and not record.translation_locale:
             # English alone is no translation into another language.
@@ -89,9 +89,7 @@ class Placer:
             home = home or find_locale(self.locales, country, language)
         if home:
             lead_with(row, home.language)
-            note = _(
-                "%(sheet)s: The originals go to %(locale)s, and other languages become their translations."
-            )
+            note = _("%(sheet)s: The originals go to %(locale)s. Other languages become translations.")
             self.notes[note % {"sheet": place(row.file, row.sheet), "locale": home}] = None
         return home
 
@@ -113,9 +111,7 @@ class Placer:
         cause = (
             _("The translation in “%(language)s” fits %(known)s. Import it by itself, and choose its locale.")
             if fitting
-            else _(
-                "The project has no locale for the translation in “%(language)s”. Add one, or leave it out."
-            )
+            else _("The project has no locale for “%(language)s”. Add one, or leave that language out.")
         )
         known = ", ".join(at.code for at in fitting)
         raise Refusal(row.place, cause % {"language": record.language, "known": known})

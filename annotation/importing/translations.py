@@ -162,6 +162,8 @@ def _record(item: Item) -> Record:
 def _objection(entry: Entry, earlier: Item | None, *, is_second: bool) -> Finding | None:
     if earlier and not _is_untouched_request(earlier):
         return Finding(REPEAT, "", "already-translated", {"other": phrase("item", id=earlier.public_id)})
+    if not entry.record.native:
+        return Finding("not-taken", "", "not-translated")
     if entry.of and entry.of.skipped:
         if not entry.original:
             return Finding(REPEAT, "", "original-left-out")

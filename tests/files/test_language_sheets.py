@@ -76,5 +76,5 @@ def test_of_several_languages_the_named_one_is_paired(tmp_path):
     path = book(
         tmp_path, English=sheet("Which", "ABC"), Deutsch=sheet("Was", "ABC"), Thai=sheet("อะไร", "ABC")
     )
-    assert len(read_file(path).rows) == 9
+    assert [len(row.translations) for row in read_file(path).rows] == [1, 1, 1]
     assert questions(read_file(path, ReadOptions("th")))[::3] == [("Was 0?", ""), ("อะไร 0?", "Which 0?")]

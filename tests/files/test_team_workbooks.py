@@ -200,15 +200,14 @@ def test_repeated_header_is_noted_and_a_different_one_refused(tmp_path):
         read_file(workbook(tmp_path / "b.xlsx", {"S": [*TABLE, HEADER[::-1], KHON[::-1]]}))
 
 
-def test_three_languages_need_one_to_be_named(tmp_path):
+def test_of_three_languages_a_named_one_is_read_alone_with_english(tmp_path):
     header = [
         f"{field} ({name})" for name in ("French", "English", "German") for field in ("Question", "Options")
     ]
     row = ["Où ?", "A) Ici B) Là", "Where?", "A) Here B) There", "Wo?", "A) Hier B) Dort", "B"]
     path = workbook(tmp_path / "a.xlsx", {"S": [[*header, "Answer"], row]})
-    with pytest.raises(Refusal, match="Columns A, C, E all hold items"):
-        read_file(path)
     reading = read_file(path, ReadOptions(language="de"))
+    assert not reading.rows[0].translations
     assert (native(reading), english(reading)) == (
         [("Wo?", ["Hier", "Dort"], "B")],
         [("Where?", ["Here", "There"], "B")],

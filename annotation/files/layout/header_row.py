@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from annotation.core.kinds import KINDS
 from annotation.files.layout import labels
 from annotation.files.layout.headings import Heading, parse_heading
+from annotation.files.layout.names import short_code
+from annotation.files.layout.words import words
 from annotation.files.tables import KEYS_ROW, Line, Table, filled
 
 Parser = Callable[[str], Heading]
@@ -122,7 +124,9 @@ def read_headings(table: Table, header_row: int | None, parse: Parser = parse_he
     headings = [parse(cell.strip()) for cell in lines[-1].cells]
     if len(lines) == 2:
         headings = _combine(lines[0].cells, headings, parse)
-    return _settle_labels(_settle_indonesian(lines[-1].cells, _settle_copies(lines[-1].cells, headings)))
+    cells = lines[-1].cells
+    headings = _settle_long_codes(cells, _settle_copies(cells, headings), parse)
+    return _settle_labels(_settle_indonesian(cells, headings))
 
 
 def _combine(upper: list[str], lower: list[Heading], parse: Parser) -> list[Heading]:
@@ -140,6 +144,19 @@ def _settle_copies(cells: list[str], headings: list[Heading]) -> list[Heading]:
     return [
         parse_heading(cell[:-2]) if cell.endswith(".1") and cell[:-2] in cells else heading
         for cell, heading in zip(cells, headings, strict=True)
+    ]
+
+
+def _settle_long_codes(cells: list[str], headings: list[Heading], parse: Parser) -> list[Heading]:
+    """Beside options_cat, question_cat is the question in Catalan and not its category."""
+    unknown = [at for at, heading in enumerate(headings) if heading == Heading()]
+    guesses = {at: parse(" ".join(map(short_code, words(cells[at])))) for at in unknown}
+    asked = {guess.language for guess in guesses.values() if guess.field == "question"}
+    answered = {guess.language for guess in guesses.values() if guess.field not in ("", "question")}
+    known = (asked & answered) - {""}
+    return [
+        guesses[at] if at in guesses and guesses[at].language in known else own
+        for at, own in enumerate(headings)
     ]
 
 

@@ -90,6 +90,14 @@ def any_language_named(key: str) -> str:
     return key and (language_named(key) or _every_language().get(key, ""))
 
 
+def short_code(word: str) -> str:
+    """“am” for “amh”. Any word that is no such code comes back as it is."""
+    from babel.core import get_global
+
+    short = get_global("language_aliases").get(word, word) if len(word) == 3 else word
+    return str(short) if len(short) == 2 else word
+
+
 def sheet_language(sheet: str) -> str:
     """The language that a sheet is named for: "Deutsch", "English version", "Questions EN"; else ""."""
     plain = _PLAIN_SHEET_NAMES | vocabulary.FILLER_WORDS
