@@ -64,8 +64,9 @@ class Placer:
         """`home` is its original's locale. A row that stands alone has none."""
         record, fixed = row.record, None if home else self.fixed
         if fixed and not record.translation_locale:
-            # English alone is no translation into another language.
-            if record.native or row.translations or fixed.is_english:
+            if fixed.is_english and record.english:
+                record.language, record.native = ENGLISH, record.english
+            elif (row.file, row.sheet) in self.parallel:
                 lead_with(row, fixed.language)
             if row.translations or (record.english and not fixed.is_english):
                 note = _("%(sheet)s: Only the text for %(locale)s is read.")

@@ -177,7 +177,7 @@ def test_the_page_imports_translations_only_of_items_that_the_importer_may_read(
         browser, url = world.browser(user), reverse("import", args=[batch.pk])
         form = browser.get(url).context["form"]
         values = {field.name: field.value() for field in form if field.value() not in (None, False)}
-        browser.post(url, values | {"translations": "True", "locale": tamil.code})
+        assert browser.post(url, values | {"translations": "True", "locale": tamil.pk}).status_code == 302
         batch.refresh_from_db()
         assert counts(run(batch)) == (created, 1 - created, 1 - created)
         assert ("they match no item" in browser.get(url).text) == (not created)

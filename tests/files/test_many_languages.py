@@ -8,11 +8,23 @@ from annotation.files import ReadOptions, Refusal, as_json, lint_rows, read_file
 from tests.files.making import codes, csv_text, read, workbook
 
 WORDS = {
-    "en": [("Which drum leads the dance?", "Dhol", "Tabla", "Nagara"), ("Where is it danced?", "North", "South", "East")],
-    "fr": [("Quel tambour mène la danse ?", "Le dhol", "Le tabla", "Le nagara"), ("Où la danse-t-on ?", "Nord", "Sud", "Est")],
-    "hi": [("कौन सा वाद्य नृत्य चलाता है?", "ढोल", "तबला", "नगाड़ा"), ("यह कहाँ नाचा जाता है?", "उत्तर", "दक्षिण", "पूर्व")],
-    "ta": [("எந்த மேளம் நடனத்தை நடத்துகிறது?", "டோல்", "தபலா", "நகரா"), ("இது எங்கே ஆடப்படுகிறது?", "வடக்கு", "தெற்கு", "கிழக்கு")],
-}  # fmt: skip
+    "en": [
+        ("Which drum leads the dance?", "Dhol", "Tabla", "Nagara"),
+        ("Where is it danced?", "North", "South", "East"),
+    ],
+    "fr": [
+        ("Quel tambour mène la danse ?", "Le dhol", "Le tabla", "Le nagara"),
+        ("Où la danse-t-on ?", "Nord", "Sud", "Est"),
+    ],
+    "hi": [
+        ("कौन सा वाद्य नृत्य चलाता है?", "ढोल", "तबला", "नगाड़ा"),
+        ("यह कहाँ नाचा जाता है?", "उत्तर", "दक्षिण", "पूर्व"),
+    ],
+    "ta": [
+        ("எந்த மேளம் நடனத்தை நடத்துகிறது?", "டோல்", "தபலா", "நகரா"),
+        ("இது எங்கே ஆடப்படுகிறது?", "வடக்கு", "தெற்கு", "கிழக்கு"),
+    ],
+}
 KEYS = "BC"
 FIELDS = ("question", "option_a", "option_b", "option_c")
 NAMES = {"en": "English", "fr": "French", "hi": "Hindi", "ta": "Tamil"}
@@ -129,7 +141,7 @@ def test_a_further_column_can_be_named(tmp_path):
 
 
 def test_open_prompts_have_further_languages(tmp_path):
-    text = "prompt_en,norm_en,prompt_fr,norm_fr,prompt_de,norm_de\nMay I?,Ask,Puis-je ?,Demander,Darf ich?,Fragen\n"
+    text = "prompt_en,norm_en,prompt_fr,norm_fr,prompt_de,norm_de\nMay I?,Ask,Oui ?,Dire,Darf ich?,Fragen\n"
     (row,) = read(tmp_path, text).rows
     assert wordings(row)["de"] == ("Darf ich?", "Fragen", "")
 
