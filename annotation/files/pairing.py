@@ -32,10 +32,10 @@ def pair_sheets(read: dict[Sheet, list[Row]]) -> None:
         )
         note = _pair(english, others, read) if english and others else ""
         # An English sheet that pairs with none may still have translations, each of some of its items.
-        first, *further = [sheet for sheet in (*english[:1], *others) if read[sheet]] or [None]
-        if first and len(others) > 1 and len({*map(_language, others)}) == len(others):
-            for sheet in further:
-                sheet.notes.append(f"{sheet.table.place()}: {_attach(sheet, first, read)}")
+        left = [sheet for sheet in (*english[:1], *others) if read[sheet]]
+        if len(others) > 1 and len({*map(_language, others)}) == len(others):
+            for sheet in left[1:]:
+                sheet.notes.append(f"{sheet.table.place()}: {_attach(sheet, left[0], read)}")
         if note and read[others[0]]:
             english[0].notes.append(f"{english[0].table.place()}: {note}")
 

@@ -53,7 +53,7 @@ class MappingForm(forms.Form):
         label=_("The rows are"),
         required=False,
         coerce=lambda chosen: chosen == "True",
-        empty_value=False,
+        empty_value=None,
         choices=[(False, _("Items of their own")), (True, _("Translations of stored items, by id"))],
     )
     state = forms.ChoiceField(label=_("Bring them in"))
