@@ -1,3 +1,5 @@
+import hashlib
+
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
@@ -127,6 +129,20 @@ class Run(models.Model):
         return self.reader < READER
 
     @property
+    def prompt_labels(self) -> list[str]:
+        """How its prompt differs from the default. A hash tells one template from another."""
+        labels = []
+        if shots := self.scope.get("shots"):
+            labels.append(gettext("%(n)d-shot") % {"n": shots})
+        if untranslated := self.scope.get("untranslated"):
+            labels.append(gettext("native instruction, but English for %s") % ", ".join(untranslated))
+        elif "instruction" in self.scope:
+            labels.append(gettext("native instruction"))
+        if template := self.scope.get("template"):
+            labels.append(gettext("template %s") % hashlib.sha256(template.encode()).hexdigest()[:6])
+        return labels
+
+    @property
     def caveat(self) -> str:
         """Why its score is partial, or not like the others. It goes wherever the score does."""
         limit, languages = self.scope.get("limit"), self.scope["languages"]
@@ -143,6 +159,7 @@ class Run(models.Model):
             reasons.append(limited % {"n": limit})
         if not {"native", "en"} <= set(languages):
             reasons.append(gettext("%(languages)s only") % {"languages": ", ".join(languages)})
+        reasons += self.prompt_labels
         if self.has_old_reader:
             reasons.append(gettext("older reader"))
         return "; ".join(reasons)

@@ -4,8 +4,9 @@ from annotation.api.base import PlainSerializer
 from evaluation.baseline.samples import shortfall
 from evaluation.models import MAX_COUNT, Baseline, ModelEndpoint, Run
 from evaluation.protocol import Outcome
+from evaluation.protocol.templates import LONGEST_TEMPLATE
 from evaluation.providers.specs import BASELINES
-from evaluation.runs.scope import CONTROLS, MODALITIES
+from evaluation.runs.scope import CONTROLS, INSTRUCTIONS, MODALITIES, MOST_SHOTS
 
 
 class OfferedModelSerializer(serializers.ModelSerializer[ModelEndpoint]):
@@ -30,6 +31,16 @@ class NewRunsSerializer(CapSerializer):
     controls = serializers.ListField(child=serializers.ChoiceField(list(CONTROLS)), required=False)
     modality = serializers.ChoiceField(list(MODALITIES), required=False)
     limit = serializers.IntegerField(required=False, allow_null=True, help_text="Only this many items.")
+    instruction = serializers.ChoiceField(list(INSTRUCTIONS), required=False, help_text="Default: en.")
+    template = serializers.CharField(
+        required=False,
+        allow_null=True,
+        max_length=LONGEST_TEMPLATE,
+        help_text="Your own prompt, with {question} and {options}.",
+    )
+    shots = serializers.IntegerField(
+        required=False, min_value=0, max_value=MOST_SHOTS, help_text="Solved examples from the dev split."
+    )
 
 
 class RequestEstimateSerializer(PlainSerializer):
@@ -37,6 +48,7 @@ class RequestEstimateSerializer(PlainSerializer):
     fewest = serializers.IntegerField(help_text="Requests, if the model turns out to take no images.")
     most = serializers.IntegerField()
     follow_ups = serializers.IntegerField(help_text="The most requests that unclear replies can add.")
+    characters = serializers.IntegerField(help_text="In the `most` prompts together, examples included.")
     max_requests = serializers.IntegerField(allow_null=True)
 
 

@@ -117,7 +117,7 @@ class Predictions(RunEndpoint):
         chosen = read_choices(request.query_params, strict=True)
 
         def describe(page: Any) -> Any:
-            mistakes.reveal(self.actor, run.release.held().filter(pk__in=[row.pin_id for row in page]))
+            mistakes.reveal(self.actor, mistakes.pins_of(run, page))
             return [stored.describe(row) for row in page]
 
         return self.listing(mistakes.predictions(run, chosen["show"], chosen["language"]), describe)

@@ -26,7 +26,7 @@ REPLY_TOKENS = 1024
 class Replying(Scope):
     """A prompt is sent as its author wrote it. Naming the country can hint at the norm, so it is a choice."""
 
-    instruction: ClassVar[str] = ""
+    preamble: ClassVar[str] = ""
 
     task: str = "reply"
     max_tokens: int = REPLY_TOKENS
@@ -66,7 +66,7 @@ class Replying(Scope):
 
 @dataclass(frozen=True)
 class Voting(Scope):
-    instruction: ClassVar[str] = TEMPLATE
+    preamble: ClassVar[str] = TEMPLATE
 
     task: str = "vote"
     max_tokens: int = VOTE_TOKENS

@@ -8,16 +8,19 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 from django_htmx.http import HttpResponseClientRefresh
 
+from annotation.core.records import ENGLISH
+from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, paginate, posted, show
 from evaluation import access
 from evaluation.endpoints import offered
 from evaluation.models import MAX_COUNT
+from evaluation.protocol.templates import LONGEST_TEMPLATE
 from evaluation.providers import Method
 from evaluation.results import mistakes
 from evaluation.results.choices import read_choices
 from evaluation.runs import starting
 from evaluation.runs.rereading import reread_run
-from evaluation.runs.scope import CONTROLS, LANGUAGES, MODALITIES, clean_scope
+from evaluation.runs.scope import CONTROLS, INSTRUCTIONS, LANGUAGES, MODALITIES, MOST_SHOTS, clean_scope
 from evaluation.runs.stored import follow_ups, methods_used
 from exports.models import Release
 
@@ -60,6 +63,27 @@ class RunForm(CapForm):
         help_text=_("For a trial. Empty means all."),
         max_value=10**8,
     )
+    instruction = forms.TypedChoiceField(
+        label=_("Instruction"),
+        choices=INSTRUCTIONS,
+        required=False,
+        empty_value=ENGLISH,
+        help_text=_("Those in other languages are model-written."),
+    )
+    shots = forms.IntegerField(
+        label=_("Solved examples"),
+        required=False,
+        min_value=0,
+        max_value=MOST_SHOTS,
+        help_text=_("From the dev split, before each question. Empty means none."),
+    )
+    template = LongText(
+        label=_("Your own template"),
+        required=False,
+        rows=5,
+        max_length=LONGEST_TEMPLATE,
+        help_text=_("It needs {question} and {options}, and can have {instruction} and {letters}."),
+    )
 
     def __init__(self, data: Any, release: Release) -> None:
         super().__init__(data)
@@ -67,6 +91,12 @@ class RunForm(CapForm):
         field = self.fields["models"]
         assert isinstance(field, forms.MultipleChoiceField)
         field.choices = self.offered | BASELINE_LABELS
+
+    def clean_shots(self) -> int:
+        return self.cleaned_data["shots"] or 0
+
+    def clean_template(self) -> str | None:
+        return self.cleaned_data["template"] or None
 
 
 @page("GET")
@@ -80,7 +110,7 @@ def run_list(request: Request, slug: str, name: str) -> HttpResponse:
 @page("GET", "POST")
 def new_run(request: Request, slug: str, name: str) -> HttpResponse:
     member, release = access.release(request.user, slug, name)
-    form, estimates = RunForm(posted(request), release), None
+    form, estimates, scope = RunForm(posted(request), release), None, None
     if form.is_valid():
         with errors_on(form):
             chosen = dict(form.cleaned_data)
@@ -90,7 +120,8 @@ def new_run(request: Request, slug: str, name: str) -> HttpResponse:
                 starting.start_runs(request.user, release, models, scope, cap)
                 return redirect("runs", slug, name)
             estimates = starting.estimate(request.user, release, models, scope, cap)
-    return show(request, member, "evaluation/new_run.html", release=release, form=form, estimates=estimates)
+    context = {"release": release, "form": form, "estimates": estimates, "scope": scope}
+    return show(request, member, "evaluation/new_run.html", **context)
 
 
 @page("GET", "POST")
@@ -129,7 +160,7 @@ def mistake_list(request: Request, pk: int) -> HttpResponse:
     member, run = access.predictions_of(request.user, pk)
     chosen = read_choices(request.GET, strict=False)
     rows = paginate(request, mistakes.predictions(run, chosen["show"], chosen["language"]))
-    items = mistakes.reveal(request.user, run.release.held().filter(pk__in=[row.pin_id for row in rows]))
+    items = mistakes.reveal(request.user, mistakes.pins_of(run, rows))
     return show(
         request,
         member,

@@ -1,11 +1,13 @@
 """From records to the prompts that are asked."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 
 from annotation.core.records import ENGLISH, LETTERS, Record, Side, is_english
+from evaluation.protocol.examples import Examples
+from evaluation.protocol.instructions import native_words
 from evaluation.protocol.variants import NO_IMAGE, NO_QUESTION, Control, option_order, variants_for
-from exports.formats.question_prompt import write_prompt
+from exports.formats.question_prompt import ENGLISH_WORDS, write_example, write_prompt
 
 NATIVE = "native"
 HIDDEN_QUESTION = "(The question is not shown. Pick the option most likely to be right.)"
@@ -39,12 +41,30 @@ class Question:
         return option_order(self.variant, len(self.options))[self.letters.index(letter)]
 
 
-def _question(record: Record, side: Side, variant: str) -> Question:
-    options = tuple(side.wording.options[index] for index in option_order(variant, len(side.wording.options)))
-    stem = "" if variant == NO_QUESTION else side.wording.question
-    prompt = write_prompt(HIDDEN_QUESTION if variant == NO_QUESTION else stem, options)
-    image = "" if variant == NO_IMAGE else record.image
-    return Question(record.id, side.language, variant, prompt, options, image, stem=stem)
+@dataclass(frozen=True)
+class Prompting:
+    """How a run words its prompts. The default is zero-shot, with the instruction in English."""
+
+    native: bool = False
+    template: str = ""
+    examples: Examples | None = None
+
+
+def _questions(
+    record: Record, side: Side, controls: Collection[Control], prompting: Prompting
+) -> Iterator[Question]:
+    words = (native_words(side.language) if prompting.native else None) or ENGLISH_WORDS
+    template, count = prompting.template, len(side.wording.options)
+    solved = "".join(
+        write_example(each.wording.question, each.wording.options, each.record.answer or "", words, template)
+        for each in (prompting.examples.before(record, side.language) if prompting.examples else ())
+    )
+    for variant in variants_for(controls, count, bool(record.image)):
+        options = tuple(side.wording.options[index] for index in option_order(variant, count))
+        stem = "" if variant == NO_QUESTION else side.wording.question
+        prompt = write_prompt(HIDDEN_QUESTION if variant == NO_QUESTION else stem, options, words, template)
+        image = "" if variant == NO_IMAGE else record.image
+        yield Question(record.id, side.language, variant, solved + prompt, options, image, stem=stem)
 
 
 def _sides(record: Record, languages: Collection[str]) -> list[Side]:
@@ -65,15 +85,16 @@ def questions_for(
     images: bool,
     languages: Collection[str] = (NATIVE, ENGLISH),
     controls: Collection[Control] = (),
+    prompting: Prompting | None = None,
 ) -> list[Question]:
     """All that a run asks, in a fixed order, so its length is the request estimate.
 
     Without `images`, image items are left out. `languages` holds "native" and language tags.
     """
     return [
-        _question(record, side, variant)
+        question
         for record in records
         if images or not record.image
         for side in _sides(record, languages)
-        for variant in variants_for(controls, len(side.wording.options), bool(record.image))
+        for question in _questions(record, side, controls, prompting or Prompting())
     ]

@@ -12,7 +12,7 @@ from annotation.models import Image, Item, User
 from evaluation.models import Prediction, Run
 from evaluation.protocol import PLAIN, Outcome
 from evaluation.runs.stored import ERROR, in_order
-from exports.models import ReleaseItem
+from exports.models import DEV, ReleaseItem
 
 KINDS = {
     "mistakes": (_("All mistakes"), Q(correct=False, variant=PLAIN) & ~ERROR),
@@ -38,6 +38,12 @@ class Shown:
 
 def predictions(run: Run, show: str, language: str = "") -> QuerySet[Prediction]:
     return in_order(run).filter(KINDS[show][1], Q(language=language) if language else Q())
+
+
+def pins_of(run: Run, rows: Iterable[Prediction]) -> QuerySet[ReleaseItem]:
+    """The questions whose keys these predictions may show, as a prompt's examples do."""
+    examples = Q(split=DEV) if run.scope.get("shots") else Q()
+    return run.release.held().filter(Q(pk__in=[row.pin_id for row in rows]) | examples)
 
 
 def reveal(actor: User, pins: QuerySet[ReleaseItem]) -> dict[int, Shown]:

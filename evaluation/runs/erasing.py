@@ -4,7 +4,12 @@ from django.db.models import QuerySet
 
 from annotation.models.base import redact
 from evaluation.models import Prediction, Run
-from exports.models import Release
+from exports.models import DEV, Release
+
+
+def quotes_taken_down(run: Run) -> bool:
+    """Whether any of its prompts may have, as an example, a question that was taken down."""
+    return bool(run.scope.get("shots")) and run.release.items.filter(split=DEV, taken_down=True).exists()
 
 
 def erase_predictions(releases: QuerySet[Release], **kwargs: object) -> None:
@@ -21,6 +26,8 @@ def erase_predictions(releases: QuerySet[Release], **kwargs: object) -> None:
             follow_up="",
             error="",
         )
+        if quotes_taken_down(run):
+            redact(Prediction.objects.filter(run=run), prompt="")
         states.recount(run)
         lost = run.asked - states.lock_run(pk).asked
         Run.objects.filter(pk=pk).update(total=max(0, run.total - max(0, lost)))

@@ -3,7 +3,8 @@
 import hashlib
 import json
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, fields, replace
+from functools import cached_property
 from typing import Any, ClassVar, NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -13,10 +14,13 @@ from django.utils.translation import gettext_lazy
 
 from annotation.core.records import ENGLISH, Record
 from evaluation.models import MAX_COUNT, Run
-from evaluation.protocol import NATIVE, Control, Prediction, Question, predict, questions_for
+from evaluation.protocol import NATIVE, Control, Prediction, Prompting, Question, predict, questions_for
+from evaluation.protocol.examples import Examples, TooFewExamples
+from evaluation.protocol.instructions import native_words
+from evaluation.protocol.templates import clean_template
 from evaluation.providers import Reply
 from exports.formats.question_prompt import INSTRUCTION
-from exports.models import Release
+from exports.models import DEV, Release
 
 LANGUAGES = {NATIVE: gettext_lazy("Each country's own"), ENGLISH: gettext_lazy("English")}
 MODALITIES = {"text": gettext_lazy("Text items"), "image": gettext_lazy("Image items")}
@@ -25,6 +29,8 @@ CONTROLS = {
     Control.HIDE_QUESTION.value: gettext_lazy("Hide the question"),
     Control.HIDE_IMAGE.value: gettext_lazy("Hide the image"),
 }
+INSTRUCTIONS = {ENGLISH: gettext_lazy("In English"), NATIVE: gettext_lazy("In the question's language")}
+MOST_SHOTS = 20
 
 
 class Pinned(NamedTuple):
@@ -35,9 +41,14 @@ class Pinned(NamedTuple):
     record: Record
 
 
-def pinned(release: Release) -> list[Pinned]:
+class Size(NamedTuple):
+    requests: int
+    characters: int
+
+
+def pinned(release: Release, **filters: str) -> list[Pinned]:
     source = ("revision__source__passage", "revision__source__first_version__public_id")
-    rows = release.held().values_list("pk", "position", "line", *source)
+    rows = release.held().filter(**filters).values_list("pk", "position", "line", *source)
     return [Pinned(pk, position, _record(*rest)) for pk, position, *rest in rows]
 
 
@@ -55,12 +66,20 @@ def modality_of(record: Record) -> str:
 
 @dataclass(frozen=True)
 class Scope:
-    instruction: ClassVar[str] = INSTRUCTION
+    preamble: ClassVar[str] = INSTRUCTION
 
     languages: list[str] = field(default_factory=lambda: sorted(LANGUAGES))
     controls: list[str] = field(default_factory=list)
     modality: str = ""
     limit: int | None = None
+    # How the prompt departs from the default. Each is stored only if it is set.
+    instruction: str = ENGLISH
+    template: str = ""
+    shots: int = 0
+    # The languages that get the English instruction, for want of their own.
+    untranslated: list[str] = field(default_factory=list)
+    # Where the examples come from. It is not stored.
+    release: Release | None = field(default=None, compare=False, repr=False)
 
     def choose(self, items: Iterable[Pinned], *, images: bool) -> list[Pinned]:
         """A limit takes the same scattered items for every model, not the first country's."""
@@ -75,7 +94,7 @@ class Scope:
     def questions(self, items: Iterable[Pinned]) -> list[Question]:
         controls = [Control(name) for name in self.controls]
         records = (each.record for each in items)
-        return questions_for(records, images=True, languages=self.languages, controls=controls)
+        return questions_for(records, images=True, languages=self.languages, controls=controls, prompting=self._prompting)
 
     def read(self, question: Question, reply: Reply) -> Prediction:
         return predict(question, reply)
@@ -84,10 +103,24 @@ class Scope:
         """What comes after a round. Its job calls this before it ends, and again after a kill."""
 
     def count(self, items: Iterable[Pinned], *, images: bool) -> int:
-        return len(self.questions(self.choose(items, images=images)))
+        return self.size(items, images=images).requests
+
+    def size(self, items: Iterable[Pinned], *, images: bool) -> Size:
+        questions = self.questions(self.choose(items, images=images))
+        return Size(len(questions), sum(len(each.prompt) for each in questions))
 
     def as_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        unset = {"instruction": ENGLISH, "template": "", "shots": 0, "untranslated": []}
+        values = {each.name: getattr(self, each.name) for each in fields(self) if each.compare}
+        return {name: value for name, value in values.items() if (name, value) not in unset.items()}
+
+    @cached_property
+    def _prompting(self) -> Prompting:
+        examples = None
+        if self.shots:
+            assert self.release
+            examples = Examples((each.record for each in pinned(self.release, split=DEV)), self.shots)
+        return Prompting(self.instruction == NATIVE, self.template, examples)
 
     def _speaks(self, item: Pinned) -> bool:
         return bool(questions_for([item.record], images=True, languages=self.languages))
@@ -99,7 +132,7 @@ TASKS = {"reply": "evaluation.judging.scopes.Replying", "vote": "evaluation.judg
 
 def scope_of(run: Run) -> Scope:
     kind: type[Scope] = import_string(TASKS[run.scope["task"]]) if "task" in run.scope else Scope
-    return kind(**run.scope)
+    return kind(**run.scope, release=run.release)
 
 
 def clean_scope(
@@ -108,17 +141,42 @@ def clean_scope(
     controls: Iterable[str] = (),
     modality: str = "",
     limit: int | None = None,
+    instruction: str = ENGLISH,
+    template: str | None = None,
+    shots: int = 0,
 ) -> Scope:
-    scope = Scope(sorted(set(languages)), sorted(set(controls)), modality, limit)
+    template = "" if template is None else clean_template(template, native=instruction == NATIVE)
+    asked = sorted(set(languages)), sorted(set(controls)), modality, limit
+    scope = Scope(*asked, instruction, template, shots, release=release)
     spoken = {*LANGUAGES, *release.project.locales.values_list("language", flat=True)}
     for name, given, known in (
         ("languages", scope.languages or [""], spoken),
         ("controls", scope.controls, set(CONTROLS)),
         ("modality", [modality] if modality else [], set(MODALITIES)),
+        ("instruction", [instruction], set(INSTRUCTIONS)),
     ):
         if not set(given) <= known:
             message = _("Choose the %(what)s among: %(known)s.")
             raise ValidationError({name: message % {"what": name, "known": ", ".join(sorted(known))}})
     if limit is not None and not 1 <= limit <= MAX_COUNT:
         raise ValidationError({"limit": _("The limit must be from 1 to %(most)d.") % {"most": MAX_COUNT}})
-    return scope
+    if not 0 <= shots <= MOST_SHOTS:
+        raise ValidationError({"shots": _("Ask for 0 to %(most)d examples.") % {"most": MOST_SHOTS}})
+    if shots and not release.held().filter(split=DEV).exists():
+        message = _("Examples come from the dev split, and this release has none. Freeze a release with one.")
+        raise ValidationError({"shots": message})
+    return _tried(scope, release) if shots or instruction == NATIVE else scope
+
+
+def _tried(scope: Scope, release: Release) -> Scope:
+    """Writes every prompt once, so that what a language lacks is known before anything is paid for."""
+    items = pinned(release)
+    # Under a limit, a text model gets other items than an image model.
+    chosen = {each.pk: each for images in (False, True) for each in scope.choose(items, images=images)}
+    try:
+        languages = {each.language for each in scope.questions(chosen.values())}
+    except TooFewExamples as error:
+        raise ValidationError({"shots": str(error)}) from None
+    if scope.instruction != NATIVE:
+        return scope
+    return replace(scope, untranslated=sorted(each for each in languages if not native_words(each)))

@@ -17,9 +17,10 @@ from django.utils.translation import gettext as _
 from annotation.models import Image
 from evaluation import protocol
 from evaluation.models import Prediction, Run, Shard
-from evaluation.protocol import Cancelled, CapReached, Limits, Outcome, Question
+from evaluation.protocol import NATIVE, Cancelled, CapReached, Limits, Outcome, Question
 from evaluation.providers import Fatal, Options, Provider, open_provider
 from evaluation.runs import states
+from evaluation.runs.erasing import quotes_taken_down
 from evaluation.runs.scope import Pinned, pinned, scope_of
 from evaluation.runs.stored import ERROR
 from exports.models import Release, ReleaseItem
@@ -75,7 +76,9 @@ def _version() -> str:
 def _settings(run: Run, provider: Provider) -> dict[str, Any]:
     used = provider.settings()
     versions = used["versions"] | {"nrityam": _version()}
-    return run.settings | used | {"instruction": scope_of(run).instruction, "versions": versions}
+    scope = scope_of(run)
+    instruction = None if scope.template or scope.instruction == NATIVE else scope.preamble
+    return run.settings | used | {"instruction": instruction, "versions": versions}
 
 
 def _pending(run: Run, items: list[Pinned]) -> list[Question]:
@@ -172,6 +175,9 @@ class _Sitting:
             gone = ReleaseItem.objects.filter(pk__in={row.pin_id for row in rows}, taken_down=True)
             erased = set(gone.values_list("pk", flat=True))
             rows = [row for row in rows if row.pin_id not in erased]
+            if quotes_taken_down(self.run):
+                for row in rows:
+                    row.prompt = ""
         if rows:
             Prediction.objects.bulk_create(rows, ignore_conflicts=True)
             run.update(**self._progress(rows))

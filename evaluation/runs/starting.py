@@ -45,6 +45,8 @@ class RunEstimate:
     max_requests: int | None
     # The most that may be added: one for each reply that does not give its letter plainly.
     follow_ups: int = 0
+    # The length of the `most` prompts together, examples included.
+    characters: int = 0
 
 
 def estimate(
@@ -52,16 +54,18 @@ def estimate(
 ) -> list[RunEstimate]:
     require_key(access.evaluator(actor, release.project_id).project)
     endpoints, items = _endpoints(release, models), pinned(release)
-    text, whole = (scope.count(items, images=images) for images in (False, True))
-    if not whole:
+    text, whole = (scope.size(items, images=images) for images in (False, True))
+    if not whole.requests:
         raise ValidationError(_("This release has no such items."))
-    counts = {False: [text], True: [whole], None: [text, whole]}
-    return [
-        RunEstimate(each.name, min(possible), max(possible), cap_for(each, max_requests), follow_ups)
-        for each in endpoints
-        for possible in [counts[each.options.get("sees_images")]]
-        for follow_ups in [0 if parse_spec(each.spec).is_baseline else max(possible)]
-    ]
+    sizes = {False: (text, text), True: (whole, whole), None: (text, whole)}
+    estimates = []
+    for each in endpoints:
+        fewest, most = sorted(sizes[each.options.get("sees_images")])
+        added = (0, 0) if parse_spec(each.spec).is_baseline else most
+        estimates.append(
+            RunEstimate(each.name, fewest.requests, most.requests, cap_for(each, max_requests), *added)
+        )
+    return estimates
 
 
 @transaction.atomic
