@@ -32,7 +32,7 @@ class Examples:
         self._by_language: dict[str, list[Example]] = defaultdict(list)
         # A prompt has one picture at most, which is the asked question's.
         usable = (record for record in dev if not record.image)
-        for record in sorted(usable, key=lambda record: hashlib.sha256(f"shot {_family(record)}".encode()).digest()):
+        for record in sorted(usable, key=_draw):
             signed = signature(record)
             for language, wording in {side.language: side.wording for side in record.sides()[::-1]}.items():
                 self._by_language[language].append(Example(record, signed, wording))
@@ -43,13 +43,18 @@ class Examples:
         chosen = list(islice(fair, self.shots))
         if len(chosen) < self.shots:
             message = _(
-                "The dev split has too few text questions in the language “%(language)s”: item %(item)s can get "
-                "%(found)d of %(shots)d examples. Ask for fewer, or freeze a release with a larger dev split."
+                "The dev split has too few text questions in the language “%(language)s”: "
+                "item %(item)s can get %(found)d of %(shots)d examples. "
+                "Ask for fewer, or freeze a release with a larger dev split."
             )
             raise TooFewExamples(
                 message % {"language": language, "item": record.id, "found": len(chosen), "shots": self.shots}
             )
         return chosen
+
+
+def _draw(record: Record) -> bytes:
+    return hashlib.sha256(f"shot {_family(record)}".encode()).digest()
 
 
 def _family(record: Record) -> str:

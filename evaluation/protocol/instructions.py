@@ -8,8 +8,7 @@ from exports.formats.question_prompt import ENGLISH_WORDS, Words
 
 NATIVE_WORDS = {
     "am": Words(
-        "ከዚህ በታች ያለውን የምርጫ ጥያቄ ይመልሱ። ትክክለኛው አማራጭ አንድ ብቻ ነው። "
-        "የዚያን አማራጭ ፊደል ({letters}) ብቻ ይጻፉ፤ ሌላ ምንም አይጨምሩ።",
+        "ከዚህ በታች ያለውን የምርጫ ጥያቄ ይመልሱ። ትክክለኛው አማራጭ አንድ ብቻ ነው። የዚያን አማራጭ ፊደል ({letters}) ብቻ ይጻፉ፤ ሌላ ምንም አይጨምሩ።",
         "ጥያቄ:",
         "መልስ:",
     ),

@@ -2,12 +2,16 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from annotation.core.records import ENGLISH, LETTERS, Record, Side, is_english
-from evaluation.protocol.examples import Examples
 from evaluation.protocol.instructions import native_words
 from evaluation.protocol.variants import NO_IMAGE, NO_QUESTION, Control, option_order, variants_for
 from exports.formats.question_prompt import ENGLISH_WORDS, write_example, write_prompt
+
+if TYPE_CHECKING:
+    # It loads the checks and Django, which scoring does without.
+    from evaluation.protocol.examples import Examples
 
 NATIVE = "native"
 HIDDEN_QUESTION = "(The question is not shown. Pick the option most likely to be right.)"
@@ -47,7 +51,7 @@ class Prompting:
 
     native: bool = False
     template: str = ""
-    examples: Examples | None = None
+    examples: "Examples | None" = None
 
 
 def _questions(

@@ -37,7 +37,9 @@ def reread_run(actor: User, run: Run) -> Run:
     label = _("%(model)s, read again") % {"model": run.label[:280]}
     copy = create_run(actor, run.release, label, scope, state=run.status, **fields)
     records = {each.pk: each.record for each in items}
-    questions = {each.key: each for each in replace(scope, languages=list(LANGUAGES)).questions(items)}
+    # Reading needs no examples, of which a takedown may have left too few.
+    every = replace(scope, languages=list(LANGUAGES), shots=0)
+    questions = {each.key: each for each in every.questions(items)}
     rows = in_chunks(current(run).order_by("pk"))
     while chunk := list(islice(rows, CHUNK)):
         for row in chunk:

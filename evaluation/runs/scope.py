@@ -94,7 +94,9 @@ class Scope:
     def questions(self, items: Iterable[Pinned]) -> list[Question]:
         controls = [Control(name) for name in self.controls]
         records = (each.record for each in items)
-        return questions_for(records, images=True, languages=self.languages, controls=controls, prompting=self._prompting)
+        return questions_for(
+            records, images=True, languages=self.languages, controls=controls, prompting=self._prompting
+        )
 
     def read(self, question: Question, reply: Reply) -> Prediction:
         return predict(question, reply)

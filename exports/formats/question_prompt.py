@@ -17,7 +17,7 @@ PLACEHOLDER = re.compile(r"\{(?P<kept>\{\w+\})\}|\{(?P<name>[A-Za-z_]{2,})\}")
 
 
 class Words(NamedTuple):
-    """One language's instruction, its labels for a question and an answer, and what precedes the last letter."""
+    """One language's instruction and labels. `last_comma` comes before the last letter in a list."""
 
     instruction: str
     question: str

@@ -14,7 +14,7 @@ from django.core.management import CommandError, call_command
 from annotation.models.base import redact
 from annotation.projects.configuration import NoKey
 from evaluation.models import READER, Run
-from tests.evaluation.making import in_hindi, knows, number, released
+from tests.evaluation.making import in_hindi, knows, number
 from tests.evaluation.server import failure, says
 from tests.exports.making import read_lines
 from tests.faults.stack import shorten_lease
@@ -22,28 +22,6 @@ from tests.installation import wait_for
 from tests.world import PromptWorld, question
 
 ADMIN = "demo-admin"
-
-
-@pytest.fixture
-def evaluate(world, model_server, tmp_path):
-    """In this process, on a release of four questions."""
-    released(world)
-
-    def call(*flags, model="openai:m", output="out"):
-        given = [
-            "--project",
-            "dance",
-            "--release",
-            "v1",
-            "--model",
-            model,
-            "--output",
-            str(tmp_path / output),
-        ]
-        call_command("evaluate", *given, "--base-url", model_server.base_url(model), *flags)
-        return json.loads((tmp_path / output / "results.json").read_text())
-
-    return call
 
 
 @pytest.mark.parametrize("model", ["openai:m", "anthropic:m"])

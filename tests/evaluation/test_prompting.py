@@ -1,8 +1,6 @@
 """The instruction's language, a team's template, and solved examples. The text is model-written."""
 
-import json
 import re
-from dataclasses import replace
 
 import pytest
 from django.core.management import CommandError
@@ -16,9 +14,8 @@ from evaluation.protocol.templates import clean_template
 from exports.formats.question_prompt import write_prompt
 from exports.releases.freezing import freeze_release
 from exports.takedowns.taking_down import take_down
-from tests.evaluation.making import evaluated, imported, knows, offer, release_url, released, work
-from tests.evaluation.test_evaluate import evaluate  # noqa: F401
-from tests.exports.making import finish_jobs, read_lines
+from tests.evaluation.making import evaluated, offer, release_url, released, work
+from tests.exports.making import finish_jobs, imported, read_lines
 
 OPTIONS = ["Garba", "Odissi", "Bihu", "Kathak"]
 ASSAM = "Which folk dance comes from Assam?"
@@ -36,14 +33,19 @@ def test_each_of_the_twelve_languages_has_its_own_words_and_any_other_the_englis
     english = prompt(record("q"))
     own = {prompt(record("q", language=tag), native=True) for tag in NATIVE_WORDS}
     assert len(own - {english}) == 12
-    assert all("A, B, C, D" in each and each.endswith(f"{ASSAM}\nA. Garba\nB. Odissi\nC. Bihu\nD. Kathak") for each in own)
+    assert all(
+        "A, B, C, D" in each and each.endswith(f"{ASSAM}\nA. Garba\nB. Odissi\nC. Bihu\nD. Kathak")
+        for each in own
+    )
     assert "\nPergunta: " in prompt(record("q", language="pt-BR"), native=True)
     for tag in ("ta", "zh-Hant", "hi-Latn", "en-NZ"):
         assert prompt(record("q", language=tag), native=True) == english
 
 
 def test_a_template_is_filled_once_and_other_braces_stay():
-    template = clean_template('{"pick": \\boxed{X}} {{letter}} {letters}\r\n{question}\r\n{options}\r\n', native=False)
+    template = clean_template(
+        '{"pick": \\boxed{X}} {{letter}} {letters}\r\n{question}\r\n{options}\r\n', native=False
+    )
     assert write_prompt("Is {options} \\1?", ["a", "b"], template=template) == (
         '{"pick": \\boxed{X}} {letter} A, B\nIs {options} \\1?\nA. a\nB. b'
     )
@@ -80,7 +82,9 @@ def test_no_example_gives_the_question_away_and_the_order_is_fixed():
         Examples(unfair + fair, 7).before(asked, "hi")
 
 
-def test_the_command_records_its_prompt_and_continues_only_the_same_one(evaluate, model_server, world, tmp_path):  # noqa: F811
+def test_the_command_records_its_prompt_and_continues_only_the_same_one(
+    evaluate, model_server, world, tmp_path
+):
     imported(world, 4, world.add_locale("NO", "no"))
     imported(world, 4)
     release = freeze_release(world.admin, world.project, "v2", dev_percent=50)
@@ -93,7 +97,12 @@ def test_the_command_records_its_prompt_and_continues_only_the_same_one(evaluate
     assert run["template"] == "{instruction}\nक: {question}\n{options}"
     lines = read_lines(tmp_path / "out" / "predictions.jsonl")
     assert sorted(each.prompt for each in model_server.requests) == sorted(line["prompt"] for line in lines)
-    dev = {text for row in release.held().filter(split="dev") for text in row.record.values() if isinstance(text, str)}
+    dev = {
+        text
+        for row in release.held().filter(split="dev")
+        for text in row.record.values()
+        if isinstance(text, str)
+    }
     for line in lines:
         example, asked = re.findall("^क: (.*)", line["prompt"], re.M)
         assert example in dev - {asked} and example.isascii() == asked.isascii()
@@ -102,7 +111,7 @@ def test_the_command_records_its_prompt_and_continues_only_the_same_one(evaluate
     label = Run.objects.get(pk=run["id"]).caveat
     assert re.fullmatch("1-shot; native instruction, but English for no; template [0-9a-f]{6}", label)
     browser = world.browser(world.admin)
-    for page in ("", "breakdown/", "gap/", "compare/"):
+    for page in ("", "breakdown/", "language-gap/", "compare/"):
         assert label in browser.get(f"/p/dance/results/v2/{page}").text, page
 
 
@@ -118,7 +127,9 @@ def test_the_command_records_its_prompt_and_continues_only_the_same_one(evaluate
     ],
     ids=range(6),
 )
-def test_a_prompt_that_cannot_be_made_is_refused_before_any_request(evaluate, model_server, tmp_path, template, flags, cause):  # noqa: F811
+def test_a_prompt_that_cannot_be_made_is_refused_before_any_request(
+    evaluate, model_server, tmp_path, template, flags, cause
+):
     (tmp_path / "t.txt").write_text(template)
     with pytest.raises(CommandError, match=re.escape(cause)) as raised:
         evaluate("--template", str(tmp_path / "t.txt"), *flags)
@@ -129,11 +140,11 @@ def test_the_api_and_the_page_count_the_examples_and_a_worker_sends_them(world, 
     release = released(world, 6, dev_percent=50)
     offer(model_server, sees_images=False)
     api, wanted = world.api(world.admin), {"models": ["m"], "shots": 2, "instruction": "native"}
-    [estimate] = api.post(release_url(release, "runs/estimate/"), wanted).json()["estimates"]
+    [estimate] = api.post(release_url(release, "run-estimate/"), wanted).json()["estimates"]
     refused = api.post(release_url(release, "runs/"), wanted | {"shots": 3})
     assert refused.status_code == 400 and "2 of 3 examples" in refused.text
     form = wanted | {"languages": ["native", "en"], "template": "", "start": ""}
-    world.browser(world.admin).post("/p/dance/results/v1/runs/new/", form)
+    world.browser(world.admin).post("/p/dance/results/v1/new-run/", form)
     run = work(Run.objects.get())
     assert (run.state, run.caveat) == ("done", "2-shot; native instruction")
     sent = [each.prompt for each in model_server.requests]
@@ -148,5 +159,6 @@ def test_a_takedown_erases_a_question_where_it_was_an_example(world, model_serve
     gone = release.held().filter(split="dev").first()
     quoting = run.predictions.filter(prompt__contains=gone.record["question_en"])
     assert quoting.exclude(pin=gone).exists()
-    TAKEDOWN
+    take_down(world.admin, world.project, "question", gone.item.public_id, "A court said so.")
+    finish_jobs(world)
     assert not quoting.exists()

@@ -7,15 +7,18 @@ from django.core.management import CommandError, CommandParser
 from tqdm import tqdm
 
 from annotation.core.atomic_write import write_whole
+from annotation.core.records import ENGLISH
+from annotation.files.formats.decoding import decode
 from annotation.management.base import DatabaseCommand, find_project, progress_bar, unusable
 from annotation.projects.configuration import require_key
 from evaluation.endpoints import storable_model
 from evaluation.management.options import add_model_arguments, amount, count, find_release, model_options
 from evaluation.models import Run
+from evaluation.protocol.templates import LONGEST_TEMPLATE
 from evaluation.providers import Fatal
 from evaluation.results.files import run_summary
 from evaluation.runs import stored, terminal
-from evaluation.runs.scope import CONTROLS, MODALITIES, clean_scope, pinned
+from evaluation.runs.scope import CONTROLS, INSTRUCTIONS, MODALITIES, clean_scope, pinned
 from exports.management.admins import acting_admin
 from exports.models import Release
 
@@ -35,6 +38,9 @@ class Command(DatabaseCommand):
         add("--limit", type=count, metavar="N", help="only this many items, scattered over the release")
         add("--modality", choices=list(MODALITIES), default="")
         add("--controls", default="", help=f"any of {','.join(CONTROLS)}")
+        add("--instruction", choices=list(INSTRUCTIONS), default=ENGLISH, help="its language; default: en")
+        add("--template", type=Path, metavar="FILE", help="your own prompt, with {question} and {options}")
+        add("--shots", type=int, default=0, metavar="N", help="solved examples from the dev split")
         add("--label", default="", help="its name in results; default: the SPEC")
         add("--max-wait", type=amount, default=600, metavar="SECONDS", help="stop if told to wait longer")
         add("--fresh", action="store_true", help="start a new run, even if this call has one")
@@ -49,6 +55,8 @@ class Command(DatabaseCommand):
         actor = acting_admin(project, options["admin"])
         try:
             call = _call(find_release(project, options["release"]), options)
+            if untranslated := ", ".join(call.scope.untranslated):
+                self.stderr.write(f"Warning: there is no instruction in {untranslated}. English is used.")
             if options["dry_run"]:
                 self._estimate(call, options["json"])
                 return
@@ -71,18 +79,20 @@ class Command(DatabaseCommand):
 
     def _estimate(self, call: terminal.Call, as_json: bool) -> None:
         items = pinned(call.release)
-        text, whole = (call.scope.count(items, images=images) for images in (False, True))
+        (text, short), (whole, long) = (call.scope.size(items, images=images) for images in (False, True))
         if as_json:
             self.print_json(
                 {
                     "text_model": text,
                     "image_model": whole,
                     "follow_ups": {"text_model": text, "image_model": whole},
+                    "characters": {"text_model": short, "image_model": long},
                 }
             )
         else:
             self.stdout.write(f"A text model would be sent {text} requests, and an image model {whole}.")
             self.stdout.write(f"Follow-ups for unclear replies can raise that to {2 * text} and {2 * whole}.")
+            self.stdout.write(f"The prompts have {short} and {long} characters in all.")
 
     def _report(self, run: Run, output: Path, as_json: bool) -> None:
         summary = run_summary(run)
@@ -110,12 +120,21 @@ class Command(DatabaseCommand):
         self.stdout.write(f"Wrote results.json and predictions.jsonl to {output}.")
 
 
+def _read_template(path: Path) -> str:
+    # No character takes more than four bytes.
+    if path.stat().st_size > 4 * LONGEST_TEMPLATE:
+        raise unusable(f"{path} is too large. A template can have up to {LONGEST_TEMPLATE} characters.")
+    return decode(path.read_bytes(), "", str(path))[0]
+
+
 def _call(release: Release, options: dict[str, Any]) -> terminal.Call:
     languages, controls = (options[name].replace(",", " ").split() for name in ("languages", "controls"))
+    template = _read_template(options["template"]) if options["template"] else None
+    chosen = {name: options[name] for name in ("modality", "limit", "instruction", "shots")}
     return terminal.Call(
         release,
         *storable_model(options["model"], model_options(options)),
-        scope=clean_scope(release, languages, controls, options["modality"], options["limit"]),
+        scope=clean_scope(release, languages, controls, template=template, **chosen),
         label=options["label"].encode(errors="replace").decode(),
         longest_wait=options["max_wait"],
         **{name: options[name] for name in ("output", "concurrency", "max_requests", "fresh")},
