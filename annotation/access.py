@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
+from annotation.families.knowing import families_worked_on, family_of, in_families
 from annotation.models import (
     Contribution,
     Image,
@@ -167,13 +168,13 @@ def known_to(actor: User) -> Q:
 
 
 def sealed_from(member: Member) -> QuerySet[Item]:
-    """Items that this analyst may yet be asked to answer blind."""
+    """Items that this analyst may yet be asked to answer blind, in all their languages."""
     if not member.has(Role.ANALYST):
         return Item.objects.none()
-    sealed = Item.objects.filter(project=member.project, pk__in=Seal.objects.values("item"))
-    answered = Seal.objects.filter(opened_for=member.user).values("item")
-    contributed = Contribution.objects.filter(user=member.user).values("item")
-    return sealed.exclude(Q(author=member.user) | Q(pk__in=contributed) | Q(pk__in=answered))
+    seals = Seal.objects.annotate(family=family_of("item"))
+    answered = seals.filter(opened_for=member.user).values("family")
+    closed = seals.exclude(family__in=answered).exclude(family__in=families_worked_on(member.user))
+    return Item.objects.filter(in_families(closed.values("family")), project=member.project)
 
 
 def sealed_sources(member: Member) -> QuerySet[Source]:
@@ -255,7 +256,12 @@ def source(actor: User, public_id: str) -> tuple[Member, Source]:
 
 def image(actor: User, sha256: str) -> Image:
     memberships = _memberships(actor)
-    own_locale = Q(locale__in=memberships.exclude(locale=None).values("locale"))
+    locales = memberships.exclude(locale=None).values("locale")
+    # A translation shows its original's picture, which another locale collected.
+    showing = Item.objects.filter(
+        Q(locale__in=locales) | Q(translations__locale__in=locales), source=OuterRef("pk")
+    )
+    own_locale = Q(locale__in=locales) | Q(Exists(showing))
     whole_project = Q(locale__project__in=memberships.filter(locale=None).values("project"))
     reachable = Source.objects.filter(own_locale | whole_project, image__sha256=sha256)
     return get_object_or_404(Image, pk__in=reachable.values("image"))

@@ -34,6 +34,8 @@ class HoldReason(models.TextChoices):
     SENSITIVITY = "sensitivity", _("Sensitivity review is pending")
     NOT_AGREED = "not_agreed", _("Its licence is not agreed to")
     REPORTED = "reported", _("A reported defect has not been reviewed")
+    ORIGINAL_HELD = "original_held", _("Its original is not approved, or is held back")
+    STALE = "stale", _("Its original has changed")
     KEY_PUBLIC = "key_public", _("Its key is already public")
     BOTH_SPLITS = "both_splits", _("Its source is in both splits")
 

@@ -57,7 +57,9 @@ def duplicate_findings(member: access.Member, item: Item, record: Record) -> lis
         return []
     code, other = match
     # A rejected item's key may be what was wrong with it, and a later copy must not block the original.
-    if code == "conflicting-key" and (other.state == State.REJECTED or (item.round and other.pk > item.pk)):
+    doubtful = other.state == State.REJECTED or (item.round and other.pk > item.pk)
+    # A translator cannot change the key, so an error would leave them no way on.
+    if code == "conflicting-key" and (doubtful or item.original_id):
         code = "duplicate-item"
     label = phrase("rejected-item" if other.state == State.REJECTED else "item", id=other.public_id)
     return [duplicate_finding(code, label, item.item_kind, other_id=other.public_id)]
@@ -92,12 +94,18 @@ def _counts(other: Item, item: Item) -> bool:
     """The finding falls on the later item, and a mere draft never holds up an older one."""
     if other.state == State.WITHDRAWN or (other.phase == Phase.GOLD) != (item.phase == Phase.GOLD):
         return False
-    if item.pk is None or other.pk < item.pk:
+    if item.pk is None or (other.pk < item.pk and not _being_translated(other)):
         return True
-    return other.state not in (State.DRAFT, State.REJECTED) and item.state in (
-        State.DRAFT,
-        State.CHANGES_REQUESTED,
+    # A translation gets its id when it is asked for, which can be long before it is written.
+    return (
+        other.state not in (State.DRAFT, State.REJECTED)
+        and not _being_translated(other)
+        and (item.state in (State.DRAFT, State.CHANGES_REQUESTED) or _being_translated(item))
     )
+
+
+def _being_translated(item: Item) -> bool:
+    return bool(item.original_id) and item.state == State.IN_TRANSLATION
 
 
 def _hits(keys: list[int]) -> list[tuple[int, int]]:

@@ -56,6 +56,9 @@ def clean_fix(item: Item, revision: Revision, fix: Changes) -> dict[str, Any]:
     """The fields that really differ. A fix must leave a question that can be sent."""
     old = revision_record(item, revision)
     given = {name: value for name, value in fix.items() if name in FIELDS and value is not None}
+    if old.original_id and given.get("answer_index", old.answer_index) != old.answer_index:
+        message = _("A translation has its original's key. If that is wrong, mark the defect instead.")
+        raise ValidationError({"fix": message})
     new = changed_record(old, given, Vocabulary(item.project_id))
     if new == old:
         return {}
@@ -64,6 +67,8 @@ def clean_fix(item: Item, revision: Revision, fix: Changes) -> dict[str, Any]:
         raise ValidationError({"fix": errors})
     if len(new.sides()) != len(old.sides()):
         raise ValidationError({"fix": _("A fix cannot add or remove a language.")})
+    if old.original_id and len(new.native.options) != len(old.native.options):
+        raise ValidationError({"fix": _("A translation has as many options as its original.")})
     before, after = old.as_dict(), new.as_dict()
     return {name: after[name] for name in FIELDS if after.get(name) != before.get(name)}
 

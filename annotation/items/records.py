@@ -53,7 +53,7 @@ def revision_record(item: Item, revision: Revision) -> Record:
     record = _frame(item, revision.source, revision.tags, revision.answer_index)
     for rendition in revision.texts:
         wording = Wording(**{name: getattr(rendition, name) for name in WORDING_FIELDS})
-        is_native = rendition.language != ENGLISH or item.original_id
+        is_native = rendition.language != ENGLISH or record.original_id
         setattr(record, "native" if is_native else "english", wording)
     return record
 
@@ -97,11 +97,13 @@ def source_info(source: Source) -> SourceInfo:
 
 
 def _frame(item: Item, source: Source | None, tags: dict[str, str], answer_index: int | None) -> Record:
+    # A validator's copy of a gold translation is of no family, but must read as if it were.
+    original = item.original or (item.translates.item if item.translates else None)
     # A translation is about its original's country, wherever its language is spoken.
-    about = (item.original or item).locale
+    about = (original or item).locale
     return Record(
         id=item.public_id,
-        original_id=item.original.public_id if item.original else "",
+        original_id=original.public_id if original else "",
         country=about.country,
         continent=about.continent,
         language=item.locale.language,

@@ -37,12 +37,20 @@ def lock_item(item_id: int) -> Item:
 
 
 def lock_selected_item(id_sql: str, params: list[int]) -> Item:
-    """The item whose id this SQL selects. Each step of a review asks, and a QuerySet takes twice as long."""
+    """The item whose id this SQL selects. Each step of a review asks, and a QuerySet takes twice as long.
+
+    A translation's original is locked before it, so that two changes to one family cannot deadlock.
+    """
     # NO KEY lets others insert rows that merely refer to the item. On SQLite, the transaction is the lock.
-    lock = "FOR NO KEY UPDATE" if connection.vendor == "postgresql" else ""
-    for item in Item.objects.raw(f"SELECT * FROM annotation_item WHERE id = ({id_sql}) {lock}", params):
-        return item
-    raise Http404
+    lock = "FOR NO KEY UPDATE OF kin" if connection.vendor == "postgresql" else ""
+    both = f"""
+        SELECT kin.* FROM annotation_item item JOIN annotation_item kin
+        ON kin.id IN (item.id, item.original_id) WHERE item.id = ({id_sql})
+        ORDER BY kin.original_id IS NOT NULL {lock}
+    """
+    if not (rows := list(Item.objects.raw(both, params))):
+        raise Http404
+    return rows[-1]
 
 
 def wrong_state(item: Item) -> Conflict:

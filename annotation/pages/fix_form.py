@@ -26,7 +26,7 @@ class FixForm(forms.Form):
                 self._add(field.name + suffix, f"{_(field.label)} · {name}", text, 2, marks)
             for letter, text in zip(LETTERS, wording.options, strict=False):
                 self._add(f"option_{letter}{suffix}", f"{_('Option %s') % letter} · {name}", text, 1, marks)
-        if record.kind.has_key:
+        if record.kind.has_key and not record.original_id:
             self.fields["answer_index"] = forms.TypedChoiceField(
                 label=_("The option that is right"),
                 choices=list(enumerate(LETTERS[: len(record.sides()[0].wording.options)])),

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotation import access
+from annotation.families.knowing import outer_family
 from annotation.models import Item, Project, Reveal, Role
 from evaluation.baseline import STAGE
 from evaluation.models import BaselineItem
@@ -34,7 +35,7 @@ class HumanBaseline(base.Stage):
         wanted = wanting(member.project)
         place = Subquery(wanted.filter(pin__item=OuterRef("pk")).order_by("pk").values("pk")[:1])
         own = Claim.objects.filter(~Q(stage=STAGE) | base.held(), user=member.user)
-        met = Exists(own.filter(revision__item=OuterRef("pk")))
+        met = Exists(own.filter(revision__item__in=outer_family(depth=2)))
         items = Item.objects.filter(pk__in=wanted.values("pin__item"))
         if locales := member.locale_ids(Role.RATER):
             items = items.filter(locale__in=locales)
@@ -91,7 +92,7 @@ def wanting(project: Project) -> QuerySet[Any]:
 
 def _known(member: access.Member) -> Q:
     """A passage holds the keys of all its questions. It comes with any key, and annotators read it."""
-    related = Q(item=OuterRef("pk")) | Q(item__copy_of=OuterRef("pk"))
+    related = Q(item__in=outer_family(depth=2)) | Q(item__copy_of__in=outer_family(depth=2))
     reveals = Reveal.objects.filter(user=member.user)
     read = reveals.exclude(item__source=None).exclude(item__source__passage="").values("item__source")
     return (
@@ -99,4 +100,5 @@ def _known(member: access.Member) -> Q:
         | Q(Exists(reveals.filter(related)))
         | Q(source__in=read)
         | Q(locale__in=member.writing_locale_ids)
+        | Q(source__locale__in=member.writing_locale_ids)
     )

@@ -10,7 +10,8 @@ from django.utils.translation import gettext_lazy
 from annotation import access
 from annotation.core.kinds import Kind
 from annotation.core.records import Record
-from annotation.models import Contribution, Item, Membership, Project, Role
+from annotation.families.knowing import outer_family, worked_on_by
+from annotation.models import Item, Membership, Project, Role
 from evaluation.judging.core.labels import FOR_PEOPLE
 from evaluation.judging.models import Case
 from review.models import Activity, Claim
@@ -70,12 +71,11 @@ class ReplyRating(base.Stage):
 
     def unstaffed(self, project: Project) -> QuerySet[Item]:
         active = Membership.objects.filter(project=project, status=Membership.Status.ACTIVE)
-        item, user = OuterRef(OuterRef("pin__item")), OuterRef("user")
+        user = OuterRef("user")
         subject = Cast(OuterRef(OuterRef("pk")), CharField())
         able = active.filter(
-            ~Q(user=OuterRef("pin__item__author")),
             ~Q(user__in=active.filter(role__in=[Role.ADMIN, Role.ANALYST]).values("user")),
-            ~Exists(Contribution.objects.filter(item=item, user=user)),
+            ~Exists(outer_family("pin__item", depth=2).filter(worked_on_by(user))),
             ~Exists(Claim.objects.filter(SKIPPED, stage=STAGE, subject=subject, user=user)),
             role=Role.VALIDATOR,
             locale=OuterRef("pin__item__locale"),
@@ -113,6 +113,5 @@ def _free(member: access.Member) -> QuerySet[Case]:
         "subject": Cast(OuterRef("pk"), CharField()),
     }
     taken = Claim.objects.filter(base.held() | (SKIPPED & Q(user=member.user)), **seat)
-    contributed = Contribution.objects.filter(user=member.user).values("item")
-    own = Q(pin__item__author=member.user) | Q(pin__item__in=contributed)
+    own = Exists(outer_family("pin__item").filter(worked_on_by(member.user)))
     return _within_reach(member).filter(~Exists(taken)).exclude(own)

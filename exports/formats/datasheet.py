@@ -25,6 +25,8 @@ HELD_BACK = {
     "missing_picture": "picture missing",
     "no_licence": "picture without a licence",
     "sensitivity": "sensitivity review pending",
+    "original_held": "original not approved or held back",
+    "stale": "original changed since it was translated",
     "not_agreed": "licence not agreed to",
     "reported": "reported defect not reviewed",
     "key_public": "key already public",

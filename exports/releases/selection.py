@@ -1,7 +1,9 @@
 """Which approved items a release would hold, and why the others are held back."""
 
+import operator
 from collections import Counter
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -10,6 +12,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotation import access
+from annotation.families.knowing import family_of, in_families
+from annotation.families.queries import STALE, TRANSLATIONS
 from annotation.items.filters import tag_value
 from annotation.items.lineage import lineages
 from annotation.models import Item, Phase, Project, Source, State, User
@@ -17,6 +21,7 @@ from annotation.projects.terms import Vocabulary
 from exports.errata.entries import open_reports
 from exports.models import HoldReason
 from exports.releases import agreements, history
+from review.models import Flag
 from review.quality.sensitivity import uncleared
 
 Filters = dict[str, Any]
@@ -80,7 +85,21 @@ def candidates(project: Project, filters: Filters) -> QuerySet[Any]:
         items = items.filter(has_image=modality == "image")
     for axis, code in filters.get("tags", {}).items():
         items = items.alias(**{f"tag_{axis}": tag_value(axis)}).filter(**{f"tag_{axis}": code})
-    tests = {
+    tests = _tests(project, items)
+    originals = Item.objects.filter(pk__in=items.values("original"))
+    held = originals.filter(
+        reduce(operator.or_, _tests(project, originals).values(), ~Q(state=State.APPROVED))
+    )
+    tests |= {HoldReason.ORIGINAL_HELD: TRANSLATIONS & Q(original__in=held), HoldReason.STALE: STALE}
+    cases = [When(test, then=Value(reason.value)) for reason, test in tests.items()]
+    return items.annotate(reason=Case(*cases, default=Value("")))
+
+
+def _tests(project: Project, items: QuerySet[Item]) -> dict[HoldReason, Q]:
+    flagged = project.items.filter(pk__in=Flag.objects.values("item"))
+    # A flag on one language is about them all, until it is cleared or that language is given up.
+    flagged = uncleared(flagged.exclude(state__in=[State.REJECTED, State.WITHDRAWN]), project)
+    return {
         HoldReason.PILOT: Q(phase=Phase.PILOT),
         HoldReason.GOLD: Q(phase=Phase.GOLD),
         HoldReason.TAKEN_DOWN: Q(
@@ -90,13 +109,12 @@ def candidates(project: Project, filters: Filters) -> QuerySet[Any]:
         HoldReason.NO_LICENCE: Q(
             revision__source__image__isnull=False, revision__source__licence__regex=BLANK
         ),
-        HoldReason.SENSITIVITY: Q(pk__in=uncleared(items, project).values("pk")),
+        HoldReason.SENSITIVITY: Q(pk__in=uncleared(items, project).values("pk"))
+        | in_families(flagged.values_list(family_of())),
         HoldReason.NOT_AGREED: agreements.lacks_agreement(project),
         # A report now sends its item to review, but those of 0.1.0 left it approved.
         HoldReason.REPORTED: Q(revision__in=lineages(open_reports().values("revision"))),
     }
-    cases = [When(test, then=Value(reason.value)) for reason, test in tests.items()]
-    return items.annotate(reason=Case(*cases, default=Value("")))
 
 
 def preview(actor: User, project: Project, filters: Filters, *, withhold_keys: bool = False) -> Preview:

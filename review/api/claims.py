@@ -23,6 +23,16 @@ class StageSerializer(PlainSerializer):
     stage = serializers.ChoiceField(list(STAGES), default="validation")
 
 
+class OriginalSerializer(PlainSerializer):
+    id = serializers.CharField()
+    language = serializers.CharField()
+    vars().update(text_fields(Text))
+    options = serializers.ListField(
+        child=Text(), required=False, allow_null=True, help_text="In the order shown."
+    )
+    options_en = serializers.ListField(child=Text(), required=False, allow_null=True)
+
+
 class ClaimSerializer(PlainSerializer):
     id = serializers.IntegerField()
     item = serializers.CharField()
@@ -38,6 +48,7 @@ class ClaimSerializer(PlainSerializer):
     briefing = serializers.DictField(
         allow_null=True, help_text="Null while the stage waits for a blind answer."
     )
+    original = OriginalSerializer(required=False, help_text="Of a translation, once no blind answer is due.")
     category = Text(help_text="An open prompt comes whole: with the fields from here on, and no options.")
     source = SourceInfoSerializer(required=False, allow_null=True)  # type: ignore[assignment]
     evidence = Text()
@@ -71,6 +82,7 @@ class RevealedSerializer(PlainSerializer):
     explanation_en = Text()
     tags = serializers.DictField(child=serializers.CharField())
     findings = FindingSerializer(many=True)
+    original = OriginalSerializer(required=False, help_text="Only for a translation.")
     briefing = serializers.DictField(
         help_text="Earlier objections and, in adjudication, the verdicts and any appeal."
     )
@@ -117,7 +129,15 @@ def describe_claim(claim: Claim) -> dict[str, Any]:
         **(_to_answer(claim) if claim.has_options else _whole(claim)),
         "image_url": image_url(source.image if source else None),
         "briefing": None if blindness.is_blind(claim) else STAGES[claim.stage].briefing(claim, item),
+        **_original(claim),
     }
+
+
+def _original(claim: Claim) -> dict[str, Any]:
+    if not (record := blindness.revealed_original(claim)):
+        return {}
+    shown = OriginalSerializer().fields
+    return {"original": {name: value for name, value in record.as_dict().items() if name in shown}}
 
 
 def _to_answer(claim: Claim) -> dict[str, Any]:
@@ -174,6 +194,7 @@ class AnswerView(Endpoint):
                 "tags": revision.tags,
                 "findings": rendered(revision.standing_findings),
                 "briefing": STAGES[claim.stage].briefing(claim, item),
+                **_original(claim),
                 **({"source": None, "evidence": None} if blindness.hides_source(claim.holder, claim) else {}),
             }
         )

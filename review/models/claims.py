@@ -35,7 +35,8 @@ class Claim(models.Model):
     answered_at = models.DateTimeField(null=True)
     first_exposure = models.BooleanField(default=False)
 
-    # Set by `find_claim`: the revision's key, and whether the holder has edited the item or seen that key.
+    # Set by `find_claim`: the revision's key, and whether the holder has worked on the item or seen that key,
+    # in any of its languages.
     key_index: int | None
     contributed: bool
     revealed: bool

@@ -13,6 +13,8 @@ from django_htmx.http import HttpResponseClientRedirect, push_url
 
 from annotation import access
 from annotation.core.defects import Defect
+from annotation.families.holding import family_faults
+from annotation.families.reviewing import original_as_reviewed
 from annotation.items import history
 from annotation.items.sending import MAX_NOTE
 from annotation.models import Item
@@ -47,7 +49,7 @@ class VerdictForm(forms.Form):
     def __init__(self, data: Any, item: Item, vocabulary: Vocabulary) -> None:
         super().__init__(data, initial={"difficulty": item.difficulty})
         offered = {term.code: term.label for term in vocabulary.offered("difficulty")}
-        if not offered:
+        if not offered or item.translates_id:
             del self.fields["difficulty"]
             return
         unlisted = {} if item.difficulty in offered else {item.difficulty: item.difficulty or _("Not set")}
@@ -123,9 +125,10 @@ def _decide(request: Request, member: access.Member, claim: Claim) -> HttpRespon
         with errors_on(verdict):
             verdict.cleaned_data["fix"] = fix.changes()
             stored = record_verdict(request.user, claim, **verdict.cleaned_data)
-            messages.success(
-                request, stage.decisions.get(stored.decision, stage.decisions[Decision.REVISE]).done
-            )
+            done = stage.decisions.get(stored.decision, stage.decisions[Decision.REVISE]).done
+            if item.translates_id and family_faults(stored.defects):
+                done = _("The fault is reported on the original, and every language waits for it.")
+            messages.success(request, done)
             if url := stage.result_url(claim):
                 return HttpResponseClientRedirect(url) if request.htmx else redirect(url)
             return _next(request, member, claim.stage)
@@ -184,6 +187,7 @@ def _screen(request: Request, member: access.Member, claim: Claim, **bound: form
     context |= {
         "item": item,
         "record": record,
+        "original": original_as_reviewed(item, claim.revision),
         "revision": claim.revision,
         "source_hidden": blindness.hides_source(member, claim),
         "tags": vocabulary.labelled(record.tags),

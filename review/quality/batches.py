@@ -1,5 +1,6 @@
 """The approved items that a sample is drawn from, and the facets that limit or divide them."""
 
+import secrets
 from collections import defaultdict
 from collections.abc import Mapping
 
@@ -19,6 +20,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django_stubs_ext import StrOrPromise
 
+from annotation.families.knowing import family_of
 from annotation.items.filters import tag_value
 from annotation.items.lineage import in_outer_lineage, lineages
 from annotation.models import Item, Phase, Project, State, User
@@ -84,10 +86,15 @@ def batch(project: Project, limits: Mapping[str, str]) -> QuerySet[Item]:
 
 
 def population(items: QuerySet[Item], stratify_by: str) -> dict[str, list[int]]:
-    """The items' revisions, by stratum."""
+    """The items' revisions, by stratum. A family has one, of a language that is picked at random.
+
+    Its languages share their faults, so two of them would be neither two findings nor two blind answers.
+    """
+    families = defaultdict(list)
+    for family, *row in items.values_list(family_of(), "revision", _value(stratify_by)):
+        families[family].append(row)
     strata = defaultdict(list)
-    rows = items.annotate(stratum=_value(stratify_by)).order_by("revision_id")
-    for stratum, revision_id in rows.values_list("stratum", "revision"):
+    for revision_id, stratum in sorted(map(secrets.choice, families.values())):
         strata[stratum].append(revision_id)
     return dict(strata)
 

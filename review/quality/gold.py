@@ -31,12 +31,17 @@ def gold_items(member: access.Member) -> QuerySet[Gold]:
 
 def can_become_gold(item: Item) -> bool:
     main = item.phase == Phase.MAIN and item.state in (State.IN_REVIEW, State.APPROVED)
-    return main and item.item_kind.has_key and not item.disputed
+    return main and item.item_kind.has_key and not item.disputed and not _has_benchmark_original(item)
+
+
+def _has_benchmark_original(item: Item) -> bool:
+    """A gold translation needs an original that can neither be released with its key nor change."""
+    return item.original is not None and (item.original.phase != Phase.GOLD or item.is_stale)
 
 
 @transaction.atomic
 def make_gold(actor: User, item: Item, defect: str = "", planted: Changes | None = None) -> Gold:
-    """The item leaves the benchmark for good. Vouching for it approves it, so its author is paid."""
+    """Its whole family leaves the benchmark for good. Vouching for it approves it, so its author is paid."""
     require_key(access.item(actor, item.public_id)[0].require(Role.ADMIN, Role.ANALYST).project)
     item = lock_item(item.pk)
     if not item.revision:
@@ -44,6 +49,8 @@ def make_gold(actor: User, item: Item, defect: str = "", planted: Changes | None
     changes = _planted(item, defect, planted or {})
     if stored := Gold.objects.filter(item=item, defect=defect, planted=changes).first():
         return stored
+    if _has_benchmark_original(item):
+        raise Conflict(_("A translation can become gold only if its original is gold, and it is not stale."))
     if not can_become_gold(item):
         raise Conflict(
             _("Only a main question that is approved, or in review and undisputed, can become gold.")

@@ -10,6 +10,7 @@ from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from annotation import access
+from annotation.families.knowing import family_of, in_families
 from annotation.items.changes import changed_record
 from annotation.items.records import rendition_fields, revision_record, store_text
 from annotation.models import Draft, Item, Phase, Rendition, Revision, Role, State
@@ -55,7 +56,9 @@ def copy_for(member: access.Member) -> Item | None:
         state=State.IN_REVIEW,
         round=1,
         state_since=model.created_at,
-        **_same(original, "project locale author source has_image tags external_id version created_at"),
+        **_same(
+            original, "project locale author source has_image tags translates external_id version created_at"
+        ),
     )
     draft = Draft(
         item=copy, **_same(original.draft, "evidence evidence_occurrence dismissals findings saved_at")
@@ -83,12 +86,13 @@ def _same(row: Item | Draft | Revision, names: str) -> dict[str, object]:
 
 def _unseen(member: access.Member) -> QuerySet[Gold]:
     met = Claim.objects.filter(user=member.user, revision__item__phase=Phase.GOLD)
-    originals = met.values(original=Coalesce("revision__item__copy_of", "revision__item"))
-    known = Item.objects.filter(access.known_to(member.user), project=member.project, phase=Phase.GOLD)
+    families = met.values_list(Coalesce(family_of("revision__item__copy_of"), family_of("revision__item")))
+    gold = Item.objects.filter(Q(phase=Phase.GOLD) | Q(original__phase=Phase.GOLD), project=member.project)
+    known = gold.filter(access.known_to(member.user)).values_list(family_of())
     offered = Gold.objects.filter(
         item__locale__in=member.locale_ids(Role.VALIDATOR),
         item__state=State.APPROVED,
         item__phase=Phase.GOLD,
         retired=False,
     )
-    return offered.exclude(Q(item__in=known) | Q(item__in=originals))
+    return offered.exclude(in_families(known, "item") | in_families(families, "item"))

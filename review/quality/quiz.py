@@ -3,11 +3,12 @@
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, QuerySet
 
 from annotation import access
 from annotation.activity.events import record_event
-from annotation.models import Contribution, Item, Membership, Project, Role, State, User, Verb
+from annotation.families.knowing import outer_family, worked_on_by
+from annotation.models import Item, Membership, Project, Role, State, User, Verb
 from annotation.projects.configuration import require_key
 from review.models import Claim
 
@@ -31,7 +32,7 @@ def questions(user: User, project: Project) -> QuerySet[Item]:
     clean = Item.objects.filter(
         locale__in=locales, state=State.APPROVED, gold__defect="", gold__retired=False
     )
-    return clean.exclude(author=user).exclude(pk__in=Contribution.objects.filter(user=user).values("item"))
+    return clean.exclude(Exists(outer_family().filter(worked_on_by(user))))
 
 
 def subject(user: User, project: Project) -> str:

@@ -9,13 +9,15 @@ from dataclasses import asdict, dataclass, field
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from annotation import access
 from annotation.activity.events import record_event
 from annotation.core.errors import Conflict
+from annotation.families.knowing import family_of, in_families
+from annotation.families.queries import IN_STEP
 from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.lineage import lineages
 from annotation.items.states import review_all_again
@@ -115,8 +117,12 @@ def send_back(actor: User, sample: Sample) -> Sample:
         raise Conflict(_("Only a finished spot check that failed can send its batch back."))
     note = _("Its batch failed spot check %(id)d.") % {"id": sample.pk}
     count = 0
+    stood_for = batches.batch(sample.project, sample.limits).filter(state_since__lt=sample.created_at)
     for ids in _chunks(sorted(pk for stratum in sample.population.values() for pk in stratum)):
-        approved = Item.objects.filter(revision__in=lineages(ids), state=State.APPROVED, phase=Phase.MAIN)
+        # The one language that stood for a family stood for all that were in the batch.
+        families = Revision.objects.filter(pk__in=ids).values_list(family_of("item"))
+        drawn = Q(revision__in=lineages(ids)) | Q(in_families(families), pk__in=stood_for)
+        approved = Item.objects.filter(drawn, state=State.APPROVED, phase=Phase.MAIN)
         locked = list(approved.select_for_update(no_key=True).order_by("pk").values_list("pk", flat=True))
         review_all_again(actor, sample.project_id, locked, note)
         count += len(locked)
@@ -138,7 +144,8 @@ def _draw(actor: User, project: Project, design: Design) -> tuple[Sample, statis
     if unknown := asked - {*facets.labels, ""}:
         raise ValidationError(_("A sample cannot be limited or divided by “%s”.") % min(unknown))
     limits = {facet: facets.stored(facet, code) for facet, code in sorted(design.limits.items()) if code}
-    batch, left_out = batches.batch(project, limits), 0
+    # No release would hold the translations that this leaves out.
+    batch, left_out = batches.batch(project, limits).filter(IN_STEP).exclude(original__phase=Phase.GOLD), 0
     if design.only_checkable:
         left_out = batch.filter(beyond_every_analyst()).count()
         batch = batch.filter(~beyond_every_analyst())

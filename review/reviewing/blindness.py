@@ -1,6 +1,6 @@
 """What a reviewer is shown: before their answer, nothing that could give the key away."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 
 from annotation import access
 from annotation.core.records import Record, Wording
+from annotation.families.reviewing import original_as_reviewed
 from annotation.items.records import revision_record
 from annotation.models import Image, Item
 from review.models import Claim
@@ -49,6 +50,20 @@ def revealed_record(claim: Claim, item: Item) -> Record:
     if is_blind(claim):
         raise ValueError("A key is revealed only after the blind answer.")
     return revision_record(item, claim.revision)
+
+
+def revealed_original(claim: Claim) -> Record | None:
+    """With its options in the order shown. The blind answer must rest on the translation alone."""
+    record = None if is_blind(claim) else original_as_reviewed(claim.revision.item, claim.revision)
+    if not record:
+        return None
+
+    def shuffled(wording: Wording) -> Wording:
+        return replace(wording, options=[wording.options[at] for at in claim.order]) if wording else wording
+
+    return replace(
+        record, native=shuffled(record.native), english=shuffled(record.english), answer_index=None
+    )
 
 
 def hides_source(member: access.Member, claim: Claim) -> bool:

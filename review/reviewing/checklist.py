@@ -87,8 +87,10 @@ POINTS: dict[Kind, tuple[Point, ...]] = {
 
 
 def checklist(record: Record) -> list[Point]:
-    """Points that cannot apply to this record are left out."""
+    """Points that cannot apply to this record are left out. A translation's faithfulness comes first."""
     points = _points(record.kind, bool(record.image))
+    if record.original_id:
+        return sorted(points, key=lambda point: not point.of_translation)
     return [point for point in points if len(record.sides()) > 1 or not point.of_translation]
 
 

@@ -75,7 +75,7 @@ def answer_claim(actor: User, claim: Claim | int, shown_position: int) -> Claim:
         return claim
     require_live(member, claim, item)
     stage = STAGES[claim.stage]
-    if stage.shows_key and not claim.revealed:
+    if stage.shows_key:
         _reveal(item.pk, actor)
     claim.choice = choice
     claim.answered_at = timezone.now()
@@ -126,10 +126,7 @@ def lock_claim(actor: User, claim: Claim | int) -> tuple[access.Member, Claim, I
 def is_live(member: access.Member, claim: Claim, item: Item) -> bool:
     """Past its lease, a claim counts until someone else takes the seat. `claim` is from `find_claim`."""
     return (
-        claim.status == LIVE
-        and STAGES[claim.stage].is_current(member, claim, item)
-        and item.author_id != member.user.pk
-        and not claim.contributed
+        claim.status == LIVE and STAGES[claim.stage].is_current(member, claim, item) and not claim.contributed
     )
 
 

@@ -11,15 +11,24 @@ OWN_CLAIM = """
     FROM review_claim claim JOIN annotation_revision r ON r.id = claim.revision_id
     WHERE claim.id = %s AND claim.user_id = %s
 """
-THEIRS = "item_id = r.item_id AND user_id = claim.user_id"
+# `annotation.families.knowing`, in SQL.
+FAMILY = """
+    SELECT 1 FROM annotation_item item JOIN annotation_item kin
+    ON kin.id = COALESCE(item.original_id, item.id) OR kin.original_id = COALESCE(item.original_id, item.id)
+    WHERE item.id = r.item_id
+"""
+WROTE = "kin.author_id + 0 = claim.user_id AND (kin.original_id IS NULL OR kin.revision_id IS NOT NULL)"
+THEIRS = "item_id = kin.id AND user_id = claim.user_id"
 
 
 def find_claim(actor: User, pk: int) -> Claim:
     """A claim exists only for its holder. The rules that take it check their standing."""
     facts = f"""
         r.answer_index AS key_index,
-        EXISTS (SELECT 1 FROM annotation_contribution WHERE {THEIRS}) AS contributed,
-        EXISTS (SELECT 1 FROM annotation_reveal WHERE {THEIRS}) AS revealed
+        EXISTS (
+            {FAMILY} AND ({WROTE} OR EXISTS (SELECT 1 FROM annotation_contribution WHERE {THEIRS}))
+        ) AS contributed,
+        EXISTS ({FAMILY} AND EXISTS (SELECT 1 FROM annotation_reveal WHERE {THEIRS})) AS revealed
     """
     for claim in Claim.objects.raw(f"SELECT claim.*, {facts} {OWN_CLAIM}", _own_claim_params(actor, pk)):
         return claim

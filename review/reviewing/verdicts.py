@@ -9,6 +9,8 @@ from django.utils.translation import gettext as _
 from annotation.core.defects import Defect, defects_of
 from annotation.core.errors import Conflict
 from annotation.core.kinds import Kind
+from annotation.families.holding import family_faults, hold_family
+from annotation.families.reviewing import translated_revision
 from annotation.items.changes import MAX_NOTE, Changes, clean_text
 from annotation.items.fixes import clean_fix
 from annotation.models import State, User
@@ -54,13 +56,19 @@ def record_verdict(
     _validate(claim, item.item_kind, verdict)
     require_confirmations(claim, item.item_kind, verdict)
     if stage.edits and difficulty and difficulty != item.difficulty:
+        if item.translates_id:
+            raise ValidationError({"difficulty": _("A translation has the difficulty of its original.")})
         verdict.difficulty = Vocabulary(item.project_id).resolve("difficulty", difficulty)
     verdict.claim = claim
     verdict.save()
     claim.status = Claim.Status.DONE
     claim.save(update_fields=["status"])
     was_approved = item.state == State.APPROVED
+    faults = family_faults(verdict.defects) if item.original_id else []
+    translated = translated_revision(item, claim.revision) if faults else None
     stage.settle(actor, item, verdict)
+    if faults:
+        hold_family(actor, item, faults, verdict.note, translated)
     if Defect.INSENSITIVE in verdict.defects and stage is not SENSITIVITY:
         flag_by_verdict(actor, item, verdict.note)
     reviewing = Work(key=f"verdict:{verdict.pk}", user=actor, activity=stage.activity)

@@ -15,7 +15,7 @@ from annotation.items.objections import open_objections
 from annotation.models import Item, Notice, Project, Role, State, User
 from review.models import Activity, Claim, Dispute, Verdict
 from review.stages import base
-from review.stages.outcomes import VERBS, end_round, told
+from review.stages.outcomes import VERBS, await_original, blames_only_original, end_round, told
 
 STATED = ("decision", "defects", "note", "difficulty", "fix")
 
@@ -80,13 +80,16 @@ class Adjudication(base.Stage):
 
     def settle(self, actor: User, item: Item, verdict: Verdict) -> None:
         item.disputed = False
+        if blames_only_original(item, verdict):
+            await_original(actor, item, verdict)
+            return
         end_round(actor, item, [verdict], VERBS[verdict.decision], **told(verdict))
         if item.state == State.APPROVED and item.disputes.latest("round").kind == Dispute.Kind.APPEAL:
             path = reverse("item", args=[item.public_id])
             notify(item.project_id, [item.author_id], Notice.Kind.APPEAL_UPHELD, path, item=item)
 
     def unstaffed(self, project: Project) -> QuerySet[Item]:
-        validated = base.verdict_claims("validation").filter(revision__item=base.outer_item())
+        validated = base.family_verdicts("validation")
         return self._disputed(project).filter(~base.someone_eligible(Role.ANALYST, validated))
 
     def why_empty(self, member: access.Member) -> str:

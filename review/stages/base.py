@@ -12,8 +12,9 @@ from django_stubs_ext import StrOrPromise
 
 from annotation import access
 from annotation.core.kinds import Kind
+from annotation.families.knowing import outer_family, worked_on_by
 from annotation.items.lineage import in_outer_lineage
-from annotation.models import Contribution, Item, Membership, Project, User
+from annotation.models import Item, Membership, Project, User
 from annotation.models.reuse import Clock
 from review.models import Claim, Decision, Verdict
 
@@ -149,13 +150,20 @@ def claimed_by(user: int | OuterRef) -> Q:
 
 
 def written_by(user: User | int) -> Q:
-    """Nobody reviews an item that they wrote, translated or edited."""
-    return Q(author=user) | Q(Exists(Contribution.objects.filter(item=OuterRef("pk"), user=user)))
+    """Nobody reviews an item that they wrote, translated or edited, in any of its languages."""
+    return Q(Exists(outer_family().filter(worked_on_by(user))))
 
 
 def judged_by(user: User, *stages: str) -> Exists:
-    """Items on which this person has given a verdict at one of these stages."""
-    return Exists(verdict_claims(*stages).filter(claimed_by(user.pk), revision__item=OuterRef("pk")))
+    """Items on which this person has given a verdict at one of these stages, in any language."""
+    return Exists(
+        verdict_claims(*stages).filter(claimed_by(user.pk), revision__item__in=outer_family(depth=2))
+    )
+
+
+def family_verdicts(*stages: str) -> QuerySet[Claim]:
+    """As the `barred` claims of `someone_eligible`: the counterpart of `judged_by`."""
+    return verdict_claims(*stages).filter(revision__item__in=outer_family(depth=3))
 
 
 def verdict_claims(*stages: str) -> QuerySet[Claim]:
@@ -183,8 +191,7 @@ def outer_item(field: str = "pk") -> OuterRef:
 def someone_eligible(role: str, barred: QuerySet[Claim] | None = None, *, local: bool = False) -> Exists:
     """Items that someone in this role may review. A person's claim in `barred` rules them out."""
     members = Membership.objects.filter(
-        ~Q(user=OuterRef("author")),
-        ~Exists(Contribution.objects.filter(item=outer_item(), user=OuterRef("user"))),
+        ~Exists(outer_family(depth=2).filter(worked_on_by(OuterRef("user")))),
         Q(locale=OuterRef("locale")) if local else Q(project=OuterRef("project")),
         role=role,
         status=Membership.Status.ACTIVE,

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from annotation.families.holding import family_faults
 from annotation.items.states import confirm_difficulty, move
 from annotation.models import Item, Phase, State, User, Verb
 from review.models import Decision, Verdict
@@ -25,6 +26,18 @@ def correct_difficulty(item: Item, verdicts: list[Verdict]) -> None:
     """The latest correction stands, whatever the decision, until a later reviewer makes another."""
     for verdict in verdicts:
         confirm_difficulty(item, verdict.difficulty or item.confirmed_difficulty)
+
+
+def blames_only_original(item: Item, verdict: Verdict) -> bool:
+    """Then the translator has nothing to mend. Nobody mends a gold original either."""
+    if not (item.original and verdict.defects) or verdict.fix or item.original.phase == Phase.GOLD:
+        return False
+    return family_faults(verdict.defects) == verdict.defects
+
+
+def await_original(actor: User, item: Item, verdict: Verdict) -> None:
+    """The translation is validated afresh once its original is approved again."""
+    move(actor, item, State.IN_REVIEW, Verb.OBJECTED, round=item.round, **told(verdict))
 
 
 def end_round(actor: User, item: Item, verdicts: list[Verdict], verb: Verb, /, **data: Any) -> None:

@@ -1,11 +1,12 @@
 """The newcomer's quiz: a few clean gold items, answered blind, with no verdict and no pay."""
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotation import access
-from annotation.models import Item, Reveal, Role
+from annotation.families.knowing import outer_family, seen_by
+from annotation.models import Item, Role
 from review.models import Claim
 from review.onboarding.activation import activate_if_ready
 from review.quality import quiz
@@ -28,7 +29,7 @@ class Qualification(base.Stage):
         if not self._left(member):
             return Item.objects.none()
         asked = quiz.attempt(member.user, member.project).filter(base.held()).values("revision__item")
-        seen = Exists(Reveal.objects.filter(item=OuterRef("pk"), user=member.user))
+        seen = Exists(outer_family().filter(seen_by(member.user)))
         return quiz.questions(member.user, member.project).exclude(pk__in=asked).order_by(seen, "public_id")
 
     def waiting(self, member: access.Member) -> int:

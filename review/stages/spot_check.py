@@ -15,14 +15,14 @@ from review.models import Activity, Claim, Decision, SampleItem, Verdict
 from review.quality.gold import retire_gold
 from review.quality.results import taken_down
 from review.stages import base
-from review.stages.outcomes import told
+from review.stages.outcomes import blames_only_original, told
 
 VALIDATING = ("validation", "adjudication")
 
 
 def beyond_every_analyst() -> Q:
     """Items that each analyst, if there is one, wrote, validated or adjudicated."""
-    validated = base.verdict_claims(*VALIDATING).filter(revision__item=base.outer_item())
+    validated = base.family_verdicts(*VALIDATING)
     return ~Q(base.someone_eligible(Role.ANALYST, validated))
 
 
@@ -79,6 +79,8 @@ class SpotCheck(base.Stage):
             record_event(actor, item, Verb.OBJECTED, **data)
             if as_drawn:
                 retire_gold(actor, item)
+        elif blames_only_original(item, verdict):
+            record_event(actor, item, Verb.OBJECTED, **data)
         else:
             # A later revision may have mended the defect, which is for a validator to say.
             raise_objection(actor, item, State.CHANGES_REQUESTED if as_drawn else State.IN_REVIEW, **data)

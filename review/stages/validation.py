@@ -19,7 +19,14 @@ from review.quality import gold_queue
 from review.quality.secret_seeds import secret_seed
 from review.stages import validation_queries as queries
 from review.stages.base import Seat, Stage, outer_item, someone_eligible, written_by
-from review.stages.outcomes import VERBS, correct_difficulty, end_round, told
+from review.stages.outcomes import (
+    VERBS,
+    await_original,
+    blames_only_original,
+    correct_difficulty,
+    end_round,
+    told,
+)
 from review.statistics import in_share
 
 SKIPPED = Claim.Status.SKIPPED
@@ -40,7 +47,9 @@ class Validation(Stage):
 
     def candidates(self, member: access.Member) -> QuerySet[Item]:
         locale_ids = member.locale_ids(Role.VALIDATOR)
-        return queries.queue(member.user.pk, tuple(locale_ids), member.project.quorum)
+        queue = queries.queue(member.user.pk, tuple(locale_ids), member.project.quorum)
+        # One language of a family can be in review while another is in a spot check.
+        return queue.exclude(pk__in=access.sealed_from(member)) if member.has(Role.ANALYST) else queue
 
     def waiting(self, member: access.Member) -> int:
         real = self.candidates(member).count()
@@ -67,6 +76,9 @@ class Validation(Stage):
         return {"objections": [objection.as_dict() for objection in open_objections(item)]}
 
     def settle(self, actor: User, item: Item, verdict: Verdict) -> None:
+        if blames_only_original(item, verdict):
+            await_original(actor, item, verdict)
+            return
         verb, verdicts = VERBS[verdict.decision], queries.verdicts(item)
         complete = self._is_complete(item, verdicts)
         if complete and len({each.decision for each in verdicts}) == 1:
@@ -93,10 +105,13 @@ class Validation(Stage):
 
     def unstaffed(self, project: Project) -> QuerySet[Item]:
         waiting = Item.objects.filter(locale__in=project.locales.all(), state=State.IN_REVIEW)
-        return waiting.exclude(phase=Phase.GOLD).filter(~self._someone_eligible(), disputed=False)
+        return waiting.exclude(phase=Phase.GOLD).filter(
+            queries.READY, ~self._someone_eligible(), disputed=False
+        )
 
     def why_empty(self, member: access.Member) -> str:
-        waiting = queries.in_review(member.locale_ids(Role.VALIDATOR))
+        in_review = queries.in_review(member.locale_ids(Role.VALIDATOR))
+        waiting = in_review.filter(queries.READY)
         if others := waiting.exclude(written_by(member.user)).count():
             return ngettext(
                 "%(n)d is in review, but is with someone else, or you reviewed or skipped it.",
@@ -109,6 +124,12 @@ class Validation(Stage):
                 "The %(n)d that wait are your own work, so someone else must review them.",
                 own,
             ) % {"n": own}
+        if held := in_review.count():
+            return ngettext(
+                "%(n)d translation waits, because its original has changed or is being looked at again.",
+                "%(n)d translations wait, because their originals have changed or are being looked at again.",
+                held,
+            ) % {"n": held}
         return _("Nothing from your country waits for review. New work appears here when it is sent.")
 
     def _is_complete(self, item: Item, verdicts: list[Verdict]) -> bool:

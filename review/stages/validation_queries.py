@@ -2,15 +2,24 @@
 
 from collections.abc import Sequence
 
-from django.db.models import CharField, Count, Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import CharField, Count, Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Cast, Coalesce
 
+from annotation.families.queries import IN_STEP
 from annotation.models import Item, Phase, State
 from annotation.models.reuse import built_once
 from review.models import Claim, Verdict
 from review.stages.base import claimed_by, held, leased, written_by
 
 STAGE = "validation"
+# A translation waits while it is stale, or a fault may stand against its original.
+# Nothing is known against an original in its first review, as when a family is imported whole.
+READY = IN_STEP | Q(
+    translates=F("original__revision"),
+    original__state=State.IN_REVIEW,
+    original__round=1,
+    original__imported_as_approved=False,
+)
 
 
 def in_review(locale_ids: Sequence[int]) -> QuerySet[Item]:
@@ -27,7 +36,11 @@ def queue(user_id: int, locale_ids: tuple[int, ...], quorum: int) -> QuerySet[It
     seated = claims(OuterRef("pk"), OuterRef("round"))
     barring = Q(claimed_by(user_id), status__in=[Claim.Status.DONE, Claim.Status.SKIPPED])
     live = leased()
-    items = in_review(locale_ids).filter(~written_by(user_id), disputed=False).order_by("state_since", "pk")
+    items = (
+        in_review(locale_ids)
+        .filter(READY, ~written_by(user_id), disputed=False)
+        .order_by("state_since", "pk")
+    )
     # Whatever is in review, undisputed and with nobody, needs a verdict: its first or its extra one.
     if quorum == 1:
         return items.filter(~Exists(seated.filter(barring | live)))

@@ -5,6 +5,7 @@ from urllib.parse import urlencode
 
 from django import template
 from django.urls import reverse
+from django.utils.translation import gettext as _
 
 from annotation.core.defects import Defect
 from annotation.core.diffs import record_changes
@@ -14,6 +15,7 @@ from annotation.items.drafts import is_editor
 from annotation.items.history import HistoryEntry
 from annotation.items.records import revision_record
 from annotation.models import Item, Revision
+from annotation.models.verbs import THROUGH_TRANSLATION
 from annotation.projects.terms import Vocabulary
 from review.models import Decision, Gold
 from review.quality import appeals, gold, staffing
@@ -57,6 +59,8 @@ def decision_label(code: str) -> str:
 
 @register.filter
 def stage_label(name: str) -> str:
+    if name == THROUGH_TRANSLATION:
+        return _("Found in a translation")
     return str(STAGES[name].label) if name in STAGES else ""
 
 
