@@ -5,7 +5,7 @@ from collections import defaultdict
 from annotation.core.defects import Defect
 from annotation.items.objections import open_objections
 from annotation.models import Item, State
-from exports.errata.entries import errata
+from exports.errata.entries import errata, pinned
 from exports.errata.key_changes import Story, stories
 from exports.models import Release, ReleaseItem
 
@@ -17,10 +17,18 @@ def corrections(release: Release) -> dict[str, int | None]:
         defects[entry.item].update(entry.defects)
     found: dict[str, int | None] = dict.fromkeys(sorted(defects))
     keys = [item for item, codes in defects.items() if codes == {Defect.WRONG_KEY}]
-    mendable = release.held().filter(item__public_id__in=keys).select_related("item")
-    pins = [pin for pin in mendable if _approval_stands(pin.item)]
-    told = stories([pin.item_id for pin in pins])
-    return found | {pin.item.public_id: _mended_key(pin, told[pin.item_id]) for pin in pins}
+    mendable = release.held().filter(item__public_id__in=keys).select_related("item__original")
+    # A translation's key is mended in its original.
+    pins = [pin for pin in mendable if _approval_stands(pin.item.original or pin.item)]
+    originals = [pin.item.family_id for pin in pins]
+    told, released = (
+        stories(originals),
+        dict(pinned(release).filter(item__in=originals).values_list("item", "pk")),
+    )
+    return found | {
+        pin.item.public_id: _mended_key(pin, released[original], told[original])
+        for pin, original in zip(pins, originals, strict=True)
+    }
 
 
 def _approval_stands(item: Item) -> bool:
@@ -30,8 +38,8 @@ def _approval_stands(item: Item) -> bool:
     return item.state == State.APPROVED or not any(o.event.data.get("defects") for o in open_objections(item))
 
 
-def _mended_key(pin: ReleaseItem, story: Story) -> int | None:
+def _mended_key(pin: ReleaseItem, released: int, story: Story) -> int | None:
     """Old answers fit a new key only if the question and its options are as they were, in any order."""
-    was = story.versions[pin.revision_id]
+    was = story.versions[released]
     key = story.key_among(story.approvals[-1][1], was) if story.approvals else None
     return None if key in (None, was.key) else pin.option_order.index(str(key))

@@ -134,7 +134,7 @@ class NewErratumSerializer(PlainSerializer):
 
 class ErratumSerializer(NewErratumSerializer):
     id = serializers.CharField()
-    found_by = serializers.CharField(help_text='A stage of review, "report" or "key_change".')
+    found_by = serializers.CharField(help_text='A stage of review, "report", "translation" or "key_change".')
     found_at = serializers.DateTimeField()
     status = serializers.CharField(help_text='"open", "fixed", "overruled" or "withdrawn".')
     closed_at = serializers.DateTimeField(allow_null=True, help_text="When it ceased to be open.")

@@ -2,24 +2,27 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
-from django.db.models import CharField, Exists, F, OuterRef, Q, QuerySet, Value
-from django.db.models.functions import Cast, Concat
+from django.db.models import CharField, Exists, F, OuterRef, Q, QuerySet, Subquery, Value
+from django.db.models.functions import Cast, Coalesce, Concat
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotation import access
 from annotation.activity.events import record_event
 from annotation.core.defects import Defect, defects_of
+from annotation.families.holding import family_faults
+from annotation.families.knowing import in_families
 from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.lineage import lineages, reviewed
 from annotation.items.objections import raise_objection
 from annotation.items.states import lock_item
-from annotation.models import Phase, Role, State, User, Verb
+from annotation.models import Event, Item, Phase, Revision, Role, State, User, Verb
+from annotation.models.verbs import THROUGH_TRANSLATION
 from exports.errata.key_changes import AskedRevision, Story, approvals, stories
 from exports.models import Erratum, ErratumWithdrawal, Release
 from review.models import Verdict
@@ -39,7 +42,7 @@ class Status(models.TextChoices):
 
 @dataclass
 class ErratumEntry:
-    """`found_by` is a stage of review, "report" or "key_change". `reason` is why it was withdrawn."""
+    """`found_by` is a stage of review, "report", "translation" or "key_change"."""
 
     id: str
     item: str
@@ -49,7 +52,10 @@ class ErratumEntry:
     note: str
     status: Status = Status.OPEN
     closed_at: datetime | None = None
+    # Why it was withdrawn.
     reason: str = ""
+    # On a translation, for an erratum that it shares with this original.
+    original: str = ""
 
     @property
     def labels(self) -> list[str]:
@@ -80,7 +86,10 @@ def errata(release: Release, *, notes: bool = False, every: bool = False) -> lis
 def report_erratum(
     actor: User, release: Release, item: str, defects: Iterable[str], note: str = ""
 ) -> ErratumEntry:
-    """It is listed beside every release that holds the same lineage, and the item goes back to review."""
+    """It is listed beside every release that holds the same lineage, and the item goes back to review.
+
+    A fault in the question or its key is the original's, whichever language is named.
+    """
     access.get_member(actor, release.project_id).require(Role.ADMIN, Role.ANALYST)
     held = release.held().filter(item__public_id=clean_text("item", item, 100).strip()).first()
     if not held:
@@ -90,8 +99,18 @@ def report_erratum(
     if not codes or not set(codes) <= set(known):
         raise ValidationError({"defects": _("Choose among: %s.") % ", ".join(known)})
     note = clean_text("note", note, MAX_NOTE)
-    locked = lock_item(held.item_id)
-    facts = {"revision_id": held.revision_id, "defects": codes, "note": note}
+    faults = family_faults(codes) if held.item.original else []
+    if own := [code for code in codes if code not in faults]:
+        entry = _report(actor, release, held.revision, own, note)
+    if faults:
+        entry = _report(actor, release, pinned(release).get(item=held.item.family_id), faults, note)
+        entry.item, entry.original = held.item.public_id, entry.item
+    return entry
+
+
+def _report(actor: User, release: Release, revision: Revision, codes: list[str], note: str) -> ErratumEntry:
+    locked = lock_item(revision.item_id)
+    facts = {"revision_id": revision.pk, "defects": codes, "note": note}
     repeated = open_reports().filter(**facts).first()
     erratum = repeated or Erratum.objects.create(created_by=actor, **facts)
     name = f"{REPORT}-{erratum.pk}"
@@ -99,7 +118,7 @@ def report_erratum(
         record_event(actor, locked, Verb.ERRATUM_REPORTED, erratum=erratum.pk)
     if locked.phase != Phase.GOLD and (not repeated or locked.state == State.APPROVED):
         told = _("Reported in the release %(release)s. %(note)s") % {"release": release, "note": note}
-        about = {"report": name, "checked_revision": held.revision.number}
+        about = {"report": name, "checked_revision": revision.number}
         raise_objection(actor, locked, note=told.strip(), defects=codes, **about)
     return ErratumEntry(name, locked.public_id, codes, REPORT, erratum.created_at, note)
 
@@ -113,32 +132,76 @@ def open_reports() -> QuerySet[Erratum]:
     )
 
 
-def _entries(release: Release) -> Iterator[ErratumEntry]:
+def pinned(release: Release) -> QuerySet[Revision]:
+    """Those that it holds and, for a translation without its original, the original's of that time."""
     held = release.held().order_by()
-    verdicts = defects_found(held.values("revision")).filter(created_at__gte=release.frozen_at)
-    reports = Erratum.objects.filter(revision__in=lineages(held.values("revision")))
-    found = _by_lineage(verdicts, reports)
-    touched = held.alias(now=reviewed("item__revision"), then=reviewed()).filter(
+    absent = Item.objects.filter(pk__in=held.values("item__original")).exclude(pk__in=held.values("item"))
+    then = Revision.objects.filter(item=OuterRef("pk"), created_at__lte=release.frozen_at).order_by("-number")
+    followed = absent.values_list(Subquery(then.values("pk")[:1]))
+    return Revision.objects.filter(pk__in=held.values_list("revision").union(followed, all=True))
+
+
+def _entries(release: Release) -> Iterator[ErratumEntry]:
+    """An original's erratum is listed for each of its languages that the release holds."""
+    found = list(_findings(release))
+    rows = release.held().filter(in_families(sorted({item for item, _entry in found}), "item"))
+    held, languages = set(), defaultdict(list)
+    for item, original, public_id in rows.values_list("item", "item__original", "item__public_id"):
+        held.add(item)
+        languages[original].append(public_id)
+    for item, entry in found:
+        if item in held:
+            yield entry
+        if (faults := family_faults(entry.defects)) or not entry.defects:
+            yield from (
+                replace(entry, item=each, defects=faults, original=entry.item) for each in languages[item]
+            )
+
+
+def _findings(release: Release) -> Iterator[tuple[int, ErratumEntry]]:
+    """Each with the id of the item that it is about."""
+    held = pinned(release)
+    verdicts = defects_found(held.values("pk")).filter(created_at__gte=release.frozen_at)
+    reports = Erratum.objects.filter(revision__in=lineages(held.values("pk")))
+    faults = Event.objects.filter(
+        project=release.project_id,
+        verb__in=[Verb.REOPENED, Verb.OBJECTED],
+        data__stage=THROUGH_TRANSLATION,
+        created_at__gte=release.frozen_at,
+    )
+    found = _by_lineage(verdicts, reports, faults)
+    touched = held.annotate(now=reviewed("item__revision"), then=Coalesce("amends", "pk")).filter(
         ~Q(now=F("then"))
         | Q(item__in=verdicts.values("claim__revision__item"))
         | Q(item__in=reports.values("revision__item"))
+        | Q(item__in=faults.values("item"))
     )
-    pins = list(touched.values_list("item", "item__public_id", "revision", reviewed()))
+    pins = list(touched.values_list("item", "item__public_id", "item__original", "pk", "then"))
     told = stories(touched.values("item"))
     withdrawn = ErratumWithdrawal.objects.filter(item__project=release.project_id)
     withdrawals = {each.erratum: each for each in withdrawn}
-    for item, public_id, revision, lineage in pins:
-        for entry in found[lineage]:
+    for item, public_id, original, revision, lineage in pins:
+        for entry in _of_the_language(found[lineage]) if original else found[lineage]:
             _follow_review(entry, revision, told[item])
             _follow_withdrawal(entry, withdrawals)
-            yield entry
+            yield item, entry
         said = any(entry.stands and Defect.WRONG_KEY in entry.defects for entry in found[lineage])
-        if not said and (change := _key_change(public_id, revision, told[item])):
+        if not (said or original) and (change := _key_change(public_id, revision, told[item])):
             _follow_withdrawal(change, withdrawals)
-            yield change
+            yield item, change
 
 
-def _by_lineage(verdicts: QuerySet[Verdict], reports: QuerySet[Erratum]) -> dict[int, list[ErratumEntry]]:
+def _of_the_language(entries: list[ErratumEntry]) -> Iterator[ErratumEntry]:
+    """What else was found in a translation was raised on its original, and is listed from there."""
+    for entry in entries:
+        faults = family_faults(entry.defects)
+        if (own := [code for code in entry.defects if code not in faults]) or not faults:
+            yield replace(entry, defects=own)
+
+
+def _by_lineage(
+    verdicts: QuerySet[Verdict], reports: QuerySet[Erratum], faults: QuerySet[Event]
+) -> dict[int, list[ErratumEntry]]:
     found: dict[int, list[ErratumEntry]] = defaultdict(list)
     columns = ("pk", "defects", "created_at", "note")
     claimed = (reviewed("claim__revision"), "claim__revision__item__public_id", "claim__stage")
@@ -147,6 +210,15 @@ def _by_lineage(verdicts: QuerySet[Verdict], reports: QuerySet[Erratum]) -> dict
     reported = reports.values_list(reviewed(), "revision__item__public_id", *columns)
     for revision, item, pk, defects, at, note in reported:
         found[revision].append(ErratumEntry(f"{REPORT}-{pk}", item, defects, REPORT, at, note))
+    revisions = Revision.objects.filter(item__in=faults.values("item"))
+    lineage = {
+        (each.item_id, each.number): each.reviewed_id for each in revisions.only("item", "number", "amends")
+    }
+    for pk, item_id, item, at, data in faults.values_list(
+        "pk", "item", "item__public_id", "created_at", "data"
+    ):
+        entry = ErratumEntry(f"fault-{pk}", item, data["defects"], THROUGH_TRANSLATION, at, data["note"])
+        found[lineage.get((item_id, data.get("checked_revision")), 0)].append(entry)
     return found
 
 

@@ -25,13 +25,13 @@ def find_erratum(member: access.Member, release: Release, name: str) -> ErratumE
 
 
 def withdraw_erratum(actor: User, release: Release, name: str, reason: str) -> ErratumEntry:
-    """From every release that lists it. It stays on their pages, as withdrawn."""
+    """From every release and language that lists it. It stays on their pages, as withdrawn."""
     member = access.get_member(actor, release.project_id)
     entry = find_erratum(member, release, name)
     if not (reason := clean_text("reason", reason, MAX_NOTE).strip()):
         raise ValidationError({"reason": _("Say why it is withdrawn.")})
     with transaction.atomic():
-        item = lock_item(release.held().get(item__public_id=entry.item).item_id)
+        item = lock_item(Item.objects.get(public_id=entry.original or entry.item).pk)
         values = {"item": item, "note": reason, "created_by": actor}
         if ErratumWithdrawal.objects.get_or_create(values, erratum=name)[1]:
             if _only_withdrawn_reports_hold(item):

@@ -2,6 +2,7 @@
 
 from django.db.models import Q, QuerySet
 
+from annotation.families.queries import family
 from annotation.items.duplicates import reindex_item
 from annotation.items.records import draft_record, store_text
 from annotation.items.states import lock_item, move
@@ -30,9 +31,9 @@ def copies(kind: str, source: Source) -> QuerySet[Source]:
 
 def touched_items(kind: str, subject: Item | Source) -> QuerySet[Item]:
     if isinstance(subject, Item):
-        # Validators meet a gold item as copies of it.
-        original = subject.copy_of_id or subject.pk
-        return Item.objects.filter(Q(pk=original) | Q(copy_of=original))
+        # Every language says the same, and validators meet a gold item as copies of it.
+        languages = family(subject.copy_of or subject)
+        return Item.objects.filter(Q(pk__in=languages) | Q(copy_of__in=languages))
     return Item.objects.filter(source__in=copies(kind, subject))
 
 

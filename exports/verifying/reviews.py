@@ -20,7 +20,14 @@ ITEM = "claim__revision__item__public_id"
 @check("independence", "Nobody gave a verdict on an item that they wrote, translated or edited.")
 def independence() -> Iterator[str]:
     wrote = Rendition.objects.filter(revision=OuterRef("claim__revision"), writer=OuterRef("claim__user"))
-    own = Verdict.objects.filter(Q(claim__user=F("claim__revision__item__author")) | Exists(wrote))
+    # A translation changes hands when it is taken, so its present author proves nothing.
+    author = Q(claim__user=F("claim__revision__item__author"), claim__revision__item__original=None)
+    wrote_original = Rendition.objects.filter(
+        revision__item=OuterRef("claim__revision__item__original"),
+        revision__created_at__lt=OuterRef("created_at"),
+        writer=OuterRef("claim__user"),
+    )
+    own = Verdict.objects.filter(author | Exists(wrote) | Exists(wrote_original))
     for pk, public_id in own.values_list("pk", ITEM):
         yield f"Verdict {pk} on item {public_id} is by one of its writers."
 

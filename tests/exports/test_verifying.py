@@ -20,6 +20,7 @@ from review.quality.samples import Design, draw_sample
 from tests.exports.making import built
 from tests.matrix.scene import CSV
 from tests.matrix.test_routes import undone
+from tests.translating import translation
 from tests.world import PromptWorld, picture
 
 
@@ -35,6 +36,11 @@ DAMAGE = [
     ("keys", lambda world: redact(Rendition.objects.filter(language="en"), options=["a", "b"])),
     ("keys", lambda world: redact(Revision.objects.all(), answer_index=None)),
     ("amendments", lambda world: redact(Revision.objects.all(), amends=F("pk"))),
+    ("families", lambda world: Item.objects.exclude(original=None).update(translates=F("revision"))),
+    ("families", lambda world: Item.objects.exclude(original=None).update(locale=world.india)),
+    ("translations", lambda world: redact(Revision.objects.filter(item__original=None), answer_index=0)),
+    ("translations", lambda world: redact(Rendition.objects.filter(writer=world.foreigner), options=["a"])),
+    ("translations", lambda world: redact(Rendition.objects.filter(writer=world.foreigner), language="fr")),
     ("kinds", lambda world: Item.objects.update(kind="open_prompt")),
     ("text", lambda world: Source.objects.update(passage="Ma\u0304ori")),
     ("independence", lambda world: Claim.objects.update(user=world.annotator)),
@@ -69,7 +75,8 @@ def test_every_check_has_damage_to_find():
 
 
 def test_each_check_finds_its_damage(world):
-    world.approved(source=world.source(image=picture(), licence="CC0-1.0"))
+    original = world.approved(source=world.source(image=picture(), licence="CC0-1.0"))
+    translation(world, original, world.add_locale("GB", "en"), "in_review", by=world.foreigner)
     built(world)
     draw_sample(world.admin, world.project, Design(size=1))
     bonus = adjust(
