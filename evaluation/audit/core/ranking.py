@@ -84,7 +84,7 @@ class Ranking:
 
 
 def _axes(groups: Mapping[str, Sequence[str]], strength: Floats) -> list[Axis]:
-    axes = []
+    axes: list[Axis] = []
     for name, column in groups.items():
         values, group = np.unique(np.asarray(column, dtype=np.dtypes.StringDType()), return_inverse=True)
         # Two axes that split the items alike, such as an import and its subject, would count twice.
@@ -96,7 +96,7 @@ def _axes(groups: Mapping[str, Sequence[str]], strength: Floats) -> list[Axis]:
         expected, noise = np.full(len(strength), strength.mean()), (strength**2).sum() / strength.sum()
         for axis in axes * SWEEPS:
             expected /= axis.prior[axis.group]
-            found, due = np.bincount(axis.group, strength), np.bincount(axis.group, expected)
+            found, due = (np.bincount(axis.group, each).astype(float) for each in (strength, expected))
             prior = noise / _spread(found, due, noise, 0)
             axis.prior[:] = (prior + found) / (prior + due)
             expected *= axis.prior[axis.group]
@@ -155,7 +155,7 @@ class Doubt:
             self.of_signals, self.base = factors[:-1], factors[-1]
 
     def _move(self, factors: Floats, start: Floats | float, group: Ints, found: Floats, due: Floats) -> None:
-        found = np.bincount(group, found, len(factors))
+        found = np.bincount(group, found, len(factors)).astype(float)
         due = np.bincount(group, due, len(factors)) / factors * start
         prior = 1 / _spread(found, due, 1, self.ranking.weights.spread)
         factors[:] = start * (prior + found) / (prior + due)
