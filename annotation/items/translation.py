@@ -19,7 +19,7 @@ from annotation.items.drafts import EDITABLE, refresh_findings, require_editor
 from annotation.items.records import draft_record
 from annotation.items.revisions import freeze
 from annotation.items.states import lock_item, move, wrong_state
-from annotation.models import Contribution, Item, Role, State, User, Verb
+from annotation.models import Contribution, Item, Phase, Role, State, User, Verb
 
 IDLE_HOURS = 48
 
@@ -128,8 +128,9 @@ def _queues(member: access.Member) -> list[QuerySet[Item]]:
     local = Item.objects.filter(locale__in=member.locale_ids(Role.ANNOTATOR)).exclude(HELD)
     if member.has(Role.ANALYST):
         local = local.exclude(pk__in=access.sealed_from(member))
-    stale = local.filter(TRANSLATIONS, STALE, state__in=[State.APPROVED, State.IN_REVIEW])
-    left = local.filter(TRANSLATIONS, idle, state=State.CHANGES_REQUESTED, state_since__lt=long_ago)
+    sent = local.filter(TRANSLATIONS).exclude(phase=Phase.GOLD)
+    stale = sent.filter(STALE, state__in=[State.APPROVED, State.IN_REVIEW])
+    left = sent.filter(idle, state=State.CHANGES_REQUESTED, state_since__lt=long_ago)
     unheld = local.filter(Q(translator=None) | idle, state=State.IN_TRANSLATION)
     return [
         stale.filter(author=member.user),

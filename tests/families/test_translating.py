@@ -1,19 +1,22 @@
 """A translator's day: taking, writing, sending, mending and being paid. The text is model-written."""
 
 from datetime import timedelta
+from functools import partial
 
 import pytest
 from django.utils import timezone
 
+from annotation.access import get_member
 from annotation.core.errors import Conflict
 from annotation.items.drafts import save_draft
 from annotation.items.sending import reopen_item, submit_item
-from annotation.models import Draft, Item, State
+from annotation.items.translation import take_translation, waiting
+from annotation.models import Draft, Item, Phase, State
 from annotation.people.offboarding import anonymise
 from annotation.projects import configuration
 from review.models import LedgerEntry
 from tests.translating import WORDS, member, translation
-from tests.world import PromptWorld, question
+from tests.world import PromptWorld, question, together
 
 TAMIL = {"question": WORDS["ta"][0] + " (1)", "options": WORDS["ta"][1]}
 
@@ -210,6 +213,18 @@ def test_a_stale_translation_shows_the_change_and_is_confirmed_for_no_second_fee
     assert desk.paid() == [(desk.first.pk, "translation", 15)]
 
 
+def test_a_stale_translation_is_open_to_anyone_after_their_own_unless_it_is_gold(desk):
+    world = desk.world
+    desk.send()
+    desk.review()
+    second = translation(world, world.approved(), desk.tamil, by=desk.second)
+    Item.objects.filter(pk__in=[desk.item.pk, second.pk]).update(translates=second.revision)
+    assert desk.take(desk.second).json()["id"] == second.public_id
+    assert list(waiting(get_member(desk.second, world.slug))) == [desk.item]
+    Item.objects.filter(pk=desk.item.pk).update(phase=Phase.GOLD)
+    assert desk.take().status_code == 204
+
+
 def test_a_translation_is_not_sent_past_a_change_that_its_translator_has_not_seen(desk):
     desk.take()
     desk.write(TAMIL)
@@ -263,6 +278,14 @@ def test_a_translation_is_a_debt_once_it_is_sent(desk):
     desk.send()
     with pytest.raises(Conflict, match="1 item in review"):
         anonymise(world.admin, world.project, desk.first, desk.first.username)
+
+
+def test_simultaneous_translators_get_different_translations(live_world):
+    desk = Desk(live_world)
+    other = translation(live_world, live_world.approved(), desk.tamil, State.IN_TRANSLATION)
+    takers = (desk.first, desk.second)
+    taken = together(*(partial(take_translation, user, live_world.project.pk) for user in takers))
+    assert set(taken) == {desk.item, other}
 
 
 def test_a_prompt_is_translated_into_english_with_its_norm_and_its_reply(db):
