@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 
@@ -10,6 +11,7 @@ class ReviewConfig(AppConfig):
         from annotation.importing.list_kinds import LIST_KINDS, ListKind
         from annotation.items.filters import WORK_FILTERS
         from annotation.jobs.chores import CHORES
+        from annotation.jobs.kinds import register_job
         from review.pay import adjustments, debts, ledger
         from review.reviewing.suspension import free_claims
 
@@ -18,8 +20,15 @@ class ReviewConfig(AppConfig):
         signals.post_anonymise.connect(adjustments.erase_reasons)
         WORK_FILTERS.update(reviewer=ledger.reviewed_by, unpriced=ledger.unpriced_of)
         LIST_KINDS["rates"] = ListKind(_("Rates"), "review.resources.rates.RateResource", "rates")
+        register_job(
+            "ask_translations",
+            "annotation.families.asking.run_asking",
+            _("Asking for translations"),
+            lambda job: reverse("translation_progress", args=[job.project.slug]),
+        )
         CHORES.extend(
             [
+                "annotation.families.standing.apply_rules",
                 "review.pay.ledger.price_work_everywhere",
                 "review.onboarding.activation.activate_all_who_are_ready",
                 "review.quality.stranded.settle_stranded_items",

@@ -8,6 +8,7 @@ from typing import Any, BinaryIO
 from django.utils.module_loading import import_string
 
 from annotation import access
+from annotation.families.queries import STANDINGS
 from annotation.files.formats.xlsx_writer import Cell
 from annotation.files.writing import write_table
 from annotation.models import Role
@@ -16,6 +17,7 @@ from review.pay import earnings
 from review.pay.money import Money
 from review.progress import TABLE_STATES, balance, pace, people
 from review.progress.counts import locale_coded, locales_of
+from review.progress.translations import languages
 
 # The header, then the rows.
 Rows = Iterator[Sequence[Any]]
@@ -76,6 +78,12 @@ def _weeks(member: access.Member, query: Query) -> Rows:
         yield from ([locale.code, week.start, week.approved] for week in pace.weeks(member, locale))
 
 
+def _translations(member: access.Member, query: Query) -> Rows:
+    rows = languages(member.require(Role.ADMIN, Role.ANALYST), locale_coded(member, query.get("locale")))
+    yield ["locale", *STANDINGS]
+    yield from ([row.locale.code, *(row.counts[name] for name in STANDINGS)] for row in rows)
+
+
 def _output(member: access.Member, query: Query) -> Rows:
     yield ["username", "name", *(state.value for state in TABLE_STATES), "reviews", "last_active"]
     for row in people.outputs(member, locale=locale_coded(member, query.get("locale"))):
@@ -109,6 +117,7 @@ TABLES: dict[str, Callable[[access.Member, Query], Rows]] = {
     "progress": _progress,
     "balance": _balance,
     "weeks": _weeks,
+    "translations": _translations,
     "output": _output,
     "members": _resource("MemberDownload"),
     "earnings": _earnings,

@@ -63,7 +63,7 @@ class MergeSerializer(PlainSerializer):
     into = serializers.IntegerField(min_value=1, max_value=2**31, help_text="The id of the term that stays.")
 
 
-def _matching(member: access.Member, chosen: dict[str, str]) -> QuerySet[Item]:
+def matching(member: access.Member, chosen: dict[str, str]) -> QuerySet[Item]:
     """A filter that was ignored would widen the change to items that nobody meant."""
     form = ItemFilter(member, chosen)
     if unusable := sorted(
@@ -97,7 +97,7 @@ class Preview(Endpoint):
     def post(self, request: Request, slug: str) -> Response:
         member = self.enter(slug).require(Role.ADMIN, Role.ANALYST)
         body = self.read(BulkPreviewSerializer)
-        items, change = _matching(member, body.pop("filter")), BulkChange(**body)
+        items, change = matching(member, body.pop("filter")), BulkChange(**body)
 
         def describe(ids: Sequence[int]) -> list[dict[str, Any]]:
             return [_planned(each, change) for each in bulk_changes.preview(member, list(ids), change)]
@@ -115,7 +115,7 @@ class BulkChanges(Endpoint):
     def post(self, request: Request, slug: str) -> Response:
         member = self.enter(slug).require(Role.ADMIN, Role.ANALYST)
         body = self.read(BulkChangeSerializer)
-        items, reason = _matching(member, body.pop("filter")), body.pop("reason")
+        items, reason = matching(member, body.pop("filter")), body.pop("reason")
         job = bulk_changes.start_bulk_change(member, items, BulkChange(**body), reason)
         return Response(JobSerializer(job).data, 202)
 

@@ -16,13 +16,14 @@ from annotation import access
 from annotation.checks import Rules, check_record
 from annotation.core.errors import Conflict, EditConflict
 from annotation.core.records import Record
+from annotation.families.ordering import as_carried
 from annotation.items.changes import MAX_NOTE, Changes, changed_record, clean_text
 from annotation.items.checking import rules_for
 from annotation.items.corrections import Correction, Effect, store_corrections
 from annotation.items.drafts import EDITABLE, is_editor
 from annotation.items.records import confirmed, draft_record, revision_record, whole_revision
 from annotation.items.states import wrong_state
-from annotation.items.typos import why_too_large
+from annotation.items.typos import changes_key, why_too_large
 from annotation.machine_drafts.origins import set_drafted_origins
 from annotation.models import Item, Phase, Role, State, User
 from annotation.projects.terms import Vocabulary
@@ -74,6 +75,8 @@ class Planner:
         item = correction.item
         if item.copy_of_id or (item.phase == Phase.GOLD and correction.rewords):
             raise Conflict(_("Validators are measured on a gold question as it is. Retire it instead."))
+        if item.original_id:
+            _require_words_only(correction)
         if item.state in EDITABLE or (item.state == State.WITHDRAWN and not correction.rewords):
             if not is_editor(self.member, item):
                 raise PermissionDenied(_("Only the author or an admin can change a draft."))
@@ -83,7 +86,7 @@ class Planner:
         if item.state not in AMENDABLE:
             raise wrong_state(item)
         # Against what was reviewed, so that many small amendments cannot add up to a large one.
-        too_large = why_too_large(_as_reviewed(item), correction.new)
+        too_large = why_too_large(as_carried(_as_reviewed(item), correction.old), correction.new)
         if too_large and not self.review:
             raise TooLarge(" ".join([too_large, _("It can be made only by going back to review.")]))
         self._require_sound(correction)
@@ -144,6 +147,16 @@ def lock_items(member: access.Member, ids: Iterable[int]) -> QuerySet[Item]:
     readable = access.items(member).filter(pk__in=list(ids)).order_by("pk")
     held = list(readable.select_for_update(no_key=True, of=("self",)).values_list("pk", flat=True))
     return for_correcting(Item.objects.filter(pk__in=held).order_by("pk"))
+
+
+def _require_words_only(correction: Correction) -> None:
+    old, new = correction.old, correction.new
+    if new.english:
+        raise ValidationError(_("A translation has one language, in the fields that do not end in “_en”."))
+    if correction.retagged or changes_key(old, new):
+        raise ValidationError(
+            _("A translation has its original's key, tags and order of options. Change them on the original.")
+        )
 
 
 def _as_reviewed(item: Item) -> Record:

@@ -21,6 +21,7 @@ from annotation.items.corrections import Correction
 from annotation.items.drafts import EDITABLE
 from annotation.items.filters import tag_value
 from annotation.items.replacing import Replacer
+from annotation.jobs.many_items import as_runs
 from annotation.jobs.queue import enqueue
 from annotation.jobs.running import finish_job
 from annotation.models import Item, Job, Phase, Role, State, Verb
@@ -122,14 +123,8 @@ def start_bulk_change(
 
 
 def queue_change(member: access.Member, ids: list[int], change: BulkChange, reason: str) -> Job:
-    """`ids` are in order. They are stored as runs of neighbours, since every poll reads the job."""
-    runs: list[list[int]] = []
-    for pk in ids:
-        if runs and runs[-1][1] == pk - 1:
-            runs[-1][1] = pk
-        else:
-            runs.append([pk, pk])
-    return enqueue(member.user, member.project, JOB, change=asdict(change), reason=reason, items=runs)
+    """`ids` are in order."""
+    return enqueue(member.user, member.project, JOB, change=asdict(change), reason=reason, items=as_runs(ids))
 
 
 def finish_if_small(job: Job, ids: list[int]) -> Job:

@@ -1,6 +1,5 @@
 """The job that makes a bulk change. Each chunk commits with its checkpoint, so none is made twice."""
 
-import time
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
@@ -14,14 +13,13 @@ from annotation.items import amending
 from annotation.items.bulk_changes import Action, BulkChange
 from annotation.items.corrections import Effect
 from annotation.items.sending import reopen_item, withdraw_item
+from annotation.jobs.many_items import from_runs, in_turns
 from annotation.jobs.running import Attempt
 from annotation.models import Job, Role
 
 # For what is checked, or moved, one item at a time.
 SLOW_CHUNK = 20
 LISTED_REFUSALS = 200
-# SQLite keeps no queue: a writer who waits tries again every 0.1 s, and would never find the lock free.
-WORK_SECONDS, PAUSE_SECONDS = 0.4, 0.11
 # An item's public id, what became of it, and why if it was refused.
 Outcome = tuple[str, str, str]
 
@@ -30,18 +28,13 @@ def run_bulk_change(attempt: Attempt) -> dict[str, Any]:
     """The result has `counts` by outcome, and the first refusals under `refused`, by item."""
     job = attempt.job
     change = BulkChange(**job.params["change"])
-    ids = [pk for first, last in job.params["items"] for pk in range(first, last + 1)]
+    ids = from_runs(job.params["items"])
     # A retry carries on where the job that failed had stopped.
     begun = job if job.done else Job.objects.filter(retried_as=job).order_by("done").last() or job
     counts, refused = Counter(begun.result.get("counts", {})), begun.result.get("refused", {})
     result, size = {"counts": counts, "refused": refused}, _chunk_size(change)
     attempt.write(done=begun.done, total=len(ids), result=result)
-    paused_at = time.monotonic()
-    for start in range(begun.done, len(ids), size):
-        if time.monotonic() - paused_at > WORK_SECONDS:
-            time.sleep(PAUSE_SECONDS)
-            paused_at = time.monotonic()
-        chunk = ids[start : start + size]
+    for chunk, done in in_turns(ids, size, begun.done):
         with transaction.atomic():
             outcomes = list(_apply(job, change, chunk))
             counts.update(outcome for _public_id, outcome, _why in outcomes)
@@ -49,7 +42,7 @@ def run_bulk_change(attempt: Attempt) -> dict[str, Any]:
             counts += Counter(hidden=len(chunk) - len(outcomes))
             refusals = [(public_id, why) for public_id, _outcome, why in outcomes if why]
             refused.update(refusals[: LISTED_REFUSALS - len(refused)])
-            attempt.write(done=start + len(chunk), result=result)
+            attempt.write(done=done, result=result)
     return result
 
 

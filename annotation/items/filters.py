@@ -16,6 +16,7 @@ from annotation import access
 from annotation.checks import search_words
 from annotation.checks.labels import LABELS as FINDING_LABELS
 from annotation.core.defects import defect_choices
+from annotation.families.queries import ORIGINALS, STANDINGS, TRANSLATIONS
 from annotation.models import Event, Item, Phase, State, Verb
 from annotation.models.base import ID_PATTERN
 from annotation.models.projects import AXIS_CODE
@@ -38,6 +39,20 @@ class ItemFilter(forms.Form):
     )
     languages = forms.ChoiceField(
         label=_("Languages"), required=False, choices=[*ANY, ("one", _("One only")), ("both", _("Both"))]
+    )
+    translation = forms.ChoiceField(
+        label=_("Translations"),
+        required=False,
+        choices=[
+            *ANY,
+            ("no", _("Originals only")),
+            ("yes", _("Translations only")),
+            *((name, each.label) for name, each in STANDINGS.items()),
+        ],
+    )
+    translated_from = forms.ChoiceField(label=_("Translated from"), required=False)
+    translation_of = forms.CharField(
+        label=_("Translation of"), required=False, widget=forms.HiddenInput, max_length=80
     )
     defect = forms.ChoiceField(label=_("Defect found"), required=False)
     finding = forms.CharField(label=_("Finding"), required=False, max_length=80)
@@ -76,6 +91,12 @@ class ItemFilter(forms.Form):
         self.fields["locale"] = forms.ChoiceField(
             label=_("Country"), required=False, choices=[*ANY, *offered]
         )
+        self.fields["translated_from"] = forms.ChoiceField(
+            label=_("Translated from"),
+            required=False,
+            choices=[(code, str(at)) for code, at in self.locales.items()],
+            widget=forms.HiddenInput,
+        )
         self.fields["defect"] = forms.ChoiceField(
             label=_("Defect found"), required=False, choices=[*ANY, *defect_choices(member.project.item_kind)]
         )
@@ -88,6 +109,10 @@ class ItemFilter(forms.Form):
     def offer_choices(self) -> None:
         """For a page. The API takes any finding's code and any import's id."""
         member = self.member
+        if not member.project.items.filter(TRANSLATIONS).exists():
+            self.fields["translation"].widget = forms.HiddenInput()
+            if self.cleaned_data.get("translation") == "no":
+                del self.cleaned_data["translation"]
         made = member.project.batches.filter(created__gt=0).order_by("-pk")
         own = made if member.browses_all else made.filter(Q(created_by=member.user) | Q(author=member.user))
         offered: dict[str, dict[Any, Any]] = {
@@ -117,10 +142,20 @@ class ItemFilter(forms.Form):
                 return _matching(value)
             case "locale":
                 return Q(locale=self.locales[value])
+            case "translation":
+                return {"no": ORIGINALS, "yes": TRANSLATIONS}.get(value) or STANDINGS[value].test
+            case "translated_from":
+                return Q(original__locale=self.locales[value])
+            case "translation_of":
+                return Q(original__public_id=value)
             case "modality":
                 return Q(has_image=value == "image")
             case "languages":
-                return Q(draft__language_count=2) if value == "both" else Q(draft__language_count__lt=2)
+                return (
+                    Q(draft__language_count=2)
+                    if value == "both"
+                    else Q(ORIGINALS, draft__language_count__lt=2)
+                )
             case "finding":
                 return Q(draft__findings__icontains=f'"code": "{value}"')
             case "defect":

@@ -20,7 +20,8 @@ class Need:
 def shortfall(locale: Locale, vocabulary: Vocabulary, axis: str) -> list[Need]:
     """Each term's even share of the locale's targets, where it is not met yet: furthest behind first."""
     types = vocabulary.offered(axis, locale.pk)
-    items = locale.items.filter(phase=Phase.MAIN, state__in=ON_THEIR_WAY).annotate(code=tag_value(axis))
+    items = locale.items.filter(original=None, phase=Phase.MAIN, state__in=ON_THEIR_WAY)
+    items = items.annotate(code=tag_value(axis))
     counts = {
         (code, image): n for code, image, n in items.values_list("code", "has_image").annotate(Count("pk"))
     }

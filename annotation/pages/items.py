@@ -12,6 +12,9 @@ from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
 from annotation import access
+from annotation.families import asking
+from annotation.families.originals import original_record
+from annotation.families.queries import SOUND, family
 from annotation.items import amending, bulk, history, sending, translation
 from annotation.items.drafts import can_edit
 from annotation.items.filters import ItemFilter
@@ -19,10 +22,13 @@ from annotation.items.records import confirmed, draft_record, listed, listed_by_
 from annotation.items.sending import MAX_NOTE
 from annotation.models import Item, Phase, State
 from annotation.pages.forms import LongText
-from annotation.pages.frame import Request, errors_on, page, paginate, paginate_search, show
+from annotation.pages.frame import PAGE_SIZE, Request, errors_on, page, paginate, paginate_search, show
 from annotation.projects.terms import Vocabulary
 
 PLAIN_ACTIONS = {**bulk.ACTIONS, "give_back": translation.give_back_translation}
+
+# The action that leads to the page for asking, and the name under which that takes the ticked items.
+ASK, TICKED = "ask_translations", "ask-item"
 
 
 class CommentForm(forms.Form):
@@ -40,6 +46,8 @@ class ReopenForm(forms.Form):
 @page("GET", "POST")
 def item_list(request: Request, slug: str) -> HttpResponse:
     member = access.enter(request.user, slug)
+    if request.POST.get("action") == ASK and "item" in request.POST:
+        return redirect(reverse(ASK, args=[slug], query={TICKED: request.POST.getlist("item")[:PAGE_SIZE]}))
     if request.method == "POST":
         _apply_in_bulk(request, member)
         return redirect(request.get_full_path())
@@ -55,7 +63,9 @@ def item_list(request: Request, slug: str) -> HttpResponse:
         form=form,
         rows=rows,
         narrowed=chips(form),
-        actions=bulk.LABELS,
+        actions=[*bulk.LABELS, (ASK, _("Translate into further languages"))]
+        if member.is_admin
+        else bulk.LABELS,
         sealed=access.sealed_from(member).count(),
     )
 
@@ -122,14 +132,28 @@ def _about(member: access.Member, item: Item) -> dict[str, Any]:
         "unsent": bool(item.revision and revision_record(item, item.revision) != draft_record(item)),
         "history": history.history(member, item),
         "feedback": history.feedback(item) if item.state in (State.CHANGES_REQUESTED, State.REJECTED) else [],
+        **_about_family(member, item),
         "can_amend": amending.may_amend(member, item),
         "can_edit": can_edit(member, item),
         "can_recall": owner and item.state in (State.IN_REVIEW, State.IN_TRANSLATION, State.WITHDRAWN),
         "can_withdraw": owner and item.state != State.WITHDRAWN and (member.is_admin or not settled),
-        "can_translate": owner and queueable and len(record.sides()) == 1 and not item.locale.is_english,
+        "can_translate": owner
+        and queueable
+        and len(record.sides()) == 1
+        and not (item.locale.is_english or item.original_id),
         "can_give_back": bool(item.translator_id)
         and (member.is_admin or item.translator_id == member.user.pk),
         "can_reopen": member.browses_all and item.state == State.APPROVED and item.phase != Phase.GOLD,
+    }
+
+
+def _about_family(member: access.Member, item: Item) -> dict[str, Any]:
+    others = (access.items(member) & family(item)).exclude(pk=item.pk)
+    return {
+        "family": others.select_related("locale", "original").order_by("pk"),
+        "original": original_record(item) if item.original else None,
+        "held": item.original and item.original.state not in SOUND,
+        "can_ask": member.is_admin and asking.askable(Item.objects.filter(pk=item.pk)).exists(),
     }
 
 

@@ -4,7 +4,7 @@ from django.db.models import ProtectedError, QuerySet
 from django.utils.translation import gettext as _
 
 from annotation.core.errors import Conflict
-from annotation.models import Batch, GlossaryTerm, Item, Locale, Membership, Source, Term
+from annotation.models import Batch, GlossaryTerm, Item, Locale, Membership, Source, Term, TranslationRule
 from annotation.models.chunks import in_chunks
 
 
@@ -33,6 +33,7 @@ def delete_locale(locale: Locale) -> None:
             Item: _("This country has items, so it cannot be deleted."),
             Source: _("This country has sources, so it cannot be deleted."),
             Membership: _("People have roles in this country, so it cannot be deleted."),
+            TranslationRule: _("A standing rule translates into this language. End it first."),
             GlossaryTerm: _("This country has a glossary. Delete its entries first."),
         }
         users = {type(row) for row in error.protected_objects}

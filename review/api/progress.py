@@ -60,6 +60,7 @@ class LocaleWeeksSerializer(PlainSerializer):
 class OutputSerializer(PlainSerializer):
     user = serializers.CharField(source="user.username")
     states = serializers.DictField(child=serializers.IntegerField())
+    translations = serializers.IntegerField()
     reviews = serializers.IntegerField()
     last_active = serializers.DateTimeField(allow_null=True)
 

@@ -1,6 +1,17 @@
 from django.urls import path, re_path
 
-from review.api import claims, item_actions, pay, people, periods, progress, quality, samples, tables
+from review.api import (
+    claims,
+    item_actions,
+    pay,
+    people,
+    periods,
+    progress,
+    quality,
+    samples,
+    tables,
+    translations,
+)
 from review.downloads import TABLES
 
 PROJECT = "projects/<slug:slug>"
@@ -29,6 +40,19 @@ urlpatterns = [
     path(f"{PROJECT}/progress/balance/", progress.BalanceView.as_view(), name="api_balance"),
     path(f"{PROJECT}/progress/weeks/", progress.Weeks.as_view(), name="api_weeks"),
     path(f"{PROJECT}/progress/people/", progress.OutputView.as_view(), name="api_output"),
+    path(
+        f"{PROJECT}/progress/translations/", translations.Languages.as_view(), name="api_translation_progress"
+    ),
+    path(
+        f"{PROJECT}/translation-requests/", translations.Requests.as_view(), name="api_translation_requests"
+    ),
+    path(
+        f"{PROJECT}/translation-requests/preview/",
+        translations.Preview.as_view(),
+        name="api_translation_preview",
+    ),
+    path(f"{PROJECT}/translation-rules/", translations.Rules.as_view(), name="api_translation_rules"),
+    path(f"{PROJECT}/translation-rules/<int:pk>/", translations.Rule.as_view(), name="api_translation_rule"),
     path(f"{PROJECT}/ledger/", pay.Ledger.as_view(), name="api_ledger"),
     path(f"{PROJECT}/ledger/<int:pk>/reversal/", pay.Reversal.as_view(), name="api_reversal"),
     path(f"{PROJECT}/earnings/", pay.EarningsView.as_view(), name="api_earnings"),

@@ -1,9 +1,11 @@
 """Progress: all countries, their balance, each country, and each person's output."""
 
+from typing import Any
+
 from django.http import HttpResponse
 
 from annotation import access
-from annotation.models import Role
+from annotation.models import Locale, Role
 from annotation.pages.frame import Request, page, show
 from annotation.projects.terms import Vocabulary
 from review.progress import TABLE_STATES, balance, pace, people
@@ -46,7 +48,7 @@ def balance_page(request: Request, slug: str) -> HttpResponse:
 @page("GET")
 def people_page(request: Request, slug: str) -> HttpResponse:
     member = _enter(request, slug)
-    return show(request, member, "progress/people.html", people=people.outputs(member), states=TABLE_STATES)
+    return show(request, member, "progress/people.html", **_output(member), states=TABLE_STATES)
 
 
 @page("GET")
@@ -66,6 +68,11 @@ def country_page(request: Request, slug: str, code: str) -> HttpResponse:
         weeks=[(week, [("approved", week.approved)]) for week in weeks],
         best_week=max(week.approved for week in weeks),
         tables=[balance.balance(member, vocabulary, by, locale) for by in shown],
-        people=people.outputs(member, locale=locale),
+        **_output(member, locale),
         window_start=pace.window_start(),
     )
+
+
+def _output(member: access.Member, locale: Locale | None = None) -> dict[str, Any]:
+    rows = people.outputs(member, locale=locale)
+    return {"people": rows, "translating": any(row.translations for row in rows)}

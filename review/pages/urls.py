@@ -1,6 +1,17 @@
 from django.urls import path
 
-from review.pages import item_actions, onboarding, pay, periods, person, progress, quality, reviewing, samples
+from review.pages import (
+    item_actions,
+    onboarding,
+    pay,
+    periods,
+    person,
+    progress,
+    quality,
+    reviewing,
+    samples,
+    translations,
+)
 from review.stages import STAGES
 
 urlpatterns = [
@@ -25,6 +36,11 @@ urlpatterns = [
     path("p/<slug:slug>/progress/", progress.progress_page, name="progress"),
     path("p/<slug:slug>/progress/balance/", progress.balance_page, name="balance"),
     path("p/<slug:slug>/progress/people/", progress.people_page, name="people_progress"),
+    path("p/<slug:slug>/progress/translations/", translations.progress_page, name="translation_progress"),
+    path("p/<slug:slug>/translations/ask/", translations.ask, name="ask_translations"),
+    path(
+        "p/<slug:slug>/translations/rules/<int:pk>/end/", translations.end_rule, name="end_translation_rule"
+    ),
     path("p/<slug:slug>/countries/<slug:code>/", progress.country_page, name="country"),
     path("p/<slug:slug>/people/<int:pk>/", person.person_page, name="person"),
     path("p/<slug:slug>/pay/", pay.pay_page, name="pay"),

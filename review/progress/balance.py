@@ -103,7 +103,7 @@ def _spread(
     tagged = counts.total() - counts[None]
     weights = sum(weight for _label, weight in terms.values()) or 1
     most = max(counts.values(), default=1)
-    within = {"locale": locale.code, "phase": "main", "counted": "yes"}
+    within = {"locale": locale.code, "phase": "main", "counted": "yes", "translation": "no"}
     cells = [
         Cell(
             code,

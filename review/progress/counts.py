@@ -56,7 +56,8 @@ def locales_of(member: access.Member, only: Locale | None = None) -> list[Locale
 
 
 def counted(member: access.Member, locales: list[Locale]) -> QuerySet[Item]:
-    return Item.objects.filter(project=member.project, phase=Phase.MAIN, locale__in=locales)
+    """A translation is no new item, so it counts towards no target."""
+    return Item.objects.filter(project=member.project, phase=Phase.MAIN, locale__in=locales, original=None)
 
 
 def progress(member: access.Member, only: Locale | None = None) -> list[Progress]:

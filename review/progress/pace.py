@@ -1,6 +1,7 @@
 """How fast each country moves, when it will finish, and what holds it up."""
 
 import math
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 
@@ -10,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from annotation import access
+from annotation.families.queries import HELD, SOUND
 from annotation.items.filters import day_start
 from annotation.models import Event, Item, Locale, Membership, Phase, Role, State
 from review.progress.counts import Progress, counted, progress
@@ -33,6 +35,8 @@ class Pace:
     first_approval: datetime | None = None
     oldest_id: str | None = None
     oldest_since: datetime | None = None
+    # By state: the translations into this locale that somebody could work on.
+    translations: Counter[str] = field(default_factory=Counter)
     # By role: when each active member last did something, or None if never.
     staff: dict[str, list[datetime | None]] = field(default_factory=dict)
 
@@ -53,10 +57,10 @@ class Pace:
 
     @property
     def bottleneck(self) -> str:
-        return f"{self.counts.locale.country_name}: {self._hold_up()}"
+        return f"{self.counts.locale.country_name or self.counts.locale}: {self._hold_up()}"
 
     def _hold_up(self) -> str:
-        states = self.counts.states
+        states = Counter(self.counts.states) + self.translations
         # A queue that nobody serves comes before a longer one that somebody does.
         worst = max(
             WAITS_FOR, key=lambda at: (bool(states[at]) and not self.staff.get(WAITS_FOR[at]), states[at])
@@ -104,6 +108,11 @@ def paces(member: access.Member, only: Locale | None = None) -> list[Pace]:
         _approved(member, locales).values_list("locale").annotate(lately=lately, first=Min("state_since"))
     ):
         rows[pk].recent, rows[pk].first_approval = recent, first
+    open_to_work = Item.objects.filter(
+        locale__in=locales, state__in=list(WAITS_FOR), original__state__in=SOUND
+    )
+    for pk, state, count in open_to_work.values_list("locale", "state").annotate(Count("pk")):
+        rows[pk].translations[state] = count
     for pk, public_id, since in _oldest_waiting(list(rows)):
         rows[pk].oldest_id, rows[pk].oldest_since = public_id, since
     active = member.project.memberships.filter(locale__in=locales, status=Membership.Status.ACTIVE)
@@ -136,7 +145,7 @@ def _approved(member: access.Member, locales: list[Locale]) -> QuerySet[Item]:
 
 def _oldest_waiting(locale_ids: list[int]) -> list[tuple[int, str, datetime]]:
     waiting = Item.objects.filter(locale=OuterRef("pk"), phase=Phase.MAIN, state__in=list(WAITS_FOR))
-    first = Subquery(waiting.order_by("state_since", "pk").values("pk")[:1])
+    first = Subquery(waiting.exclude(HELD).order_by("state_since", "pk").values("pk")[:1])
     oldest = Locale.objects.filter(pk__in=locale_ids).annotate(first=first).values("first")
     return list(Item.objects.filter(pk__in=oldest).values_list("locale", "public_id", "state_since"))
 

@@ -6,6 +6,7 @@ from datetime import datetime
 from django.db.models import Count, Q
 
 from annotation import access
+from annotation.families.queries import STANDINGS
 from annotation.models import Item, Locale, Phase, Role, User
 from annotation.people import team
 from review.models import Work
@@ -19,6 +20,8 @@ class Output:
     user: User
     last_active: datetime | None
     states: dict[str, int] = field(default_factory=no_states)
+    # Those into further languages that this person has sent. `states` counts only originals.
+    translations: int = 0
     reviews: int = 0
 
 
@@ -36,13 +39,17 @@ def outputs(member: access.Member, *, locale: Locale | None = None, user: User |
             reviews.filter(user=user),
             people.filter(pk=user.pk),
         )
-    written = list(items.values_list("author", "state").annotate(Count("pk")))
+    written = list(items.filter(original=None).values_list("author", "state").annotate(Count("pk")))
+    sent = items.filter(STANDINGS["translated"].test)
+    translated = dict(sent.values_list("author").annotate(Count("pk")))
     if locale:
-        authors = {author for author, _state, _count in written}
+        authors = {author for author, _state, _count in written} | translated.keys()
         people = people.filter(Q(pk__in=authors) | Q(pk__in=locale.memberships.values("user")))
     rows = {each.pk: Output(each, each.seen) for each in people.annotate(seen=last_active(project.pk, "pk"))}
     for author, state, count in written:
         rows[author].states[state] = count
+    for author, count in translated.items():
+        rows[author].translations = count
     for reviewer, count in reviews.filter(user__in=list(rows)).values_list("user").annotate(Count("pk")):
         rows[reviewer].reviews = count
     return list(rows.values())
