@@ -48,7 +48,7 @@ def _progress(member: access.Member, query: Query) -> Rows:
     for row in rows:
         at = row.counts.locale
         yield [
-            *(at.code, at.country_name, *(row.counts.states[state] for state in TABLE_STATES)),
+            *(at.code, at.country and at.country_name, *(row.counts.states[state] for state in TABLE_STATES)),
             *(at.text_target, at.image_target, row.counts.remaining, round(row.per_week, 1), row.finish),
             *(row.oldest_id, row.oldest_since, row.bottleneck),
         ]

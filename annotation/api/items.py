@@ -84,7 +84,7 @@ def _locale_of(member: access.Member, changes: dict[str, Any]) -> Locale:
     if changes.get("locale"):
         return changes["locale"]
     if changes.get("source") and not country:
-        return changes["source"].locale
+        return member.writes_from(changes["source"]).first() or changes["source"].locale
     for locales in (member.writing_locales(), member.project.locales.all()):
         if locale := find_locale(list(locales), country, language):
             return locale

@@ -65,7 +65,7 @@ def require_targets(member: access.Member, locales: Sequence[Locale]) -> None:
 def ask_for_translations(
     member: access.Member, items: QuerySet[Item], locales: Sequence[Locale], as_of: datetime | None = None
 ) -> Job:
-    """The items are chosen now. With `as_of`, none that came after that preview. Asking again adds nothing."""
+    """The items are chosen now: with `as_of`, none that came after that preview. Repeating adds nothing."""
     require_targets(member, locales)
     chosen = askable(items.filter(created_at__lte=as_of) if as_of else items)
     ids, targets = list(chosen.order_by("pk").values_list("pk", flat=True)), {each.pk for each in locales}

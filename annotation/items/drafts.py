@@ -195,7 +195,7 @@ def _set_source(member: access.Member, item: Item, source: Source | None) -> Non
     if suffix_to_translate(member, item) is not None:
         raise PermissionDenied(_("Only the author can change the source."))
     if source:
-        if source.locale_id != item.locale_id:
+        if source.locale_id != item.locale_id and not item.locale.siblings().contains(source.locale):
             raise ValidationError({"source_id": _("This source belongs to another country.")})
         require_in_use(source := lock_source(source))
         if source.relevance == Source.Relevance.REJECTED:

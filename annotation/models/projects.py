@@ -129,13 +129,19 @@ class Locale(models.Model):
     def clean(self) -> None:
         self.direction = self.direction or countries.writing_direction(self.language)
 
+    def siblings(self) -> models.QuerySet["Locale"]:
+        """Those of its country, itself among them. They share their sources and terms."""
+        same = Q(country=self.country) if self.country else Q(pk=self.pk)
+        return Locale.objects.filter(same, project=self.project_id)
+
     @property
     def code(self) -> str:
         return f"{self.country}-{self.language}" if self.country else self.language
 
     @property
     def country_name(self) -> str:
-        return countries.country_name(self.country)
+        """Without a country, its language stands in."""
+        return countries.country_name(self.country) if self.country else self.language_name
 
     @property
     def language_name(self) -> str:

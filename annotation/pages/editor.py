@@ -13,6 +13,7 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from annotation.projects.locales import locale_with_code
 from annotation import access
 from annotation.checks import GlossaryEntry, glossary_hits
 from annotation.core.diffs import Change, diff
@@ -96,12 +97,11 @@ def _stored_or_blank(request: Request, member: access.Member, public_id: str) ->
     source = (
         get_object_or_404(access.sources(member), public_id=asked["source"]) if "source" in asked else None
     )
-    locales = member.writing_locales()
-    if source:
-        locales = locales.filter(pk=source.locale_id)
-    elif code := asked.get("locale"):
-        locales = locales.filter(country=code[:2], language=code[3:])
-    item = blank_item(member, get_object_or_404(locales[:1]), public_id)
+    locales = member.writes_from(source) if source else member.writing_locales()
+    code = None if source else asked.get("locale")
+    if not (locale := locale_with_code(locales, code) if code else locales.first()):
+        raise Http404
+    item = blank_item(member, locale, public_id)
     item.version = 0
     # A colleague may have corrected the source, or set it aside, since this page was opened.
     source = source and source.latest_version()
@@ -242,7 +242,8 @@ def _reply(member: access.Member, result: PostResult) -> dict[str, Any]:
 
 
 def _sources_on_offer(member: access.Member, item: Item) -> QuerySet[Source]:
-    usable = access.sources(member).filter(locale=item.locale).exclude(relevance=Source.Relevance.REJECTED)
+    usable = access.sources(member).filter(locale__in=item.locale.siblings())
+    usable = usable.exclude(relevance=Source.Relevance.REJECTED)
     return usable.exclude(pk=item.source_id or 0).order_by("-pk")[:SOURCES_OFFERED]
 
 

@@ -99,12 +99,12 @@ def source_list(request: Request, slug: str) -> HttpResponse:
     )
     shown = {source.first_version_id or source.pk: source.pk for source in rows}
     versions = Source.objects.filter(Q(pk__in=shown) | Q(first_version__in=shown))
-    counted = member.project.items.filter(source__in=versions, copy_of=None).values_list(
+    counted = member.project.items.filter(source__in=versions, copy_of=None, original=None).values_list(
         Coalesce("source__first_version", "source")
     )
     written = {shown[first]: count for first, count in counted.annotate(Count("pk"))}
     tabs = [(value, label, counts[value]) for value, label in Relevance.choices]
-    locales = member.project.locales.all() if member.browses_all else member.writing_locales()
+    locales = member.project.locales.all() if member.browses_all else member.source_locales()
     return show(
         request,
         member,
@@ -177,10 +177,10 @@ def source_page(request: Request, public_id: str) -> HttpResponse:
         details=details,
         picture=picture,
         earlier=collecting.earlier_copy(source),
-        items=listed(access.items(member).filter(source__in=source.versions()))[:50],
+        items=listed(access.items(member).filter(source__in=source.versions(), original=None))[:50],
         latest=source.latest_version(),
         can_correct=not source.retired and can_correct(member, source),
-        can_write=member.writes_in(source.locale_id),
+        can_write=member.writes_from(source).exists(),
     )
 
 
@@ -188,7 +188,7 @@ def _next_pending(request: Request, member: access.Member, rejected: Source) -> 
     messages.success(request, _("The source is set aside."))
     following = (
         access.sources(member)
-        .filter(locale=rejected.locale, relevance=Relevance.PENDING)
+        .filter(locale__in=rejected.locale.siblings(), relevance=Relevance.PENDING)
         .order_by("pk")
         .first()
     )

@@ -51,7 +51,16 @@ class Vocabulary:
 
     def offered(self, axis: str, locale_id: int | None = None) -> list[Term]:
         live = (term for term in self.terms.get(axis, []) if not term.retired)
-        return [term for term in live if locale_id is None or term.locale_id in (None, locale_id)]
+        return [term for term in live if self._shared(term.locale_id, locale_id)]
+
+    def _shared(self, owner: int | None, locale_id: int | None) -> bool:
+        if owner is None or locale_id is None or owner == locale_id:
+            return True
+        return self._countries.get(owner) == self._countries.get(locale_id, "")
+
+    @functools.cached_property
+    def _countries(self) -> dict[int, str]:
+        return dict(Locale.objects.filter(project=self.project_id).exclude(country="").values_list("pk", "country"))
 
     def label(self, axis: str, code: str) -> str:
         term = self.find(axis, code)

@@ -1,5 +1,6 @@
 """Countries, terms and the glossary."""
 
+import re
 from collections.abc import Hashable, Iterable
 from typing import Any
 
@@ -16,6 +17,9 @@ from annotation.projects.locales import locale_with_code
 from annotation.projects.terms import Vocabulary
 from annotation.resources.base import ListResource
 from annotation.resources.columns import COUNTRY_HEADERS, Column, FormWidget, Row, WordWidget, YesNoWidget
+
+# Such as fr, pt-BR or zh-Hant, where IN-hi and in-hi begin with a country.
+LANGUAGE_ALONE = re.compile(r"[a-z]{2,3}(-[A-Z0-9][-\w]*)?")
 
 
 class SettingsResource(ListResource):
@@ -57,8 +61,10 @@ class CountryResource(SettingsResource):
 
     def row_of(self, entry: ListEntry) -> Row:
         row = super().row_of(entry)
-        if code := entry.values["locale"]:
-            row["country"], _dash, row["language"] = code.replace("_", "-").partition("-")
+        if LANGUAGE_ALONE.fullmatch(code := entry.values["locale"].replace("_", "-")):
+            row["country"], row["language"] = "", code
+        elif code:
+            row["country"], _dash, row["language"] = code.partition("-")
         return row | {
             "locale": "",
             "country": row["country"].upper(),
@@ -67,7 +73,7 @@ class CountryResource(SettingsResource):
 
     def get_instance(self, instance_loader: Any, row: Row) -> Locale | None:
         alike = self.project.locales.filter(country=row["country"])
-        return locale_with_code(alike, f"{row['country']}-{row['language']}")
+        return locale_with_code(alike, Locale(country=row["country"], language=row["language"]).code)
 
     def init_instance(self, row: Row) -> Locale:
         return Locale(project=self.project)

@@ -81,7 +81,7 @@ def require_in_use(source: Source) -> None:
 
 @transaction.atomic
 def decide_relevance(actor: User, source: Source, *, relevant: bool, reason: str = "") -> Source:
-    member = access.require_writer(actor, source.locale)
+    member = access.require_source_writer(actor, source)
     source = lock_source(source)
     require_in_use(source)
     relevance = Relevance.ACCEPTED if relevant else Relevance.REJECTED
@@ -102,7 +102,7 @@ def decide_relevance(actor: User, source: Source, *, relevant: bool, reason: str
 @transaction.atomic
 def change_source(actor: User, source: Source, **details: str) -> Source:
     """Correct the kind, address, licence or credit, in every version with the same picture and details."""
-    member = access.require_writer(actor, source.locale)
+    member = access.require_source_writer(actor, source)
     source = lock_source(source)
     if changed := {
         name: details[name] for name in DETAILS if details.get(name) not in (None, getattr(source, name))
@@ -119,7 +119,7 @@ def change_source(actor: User, source: Source, **details: str) -> Source:
 
 def earlier_copy(source: Source) -> Source | None:
     """An older source of the same country with this passage or picture, at any size."""
-    older = Source.objects.filter(locale=source.locale_id, pk__lt=source.pk, retired=False).order_by("pk")
+    older = Source.objects.filter(locale__in=source.locale.siblings(), pk__lt=source.pk, retired=False).order_by("pk")
     if not source.image:
         return older.filter(digest=source.digest).first()
     pictured = list(older.exclude(image=None).values_list("pk", "image__likeness"))

@@ -23,7 +23,7 @@ from annotation.sources.images import store_upload
 
 
 def supply_picture(actor: User, source: Source, upload: IO[bytes]) -> Source:
-    member = access.require_writer(actor, source.locale)
+    member = access.require_source_writer(actor, source)
     image = store_upload(upload)
     with transaction.atomic():
         # Items before the source, which is the order in which an edit takes the two locks.

@@ -77,7 +77,7 @@ def _chosen(member: access.Member, body: dict[str, Any]) -> QuerySet[Item]:
 class Requests(Endpoint):
     @extend_schema(
         summary="Ask for items to be translated into further languages",
-        description="The job's result has `asked`, by locale. Only a large filter leaves it unfinished, with 202.",
+        description="The job's result has `asked`, by locale. With 202, it is still running.",
         request=TranslationRequestSerializer,
         responses={201: JobSerializer, 202: JobSerializer},
     )

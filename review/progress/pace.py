@@ -57,7 +57,7 @@ class Pace:
 
     @property
     def bottleneck(self) -> str:
-        return f"{self.counts.locale.country_name or self.counts.locale}: {self._hold_up()}"
+        return f"{self.counts.locale.country_name}: {self._hold_up()}"
 
     def _hold_up(self) -> str:
         states = Counter(self.counts.states) + self.translations

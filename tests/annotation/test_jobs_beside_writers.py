@@ -8,6 +8,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection, connections
 from django.utils import timezone
 
+from annotation.jobs.queue import enqueue
 from annotation import access
 from annotation.importing import batches, lists
 from annotation.items.bulk_changes import BulkChange, start_bulk_change
@@ -61,6 +62,11 @@ def bulk_change(world, server):
     start_bulk_change(admin, access.items(admin), BulkChange("set_tag", "dance", "Odissi"), "Retagged")
 
 
+def ask_translations(world, server):
+    first, last = imported(world, 2)
+    enqueue(world.admin, world.project, "ask_translations", items=[[first.pk, last.pk]], locales=[world.egypt.pk])
+
+
 def release(world, server):
     released(world)
 
@@ -91,6 +97,7 @@ QUEUE_ONE = {
     "import_list": import_list,
     "export": export,
     "bulk_change": bulk_change,
+    "ask_translations": ask_translations,
     "release": release,
     "takedown": takedown,
     "run": run,
