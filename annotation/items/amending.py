@@ -13,12 +13,11 @@ from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from annotation import access
-from annotation.checks import Rules, check_record
 from annotation.core.errors import Conflict, EditConflict
 from annotation.core.records import Record
 from annotation.families.ordering import as_carried
 from annotation.items.changes import MAX_NOTE, Changes, changed_record, clean_text
-from annotation.items.checking import rules_for
+from annotation.items.checking import check_words
 from annotation.items.corrections import Correction, Effect, store_corrections
 from annotation.items.drafts import EDITABLE, is_editor
 from annotation.items.records import confirmed, draft_record, revision_record, whole_revision
@@ -53,7 +52,6 @@ class Planner:
         """With `review`, a change that is too large for an amendment sends its item back to review."""
         self.member, self.review = member, review
         self.vocabulary = Vocabulary(member.project.pk)
-        self._rules: dict[int, Rules] = {}
 
     def plan(self, item: Item, changes: Changes, version: int | None = None) -> Correction:
         """`changes` are record fields. `version` is the item's version that they were made to."""
@@ -93,10 +91,7 @@ class Planner:
         return Effect.REVIEWED_AGAIN if too_large else Effect.AMENDED
 
     def _require_sound(self, correction: Correction) -> None:
-        item = correction.item
-        if item.locale_id not in self._rules:
-            self._rules[item.locale_id] = rules_for(self.member.project, item.locale)
-        findings = check_record(correction.new, self._rules[item.locale_id])
+        findings = check_words(self.member.project, correction.item, correction.new)
         if errors := [finding.message for finding in findings if finding.is_error]:
             raise ValidationError(errors)
 

@@ -13,7 +13,6 @@ from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from annotation.projects.locales import locale_with_code
 from annotation import access
 from annotation.checks import GlossaryEntry, glossary_hits
 from annotation.core.diffs import Change, diff
@@ -35,6 +34,7 @@ from annotation.pages import editor_form
 from annotation.pages.frame import Request, page, show
 from annotation.pages.problems import wants_json
 from annotation.pages.translating import about_the_original, leave_editor
+from annotation.projects.locales import locale_with_code
 from annotation.projects.terms import Vocabulary, missing_tags
 
 SOURCES_OFFERED = 25

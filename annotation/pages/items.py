@@ -124,6 +124,7 @@ def _about(member: access.Member, item: Item) -> dict[str, Any]:
     owner = owner and (member.is_admin or not item.awaits_adjudication)
     settled = item.state in (State.APPROVED, State.REJECTED)
     queueable = item.state == State.IN_REVIEW or (item.state == State.APPROVED and member.is_admin)
+    holder = translation.holder_id(item)
     return {
         "item": item,
         "record": record,
@@ -135,14 +136,17 @@ def _about(member: access.Member, item: Item) -> dict[str, Any]:
         **_about_family(member, item),
         "can_amend": amending.may_amend(member, item),
         "can_edit": can_edit(member, item),
-        "can_recall": owner and item.state in (State.IN_REVIEW, State.IN_TRANSLATION, State.WITHDRAWN),
-        "can_withdraw": owner and item.state != State.WITHDRAWN and (member.is_admin or not settled),
+        "can_recall": owner
+        and item.state in (State.IN_REVIEW, State.IN_TRANSLATION, State.WITHDRAWN)
+        and not (item.original_id and item.state == State.IN_TRANSLATION),
+        "can_withdraw": owner
+        and item.state != State.WITHDRAWN
+        and (member.is_admin or not (settled or item.original_id)),
         "can_translate": owner
         and queueable
         and len(record.sides()) == 1
         and not (item.locale.is_english or item.original_id),
-        "can_give_back": bool(item.translator_id)
-        and (member.is_admin or item.translator_id == member.user.pk),
+        "can_give_back": bool(holder) and (member.is_admin or holder == member.user.pk),
         "can_reopen": member.browses_all and item.state == State.APPROVED and item.phase != Phase.GOLD,
     }
 

@@ -60,7 +60,9 @@ class Vocabulary:
 
     @functools.cached_property
     def _countries(self) -> dict[int, str]:
-        return dict(Locale.objects.filter(project=self.project_id).exclude(country="").values_list("pk", "country"))
+        return dict(
+            Locale.objects.filter(project=self.project_id).exclude(country="").values_list("pk", "country")
+        )
 
     def label(self, axis: str, code: str) -> str:
         term = self.find(axis, code)

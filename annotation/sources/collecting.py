@@ -119,7 +119,9 @@ def change_source(actor: User, source: Source, **details: str) -> Source:
 
 def earlier_copy(source: Source) -> Source | None:
     """An older source of the same country with this passage or picture, at any size."""
-    older = Source.objects.filter(locale__in=source.locale.siblings(), pk__lt=source.pk, retired=False).order_by("pk")
+    older = Source.objects.filter(
+        locale__in=source.locale.siblings(), pk__lt=source.pk, retired=False
+    ).order_by("pk")
     if not source.image:
         return older.filter(digest=source.digest).first()
     pictured = list(older.exclude(image=None).values_list("pk", "image__likeness"))

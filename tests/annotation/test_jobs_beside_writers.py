@@ -8,13 +8,12 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection, connections
 from django.utils import timezone
 
-from annotation.jobs.queue import enqueue
 from annotation import access
 from annotation.importing import batches, lists
 from annotation.items.bulk_changes import BulkChange, start_bulk_change
 from annotation.jobs import running
 from annotation.jobs.kinds import JOB_KINDS
-from annotation.jobs.queue import hurry
+from annotation.jobs.queue import enqueue, hurry
 from annotation.models import Job, User
 from evaluation.results.answers import Results
 from evaluation.results.archive import start_archive
@@ -64,7 +63,9 @@ def bulk_change(world, server):
 
 def ask_translations(world, server):
     first, last = imported(world, 2)
-    enqueue(world.admin, world.project, "ask_translations", items=[[first.pk, last.pk]], locales=[world.egypt.pk])
+    enqueue(
+        world.admin, world.project, "ask_translations", items=[[first.pk, last.pk]], locales=[world.egypt.pk]
+    )
 
 
 def release(world, server):

@@ -42,7 +42,9 @@ def test_each_item_gets_each_language_that_it_lacks_once(world):
     reply = ask(world, **body)
     assert (reply.status_code, reply.json()["result"]) == (201, {"asked": {"EG-ar": 2, "en": 1, "IN-hi": 0}})
     world.add_locale("MA", "ar")
-    assert ask(world, **body | {"locales": ["MA-ar", "en"]}).json()["result"] == {"asked": {"MA-ar": 0, "en": 0}}
+    assert ask(world, **body | {"locales": ["MA-ar", "en"]}).json()["result"] == {
+        "asked": {"MA-ar": 0, "en": 0}
+    }
     assert made() == [(both.pk, "ar"), (hindi.pk, "ar"), (hindi.pk, "en")]
     assert {item.state for item in both.translations.all()} == {State.IN_TRANSLATION}
 
@@ -121,7 +123,12 @@ def test_a_standing_rule_asks_for_what_is_approved_later_until_it_is_ended(world
     standing.apply_rules()
     assert made() == [(wanted.pk, "ar")]
     (rule,) = get(world, "api_translation_rules")["results"]
-    assert world.api(world.admin).delete(reverse("api_translation_rule", args=[world.slug, rule["id"]])).status_code == 204
+    assert (
+        world.api(world.admin)
+        .delete(reverse("api_translation_rule", args=[world.slug, rule["id"]]))
+        .status_code
+        == 204
+    )
     world.approved(difficulty="hard")
     standing.apply_rules()
     assert len(made()) == 1
@@ -144,7 +151,9 @@ def test_progress_counts_translations_apart_and_each_count_opens_its_items(world
     assert (sum(egypt["states"].values()), egypt["remaining"]) == (0, 60)
     assert "1 item waits for one validator" in egypt["bottleneck"] or "2 validators" in egypt["bottleneck"]
     assert {cell["count"] for cell in get(world, "api_balance", locale="EG-ar")["locales"][0]["cells"]} == {0}
-    assert {need.have for need in shortfall(world.egypt, Vocabulary(world.project.pk), "question_type")} == {0}
+    assert {need.have for need in shortfall(world.egypt, Vocabulary(world.project.pk), "question_type")} == {
+        0
+    }
     people = {row["user"]: row for row in get(world, "api_output")["results"]}
     assert people["dance-eg-ar-annotator"]["translations"] == 3
     assert sum(people["dance-admin"]["states"].values()) == 0

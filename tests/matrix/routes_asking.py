@@ -12,8 +12,14 @@ def everything(scene):
 
 ROUTES = [
     Route("ask_translations", "GET POST", project, ADMIN),
-    *(Route(name, "POST", project, ADMIN, body=everything) for name in ("api_translation_requests", "api_translation_preview")),
-    *(Route(name, "GET", project, BROWSERS) for name in ("translation_progress", "api_translation_progress", "api_translation_rules")),
+    *(
+        Route(name, "POST", project, ADMIN, body=everything)
+        for name in ("api_translation_requests", "api_translation_preview")
+    ),
+    *(
+        Route(name, "GET", project, BROWSERS)
+        for name in ("translation_progress", "api_translation_progress", "api_translation_rules")
+    ),
     Route("team_table", "GET", lambda scene: [scene.slug, "translations", "csv"], BROWSERS),
     Route("end_translation_rule", "POST", rule, ADMIN),
     Route("api_translation_rule", "DELETE", rule, ADMIN),
