@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from django.core.exceptions import PermissionDenied
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 from django.db.models.functions import Coalesce
 from django.http import Http404
 from django.shortcuts import get_object_or_404
@@ -111,6 +111,18 @@ class Member:
         locales = self.project.locales.all()
         return locales if self.is_admin else locales.filter(pk__in=self.writing_locale_ids)
 
+    def writes_from(self, source: Source) -> QuerySet[Locale]:
+        """The locales for which this person may use a source, its own first."""
+        shared = self.writing_locales().filter(pk__in=source.locale.siblings())
+        return shared.order_by(Case(When(pk=source.locale_id, then=0), default=1), "language")
+
+    def source_locales(self) -> QuerySet[Locale]:
+        """Those that they write for, and the others of the same countries."""
+        own = self.writing_locales()
+        return self.project.locales.filter(
+            Q(pk__in=own) | Q(country__in=own.exclude(country="").values("country"))
+        )
+
     def locales(self) -> QuerySet[Locale]:
         """The locales that this person works on."""
         return self.project.locales.filter(self.in_reach("pk"))
@@ -153,6 +165,11 @@ def require_writer(actor: User, locale: Locale) -> Member:
     if not member.writes_in(locale.pk):
         raise PermissionDenied(_("You do not write for %(locale)s.") % {"locale": locale})
     return member
+
+
+def require_source_writer(actor: User, source: Source) -> Member:
+    member = get_member(actor, source.locale.project_id)
+    return member if member.writes_from(source).exists() else require_writer(actor, source.locale)
 
 
 def projects(actor: User) -> QuerySet[Project]:
@@ -243,7 +260,7 @@ def sources(member: Member) -> QuerySet[Source]:
     everything = Source.objects.filter(locale__project=member.project).select_related("locale", "image")
     if member.browses_all:
         return everything.exclude(pk__in=sealed_sources(member))
-    return everything.filter(locale__in=member.writing_locale_ids)
+    return everything.filter(locale__in=member.source_locales())
 
 
 def source(actor: User, public_id: str) -> tuple[Member, Source]:
@@ -261,7 +278,10 @@ def image(actor: User, sha256: str) -> Image:
     showing = Item.objects.filter(
         Q(locale__in=locales) | Q(translations__locale__in=locales), source=OuterRef("pk")
     )
-    own_locale = Q(locale__in=locales) | Q(Exists(showing))
+    country = memberships.filter(
+        project=OuterRef("locale__project"), locale__country=OuterRef("locale__country")
+    ).exclude(locale__country="")
+    own_locale = Q(locale__in=locales) | Q(Exists(showing)) | Q(Exists(country))
     whole_project = Q(locale__project__in=memberships.filter(locale=None).values("project"))
     reachable = Source.objects.filter(own_locale | whole_project, image__sha256=sha256)
     return get_object_or_404(Image, pk__in=reachable.values("image"))

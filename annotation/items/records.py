@@ -3,7 +3,7 @@
 from dataclasses import fields
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 
 from annotation.checks import search_form
 from annotation.core.records import ENGLISH, Record, Side, SourceInfo, Wording
@@ -13,6 +13,7 @@ CHUNK = 500
 LISTED = (
     *("public_id", "kind", "phase", "state", "state_since", "tags", "draft__text", "source__image__sha256"),
     *("locale__country", "locale__language", "locale__direction", "author__name", "author__username"),
+    *("original", "translates", "revision"),
 )
 # A rendition has a column for each.
 WORDING_FIELDS = tuple(field.name for field in fields(Wording))
@@ -25,7 +26,8 @@ def with_drafts(items: QuerySet[Item]) -> QuerySet[Item]:
 def listed(items: QuerySet[Item]) -> QuerySet[Item]:
     """With all that a row of a list shows, the latest to move first."""
     rows = items.select_related("draft", "locale", "author", "source__image")
-    return rows.only(*LISTED).order_by("-state_since", "-pk")
+    originals = Prefetch("original", Item.objects.select_related("draft", "locale"))
+    return rows.only(*LISTED).prefetch_related(originals).order_by("-state_since", "-pk")
 
 
 def listed_by_id(ids: list[int]) -> list[Item]:

@@ -84,7 +84,8 @@ def test_the_preview_prices_each_language_and_difficulty(world):
 def test_the_page_shows_count_and_cost_and_then_asks_for_what_it_showed(world):
     wanted, _other = world.approved(difficulty="hard"), world.approved()
     browser = world.browser(world.admin)
-    url = f"{reverse('ask_translations', args=[world.slug])}?difficulty=hard&ask-locales={world.egypt.pk}&ask-preview="
+    query = {"difficulty": "hard", "ask-locales": world.egypt.pk, "ask-preview": ""}
+    url = reverse("ask_translations", args=[world.slug], query=query)
     page, as_of = browser.get(url).text, timezone.now()
     assert "Ask for 1 translation" in page and "$0.25" in page
     world.approved(difficulty="hard")
@@ -149,7 +150,7 @@ def test_progress_counts_translations_apart_and_each_count_opens_its_items(world
     assert get(world, "api_translation_progress", locale="EG-ar")["results"] == []
     egypt = get(world, "api_progress")["locales"][0]
     assert (sum(egypt["states"].values()), egypt["remaining"]) == (0, 60)
-    assert "1 item waits for one validator" in egypt["bottleneck"] or "2 validators" in egypt["bottleneck"]
+    assert "1 item waits for one validator" in egypt["bottleneck"]
     assert {cell["count"] for cell in get(world, "api_balance", locale="EG-ar")["locales"][0]["cells"]} == {0}
     assert {need.have for need in shortfall(world.egypt, Vocabulary(world.project.pk), "question_type")} == {
         0
