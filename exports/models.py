@@ -107,7 +107,7 @@ class Release(models.Model):
     sha256 = models.CharField(max_length=64, blank=True)
     # What the datasheet says of the project, as it was at freezing. See `exports.releases.facts`.
     facts = models.JSONField(default=dict, blank=True)
-    # Each takedown makes a new edition of the files.
+    # Each takedown makes a new edition of the files, as does erasing a contributor's name.
     edition = models.PositiveIntegerField(default=1)
     job = models.ForeignKey(Job, models.PROTECT, null=True, blank=True, related_name="+")
     # By variant: {"stored", "bytes", "sha256", "content_sha256"}. Empty until every variant is whole.

@@ -17,7 +17,7 @@ class MeSerializer(PlainSerializer):
     name = Text()
     email = Text()
     daily_email = serializers.BooleanField(required=False)
-    credit_name = Text(help_text="The name that releases frozen from now on list. Empty, they list none.")
+    credit_name = Text(max_length=120, help_text="The name that later releases list. Empty, they list none.")
     pseudonym = serializers.CharField(read_only=True)
     memberships = MembershipSerializer(many=True, read_only=True)
 

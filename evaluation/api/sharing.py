@@ -17,7 +17,9 @@ from exports.models import Release
 
 
 class ChosenRowsSerializer(PlainSerializer):
-    runs = serializers.ListField(child=serializers.IntegerField(), help_text="Any others are taken off.")
+    runs = serializers.ListField(
+        child=serializers.IntegerField(), max_length=500, help_text="Any others are taken off."
+    )
 
 
 class TotalSerializer(PlainSerializer):

@@ -160,9 +160,9 @@ def _require_apart(run: Run, choices: Choices, others: list[tuple[Run, Choices]]
 def _total(answers: list[Answer], step: int) -> dict[str, Any]:
     """The limits are rounded too, outwards: the exact count could be worked out from them."""
     score = scores.accuracy(answers)
-    rates = (round(1000 * (rate or 0) / step, 9) for rate in (score.accuracy, score.low, score.high))
     accuracy, low, high = (
-        step * whole(rate) / 1000 for whole, rate in zip((round, math.floor, math.ceil), rates, strict=True)
+        round(1000 * (rate or 0) / step, 9) for rate in (score.accuracy, score.low, score.high)
     )
-    rounded = {"accuracy": accuracy, "low": low, "high": high, "rounded_to": step / 1000}
+    steps = {"accuracy": round(accuracy), "low": math.floor(low), "high": math.ceil(high), "rounded_to": 1}
+    rounded = {name: count * step / 1000 for name, count in steps.items()}
     return {"n": score.n, "chance": score.chance, **rounded}

@@ -102,7 +102,7 @@ def test_people_s_text_stays_text(world, tmp_path):
     for name in ("README.md", "DATASHEET.md"):
         body = (folder / name).read_text().split("\n---\n")[-1]
         tokens = MarkdownIt().enable("table").parse(body)
-        holding = [token.children for token in tokens if "script" in token.content]
+        holding = [token.children for token in tokens if "script" in token.content and token.type != "fence"]
         assert len(holding) == 3
         for children in holding:
             assert any(
