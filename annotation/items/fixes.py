@@ -9,7 +9,6 @@ from django.utils.translation import gettext as _
 
 from annotation import access
 from annotation.activity.events import record_event
-from annotation.checks import check_record
 from annotation.core.defects import Defect
 from annotation.core.diffs import Change, record_changes
 from annotation.core.errors import Conflict
@@ -17,7 +16,7 @@ from annotation.core.kinds import KINDS
 from annotation.core.records import Record, normal_form
 from annotation.items import history
 from annotation.items.changes import Changes, changed_record
-from annotation.items.checking import rules_for
+from annotation.items.checking import check_words
 from annotation.items.drafts import require_editor, save_draft
 from annotation.items.records import draft_record, revision_record
 from annotation.items.sending import submit_item
@@ -62,7 +61,7 @@ def clean_fix(item: Item, revision: Revision, fix: Changes) -> dict[str, Any]:
     new = changed_record(old, given, Vocabulary(item.project_id))
     if new == old:
         return {}
-    findings = check_record(new, rules_for(item.project, item.locale))
+    findings = check_words(item.project, item, new)
     if errors := [finding.message for finding in findings if finding.is_error]:
         raise ValidationError({"fix": errors})
     if len(new.sides()) != len(old.sides()):

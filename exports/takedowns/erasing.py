@@ -9,6 +9,7 @@ from annotation.items.states import lock_item, move
 from annotation.models import BatchLine, Draft, DuplicateKey, Item, Rendition, Revision, Source, State, User
 from annotation.models.base import REMOVED, redact
 from annotation.models.chunks import in_chunks
+from annotation.models.line_keys import LineKey
 from annotation.models.verbs import Verb
 from annotation.sources.collecting import content_digest, lock_source
 from exports.models import Erratum, ErratumWithdrawal, Takedown
@@ -111,6 +112,8 @@ def _erase_text(item: Item) -> None:
     # Findings quote the text that they are about.
     redact(item.revisions.all(), findings=[])
     DuplicateKey.objects.filter(item=item).delete()
+    LineKey.objects.filter(item=item).delete()
+    redact(item.machine_drafts.all(), text={})
     record, draft = draft_record(item), item.draft
     for wording in (record.native, record.english):
         if wording:

@@ -5,7 +5,7 @@ import pytest
 from annotation.families.holding import report_fault
 from annotation.items.drafts import save_draft
 from annotation.items.sending import reopen_item, submit_item
-from annotation.models import Draft, Event, Item, Rendition
+from annotation.models import Draft, Event, Item, MachineDraft, Rendition
 from evaluation.results.corrections import corrections
 from exports.errata.entries import errata, report_erratum
 from exports.errata.withdrawals import withdraw_erratum
@@ -79,9 +79,12 @@ def test_a_takedown_of_one_language_erases_them_all(world, family):
     translation(world, original, world.add_locale("IN", "ta"), "in_translation")
     whole = release(world)
     report_fault(arabic.author, arabic, ["off-topic"], "Grelots are not dance.")
+    MachineDraft.objects.create(
+        item=arabic, language="ar", text={"options": ["غونغرو"]}, created_by=world.admin
+    )
 
     def found():
-        stored = str([*Rendition.objects.values(), *Draft.objects.values(), *Event.objects.values()])
+        stored = str([list(model.objects.values()) for model in (Rendition, Draft, Event, MachineDraft)])
         return [word for word in ("घुँघरू", "غونغرو", "Grelots") if word in stored]
 
     assert len(found()) == 3

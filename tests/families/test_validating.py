@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 from annotation import access
 from annotation.core.errors import Conflict
 from annotation.items.drafts import refresh_findings
+from annotation.items.fixes import accept_fix
 from annotation.items.records import draft_record
 from annotation.models import Contribution, Item, Project
 from exports.releases.selection import preview
@@ -55,6 +56,9 @@ def test_a_fix_mends_words_and_never_the_key(world):
             record_verdict(world.foreigner, claim, "revise", note="Mend it.", **refused)
     fix = {"options": [*options[:3], "طبل"]}
     assert record_verdict(world.foreigner, claim, "revise", fix={**fix, "answer_index": 1}).fix == fix
+    arabic = claim.revision.item
+    mended = draft_record(accept_fix(arabic.author, arabic))
+    assert (mended.native.options, mended.answer_index) == (fix["options"], 1)
 
 
 def test_nobody_validates_a_family_that_they_worked_on(world):
@@ -131,6 +135,7 @@ def test_gold_takes_the_family_out_of_the_benchmark_and_tests_each_language(worl
     assert "घुँघरू" in page and 'name="fix-answer_index"' not in page
     record_verdict(world.foreigner, claim, "revise", defects=["wrong-key"])
     assert Item.objects.get(pk=original.pk).state == "approved"
+    assert world.browser(world.foreigner).get(f"/items/{claim.revision.item.public_id}/").status_code == 200
     # This one validated the Hindi.
     assert world.claim(world.validator).revision.item == real
 
