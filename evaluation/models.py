@@ -121,6 +121,10 @@ class Run(models.Model):
         return self.done + self.errors
 
     @property
+    def answered(self) -> int:
+        return self.done - self.missing
+
+    @property
     def model_class(self) -> str:
         return str(self.settings.get("class", ""))
 

@@ -55,11 +55,14 @@ class RequestEstimateSerializer(PlainSerializer):
 class RunSerializer(serializers.ModelSerializer[Run]):
     state = serializers.ChoiceField(Run.State.choices, source="status")
     message = serializers.CharField(source="reason")
+    external = serializers.BooleanField(help_text="Its answers were made elsewhere.")
+    missing = serializers.IntegerField(help_text="Of those that are done: unanswered, and counted as wrong.")
 
     class Meta:
         model = Run
         fields = (
             *("id", "label", "spec", "scope", "options", "settings", "state", "message", "hidden"),
+            *("external", "missing"),
             *(
                 "total",
                 "done",

@@ -21,6 +21,7 @@ KINDS = {
     "cut_off": (_("Cut off"), Q(outcome=Outcome.CUT_OFF)),
     "followed_up": (_("Needed a follow-up"), Q(followed_up=True)),
     "refused": (_("Refused"), Q(outcome=Outcome.REFUSED)),
+    "missing": (_("Missing"), Q(outcome=Outcome.MISSING)),
     "error": (_("Errors"), ERROR),
     "all": (_("Every prediction"), Q()),
 }

@@ -55,7 +55,7 @@ def _one_voice_each(results: Results) -> list[Answer]:
     for first, *others in grouped(runs, lambda run: (run.spec, run.options.get("base_url"))).values():
         heard: dict[tuple[str, str, str], Answer] = {}
         for each in results.of_models(controls=True, labels=[run.label for run in (first, *others)]):
-            if each.outcome != Outcome.ERROR:
+            if each.outcome not in (Outcome.ERROR, Outcome.MISSING):
                 heard.setdefault((each.item, each.language, each.variant), each)
         answers += [replace(each, model=first.label) for each in heard.values()] if others else heard.values()
     return answers
