@@ -21,6 +21,10 @@ def _downloads_page(job: Any) -> str:
     return reverse("results_downloads", args=[job.project.slug, release.name], query=query)
 
 
+def _import_page(job: Any) -> str:
+    return reverse("imported_predictions", args=[job.pk])
+
+
 class EvaluationConfig(AppConfig):
     name = "evaluation"
 
@@ -42,3 +46,6 @@ class EvaluationConfig(AppConfig):
         register_job("run_shard", "evaluation.runs.jobs.work_on_shard", _("Part of a model's run"), _run_page)
         archiving = "evaluation.results.archive.write_archive"
         register_job("results_archive", archiving, _("ZIP of the results"), _downloads_page)
+        reading = "evaluation.external.uploading.read_upload"
+        register_job("preview_predictions", reading, _("Check of a model's answers"), _import_page)
+        register_job("import_predictions", reading, _("Import of a model's answers"), _import_page)

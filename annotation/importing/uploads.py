@@ -37,15 +37,15 @@ def is_picture(name: str) -> bool:
     return is_picture_name(name)
 
 
-def strays(uploads: Sequence[UploadedFile]) -> list[str]:
+def strays(uploads: Sequence[UploadedFile], readable: tuple[str, ...] = READABLE) -> list[str]:
     """A dropped folder holds lock files and documents too. A file sent alone is tried whatever its name."""
     names = [upload.name or "" for upload in uploads]
-    usable = {name for name in names if name.lower().endswith(READABLE) and not is_litter(name)}
+    usable = {name for name in names if name.lower().endswith(readable) and not is_litter(name)}
     return [name for name in names if name not in usable] if len(names) > 1 else []
 
 
-def store_uploads(uploads: Sequence[UploadedFile]) -> list[Stored]:
-    passed_over = strays(uploads)
+def store_uploads(uploads: Sequence[UploadedFile], readable: tuple[str, ...] = READABLE) -> list[Stored]:
+    passed_over = strays(uploads, readable)
     uploads = [upload for upload in uploads if upload.name not in passed_over]
     names = [upload.name or "" for upload in uploads]
     if all(map(is_picture, names)):

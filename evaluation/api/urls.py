@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from evaluation.api import results, runs, sharing
+from evaluation.api import external, results, runs, sharing
 
 RELEASE = "projects/<slug:slug>/releases/<str:name>/"
 
@@ -8,6 +8,14 @@ urlpatterns = [
     path("projects/<slug:slug>/models/", runs.Models.as_view(), name="api_models"),
     path(f"{RELEASE}runs/", runs.Runs.as_view(), name="api_runs"),
     path(f"{RELEASE}run-estimate/", runs.EstimateRunView.as_view(), name="api_run_estimate"),
+    path(
+        f"{RELEASE}prediction-imports/", external.ImportPredictions.as_view(), name="api_import_predictions"
+    ),
+    path(
+        "prediction-imports/<int:pk>/confirm/",
+        external.ConfirmPredictions.as_view(),
+        name="api_confirm_predictions",
+    ),
     path("runs/<int:pk>/", runs.RunDetail.as_view(), name="api_run"),
     path("runs/<int:pk>/cancel/", runs.CancelRunView.as_view(), name="api_run_cancel"),
     path("runs/<int:pk>/resume/", runs.ResumeRunView.as_view(), name="api_run_resume"),

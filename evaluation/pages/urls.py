@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from evaluation.pages import baseline, results, runs, sharing
+from evaluation.pages import baseline, external, results, runs, sharing
 
 RESULTS = "p/<slug:slug>/results/<str:name>/"
 
@@ -18,6 +18,8 @@ urlpatterns = [
     path(f"{RESULTS}suspects/<slug:public_id>/dismiss/", results.dismiss, name="dismiss_suspect"),
     path(f"{RESULTS}runs/", runs.run_list, name="runs"),
     path(f"{RESULTS}new-run/", runs.new_run, name="new_run"),
+    path(f"{RESULTS}import/", external.upload, name="import_predictions"),
+    path("prediction-imports/<int:pk>/", external.report, name="imported_predictions"),
     path(f"{RESULTS}raters/", baseline.baseline_page, name="baselines"),
     path("baselines/<int:pk>/close/", baseline.close, name="close_baseline"),
     path("runs/<int:pk>/", runs.run_page, name="run"),

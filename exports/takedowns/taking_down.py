@@ -154,6 +154,8 @@ def _drop_uploads(takedown: Takedown, items: QuerySet[Item]) -> list[str]:
         if job.params["what"] == "sources" and job.result:
             job.result["changes"] = []
             job.save(update_fields=["result"])
+    for job in project.jobs.filter(earlier, params__has_key="uploads"):
+        names += [file["stored"] for file in job.params["uploads"]]
     for batch in project.batches.filter(earlier, Q(pk__in=items.values("batch")) | ~Q(job__in=running)):
         names += [file["stored"] for file in batch.files if file["stored"]]
         batch.files = [file | {"stored": ""} for file in batch.files]

@@ -1,5 +1,9 @@
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from annotation.jobs.running import finish_job
 from evaluation.baseline.samples import draw_baseline
 from evaluation.endpoints import offer_model
+from evaluation.external.uploading import upload_answers
 from evaluation.providers import Options
 from exports.models import Release
 from tests.evaluation.making import released, start
@@ -33,6 +37,11 @@ def baseline(scene):
     return [frozen(scene).baselines.get().pk]
 
 
+def previewed(scene):
+    answers = SimpleUploadedFile("m.csv", b"id,choice\nnone,A\n")
+    return [finish_job(upload_answers(scene.admin, frozen(scene), [answers], dry_run=True)).pk]
+
+
 def each(names, methods, arguments):
     return [Route(name, methods, arguments, BROWSERS) for name in names.split()]
 
@@ -49,7 +58,10 @@ ROUTES = [
     *each("api_public_leaderboard", "GET", release()),
     Route("api_public_leaderboard", "GET", published("open"), EVERYONE),
     Route("api_public_leaderboard", "PUT", release(), ADMIN),
-    *each("api_run_estimate", "POST", release()),
+    *each("api_run_estimate api_import_predictions", "POST", release()),
+    *each("import_predictions", "GET POST", release()),
+    Route("imported_predictions", "GET POST", previewed, ADMIN, set()),
+    Route("api_confirm_predictions", "POST", previewed, ADMIN, set()),
     *each("reopen_suspect api_reopen_suspect dismiss_suspect", "POST", released_item),
     *each("api_dismiss_suspect", "PUT DELETE", released_item),
     *each("close_baseline api_baseline_close", "POST", baseline),
