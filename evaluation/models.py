@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from annotation.models import Job, Project, User
 from annotation.models.base import InsertOnly
 from annotation.models.projects import between
+from evaluation.audit import models as audit_models  # noqa: F401  Its tables are this app's too.
 from evaluation.judging import models as judging_models  # noqa: F401  Its tables are this app's too.
 from exports.models import MAX_SEED, Release, ReleaseItem
 

@@ -10,6 +10,10 @@ class Verb(models.TextChoices):
 
     AMENDED = "amended", _("Amended")
     APPEALED = "appealed", _("Appealed")
+    AUDIT_CLOSED = "audit_closed", _("Audit closed")
+    AUDIT_FIX_APPLIED = "audit_fix_applied", _("Audit's fix applied")
+    AUDIT_OPENED = "audit_opened", _("Audit opened")
+    AUDITED = "audited", _("Audited")
     BASELINE_CLOSED = "baseline_closed", _("Baseline closed")
     BASELINE_DRAWN = "baseline_drawn", _("Baseline drawn")
     BATCH_SENT_BACK = "batch_sent_back", _("Batch sent back")
@@ -152,6 +156,8 @@ PHRASES: dict[str, StrOrPromise] = {
     Verb.FLAGGED: _("flagged it for a sensitivity review"),
     Verb.CLEARED: _("cleared it in the sensitivity review"),
     Verb.SPOT_CHECKED: _("checked it in a spot check"),
+    Verb.AUDITED: _("reviewed it in an audit"),
+    Verb.AUDIT_FIX_APPLIED: _("settled its audit, and the agreed fix was applied"),
     Verb.FIX_ACCEPTED: _("accepted the proposed fix"),
     Verb.MADE_GOLD: _("made it a gold question"),
     Verb.GOLD_RETIRED: _("retired it as a gold question"),
@@ -166,6 +172,9 @@ STAGE_PHRASES: dict[tuple[str, str], StrOrPromise] = {
     ("adjudication", Verb.VERDICT_REJECT): _("adjudicated, and rejected it"),
     ("spot_check", Verb.REOPENED): _("found a defect in a spot check"),
     ("spot_check", Verb.OBJECTED): _("found a defect in a spot check"),
+    ("audit", Verb.REOPENED): _("found a defect in an audit"),
+    ("audit", Verb.OBJECTED): _("found a defect in an audit"),
+    ("audit", Verb.VERDICT_REJECT): _("rejected it in an audit"),
     ("sensitivity", Verb.REOPENED): _("asked for changes in the sensitivity review"),
     ("sensitivity", Verb.WITHDRAWN): _("withdrew it in the sensitivity review"),
 }
