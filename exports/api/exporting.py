@@ -11,6 +11,8 @@ from annotation.api.base import Download, Endpoint, PlainSerializer
 from annotation.api.jobs import JobSerializer
 from annotation.models import Job, Role, State
 from exports import exporting
+from exports.verdicts import verdict_rows
+from review.api.tables import FILE, FORMAT, table_file
 
 
 class NewExportSerializer(PlainSerializer):
@@ -50,3 +52,10 @@ class ExportFile(Download):
         job = exporting.finished_export(self.actor, pk)
         file = default_storage.open(exporting.storage_name(job))
         return FileResponse(file, as_attachment=True, filename=job.result["name"])
+
+
+@extend_schema(tags=["exports"])
+class VerdictTable(Download):
+    @extend_schema(summary="Download every verdict, under pseudonyms", parameters=[FORMAT], responses=FILE)
+    def get(self, request: Request, slug: str, extension: str) -> FileResponse:
+        return table_file(verdict_rows(self.enter(slug)), f"{slug}-verdicts", extension)

@@ -1,12 +1,14 @@
-from django.urls import path
+from django.urls import path, re_path
 
 from exports.api import exporting, releases
+from review.api.urls import FILE
 
 RELEASE = "projects/<slug:slug>/releases/<str:name>/"
 
 urlpatterns = [
     path("projects/<slug:slug>/exports/", exporting.Exports.as_view(), name="api_exports"),
     path("exports/<int:pk>/file/", exporting.ExportFile.as_view(), name="export_file"),
+    re_path(FILE % "tables/verdicts", exporting.VerdictTable.as_view(), name="verdict_table"),
     path("projects/<slug:slug>/releases/", releases.Releases.as_view(), name="api_releases"),
     path("projects/<slug:slug>/release-preview/", releases.PreviewView.as_view(), name="api_release_preview"),
     path(RELEASE, releases.ReleaseDetail.as_view(), name="api_release"),

@@ -14,7 +14,7 @@ FILE = {(200, "application/octet-stream"): OpenApiTypes.BINARY}
 OWN_PAY = ("earnings", "ledger", "statements")
 
 
-def _file(rows: downloads.Rows, name: str, extension: str) -> FileResponse:
+def table_file(rows: downloads.Rows, name: str, extension: str) -> FileResponse:
     # The response closes it.
     stream = tempfile.TemporaryFile()  # noqa: SIM115
     try:
@@ -39,7 +39,7 @@ class TableView(Download):
     )
     def get(self, request: Request, slug: str, name: str, extension: str) -> FileResponse:
         member = payees.enter(self.actor, slug) if name in OWN_PAY else self.enter(slug)
-        return _file(downloads.TABLES[name](member, request.query_params), f"{slug}-{name}", extension)
+        return table_file(downloads.TABLES[name](member, request.query_params), f"{slug}-{name}", extension)
 
 
 @extend_schema(tags=["pay"])
@@ -48,4 +48,4 @@ class Payout(Download):
     def get(self, request: Request, slug: str, number: int, extension: str) -> FileResponse:
         member = self.enter(slug)
         rows = downloads.payout(member, {}, periods.period(member, number).number)
-        return _file(rows, f"{slug}-payout-{number}", extension)
+        return table_file(rows, f"{slug}-payout-{number}", extension)

@@ -34,6 +34,7 @@ ROUTES = [
     Route("api_withdraw_erratum", "POST", erratum, BROWSERS),
     *(Route(name, "GET POST", project, ADMIN) for name in ("exports", "api_exports")),
     Route("export_file", "GET", lambda scene: [scene.export.pk], ADMIN, set()),
+    Route("verdict_table", "GET", lambda scene: [scene.slug, "csv"], BROWSERS),
     *(Route(name, "GET", project, MEMBERS) for name in ("releases", "api_releases")),
     *(Route(name, "POST", project, ADMIN) for name in ("api_releases", "api_release_preview")),
     *(Route(name, "GET POST", project, ADMIN) for name in ("new_release", "takedowns", "api_takedowns")),
