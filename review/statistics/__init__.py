@@ -5,6 +5,7 @@ SciPy is imported on first use, so that an idle server does not hold it.
 
 from review.statistics.agreement import Agreement, cohen_kappa, krippendorff_alpha
 from review.statistics.arguments import ALLOCATIONS, Allocation
+from review.statistics.audits import defect_range, most_defects_left
 from review.statistics.draws import Draw, draw, in_share
 from review.statistics.estimates import Estimate, Stratum, estimate
 from review.statistics.heuristics import key_position, longest_is_right, overlap_is_right

@@ -6,7 +6,16 @@ from typing import NamedTuple
 import numpy
 from scipy.stats import hypergeom
 
-from review.statistics import Stratum, cohen_kappa, draw, estimate, korn_graubard, krippendorff_alpha
+from review.statistics import (
+    Stratum,
+    cohen_kappa,
+    defect_range,
+    draw,
+    estimate,
+    korn_graubard,
+    krippendorff_alpha,
+    most_defects_left,
+)
 
 
 class Batch(NamedTuple):
@@ -37,6 +46,14 @@ PANELS = {
     "300 items, 90% approved": (300, [0.9, 0.07, 0.03], 0.6),
 }
 
+# Items, planted defects, the share that is reviewed in order of doubt, and the size of the spot check.
+AUDITS = {
+    "2,000 items, 12% defective, a fifth reviewed": (2000, 240, 0.2, 153),
+    "2,000 items, 2% defective, a fifth reviewed": (2000, 40, 0.2, 153),
+    "5,000 items, 30% defective, a twentieth reviewed": (5000, 1500, 0.05, 153),
+    "400 items, 10% defective, a tenth reviewed": (400, 40, 0.1, 153),
+}
+
 
 def sample_coverage(batch, runs):
     """The shares of runs in which the interval, and the one-sided bound, held the planted rate."""
@@ -51,6 +68,25 @@ def sample_coverage(batch, runs):
         inside += result.low <= truth <= result.high
         below += truth <= result.upper_bound
     return inside / runs, below / runs
+
+
+def audit_coverage(audit, runs):
+    """How often the bound held the defects that were left, and the range those that there were at first."""
+    items, planted, share, size = audit
+    random = numpy.random.RandomState(1)
+    below = inside = 0
+    for run in range(runs):
+        order = numpy.argsort(-(random.randn(items) + 1.5 * (numpy.arange(items) < planted)))
+        # The reviewers stop when it looks good to: past their share, at ten sound items in a row.
+        ends = range(int(items * share), items - size)
+        reviewed = next((end for end in ends if order[end - 10 : end].min() >= planted), ends.stop)
+        found, left = int((order[:reviewed] < planted).sum()), order[reviewed:].tolist()
+        drawn = draw({"": list(map(str, left))}, size, f"run {run}", "proportional").order
+        rest = Stratum(len(left), size, sum(int(item) < planted for item in drawn))
+        below += planted - found - rest.defective <= most_defects_left(rest)
+        fewest, most = defect_range(found, 0, rest)
+        inside += fewest <= planted <= most
+    return below / runs, inside / runs
 
 
 def our_limits(strata):
@@ -122,3 +158,5 @@ if __name__ == "__main__":
         show(design, (*ours, *worst_coverage(*design, textbook_limits)))
     for name, panel in PANELS.items():
         show(name, agreement_coverage(panel, 1000))
+    for name, audit in AUDITS.items():
+        show(name, audit_coverage(audit, 2000))

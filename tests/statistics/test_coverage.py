@@ -1,5 +1,7 @@
 import pytest
+from scipy.stats import hypergeom
 
+from review.statistics import Stratum, defect_range, most_defects_left
 from tests.statistics import simulation
 
 RUNS = 300
@@ -25,3 +27,27 @@ def test_textbook_limits_fail_the_same_test():
 @pytest.mark.parametrize("name", ["30 items, 90% approved", "30 items, even verdicts"])
 def test_agreement_intervals_cover_the_planted_agreement(name):
     assert min(simulation.agreement_coverage(simulation.PANELS[name], RUNS)) >= FLOOR
+
+
+def test_an_audits_bound_and_range_cover_the_planted_defects():
+    audit = simulation.AUDITS["400 items, 10% defective, a tenth reviewed"]
+    assert min(simulation.audit_coverage(audit, RUNS)) >= FLOOR
+
+
+@pytest.mark.parametrize(("items", "checks"), [(20, 19), (200, 153), (600, 20)])
+def test_an_audits_bound_holds_for_every_number_of_defects(items, checks):
+    found = range(checks + 1)
+    bounds = [hits + most_defects_left(Stratum(items, checks, hits)) for hits in found]
+    chances = hypergeom.pmf([found], items, [[defects] for defects in range(items + 1)], checks)
+    assert (
+        min(row[[bound >= defects for bound in bounds]].sum() for defects, row in enumerate(chances)) >= 0.95
+    )
+
+
+def test_an_audits_limits_at_known_values():
+    # No defect in 59 bounds the rate at 4.95%.
+    assert most_defects_left(Stratum(1000, 59, 0)) == 49
+    assert most_defects_left(Stratum(1000, 59, 2)) == 102 - 2
+    assert most_defects_left(Stratum(40, 40, 7)) == 0
+    assert defect_range(5, 1, Stratum(100, 0)) == (5, 106)
+    assert defect_range(5, 0, Stratum(10, 10, 2)) == (7, 7)
