@@ -4,6 +4,7 @@ import json
 import os
 from contextlib import closing
 from dataclasses import replace
+from itertools import cycle
 from types import SimpleNamespace
 
 import pytest
@@ -142,16 +143,24 @@ def test_an_image_model_writes_free_text_though_the_prompt_names_a_control_token
 def test_batching_and_the_shared_prefix_change_no_value(smollm, tiny, architecture):
     import torch
 
-    from evaluation.providers.local.scoring import opening_logprobs
+    from evaluation.providers.local.scoring import read_openings
 
     model = tiny.text_model(architecture, smollm.tokenizer).eval()
     prompts = [smollm.tokenizer.encode(question.prompt) for question in varied_questions()]
+    # A repeat, and a prompt that is wholly a prefix of another.
+    prompts = [*prompts, prompts[0], prompts[0][:40]]
     with torch.inference_mode():
-        # A repeat, and a prompt that is wholly a prefix of another.
-        batched = opening_logprobs(model, prompts := [*prompts, prompts[0], prompts[0][:40]])
-        begun = [[*ids, int(values[0].argmax())] for ids, values in zip(prompts, batched, strict=True)]
-        alone = [model(torch.tensor([ids])).logits[0, -2:].log_softmax(-1) for ids in begun]
-    torch.testing.assert_close(batched, alone, atol=1e-4, rtol=0)
+        greedy, first = [], [model(torch.tensor([ids])).logits[0, -1].log_softmax(-1) for ids in prompts]
+        for ids in prompts:
+            greedy.append(reply := [])
+            for _ in range(5):
+                reply.append(int(model(torch.tensor([ids + reply]), logits_to_keep=1).logits[0, -1].argmax()))
+        # Right, wrong at once, wrong later, none, empty, right but shorter, and right.
+        guesses = [greedy[0][2:4], [7, 7, 7], [greedy[2][2], 7], None, [], greedy[5][2:3], greedy[6][2:4]]
+        batched = read_openings(model, prompts, lambda index, begun: guesses[index])
+    torch.testing.assert_close([each.logprobs for each in batched], first, atol=1e-4, rtol=0)
+    known = [reply[:length] for reply, length in zip(greedy, [5, 3, 4, 2, 3, 4, 5], strict=True)]
+    assert [each.tokens for each in batched] == known
 
 
 @pytest.mark.parametrize("architecture", ["llava", "paligemma", "gemma3", "blip2"])
@@ -218,17 +227,54 @@ def test_a_base_model_is_prompted_without_a_template(tiny, tmp_path):
     assert list(ask_one(provider, max_tokens=1).reply.logprobs) == list("ABCD")
 
 
-@pytest.mark.parametrize(("begins", "generated"), [("A.", False), ("A resposta", True), ("**C", True)])
-def test_a_local_first_token_counts_only_as_a_label(smollm, monkeypatch, begins, generated):
+@pytest.mark.parametrize(
+    ("begins", "chat", "generated"),
+    [
+        ("A<|im_end|>", True, False),
+        (f"A. {DANCES[0]}<|im_end|>", True, False),
+        (f"A. {DANCES[0]} is", True, True),
+        (f"A. {DANCES[0]}\n", True, True),
+        ("A resposta", True, True),
+        ("**C", True, True),
+        (f"A. {DANCES[0]}\nQuestion", False, False),
+        (f"A. {DANCES[0]}\nB", False, True),
+        ("A\n", False, True),
+    ],
+)
+def test_a_local_first_token_counts_only_as_a_label(smollm, monkeypatch, begins, chat, generated):
     import torch
 
-    first, second, *_ = smollm.tokenizer.encode(begins)
+    from evaluation.providers.local.scoring import Opening
 
-    values = torch.full([2, len(smollm.tokenizer)], -9.0)
-    values[[0, 1], [first, second]] = -0.1
-    monkeypatch.setattr(smollm, "_opening", lambda prompts, cued: [values])
+    tokens = smollm.tokenizer.encode(begins)
+    values = torch.full([len(smollm.tokenizer)], -9.0)
+    values[tokens[0]] = -0.1
+    if not chat:
+        monkeypatch.setattr(smollm, "_template", lambda prompt: None)
+    monkeypatch.setattr(smollm, "_opening", lambda prompts, cued: [Opening(values, tokens)])
     monkeypatch.setattr(smollm, "_generate", lambda prompt: Reply("C"))
     assert ask_one(smollm).choice == ("C" if generated else "A")
+
+
+@pytest.mark.parametrize(
+    ("writes", "reply", "outcome"),
+    [
+        (" Bihu\n\nQuestion: And from Gujarat?\nAnswer: A", "Bihu", "answered"),
+        (" C\nQuestion", "C", "answered"),
+        (" A\nB\nC\nD", None, "cut_off"),
+        (" A. Garba\nB. Odissi\n", None, "cut_off"),
+    ],
+)
+def test_a_base_model_that_never_stops_is_read_by_its_first_line(tiny, tmp_path, writes, reply, outcome):
+    provider = open_provider(tiny.base_model(tmp_path), replace(CPU, always_generate=True))
+    tokens = cycle(provider.tokens(writes))
+
+    def write(_module, _inputs, logits):
+        logits[..., next(tokens)] = 1e4
+
+    provider.model.get_output_embeddings().register_forward_hook(write)
+    found = ask_one(provider, max_tokens=10)
+    assert (found.outcome, found.choice and found.reply.text) == (outcome, reply)
 
 
 def test_a_local_model_can_be_made_to_generate_and_a_resumed_run_keeps_its_weights(smollm):

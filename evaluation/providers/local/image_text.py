@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from typing import Any
 
-import torch
 import transformers
 
 from evaluation.providers.base import Prompt, Reply
 from evaluation.providers.failures import Fatal
 from evaluation.providers.images import UnreadableImage, blank_image, load_image
 from evaluation.providers.local.model import GREEDY, LocalModel, hub_arguments
+from evaluation.providers.local.scoring import Opening
 from evaluation.providers.specs import Options, Spec
 
 
@@ -49,26 +49,29 @@ class ImageTextModel(LocalModel):
         inputs = self.processor(text=[text], images=images, return_tensors="pt", **special)
         return inputs.to(self.model.device, self.model.dtype)
 
-    def _opening(self, prompts: Sequence[Prompt], cued: bool) -> list[torch.Tensor | str]:
+    def _opening(self, prompts: Sequence[Prompt], cued: bool) -> list[Opening | str]:
         return [self._first_steps(prompt, cued) for prompt in prompts]
 
-    def _first_steps(self, prompt: Prompt, cued: bool) -> torch.Tensor | str:
+    def _first_steps(self, prompt: Prompt, cued: bool) -> Opening | str:
         try:
             inputs = self._inputs(prompt, cued)
         except UnreadableImage as error:
             return str(error)
         if too_long := self.too_long(inputs["input_ids"].shape[1]):
             return too_long
+        # Enough for a label, an option's text and the reply's end.
+        options = prompt.wording.options if prompt.wording else []
+        most = 5 + max((len(self.tokens(option)) for option in options), default=0)
         # Generation is the call that all these architectures have in common.
         output = self.model.generate(
-            **inputs, **GREEDY, max_new_tokens=2, output_logits=True, return_dict_in_generate=True
+            **inputs, **GREEDY, max_new_tokens=most, output_logits=True, return_dict_in_generate=True
         )
-        # There is only one step if the reply ends at once.
-        return torch.cat([output.logits[0], output.logits[-1]]).float().log_softmax(-1).cpu()
+        tokens = output.sequences[0, -len(output.logits) :].tolist()
+        return Opening(output.logits[0][0].float().log_softmax(-1).cpu(), tokens)
 
     def _generate(self, prompt: Prompt) -> Reply:
         try:
-            return self.continuation(self._inputs(prompt, cued=False), prompt.max_tokens)
+            return self.continuation(self._inputs(prompt, cued=False), prompt)
         except UnreadableImage as error:
             return Reply(error=str(error))
 

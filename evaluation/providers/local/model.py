@@ -6,6 +6,7 @@ import re
 from abc import abstractmethod
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ from evaluation.providers.failures import Fatal
 from evaluation.providers.images import blank_image
 from evaluation.providers.keys import scrub, storable
 from evaluation.providers.local.letters import TRIAL, Ending, letter_tokens, precise_letters
+from evaluation.providers.local.scoring import Opening
 from evaluation.providers.model_classes import named_size
 from evaluation.providers.specs import Options, Spec
 from exports.formats.question_prompt import CUE
@@ -24,8 +26,6 @@ from exports.formats.question_prompt import CUE
 ENOUGH_MASS = 0.5
 # Greedy decoding would only repeat itself on a second try, so the room for a long reply is given at once.
 ROOM = 4
-# What follows a letter that is a label, and not a word or the start of one.
-_AFTER_LABEL = re.compile(r" *\n|[.):]\s*$")
 NOT_FINITE = "The model's output is not finite. If the dtype is float16, use bfloat16."
 # Greedy, whatever the checkpoint's own generation settings ask for.
 GREEDY = {"do_sample": False, "num_beams": 1, "repetition_penalty": 1.0}
@@ -75,8 +75,8 @@ class LocalModel(Provider):
         """The prompt inside the model's chat template, or None if it has none."""
 
     @abstractmethod
-    def _opening(self, prompts: Sequence[Prompt], cued: bool) -> list[torch.Tensor | str]:
-        """For each prompt, the log-probabilities at its reply's first two tokens, or what went wrong."""
+    def _opening(self, prompts: Sequence[Prompt], cued: bool) -> list[Opening | str]:
+        """For each prompt, how its reply begins, or what went wrong."""
 
     @abstractmethod
     def _generate(self, prompt: Prompt) -> Reply: ...
@@ -85,12 +85,17 @@ class LocalModel(Provider):
         """A zero-width space keeps a question's "<image>" from being read as a control token."""
         return self._marks.sub(lambda mark: f"{mark[0][0]}\u200b{mark[0][1:]}", text)
 
+    def tokens(self, text: str) -> list[int]:
+        return list(self.tokenizer.encode(self.as_text(text), add_special_tokens=False))
+
     def render(self, prompt: Prompt, cued: bool) -> str:
         """Exactly what the model reads."""
         text = self._template(prompt)
         if text is None:
             turns = [prompt.text, *(words for _role, words in prompt.later)]
-            return self.as_text("\n".join(turns)) + (f"\n{CUE}" if cued else "")
+            text = self.as_text("\n".join(turns))
+            # A team's template may end with the cue.
+            return f"{text}\n{CUE}" if cued and not text.endswith(CUE) else text
         return text + (("" if text[-1:].isspace() else " ") + CUE if cued else "")
 
     @torch.inference_mode()
@@ -100,15 +105,15 @@ class LocalModel(Provider):
         # With an image, SmolVLM begins its reply differently than without.
         trial = replace(TRIAL, image=blank_image) if self.sees_images else TRIAL
         for cued in (False, True):
-            [values] = self._opening([trial], cued)
-            if isinstance(values, str):
-                raise Fatal(f"{self.spec} cannot take a trial question: {values}")
-            if values[0].isnan().any():
+            [opening] = self._opening([trial], cued)
+            if isinstance(opening, str):
+                raise Fatal(f"{self.spec} cannot take a trial question: {opening}")
+            if opening.logprobs.isnan().any():
                 raise NotFinite(NOT_FINITE)
             for space, ids in self._letters.items():
                 if ids:
                     tokens = [ids[letter] for letter in TRIAL.letters]
-                    masses[Ending(cued, space)] = values[0, tokens].exp().sum().item()
+                    masses[Ending(cued, space)] = opening.logprobs[tokens].exp().sum().item()
             # The template as it stands is what servers and other harnesses use, so it is kept if it works.
             if max(masses.values(), default=0) >= ENOUGH_MASS:
                 break
@@ -130,24 +135,35 @@ class LocalModel(Provider):
                 replies[index] = self._generate(prompt)
         if self.ending and (rest := [index for index in range(len(prompts)) if index not in replies]):
             results = self._opening([prompts[index] for index in rest], self.ending.cued)
-            for index, values in zip(rest, results, strict=True):
-                replies[index] = self._choice(values, prompts[index], self.ending)
+            for index, opening in zip(rest, results, strict=True):
+                replies[index] = self._choice(opening, prompts[index], self.ending)
         return [replies[index] for index in range(len(prompts))]
 
-    def _choice(self, values: torch.Tensor | str, prompt: Prompt, ending: Ending) -> Reply:
-        if isinstance(values, str):
-            return Reply(error=values)
-        picked = values[0, [self._letters[ending.space][letter] for letter in prompt.letters]]
+    def _choice(self, opening: Opening | str, prompt: Prompt, ending: Ending) -> Reply:
+        if isinstance(opening, str):
+            return Reply(error=opening)
+        picked = opening.logprobs[[self._letters[ending.space][letter] for letter in prompt.letters]]
         if not picked.isfinite().all():
             return Reply(error=NOT_FINITE)
         logprobs = dict(zip(prompt.letters, picked.tolist(), strict=True))
-        first, second = values.argmax(-1).tolist()
-        text = self.tokenizer.decode([first])
-        # The second token tells "A." from "A resposta".
-        ends = second in self._stops or _AFTER_LABEL.match(self.tokenizer.decode([second]))
-        if text.strip() in logprobs and ends:
-            return Reply(text, logprobs, Method.LETTER_PROBABILITY)
+        if self.tokenizer.decode(opening.tokens[:1]).strip() in logprobs and (
+            text := self._whole_reply(opening.tokens, prompt)
+        ):
+            return Reply(storable(text), logprobs, Method.LETTER_PROBABILITY)
         return replace(self._generate(prompt), logprobs=logprobs)
+
+    def _whole_reply(self, tokens: list[int], prompt: Prompt) -> str:
+        """Empty unless it has ended: "A. Garba" may go on to list the other options."""
+        said = list(takewhile(lambda token: token not in self._stops, tokens))
+        text: str = self.tokenizer.decode(said)
+        return text.strip() if len(said) < len(tokens) else self._first_line(text, prompt)
+
+    def _first_line(self, text: str, prompt: Prompt) -> str:
+        """A model with no chat template never stops, so a line is its choice, unless a label comes next."""
+        line, broken, rest = text.lstrip().partition("\n")
+        if not (broken and prompt.letters) or self._template(prompt) is not None:
+            return ""
+        return "" if re.match(rf"\s*\(?[{prompt.letters}]\b", rest) or not rest else line.strip()
 
     def too_long(self, length: int) -> str:
         """Cutting a prompt short would change the question, so it is an error."""
@@ -155,17 +171,26 @@ class LocalModel(Provider):
             return ""
         return f"The prompt has {length} tokens, and the model's context holds {self.context}."
 
-    def continuation(self, inputs: Any, max_tokens: int) -> Reply:
+    def continuation(self, inputs: Any, prompt: Prompt) -> Reply:
         length = inputs["input_ids"].shape[1]
         if error := self.too_long(length):
             return Reply(error=error)
-        limit = int(min(max_tokens * ROOM, self.context - length))
-        [tokens] = self.model.generate(**inputs, **GREEDY, max_new_tokens=limit)
+        limit = int(min(prompt.max_tokens * ROOM, self.context - length))
         # An encoder-decoder does not repeat the prompt: it begins with one start token.
-        new = tokens[1 if self.model.config.get_text_config().is_encoder_decoder else length :]
-        text = self.tokenizer.decode(new, skip_special_tokens=True)
-        truncated = len(new) >= limit and int(new[-1]) not in self._stops
-        return Reply(text=storable(text.strip()), truncated=truncated)
+        start = 1 if self.model.config.get_text_config().is_encoder_decoder else length
+
+        def written(rows: torch.Tensor) -> str:
+            return str(self.tokenizer.decode(rows[0, start:], skip_special_tokens=True))
+
+        def has_line(rows: torch.Tensor, _scores: Any, **_more: Any) -> torch.Tensor:
+            return torch.tensor([bool(self._first_line(written(rows), prompt))], device=rows.device)
+
+        early = [has_line] if self._template(prompt) is None else []
+        rows = self.model.generate(**inputs, **GREEDY, max_new_tokens=limit, stopping_criteria=early)
+        if line := self._first_line(written(rows), prompt):
+            return Reply(text=storable(line))
+        truncated = rows.shape[1] - start >= limit and int(rows[0, -1]) not in self._stops
+        return Reply(text=storable(written(rows).strip()), truncated=truncated)
 
     def settings(self) -> dict[str, Any]:
         return {

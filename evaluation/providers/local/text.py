@@ -1,5 +1,6 @@
 """A local text model."""
 
+import re
 from collections.abc import Sequence
 
 import torch
@@ -7,7 +8,7 @@ import transformers
 
 from evaluation.providers.base import Prompt, Reply
 from evaluation.providers.local.model import LocalModel, hub_arguments
-from evaluation.providers.local.scoring import opening_logprobs
+from evaluation.providers.local.scoring import Opening, Tokens, read_openings
 from evaluation.providers.specs import Options, Spec
 
 
@@ -35,14 +36,32 @@ class TextModel(LocalModel):
             self.render(prompt, cued), add_special_tokens=not self.tokenizer.chat_template
         )
 
-    def _opening(self, prompts: Sequence[Prompt], cued: bool) -> list[torch.Tensor | str]:
+    def _opening(self, prompts: Sequence[Prompt], cued: bool) -> list[Opening | str]:
         encoded = [self._encode(prompt, cued) for prompt in prompts]
-        values = iter(opening_logprobs(self.model, [ids for ids in encoded if not self.too_long(len(ids))]))
-        return [self.too_long(len(ids)) or next(values) for ids in encoded]
+        fitting = [index for index, ids in enumerate(encoded) if not self.too_long(len(ids))]
+
+        def guess(at: int, begun: Tokens) -> Tokens | None:
+            rest = self._after_label(prompts[fitting[at]], self.tokenizer.decode(begun))
+            fits = rest is not None and len(encoded[fitting[at]]) + len(begun) + len(rest) < self.context
+            return rest if fits else None
+
+        openings = iter(read_openings(self.model, [encoded[index] for index in fitting], guess))
+        return [self.too_long(len(ids)) or next(openings) for ids in encoded]
+
+    def _after_label(self, prompt: Prompt, begun: str) -> list[int] | None:
+        """After "B." most often comes that option's text. A chat model may then add a full stop."""
+        if begun.endswith("\n"):
+            # One more token shows whether a list goes on.
+            return []
+        label = re.fullmatch(r"\s*([A-Z])[.):]", begun)
+        if not (label and prompt.wording and label[1] in prompt.letters):
+            return None
+        option = prompt.wording.options[prompt.letters.index(label[1])]
+        text = f"{option.removesuffix('.')}." if self.tokenizer.chat_template else f"{option}\n"
+        # In context, as a tokenizer may mark a text's start.
+        return self.tokens(f"{begun} {text}")[len(self.tokens(begun)) :]
 
     def _generate(self, prompt: Prompt) -> Reply:
         cued = bool(prompt.letters) and not self.tokenizer.chat_template
         ids = torch.tensor([self._encode(prompt, cued)], device=self.model.device)
-        return self.continuation(
-            {"input_ids": ids, "attention_mask": torch.ones_like(ids)}, prompt.max_tokens
-        )
+        return self.continuation({"input_ids": ids, "attention_mask": torch.ones_like(ids)}, prompt)
