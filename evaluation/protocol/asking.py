@@ -38,6 +38,8 @@ class Limits:
     longest_wait: float = 30
     # So many prompts in a row that the server fails on mean that it is down.
     errors_in_a_row: int = 50
+    # Seconds for which a server that has never replied is tried again. It may be loading its model.
+    first_silence: float = 180
 
     def __post_init__(self) -> None:
         if min(self.concurrency, self.attempts, self.errors_in_a_row) < 1 or self.first_backoff <= 0:
@@ -87,6 +89,7 @@ class Asking(Generic[Result]):
         self._paused_until = 0.0
         self._errors = 0
         self._reached = False
+        self._begun = time.monotonic()
         self._stop: Exception | None = None
 
     def __iter__(self) -> Iterator[Result]:
@@ -186,6 +189,12 @@ class Asking(Generic[Result]):
     def _back_off(self, call: _Call, failure: RetryLater) -> list[Reply]:
         limits = self._limits
         call.failures += not isinstance(failure, RateLimited)
+        silent = isinstance(failure, Unreachable) and not self._reached
+        if silent and (
+            call.failures >= limits.attempts or time.monotonic() - self._begun > limits.first_silence
+        ):
+            self._halt(Fatal(str(failure)))
+            return []
         if call.failures >= limits.attempts:
             return self._give_up(call, failure)
         # The jitter keeps workers that failed together from returning together.
@@ -200,9 +209,6 @@ class Asking(Generic[Result]):
         return []
 
     def _give_up(self, call: _Call, failure: RetryLater) -> list[Reply]:
-        if isinstance(failure, Unreachable) and not self._reached:
-            self._halt(Fatal(str(failure)))
-            return []
         self._open_seats()
         self._errors += 1
         if self._errors >= self._limits.errors_in_a_row or (

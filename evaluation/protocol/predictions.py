@@ -59,11 +59,9 @@ class Prediction:
         }
 
 
-def _likeliest(logprobs: dict[str, float]) -> str | None:
-    """A tie has no winner: taking the first would favour A."""
+def _likeliest(logprobs: dict[str, float]) -> list[str]:
     best = max(logprobs.values(), default=None)
-    leaders = [letter for letter, value in logprobs.items() if value == best]
-    return leaders[0] if len(leaders) == 1 else None
+    return [letter for letter, value in logprobs.items() if value == best]
 
 
 def outcome_of(reply: Reply) -> Outcome:
@@ -79,10 +77,13 @@ def predict(question: Question, reply: Reply) -> Prediction:
     choice = parse_reply(reply.text, question.options)
     # A first token can also begin a word or a sentence, as in "Bihu" and "A resposta é C".
     is_label = choice and re.match(rf"\s*{choice}\b", reply.text)
-    if is_label and reply.method is Method.LETTER_PROBABILITY:
-        choice = _likeliest(reply.logprobs or {})
-    else:
+    leaders = _likeliest(reply.logprobs or {})
+    # Where another letter leads, the probabilities may be those of a line break before the label.
+    if not (is_label and reply.method is Method.LETTER_PROBABILITY and choice in leaders):
         reply = replace(reply, method=Method.GENERATE)
+    elif len(leaders) > 1:
+        # Greedy decoding takes the first of a tie, which would favour A.
+        choice = None
     if (outcome := outcome_of(reply)) is not Outcome.ANSWERED:
         return Prediction(question, reply, outcome)
     return Prediction(question, reply, Outcome.ANSWERED if choice else Outcome.UNPARSED, choice)

@@ -10,6 +10,10 @@ from evaluation.providers.base import LOW_LETTER_MASS, Method, Prompt, Reply
 from evaluation.providers.images import encode_image
 from evaluation.providers.remote import Dialect, Remote
 
+# DeepSeek has the third, and Mistral says "model_length" when the context is full.
+ABORTED = ("abort", "error", "insufficient_system_resource")
+CUT_OFF = ("length", "model_length")
+
 
 def _content(prompt: Prompt) -> str | list[dict[str, Any]]:
     if prompt.image is None:
@@ -57,10 +61,10 @@ class OpenAIChat(Remote):
         # Gemini adds the filter's name, as in "content_filter: PROHIBITED_CONTENT".
         if message.get("refusal") or finish.startswith("content_filter"):
             return Reply(text=message.get("refusal") or text, refused=True)
-        if finish in ("abort", "error"):
+        if finish in ABORTED:
             return Reply(error=f"The server gave up on its reply ({finish}).", transient=True)
         logprobs = _letter_logprobs(choice, prompt.letters) if prompt.letters else None
-        reply = Reply(text=text, logprobs=logprobs, truncated=finish == "length")
+        reply = Reply(text=text, logprobs=logprobs, truncated=finish in CUT_OFF)
         # When the reply opens with "The" or with reasoning, the letters' small remainder says nothing.
         reasoned = message.get("reasoning_content") or message.get("reasoning")
         if (reply.letter_mass or 0) >= LOW_LETTER_MASS and not reasoned:

@@ -135,7 +135,7 @@ class Remote(Provider):
         except self.sdk.APIStatusError as error:
             return self._turned_down(error, sent, room)
         except self.sdk.APITimeoutError:
-            return Unreachable(f"{self.client.base_url} did not reply in time.")
+            return Unreachable(f"{self.client.base_url} did not reply in time. Is the timeout too short?")
         except self.sdk.APIConnectionError as error:
             cause = error.__cause__ or error
             kind = Unreachable if type(cause).__name__ == "ConnectError" else RetryLater

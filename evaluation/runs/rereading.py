@@ -16,7 +16,7 @@ from evaluation.providers import Method, Reply
 from evaluation.runs import states
 from evaluation.runs.scope import LANGUAGES, pinned, scope_of
 from evaluation.runs.starting import create_run
-from evaluation.runs.stored import current
+from evaluation.runs.stored import current, methods_used
 from exports.releases.building import lock_release
 
 CHUNK = 500
@@ -32,6 +32,8 @@ def reread_run(actor: User, run: Run) -> Run:
     run = states.lock_run(run.pk)
     if run.running:
         raise Conflict(_("The run is still under way. Read its replies again when it has ended."))
+    if run.reader == 1 and run.spec.startswith("hf:") and Method.LETTER_PROBABILITY in methods_used(run):
+        raise Conflict(_("Only the first token of each reply was kept. Run the model again."))
     scope, items = scope_of(run), pinned(run.release)
     fields = {name: getattr(run, name) for name in (*COPIED, *PROGRESS)}
     label = _("%(model)s, read again") % {"model": run.label[:280]}

@@ -65,6 +65,14 @@ def test_an_old_run_is_marked_and_reading_it_again_leaves_it_as_it_was(evaluate,
     assert (old.predictions.filter(correct=True).count(), len(model_server.requests)) == (8, 8)
 
 
+def test_first_tokens_alone_are_not_passed_off_as_read_again(evaluate, model_server, world):
+    model_server.respond = lambda request: says("A", logprobs={"A": -0.1})
+    evaluate()
+    Run.objects.update(reader=1, spec="hf:small")
+    page = world.browser(world.admin).post(f"/runs/{Run.objects.get().pk}/", {"do": "reread"})
+    assert "Only the first token" in page.text and Run.objects.count() == 1
+
+
 def test_the_same_call_asks_nothing_twice_and_another_folder_is_another_run(evaluate, model_server):
     flags = ("--languages", "en", "--limit", "2")
     assert evaluate(*flags) == evaluate(*flags) and len(model_server.requests) == 2

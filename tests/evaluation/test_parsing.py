@@ -16,9 +16,18 @@ from tests.evaluation.items import DANCES
             r"\boxed{\text{C}}",
             "<answer>C</answer>",
         ),
-        *("The answer is Bihu.", '{"answer": "C"}', "Answer:\nC", "C, Bihu", "C<|im_end|>"),
+        *(
+            "The answer is Bihu.",
+            '{"answer": "C"}',
+            "Answer:\nC",
+            '```json\n{"answer": "C"}\n```',
+            "C, Bihu",
+            "C<|im_end|>",
+        ),
         *("A or B?</think>C", "[THINK]B?[/THINK]C", "<thought>B</thought>\nC", "analysisB?assistantfinalC"),
         *(r"The answer is B, I thought. But $\boxed{C}$.", "Bihu is Assamese.\nANSWER: c"),
+        *("\u200fC۔", "C።", "【C】", "„C“", "C、Bihu", "C (Bihu)", "<|START_THINKING|>B<|END_THINKING|>C"),
+        *("A is Gujarati. B is Odia.\nIs it C?\n\\boxed{C}", "Which is Assamese? Bihu, so \\boxed{C}"),
     ],
 )
 def test_a_clear_choice_is_read(reply):
@@ -33,6 +42,15 @@ def test_a_clear_choice_is_read(reply):
         *("Antwort B ist falsch.", "उत्तर B या C है।", "B?", "¬B", "~~B~~", "B ❌", "B\n\nNo, wait: C"),
         *(r"\boxed{B} or \boxed{C}", r"\boxed{B} is wrong", "I doubt that the answer is B.", "[THINK]B"),
         *("Bihu\nName a dance of Gujarat.\nAnswer: A", "Assam.\nAnd Gujarat?\nAnswer: A", "Falsch: B"),
+        *(
+            r"Es ist C und nicht \boxed{B}.",
+            r"答案是B或\boxed{C}",
+            r"Garba ou \boxed{C}",
+            r"C. Not \boxed{B}",
+        ),
+        *("Jibu ni C.\n\nNgoma gani inatoka Gujarat?\nJibu: \\boxed{A}", "ج\nاذكر رقصة غوجارات.\nAnswer: A"),
+        *("答えはBihuです。\nグジャラートの踊りはどれですか。\nAnswer: A", "A…", "A (Bihu)"),
+        *("<seed:think>B.\nAnswer: B", "<|START_THINKING|>B<|END_THINKING|>", "C<think>Next</think>A"),
         *("I cannot say.", "Not A.", "It is not B.", "Option A is wrong.", "I wouldn't pick D."),
         *("A. Garba\nB. Odissi\nC. Bihu\nD. Kathak", "B. Kathak", "Garba or Bihu", "It is not Bihu."),
         *(
@@ -62,6 +80,7 @@ def test_the_letters_follow_the_number_of_options():
 
 def test_a_label_wins_over_an_option_that_is_a_letter():
     assert parse_reply("A", ["G", "A", "F", "E"]) == "A"
+    assert parse_reply("a", ["à", "a", "as", "ah"]) is None
     assert parse_reply("G", ["G", "A", "F", "E"]) == "A"
 
 

@@ -26,6 +26,13 @@ def test_each_reference_reply_gives_its_own_letter_and_never_another(model_serve
         assert ask_one(provider).choice == means, case
 
 
+@pytest.mark.parametrize(("reply", "first"), [("\nC", "\n"), ("C", ""), ("C", "C")])
+def test_probabilities_never_overrule_the_letter_that_was_written(model_server, reply, first):
+    model_server.script = [says(reply, logprobs={first: -0.9, "A": -1.2, " A": -1.3})]
+    row = ask_one(model_server.open()).as_dict()
+    assert (row["choice"], row["method"]) == ("C", "generate_and_parse")
+
+
 @pytest.mark.parametrize("spec", ["openai:model", "anthropic:model"])
 def test_the_follow_up_holds_the_question_its_picture_and_the_reply(model_server, spec):
     model_server.script = [says("Richtig ist C."), says("C")]
@@ -75,7 +82,8 @@ def test_one_long_thought_costs_no_other_question_its_answer(model_server):
 
 
 @pytest.mark.parametrize(
-    ("stop", "outcome"), [("content_filter: PROHIBITED_CONTENT", "refused"), ("abort", "error")]
+    ("stop", "outcome"),
+    [("content_filter: PROHIBITED_CONTENT", "refused"), ("abort", "error"), ("model_length", "cut_off")],
 )
 def test_a_reply_that_the_server_ended_is_not_read(model_server, stop, outcome):
     model_server.respond = lambda request: says("B", stop=stop)
@@ -87,6 +95,13 @@ def test_a_server_that_never_worked_is_soon_given_up_on(model_server, response):
     model_server.respond = lambda request: response
     with pytest.raises(Fatal, match="8 prompts in a row failed"):
         list(ask(model_server.open(), questions(40), QUICK))
+
+
+def test_a_server_that_stays_silent_is_not_waited_for_four_times(model_server):
+    model_server.respond = lambda request: says("A", delay=60)
+    with pytest.raises(Fatal, match="did not reply in time"):
+        list(ask(model_server.open(timeout=0.3), questions(3), replace(QUICK, first_silence=0.2)))
+    assert len(model_server.requests) <= 1
 
 
 def test_a_prompt_that_the_server_shortens_stops_the_run(model_server):

@@ -21,10 +21,10 @@ both = pytest.mark.parametrize("spec", ["openai:model", "anthropic:model"])
 
 
 def test_letter_probabilities_decide_where_the_server_has_them(model_server):
-    model_server.script = [says("A", logprobs={"A": -1.0, "B": -1.2, " B": -1.3, "The": -4, "D": -9999})]
+    model_server.script = [says("B", logprobs={"A": -1.0, "B": -1.2, " B": -1.3, "The": -4, "D": -9999})]
     provider = model_server.open()
     row = ask_one(provider).as_dict()
-    assert (row["choice"], row["method"], row["reply"]) == ("B", "letter_probability", "A")
+    assert (row["choice"], row["method"], row["reply"]) == ("B", "letter_probability", "B")
     assert row["logprobs"] == pytest.approx({"A": -1.0, "B": math.log(math.exp(-1.2) + math.exp(-1.3))})
     assert provider.settings()["method"] == "letter_probability"
     assert model_server.requests[0].body["temperature"] == 0
