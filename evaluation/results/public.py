@@ -32,8 +32,8 @@ SMALLEST_GROUP = 100
 SMALLEST_DIFFERENCE = 10
 # In thousandths. A total is rounded to the first of these that is worth so many questions.
 STEPS, QUESTIONS_A_STEP = (1, 2, 5, 10, 20, 50), 5
-# For each key, the options that were chosen for it, as positions in the revision.
-Choices = dict[str, list[str]]
+# For each key, how often each option was chosen, by its position in the revision.
+Choices = dict[str, dict[str, int]]
 
 
 class Row(NamedTuple):
@@ -109,9 +109,9 @@ def _new_rows(release: Release, runs: list[Run], earlier: Collection[Run]) -> li
         for modality, (answers, choices) in groups.items():
             if not hidden:
                 totals[modality] = _total(answers, STEPS[0])
-            elif len(choices) >= SMALLEST_GROUP:
+            elif len(stakes := _stakes(choices, {})) >= SMALLEST_GROUP and not _singles_out(stakes):
                 _require_apart(run, choices, [(other, told) for other, of, told in seen if of == modality])
-                step = next(step for step in STEPS if step * len(choices) >= 1000 * QUESTIONS_A_STEP)
+                step = next(step for step in STEPS if step * len(stakes) >= 1000 * QUESTIONS_A_STEP)
                 totals[modality] = _total(answers, step)
                 seen.append((run, modality, choices))
         if not totals:
@@ -141,20 +141,39 @@ def _choices(answers: list[Answer], orders: dict[str, str]) -> Choices:
     found: Choices = {}
     for each in answers:
         if each.option is not None:
-            found.setdefault(each.record.original_id or each.item, []).append(orders[each.item][each.option])
-    return {key: sorted(options) for key, options in found.items()}
+            order = orders[each.item]
+            counts = found.setdefault(each.record.original_id or each.item, dict.fromkeys(order, 0))
+            counts[order[each.option]] = counts.get(order[each.option], 0) + 1
+    return found
+
+
+def _stakes(ours: Choices, theirs: Choices) -> list[int]:
+    """By how many answers each key can move the gap between two totals, where it can at all.
+
+    Choosing every option once, each in another language, earns the same whatever the key.
+    """
+    stakes = []
+    for key in ours.keys() | theirs.keys():
+        one, other = ours.get(key, {}), theirs.get(key, {})
+        gaps = [one.get(option, 0) - other.get(option, 0) for option in one.keys() | other.keys()]
+        stakes.append(max(gaps) - min(gaps))
+    return [stake for stake in stakes if stake]
+
+
+def _singles_out(stakes: list[int]) -> bool:
+    """A key with many translations would stand out among a few without."""
+    return sum(stakes) < SMALLEST_DIFFERENCE * max(stakes, default=0)
 
 
 def _require_apart(run: Run, choices: Choices, others: list[tuple[Run, Choices]]) -> None:
     for other, theirs in others:
-        differing = sum(choices.get(key) != theirs.get(key) for key in choices.keys() | theirs.keys())
-        if 0 < differing < SMALLEST_DIFFERENCE:
+        if _singles_out(stakes := _stakes(choices, theirs)):
             message = _(
                 "“%(model)s” and “%(other)s” on %(release)s differ on only %(count)d of the test questions,"
                 " so their totals together could give those keys away. Only one of them can be published."
             )
             details = {"model": run.label, "other": other.label, "release": other.release.name}
-            raise ValidationError({"runs": message % (details | {"count": differing})})
+            raise ValidationError({"runs": message % (details | {"count": len(stakes)})})
 
 
 def _total(answers: list[Answer], step: int) -> dict[str, Any]:

@@ -83,3 +83,24 @@ def test_no_pair_of_rows_singles_out_a_few_keys(world, release):
     end_hidden_test(world.admin, later)
     publish_rows(world.admin, release, [near])
     assert [rows[0].total["accuracy"] for rows in public_boards(release).values()] == [0.536, 0]
+
+
+def test_a_key_that_outweighs_the_others_is_not_hidden_among_them(world, release):
+    first = answered(world, release, "first", 50, blank_from=101)
+    # Nine blanks are filled, and one changed answer counts for two options.
+    with pytest.raises(ValidationError, match="differ on only 10 "):
+        publish_rows(world.admin, release, [first, answered(world, release, "heavy", 51)])
+
+
+def test_answers_that_cancel_out_do_not_pad_a_group(world):
+    world.configure(option_count=2)
+    pair = {"options": ["डमरू", "घुँघरू"], "options_en": ["Damaru", "Ghungroo"]}
+    release = released(world, [pair] * 101, withhold_keys=True)
+    run = answered(world, release, "one key", 101)
+    # Each option once earns one mark whatever the key, which leaves only the first question to count.
+    rows = list(Prediction.objects.order_by("pk"))[1:]
+    for row in rows:
+        row.pk, row.language, row.option, row.correct = None, "hi", 1 - row.option, False
+    Prediction.objects.bulk_create(rows)
+    with pytest.raises(ValidationError, match="too few"):
+        publish_rows(world.admin, release, [run])
