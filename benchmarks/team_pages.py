@@ -24,6 +24,7 @@ TARGETS = {PAPER_ITEMS: 150, 10 * PAPER_ITEMS: 600}
 STATES = ["approved"] * 15 + ["in_review", "in_review", "draft", "changes_requested", "rejected"]
 DAYS = 120
 PAGES = [
+    "",
     "progress/",
     "progress/balance/?by=aspect",
     "progress/balance/?by=dance",
@@ -93,7 +94,7 @@ def measure(board: Scoreboard, size: int, queries: dict[str, int]) -> None:
     writer = User.objects.get(username="in-annotator-1")
     admin, own = signed_in("demo-admin"), signed_in(writer.username)
     visits = [
-        *((admin, path, path) for path in PAGES),
+        *((admin, path, path or "the inbox") for path in PAGES),
         (admin, f"people/{writer.pk}/", "a person"),
         (own, "pay/", "own pay"),
     ]

@@ -1,7 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 from drf_spectacular.views import SpectacularSwaggerSplitView
 
-from nrityam.api import projects
+from nrityam.api import inbox, projects
 from nrityam.api.openapi import Document
 from nrityam.pages import health, home, start
 
@@ -11,6 +11,7 @@ api_patterns: list[URLPattern | URLResolver] = [
     path("schema/", Document.as_view(), name="schema"),
     path("docs/", SpectacularSwaggerSplitView.as_view(template_name="api_docs.html"), name="api_docs"),
     path("projects/", projects.Projects.as_view(), name="api_projects"),
+    path("projects/<slug:slug>/inbox/", inbox.Inbox.as_view(), name="api_inbox"),
     path("", include("annotation.api.urls")),
     path("", include("exports.api.urls")),
     path("", include("evaluation.api.urls")),

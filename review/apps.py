@@ -9,16 +9,18 @@ class ReviewConfig(AppConfig):
     def ready(self) -> None:
         from annotation import signals
         from annotation.importing.list_kinds import LIST_KINDS, ListKind
-        from annotation.items.filters import WORK_FILTERS
+        from annotation.items.filters import CAUSE_FILTERS, WORK_FILTERS
         from annotation.jobs.chores import CHORES
         from annotation.jobs.kinds import register_job
         from review.pay import adjustments, debts, ledger
+        from review.progress.queues import item_filters
         from review.reviewing.suspension import free_claims
 
         signals.membership_stopped.connect(free_claims)
         signals.pre_anonymise.connect(debts.settle_debts)
         signals.post_anonymise.connect(adjustments.erase_reasons)
         WORK_FILTERS.update(reviewer=ledger.reviewed_by, unpriced=ledger.unpriced_of)
+        CAUSE_FILTERS.update(item_filters())
         LIST_KINDS["rates"] = ListKind(_("Rates"), "review.resources.rates.RateResource", "rates")
         register_job(
             "ask_translations",

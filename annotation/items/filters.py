@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from datetime import UTC, date, datetime, time
-from typing import Any
+from typing import Any, NamedTuple
 
 from django import forms
 from django.db.models import Func, Q, QuerySet, TextField, Value
@@ -11,13 +11,14 @@ from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Cast, Coalesce, NullIf
 from django.db.models.lookups import IsNull
 from django.utils.translation import gettext_lazy as _
+from django_stubs_ext import StrOrPromise
 
 from annotation import access
 from annotation.checks import search_words
 from annotation.checks.labels import LABELS as FINDING_LABELS
 from annotation.core.defects import defect_choices
 from annotation.families.queries import ORIGINALS, STANDINGS, TRANSLATIONS
-from annotation.models import Event, Item, Phase, State, Verb
+from annotation.models import Event, Item, Phase, Project, State, Verb
 from annotation.models.base import ID_PATTERN
 from annotation.models.projects import AXIS_CODE
 from annotation.models.verbs import OBJECTING
@@ -26,8 +27,15 @@ from annotation.projects.terms import Vocabulary
 ANY = [("", _("Any"))]
 # The upper app that records work fills this in: by filter, the item ids for a username.
 WORK_FILTERS: dict[str, Callable[[str], QuerySet[Any, Any]]] = {}
+# And this: each cause that the progress page gives, by its code.
+CAUSE_FILTERS: dict[str, "CauseFilter"] = {}
 OFFERED_IMPORTS = 100
 ON_THEIR_WAY = (State.IN_TRANSLATION, State.IN_REVIEW, State.CHANGES_REQUESTED, State.APPROVED)
+
+
+class CauseFilter(NamedTuple):
+    label: StrOrPromise
+    items: Callable[[Project], QuerySet[Item]]
 
 
 class ItemFilter(forms.Form):
@@ -95,6 +103,12 @@ class ItemFilter(forms.Form):
             label=_("Translated from"),
             required=False,
             choices=[(code, str(at)) for code, at in self.locales.items()],
+            widget=forms.HiddenInput,
+        )
+        self.fields["held_up_by"] = forms.ChoiceField(
+            label=_("Held up by"),
+            required=False,
+            choices=[(code, cause.label) for code, cause in CAUSE_FILTERS.items() if member.browses_all],
             widget=forms.HiddenInput,
         )
         self.fields["defect"] = forms.ChoiceField(
@@ -172,6 +186,8 @@ class ItemFilter(forms.Form):
                     self.member.is_admin if name == "unpriced" else self.member.browses_all
                 )
                 return Q(pk__in=WORK_FILTERS[name](value) if allowed else [])
+            case "held_up_by":
+                return Q(pk__in=CAUSE_FILTERS[value].items(self.member.project).values("pk"))
             case "phase":
                 return access.in_phase(self.member, value)
             case "counted":

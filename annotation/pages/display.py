@@ -166,3 +166,11 @@ def nav_link(context: template.Context, route: str, label: str, *also: str) -> S
     current = context["request"].resolver_match.url_name in (route, *also)
     url = reverse(route, args=[context["project"].slug])
     return format_html('<a href="{}"{}>{}</a>', url, mark_safe(' aria-current="page"' * current), label)
+
+
+@register.simple_block_tag(takes_context=True)
+def menu_group(context: template.Context, content: SafeString, label: str) -> SafeString:
+    """Folds links under one word, for those who have many."""
+    if not context["member"].browses_all or content.count("<a ") < 2:
+        return content
+    return format_html('<details name="menu"><summary>{}</summary><div>{}</div></details>', label, content)

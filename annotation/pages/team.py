@@ -13,6 +13,7 @@ from annotation.models import Membership, Role
 from annotation.pages.forms import LocaleField, offer_locales
 from annotation.pages.frame import Request, errors_on, page, posted, show
 from annotation.people import accounts, team
+from annotation.projects.locales import locale_with_code
 
 LINK_COOKIE = "link"
 LINK_SHOWN_SECONDS = 3600
@@ -42,7 +43,10 @@ def people(request: Request, slug: str) -> HttpResponse:
     form = MemberForm(posted(request))
     roles = [(role.value, role.label) for role in member.project.roles]
     form.fields["role"] = forms.ChoiceField(label=_("Role"), choices=roles)
-    offer_locales(form, member.project.locales.all())
+    offer_locales(form, locales := member.project.locales.all())
+    # Progress and the inbox link here with the role that is lacking.
+    if role := request.GET.get("role"):
+        form.initial = {"role": role, "locale": locale_with_code(locales, request.GET.get("locale", ""))}
     if form.is_valid():
         with errors_on(form):
             values = form.cleaned_data

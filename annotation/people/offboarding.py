@@ -2,7 +2,7 @@
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -31,15 +31,17 @@ from annotation.signals import post_anonymise, pre_anonymise
 SUSPENDED = Membership.Status.SUSPENDED
 
 
+def finishers() -> QuerySet[Membership]:
+    """For a subquery: the roles in which the outer item's author may still finish it."""
+    writes = Q(role=Role.ADMIN) | Q(role=Role.ANNOTATOR, locale=OuterRef("locale"))
+    roles = Membership.objects.filter(writes, project=OuterRef("project"), user=OuterRef("author"))
+    return roles.exclude(status=SUSPENDED)
+
+
 def stranded(project: Project, user: User) -> QuerySet[Item]:
     """Drafts and returned questions that their author may no longer finish."""
-    roles = project.memberships.filter(user=user).exclude(status=SUSPENDED)
-    items = project.items.filter(
-        author=user, phase=Phase.MAIN, state__in=[State.DRAFT, State.CHANGES_REQUESTED]
-    )
-    if roles.filter(role=Role.ADMIN).exists():
-        return items.none()
-    return items.exclude(locale__in=roles.filter(role=Role.ANNOTATOR).values("locale"))
+    unfinished = [State.DRAFT, State.CHANGES_REQUESTED]
+    return project.items.filter(~Exists(finishers()), author=user, phase=Phase.MAIN, state__in=unfinished)
 
 
 def heirs(project: Project, user: User) -> QuerySet[User]:

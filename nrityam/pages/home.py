@@ -11,14 +11,15 @@ from django_stubs_ext import StrOrPromise
 from annotation import access
 from annotation.items import translation
 from annotation.items.records import listed
-from annotation.models import Membership, Role, Source, State
+from annotation.models import Membership, Source, State
 from annotation.pages.frame import Request, page, show
 from annotation.projects.guidelines import version_read
+from nrityam.inbox import inbox
+from nrityam.inbox.first_steps import first_steps
 from review.onboarding.activation import activate_if_ready
 from review.onboarding.checklist import checklist
 from review.pay import earnings, ledger
 from review.progress import progress
-from review.quality.staffing import unstaffed
 from review.reviewing import claims
 from review.stages import VALIDATION, stages_in
 
@@ -43,11 +44,13 @@ def home(request: Request, slug: str) -> HttpResponse:
         member = access.enter(request.user, slug)
     own = access.items(member).filter(author=request.user)
     returned, drafts = (own.filter(state=state) for state in (State.CHANGES_REQUESTED, State.DRAFT))
+    steps, sections = (first_steps(member.project), inbox(member)) if member.is_admin else ([], [])
+    waiting = [*(step for step in steps if not step.done), *(each.entries[0] for each in sections)]
     tasks = [
         *_learning(member),
-        *_setting_up(member),
         *_own_work(member),
         *_queues(member),
+        *([] if waiting else _browsing(member)),
         *_fresh_work(member),
     ]
     return show(
@@ -58,7 +61,9 @@ def home(request: Request, slug: str) -> HttpResponse:
         why_idle=VALIDATION.why_empty(member) if member.is_validator and not tasks else "",
         returned=listed(returned)[:SHOWN],
         drafts=listed(drafts)[:SHOWN],
-        gaps=unstaffed(member.project) if member.is_admin else [],
+        first_steps=steps,
+        inbox=sections,
+        primary=None if tasks else next(iter(waiting), None),
         in_training=_in_training(member),
         progress=progress(member),
         approved=own.filter(state=State.APPROVED).count(),
@@ -81,18 +86,6 @@ def _learning(member: access.Member) -> Iterator[Task]:
         yield Task(
             _("Read what changed in the guidelines"), reverse("guideline_changes", args=[project.slug, read])
         )
-
-
-def _setting_up(member: access.Member) -> Iterator[Task]:
-    if not member.is_admin:
-        return
-    project = member.project
-    if not project.locales.exists():
-        yield Task(_("Add a country"), reverse("locales", args=[project.slug]))
-    if not project.memberships.filter(role=Role.ANNOTATOR).exists():
-        yield Task(_("Add people"), reverse("people", args=[project.slug]))
-    if not project.rates.exists():
-        yield Task(_("Set the rates of pay"), reverse("rates", args=[project.slug]))
 
 
 def _own_work(member: access.Member) -> Iterator[Task]:
@@ -122,11 +115,15 @@ def _queues(member: access.Member) -> Iterator[Task]:
         yield Task(_("Read the next source"), reverse("source", args=[source.public_id]), pending.count())
 
 
-def _fresh_work(member: access.Member) -> Iterator[Task]:
+def _browsing(member: access.Member) -> Iterator[Task]:
     slug = member.project.slug
     if member.browses_all:
         yield Task(_("See each country's progress"), reverse("progress", args=[slug]))
         yield Task(member.project.phrases["browse"], reverse("items", args=[slug]))
+
+
+def _fresh_work(member: access.Member) -> Iterator[Task]:
+    slug = member.project.slug
     if member.writing_locale_ids:
         yield Task(_("Add a source"), reverse("new_source", args=[slug]))
         yield Task(_("Write from a source you have"), f"{reverse('sources', args=[slug])}?relevance=accepted")

@@ -7,9 +7,30 @@ from annotation.api.base import Endpoint, LocaleCode, PlainSerializer
 from annotation.models import Role
 from annotation.projects.terms import Vocabulary
 from review.progress import balance, pace, people
-from review.progress.counts import locale_coded, locales_of
+from review.progress.counts import locale_coded, locales_coded, locales_of
+from review.progress.timeline import set_schedule, timeline
 
 LOCALE = OpenApiParameter("locale")
+
+
+class NextActionSerializer(PlainSerializer):
+    label = serializers.CharField()  # type: ignore[assignment]
+    url = serializers.CharField(help_text="The page on which to do it.")
+
+
+class AwaitedSerializer(PlainSerializer):
+    user = serializers.CharField(source="user.username")
+    last_active = serializers.DateTimeField(allow_null=True)
+
+
+class CauseSerializer(PlainSerializer):
+    code = serializers.CharField(source="reason.code")
+    count = serializers.IntegerField()
+    blocked = serializers.BooleanField(help_text="Nothing moves until an admin acts.")
+    message = serializers.CharField()
+    people = AwaitedSerializer(many=True, help_text="Whom it waits for. Only for admins and analysts.")
+    items_url = serializers.CharField(allow_null=True)
+    action = NextActionSerializer(allow_null=True)
 
 
 class LocaleProgressSerializer(PlainSerializer):
@@ -22,10 +43,29 @@ class LocaleProgressSerializer(PlainSerializer):
     oldest_waiting = serializers.CharField(source="oldest_id", allow_null=True)
     waiting_since = serializers.DateTimeField(source="oldest_since", allow_null=True)
     bottleneck = serializers.CharField()
+    causes = CauseSerializer(many=True)
+
+
+class ScheduleSerializer(PlainSerializer):
+    start = serializers.DateField()
+    end = serializers.DateField(help_text="The day by which every target should be met.")
+
+
+class DayTotalSerializer(PlainSerializer):
+    day = serializers.DateField()
+    approved = serializers.IntegerField()
+
+
+class TimelineSerializer(PlainSerializer):
+    days = DayTotalSerializer(many=True, help_text="The running total, on each day on which it rose.")
+    target = serializers.IntegerField()
+    plan = ScheduleSerializer(allow_null=True)
+    planned = serializers.IntegerField(allow_null=True, help_text="By today.")
 
 
 class ProgressSerializer(PlainSerializer):
-    locales = LocaleProgressSerializer(many=True)
+    locales = LocaleProgressSerializer(many=True, help_text="The slowest first.")
+    timeline = TimelineSerializer()
 
 
 class BalanceCellSerializer(PlainSerializer):
@@ -68,10 +108,24 @@ class OutputSerializer(PlainSerializer):
 @extend_schema(tags=["progress"])
 class ProgressView(Endpoint):
     @extend_schema(
-        summary="Counts and pace, for the countries that you work on", responses=ProgressSerializer
+        summary="Counts and pace, for the countries that you work on",
+        parameters=[OpenApiParameter("locale", many=True)],
+        responses=ProgressSerializer,
     )
     def get(self, request: Request, slug: str) -> Response:
-        return Response(ProgressSerializer({"locales": pace.paces(self.enter(slug))}).data)
+        member = self.enter(slug)
+        rows = pace.paces(member, locales_coded(member, request.query_params.getlist("locale")))
+        drawn = timeline(member, [row.counts.locale for row in rows])
+        return Response(ProgressSerializer({"locales": rows, "timeline": drawn}).data)
+
+
+@extend_schema(tags=["progress"])
+class ScheduleView(Endpoint):
+    @extend_schema(summary="Set the plan's days", request=ScheduleSerializer, responses=ScheduleSerializer)
+    def put(self, request: Request, slug: str) -> Response:
+        member = self.enter(slug).require(Role.ADMIN)
+        plan = set_schedule(self.actor, member.project, **self.read(ScheduleSerializer))
+        return Response(ScheduleSerializer(plan).data)
 
 
 @extend_schema(tags=["progress"])

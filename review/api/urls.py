@@ -37,6 +37,7 @@ urlpatterns = [
     path(f"{PROJECT}/quality/shortcuts/", quality.ShortcutsView.as_view(), name="api_shortcuts"),
     path(f"{PROJECT}/quality/items/", quality.Drilldown.as_view(), name="api_quality_items"),
     path(f"{PROJECT}/progress/", progress.ProgressView.as_view(), name="api_progress"),
+    path(f"{PROJECT}/progress/plan/", progress.ScheduleView.as_view(), name="api_schedule"),
     path(f"{PROJECT}/progress/balance/", progress.BalanceView.as_view(), name="api_balance"),
     path(f"{PROJECT}/progress/weeks/", progress.Weeks.as_view(), name="api_weeks"),
     path(f"{PROJECT}/progress/people/", progress.OutputView.as_view(), name="api_output"),

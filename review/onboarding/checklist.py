@@ -120,12 +120,12 @@ def _confirmed(step: Step, record: StepRecord | None) -> Check:
 
 def _quiz(plan: OnboardingPlan, user: User, record: StepRecord | None) -> Check | None:
     """None where the country has no gold questions to ask."""
-    total, answered, right = quiz_result(user, plan.project)
+    total, answered, right = result = quiz_result(user, plan.project)
     if not total:
         return None
     if answered < total:
         return Check(Step.QUIZ, False, record, _("%(n)d of %(all)d answered") % {"n": answered, "all": total})
-    passed = 100 * right >= plan.quiz_percent * total
+    passed = not result.failed(plan.quiz_percent)
     note = _("%(n)d of %(all)d right") % {"n": right, "all": total}
     return Check(Step.QUIZ, passed, record, note, failed=not passed)
 

@@ -2,25 +2,42 @@
 
 from typing import Any
 
+from django import forms
 from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
 
 from annotation import access
+from annotation.activity.audit_log import DayField
 from annotation.models import Locale, Role
-from annotation.pages.frame import Request, page, show
+from annotation.pages.frame import Request, errors_on, page, posted, show
 from annotation.projects.terms import Vocabulary
 from review.progress import TABLE_STATES, balance, pace, people
 from review.progress.counts import locale_coded
+from review.progress.timeline import set_schedule, timeline
+
+
+class ScheduleForm(forms.Form):
+    start = DayField(label=_("Work starts on"))
+    end = DayField(label=_("Every target is met by"))
 
 
 def _enter(request: Request, slug: str) -> access.Member:
     return access.enter(request.user, slug).require(Role.ADMIN, Role.ANALYST)
 
 
-@page("GET")
+@page("GET", "POST")
 def progress_page(request: Request, slug: str) -> HttpResponse:
     member = _enter(request, slug)
+    if request.method == "POST":
+        member.require(Role.ADMIN)
+    if (form := ScheduleForm(posted(request))).is_valid():
+        with errors_on(form):
+            set_schedule(request.user, member.project, **form.cleaned_data)
+            return redirect("progress", slug)
     rows = pace.paces(member)
-    unfinished = [row.finish for row in rows if row.counts.remaining]
+    drawn = timeline(member, [row.counts.locale for row in rows])
+    form.initial = forms.model_to_dict(drawn.plan) if drawn.plan else {"start": drawn.first_day}
     return show(
         request,
         member,
@@ -30,7 +47,9 @@ def progress_page(request: Request, slug: str) -> HttpResponse:
         totals={state: sum(row.counts.states[state] for row in rows) for state in TABLE_STATES},
         target=sum(row.counts.locale.target for row in rows),
         per_week=sum(row.per_week for row in rows),
-        finish=max(filter(None, unfinished)) if unfinished and all(unfinished) else None,
+        slowest=rows[0] if rows and rows[0].counts.remaining else None,
+        timeline=drawn,
+        form=form,
         window_start=pace.window_start(),
     )
 
@@ -63,7 +82,8 @@ def country_page(request: Request, slug: str, code: str) -> HttpResponse:
         member,
         "progress/country.html",
         locale=locale,
-        row=pace.paces(member, locale)[0],
+        row=pace.paces(member, [locale])[0],
+        timeline=timeline(member, [locale]),
         states=TABLE_STATES,
         weeks=[(week, [("approved", week.approved)]) for week in weeks],
         best_week=max(week.approved for week in weeks),

@@ -23,6 +23,8 @@ class Progress:
     locale: Locale
     states: dict[str, int] = field(default_factory=no_states)
     approved_images: int = 0
+    # In any of the bar's states.
+    begun_images: int = 0
 
     @property
     def approved(self) -> int:
@@ -34,13 +36,20 @@ class Progress:
 
     @property
     def remaining(self) -> int:
-        """Spare text questions do not make up for missing image questions, nor the other way round."""
-        texts = self.locale.text_target - self.approved_texts
-        return max(texts, 0) + max(self.locale.image_target - self.approved_images, 0)
+        return self._short_of_target(self.approved, self.approved_images)
+
+    @property
+    def unwritten(self) -> int:
+        """What will still be missing if everything that was begun is approved."""
+        return self._short_of_target(sum(self.states[state] for state in BAR_STATES), self.begun_images)
 
     @property
     def bar(self) -> list[tuple[State, int]]:
         return [(state, self.states[state]) for state in BAR_STATES]
+
+    def _short_of_target(self, total: int, images: int) -> int:
+        """Spare text questions do not make up for missing image questions, nor the other way round."""
+        return max(self.locale.text_target - (total - images), 0) + max(self.locale.image_target - images, 0)
 
 
 def locale_coded(member: access.Member, code: str | None) -> Locale | None:
@@ -49,6 +58,15 @@ def locale_coded(member: access.Member, code: str | None) -> Locale | None:
     if locale := locale_with_code(member.locales(), code):
         return locale
     raise Http404
+
+
+def locales_coded(member: access.Member, codes: list[str]) -> list[Locale] | None:
+    """None where no code is given."""
+    reachable = list(member.locales())
+    named = {locale_with_code(reachable, code) for code in codes if code}
+    if None in named:
+        raise Http404
+    return [locale for locale in reachable if locale in named] or None
 
 
 def locales_of(member: access.Member, only: Locale | None = None) -> list[Locale]:
@@ -60,13 +78,15 @@ def counted(member: access.Member, locales: list[Locale]) -> QuerySet[Item]:
     return Item.objects.filter(project=member.project, phase=Phase.MAIN, locale__in=locales, original=None)
 
 
-def progress(member: access.Member, only: Locale | None = None) -> list[Progress]:
-    """For the locales that this person works on."""
-    locales = locales_of(member, only)
+def progress(member: access.Member, locales: list[Locale] | None = None) -> list[Progress]:
+    """By default, for the locales that this person works on."""
+    locales = locales_of(member) if locales is None else locales
     rows = {locale.pk: Progress(locale) for locale in locales}
     counts = counted(member, locales).values_list("locale", "state", "has_image").annotate(Count("pk"))
     for locale_id, state, has_image, count in counts:
         rows[locale_id].states[state] += count
+        if has_image and state in BAR_STATES:
+            rows[locale_id].begun_images += count
         if has_image and state == State.APPROVED:
             rows[locale_id].approved_images = count
     return list(rows.values())

@@ -1,30 +1,24 @@
 """How fast each country moves, when it will finish, and what holds it up."""
 
 import math
-from collections import Counter
 from dataclasses import dataclass, field
 from datetime import date, datetime, timedelta
 
 from django.db.models import Count, Min, OuterRef, Q, QuerySet, Subquery
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from annotation import access
-from annotation.families.queries import HELD, SOUND
+from annotation.families.queries import HELD
 from annotation.items.filters import day_start
-from annotation.models import Event, Item, Locale, Membership, Phase, Role, State
+from annotation.models import Item, Locale, Phase, State
+from review.progress.causes import Cause, causes
 from review.progress.counts import Progress, counted, progress
+from review.progress.timeline import FARTHEST_DAYS
 
 WINDOW_DAYS = 28
 WEEKS_SHOWN = 8
-FARTHEST_DAYS = 3650
-# Who each waiting state waits for.
-WAITS_FOR = {
-    State.IN_REVIEW: Role.VALIDATOR,
-    State.IN_TRANSLATION: Role.ANNOTATOR,
-    State.CHANGES_REQUESTED: Role.ANNOTATOR,
-}
+WAITING = (State.IN_REVIEW, State.IN_TRANSLATION, State.CHANGES_REQUESTED)
 
 
 @dataclass
@@ -35,10 +29,7 @@ class Pace:
     first_approval: datetime | None = None
     oldest_id: str | None = None
     oldest_since: datetime | None = None
-    # By state: the translations into this locale that somebody could work on.
-    translations: Counter[str] = field(default_factory=Counter)
-    # By role: when each active member last did something, or None if never.
-    staff: dict[str, list[datetime | None]] = field(default_factory=dict)
+    causes: list[Cause] = field(default_factory=list)
 
     @property
     def per_week(self) -> float:
@@ -56,32 +47,19 @@ class Pace:
         return timezone.now().date() + timedelta(days=days) if days <= FARTHEST_DAYS else None
 
     @property
-    def bottleneck(self) -> str:
-        return f"{self.counts.locale.country_name}: {self._hold_up()}"
+    def lateness(self) -> tuple[date, int]:
+        """Greatest for the slowest. A finish that is not in sight is later than any date."""
+        return self.finish or (date.max if self.counts.remaining else date.min), self.counts.remaining
 
-    def _hold_up(self) -> str:
-        states = Counter(self.counts.states) + self.translations
-        # A queue that nobody serves comes before a longer one that somebody does.
-        worst = max(
-            WAITS_FOR, key=lambda at: (bool(states[at]) and not self.staff.get(WAITS_FOR[at]), states[at])
+    @property
+    def bottleneck(self) -> str:
+        """Whatever is blocked, and the cause that holds up most."""
+        largest = max(self.causes, key=lambda cause: cause.count, default=None)
+        told = "; ".join(cause.message for cause in self.causes if cause.blocked or cause is largest)
+        idle = (
+            _("the target is met") if self.counts.locale.target else _("nothing waits, and no target is set")
         )
-        if states[worst]:
-            return _queue_in_words(worst, states[worst], self.staff.get(WAITS_FOR[worst], []))
-        if not self.counts.remaining:
-            return (
-                _("the target is met")
-                if self.counts.locale.target
-                else _("nothing waits, and no target is set")
-            )
-        words = ngettext(
-            "%(n)s more item is needed from %(who)s",
-            "%(n)s more items are needed from %(who)s",
-            self.counts.remaining,
-        )
-        return words % {
-            "n": f"{self.counts.remaining:,}",
-            "who": _who(Role.ANNOTATOR, self.staff.get(Role.ANNOTATOR, [])),
-        }
+        return f"{self.counts.locale.country_name}: {told or idle}"
 
 
 @dataclass(frozen=True)
@@ -95,32 +73,20 @@ def window_start() -> date:
     return timezone.now().date() - timedelta(days=WINDOW_DAYS - 1)
 
 
-def last_active(project_id: int, user_field: str) -> Subquery:
-    events = Event.objects.filter(project=project_id, actor=OuterRef(user_field))
-    return Subquery(events.order_by("-pk").values("created_at")[:1])
-
-
-def paces(member: access.Member, only: Locale | None = None) -> list[Pace]:
-    rows = {row.locale.pk: Pace(row) for row in progress(member, only)}
+def paces(member: access.Member, locales: list[Locale] | None = None) -> list[Pace]:
+    """The slowest first. By default, for the locales that this person works on."""
+    rows = {row.locale.pk: Pace(row) for row in progress(member, locales)}
     locales = [row.counts.locale for row in rows.values()]
     lately = Count("pk", filter=Q(state_since__gte=day_start(window_start())))
     for pk, recent, first in (
         _approved(member, locales).values_list("locale").annotate(lately=lately, first=Min("state_since"))
     ):
         rows[pk].recent, rows[pk].first_approval = recent, first
-    open_to_work = Item.objects.filter(
-        locale__in=locales, state__in=list(WAITS_FOR), original__state__in=SOUND
-    )
-    for pk, state, count in open_to_work.values_list("locale", "state").annotate(Count("pk")):
-        rows[pk].translations[state] = count
     for pk, public_id, since in _oldest_waiting(list(rows)):
         rows[pk].oldest_id, rows[pk].oldest_since = public_id, since
-    active = member.project.memberships.filter(locale__in=locales, status=Membership.Status.ACTIVE)
-    for pk, role, seen in active.annotate(seen=last_active(member.project.pk, "user")).values_list(
-        "locale", "role", "seen"
-    ):
-        rows[pk].staff.setdefault(role, []).append(seen)
-    return list(rows.values())
+    for cause in causes(member, [row.counts for row in rows.values()]):
+        rows[cause.locale.pk].causes.append(cause)
+    return sorted(rows.values(), key=lambda row: row.lateness, reverse=True)
 
 
 def weeks(member: access.Member, locale: Locale) -> list[Week]:
@@ -144,39 +110,7 @@ def _approved(member: access.Member, locales: list[Locale]) -> QuerySet[Item]:
 
 
 def _oldest_waiting(locale_ids: list[int]) -> list[tuple[int, str, datetime]]:
-    waiting = Item.objects.filter(locale=OuterRef("pk"), phase=Phase.MAIN, state__in=list(WAITS_FOR))
+    waiting = Item.objects.filter(locale=OuterRef("pk"), phase=Phase.MAIN, state__in=WAITING)
     first = Subquery(waiting.exclude(HELD).order_by("state_since", "pk").values("pk")[:1])
     oldest = Locale.objects.filter(pk__in=locale_ids).annotate(first=first).values("first")
     return list(Item.objects.filter(pk__in=oldest).values_list("locale", "public_id", "state_since"))
-
-
-def _queue_in_words(state: State, count: int, seen: list[datetime | None]) -> str:
-    if state == State.IN_REVIEW:
-        words = ngettext("%(n)s item waits for %(who)s", "%(n)s items wait for %(who)s", count)
-    elif state == State.IN_TRANSLATION:
-        words = ngettext("%(n)s translation waits for %(who)s", "%(n)s translations wait for %(who)s", count)
-    else:
-        words = ngettext(
-            "%(n)s returned item waits for %(who)s", "%(n)s returned items wait for %(who)s", count
-        )
-    return words % {"n": f"{count:,}", "who": _who(WAITS_FOR[state], seen)}
-
-
-def _who(role: Role, seen: list[datetime | None]) -> str:
-    validators = role == Role.VALIDATOR
-    if not seen:
-        return _("a validator, and none is active") if validators else _("an annotator, and none is active")
-    if validators:
-        who = ngettext("one validator", "%(n)d validators", len(seen)) % {"n": len(seen)}
-    else:
-        who = ngettext("one annotator", "%(n)d annotators", len(seen)) % {"n": len(seen)}
-    latest = max(filter(None, seen), default=None)
-    if not latest:
-        return _("%(who)s, not yet at work") % {"who": who}
-    if timezone.now() - latest < timedelta(days=1):
-        return _("%(who)s, active in the last day") % {"who": who}
-    days = (timezone.now() - latest).days
-    return ngettext("%(who)s, last active %(n)d day ago", "%(who)s, last active %(n)d days ago", days) % {
-        "who": who,
-        "n": days,
-    }

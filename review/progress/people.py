@@ -3,16 +3,15 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from django.db.models import Count, Q
+from django.db.models import Count, OuterRef, Q, Subquery
 
 from annotation import access
 from annotation.families.queries import STANDINGS
-from annotation.models import Item, Locale, Phase, Role, User
+from annotation.models import Event, Item, Locale, Phase, Role, User
 from annotation.people import team
 from review.models import Work
 from review.pay.ledger import REVIEWS
 from review.progress.counts import no_states
-from review.progress.pace import last_active
 
 
 @dataclass
@@ -23,6 +22,11 @@ class Output:
     # Those into further languages that this person has sent. `states` counts only originals.
     translations: int = 0
     reviews: int = 0
+
+
+def last_active(project_id: int, user_field: str) -> Subquery:
+    events = Event.objects.filter(project=project_id, actor=OuterRef(user_field))
+    return Subquery(events.order_by("-pk").values("created_at")[:1])
 
 
 def outputs(member: access.Member, *, locale: Locale | None = None, user: User | None = None) -> list[Output]:

@@ -1,9 +1,10 @@
 """A newcomer's quiz: which questions it asks, and how it went."""
 
-from typing import NamedTuple
+from collections import Counter
+from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import Exists, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from annotation import access
 from annotation.activity.events import record_event
@@ -22,22 +23,20 @@ class QuizResult(NamedTuple):
     answered: int
     right: int
 
+    def failed(self, percent: int) -> bool:
+        return self.answered >= self.total > 0 and 100 * self.right < percent * self.total
+
 
 def is_trainee(member: access.Member) -> bool:
     return any(m.role in ROLES and m.status == Membership.Status.TRAINEE for m in member.memberships)
 
 
 def questions(user: User, project: Project) -> QuerySet[Item]:
-    locales = Membership.objects.filter(user=user, project=project, role__in=ROLES).values("locale")
-    clean = Item.objects.filter(
-        locale__in=locales, state=State.APPROVED, gold__defect="", gold__retired=False
-    )
-    return clean.exclude(Exists(outer_family().filter(worked_on_by(user))))
+    return Item.objects.filter(pk__in=_askable(project, [user.pk]).values("pk"))
 
 
 def subject(user: User, project: Project) -> str:
-    restarts = project.events.filter(item=None, verb=Verb.QUIZ_RESTARTED, data__user=user.pk).count()
-    return f"{user.pk}.{restarts}"
+    return _subjects(project, [user.pk])[user.pk]
 
 
 def attempt(user: User, project: Project) -> QuerySet[Claim]:
@@ -45,12 +44,27 @@ def attempt(user: User, project: Project) -> QuerySet[Claim]:
 
 
 def quiz_result(user: User, project: Project) -> QuizResult:
-    """Of the latest attempt. `total` is 0 where the person's countries have no clean gold items."""
-    answered = attempt(user, project).filter(status=Claim.Status.DONE)
-    answers = list(answered.values_list("choice", "revision__answer_index"))
-    unasked = questions(user, project).exclude(pk__in=answered.values("revision__item")).count()
-    right = sum(choice == key for choice, key in answers)
-    return QuizResult(min(LENGTH, len(answers) + unasked), len(answers), right)
+    return quiz_results(project, [user.pk])[user.pk]
+
+
+def quiz_results(project: Project, user_ids: list[int]) -> dict[int, QuizResult]:
+    """Of each person's latest attempt. `total` is 0 where their countries have no clean gold items."""
+    subjects = _subjects(project, user_ids).values()
+    done = Claim.objects.filter(
+        user__in=user_ids, project=project, stage=STAGE, subject__in=subjects, status=Claim.Status.DONE
+    )
+    marks: dict[int, list[bool]] = {pk: [] for pk in user_ids}
+    unasked = set(_askable(project, user_ids).values_list("asked", "pk"))
+    for user, item, choice, key in done.values_list(
+        "user", "revision__item", "choice", "revision__answer_index"
+    ):
+        marks[user].append(choice == key)
+        unasked.discard((user, item))
+    left = Counter(user for user, _item in unasked)
+    return {
+        user: QuizResult(min(LENGTH, len(given) + left[user]), len(given), sum(given))
+        for user, given in marks.items()
+    }
 
 
 @transaction.atomic
@@ -60,3 +74,22 @@ def restart_quiz(actor: User, user: User, project: Project) -> None:
     User.objects.select_for_update(no_key=True).get(pk=user.pk)
     if attempt(user, project).exists():
         record_event(actor, project, Verb.QUIZ_RESTARTED, user=user.pk)
+
+
+def _askable(project: Project, user_ids: list[int]) -> QuerySet[Item, Any]:
+    """A row for each question and each person, `asked`, whose quiz may hold it."""
+    clean = project.items.filter(
+        locale__memberships__user__in=user_ids,
+        locale__memberships__role__in=ROLES,
+        state=State.APPROVED,
+        gold__defect="",
+        gold__retired=False,
+    )
+    pairs = clean.annotate(asked=F("locale__memberships__user"))
+    return pairs.filter(~Exists(outer_family().filter(worked_on_by(OuterRef("asked")))))
+
+
+def _subjects(project: Project, user_ids: list[int]) -> dict[int, str]:
+    events = project.events.filter(item=None, verb=Verb.QUIZ_RESTARTED)
+    restarts = Counter(data["user"] for data in events.values_list("data", flat=True))
+    return {pk: f"{pk}.{restarts[pk]}" for pk in user_ids}

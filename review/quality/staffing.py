@@ -30,12 +30,12 @@ class Gap:
         return f"{waits} {_('Add a validator for this country.') if local else _('Add an analyst.')}"
 
 
-def unstaffed(project: Project) -> list[Gap]:
+def unstaffed(project: Project, stages: list[Stage] | None = None) -> list[Gap]:
     """Each locale and stage where everyone in the role wrote, reviewed or skipped what waits."""
     locales = project.locales.in_bulk()
     return [
         Gap(locales[locale_id], stage, count)
-        for stage in stages_in(project)
+        for stage in (stages_in(project) if stages is None else stages)
         for locale_id, count in stage.unstaffed(project)
         .values_list("locale")
         .annotate(Count("pk"))

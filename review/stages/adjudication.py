@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Exists, QuerySet
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
@@ -12,7 +12,7 @@ from annotation.activity.notices import notify
 from annotation.core.records import LETTERS
 from annotation.items.lineage import lineages
 from annotation.items.objections import open_objections
-from annotation.models import Item, Notice, Project, Role, State, User
+from annotation.models import Item, Membership, Notice, Project, Role, State, User
 from review.models import Activity, Claim, Dispute, Verdict
 from review.stages import base
 from review.stages.outcomes import VERBS, await_original, blames_only_original, end_round, told
@@ -41,7 +41,7 @@ class Adjudication(base.Stage):
 
     def candidates(self, member: access.Member) -> QuerySet[Item]:
         free = (
-            self._disputed(member.project)
+            self.pending(member.project)
             .exclude(base.written_by(member.user))
             .exclude(pk__in=access.sealed_from(member))
             .filter(~base.judged_by(member.user, "validation"), ~base.being_reviewed(self.name))
@@ -88,15 +88,18 @@ class Adjudication(base.Stage):
             path = reverse("item", args=[item.public_id])
             notify(item.project_id, [item.author_id], Notice.Kind.APPEAL_UPHELD, path, item=item)
 
+    def takers(self) -> QuerySet[Membership]:
+        """For a subquery: who may decide the outer item."""
+        return base.eligible(Role.ANALYST, base.family_verdicts("validation"))
+
     def unstaffed(self, project: Project) -> QuerySet[Item]:
-        validated = base.family_verdicts("validation")
-        return self._disputed(project).filter(~base.someone_eligible(Role.ANALYST, validated))
+        return self.pending(project).filter(~Exists(self.takers()))
 
     def why_empty(self, member: access.Member) -> str:
-        if self._disputed(member.project).exists():
+        if self.pending(member.project).exists():
             return _("The disputed items are with another analyst, or you wrote or validated them.")
         return _("Nothing is disputed. Items come here when validators disagree or an author appeals.")
 
-    def _disputed(self, project: Project) -> QuerySet[Item]:
+    def pending(self, project: Project) -> QuerySet[Item]:
         ever = Item.objects.filter(pk__in=Dispute.objects.values("item"), project=project)
         return ever.filter(disputed=True, state=State.IN_REVIEW)

@@ -189,7 +189,14 @@ def outer_item(field: str = "pk") -> OuterRef:
 
 
 def someone_eligible(role: str, barred: QuerySet[Claim] | None = None, *, local: bool = False) -> Exists:
-    """Items that someone in this role may review. A person's claim in `barred` rules them out."""
+    """Items that someone in this role may review."""
+    return Exists(eligible(role, barred, local=local))
+
+
+def eligible(
+    role: str, barred: QuerySet[Claim] | None = None, *, local: bool = False
+) -> QuerySet[Membership]:
+    """For a subquery: who may review the outer item. A person's claim in `barred` rules them out."""
     members = Membership.objects.filter(
         ~Exists(outer_family(depth=2).filter(worked_on_by(OuterRef("user")))),
         Q(locale=OuterRef("locale")) if local else Q(project=OuterRef("project")),
@@ -199,4 +206,4 @@ def someone_eligible(role: str, barred: QuerySet[Claim] | None = None, *, local:
     )
     if barred is not None:
         members = members.filter(~Exists(barred.filter(claimed_by(OuterRef("user")))))
-    return Exists(members)
+    return members

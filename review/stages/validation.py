@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from django.db.models import Exists, QuerySet
+from django.db.models import Exists, Func, IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models.lookups import LessThan
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 from django_stubs_ext import StrOrPromise
@@ -12,13 +13,13 @@ from django_stubs_ext import StrOrPromise
 from annotation import access
 from annotation.activity.events import record_event
 from annotation.items.objections import open_objections
-from annotation.models import Item, Phase, Project, Role, State, User, Verb
+from annotation.models import Item, Membership, Phase, Project, Role, State, User, Verb
 from review.models import Activity, Claim, Dispute, Verdict
 from review.pay.ledger import approval_work, credit_work
 from review.quality import gold_queue
 from review.quality.secret_seeds import secret_seed
 from review.stages import validation_queries as queries
-from review.stages.base import Seat, Stage, outer_item, someone_eligible, written_by
+from review.stages.base import Seat, Stage, eligible, outer_item, written_by
 from review.stages.outcomes import (
     VERBS,
     await_original,
@@ -103,11 +104,24 @@ class Validation(Stage):
         else:
             self._dispute(actor, item, verdicts)
 
-    def unstaffed(self, project: Project) -> QuerySet[Item]:
+    def pending(self, project: Project) -> QuerySet[Item]:
         waiting = Item.objects.filter(locale__in=project.locales.all(), state=State.IN_REVIEW)
-        return waiting.exclude(phase=Phase.GOLD).filter(
-            queries.READY, ~self._someone_eligible(), disputed=False
-        )
+        return waiting.exclude(phase=Phase.GOLD).filter(queries.READY, disputed=False)
+
+    def takers(self) -> QuerySet[Membership]:
+        """For a subquery: who may still give the outer item a verdict."""
+        claims = queries.claims(outer_item(), outer_item("round"))
+        return eligible(Role.VALIDATOR, claims.filter(status__in=[Claim.Status.DONE, SKIPPED]), local=True)
+
+    def unstaffed(self, project: Project) -> QuerySet[Item]:
+        return self.pending(project).filter(~Exists(self.takers()))
+
+    def short_of_quorum(self, project: Project) -> Q:
+        """Items that will lack a verdict even when everyone who may has given theirs."""
+        given = queries.claims(OuterRef("pk"), OuterRef("round")).filter(status=Claim.Status.DONE)
+        count = Func("pk", function="COUNT", output_field=IntegerField())
+        so_far, to_come = (Subquery(each.values(n=count)) for each in (given, self.takers()))
+        return Q(LessThan(so_far + to_come, project.quorum))
 
     def why_empty(self, member: access.Member) -> str:
         in_review = queries.in_review(member.locale_ids(Role.VALIDATOR))
@@ -139,7 +153,7 @@ class Validation(Stage):
         if len(verdicts) > project.quorum or item.copy_of_id:
             return True
         chosen = in_share(secret_seed("second review"), item.public_id, project.second_review_percent / 100)
-        return not (chosen and Item.objects.filter(self._someone_eligible(), pk=item.pk).exists())
+        return not (chosen and Item.objects.filter(Exists(self.takers()), pk=item.pk).exists())
 
     def _dispute(self, actor: User, item: Item, verdicts: list[Verdict]) -> None:
         item.disputed = True
@@ -148,9 +162,3 @@ class Validation(Stage):
         item.save(update_fields=["disputed", "confirmed_difficulty"])
         Dispute.objects.create(item=item, round=item.round, kind=Dispute.Kind.DISAGREEMENT)
         record_event(actor, item, Verb.DISPUTED, round=item.round)
-
-    def _someone_eligible(self) -> Exists:
-        claims = queries.claims(outer_item(), outer_item("round"))
-        return someone_eligible(
-            Role.VALIDATOR, claims.filter(status__in=[Claim.Status.DONE, SKIPPED]), local=True
-        )

@@ -105,3 +105,12 @@ function listUnsavedDrafts(section) {
 }
 
 document.querySelectorAll("#on-device").forEach(listUnsavedDrafts);
+
+function closeMenuGroups(event) {
+  for (const group of document.querySelectorAll("#menu details[open]")) {
+    if (event.key === "Escape" || (event.type === "click" && !group.contains(event.target))) group.open = false;
+  }
+}
+
+addEventListener("click", closeMenuGroups);
+addEventListener("keydown", closeMenuGroups);

@@ -70,10 +70,10 @@ def test_the_bottleneck_names_the_queue_and_who_serves_it(world, monkeypatch):
     moment = timezone.now() + timedelta(days=9, hours=1)
     monkeypatch.setattr(timezone, "now", lambda: moment)
     row = india(world)
-    assert row["bottleneck"] == "India: 2 items wait for one validator, last active 9 days ago"
+    assert row["causes"][1]["message"] == "2 items wait for one validator, last active 9 days ago"
     assert row["oldest_waiting"] == str(oldest)
     team.set_member_status(world.admin, world.validator.memberships.get(), "suspended")
-    assert india(world)["bottleneck"].endswith("a validator, and none is active")
+    assert "2 items wait for review, and no validator may take them" in india(world)["bottleneck"]
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,55 @@
+"""Entries about items."""
+
+from collections.abc import Iterator
+
+from django.db.models import Count
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from annotation.models import Phase
+from exports.models import HoldReason
+from exports.releases.selection import candidates
+from nrityam.inbox.scope import Entry, Scope
+from review.progress.causes import Action, Cause, add_person
+from review.quality import staffing
+from review.stages import stages_in
+
+# Progress gives these stages' causes in more detail.
+BEFORE_APPROVAL = ("validation", "adjudication")
+
+
+def unstaffed(scope: Scope) -> Iterator[Entry]:
+    for cause in scope.causes:
+        if cause.blocked and not cause.author_left:
+            yield _entry(cause)
+    later = [stage for stage in stages_in(scope.project) if stage.name not in BEFORE_APPROVAL]
+    for gap in staffing.unstaffed(scope.project, later):
+        if scope.only is None or gap.locale in scope.only:
+            message = ngettext(
+                "%(n)d item waits for %(stage)s, and nobody may take it",
+                "%(n)d items wait for %(stage)s, and nobody may take them",
+                gap.count,
+            ) % {"n": gap.count, "stage": str(gap.stage.label).lower()}
+            action = add_person(scope.project, gap.stage.roles[0], gap.locale)
+            yield Entry(message, action, gap.locale, count=gap.count)
+
+
+def author_left(scope: Scope) -> Iterator[Entry]:
+    return (_entry(cause) for cause in scope.causes if cause.author_left)
+
+
+def held_back(scope: Scope) -> Iterator[Entry]:
+    """Pilot and gold items are meant to stay out."""
+    items = candidates(scope.project, {}).filter(scope.within(), phase=Phase.MAIN)
+    counts = dict(items.values_list("reason").annotate(Count("pk")))
+    for reason in HoldReason:
+        if count := counts.get(reason):
+            held = ngettext("%s approved item", "%s approved items", count) % f"{count:,}"
+            action = Action(_("See what is held back"), scope.url("new_release"))
+            yield Entry(f"{reason.label}: {held}", action, count=count)
+
+
+def _entry(cause: Cause) -> Entry:
+    assert cause.action
+    author = cause.waits_for[0].user if cause.author_left else None
+    return Entry(cause.message, cause.action, cause.locale, author, cause.count, cause.items_url)

@@ -1,0 +1,166 @@
+"""What holds each locale up, whom it waits for, and what would mend it."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
+
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+from django_stubs_ext import StrOrPromise
+
+from annotation import access
+from annotation.models import Item, Locale, Membership, Phase, Project, Role, User
+from annotation.people import team
+from review.progress.counts import Progress
+from review.progress.people import last_active
+from review.progress.queues import NO_WRITER, QUEUES, REASONS, UNWRITTEN, Queue, Reason
+
+
+class Action(NamedTuple):
+    label: StrOrPromise
+    url: str
+
+
+class Person(NamedTuple):
+    user: User
+    last_active: datetime | None
+
+
+@dataclass(frozen=True)
+class Cause:
+    member: access.Member
+    locale: Locale
+    reason: Reason
+    count: int
+    # Those who may take some of the work. Where an author has left, that author.
+    waits_for: list[Person]
+    # Whether pilot items are in the count.
+    pilots: bool = False
+
+    @property
+    def blocked(self) -> bool:
+        return self.reason.blocked
+
+    @property
+    def author_left(self) -> bool:
+        return self.blocked and not self.reason.role
+
+    @property
+    def message(self) -> str:
+        """It names nobody, because everyone who works on the locale may read it."""
+        return self.reason.words % {"count": self.count, "n": f"{self.count:,}", "who": self._who()}
+
+    @property
+    def people(self) -> list[Person]:
+        return self.waits_for if self.member.browses_all else []
+
+    @property
+    def items_url(self) -> str | None:
+        if self.reason.code not in REASONS or not self.member.browses_all:
+            return None
+        query = {"locale": self.locale.code, "held_up_by": self.reason.code}
+        if not self.pilots:
+            query["phase"] = Phase.MAIN
+        if self.author_left:
+            query["author"] = self.waits_for[0].user.username
+        return f"{reverse('items', args=[self.member.project.slug])}?{urlencode(query)}"
+
+    @property
+    def action(self) -> Action | None:
+        """None for someone who could not take it."""
+        project = self.member.project
+        if self.member.is_admin and self.author_left:
+            return Action(
+                _("Hand them on"), reverse("person", args=[project.slug, self.waits_for[0].user.pk])
+            )
+        if self.member.is_admin and self.reason.role:
+            return add_person(project, self.reason.role, self.locale)
+        return Action(_("Open them"), self.items_url) if self.items_url else None
+
+    def _who(self) -> str:
+        n, role = len(self.waits_for), self.reason.role
+        who = {
+            Role.VALIDATOR: ngettext("one validator", "%(n)d validators", n),
+            Role.ANALYST: ngettext("one analyst", "%(n)d analysts", n),
+            Role.ANNOTATOR: ngettext("one annotator", "%(n)d annotators", n),
+            None: ngettext("one author", "%(n)d authors", n),
+        }[role] % {"n": n}
+        latest = max((each.last_active for each in self.waits_for if each.last_active), default=None)
+        if not latest:
+            return _("%(who)s, not yet at work") % {"who": who}
+        if (days := (timezone.now() - latest).days) < 1:
+            return _("%(who)s, active in the last day") % {"who": who}
+        words = ngettext("%(who)s, last active %(n)d day ago", "%(who)s, last active %(n)d days ago", days)
+        return words % {"who": who, "n": days}
+
+
+def add_person(project: Project, role: str, locale: Locale | None = None) -> Action:
+    labels = {
+        Role.ANNOTATOR: _("Add an annotator"),
+        Role.VALIDATOR: _("Add a validator"),
+        Role.ANALYST: _("Add an analyst"),
+    }
+    query = {"role": str(role)} | ({"locale": locale.code} if locale and role != Role.ANALYST else {})
+    return Action(labels[Role(role)], f"{reverse('people', args=[project.slug])}?{urlencode(query)}")
+
+
+def everyone(project: Project) -> dict[int, Person]:
+    people = team.people(project).annotate(seen=last_active(project.pk, "pk"))
+    return {user.pk: Person(user, user.seen) for user in people}
+
+
+def causes(member: access.Member, rows: list[Progress], *, pilots: bool = False) -> list[Cause]:
+    """Those that are blocked come first, and then those that hold up most."""
+    project, people = member.project, everyone(member.project)
+    locales = {row.locale.pk: row.locale for row in rows}
+    within = Q(locale__in=list(locales), phase__in=[Phase.MAIN, Phase.PILOT] if pilots else [Phase.MAIN])
+    found = []
+
+    def add(locale_id: int, reason: Reason, count: int, user_ids: list[int]) -> None:
+        found.append(
+            Cause(member, locales[locale_id], reason, count, [people[pk] for pk in user_ids], pilots)
+        )
+
+    for queue in QUEUES:
+        items = queue.with_reasons(project).filter(within)
+        counts: Counter[tuple[int, str, int]] = Counter()
+        for locale_id, code, author, count in items.values_list("locale", "reason", "author").annotate(
+            Count("pk")
+        ):
+            reason = REASONS[code][1]
+            # Each author's items are handed on from that author's page.
+            counts[locale_id, code, author if reason.blocked and not reason.role else 0] += count
+        served = any(code == queue.served.code for _locale, code, _author in counts)
+        takers = _takers(project, queue, items.filter(reason=queue.served.code)) if served else {}
+        for (locale_id, code, author), count in counts.items():
+            serving = takers.get(locale_id, []) if code == queue.served.code else []
+            add(locale_id, REASONS[code][1], count, [author] if author else serving)
+    active = project.memberships.filter(role=Role.ANNOTATOR, status=Membership.Status.ACTIVE)
+    writers = _by_locale(active, "locale")
+    for row in rows:
+        if row.unwritten:
+            own = writers[row.locale.pk]
+            add(row.locale.pk, UNWRITTEN if own else NO_WRITER, row.unwritten, own)
+    return sorted(found, key=lambda cause: (not cause.blocked, -cause.count, cause.reason.code))
+
+
+def _takers(project: Project, queue: Queue, items: QuerySet[Item]) -> dict[int, list[int]]:
+    """By locale, the people who may take at least one of its items."""
+    if not queue.takers:
+        return {}
+    roles = [queue.served.role] if queue.served.role else [Role.ANNOTATOR, Role.ADMIN]
+    held = project.memberships.filter(role__in=roles).annotate(at=F("project__locales"))
+    theirs = items.filter(Exists(queue.takers().filter(pk=OuterRef(OuterRef("pk")))), locale=OuterRef("at"))
+    return _by_locale(held.filter(Q(locale=None) | Q(locale=F("at"))).filter(Exists(theirs)), "at")
+
+
+def _by_locale(memberships: QuerySet[Membership, Any], field: str) -> dict[int, list[int]]:
+    people = defaultdict(list)
+    for locale_id, user_id in sorted(set(memberships.values_list(field, "user"))):
+        people[locale_id].append(user_id)
+    return people
