@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 from django.db.models import QuerySet
 
+from annotation.core.answer_formats import FORMATS
 from annotation.core.kinds import KINDS
 from annotation.core.records import SOURCE_FIELDS, Record, SourceInfo, Wording
 from annotation.models import Item
 from annotation.models.chunks import in_chunks
 
 COLUMNS = (
-    *("public_id", "locale__country", "locale__continent", "locale__language", "kind"),
+    *("public_id", "locale__country", "locale__continent", "locale__language", "kind", "format"),
     *("tags", "confirmed_difficulty", "draft__text", "draft__answer_index", "external_id", "draft__extra"),
     *("source__image__sha256", "source__image__extension", "source__missing_image"),
     *(f"source__{name}" for name in ("public_id", *SOURCE_FIELDS[1:])),
@@ -25,9 +26,10 @@ def extra_headers(items: QuerySet[Item]) -> list[str]:
 
 def current_records(items: QuerySet[Item]) -> Iterator[Record]:
     for row in in_chunks(items.order_by("pk").values_list(*COLUMNS)):
-        tags, difficulty, text, key, external_id, extra, sha256, extension, missing_image, *source = row[5:-3]
+        tags, difficulty, text, key, external_id, extra, sha256, extension, missing_image, *source = row[6:-3]
         record = Record(*row[:4])
         record.kind = kind = KINDS[row[4]]
+        record.format = FORMATS[row[5]]
         record.native, record.english = (
             Wording.from_dict(text, "", kind),
             Wording.from_dict(text, "_en", kind),

@@ -23,6 +23,7 @@ from review.reviewing.verdicts import record_verdict
 
 PASSAGE = "Kathak dancers tie ghungroo round their ankles, so that every step is heard."
 TERMS = {"question_type": ["history", "rule"], "difficulty": ["easy", "hard"], "dance": [], "religion": []}
+TAGS = {"question_type": "rule", "dance": "Kathak", "difficulty": "easy"}
 RATES = [("authoring", "", 20), ("authoring", "hard", 50), ("translation", "", 15), ("validation", "", 10)]
 
 
@@ -35,11 +36,47 @@ def question(number=None, **changes):
         "question_en": f"What do Kathak dancers tie to their ankles?{suffix}",
         "options_en": ["Manjira", "Ghungroo", "Khartal", "Damaru"],
         "answer_index": 1,
-        "question_type": "rule",
-        "dance": "Kathak",
-        "difficulty": "easy",
+        **TAGS,
         **changes,
     }
+
+
+def true_false(number=None, **changes):
+    suffix = "" if number is None else f" ({number})"
+    written = {
+        "question": f"कथक नर्तक पैरों में घुँघरू बाँधते हैं।{suffix}",
+        "question_en": f"Kathak dancers tie ghungroo to their ankles.{suffix}",
+        "answer_index": 0,
+    }
+    return {"format": "true_false", **written, **TAGS, **changes}
+
+
+def short_answer(number=None, **changes):
+    asked = {name: text for name, text in question(number).items() if name.startswith("question")}
+    written = {"accepted": ["घुँघरू", "घुंघरू"], "accepted_en": ["Ghungroo", "Ankle bells"]}
+    return {"format": "short_answer", **asked, **written, **TAGS, **changes}
+
+
+def long_answer(number=None, **changes):
+    suffix = "" if number is None else f" ({number})"
+    written = {
+        "question": f"कथक नर्तक घुँघरू क्यों बाँधते हैं?{suffix}",
+        "reference": "उनसे हर कदम सुनाई देता है, और नर्तक तबले की ताल का जवाब दे पाता है।",
+        "points": ["कदम सुनाई देते हैं", "नर्तक तबले को जवाब देता है"],
+        "question_en": f"Why do Kathak dancers wear ghungroo?{suffix}",
+        "reference_en": "They make each step audible, so the dancer can answer the rhythm of the tabla.",
+        "points_en": ["Footwork becomes audible", "The dancer answers the tabla"],
+    }
+    return {"format": "long_answer", **written, **TAGS, **changes}
+
+
+# A clean bilingual question of each format, as `question` is of a choice.
+WRITTEN = {
+    "choice": question,
+    "true_false": true_false,
+    "short_answer": short_answer,
+    "long_answer": long_answer,
+}
 
 
 def prompt(number=None, **changes):
@@ -158,9 +195,12 @@ class World:
         )
 
     def draft(self, author=None, locale=None, **changes):
-        return create_item(
-            author or self.annotator, locale or self.india, question(next(self.numbers), **changes)
-        )
+        """With a `format`, which the project is made to allow, it is a clean question of that format."""
+        if (format := changes.get("format", "choice")) != "choice":
+            self.project.refresh_from_db()
+            self.configure(formats=list(dict.fromkeys([*self.project.formats, format])))
+        written = WRITTEN[format](next(self.numbers), **changes)
+        return create_item(author or self.annotator, locale or self.india, written)
 
     def submitted(self, author=None, locale=None, **changes):
         return submit_item(author or self.annotator, self.draft(author, locale, **changes))

@@ -9,10 +9,11 @@ from annotation import access
 from annotation.api.base import LocaleCode, PlainSerializer, Text, TextByName
 from annotation.api.sources import image_url
 from annotation.checks import rendered
-from annotation.core.kinds import KINDS
+from annotation.core.answer_formats import FORMATS
+from annotation.core.kinds import KINDS, TextField
 from annotation.core.records import ENGLISH, LETTERS, ORIGINS, Record
 from annotation.families.originals import changes_to_follow, original_record
-from annotation.files.limits import MAX_PASSAGE_LENGTH
+from annotation.files.limits import MAX_ENTRIES, MAX_PASSAGE_LENGTH
 from annotation.items.duplicate_notes import with_key_hints
 from annotation.items.records import confirmed, draft_record
 from annotation.models import Item, State
@@ -25,6 +26,24 @@ def text_fields(make: Callable[..., Any], *, required_only: bool = False) -> dic
         for kind in KINDS.values()
         for suffix, language in (("", ""), ("_en", ", in English"))
         for text in (kind.required_texts if required_only else kind.texts)
+    }
+
+
+def key_fields(make: Callable[..., Any] = Text) -> dict[str, Any]:
+    """The keys that are typed, in both languages."""
+
+    def field(text: TextField, about: str) -> Any:
+        if not text.listed:
+            return make(help_text=about)
+        return serializers.ListField(
+            child=Text(), required=False, allow_null=True, max_length=MAX_ENTRIES, help_text=about
+        )
+
+    return {
+        text.name + suffix: field(text, f"{text.label}{language}. {format.label} only.")
+        for format in FORMATS.values()
+        for suffix, language in (("", ""), ("_en", ", in English"))
+        for text in format.key_texts
     }
 
 
@@ -67,11 +86,15 @@ class SourceInfoSerializer(PlainSerializer):
 
 class ChangesSerializer(PlainSerializer):
     vars().update(text_fields(Text), **{axis: Text() for kind in KINDS.values() for axis in kind.axes})
+    vars().update(key_fields())
+    format = serializers.ChoiceField(
+        list(FORMATS), required=False, allow_null=True, help_text="Absent in the record of a choice question."
+    )
     options = _options()
     origin = _origin()
     options_en = _options()
     origin_en = _origin()
-    answer = Text(help_text="A letter. Give this or answer_index.")
+    answer = Text(help_text="A letter. Give this or answer_index. True is A, and false is B.")
     answer_index = serializers.IntegerField(
         required=False, allow_null=True, min_value=0, max_value=len(LETTERS) - 1
     )

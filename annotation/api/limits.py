@@ -6,6 +6,7 @@ from django.core.validators import MaxLengthValidator, MaxValueValidator, MinVal
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
+from annotation.core.answer_formats import KEY_TEXTS
 from annotation.core.kinds import KINDS
 from annotation.files import limits
 from annotation.items.changes import MAX_NOTE
@@ -16,7 +17,7 @@ MAX_NAMES = 500
 
 _TEXTS = [
     (80, "username user author validator to slug preset key currency"),
-    (120, "name reference locale locales country language languages modality"),
+    (120, "name locale locales country language languages modality"),
     (limits.MAX_FIELD_LENGTH, "defaults"),
     (200, "creator"),
     (254, "email"),
@@ -33,6 +34,7 @@ _TEXTS = [
         for text in kind.texts
         for name in (text.name, f"{text.name}_en")
     ),
+    *((limits.MAX_EXPLANATION_LENGTH, f"{text.name} {text.name}_en") for text in KEY_TEXTS),
     (limits.MAX_PASSAGE_LENGTH, "passage evidence"),
     (200_000, "text"),
 ]

@@ -9,12 +9,22 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.base import Endpoint, LocaleCode, PlainSerializer
+from annotation.core.answer_formats import FORMATS
 from annotation.models import Axis, Criterion, GlossaryTerm, Locale, Project, Role, Term
 from annotation.projects import configuration, guidelines
 from annotation.projects.configuration import SettingsTable
 
 
 class ProjectSerializer(serializers.ModelSerializer[Project]):
+    formats = serializers.ListField(
+        child=serializers.ChoiceField(list(FORMATS)), required=False, max_length=len(FORMATS)
+    )
+    format_targets = serializers.DictField(
+        child=serializers.IntegerField(min_value=0, max_value=100),
+        required=False,
+        help_text="By format, its percentage of each locale's target.",
+    )
+
     class Meta:
         model = Project
         fields = ("slug", "kind", *configuration.PROJECT_SETTINGS, "is_demo")

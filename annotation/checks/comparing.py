@@ -16,13 +16,17 @@ INHERITED = ("no-picture", "answer-missing")
 
 
 def check_translation(
-    record: Record, original: Record, terms: Sequence[glossary.AgreedTerm] = ()
+    record: Record,
+    original: Record,
+    terms: Sequence[glossary.AgreedTerm] = (),
+    passage_in_question: bool = False,
 ) -> list[Finding]:
     """The checks of any item, and those that compare it with each language of its original."""
     originals = versions_of(original)
-    own = check_record(record, Rules(option_count=max((len(each.options) for each in originals), default=0)))
+    count = max((len(each.options) for each in originals), default=0)
+    own = check_record(record, Rules(option_count=count, passage_in_question=passage_in_question))
     compared = [
-        Prepared(record, DEFAULT_RULES, [ours, theirs], pairs_of(record.kind, ours, theirs))
+        Prepared(record, DEFAULT_RULES, [ours, theirs], pairs_of(record, ours, theirs))
         for ours in versions_of(record)[:1]
         for theirs in originals
     ]
@@ -36,6 +40,9 @@ def check_translation(
     # `untranslated` says the same of a copied line as `wrong-script`, and more exactly.
     own = [f for f in own if not (f.code == "wrong-script" and ("untranslated", f.field) in found)]
     findings = [*(f for f in own if f.code not in INHERITED), *found.values(), *_changed_numbers(compared)]
+    wanted = max((len(side.wording.points) for side in original.sides()), default=0)
+    if record.native.points and len(record.native.points) != wanted:
+        findings.append(Finding("empty-field", "points", "unequal-points"))
     return sorted(findings, key=lambda finding: not finding.is_error)
 
 

@@ -8,6 +8,7 @@ from annotation.checks.messages import render
 
 ERROR_CODES = (
     "empty-field",
+    "format-not-allowed",
     "option-count",
     "answer-missing",
     "duplicate-options",

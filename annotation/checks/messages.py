@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from annotation.checks.translation import gettext
+from annotation.core.answer_formats import FORMATS, KEY_TEXTS
 from annotation.core.kinds import KINDS
 from annotation.core.kinds import gettext_noop as _
 
@@ -16,6 +17,8 @@ Phrase = Mapping[str, Any]
 MESSAGES: dict[str, str] = {
     # Structure
     "no-question": _("Nothing is written yet. Write a question and its options."),
+    "nothing-written": _("Nothing is written yet. Write a question and its answer."),
+    "format-not-allowed": _("This project does not take the format “%(format)s”. An admin can allow it."),
     "empty-question": _("The question is empty. Write it."),
     "empty-option": _("Option %(letter)s is empty. Write it."),
     "no-prompt": _("Nothing is written yet. Write a prompt and its norm."),
@@ -25,10 +28,19 @@ MESSAGES: dict[str, str] = {
     "empty-tag": _("Choose the tag “%(tag)s” before you send."),
     "empty-translation": _("Write the translation before you send it."),
     "option-count": _("Give exactly %(wanted)s options. This has %(count)s."),
+    "option-range": _("Give from %(fewest)s to %(most)s options. This has %(count)s."),
     "few-options": _("Give at least %(wanted)s options to choose from."),
     "unequal-options": _("The other language has %(wanted)s options, and this has %(count)s. Add the rest."),
     "answer-missing": _("No option is marked as right. Mark the right one."),
     "answer-beyond": _("The answer is not one of the options. Mark the right one."),
+    "truth-missing": _("Mark the statement as true or as false."),
+    "no-truth-words": _(
+        "This language has no words for true and false yet. Ask an admin to add them, under Countries."
+    ),
+    "accepted-missing": _("Give at least one accepted answer."),
+    "reference-missing": _("Write a reference answer."),
+    "points-missing": _("List at least one point that an answer must make."),
+    "unequal-points": _("The languages list different numbers of points. Give each point a line in both."),
     "duplicate-options": _("Options %(first)s and %(second)s are the same. Change one of them."),
     "answer-mismatch": _(
         "The right answer is option %(english)s in English but option %(native)s in the other "
@@ -66,6 +78,7 @@ MESSAGES: dict[str, str] = {
     "longest-option": _("The right option is much longer than the rest, which gives it away. Even them out."),
     "position-dependent": _("Options are shuffled, so this one cannot point to others. Say what it means."),
     "needs-passage": _("Whoever answers will not see the passage. Reword the question to stand on its own."),
+    "lacks-passage": _("The question speaks of a passage, but it has none. Add the passage, or reword it."),
     "needs-picture": _("The question speaks of a picture, but it has none. Add the picture, or reword it."),
     # Duplicates. None quotes the other item: the reader may not be allowed to know its answer.
     "duplicate-item": _("This repeats %(other)s. Ask something new."),
@@ -152,6 +165,8 @@ MESSAGES: dict[str, str] = {
     "not-among-files": _("It is not among the files."),
     "options-label": _("Option %(letter)s"),
     **{f"{text.name}-label": text.label for kind in KINDS.values() for text in kind.texts},
+    **{f"{text.name}-label": text.label for text in KEY_TEXTS},
+    **{f"{code}-label": format.label for code, format in FORMATS.items()},
     # A frozen revision keeps its findings as it got them, and the oldest are whole sentences.
     "verbatim": "%(text)s",
 }

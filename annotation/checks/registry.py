@@ -32,6 +32,7 @@ OF_ANY_TEXT: tuple[Check, ...] = (
 
 CHECKS: dict[Kind, tuple[Check, ...]] = {
     MULTIPLE_CHOICE: (
+        structure.format_allowed,
         structure.empty_field,
         structure.option_count,
         structure.answer_missing,

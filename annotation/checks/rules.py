@@ -23,10 +23,16 @@ class GlossaryEntry:
 
 @dataclass(frozen=True)
 class Rules:
-    """With no `option_count`, any count of two or more will do, if both languages have it."""
+    """With no `option_count`, any count of two or more will do, if both languages have it.
+
+    With `fewest_options`, `option_count` is the most. With no `formats`, any will do.
+    """
 
     option_count: int | None = None
     glossary: tuple[GlossaryEntry, ...] = ()
+    fewest_options: int | None = None
+    formats: tuple[str, ...] = ()
+    passage_in_question: bool = False
 
     @cached_property
     def terms(self) -> list[tuple[str, str]]:

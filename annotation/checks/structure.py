@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from annotation.checks.fields import Prepared, letter
 from annotation.checks.findings import Finding
+from annotation.checks.messages import phrase
 from annotation.core.records import is_english
 
 FEWEST_OPTIONS = 2
@@ -12,7 +13,9 @@ FEWEST_OPTIONS = 2
 def empty_field(item: Prepared) -> Iterator[Finding]:
     if not item.versions:
         field = "question_en" if is_english(item.record.language) else "question"
-        yield Finding("empty-field", field, "no-question")
+        yield Finding(
+            "empty-field", field, "no-question" if item.record.format.shuffles else "nothing-written"
+        )
     for version in item.versions:
         if not version.question.tidy:
             yield Finding("empty-field", version.question.field, "empty-question")
@@ -35,28 +38,34 @@ def empty_prompt(item: Prepared) -> Iterator[Finding]:
             yield Finding("empty-field", item.versions[0].notes[at].field, message_id)
 
 
+def format_allowed(item: Prepared) -> Iterator[Finding]:
+    if item.rules.formats and (format := item.record.format).code not in item.rules.formats:
+        yield Finding("format-not-allowed", "format", params={"format": phrase(f"{format.code}-label")})
+
+
 def option_count(item: Prepared) -> Iterator[Finding]:
-    most = max([len(version.options) for version in item.versions], default=0)
-    wanted = item.rules.option_count or max(most, FEWEST_OPTIONS)
+    if not item.record.format.shuffles:
+        return
+    longest = max([len(version.options) for version in item.versions], default=0)
+    most = item.rules.option_count
+    fewest = item.rules.fewest_options or most or FEWEST_OPTIONS
     for version in item.versions:
-        count = len(version.options)
-        if count == wanted:
-            continue
-        if item.rules.option_count:
-            message_id = "option-count"
-        else:
-            message_id = "few-options" if most < FEWEST_OPTIONS else "unequal-options"
-        yield Finding(
-            "option-count", f"options{version.suffix}", message_id, {"count": count, "wanted": wanted}
-        )
+        count, field = len(version.options), f"options{version.suffix}"
+        if most == fewest != count:
+            yield Finding("option-count", field, params={"count": count, "wanted": most})
+        elif most and not fewest <= count <= most:
+            yield Finding(
+                "option-count", field, "option-range", {"count": count, "fewest": fewest, "most": most}
+            )
+        elif count < max(longest, fewest) and longest <= (most or longest):
+            message_id = "few-options" if longest < fewest else "unequal-options"
+            yield Finding("option-count", field, message_id, {"count": count, "wanted": max(longest, fewest)})
 
 
 def answer_missing(item: Prepared) -> Iterator[Finding]:
-    record, index = item.record, item.record.answer_index
-    if index is None:
-        yield Finding("answer-missing", "answer")
-    elif not 0 <= index < max(len(record.native.options), len(record.english.options)):
-        yield Finding("answer-missing", "answer", "answer-beyond")
+    """A key that is typed belongs to its language, so a translator can be asked to write it."""
+    for field, message_id in item.record.format.key_faults(item.record):
+        yield Finding("answer-missing" if field == "answer" else "empty-field", field, message_id)
 
 
 def duplicate_options(item: Prepared) -> Iterator[Finding]:

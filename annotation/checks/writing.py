@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 import regex
 
-from annotation.checks.fields import Prepared, Text, letter
+from annotation.checks.fields import Prepared, Text, Version, letter
 from annotation.checks.findings import Finding
 from annotation.checks.phrases import PASSAGE, PICTURE
 from annotation.checks.text import has_phrase, weight
@@ -57,17 +57,25 @@ def _is_working(question: str, right: str) -> bool:
     return len(_FIGURES.findall(question)) > 1 or f"{right}/" in question or f"{right} per " in question
 
 
+def _answer(item: Prepared, version: Version) -> Text | None:
+    """The right option, or a key that is typed. "True" in a statement gives nothing away."""
+    format = item.record.format
+    if format.key_texts:
+        return version.notes[0]
+    return version.options[version.key] if format.shuffles and version.key is not None else None
+
+
 def answer_in_question(item: Prepared) -> Iterator[Finding]:
     for version in item.versions:
-        if version.key is None:
+        if not (answer := _answer(item, version)):
             continue
-        question, right = version.question.folded, _bare(version.options[version.key])
+        question, right = version.question.folded, _bare(answer)
         if not has_phrase(question, right) or weight(question) > LONGEST_BARE_QUESTION:
             continue
         if weight(right) < SHORTEST_GIVEAWAY or not (_LETTER.search(right) or right.isdigit()):
             continue
         # A question that names several options ("Kathak or Odissi?") gives none away.
-        named = sum(_names(question, _bare(option)) for option in version.options)
+        named = sum(_names(question, _bare(option)) for option in version.options or [answer])
         if named == 1 and not _is_working(question, right):
             yield Finding("answer-in-question", version.question.field)
 
@@ -97,8 +105,10 @@ def _quotes_passage(question: str, before_mention: str) -> bool:
 def not_self_contained(item: Prepared) -> Iterator[Finding]:
     for version in item.versions:
         question = version.question
-        mention = PASSAGE.search(question.folded, version.language)
+        shown = item.rules.passage_in_question and item.record.passage.strip()
+        mention = None if shown else PASSAGE.search(question.folded, version.language)
         if mention and not _quotes_passage(question.typed, question.folded[: mention.start()]):
-            yield Finding("not-self-contained", question.field, "needs-passage")
+            lack = "lacks-passage" if item.rules.passage_in_question else "needs-passage"
+            yield Finding("not-self-contained", question.field, lack)
         elif not item.record.image and PICTURE.search(question.folded, version.language):
             yield Finding("not-self-contained", question.field, "needs-picture")

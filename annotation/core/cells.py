@@ -15,11 +15,11 @@ def cells_of(record: Record) -> Cells:
     kind = record.kind
     cells = {name: getattr(record, name) for name in ("external_id", "country", "language", "image")}
     for suffix, wording in (("", record.native), ("_en", record.english)):
-        cells |= {text.name + suffix: getattr(wording, text.attribute) for text in kind.texts}
+        cells |= {text.name + suffix: getattr(wording, text.attribute) for text in record.texts}
         options = zip(LETTERS.lower(), wording.options, strict=False)
         cells |= {f"option_{letter}{suffix}": text for letter, text in options}
         cells[f"origin{suffix}"] = wording.origin
-    cells["answer"] = record.answer or ""
+    cells |= {"answer": record.answer or "", **record.format.mark}
     cells |= {axis if axis in kind.axes else TAG_PREFIX + axis: code for axis, code in record.tags.items()}
     if record.source:
         cells |= {f"source_{name}": getattr(record.source, name) for name in SOURCE_FIELDS}

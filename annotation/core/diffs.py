@@ -7,7 +7,7 @@ import regex
 from django.utils.translation import gettext as _
 from rapidfuzz.distance import Indel
 
-from annotation.core.kinds import Kind
+from annotation.core.answer_formats import TRUE
 from annotation.core.records import LETTERS, Record, Wording, normal_form
 
 # A word where the script has spaces, and one grapheme where it has none.
@@ -48,20 +48,26 @@ def diff(old: str, new: str) -> list[tuple[str, str]]:
     return pieces
 
 
-def wording_changes(old: Wording, new: Wording, suffix: str, kind: Kind) -> list[Change]:
+def wording_changes(old: Wording, new: Wording, suffix: str, of: Record) -> list[Change]:
     options = zip_longest(old.options, new.options, fillvalue="")
     rows = [
-        (_(kind.asked.label), old.question, new.question),
+        (_(of.kind.asked.label), old.question, new.question),
         *((_("Option %s") % letter, *pair) for letter, pair in zip(LETTERS, options, strict=False)),
-        *((_(note.label), getattr(old, note.attribute), getattr(new, note.attribute)) for note in kind.notes),
+        *((_(note.label), getattr(old, note.attribute), getattr(new, note.attribute)) for note in of.notes),
     ]
     compared = ((label, normal_form(was), normal_form(now)) for label, was, now in rows)
     return [Change(label, suffix, diff(was, now)) for label, was, now in compared if was != now]
 
 
+def _key(record: Record) -> str:
+    if record.format.supplies_options and record.answer:
+        return _("True") if record.answer_index == TRUE else _("False")
+    return record.answer or ""
+
+
 def record_changes(old: Record, new: Record) -> list[Change]:
     rows = [
-        (_("Right option"), old.answer or "", new.answer or ""),
+        (_("Right option") if new.format.shuffles else _("Answer"), _key(old), _key(new)),
         (_("Source"), old.source.id if old.source else "", new.source.id if new.source else ""),
         *(
             (axis.replace("_", " ").capitalize(), old.tags.get(axis, ""), new.tags.get(axis, ""))
@@ -69,7 +75,7 @@ def record_changes(old: Record, new: Record) -> list[Change]:
         ),
     ]
     return [
-        *wording_changes(old.native, new.native, "", new.kind),
-        *wording_changes(old.english, new.english, "_en", new.kind),
+        *wording_changes(old.native, new.native, "", new),
+        *wording_changes(old.english, new.english, "_en", new),
         *(Change(label, None, diff(was, now)) for label, was, now in rows if was != now),
     ]

@@ -1,9 +1,11 @@
 """The two kinds of item. Code asks a kind what it has, and never which kind it is."""
 
+import string
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+LETTERS = string.ascii_uppercase
 AXIS_CODE = r"\A(?=.{1,40}\Z)[a-z][a-z0-9]*(_[a-z0-9]+)*\Z"
 
 
@@ -19,6 +21,8 @@ class TextField(NamedTuple):
     attribute: str
     label: str
     required: bool = True
+    # A list in records and the API. `attribute` then gives it as one text, with a line for each entry.
+    listed: bool = False
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -34,7 +38,7 @@ class Kind:
     notes: tuple[TextField, ...]
     # These axes have a field of their own in the record. A project's other axes go under "tags".
     axes: tuple[str, ...]
-    # Whether an item has options, of which one is right.
+    # Whether an item has a right answer. Its format says of what sort.
     has_key: bool
     # The tag that a list shows beside an item.
     listed_axis: str

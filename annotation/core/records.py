@@ -1,16 +1,16 @@
 """The item record: the one shape that lint, import, export and the API share."""
 
-import string
 import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
-from annotation.core.kinds import MULTIPLE_CHOICE, Kind, kind_of
+from annotation.core.answer_formats import CHOICE, Format, format_of
+from annotation.core.kinds import LETTERS as LETTERS
+from annotation.core.kinds import MULTIPLE_CHOICE, Kind, TextField, kind_of
 from annotation.core.language_tags import base_language
 
 ENGLISH = "en"
-LETTERS = string.ascii_uppercase
 SOURCE_FIELDS = ("id", "kind", "passage", "url", "licence", "credit")
 FINGERPRINT, TRANSLATION_LOCALE = "nrityam_fingerprint", "translation_locale"
 
@@ -34,6 +34,11 @@ def is_english(language: str) -> bool:
     return base_language(language) == ENGLISH
 
 
+def entries(text: str) -> list[str]:
+    """A list that was typed with a line for each entry."""
+    return [line for line in map(str.strip, text.splitlines()) if line]
+
+
 @dataclass(slots=True)
 class Wording:
     """An item's text in one language. False when nothing is written.
@@ -48,11 +53,15 @@ class Wording:
     origin: str = ""
     norm: str = ""
     good_reply: str = ""
+    # The key of a short answer, the preferred form first, and that of a long one. No entry has a line break.
+    accepted: list[str] = field(default_factory=list)
+    reference: str = ""
+    points: list[str] = field(default_factory=list)
 
     def __bool__(self) -> bool:
         if self.question.strip():
             return True
-        return any(text.strip() for text in (*self.options, self.norm, self.good_reply))
+        return any(text.strip() for text in (*self.options, self.norm, self.good_reply, *self._key_texts()))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Wording):
@@ -62,18 +71,51 @@ class Wording:
         return same and self.origin == other.origin
 
     def _texts(self) -> tuple[str, ...]:
-        return (self.question, self.explanation, self.norm, self.good_reply, *self.options)
+        return (
+            self.question,
+            self.explanation,
+            self.norm,
+            self.good_reply,
+            *self._key_texts(),
+            *self.options,
+        )
+
+    def _key_texts(self) -> tuple[str, str, str]:
+        return (self.accepted_text, self.reference, self.points_text)
+
+    @property
+    def accepted_text(self) -> str:
+        return "\n".join(self.accepted)
+
+    @accepted_text.setter
+    def accepted_text(self, text: str) -> None:
+        self.accepted = entries(text)
+
+    @property
+    def points_text(self) -> str:
+        return "\n".join(self.points)
+
+    @points_text.setter
+    def points_text(self, text: str) -> None:
+        self.points = entries(text)
+
+    def copy(self) -> "Wording":
+        return replace(self, options=[*self.options], accepted=[*self.accepted], points=[*self.points])
 
     @property
     def lines(self) -> list[str]:
-        """The text that the other language must match. An explanation need not."""
+        """The text that the other language must match. It holds no explanation, and nothing of the key."""
         lines = [self.question, *self.options]
         return [*lines, self.norm, self.good_reply] if self.norm or self.good_reply else lines
 
-    def as_dict(self, suffix: str, kind: Kind = MULTIPLE_CHOICE) -> dict[str, Any]:
+    def as_dict(self, suffix: str, kind: Kind = MULTIPLE_CHOICE, format: Format = CHOICE) -> dict[str, Any]:
         data: dict[str, Any] = {kind.asked.name + suffix: self.question or None}
         if kind.has_key:
-            data[f"options{suffix}"] = list(self.options) if self or any(self.options) else None
+            offered = format.has_options and (self or any(self.options))
+            data[f"options{suffix}"] = list(self.options) if offered else None
+        for text in format.key_texts:
+            value = getattr(self, text.name)
+            data[text.name + suffix] = (list(value) if text.listed else value) or None
         for note in kind.notes:
             data[note.name + suffix] = getattr(self, note.attribute) or None
         data[f"origin{suffix}"] = self.origin or None
@@ -84,6 +126,10 @@ class Wording:
         wording = cls(data.get(kind.asked.name + suffix) or "", origin=data.get(f"origin{suffix}") or "")
         if kind.has_key:
             wording.options = [option or "" for option in data.get(f"options{suffix}") or []]
+            if not wording.options:
+                wording.accepted = list(data.get(f"accepted{suffix}") or ())
+                wording.reference = data.get(f"reference{suffix}") or ""
+                wording.points = list(data.get(f"points{suffix}") or ())
         for note in kind.notes:
             setattr(wording, note.attribute, data.get(note.name + suffix) or "")
         return wording
@@ -122,6 +168,8 @@ class Record:
     image: str = ""
     source: SourceInfo | None = None
     kind: Kind = MULTIPLE_CHOICE
+    # Of a kind that has no key, this is `CHOICE` and means nothing.
+    format: Format = CHOICE
     # Only on a translation. Its one wording is `native`, even if that is English.
     original_id: str = ""
     # What an imported row brought: its own id, and its other cells by header. Neither is reviewed.
@@ -138,12 +186,32 @@ class Record:
         return LETTERS[index] if index is not None and 0 <= index < len(LETTERS) else None
 
     @property
+    def has_options(self) -> bool:
+        return self.kind.has_key and self.format.has_options
+
+    @property
+    def notes(self) -> tuple[TextField, ...]:
+        """The texts that go with what is asked, in each language. Whoever answers sees none of them."""
+        return self.format.key_texts + self.kind.notes
+
+    @property
+    def texts(self) -> tuple[TextField, ...]:
+        return (self.kind.asked, *self.notes)
+
+    @property
+    def written(self) -> tuple[str, ...]:
+        """The fields that its author writes, apart from the tags."""
+        if not self.format.key_texts:
+            return self.kind.written
+        return tuple(text.name + suffix for suffix in ("", "_en") for text in self.texts)
+
+    @property
     def passage(self) -> str:
         return self.source.passage if self.source else ""
 
     def copy(self) -> "Record":
         """One whose words and tags can be changed. `deepcopy` would be a third of a retagging's time."""
-        native, english = (replace(side, options=[*side.options]) for side in (self.native, self.english))
+        native, english = self.native.copy(), self.english.copy()
         return replace(self, native=native, english=english, tags=dict(self.tags), extra=dict(self.extra))
 
     def sides(self) -> list[Side]:
@@ -158,13 +226,14 @@ class Record:
             "external_id": self.external_id or None,
             **({"original_id": self.original_id} if self.original_id else {}),
             **kind.mark,
+            **self.format.mark,
             "country": self.country or None,
             "continent": self.continent or None,
             "language": self.language or None,
             "modality": "image" if self.image else "text",
             **{axis: self.tags.get(axis) or None for axis in kind.axes},
-            **self.native.as_dict("", kind),
-            **self.english.as_dict("_en", kind),
+            **self.native.as_dict("", kind, self.format),
+            **self.english.as_dict("_en", kind, self.format),
             **({"answer": self.answer, "answer_index": self.answer_index} if kind.has_key else {}),
             "image": self.image or None,
             "source": {name: getattr(source, name) or None for name in SOURCE_FIELDS} if source else None,
@@ -196,6 +265,7 @@ class Record:
             image=data.get("image") or "",
             source=SourceInfo(*(source.get(name) or "" for name in SOURCE_FIELDS)) if source else None,
             kind=kind,
+            format=format_of(data),
             original_id=data.get("original_id") or "",
             external_id=data.get("external_id") or "",
             extra=dict(data.get("extra") or {}),

@@ -47,6 +47,7 @@ def inherited(original: Item) -> Values:
     """The columns of a translation that are its original's."""
     return {
         "translates_id": original.revision_id,
+        "format": original.format,
         "source_id": original.source_id,
         "has_image": original.has_image,
         "tags": original.tags,
@@ -55,5 +56,10 @@ def inherited(original: Item) -> Values:
 
 
 def _blank(original: Item, text: Revision | Draft) -> Values:
-    record = Record(answer_index=text.answer_index, tags=original.tags, kind=original.item_kind)
+    record = Record(
+        answer_index=text.answer_index,
+        tags=original.tags,
+        kind=original.item_kind,
+        format=original.item_format,
+    )
     return draft_fields(record) | {"evidence": text.evidence, "evidence_occurrence": text.evidence_occurrence}

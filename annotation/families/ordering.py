@@ -41,7 +41,7 @@ def same_words(old: Record, new: Record) -> bool:
 
     def words(record: Record) -> list[str]:
         wordings = (side.wording for side in record.sides() if side.language in languages)
-        texts = [getattr(wording, text.attribute) for wording in wordings for text in record.kind.texts]
+        texts = [getattr(wording, text.attribute) for wording in wordings for text in record.texts]
         return [*map(normal_form, texts), *sorted(_options(record, languages))]
 
     return bool(languages) and words(old) == words(new)

@@ -81,6 +81,7 @@ def _item(batch: Batch, entry: Entry, free: set[str], columns: Values) -> Values
     return {
         "public_id": take_id(free, entry.record.id),
         "external_id": entry.record.external_id,
+        "format": entry.record.format.code,
         "locale_id": entry.locale.pk,
         "state": state,
         "round": int(state == State.IN_REVIEW),

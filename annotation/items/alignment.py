@@ -92,7 +92,7 @@ def _texts(record: Record) -> list[FieldPair]:
         FieldPair(
             text.name, _(text.label), (getattr(native, text.attribute), getattr(english, text.attribute))
         )
-        for text in record.kind.texts
+        for text in record.texts
     ]
 
 
@@ -117,7 +117,8 @@ def _matched(old: Record, new: Record) -> list[tuple[FieldPair, FieldPair]]:
             unused.remove(was)
             earlier[now] = was
     unwritten = FieldPair("", "", ("", ""))
+    texts = {line.name: line for line in _texts(old)}
     return [
-        *zip(_texts(old), _texts(new), strict=True),
+        *((texts.get(now.name, unwritten), now) for now in _texts(new)),
         *((earlier.get(now, unwritten), now) for now in options),
     ]

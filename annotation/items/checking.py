@@ -1,6 +1,7 @@
 """All the findings of a stored item: the pure checks, its duplicates, and what its history adds."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 from annotation import access
@@ -17,14 +18,21 @@ from annotation.models import Draft, Item, Locale, Project
 
 def rules_for(project: Project, locale: Locale) -> Rules:
     glossary = tuple(GlossaryEntry(*pair) for pair in locale.glossary.values_list("english", "native"))
-    return Rules(option_count=project.option_count, glossary=glossary)
+    return Rules(
+        option_count=project.option_count,
+        fewest_options=project.fewest_options,
+        glossary=glossary,
+        formats=tuple(project.formats),
+        passage_in_question=project.passage_in_question,
+    )
 
 
 def check_words(project: Project, item: Item, record: Record) -> list[Finding]:
     if item.original:
         terms = terms_between(item.original.locale, item.locale)
-        return check_translation(record, original_record(item), terms)
-    return check_record(record, rules_for(project, item.locale))
+        return check_translation(record, original_record(item), terms, project.passage_in_question)
+    # What is begun may be finished, though the project takes no more of its format.
+    return check_record(record, replace(rules_for(project, item.locale), formats=()))
 
 
 def check_item(member: access.Member, item: Item, record: Record) -> list[Finding]:

@@ -12,6 +12,7 @@ from annotation.activity.events import record_event
 from annotation.checks import Finding
 from annotation.core.errors import Conflict, EditConflict
 from annotation.core.records import ENGLISH, HUMAN_TRANSLATION, ORIGINAL, Record
+from annotation.core.truth_words import supply_options
 from annotation.files import limits
 from annotation.items import alignment
 from annotation.items.alignment import Caret
@@ -42,6 +43,7 @@ def blank_item(member: access.Member, locale: Locale, public_id: str = "") -> It
         public_id=public_id or new_public_id(),
         project=member.project,
         kind=member.project.kind,
+        format=member.project.formats[0],
         locale=locale,
         author=member.user,
         phase=phase_for(member, locale),
@@ -137,7 +139,7 @@ def _snapshot(item: Item) -> tuple[object, ...]:
     draft = item.draft
     evidence = (draft.evidence, draft.evidence_occurrence)
     content = (text_fields(draft_record(item)), draft.answer_index, evidence, item.source_id)
-    return item.tags, content, draft.dismissals, draft.alignment
+    return item.tags, item.format, content, draft.dismissals, draft.alignment
 
 
 def _apply(member: access.Member, item: Item, changes: Changes, caret: Caret | None) -> None:
@@ -148,6 +150,8 @@ def _apply(member: access.Member, item: Item, changes: Changes, caret: Caret | N
         changes = {**changes, origin: changes.get(origin) or HUMAN_TRANSLATION}
     record = changed_record(old, changes, Vocabulary(item.project_id))
     if record != old:
+        _require_free_format(item, record)
+        supply_options(record, item.locale.truth_words)
         set_drafted_origins(item, record)
         _require_translation_only(translating, old, record)
         draft.file_findings = []
@@ -159,7 +163,7 @@ def _apply(member: access.Member, item: Item, changes: Changes, caret: Caret | N
         draft.alignment = alignment.after_look(
             draft.alignment, record, None if looked_at is True else looked_at
         )
-    item.tags = record.tags
+    item.tags, item.format = record.tags, record.format.code
     store_text(draft, record)
     if "source" in changes:
         _set_source(member, item, changes["source"])
@@ -175,6 +179,17 @@ def _apply(member: access.Member, item: Item, changes: Changes, caret: Caret | N
             for code, reason in reasons
             if reason.strip()
         }
+
+
+def _require_free_format(item: Item, record: Record) -> None:
+    """Revisions and translations have their item's format, and none of their own."""
+    if record.format is item.item_format:
+        return
+    if item.pk and (item.revision_id or item.translations.exists()):
+        raise ValidationError({"format": _("This has been sent, so its format stays. Write a new question.")})
+    if record.format.code not in item.project.formats:
+        message = _("This project does not take this format. It takes: %(known)s.")
+        raise ValidationError({"format": message % {"known": ", ".join(item.project.formats)}})
 
 
 def _require_translation_only(suffix: str | None, old: Record, new: Record) -> None:

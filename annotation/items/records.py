@@ -11,9 +11,19 @@ from annotation.models import Draft, Item, Rendition, Revision, Source
 
 CHUNK = 500
 LISTED = (
-    *("public_id", "kind", "phase", "state", "state_since", "tags", "draft__text", "source__image__sha256"),
+    *(
+        "public_id",
+        "kind",
+        "format",
+        "phase",
+        "state",
+        "state_since",
+        "tags",
+        "draft__text",
+        "source__image__sha256",
+    ),
     *("locale__country", "locale__language", "locale__direction", "author__name", "author__username"),
-    *("original", "translates", "revision"),
+    *("original", "translates", "revision", "source__image__sha256"),
 )
 # A rendition has a column for each.
 WORDING_FIELDS = tuple(field.name for field in fields(Wording))
@@ -75,7 +85,8 @@ def store_text(draft: Draft, record: Record) -> None:
 def draft_fields(record: Record) -> dict[str, Any]:
     sides = record.sides()
     # No explanation and no key: a search must not tell which option is right.
-    words = [text for side in sides for text in side.wording.lines]
+    shown = 1 if record.format.supplies_options else None
+    words = [text for side in sides for text in side.wording.lines[:shown]]
     return {
         "text": text_fields(record),
         "answer_index": record.answer_index,
@@ -89,7 +100,8 @@ def rendition_fields(side: Side) -> dict[str, Any]:
 
 
 def text_fields(record: Record) -> dict[str, Any]:
-    return {**record.native.as_dict("", record.kind), **record.english.as_dict("_en", record.kind)}
+    kind, format = record.kind, record.format
+    return {**record.native.as_dict("", kind, format), **record.english.as_dict("_en", kind, format)}
 
 
 def source_info(source: Source) -> SourceInfo:
@@ -114,5 +126,6 @@ def _frame(item: Item, source: Source | None, tags: dict[str, str], answer_index
         image=source.image_path if source else "",
         source=source_info(source) if source else None,
         kind=item.item_kind,
+        format=item.item_format,
         external_id=item.external_id,
     )

@@ -8,12 +8,13 @@ from annotation import access
 from annotation.checks import Finding
 from annotation.core.errors import Blocked, Conflict, EditConflict, Unchanged
 from annotation.core.records import Record
+from annotation.core.truth_words import supply_options
 from annotation.families.memory import index_lines
 from annotation.families.originals import changes_to_follow, is_held, original_record
 from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.drafts import EDITABLE, refresh_findings, require_editor
 from annotation.items.objections import open_objections, raise_objection, unanswered_return
-from annotation.items.records import draft_record
+from annotation.items.records import draft_record, store_text
 from annotation.items.revisions import freeze
 from annotation.items.states import lock_item, move, wrong_state
 from annotation.items.translation import hold, holder_id
@@ -53,7 +54,7 @@ def submit_item(actor: User, item: Item, *, version: int | None = None) -> Item:
             _require_sound_original(item)
         else:
             follow_source(item)
-        record = draft_record(item)
+        record = _with_truth_words(item)
         state = next_state(item, record)
         if state == State.IN_REVIEW:
             _require_a_change(actor, item)
@@ -111,6 +112,16 @@ def reopen_item(actor: User, item: Item, reason: str, state: str = State.CHANGES
     if note not in [objection.note for objection in open_objections(item)]:
         raise_objection(actor, item, state, note=note)
     return item
+
+
+def _with_truth_words(item: Item) -> Record:
+    """Its language may have been given them only since it was written."""
+    record = draft_record(item)
+    if record.format.supplies_options and record.native and not record.native.options:
+        supply_options(record, item.locale.truth_words)
+        store_text(item.draft, record)
+        item.draft.save()
+    return record
 
 
 def _send(actor: User, item: Item, record: Record, state: State) -> None:

@@ -35,10 +35,18 @@ NEGATION = regex.compile(
 
 
 def changes_key(old: Record, new: Record) -> bool:
-    """Whether the key, or the options' number or order, differs."""
+    """Whether the key, or the options' number or order, differs.
+
+    Accepted answers are matched letter for letter, so no change to them is a mere typo.
+    """
     sides = ((old.native, new.native), (old.english, new.english))
     moved = any(_options_moved(was.options, now.options) for was, now in sides if was and now)
-    return moved or old.answer_index != new.answer_index
+    listed = any(
+        (was.accepted, len(was.points)) != (now.accepted, len(now.points))
+        for was, now in sides
+        if was and now
+    )
+    return moved or listed or old.format is not new.format or old.answer_index != new.answer_index
 
 
 def why_too_large(old: Record, new: Record) -> str:
@@ -49,7 +57,7 @@ def why_too_large(old: Record, new: Record) -> str:
     if any(bool(was) != bool(now) or _origin_differs(was.origin, now.origin) for was, now in sides):
         return _("An amendment cannot add or remove a language, or change which one is the original.")
     for (was, now), suffix in zip(sides, ("", "_en"), strict=True):
-        for change in wording_changes(was, now, suffix, new.kind):
+        for change in wording_changes(was, now, suffix, new):
             if not is_typo(*change.texts):
                 return _("%(part)s: this changes more than a typo.") % {"part": change.label}
     return ""

@@ -6,6 +6,7 @@ from django.utils import timezone
 from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
+from annotation.core.answer_formats import CHOICE, FORMATS, Format
 from annotation.core.kinds import KINDS, MULTIPLE_CHOICE, Kind
 from annotation.models.base import InsertOnly, new_public_id
 from annotation.models.people import User
@@ -39,6 +40,8 @@ class Item(models.Model):
     translator = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     # The project's, which never changes. It is here so that reading an item needs no join.
     kind = models.CharField(max_length=20, default=MULTIPLE_CHOICE.code)
+    # It is fixed once the item is sent, so it is that of every revision.
+    format = models.CharField(max_length=20, default=CHOICE.code)
     phase = models.CharField(max_length=10, choices=Phase, default=Phase.MAIN)
     state = models.CharField(max_length=20, choices=State, default=State.DRAFT)
     state_since = models.DateTimeField(default=timezone.now)
@@ -73,7 +76,8 @@ class Item(models.Model):
         indexes = [
             models.Index(fields=["locale", "state", "state_since", "id"], name="item_queue"),
             models.Index(
-                fields=["project", "phase", "locale", "state", "has_image", "original"], name="item_counts"
+                fields=["project", "phase", "locale", "state", "has_image", "original", "format"],
+                name="item_counts",
             ),
             models.Index(fields=["original"], condition=Q(original__isnull=False), name="item_translations"),
             models.Index(fields=["project", "state_since", "id"], name="item_list"),
@@ -93,6 +97,10 @@ class Item(models.Model):
     @property
     def item_kind(self) -> Kind:
         return KINDS[self.kind]
+
+    @property
+    def item_format(self) -> Format:
+        return FORMATS[self.format]
 
     @property
     def state_label(self) -> str:
@@ -204,7 +212,7 @@ class Revision(InsertOnly):
 
 
 class Rendition(InsertOnly):
-    """A revision in one language. The key is the revision's, so languages cannot disagree on it."""
+    """A revision in one language. A key's position is the revision's, so languages cannot disagree on it."""
 
     revision = models.ForeignKey(Revision, models.PROTECT, related_name="renditions", db_index=False)
     language = models.CharField(max_length=20)
@@ -213,6 +221,9 @@ class Rendition(InsertOnly):
     explanation = models.TextField(blank=True)
     norm = models.TextField(blank=True)
     good_reply = models.TextField(blank=True)
+    accepted = models.JSONField(default=list)
+    reference = models.TextField(blank=True)
+    points = models.JSONField(default=list)
     origin = models.CharField(max_length=20, blank=True)
     writer = models.ForeignKey(User, models.PROTECT, related_name="+")
 

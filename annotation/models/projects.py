@@ -7,18 +7,25 @@ from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
 from annotation.core import countries
+from annotation.core.answer_formats import CHOICE, FORMATS, Format
 from annotation.core.kinds import AXIS_CODE, KINDS, MULTIPLE_CHOICE, Kind
 from annotation.core.phrases import PHRASES
 from annotation.core.records import is_english
+from annotation.core.truth_words import truth_words
 from annotation.models.base import InsertOnly
 from annotation.models.people import User
 
 MAX_OPTIONS = 10
 KIND_CHOICES = [(code, _(kind.label)) for code, kind in KINDS.items()]
+FORMAT_CHOICES = [(code, _(format.label)) for code, format in FORMATS.items()]
 
 
 def between(low: int, high: int) -> list[MinValueValidator | MaxValueValidator]:
     return [MinValueValidator(low), MaxValueValidator(high)]
+
+
+def only_choice() -> list[str]:
+    return [CHOICE.code]
 
 
 class Project(models.Model):
@@ -38,6 +45,22 @@ class Project(models.Model):
     )
     option_count = models.PositiveSmallIntegerField(
         _("options per question"), default=4, validators=between(2, MAX_OPTIONS)
+    )
+    fewest_options = models.PositiveSmallIntegerField(
+        _("fewest options"),
+        null=True,
+        blank=True,
+        validators=between(2, MAX_OPTIONS),
+        help_text=_("Leave it empty if every question has the same number."),
+    )
+    # The codes of those in which new questions may be written.
+    formats = models.JSONField(_("question formats"), default=only_choice)
+    # By format, its percentage of each locale's target. Empty if any mix will do.
+    format_targets = models.JSONField(_("share of each format"), default=dict, blank=True)
+    passage_in_question = models.BooleanField(
+        _("the passage is part of the question"),
+        default=False,
+        help_text=_("As in a reading test: validators, raters and models are shown it when they answer."),
     )
     needs_english = models.BooleanField(
         _("every item also needs English"),
@@ -59,6 +82,26 @@ class Project(models.Model):
 
     def __str__(self) -> str:
         return self.name
+
+    def clean(self) -> None:
+        if self.fewest_options and self.fewest_options > self.option_count:
+            raise ValidationError({"fewest_options": _("This cannot be more than the options per question.")})
+        if not self.formats or set(self.formats) - set(FORMATS):
+            raise ValidationError({"formats": _("Choose at least one of: %s.") % ", ".join(FORMATS)})
+        self.formats = [code for code in FORMATS if code in self.formats]
+        if set(self.format_targets) - set(self.formats):
+            raise ValidationError({"format_targets": _("Give shares only to the formats that are allowed.")})
+        if self.format_targets and (total := sum(self.format_targets.values())) != 100:
+            message = _("The shares add up to %d. Make that 100, or leave them all empty.")
+            raise ValidationError({"format_targets": message % total})
+
+    @property
+    def option_counts(self) -> range:
+        return range(self.fewest_options or self.option_count, self.option_count + 1)
+
+    @property
+    def allowed_formats(self) -> list[Format]:
+        return [FORMATS[code] for code in self.formats]
 
     @property
     def item_kind(self) -> Kind:
@@ -103,6 +146,13 @@ class Locale(models.Model):
     image_target = models.PositiveIntegerField(
         _("image items wanted"), default=0, validators=between(0, 10**7)
     )
+    true_word = models.CharField(
+        _("word for true"),
+        max_length=40,
+        blank=True,
+        help_text=_("For true/false questions. Leave both empty to use the built-in words."),
+    )
+    false_word = models.CharField(_("word for false"), max_length=40, blank=True)
 
     class Meta:
         ordering = ["country", "language"]
@@ -128,6 +178,11 @@ class Locale(models.Model):
 
     def clean(self) -> None:
         self.direction = self.direction or countries.writing_direction(self.language)
+        words = {word.strip().casefold() for word in (self.true_word, self.false_word)}
+        if words != {""} and len(words - {""}) != 2:
+            raise ValidationError(
+                {"false_word": _("Give two different words for true and false, or neither.")}
+            )
 
     def siblings(self) -> models.QuerySet["Locale"]:
         """Those of its country, itself among them. They share their sources and terms."""
@@ -150,6 +205,10 @@ class Locale(models.Model):
     @property
     def is_english(self) -> bool:
         return is_english(self.language)
+
+    @property
+    def truth_words(self) -> list[str]:
+        return [self.true_word, self.false_word] if self.true_word else truth_words(self.language)
 
     @property
     def target(self) -> int:

@@ -10,9 +10,11 @@ from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext_lazy as _
 
 from annotation import access
+from annotation.core.answer_formats import FORMATS
 from annotation.core.errors import Conflict
 from annotation.importing.list_kinds import LIST_KINDS
 from annotation.models import Project, Role
+from annotation.models.projects import FORMAT_CHOICES
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, posted, show
 from annotation.projects import configuration, guidelines
@@ -35,7 +37,7 @@ TITLES = {
     ),
 }
 # Too long for a row of the list.
-HIDDEN_IN_LISTS = ("help", "example")
+HIDDEN_IN_LISTS = ("help", "example", "true_word", "false_word")
 
 
 class GuidelineForm(forms.Form):
@@ -45,6 +47,46 @@ class GuidelineForm(forms.Form):
         help_text=_("Markdown. Saving makes a new version."),
         max_length=200_000,
     )
+
+
+class SharesWidget(forms.MultiWidget):
+    template_name = "settings/shares.html"
+
+    def decompress(self, value: dict[str, int] | None) -> list[int | None]:
+        return [(value or {}).get(code) for code in FORMATS]
+
+
+class Shares(forms.MultiValueField):
+    """A percentage for each format."""
+
+    def __init__(self) -> None:
+        fields = [forms.IntegerField(min_value=0, max_value=100) for _code in FORMATS]
+        boxes = {
+            code: forms.NumberInput({"aria-label": label, "min": 0, "max": 100})
+            for code, label in FORMAT_CHOICES
+        }
+        super().__init__(
+            fields,
+            widget=SharesWidget(boxes),
+            required=False,
+            label=_("Target for each format, in percent"),
+            help_text=_("Of each country's target. Leave them all empty if any mix will do."),
+        )
+
+    def compress(self, data_list: list[int | None]) -> dict[str, int]:
+        return {code: share for code, share in zip(FORMATS, data_list, strict=False) if share is not None}
+
+
+def project_form(project: Project, data: Any) -> forms.Form:
+    form = model_form(
+        Project, configuration.settings_in(project, configuration.PROJECT_SETTINGS), data, project
+    )
+    if project.item_kind.has_key:
+        form.fields["formats"] = forms.MultipleChoiceField(
+            label=_("Formats for new questions"), choices=FORMAT_CHOICES, widget=forms.CheckboxSelectMultiple
+        )
+        form.fields["format_targets"] = Shares()
+    return form
 
 
 def model_form(model: Any, names: tuple[str, ...], data: Any, row: models.Model | None = None) -> forms.Form:
@@ -62,8 +104,7 @@ def model_form(model: Any, names: tuple[str, ...], data: Any, row: models.Model 
 @page("GET", "POST")
 def general(request: Request, slug: str) -> HttpResponse:
     member = access.enter(request.user, slug).require(Role.ADMIN)
-    names = configuration.settings_in(member.project, configuration.PROJECT_SETTINGS)
-    form = model_form(Project, names, posted(request), member.project)
+    form = project_form(member.project, posted(request))
     if form.is_valid():
         with errors_on(form):
             configuration.change_project(request.user, member.project, **form.cleaned_data)

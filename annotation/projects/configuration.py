@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy
 from annotation import access
 from annotation.activity.events import record_event
 from annotation.activity.notices import notify
+from annotation.core.answer_formats import CHOICE
 from annotation.core.errors import Conflict
 from annotation.core.records import normal_form
 from annotation.models import (
@@ -34,7 +35,11 @@ from annotation.projects.unused import delete_locale
 
 PROJECT_SETTINGS = (
     "name",
+    "formats",
+    "format_targets",
     "option_count",
+    "fewest_options",
+    "passage_in_question",
     "needs_english",
     "quorum",
     "claim_minutes",
@@ -42,7 +47,15 @@ PROJECT_SETTINGS = (
     "gold_percent",
 )
 # Settings, here and in onboarding, that mean nothing where items have no key.
-KEYED_SETTINGS = ("option_count", "gold_percent", "quiz_percent")
+KEYED_SETTINGS = (
+    "formats",
+    "format_targets",
+    "option_count",
+    "fewest_options",
+    "passage_in_question",
+    "gold_percent",
+    "quiz_percent",
+)
 
 
 class NoKey(Conflict):
@@ -76,7 +89,16 @@ LOCALES = SettingsTable(
     "locales",
     Locale,
     "project",
-    ("country", "language", "continent", "direction", "text_target", "image_target"),
+    (
+        "country",
+        "language",
+        "continent",
+        "direction",
+        "text_target",
+        "image_target",
+        "true_word",
+        "false_word",
+    ),
     fixed=("country", "language"),
     deletable=True,
 )
@@ -144,13 +166,20 @@ def change_project(actor: User, project: Project, **settings: Any) -> Project:
     changed = {name: value for name, value in settings.items() if getattr(project, name) != value}
     if "kind" in changed:
         raise ValidationError({"kind": _("A project's kind of item cannot be changed. Start a new project.")})
-    if "option_count" in changed and project.items.exclude(revision=None).exists():
-        raise ValidationError({"option_count": _("This cannot change once items have been sent.")})
     if changed:
+        counts = project.option_counts
         fill(project, changed)
+        _keep_sent_counts(project, counts, "option_count" if "option_count" in changed else "fewest_options")
         project.save()
         record_event(actor, project, Verb.PROJECT_CHANGED, **changed)
     return project
+
+
+def _keep_sent_counts(project: Project, counts: range, field: str) -> None:
+    sent = project.items.filter(format=CHOICE.code).exclude(revision=None)
+    if not set(counts) <= set(project.option_counts) and sent.exists():
+        message = _("Questions have been sent, so the range can only grow. It must still hold %s.")
+        raise ValidationError({field: message % "–".join(map(str, sorted({counts[0], counts[-1]})))})
 
 
 @transaction.atomic

@@ -58,6 +58,8 @@ class CountryResource(SettingsResource):
     direction = Column("writing direction", widget=WordWidget(["ltr", "rtl"]))
     text_target = Column("text items wanted", widget=FormWidget(forms.IntegerField()))
     image_target = Column("image items wanted", widget=FormWidget(forms.IntegerField()))
+    true_word = Column("word for true")
+    false_word = Column("word for false")
 
     def row_of(self, entry: ListEntry) -> Row:
         row = super().row_of(entry)

@@ -8,6 +8,7 @@ from typing import Any
 from django.conf import settings
 from django.urls import reverse
 
+from annotation.core.answer_formats import KEY_FIELDS
 from annotation.files.writing import json_text
 from exports.formats.about import About
 from exports.models import TEST, Release, Variant
@@ -37,7 +38,8 @@ def _public(line: str, split: str) -> str:
 def without_key(data: dict[str, Any]) -> dict[str, Any]:
     source = data["source"] and {**data["source"], "passage": None}
     kept = {name: value for name, value in data.items() if name != "tags"}
-    return {**kept, **dict.fromkeys(WITHHELD + REVEALING_TAGS), "source": source}
+    typed = [name for name in KEY_FIELDS if name in data]
+    return {**kept, **dict.fromkeys([*WITHHELD, *REVEALING_TAGS, *typed]), "source": source}
 
 
 def content_hash(release: Release) -> str:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from django.db.models import Count, F, QuerySet, Subquery
 
+from annotation.core.answer_formats import FORMATS
 from annotation.core.kinds import KINDS
 from annotation.core.records import ENGLISH, SOURCE_FIELDS, Record, SourceInfo, Wording
 from annotation.items.lineage import in_outer_lineage
@@ -26,7 +27,7 @@ COLUMNS = {
     "guideline": "revision__guideline__version",
 }
 OWN = (
-    *("id", "public_id", "external_id", "kind", "revision_id", "author_id"),
+    *("id", "public_id", "external_id", "kind", "format", "revision_id", "author_id"),
     *("confirmed_difficulty", "imported_as_approved"),
 )
 _wording_of = attrgetter(*(f"text_{name}" for name in WORDING_FIELDS))
@@ -91,6 +92,7 @@ def depends_on_position(findings: list[dict[str, Any]], explanations: list[str])
 def _record(renditions: list[Any]) -> Record:
     row = renditions[0]
     record = Record(row.public_id, row.country, row.continent, row.language, kind=KINDS[row.kind])
+    record.format = FORMATS[row.format]
     record.answer_index, record.tags = row.pinned_answer_index, row.pinned_tags
     record.external_id, record.extra = row.external_id, row.extra_cells
     if row.confirmed_difficulty:

@@ -106,7 +106,8 @@ def erase_notes(item: Item) -> None:
 
 
 def _erase_text(item: Item) -> None:
-    notes = {note.attribute: "" for note in item.item_kind.notes}
+    record, draft = draft_record(item), item.draft
+    notes = {note.name: [] if note.listed else "" for note in record.notes}
     for pk, options in Rendition.objects.filter(revision__item=item).values_list("pk", "options"):
         redact(Rendition.objects.filter(pk=pk), question=REMOVED, options=[REMOVED] * len(options), **notes)
     # Findings quote the text that they are about.
@@ -114,12 +115,11 @@ def _erase_text(item: Item) -> None:
     DuplicateKey.objects.filter(item=item).delete()
     LineKey.objects.filter(item=item).delete()
     redact(item.machine_drafts.all(), text={})
-    record, draft = draft_record(item), item.draft
     for wording in (record.native, record.english):
         if wording:
             wording.question, wording.options = REMOVED, [REMOVED] * len(wording.options)
-        for attribute in notes:
-            setattr(wording, attribute, "")
+        for note in record.notes:
+            setattr(wording, note.attribute, "")
     store_text(draft, record)
     draft.findings, draft.file_findings, draft.dismissals, draft.alignment = [], [], {}, {}
     draft.save()

@@ -8,6 +8,7 @@ from operator import itemgetter
 
 from django.db.models import Exists, F, OuterRef, Q
 
+from annotation.core.answer_formats import FORMATS
 from annotation.core.kinds import KINDS
 from annotation.core.records import ENGLISH, Wording
 from annotation.families.ordering import as_carried
@@ -18,7 +19,7 @@ from annotation.models.chunks import in_chunks
 from exports.verifying.registry import check
 
 SETTLED = (State.IN_REVIEW, State.APPROVED, State.REJECTED)
-WORDS = ("question", "options", "norm", "good_reply")
+WORDS = ("question", "options", "norm", "good_reply", "accepted", "reference", "points")
 
 
 @check("revisions", "A sent item has a revision of its own, and shows that revision's text and key.")
@@ -78,20 +79,34 @@ def kinds() -> Iterator[str]:
 
 @check("keys", "A question has as many options in each language, and its key is one of them.")
 def keys() -> Iterator[str]:
-    names = ("pk", "item__public_id", "item__kind", "number", "answer_index", "renditions__options")
+    names = (
+        "pk",
+        "item__public_id",
+        "item__kind",
+        "item__format",
+        "number",
+        "answer_index",
+        "renditions__options",
+    )
     rows = in_chunks(Revision.objects.order_by("pk").values_list(*names))
-    for (_pk, public_id, kind, number, key), renditions in groupby(rows, itemgetter(0, 1, 2, 3, 4)):
+    for (_pk, public_id, kind, format, number, key), renditions in groupby(rows, itemgetter(*range(6))):
         counts = {len(row[-1] or []) for row in renditions}
         fits = key is not None and len(counts) == 1 and key < min(counts)
-        if not (fits if KINDS[kind].has_key else key is None and counts == {0}):
+        if not (
+            fits if KINDS[kind].has_key and FORMATS[format].has_options else key is None and counts == {0}
+        ):
             yield f"Item {public_id}, revision {number}: key {key} among {sorted(counts)} options."
 
 
 @check("text", "The text of items, and passages, are stored as NFC.")
 def text() -> Iterator[str]:
-    names = ("revision__item__public_id", "options", "question", "explanation", "norm", "good_reply")
-    for public_id, options, *prose in in_chunks(Rendition.objects.values_list(*names)):
-        if not all(unicodedata.is_normalized("NFC", each) for each in (*prose, *options)):
+    lists, texts = (
+        ("options", "accepted", "points"),
+        ("question", "explanation", "norm", "good_reply", "reference"),
+    )
+    rows = Rendition.objects.values_list("revision__item__public_id", *lists, *texts)
+    for public_id, options, accepted, points, *prose in in_chunks(rows):
+        if not all(unicodedata.is_normalized("NFC", each) for each in (*prose, *options, *accepted, *points)):
             yield f"Item {public_id} has text that is not NFC."
     for public_id, passage in in_chunks(Source.objects.values_list("public_id", "passage")):
         if not unicodedata.is_normalized("NFC", passage):

@@ -38,7 +38,7 @@ class ClosingSerializer(PlainSerializer):
 
 
 class PaymentSerializer(PlainSerializer):
-    reference = serializers.CharField()
+    reference = serializers.CharField(max_length=120)
 
 
 class StatementLineSerializer(PlainSerializer):

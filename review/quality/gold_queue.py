@@ -57,7 +57,8 @@ def copy_for(member: access.Member) -> Item | None:
         round=1,
         state_since=model.created_at,
         **_same(
-            original, "project locale author source has_image tags translates external_id version created_at"
+            original,
+            "project format locale author source has_image tags translates external_id version created_at",
         ),
     )
     draft = Draft(
