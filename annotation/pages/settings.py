@@ -174,7 +174,7 @@ def edit_guidelines(request: Request, slug: str) -> HttpResponse:
 def _row_form(
     request: Request, project: Project, table: SettingsTable, row: models.Model | None
 ) -> forms.Form:
-    form = model_form(table.model, table.fields, posted(request), row)
+    form = model_form(table.model, configuration.settings_in(project, table.fields), posted(request), row)
     for name, field in form.fields.items():
         field.disabled = bool(row) and name in table.fixed
         if isinstance(field, forms.ModelChoiceField):

@@ -55,6 +55,8 @@ KEYED_SETTINGS = (
     "passage_in_question",
     "gold_percent",
     "quiz_percent",
+    "true_word",
+    "false_word",
 )
 
 
