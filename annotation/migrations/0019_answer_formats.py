@@ -31,7 +31,7 @@ class Migration(migrations.Migration):
             name="true_word",
             field=models.CharField(
                 blank=True,
-                help_text="For true/false questions. Leave both empty to use the built-in words, if there are any.",
+                help_text="For true/false questions. Leave both empty to use the built-in words.",
                 max_length=40,
                 verbose_name="word for true",
             ),
