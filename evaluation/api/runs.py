@@ -127,8 +127,9 @@ class PredictionsFile(RunEndpoint, Download):
     @extend_schema(summary="Download every prediction", responses={(200, "*/*"): OpenApiTypes.BINARY})
     def get(self, request: Request, pk: int) -> StreamingHttpResponse:
         run = access.predictions_of(self.actor, pk)[1]
+        name = f"run-{pk}{'-external' * run.external}-predictions.jsonl"
         headers = {
-            "Content-Disposition": f'attachment; filename="run-{pk}-predictions.jsonl"',
+            "Content-Disposition": f'attachment; filename="{name}"',
             "Cache-Control": "private, no-store",
         }
         return StreamingHttpResponse(stored.lines(run), "application/jsonl; charset=utf-8", headers=headers)

@@ -39,6 +39,14 @@ def _reading(place: str, tool: str) -> Iterator[None]:
         raise Refusal(place, cause % {"tool": tool, "error": excerpt(repr(error))}) from error
 
 
+def lm_eval_model(results: Data, place: str) -> str:
+    """lm-eval files a model's runs in one folder, however many examples each had."""
+    with _reading(place, "lm-eval"):
+        model = clean(results.get("model_name") or results.get("model_source") or "")
+        shots = max((int(n or 0) for n in results.get("n-shot", {}).values()), default=0)
+        return _("%(model)s, %(n)d-shot") % {"model": model, "n": shots} if shots else model
+
+
 def lm_eval_line(sample: Data, place: str, source: str, model: str) -> Line:
     with _reading(place, "lm-eval"):
         doc, requests, said = sample["doc"], list(sample["arguments"].values()), sample["resps"]
@@ -51,7 +59,7 @@ def lm_eval_line(sample: Data, place: str, source: str, model: str) -> Line:
             scores = [float(each[0][0]) for each in said]
             # A tie has no winner, as in a run made here. lm-eval takes the first.
             best = [at for at, score in enumerate(scores) if all(score >= other for other in scores)]
-            line.choice = LETTERS[best[0]] if len(best) == 1 else ""
+            line.choice, line.tied = LETTERS[best[0]] if len(best) == 1 else "", len(best) > 1
         return line
 
 
@@ -87,24 +95,34 @@ def _words(content: str | list[Data]) -> str:
     return clean("\n".join(parts))
 
 
-def read_inspect_archive(path: Path, file: str) -> list[Line] | None:
-    """None for another kind of ZIP. `Archive` would refuse its Zstandard, and a member for each sample."""
+@contextmanager
+def _opened(path: Path, file: str) -> Iterator[zipfile.ZipFile]:
+    """`Archive` would refuse Inspect's Zstandard, and its member for each sample."""
     try:
         with zipfile.ZipFile(path) as archive:
-            # A sample that was run again is in the ZIP twice, and the later one counts.
-            members = {entry.filename: entry for entry in archive.infolist()}
-            if not (header := next((name for name in INSPECT_HEADERS if name in members), None)):
-                return None
-            size = sum(entry.file_size for entry in members.values())
-            limits.require_size(size, limits.MAX_UNPACKED_BYTES, file)
-
-            def read(name: str) -> Data:
-                limits.require_size(members[name].file_size, limits.MAX_FILE_BYTES, f"{file}/{name}")
-                with archive.open(members[name]) as member, _reading(f"{file}/{excerpt(name)}", "Inspect"):
-                    return dict(json.loads(member.read(members[name].file_size + 1)))
-
-            samples = (name for name in members if name.startswith("samples/") and name.endswith(".json"))
-            return inspect_lines(read(header), map(read, samples), file)
+            yield archive
     except (zipfile.BadZipFile, zstd.ZstdError, zlib.error, EOFError, RuntimeError) as error:
         cause = _("This file is damaged or cut short (%(error)s). Save or download it again.")
         raise Refusal(file, cause % {"error": excerpt(str(error))}) from error
+
+
+def is_inspect_archive(path: Path, file: str) -> bool:
+    with _opened(path, file) as archive:
+        return not {*INSPECT_HEADERS}.isdisjoint(archive.namelist())
+
+
+def read_inspect_archive(path: Path, file: str) -> list[Line]:
+    with _opened(path, file) as archive:
+        # A sample that was run again is in the ZIP twice, and the later one counts.
+        members = {entry.filename: entry for entry in archive.infolist()}
+        size = sum(entry.file_size for entry in members.values())
+        limits.require_size(size, limits.MAX_UNPACKED_BYTES, file)
+
+        def read(name: str) -> Data:
+            limits.require_size(members[name].file_size, limits.MAX_FILE_BYTES, f"{file}/{name}")
+            with archive.open(members[name]) as member, _reading(f"{file}/{excerpt(name)}", "Inspect"):
+                return dict(json.loads(member.read(members[name].file_size + 1)))
+
+        header = next(name for name in INSPECT_HEADERS if name in members)
+        samples = (name for name in members if name.startswith("samples/") and name.endswith(".json"))
+        return inspect_lines(read(header), map(read, samples), file)

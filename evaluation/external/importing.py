@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -21,7 +21,7 @@ from evaluation import access
 from evaluation.external.files import read_files
 from evaluation.external.key_orders import OtherOrder, check_order, other_orders
 from evaluation.external.lines import Line
-from evaluation.external.matching import MAX_NAME, Asked, Sheet, match
+from evaluation.external.matching import MAX_NAME, Asked, Matched, Sheet, match
 from evaluation.models import EXTERNAL, Prediction, Run
 from evaluation.protocol import NATIVE, PLAIN, Outcome, followed_up, predict
 from evaluation.providers import Reply
@@ -92,7 +92,7 @@ def check_answers(actor: User, release: Release, files: Sequence[tuple[Path, str
     matched = match(release, read_files(files), label)
     orders = other_orders(release, (each.item for each in matched.questions))
     examples = [f"{place}: {cause}" for cause, place in islice(matched.causes.items(), EXAMPLES)]
-    checked = Checked(release, Report([], matched.unmatched, examples), [])
+    checked = Checked(release, Report([], matched.unmatched, examples, [*_notes(matched, label)]), [])
     for sheet in matched.sheets:
         coverage, rows = _grade(sheet, matched.questions, orders)
         coverage.run = (
@@ -101,19 +101,25 @@ def check_answers(actor: User, release: Release, files: Sequence[tuple[Path, str
         coverage.stored_before = coverage.run is not None
         checked.report.models.append(coverage)
         checked.rows.append(rows)
-    if (
-        label
-        and matched.sheets
-        and all(each.model != excerpt(label, MAX_NAME) for each in checked.report.models)
-    ):
-        checked.report.notes.append(_("The label is not used, because the files name several models."))
+    return checked
+
+
+def _notes(matched: Matched, label: str) -> Iterator[str]:
+    if label and matched.sheets and all(each.model != excerpt(label, MAX_NAME) for each in matched.sheets):
+        yield _("The label is not used, because the files name several models.")
+    for sheet in matched.sheets:
+        if ties := sum(line.tied for line in sheet.lines.values()):
+            note = _(
+                "%(model)s finds two options equally likely on %(n)d of its questions. "
+                "These are unparsed here. lm-eval takes the first option, so its accuracy may be higher."
+            )
+            yield note % {"model": sheet.model, "n": ties}
     if matched.controls:
         note = _("Lines of controls, such as rotated options, are left out: %(n)d.")
-        checked.report.notes.append(note % {"n": matched.controls})
+        yield note % {"n": matched.controls}
     for name in sorted(matched.other_releases)[:EXAMPLES]:
         note = _("Some answers were made on release %(name)s. Their questions and options are the same here.")
-        checked.report.notes.append(note % {"name": name[:60]})
-    return checked
+        yield note % {"name": name[:60]}
 
 
 def _expected(sheet: Sheet, questions: Sequence[Asked]) -> tuple[list[Asked], list[str], str]:

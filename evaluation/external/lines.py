@@ -39,6 +39,7 @@ class Line:
     # Why there is no answer to read, if the file says so.
     failure: Outcome | None = None
     is_control: bool = False
+    tied: bool = False
     # What the model was shown, as far as the file tells.
     prompt: str = ""
     options: tuple[str, ...] = ()

@@ -11,11 +11,11 @@ from django.utils.translation import gettext as _
 
 from annotation.core.errors import Conflict
 from annotation.files import Refusal
-from annotation.files.formats.opening import TABLE_EXTENSIONS
 from annotation.importing import uploads
 from annotation.jobs.queue import enqueue
 from annotation.jobs.running import Attempt, JobError
 from annotation.models import Job, User
+from evaluation.external.files import EXTENSIONS
 from evaluation.external.importing import check_answers, importer, store_answers
 from exports.models import Release
 from exports.releases.building import lock_release
@@ -27,7 +27,7 @@ def upload_answers(
     actor: User, release: Release, files: Sequence[UploadedFile], label: str = "", dry_run: bool = False
 ) -> Job:
     importer(actor, release)
-    stored = uploads.store_uploads(files, readable=(*TABLE_EXTENSIONS, ".zip", ".eval"))
+    stored = uploads.store_uploads(files, readable=(*EXTENSIONS, ".zip"))
     kind = PREVIEW_JOB if dry_run else JOB
     return enqueue(actor, release.project, kind, release=release.pk, uploads=stored, label=label)
 

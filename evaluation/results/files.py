@@ -127,6 +127,8 @@ def _provenance(run: Run) -> dict[str, Any]:
         "project": release.project.slug,
         "release": release.name,
         "sha256": release.sha256,
+        "external": run.external,
+        "missing": run.missing,
         "started_at": run.created_at.isoformat(),
         **run.scope,
         **{name: getattr(run, name) for name in names},

@@ -82,6 +82,32 @@ def test_models_and_a_rater_answer_a_release_and_a_doubted_question_goes_back(st
     check_screen(page, "decided")
 
 
+def test_answers_made_elsewhere_are_checked_stored_and_marked(studio, tmp_path):
+    (items := tmp_path / "items.jsonl").write_text(
+        "\n".join(json.dumps(question(n, id=f"q{n}")) for n in range(4))
+    )
+    where = ("--project", studio.slug, "--author", ADMIN, "--locale", "IN-hi", "--state", "approved")
+    studio.site.run("import_items", items, *where)
+    studio.api(ADMIN, "releases/", {"name": "v1"})
+    rows = [f"{model},q{n},B" for model in ("big-lab/model-70b-instruct", "نموذج") for n in (0, 1, 2, 2, 9)]
+    (answers := tmp_path / "answers.csv").write_text("\n".join(["model,external_id,choice", *rows]))
+    page = studio.open(ADMIN, "results/")
+    page.get_by_role("link", name="Import answers made elsewhere").click()
+    check_screen(page, "upload-answers")
+    for file, said in {items: "An answer needs a “choice”", answers: "Nothing has been stored yet."}.items():
+        page.goto(studio.url("results/v1/import/"))
+        page.get_by_label("Files").set_input_files(file)
+        page.get_by_role("button", name="Check the answers").click()
+        expect(page.get_by_text(said)).to_be_visible()
+    expect(page.get_by_text("3 of 4")).to_have_count(2)
+    expect(page.get_by_text("2 lines name no question")).to_be_visible()
+    check_screen(page, "checked-answers")
+    page.get_by_role("button", name="Store these answers").click()
+    page.get_by_role("link", name="See the results").click()
+    expect(page.get_by_text("External; 1 answer missing")).to_have_count(2)
+    check_screen(page, "external-leaderboard")
+
+
 def test_baselines_fill_the_results_and_twelve_languages_fit_a_laptop(studio, tmp_path):
     places = [
         "BR-pt",

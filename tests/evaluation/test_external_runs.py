@@ -3,18 +3,20 @@
 import io
 import json
 import random
+import zipfile
 
 import pytest
 from django.core.management import CommandError, call_command
 
 from evaluation.models import Prediction, Run
 from evaluation.results.answers import Results
+from evaluation.results.facets import Cut
 from evaluation.results.files import results_file, run_summary
 from evaluation.runs import stored
 from evaluation.runs.rereading import reread_run
 from exports.releases.freezing import freeze_release
 from tests.evaluation.making import PICTURED, released, start, work
-from tests.exports.making import imported, records
+from tests.exports.making import built, imported, read_lines, records, unpacked
 
 
 @pytest.fixture
@@ -63,7 +65,7 @@ def test_many_models_by_external_id_become_external_runs_and_are_stored_once(wor
     }
     assert set(runs["unclear"].predictions.values_list("outcome", flat=True)) == {"unparsed"}
     assert runs["plain"].external and not runs["plain"].in_terminal
-    assert b"plain [external; native only]" in results_file(Results(release), "leaderboard.csv", "", "text")
+    assert b"plain [external; native only]" in results_file(Results(release), "leaderboard.csv", Cut())
     counts, code, said = give(release, lines)
     assert (counts["runs"], code, Run.objects.count()) == (0, 0, 4) and "stored before" in said
 
@@ -171,6 +173,63 @@ def test_an_inspect_log_keeps_cut_off_replies_and_errors_from_scoring(world, giv
     assert set(Prediction.objects.values_list("outcome", flat=True)) == {"answered", "cut_off", "missing"}
 
 
+def zipped(files):
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, data in files.items():
+            archive.writestr(name, data if isinstance(data, bytes) else "\n".join(map(json.dumps, data)))
+    return packed.getvalue()
+
+
+def test_a_zipped_folder_gives_a_run_for_each_model_and_number_of_examples(world, give):
+    release = released(world, 2)
+
+    def samples(scores):
+        return [
+            {
+                "doc": {"id": item["id"], "language": "en"},
+                "arguments": {"gen_args_0": {"arg_0": " ".join([item["question_en"], *item["options_en"]])}},
+                "resps": [[[scores(at == item["answer_index"]), "False"]] for at in range(4)],
+            }
+            for item in records(release)
+        ]
+
+    said = {"choices": [{"message": {"content": "?"}, "stop_reason": "stop"}]}
+    sample = {"id": records(release)[0]["id"], "input": "", "messages": [], "output": said}
+    log = {"header.json": [{"eval": {"model": "x/y", "config": {}}}], "samples/1.json": [sample]}
+    files = {
+        "m/results_2025-01-01T10-00.json": [{"model_name": "m", "n-shot": {"t": 0}}],
+        "m/samples_t_2025-01-01T10-00.jsonl": samples(lambda right: "-1.5"),
+        "m/results_2025-01-01T11-00.json": [{"model_name": "m", "n-shot": {"t": 5}}],
+        "m/samples_t_2025-01-01T11-00.jsonl": samples(lambda right: "-0.5" if right else "-inf"),
+        "inspect/log.eval": zipped(log),
+        "inspect/logs.json": [{"log.eval": {}}],
+        "own/a/predictions.jsonl": right(release),
+        "own/b/predictions.jsonl": right(release)[:3],
+        "__MACOSX/own/._predictions.jsonl": b"\0",
+        "notes.txt": b"Sent on Monday",
+    }
+    _counts, code, said = give(release, zipped(files), name="sent.zip")
+    assert code == 0 and "m finds two options equally likely on 2 of" in said, said
+    assert {run.label: score(run) for run in Run.objects.all()} == {
+        "m": (0, 2),
+        "m, 5-shot": (2, 2),
+        "x/y": (0, 2),
+        "a/predictions": (4, 4),
+        "b/predictions": (3, 4),
+    }
+
+
+def test_the_public_variants_prompts_come_back_with_replies_and_are_scored(world, give, tmp_path):
+    imported(world, 4)
+    release = built(world, withhold_keys=True)
+    prompts = read_lines(unpacked(release, tmp_path / "public", "public") / "tasks" / "prompts.jsonl")
+    assert {name for line in prompts for name in line} == {"id", "image", "split", "language", "prompt"}
+    keys = {item["id"]: item["answer"] for item in records(release)}
+    give(release, [line | {"reply": keys[line["id"]], "model": "theirs"} for line in prompts[1:]])
+    assert score(Run.objects.get(label="theirs")) == (7, 8)
+
+
 def test_a_file_that_cannot_be_used_is_refused_with_its_cause_and_stores_nothing(world, give):
     release = released(world, 1)
     good = json.dumps(right(release)[0]).encode() + b"\n"
@@ -185,6 +244,8 @@ def test_a_file_that_cannot_be_used_is_refused_with_its_cause_and_stores_nothing
         b'{"doc": {}, "resps": []}': "not a log that lm-eval wrote",
         b'{"eval": {}, "plan": {}, "samples": [{}]}': "not a log that Inspect wrote",
         b"id,answer\nx,A\n": "No row has a “choice”",
+        zipped({"notes.txt": b"Sent on Monday"}): "no answers in this file",
+        zipped({"a.jsonl": good, "b.jsonl": b'{"choice": "A"}'}): "b.jsonl, row 1: This answer has no",
         b"PK\x03\x04 and no more": "damaged or cut short",
     }.items():
         _counts, code, said = give(release, data)
