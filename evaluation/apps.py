@@ -29,7 +29,10 @@ class EvaluationConfig(AppConfig):
     name = "evaluation"
 
     def ready(self) -> None:
+        from annotation.jobs.chores import CHORES
         from annotation.jobs.kinds import register_job
+        from evaluation.audit.disputes import AdjudicationWithAudits
+        from evaluation.audit.stage import AuditStage
         from evaluation.baseline.stage import HumanBaseline
         from evaluation.judging.erasing import erase_notes
         from evaluation.judging.stage import ReplyRating
@@ -37,6 +40,9 @@ class EvaluationConfig(AppConfig):
         from exports.signals import post_takedown
         from review.stages import STAGES
 
+        STAGES[AdjudicationWithAudits.name] = AdjudicationWithAudits()
+        STAGES[AuditStage.name] = AuditStage()
+        CHORES.append("evaluation.audit.ordering.hear_new_runs_everywhere")
         STAGES[HumanBaseline.name] = HumanBaseline()
         STAGES[ReplyRating.name] = ReplyRating()
         post_takedown.connect(erasing.erase_predictions)

@@ -51,17 +51,22 @@ class Offer:
         return len(self.entries) > 1
 
 
-def clean_fix(item: Item, revision: Revision, fix: Changes) -> dict[str, Any]:
-    """The fields that really differ. A fix must leave a question that can be sent."""
+def clean_fix(item: Item, revision: Revision, fix: Changes, *, family_key: bool = False) -> dict[str, Any]:
+    """The fields that really differ. A fix must leave a question that can be sent.
+
+    With `family_key`, a translation's fix may name a new key, which is then for its original.
+    """
     old = revision_record(item, revision)
     given = {name: value for name, value in fix.items() if name in FIELDS and value is not None}
-    if old.original_id and given.get("answer_index", old.answer_index) != old.answer_index:
+    if old.original_id and not family_key and given.get("answer_index", old.answer_index) != old.answer_index:
         message = _("A translation has its original's key. If that is wrong, mark the defect instead.")
         raise ValidationError({"fix": message})
     new = changed_record(old, given, Vocabulary(item.project_id))
     if new == old:
         return {}
-    findings = check_words(item.project, item, new)
+    findings = check_words(
+        item.project, item, replace(new, answer_index=old.answer_index) if old.original_id else new
+    )
     if errors := [finding.message for finding in findings if finding.is_error]:
         raise ValidationError({"fix": errors})
     if len(new.sides()) != len(old.sides()):

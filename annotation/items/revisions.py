@@ -11,7 +11,7 @@ from annotation.models.bulk_insert import Values, insert_rows
 from annotation.projects.configuration import current_guideline_id
 
 
-def freeze(actor: User, item: Item, record: Record) -> Revision:
+def freeze(actor: User, item: Item, record: Record, *, keep_writers: bool = False) -> Revision:
     """The revision that holds the draft's text: the current one if nothing has changed."""
     draft, previous = item.draft, item.revision
     was = revision_record(item, previous) if previous else Record()
@@ -26,7 +26,11 @@ def freeze(actor: User, item: Item, record: Record) -> Revision:
         "findings": draft.findings,
     }
     writers = dict(previous.renditions.values_list("language", "writer")) if previous else {}
-    kept = {side.language: writers[side.language] for side in was.sides() if side in record.sides()}
+    kept = {
+        side.language: writers[side.language]
+        for side in was.sides()
+        if keep_writers or side in record.sides()
+    }
     (pk,) = store_revisions(item.project_id, actor.pk, [(record, columns)], kept)
     revision = item.revision = item.revisions.get(pk=pk)
     carry_over(actor, [item])

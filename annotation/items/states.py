@@ -25,7 +25,13 @@ TRANSITIONS: dict[str, set[str]] = {
         State.WITHDRAWN,
     },
     State.CHANGES_REQUESTED: {State.IN_REVIEW, State.IN_TRANSLATION, State.WITHDRAWN},
-    State.APPROVED: {State.CHANGES_REQUESTED, State.IN_REVIEW, State.IN_TRANSLATION, State.WITHDRAWN},
+    State.APPROVED: {
+        State.CHANGES_REQUESTED,
+        State.IN_REVIEW,
+        State.IN_TRANSLATION,
+        State.REJECTED,
+        State.WITHDRAWN,
+    },
     State.REJECTED: {State.IN_REVIEW, State.WITHDRAWN},
     State.WITHDRAWN: {State.DRAFT},
 }

@@ -14,7 +14,9 @@ from annotation.pages.forms import LongText
 class FixForm(forms.Form):
     prefix = "fix"
 
-    def __init__(self, data: Any, record: Record, locale: Locale, *, every_text: bool = False) -> None:
+    def __init__(
+        self, data: Any, record: Record, locale: Locale, *, every_text: bool = False, family_key: bool = False
+    ) -> None:
         # A request that sends none of these fields changes nothing.
         super().__init__(data if data and any(name.startswith("fix-") for name in data) else None)
         self.record = record
@@ -26,7 +28,7 @@ class FixForm(forms.Form):
                 self._add(field.name + suffix, f"{_(field.label)} · {name}", text, 2, marks)
             for letter, text in zip(LETTERS, wording.options, strict=False):
                 self._add(f"option_{letter}{suffix}", f"{_('Option %s') % letter} · {name}", text, 1, marks)
-        if record.kind.has_key and not record.original_id:
+        if record.kind.has_key and (family_key or not record.original_id):
             self.fields["answer_index"] = forms.TypedChoiceField(
                 label=_("The option that is right"),
                 choices=list(enumerate(LETTERS[: len(record.sides()[0].wording.options)])),

@@ -9,6 +9,8 @@ from exports.models import Release, ReleaseItem
 
 STAGE = "audit"
 SUBJECT_PREFIX = "audit-"
+# Eight bytes, the least first, as both `struct` and NumPy write it.
+ID_TYPE = "<q"
 
 
 class Audit(models.Model):
@@ -25,7 +27,7 @@ class Audit(models.Model):
 
 
 class AuditItem(models.Model):
-    """What became of a released item. One that nobody has drawn or judged has no row, and is unreviewed."""
+    """What became of a released item. One that nobody has judged has no row, and is unreviewed."""
 
     class Status(models.TextChoices):
         # Also while its verdicts are fewer than the quorum.
@@ -37,8 +39,9 @@ class AuditItem(models.Model):
     audit = models.ForeignKey(Audit, models.PROTECT, related_name="items", db_index=False)
     pin = models.ForeignKey(ReleaseItem, models.PROTECT, related_name="+")
     status = models.CharField(max_length=10, choices=Status, default=Status.UNREVIEWED)
-    # The number of the spot check that drew it.
-    draw = models.PositiveIntegerField(null=True)
+    # What its own reviews say so far, which the ranking learns from. Null where a fault was found in another
+    # of its languages.
+    found_defect = models.BooleanField(null=True)
     # Those agreed on, once it is defective.
     defects = models.JSONField(default=list)
     # The right option's position as released, if reviewers agreed on another than its key.
@@ -57,9 +60,7 @@ class AuditQueue(models.Model):
     """An audit's order, which is written after each verdict so that a claim only has to read it."""
 
     audit = models.OneToOneField(Audit, models.PROTECT, primary_key=True, related_name="queue")
-    # How many decided items it has learnt from.
-    learnt = models.PositiveIntegerField(default=0)
-    # The ids of the others, most doubtful first. See `evaluation.audit.ordering`.
+    # The ids of the items that are unreviewed, most doubtful first, as `ID_TYPE`.
     order = models.BinaryField()
 
 
@@ -70,3 +71,8 @@ class StoredSignals(models.Model):
     # A hash of the runs that it was worked out from.
     fingerprint = models.CharField(max_length=64)
     arrays = models.BinaryField()
+
+
+def audit_id(subject: str) -> int:
+    """Of a claim's subject, which may go on with a round."""
+    return int(subject.removeprefix(SUBJECT_PREFIX).partition("-")[0])

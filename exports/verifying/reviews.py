@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 
-from django.db.models import CharField, Count, Exists, F, OuterRef, Q, Sum, Value
-from django.db.models.functions import Cast, Concat
+from django.db.models import CharField, Count, Exists, F, IntegerField, OuterRef, Q, Sum, Value
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast, Coalesce, Concat
 
 from annotation.items.lineage import in_outer_lineage
-from annotation.models import Item, Phase, Rendition, State
+from annotation.models import Event, Item, Phase, Rendition, State, Verb
 from annotation.models.chunks import in_chunks
 from exports.verifying.registry import check
 from review.models import Activity, Claim, Decision, LedgerEntry, Sample, Verdict, Work
@@ -51,10 +52,18 @@ def claims() -> Iterator[str]:
         yield f"Claim {pk} is done but has no verdict."
 
 
-@check("approvals", "An approved item was approved as it reads but for amendments, or imported as approved.")
+@check(
+    "approvals",
+    "An approved item was approved, imported or fixed by an audit as it reads, but for amendments.",
+)
 def approvals() -> Iterator[str]:
     approving = Verdict.objects.filter(in_outer_lineage("claim__revision"), decision=Decision.APPROVE)
     approved = Item.objects.filter(state=State.APPROVED, phase=Phase.MAIN, imported_as_approved=False)
+    fixed = Event.objects.filter(item=OuterRef("pk"), verb=Verb.AUDIT_FIX_APPLIED).annotate(
+        number=Cast(KT("data__revision"), IntegerField())
+    )
+    sent = Coalesce(OuterRef("revision__amends__number"), OuterRef("revision__number"))
+    approved = approved.exclude(Exists(fixed.filter(number=sent)))
     for public_id in approved.exclude(Exists(approving)).values_list("public_id", flat=True):
         yield f"Item {public_id} is approved, but no verdict approves its revision."
 

@@ -120,13 +120,14 @@ def _answer(request: Request, member: access.Member, claim: Claim) -> HttpRespon
 def _decide(request: Request, member: access.Member, claim: Claim) -> HttpResponse:
     item, stage = claim.revision.item, STAGES[claim.stage]
     verdict = VerdictForm(request.POST, item, Vocabulary(claim.project_id))
-    fix = FixForm(request.POST, blindness.revealed_record(claim, item), item.locale)
+    applies_fix = stage.applies_fix(claim)
+    fix = FixForm(request.POST, blindness.revealed_record(claim, item), item.locale, family_key=applies_fix)
     if verdict.is_valid() and fix.is_sound():
         with errors_on(verdict):
             verdict.cleaned_data["fix"] = fix.changes()
             stored = record_verdict(request.user, claim, **verdict.cleaned_data)
             done = stage.decisions.get(stored.decision, stage.decisions[Decision.REVISE]).done
-            if item.translates_id and family_faults(stored.defects):
+            if item.translates_id and family_faults(stored.defects) and not applies_fix:
                 done = _("The fault is reported on the original, and every language waits for it.")
             messages.success(request, done)
             if url := stage.result_url(claim):
@@ -193,7 +194,8 @@ def _screen(request: Request, member: access.Member, claim: Claim, **bound: form
         "tags": vocabulary.labelled(record.tags),
         "changes": history.changes_to_review(item, claim.revision) if item.round > 1 else [],
         "verdict": VerdictForm(None, item, vocabulary),
-        "fix": FixForm(None, record, item.locale),
+        "fix": FixForm(None, record, item.locale, family_key=stage.applies_fix(claim)),
+        "applies_fix": stage.applies_fix(claim),
         "answered": blindness.asks_answer(claim),
         "checklist": checklist(record),
         "to_confirm": to_confirm(claim, record.kind),

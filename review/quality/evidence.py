@@ -6,8 +6,9 @@ from dataclasses import asdict
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Exists, OuterRef, QuerySet
-from django.db.models.functions import Coalesce
+from django.db.models import BigIntegerField, Exists, OuterRef, QuerySet
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast, Coalesce
 
 from annotation.items.lineage import in_outer_lineage, lineages
 from annotation.items.records import WORDING_FIELDS
@@ -106,6 +107,11 @@ def defects_found(revision_ids: QuerySet[Any, Any] | list[int]) -> QuerySet[Verd
     )
     found = Verdict.objects.exclude(decision=Decision.APPROVE).filter(Exists(approved_before))
     found = found.exclude(Exists(overruled), claim__stage="validation")
+    # Of an audit's verdicts only the one that settled the item counts, since the others may be overruled.
+    settled = Event.objects.filter(item=OuterRef("claim__revision__item")).alias(
+        verdict=Cast(KT("data__verdict"), BigIntegerField())
+    )
+    found = found.exclude(~Exists(settled.filter(verdict=OuterRef("pk"))), claim__stage="audit")
     return found.filter(claim__revision__in=lineages(revision_ids)).order_by("pk")
 
 

@@ -48,14 +48,15 @@ def record_verdict(
     stage = STAGES[claim.stage]
     if not stage.decisions:
         raise Conflict(_("This question needs only your answer, and no verdict."))
+    applies_fix = stage.applies_fix(claim)
     if fix and stage.edits and not is_blind(claim):
-        verdict.fix = clean_fix(item, claim.revision, fix)
+        verdict.fix = clean_fix(item, claim.revision, fix, family_key=applies_fix)
     if claim.status == Claim.Status.DONE:
         return _repeated(claim.verdict, verdict)
     require_live(member, claim, item)
     _validate(claim, item.item_kind, verdict)
     require_confirmations(claim, item.item_kind, verdict)
-    if stage.edits and difficulty and difficulty != item.difficulty:
+    if stage.edits and not applies_fix and difficulty and difficulty != item.difficulty:
         if item.translates_id:
             raise ValidationError({"difficulty": _("A translation has the difficulty of its original.")})
         verdict.difficulty = Vocabulary(item.project_id).resolve("difficulty", difficulty)
@@ -64,7 +65,7 @@ def record_verdict(
     claim.status = Claim.Status.DONE
     claim.save(update_fields=["status"])
     was_approved = item.state == State.APPROVED
-    faults = family_faults(verdict.defects) if item.original_id else []
+    faults = family_faults(verdict.defects) if item.original_id and not applies_fix else []
     translated = translated_revision(item, claim.revision) if faults else None
     stage.settle(actor, item, verdict)
     if faults:

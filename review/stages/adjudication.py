@@ -38,27 +38,35 @@ class Adjudication(base.Stage):
     activity = Activity.OTHER_REVIEW
     edits = True
     briefing_template = "review/dispute.html"
+    # The stages whose disputes it ends. Nobody decides one in which they gave a verdict.
+    heard: tuple[str, ...] = ("validation",)
 
     def candidates(self, member: access.Member) -> QuerySet[Item]:
         free = (
             self.pending(member.project)
             .exclude(base.written_by(member.user))
             .exclude(pk__in=access.sealed_from(member))
-            .filter(~base.judged_by(member.user, "validation"), ~base.being_reviewed(self.name))
+            .filter(~base.judged_by(member.user, *self.heard), ~base.being_reviewed(self.name))
         )
         return base.skipped_last(free, member.user, self.name, "state_since", "pk")
 
     def seats(self, member: access.Member, item: Item) -> list[base.Seat]:
-        return [base.Seat(item.revision_id or 0, str(item.round), 0)]
+        return [base.Seat(item.revision_id or 0, self.subject_of(item), 0)]
+
+    def subject_of(self, item: Item) -> str:
+        return str(item.round)
+
+    def verdicts_in_dispute(self, claim: Claim) -> QuerySet[Verdict]:
+        return Verdict.objects.filter(
+            claim__revision__in=lineages([claim.revision_id]), claim__stage="validation"
+        )
 
     def is_current(self, member: access.Member, claim: Claim, item: Item) -> bool:
-        return item.state == State.IN_REVIEW and claim.subject == str(item.round)
+        return item.state == State.IN_REVIEW and claim.subject == self.subject_of(item)
 
     def briefing(self, claim: Claim, item: Item) -> dict[str, Any]:
         dispute = item.disputes.latest("round")
-        lineage = lineages([claim.revision_id])
-        numbers = set(lineage.values_list("number", flat=True))
-        verdicts = Verdict.objects.filter(claim__revision__in=lineage, claim__stage="validation")
+        numbers = set(lineages([claim.revision_id]).values_list("number", flat=True))
         return {
             "dispute": dispute.kind,
             "appeal": dispute.note,
@@ -74,7 +82,7 @@ class Adjudication(base.Stage):
                     **_first_impression(verdict, claim),
                     **{name: getattr(verdict, name) for name in STATED},
                 }
-                for verdict in verdicts.select_related("claim__user").order_by("pk")
+                for verdict in self.verdicts_in_dispute(claim).select_related("claim__user").order_by("pk")
             ],
         }
 
@@ -90,7 +98,7 @@ class Adjudication(base.Stage):
 
     def takers(self) -> QuerySet[Membership]:
         """For a subquery: who may decide the outer item."""
-        return base.eligible(Role.ANALYST, base.family_verdicts("validation"))
+        return base.eligible(Role.ANALYST, base.family_verdicts(*self.heard))
 
     def unstaffed(self, project: Project) -> QuerySet[Item]:
         return self.pending(project).filter(~Exists(self.takers()))

@@ -50,6 +50,8 @@ class Stage(ABC):
     edits = False
     # Shown above the verdict form, with `briefing` as its context.
     briefing_template = ""
+    # Shown below the question, where `applies_fix`.
+    evidence_template = ""
     # The route of a screen of its own, for a stage that asks for neither an answer nor a verdict.
     screen = ""
     # With none, the blind answer ends the claim.
@@ -69,6 +71,10 @@ class Stage(ABC):
     def suits(self, kind: Kind) -> bool:
         """A stage that wants nothing but a blind answer needs a key."""
         return kind.has_key or not self.blind or bool(self.decisions)
+
+    def applies_fix(self, claim: Claim) -> bool:
+        """Whether `settle` itself applies an agreed fix, and acts on a fault of a whole family."""
+        return False
 
     def decisions_on(self, item: Item) -> dict[str, DecisionLabels]:
         """Those that its screen offers."""

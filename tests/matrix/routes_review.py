@@ -11,6 +11,7 @@ ROUTES = [
         Route(name, "GET POST", project, {"analyst"})
         for name in ("adjudication", "sensitivity", "spot_check")
     ),
+    Route("audit", "GET POST", project, VALIDATORS | {"analyst"}),
     Route("qualification", "GET POST", project, ANNOTATORS | VALIDATORS),
     Route("api_claims", "POST", project, VALIDATORS),
     Route("claim", "GET POST", claim, {"validator"}, set()),

@@ -29,6 +29,15 @@ class Reason(StrEnum):
     CHECK_FINDING = "check-finding"
 
 
+# The reasons that models give, each with the votes that show it.
+VARIANT_OF = {
+    Reason.AGREED_WRONG: PLAIN,
+    Reason.LANGUAGE_FLIP: PLAIN,
+    Reason.SOLVED_WITHOUT_QUESTION: NO_QUESTION,
+    Reason.SOLVED_WITHOUT_IMAGE: NO_IMAGE,
+}
+
+
 class Questions(NamedTuple):
     """An entry for each item. `family` is the index of its original, or else its own."""
 
@@ -138,3 +147,17 @@ def _flips(questions: Questions, votes: Votes, weight: Floats, languages: int) -
     np.maximum.at(best, questions.family, found.max(axis=1))
     flipped = (best[questions.family] + missed.max(axis=1) - 1).clip(0)
     return flipped, np.where(flipped > 0, missed.argmax(axis=1), -1)
+
+
+def backing(key: Ints, signals: Signals, votes: Mapping[str, Votes]) -> dict[Reason, Votes]:
+    """Of the votes of models that have a say, those that show each reason."""
+    found = {}
+    for reason, variant in VARIANT_OF.items():
+        each = votes[variant]
+        shows = each.option == key[each.item]
+        if reason == Reason.AGREED_WRONG:
+            shows = each.option == signals.rival[each.item]
+        elif reason == Reason.LANGUAGE_FLIP:
+            shows = ~shows & (each.language == signals.weakest_language[each.item])
+        found[reason] = Votes(*(column[shows & signals.has_say[each.model]] for column in each))
+    return found
