@@ -3,6 +3,7 @@ from typing import Any
 
 from django.core.validators import RegexValidator, URLValidator
 from django.db import models
+from django.db.models.functions import Coalesce
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -36,6 +37,8 @@ class HoldReason(models.TextChoices):
     REPORTED = "reported", _("A reported defect has not been reviewed")
     ORIGINAL_HELD = "original_held", _("Its original is not approved, or is held back")
     STALE = "stale", _("Its original has changed")
+    REPEATED = "repeated", _("Its original has gained its language")
+    INCOMPLETE = "incomplete", _("One of the chosen languages is missing")
     KEY_PUBLIC = "key_public", _("Its key is already public")
     BOTH_SPLITS = "both_splits", _("Its source is in both splits")
 
@@ -75,7 +78,8 @@ class Release(models.Model):
         validators=[URLValidator(["http", "https"])],
         help_text=_("Where it will be published. Left empty, it is its public page here."),
     )
-    # {"locales": [code], "modality": "text" | "image", "tags": {axis: code}}, each only if chosen.
+    # Each only if chosen:
+    # {"locales": [code], "modality": "text" | "image", "tags": {axis: code}, "complete_in": [language]}.
     filters = models.JSONField(default=dict, blank=True)
     balance_keys = models.BooleanField(
         _("spread the right options evenly over the letters"),
@@ -151,6 +155,19 @@ class Release(models.Model):
     def extra_columns(self) -> list[str]:
         """The imported columns that its admin named. Only the full variant holds them."""
         return list(self.facts.get("extra_columns", []))
+
+    @property
+    def has_translations(self) -> bool:
+        return "families" in self.facts
+
+    @property
+    def family_count(self) -> int:
+        """Its items, counting an original and its translations as one."""
+        if not self.has_translations:
+            return self.item_count
+        if self.item_count == self.facts["frozen_items"]:
+            return int(self.facts["families"])
+        return self.held().order_by().values(family=Coalesce("item__original", "item")).distinct().count()
 
     @property
     def has_hidden_test(self) -> bool:

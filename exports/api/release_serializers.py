@@ -13,11 +13,19 @@ from exports.releases.contents import takedown_notices
 from exports.releases.freezing import OPTIONS
 from exports.releases.selection import MODALITIES, Preview
 
+FAMILIES = "The items, counting an original and its translations as one."
+
 
 class FiltersSerializer(PlainSerializer):
     locales = serializers.ListField(child=serializers.CharField(), required=False, max_length=1000)
     modality = serializers.ChoiceField(list(MODALITIES), required=False, allow_null=True)
     tags = TextByName(required=False, help_text="One term for each axis.")
+    complete_in = serializers.ListField(
+        child=serializers.CharField(),
+        required=False,
+        max_length=1000,
+        help_text="Only families that have every one of these languages.",
+    )
 
 
 class PreviewRequestSerializer(FiltersSerializer):
@@ -66,6 +74,7 @@ class PersonToAskSerializer(PlainSerializer):
 
 class ReleasePreviewSerializer(PlainSerializer):
     items = serializers.IntegerField(source="count")
+    families = serializers.IntegerField(help_text=FAMILIES)
     locales = LocaleCountSerializer(many=True, source="by_locale")
     held_back = ReasonCountSerializer(many=True, source="by_reason")
     held_items = serializers.SerializerMethodField()
@@ -93,6 +102,7 @@ class TakedownNoticeSerializer(PlainSerializer):
 
 class ReleaseSerializer(serializers.ModelSerializer[Release]):
     items = serializers.IntegerField(source="item_count")
+    families = serializers.IntegerField(source="family_count", help_text=FAMILIES)
     ready = serializers.BooleanField()
     job = JobSerializer(allow_null=True)
     held_back = serializers.DictField(child=serializers.IntegerField(), source="facts.held_back")
@@ -100,7 +110,7 @@ class ReleaseSerializer(serializers.ModelSerializer[Release]):
     class Meta:
         model = Release
         fields = (
-            *("name", "items", "sha256", "frozen_at", "filters", *OPTIONS, "canary"),
+            *("name", "items", "families", "sha256", "frozen_at", "filters", *OPTIONS, "canary"),
             *("held_back", "ready", "published", "first_published_at", "hidden_test_ended_at", "job"),
         )
 

@@ -64,6 +64,10 @@ class About:
         return "extra_columns" in self.facts
 
     @property
+    def has_translations(self) -> bool:
+        return "families" in self.facts
+
+    @property
     def extra_columns(self) -> list[str]:
         return [] if self.withholds_keys else list(self.facts.get("extra_columns", []))
 
@@ -89,7 +93,11 @@ def read_items(folder: Path, about: About, progress: Progress) -> Iterator[Data]
 
 
 def locale_of(data: Data) -> str:
-    return f"{data['country']}-{data['language']}"
+    return "-".join(filter(None, [data["country"], data["language"]]))
+
+
+def family_of(data: Data) -> str:
+    return str(data.get("original_id") or data["id"])
 
 
 def split_of(data: Data) -> str:

@@ -27,16 +27,21 @@ FILES = {
     "credits.csv": "Each source's licence and credit",
     "manifest.json": "The SHA-256 of every other file",
 }
+TRANSLATION_FIELDS = (
+    "`original_id` is on a translation, and names its original, which the release need not hold. A translation"
+    " has one wording, never in the `_en` fields. Its country, tags, source, split and any key and order of"
+    " options are its original's."
+)
 
 
 def write_card(folder: Path, about: About, census: Census, files: dict[str, str]) -> str:
-    metadata = _metadata(about, census, files[ITEMS])
+    metadata = _metadata(about, census, parquet.configs(files), files[ITEMS])
     header = yaml.safe_dump(metadata, sort_keys=False, allow_unicode=True, width=10**6)
     return write_text(folder, "README.md", f"---\n{header}---\n\n{_body(about, census, files)}")
 
 
-def _metadata(about: About, census: Census, sha256: str) -> Data:
-    configs = {"all": sorted(census.splits), **{locale: [locale] for locale in sorted(census.splits)}}
+def _metadata(about: About, census: Census, configs: dict[str, Data], sha256: str) -> Data:
+    configs = configs or {"all": {}}
     # `language` takes only ISO 639 codes. A script or a region goes in `language_bcp47`.
     detailed = [tag for tag in census.languages if "-" in tag]
     visual = about.kind_description.picture_tasks if census.modalities["image"] else ()
@@ -47,20 +52,13 @@ def _metadata(about: About, census: Census, sha256: str) -> Data:
         **({"language_bcp47": detailed} if detailed else {}),
         "task_categories": [*about.kind_description.tasks, *visual],
         "size_categories": [next((size for most, size in SIZES.items() if census.items < most), "1M<n<10M")],
-        "configs": [_config(name, locales, census) | cache_key(sha256) for name, locales in configs.items()],
+        "configs": [_config(name, splits) | cache_key(sha256) for name, splits in configs.items()],
         "dataset_info": [{"config_name": name, "features": _features(about)} for name in configs],
     }
 
 
-def _config(name: str, locales: list[str], census: Census) -> Data:
-    splits = sorted({split for locale in locales for split in census.splits[locale]})
-    data_files = [
-        {
-            "split": split,
-            "path": [parquet.file_name(at, split) for at in locales if split in census.splits[at]],
-        }
-        for split in splits
-    ]
+def _config(name: str, splits: dict[str, list[str]]) -> Data:
+    data_files = [{"split": split, "path": splits[split]} for split in sorted(splits)]
     return {"config_name": name, **({"default": True} if name == "all" else {}), "data_files": data_files}
 
 
@@ -88,13 +86,14 @@ def _body(about: About, census: Census, files: dict[str, str]) -> str:
         [
             f"# {markup.plain(about.title)}",
             markup.plain(about.description),
-            f"{kind.full_name.capitalize()}: {census.items:,}, of which {census.modalities['image']:,}"
+            f"{kind.full_name.capitalize()}: {len(census.families):,}, of which {census.modalities['image']:,}"
             f" come with a picture. Languages: {markup.plain(', '.join(census.languages))}."
             " The [datasheet](DATASHEET.md) gives the counts, the process and the evidence of quality.",
+            *_translations(about, census),
             *notices(about),
             *_instructions(about, census, files),
             "## Fields",
-            markup.bullets(kind.fields),
+            markup.bullets([*kind.fields, *[TRANSLATION_FIELDS] * about.has_translations]),
             "## Files",
             markup.table(["File", "Holds"], listed),
             f"Content hash: `{files[ITEMS]}`."
@@ -107,21 +106,37 @@ def _body(about: About, census: Census, files: dict[str, str]) -> str:
     )
 
 
+def _translations(about: About, census: Census) -> list[str]:
+    told = (
+        f"They have {census.families.total():,} wordings in {census.items:,} records, of which"
+        f" {census.translations:,} are translations. The languages of one {about.kind.noun} are not independent:"
+        " group them by `original_id`, or by `id` where that is empty."
+    )
+    return [told] if about.has_translations else []
+
+
 def _instructions(about: About, census: Census, files: Collection[str]) -> list[str]:
     if not census.items:
         return []
-    locale = min(census.splits)
-    split, rows = max(census.splits[locale]), about.nouns
+    config, splits = list(parquet.configs(files).items())[1]
+    split, rows = max(splits), about.nouns
+    offered = "There is a config for each locale, and one named `all`."
+    if about.has_translations:
+        offered = (
+            "There is a config for each language, such as"
+            f" `{census.languages[0]}`, with one wording in each row and nothing in the `_en` fields. The config of a"
+            " country's locale has its originals, and `all` has every record."
+        )
     blocks = [
         "## Use",
         "Run these in this folder. Results go beside it, so that the folder stays as it was released.",
         "### datasets",
-        "There is a config for each locale, and one named `all`.",
+        offered,
         _code(
             "python",
             "import os\n",
             "from datasets import load_dataset\n",
-            f'{rows} = load_dataset(os.getcwd(), "{locale}", split="{split}")',
+            f'{rows} = load_dataset(os.getcwd(), "{config}", split="{split}")',
             f'print({rows}[0]["id"], {rows}[0]["image"])',
         ),
         "### Croissant",
@@ -160,7 +175,7 @@ def _inspect(about: About) -> list[str]:
     return [
         "### Inspect",
         f"The text and image questions of the {scored_split(about)} split, in each language. Narrow"
-        " them with `-T language=native` or `en`, `-T modality=text` or `image`, and `-T locale=CODE`.",
+        " them with `-T language=native`, `en` or another code, `-T modality=text` or `image`, and `-T locale=CODE`.",
         "The prompt, the reading of replies and the follow-up are those of `nrityam evaluate`.",
         _code(
             "sh",

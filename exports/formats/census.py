@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from annotation.core.records import Record
-from exports.formats.about import Data, locale_of, split_of, wordings
+from exports.formats.about import Data, family_of, locale_of, split_of, wordings
 from review.statistics import Shortcuts
 
 NOT_STATED = "not stated"
@@ -15,25 +15,26 @@ MODALITIES = ("text", "image")
 
 @dataclass
 class Census:
-    """`counts` go by breakdown, then value, then modality. `licences` count sources."""
+    """`counts` go by breakdown, then value, then modality. `licences` count sources.
+
+    `items` counts records, and `origins` and the counts by language wordings. The others count a family once.
+    """
 
     counts: dict[str, dict[str, Counter[str]]]
     modalities: Counter[str] = field(default_factory=Counter)
-    splits: dict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    items: int = 0
+    translations: int = 0
+    # How many wordings each family has.
+    families: Counter[str] = field(default_factory=Counter)
     origins: Counter[str] = field(default_factory=Counter)
     licences: Counter[tuple[str, str]] = field(default_factory=Counter)
     source_kinds: Counter[str] = field(default_factory=Counter)
     sources: set[str] = field(default_factory=set)
     unsourced: int = 0
-    bilingual: int = 0
     machine_translated: int = 0
     shortcuts: dict[str, Shortcuts] = field(
         default_factory=lambda: {side: Shortcuts(language=side) for side in ("native", "english")}
     )
-
-    @property
-    def items(self) -> int:
-        return self.modalities.total()
 
     @property
     def languages(self) -> list[str]:
@@ -41,15 +42,20 @@ class Census:
 
     def add(self, data: Data) -> None:
         modality, written = data["modality"], list(wordings(data))
-        self.modalities[modality] += 1
+        # Originals come before all translations, so a family is counted by its original if that is here.
+        first = family_of(data) not in self.families
+        self.families[family_of(data)] += len(written)
+        self.items += 1
+        self.translations += "original_id" in data
         for name, counts in self.counts.items():
-            for value in _values(data, name, written):
+            for value in _values(data, name, written) if first or name == "language" else ():
                 counts[value][modality] += 1
-        self.splits[locale_of(data)].add(split_of(data))
         origins = [data[f"origin{suffix}"] or NOT_STATED for _language, suffix in written]
         self.origins.update(origins)
         self.machine_translated += "machine_translation" in origins
-        self.bilingual += len(written) == 2
+        if not first:
+            return
+        self.modalities[modality] += 1
         self._add_source(data)
         record = Record.from_dict(data)
         for counter in self.shortcuts.values():

@@ -27,6 +27,8 @@ HELD_BACK = {
     "sensitivity": "sensitivity review pending",
     "original_held": "original not approved or held back",
     "stale": "original changed since it was translated",
+    "repeated": "original has the same language",
+    "incomplete": "a chosen language missing",
     "not_agreed": "licence not agreed to",
     "reported": "reported defect not reviewed",
     "key_public": "key already public",
@@ -93,12 +95,25 @@ def _breakdowns(census: Census) -> Iterator[tuple[str, dict[str, Counter[str]]]]
 
 
 def _totals(about: About, census: Census) -> str:
+    total, sizes = len(census.families), census.families.values()
+    several = share(sum(size > 1 for size in sizes), total)
+    languages = [f"In two languages, and counted under each below: {several}"]
+    if about.has_translations:
+        everywhere = sum(size == len(census.languages) for size in sizes)
+        languages = [
+            f"Wordings, each of one {about.kind.noun} in one language: {census.families.total():,}."
+            f" The table by language counts these, and the others below count each {about.kind.noun} once",
+            f"In several languages: {several}",
+            f"In all {len(census.languages)} languages: {share(everywhere, total)}",
+            f"Records: {census.items:,}, of which translations: {census.translations:,}."
+            " The sections on process, agreement and spot checks count records",
+        ]
     return bullets(
         [
-            f"{about.heading}: {census.items:,}",
-            f"In two languages, and counted under each below: {share(census.bilingual, census.items)}",
+            f"{about.heading}: {total:,}",
+            *languages,
             f"Sources: {len(census.sources):,}",
-            f"Without a source: {share(census.unsourced, census.items)}",
+            f"Without a source: {share(census.unsourced, total)}",
         ]
     )
 
@@ -111,6 +126,7 @@ def _process(about: About, census: Census) -> list[str]:
         f"{HELD_BACK[reason].format(noun=about.kind.noun)} {count:,}"
         for reason, count in facts["held_back"].items()
     ]
+    counted = "Records" if about.has_translations else about.heading
     lines = [
         f"Accounts that wrote or imported the {about.nouns}: {facts['authors']:,}",
         f"Versions of the guidelines in force when they were sent: {versions}",
@@ -124,7 +140,7 @@ def _process(about: About, census: Census) -> list[str]:
         "## Process",
         bullets(lines),
         kind_description.validation if any(people for people, _count in approvals) else "",
-        table(["Validators who approved the released text", about.heading], approvals),
+        table(["Validators who approved the released text", counted], approvals),
         table(["Origin", "Texts"], sorted((o.replace("_", " "), n) for o, n in census.origins.items())),
     ]
 
@@ -135,9 +151,12 @@ def _choices(about: About) -> Iterator[str]:
     chosen += [f"{axis} = {code}" for axis, code in filters.get("tags", {}).items()]
     if any(chosen):
         yield f"Only {nouns} that match: {plain(', '.join(filter(None, chosen)))}"
+    if languages := filters.get("complete_in"):
+        yield f"Only {nouns} that have all of these languages: {plain(', '.join(languages))}"
     if options["balance_keys"]:
+        every = "all" if about.has_translations else "both"
         yield (
-            "Options were shuffled to balance the keys within each country, in one order for both languages."
+            f"Options were shuffled to balance the keys within each country, in one order for {every} languages."
             f" Position-dependent questions, left as written: {about.facts['position_dependent']:,}"
         )
     # No record says which items these two counts were of, so a takedown cannot lower them.

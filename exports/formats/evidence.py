@@ -131,7 +131,8 @@ def shortcut_section(about: About, census: Census) -> list[str]:
     return [
         "## Shortcuts",
         "How often a rule that needs no knowledge is right, among the questions where it picks one option."
-        + (" Only the dev split is counted." if about.withholds_keys else ""),
+        + (" Only the dev split is counted." if about.withholds_keys else "")
+        + (" Each question counts once: in its original, or else one translation." * about.has_translations),
         table(["Text", "Rule", "Right", "95% interval", "Chance"], rules),
         table(["Text", "Questions", "Keys at A / B / …", "p against an even spread"], positions),
     ]

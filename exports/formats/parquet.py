@@ -1,17 +1,21 @@
-"""Parquet with the pictures embedded: one file for each locale and split."""
+"""Parquet with the pictures embedded: a file for each locale and split, and with translations each language."""
 
 import json
+from collections import defaultdict
+from collections.abc import Iterable
 from contextlib import ExitStack, closing
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-from annotation.core.records import SOURCE_FIELDS, Record
-from exports.formats.about import About, Data, Progress, locale_of, read_items, split_of
+from annotation.core.records import SOURCE_FIELDS, Record, Wording
+from exports.formats.about import About, Data, Progress, locale_of, read_items, split_of, wordings
 
 # Readers hold a whole row group in memory, and so does the writer.
 GROUP_ROWS = 1000
 GROUP_BYTES = 8 * 2**20
+# Folders by language: of the originals' wordings, one to a row, and of the translations.
+ORIGINALS, TRANSLATIONS = "originals", "translations"
 AS_JSON = ("tags", "extra")
 KINDS = {
     "options": "list",
@@ -25,28 +29,57 @@ KINDS = {
 def columns(about: About) -> dict[str, str]:
     """The kind of each column. `tags` and `extra` hold JSON, so that every file agrees."""
     present = {"external_id": about.has_external_ids, "extra": about.extra_columns, "canary": about.canary}
-    names = [*Record(kind=about.kind).as_dict(), *AS_JSON, "canary"]
+    sample = Record(kind=about.kind, original_id="any" * about.has_translations)
+    names = [*sample.as_dict(), *AS_JSON, "canary"]
     return {name: KINDS.get(name, "string") for name in names if present.get(name, True)}
 
 
-def file_name(locale: str, split: str) -> str:
-    return f"data/{locale}/{split}.parquet"
+def configs(names: Iterable[str]) -> dict[str, dict[str, list[str]]]:
+    """The files of each config, by split. `all` has every record once."""
+    found: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
+    paths = sorted(name.removesuffix(".parquet").split("/") for name in names if name.startswith("data/"))
+    languages = {path[2] for path in paths if path[1] == ORIGINALS}
+    languages |= {path[2] for path in paths if path[1] == TRANSLATIONS}
+    for path in paths:
+        kind, own, split = path[1], path[-2], path[-1]
+        # A locale without a country is named like its language, whose config holds its wordings too.
+        shadowed = len(path) == 3 and own in languages
+        for config in ["all"] * (kind != ORIGINALS) + [own] * (not shadowed):
+            found[config][split].append("/".join(path) + ".parquet")
+    return {name: found[name] for name in sorted(found, key=lambda name: (name != "all", name))}
 
 
 def write_parquet(folder: Path, about: About, progress: Progress) -> list[str]:
-    schema = _schema(about)
-    names: list[str] = []
-    # A release lists one locale after another.
-    for locale, items in groupby(read_items(folder, about, progress), locale_of):
-        with ExitStack() as stack:
-            files: dict[str, _File] = {}
-            for data in items:
-                name = file_name(locale, split_of(data))
-                if name not in files:
-                    files[name] = stack.enter_context(closing(_File(folder / name, schema)))
-                files[name].add(_row(folder, data))
-        names += files
-    return names
+    schema, files = _schema(about), dict[str, _File]()
+
+    def add(stack: ExitStack, place: str, data: Data) -> None:
+        name = f"data/{place}/{split_of(data)}.parquet"
+        if name not in files:
+            files[name] = stack.enter_context(closing(_File(folder / name, schema)))
+        files[name].add(_row(folder, data))
+
+    with ExitStack() as throughout:
+        # A release lists one locale after another, and then the translations.
+        for locale, items in groupby(read_items(folder, about, progress), locale_of):
+            with ExitStack() as meanwhile:
+                for data in items:
+                    if "original_id" in data:
+                        add(throughout, f"{TRANSLATIONS}/{data['language']}", data)
+                        continue
+                    add(meanwhile, locale, data)
+                    for language, suffix in wordings(data) if about.has_translations else ():
+                        add(throughout, f"{ORIGINALS}/{language}", _alone(about, data, language, suffix))
+            # Or every language would keep a row group in memory to the end.
+            for file in files.values():
+                file.flush()
+    return list(files)
+
+
+def _alone(about: About, data: Data, language: str, suffix: str) -> Data:
+    """One wording, in the fields that a translation has it in."""
+    blank = Wording().as_dict("_en", about.kind)
+    moved = {name.removesuffix("_en"): data[name.removesuffix("_en") + suffix] for name in blank}
+    return data | moved | blank | {"language": language}
 
 
 def _schema(about: About) -> Any:
@@ -83,13 +116,13 @@ class _File:
         self.rows.append(row)
         self.size += len(row["image"]["bytes"]) if row["image"] else 0
         if len(self.rows) >= GROUP_ROWS or self.size >= GROUP_BYTES:
-            self._flush()
+            self.flush()
 
     def close(self) -> None:
         with self.writer:
-            self._flush()
+            self.flush()
 
-    def _flush(self) -> None:
+    def flush(self) -> None:
         import pyarrow as pa
 
         if self.rows:

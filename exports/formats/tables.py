@@ -13,7 +13,8 @@ CREDITED = ("id", "kind", "licence", "credit", "url")
 
 def write_items_table(format: str, folder: Path, about: About, progress: Progress) -> list[str]:
     count, name = about.facts["option_count"], f"items.{format}"
-    own = [field for field, present in (("split", about.has_dev), ("canary", about.canary)) if present]
+    optional = {"original_id": about.has_translations, "split": about.has_dev, "canary": about.canary}
+    own = [field for field, present in optional.items() if present]
     own += [f"extra.{header}" for header in about.extra_columns]
     items = read_items(folder, about, progress)
     rows = (table_row(data, count) + [own_cell(data, field) for field in own] for data in items)

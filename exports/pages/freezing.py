@@ -9,6 +9,7 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
 from annotation import access
+from annotation.families.queries import TRANSLATIONS
 from annotation.models import Project, Role, State
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, posted, show
@@ -27,6 +28,9 @@ class FilterForm(forms.Form):
     locales = forms.MultipleChoiceField(
         label=_("Countries"), required=False, widget=forms.CheckboxSelectMultiple
     )
+    complete_in = forms.MultipleChoiceField(
+        label=_("Complete in"), required=False, widget=forms.CheckboxSelectMultiple
+    )
     modality = forms.ChoiceField(
         label=_("Text or image"), required=False, choices=[*ANY, *selection.MODALITIES.items()]
     )
@@ -35,6 +39,8 @@ class FilterForm(forms.Form):
         super().__init__(data)
         self.locale_names = {locale.code: str(locale) for locale in project.locales.all()}
         self.fields["locales"].choices = self.locale_names  # type: ignore[attr-defined]
+        self.fields["complete_in"].choices = selection.language_choices(project)  # type: ignore[attr-defined]
+        self.has_translations = project.items.filter(TRANSLATIONS).exists()
         vocabulary = Vocabulary(project.pk)
         self.axes = [axis.code for axis in vocabulary.live_axes() if vocabulary.terms[axis.code]]
         for code in self.axes:
@@ -46,7 +52,7 @@ class FilterForm(forms.Form):
     def filters(self) -> selection.Filters:
         chosen = self.cleaned_data if self.is_valid() else {}
         tags = {code: term for code in self.axes if (term := chosen.get(f"tag_{code}"))}
-        return {"locales": chosen.get("locales"), "modality": chosen.get("modality"), "tags": tags}
+        return {name: chosen.get(name) for name in ("locales", "modality", "complete_in")} | {"tags": tags}
 
 
 class ReleaseForm(forms.ModelForm[Release]):

@@ -13,10 +13,9 @@ Ties = tuple[int, ...]
 
 
 class Slot(NamedTuple):
-    """The little that arranging needs of an item."""
+    """The little that arranging needs of an item. Its translations share its slot."""
 
     id: str
-    revision: int
     country: str
     pictured: bool
     key: int
@@ -28,10 +27,10 @@ def lot(*parts: object) -> int:
     return int.from_bytes(hashlib.sha256("\n".join(map(str, parts)).encode()).digest()[:7])
 
 
-def slot_for(record: Record, revision: int, fixed: bool) -> Slot:
+def slot_for(record: Record, fixed: bool) -> Slot:
     options = len(record.sides()[0].wording.options)
-    country = sys.intern(record.country)
-    return Slot(record.id, revision, country, bool(record.image), record.answer_index or 0, options, fixed)
+    family, country = record.original_id or record.id, sys.intern(record.country)
+    return Slot(family, country, bool(record.image), record.answer_index or 0, options, fixed)
 
 
 def dev_split(

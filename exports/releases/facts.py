@@ -8,6 +8,7 @@ from operator import itemgetter
 from typing import Any
 
 from django.db.models import Count, Max, Min
+from django.db.models.functions import Coalesce
 
 from annotation.core.records import SourceInfo
 from annotation.models import Project, Rendition
@@ -30,7 +31,9 @@ class Tally:
     authors: set[int] = field(default_factory=set)
     guidelines: set[int] = field(default_factory=set)
     imported_as_approved: int = 0
-    position_dependent: int = 0
+    families: set[str] = field(default_factory=set)
+    translated: bool = False
+    position_dependent: set[str] = field(default_factory=set)
     unlicensed_passages: set[str] = field(default_factory=set)
 
     def add(self, pin: Pin) -> None:
@@ -39,7 +42,9 @@ class Tally:
         self.authors.add(pin.author_id)
         self.guidelines.update([pin.guideline] if pin.guideline else [])
         self.imported_as_approved += pin.imported_as_approved
-        self.position_dependent += pin.position_dependent
+        self.families.add(pin.family)
+        self.translated |= bool(pin.record.original_id)
+        self.position_dependent.update([pin.family] if pin.position_dependent else [])
         if (source := pin.record.source) and source.passage and not is_licensed(source):
             self.unlicensed_passages.add(source.id)
 
@@ -50,12 +55,13 @@ class Tally:
             "demo": project.is_demo,
             "option_count": project.option_count,
             "frozen_items": len(self.revision_ids),
+            **({"families": len(self.families)} if self.translated else {}),
             "held_back": dict(self.held_back),
             "items_by_approvals": dict(self.approvals),
             "authors": len(self.authors),
             "guideline_versions": sorted(self.guidelines),
             "imported_as_approved": self.imported_as_approved,
-            "position_dependent": self.position_dependent,
+            "position_dependent": len(self.position_dependent),
             "unlicensed_passages": len(self.unlicensed_passages),
             "evidence": evidence_for(project, self.revision_ids),
         }
@@ -70,8 +76,9 @@ def remaining_facts(release: Release) -> dict[str, Any]:
     columns = ("item__author", "revision__guideline__version", "item__imported_as_approved", "approvals")
     pins = list(rows.values_list("revision", *columns, named=True))
     texts = Rendition.objects.filter(revision__in=held.values("revision")).order_by("revision")
+    family = Coalesce("revision__item__original", "revision__item")
     explained = groupby(
-        in_chunks(texts.values_list("revision", "revision__findings", "explanation")), itemgetter(0, 1)
+        in_chunks(texts.values_list(family, "revision__findings", "explanation")), itemgetter(0, 1)
     )
     revisions = {pin.revision for pin in pins}
     return dict(release.facts) | {
@@ -79,8 +86,8 @@ def remaining_facts(release: Release) -> dict[str, Any]:
         "authors": len({pin.item__author for pin in pins}),
         "guideline_versions": sorted({pin.revision__guideline__version for pin in pins} - {None}),
         "imported_as_approved": sum(pin.item__imported_as_approved for pin in pins),
-        "position_dependent": sum(
-            depends_on_position(findings, [text[2] for text in sides]) for (_pk, findings), sides in explained
+        "position_dependent": len(
+            {pk for (pk, findings), sides in explained if depends_on_position(findings, [s[2] for s in sides])}
         ),
         "evidence": narrowed(release.facts["evidence"], release.project, revisions, at),
         "pay": pay_rates(release, at),

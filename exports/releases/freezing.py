@@ -3,9 +3,10 @@
 import hashlib
 import pickle
 import secrets
+import sys
 import tempfile
 import uuid
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from typing import IO, Any
 
@@ -27,6 +28,7 @@ from exports.models import DEV, TEST, HoldReason, Release, ReleaseItem
 from exports.releases import arranging, history
 from exports.releases.building import queue_build
 from exports.releases.contributors import contributors
+from exports.releases.families import Member, family_links, incomplete
 from exports.releases.facts import Tally, is_licensed, pay_rates
 from exports.releases.selection import Filters, candidates, clean_filters
 from exports.releases.snapshot import Pin, read_pins
@@ -65,20 +67,22 @@ def freeze_release(
     takedowns, earlier, tally = project.takedowns.count(), history.precedents(project), Tally()
     # The slow part goes to disk first: memory stays flat, and SQLite's write lock is held only to copy.
     with tempfile.TemporaryFile() as pinned, tempfile.TemporaryFile() as arranged:
-        slots, pictures = _pin(release, tally, pinned)
+        members, families, pictures = _pin(release, tally, pinned)
+        held = incomplete(members, release.filters.get("complete_in", ()))
         links = {}
         placing = history.Placing({}, {})
         if earlier or release.dev_percent:
-            links = history.links_across(project.pk, earlier, (slot.revision for slot in slots))
-            linked = [(slot.id, links[slot.revision]) for slot in slots]
-            placing = history.read_history(earlier, links).place(linked, release.withhold_keys)
-        tally.held_back.update(placing.held_back.values())
-        if not (slots := [slot for slot in slots if slot.id not in placing.held_back]):
+            every = history.links_across(project.pk, earlier, (each.revision for each in members))
+            links = family_links((each for each in members if each.family not in held), every)
+            placing = history.read_history(earlier, every).place(links, release.withhold_keys)
+        held |= placing.held_back
+        if not (slots := [slot for slot in families if slot.id not in held]):
+            tally.held_back.update(held[each.family] for each in members)
             raise ValidationError(_why_empty(tally))
         dev = _dev_split(release, slots, links, placing.splits)
-        pins = _kept(pinned, placing.held_back, tally)
+        pins = _kept(pinned, held, tally)
         _arrange(release, slots, dev, pictures > MOST_FILES_IN_A_FOLDER, pins, arranged)
-        release.item_count = len(slots)
+        release.item_count = len(tally.revision_ids)
         release.facts |= tally.facts(project) | {"settled_splits": len(placing.splits) if dev else 0}
         with transaction.atomic():
             lock_project(project)
@@ -104,25 +108,32 @@ def _known_columns(project: Project, headers: Sequence[str]) -> list[str]:
     return sorted(set(headers))
 
 
-def _pin(release: Release, tally: Tally, spool: IO[bytes]) -> tuple[list[arranging.Slot], int]:
-    """Returns the slots of the items that it spools, and the number of their pictures."""
-    slots, pictures = [], set()
+def _pin(release: Release, tally: Tally, spool: IO[bytes]) -> tuple[list[Member], list[arranging.Slot], int]:
+    """Returns the items that it spools, a slot for each of their families, and the number of pictures."""
+    members, slots, pictures = [], dict[str, arranging.Slot](), set()
     for pin in read_pins(candidates(release.project, release.filters)):
         if pin.held_back:
             tally.held_back[pin.held_back] += 1
         else:
-            fixed = pin.position_dependent or not release.balance_keys
-            slots.append(arranging.slot_for(pin.record, pin.revision_id, fixed))
+            slot = arranging.slot_for(pin.record, pin.position_dependent or not release.balance_keys)
+            # "All of the above" in any one language keeps the options still in them all.
+            if slot.fixed or slot.id not in slots:
+                slots[slot.id] = slot
+            languages = tuple(sys.intern(side.language) for side in pin.record.sides())
+            members.append(Member(pin.record.id, slot.id, pin.revision_id, languages))
             pictures.update([arranging.lot(pin.record.image)] if pin.record.image else [])
             pickle.dump(pin, spool)
-    return slots, len(pictures)
+    return members, list(slots.values()), len(pictures)
 
 
-def _kept(spool: IO[bytes], held_back: Container[str], tally: Tally) -> Iterator[Pin]:
+def _kept(spool: IO[bytes], held_back: Mapping[str, str], tally: Tally) -> Iterator[Pin]:
     end = spool.tell()
     spool.seek(0)
     while spool.tell() < end:
-        if (pin := pickle.load(spool)).record.id not in held_back:
+        pin = pickle.load(spool)
+        if reason := held_back.get(pin.family):
+            tally.held_back[reason] += 1
+        else:
             tally.add(pin)
             yield pin
 
@@ -135,9 +146,9 @@ def _why_empty(tally: Tally) -> str:
 
 
 def _dev_split(
-    release: Release, slots: list[arranging.Slot], links: dict[int, Links], settled: dict[str, str]
+    release: Release, slots: list[arranging.Slot], links: dict[str, Links], settled: dict[str, str]
 ) -> set[int]:
-    ties = [links[slot.revision].ties for slot in slots] if release.dev_percent else []
+    ties = [links[slot.id].ties for slot in slots] if release.dev_percent else []
     dev = arranging.dev_split(slots, ties, release.dev_percent, release.seed, settled)
     release.facts["dev_items"] = len(dev)
     if len(dev) == len(slots) and release.withhold_keys and len(settled) == len(slots):
@@ -167,13 +178,15 @@ def _arrange(
     seed = secrets.token_hex(16) if release.withhold_keys else str(release.seed)
     keys = arranging.balanced_keys(slots, dev, seed)
     digest = hashlib.sha256()
-    for place, (slot, (item_id, revision_id, record, *_rest)) in enumerate(zip(slots, pins, strict=True)):
+    places = {slot.id: place for place, slot in enumerate(slots)}
+    for position, pin in enumerate(pins):
+        (item_id, revision_id, record, *_rest), place = pin, places[pin.family]
         split = DEV if place in dev else TEST
-        order = arranging.option_order(slot, keys[place], seed)
+        order = arranging.option_order(slots[place], keys[place], seed)
         arranging.reorder(record, order)
         line = _line(release, record, split, nest_pictures).encode() + b"\n"
         digest.update(line)
-        arranged.write(f"{place} {item_id} {revision_id} {split} {''.join(map(str, order))} ".encode() + line)
+        arranged.write(f"{position} {item_id} {revision_id} {split} {''.join(map(str, order))} ".encode() + line)
     release.sha256 = digest.hexdigest()
 
 

@@ -1,7 +1,7 @@
 """What earlier releases settle for a new one: the split of each item, and whose keys are public."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -12,7 +12,7 @@ from exports.releases.ties import Links, links_of
 
 
 class Placing(NamedTuple):
-    """By item id. An item that is in neither may go to either split."""
+    """By family. One that is in neither may go to either split."""
 
     splits: dict[str, str]
     held_back: dict[str, str]
@@ -26,7 +26,8 @@ class History:
     public: set[int] = field(default_factory=set)
     told: set[int] = field(default_factory=set)
 
-    def place(self, items: Sequence[tuple[str, Links]], withhold_keys: bool) -> Placing:
+    def place(self, families: Mapping[str, Links], withhold_keys: bool) -> Placing:
+        items = list(families.items())
         known = dict.fromkeys(self.public if withhold_keys else (), DEV) | self.splits
         ties = [links.ties for _item, links in items]
         wanted = [{known[tie] for tie in own if tie in known} for own in ties]

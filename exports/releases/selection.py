@@ -1,26 +1,31 @@
 """Which approved items a release would hold, and why the others are held back."""
 
 import operator
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db.models import Case, Q, QuerySet, Value, When
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
+from django.db.models.functions import Coalesce
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotation import access
+from annotation.core.countries import language_name
+from annotation.core.records import ENGLISH
 from annotation.families.knowing import family_of, in_families
 from annotation.families.queries import STALE, TRANSLATIONS
 from annotation.items.filters import tag_value
 from annotation.items.lineage import lineages
-from annotation.models import Item, Phase, Project, Source, State, User
+from annotation.models import Item, Phase, Project, Rendition, Source, State, User
+from annotation.models.chunks import in_chunks
 from annotation.projects.terms import Vocabulary
 from exports.errata.entries import open_reports
 from exports.models import HoldReason
 from exports.releases import agreements, history
+from exports.releases.families import Member, family_links, incomplete
 from review.models import Flag
 from review.quality.sensitivity import uncleared
 
@@ -37,6 +42,8 @@ class Preview:
     held: dict[str, str]
     to_ask: list[dict[str, Any]]
     unlicensed_passages: int
+    # An original and its translations count as one.
+    families: int
 
     @property
     def reasons(self) -> Counter[str]:
@@ -57,12 +64,20 @@ class Preview:
         return [{"reason": r.value, "label": r.label, "count": counts[r]} for r in HoldReason if counts[r]]
 
 
+def language_choices(project: Project) -> dict[str, str]:
+    codes = {ENGLISH, *(locale.language for locale in project.locales.all())}
+    return {code: language_name(code) for code in sorted(codes, key=language_name)}
+
+
 def clean_filters(project: Project, filters: Filters) -> Filters:
     """Unknown names are refused: a filter that silently matched nothing would be frozen for good."""
     codes = sorted(set(filters.get("locales") or []))
     known = [locale.code for locale in project.locales.all()]
     if not set(codes) <= set(known):
         raise ValidationError({"locales": _("Choose among: %(known)s.") % {"known": ", ".join(known)}})
+    languages, spoken = sorted(set(filters.get("complete_in") or [])), sorted(language_choices(project))
+    if not set(languages) <= set(spoken):
+        raise ValidationError({"complete_in": _("Choose among: %(known)s.") % {"known": ", ".join(spoken)}})
     modality = filters.get("modality")
     if modality and modality not in MODALITIES:
         raise ValidationError({"modality": _("Choose text or image.")})
@@ -72,7 +87,7 @@ def clean_filters(project: Project, filters: Filters) -> Filters:
             message = _("The project has no tag “%(axis)s” with the term “%(text)s”.")
             raise ValidationError({"tags": message % {"axis": axis, "text": text}})
         tags[axis] = term.code
-    chosen = {"locales": codes, "modality": modality, "tags": tags}
+    chosen = {"locales": codes, "modality": modality, "tags": tags, "complete_in": languages}
     return {name: value for name, value in chosen.items() if value}
 
 
@@ -91,6 +106,9 @@ def candidates(project: Project, filters: Filters) -> QuerySet[Any]:
         reduce(operator.or_, _tests(project, originals).values(), ~Q(state=State.APPROVED))
     )
     tests |= {HoldReason.ORIGINAL_HELD: TRANSLATIONS & Q(original__in=held), HoldReason.STALE: STALE}
+    # Otherwise the question would be asked twice in that language.
+    own = Rendition.objects.filter(revision=OuterRef("translates"), language=OuterRef("locale__language"))
+    tests[HoldReason.REPEATED] = TRANSLATIONS & Q(Exists(own))
     cases = [When(test, then=Value(reason.value)) for reason, test in tests.items()]
     return items.annotate(reason=Case(*cases, default=Value("")))
 
@@ -119,14 +137,19 @@ def _tests(project: Project, items: QuerySet[Item]) -> dict[HoldReason, Q]:
 
 def preview(actor: User, project: Project, filters: Filters, *, withhold_keys: bool = False) -> Preview:
     access.require_admin(actor, project.pk)
-    items = candidates(project, clean_filters(project, filters))
-    columns = ("public_id", "reason", "revision", "revision__source", "locale", "has_image")
-    rows = list(items.order_by("pk").values_list(*columns, named=True))
-    held = {row.public_id: row.reason for row in rows if row.reason}
+    filters = clean_filters(project, filters)
+    items, wanted = candidates(project, filters), filters.get("complete_in", ())
+    columns = ("public_id", "family", "reason", "revision", "revision__source", "locale", "has_image")
+    placed = items.annotate(family=Coalesce("original__public_id", "public_id")).order_by("pk")
+    rows = list(placed.values_list(*columns, named=True))
+    languages = _languages(items if wanted else items.none())
+    free = [Member(r.public_id, r.family, r.revision, languages[r.revision]) for r in rows if not r.reason]
+    whole = incomplete(free, wanted)
     if earlier := history.precedents(project):
         links = history.links_across(project.pk, earlier, (row.revision for row in rows))
-        free = [(row.public_id, links[row.revision]) for row in rows if not row.reason]
-        held |= history.read_history(earlier, links).place(free, withhold_keys).held_back
+        joined = family_links((each for each in free if each.family not in whole), links)
+        whole |= history.read_history(earlier, links).place(joined, withhold_keys).held_back
+    held = {row.public_id: reason for row in rows if (reason := row.reason or whole.get(row.family))}
     kept = [row for row in rows if row.public_id not in held]
     codes = {locale.pk: locale.code for locale in project.locales.all()}
     unlicensed = Source.objects.filter(locale__project=project, licence__regex=BLANK).exclude(passage="")
@@ -135,4 +158,13 @@ def preview(actor: User, project: Project, filters: Filters, *, withhold_keys: b
         dict(sorted(held.items(), key=lambda pair: pair[1])),
         agreements.people_to_ask(project, items.filter(reason=HoldReason.NOT_AGREED)),
         len({row.revision__source for row in kept} & set(unlicensed.values_list("pk", flat=True))),
+        len({row.family for row in kept}),
     )
+
+
+def _languages(items: QuerySet[Item]) -> dict[int, tuple[str, ...]]:
+    found: dict[int, tuple[str, ...]] = defaultdict(tuple)
+    texts = Rendition.objects.filter(revision__in=items.values("revision"))
+    for revision, language in in_chunks(texts.values_list("revision", "language")):
+        found[revision] += (language,)
+    return found

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.db.models.functions import Coalesce
 
 from annotation.checks import fold
-from annotation.models import Rendition, Source
+from annotation.models import Rendition, Revision, Source
 from annotation.models.chunks import in_chunks
 from exports.releases.arranging import Ties, lot
 
@@ -16,7 +16,8 @@ from exports.releases.arranging import Ties, lot
 class Links(NamedTuple):
     """A revision's ties."""
 
-    # Its id and its wording, by which it is known again if it is imported under another id.
+    # Its id and its wording, by which it is known again if it is imported under another id. A translation
+    # has its original's too.
     question: Ties
     # Its passage and, for the other versions of that, its source.
     passage: Ties
@@ -31,18 +32,30 @@ class Links(NamedTuple):
         """Those that give its key away, if they are shown with a key."""
         return self.question + self.passage if with_passage else self.question
 
+    def joined(self, other: "Links") -> "Links":
+        return Links(*(tuple(dict.fromkeys(own + more)) for own, more in zip(self, other, strict=True)))
+
 
 def links_of(project_id: int, revisions: Container[int]) -> dict[int, Links]:
     """By revision. Not from the records of releases, which may have left their passages out."""
     sources, found = dict(_sources(project_id)), {}
+    translations = Revision.objects.filter(item__project=project_id, item__translates__isnull=False)
+    followed = {
+        revision: original
+        for revision, original in in_chunks(translations.values_list("pk", "item__translates"))
+        if revision in revisions
+    }
+    originals = set(followed.values())
     texts = Rendition.objects.filter(revision__item__project=project_id).order_by("revision")
     columns = ("revision", "revision__item__public_id", "revision__source", "revision__answer_index")
     rows = in_chunks(texts.values_list(*columns, "question", "options"))
     for (revision, item, source, key), languages in groupby(rows, itemgetter(0, 1, 2, 3)):
-        if revision in revisions:
+        if revision in revisions or revision in originals:
             picture, *shared = sources.get(source, ("", (), ()))
             wordings = (tie for row in languages for tie in _wording(picture, key, *row[4:]))
             found[revision] = Links((lot(item), *wordings), *shared)
+    for revision, original in followed.items():
+        found[revision] = found[revision]._replace(question=found[revision].question + found[original].question)
     return found
 
 

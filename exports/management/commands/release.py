@@ -42,6 +42,7 @@ class Command(DatabaseCommand):
         new("--url", help="where it will be published; default: its public page")
         new("--locale", action="append", help="only this one, such as IN-hi; may be repeated")
         new("--modality", choices=list(selection.MODALITIES))
+        new("--complete-in", action="append", metavar="hi,ta", help="only families with all these languages")
         new("--tag", action="append", metavar="AXIS=TERM", help="only questions with it; may be repeated")
         new(
             "--extra",
@@ -86,9 +87,10 @@ class Command(DatabaseCommand):
             raise unusable(f"The stored files are damaged ({error}). Run this with --rebuild.") from error
         result = {"name": release.name, "items": release.item_count, "sha256": archive["content_sha256"]}
         if options["json"]:
-            self.print_json(result)
+            self.print_json(result | _families(release.item_count, release.family_count))
             return
         self.stdout.write(f"Wrote {release.item_count} items of {release.name} to {output}.")
+        self._count_families(release.item_count, release.family_count)
         self.stdout.write(f"Content hash: {result['sha256']}")
         self._list_left_out(release.facts["held_back"], release.facts.get("unlicensed_passages", 0))
 
@@ -96,12 +98,18 @@ class Command(DatabaseCommand):
         to_ask = {row["user"].username: row["items"] for row in found.to_ask}
         if as_json:
             counts = {"items": found.count, "unlicensed_passages": found.unlicensed_passages}
+            counts |= _families(found.count, found.families)
             self.print_json(counts | {"held_back": found.reasons, "to_ask": to_ask})
             return
         self.stdout.write(f"A release frozen now would hold {found.count} items.")
+        self._count_families(found.count, found.families)
         self._list_left_out(found.reasons, found.unlicensed_passages)
         for username, count in to_ask.items():
             self.stdout.write(f"Ask {username} to agree to the licence. Items that wait: {count}")
+
+    def _count_families(self, items: int, families: int) -> None:
+        if families != items:
+            self.stdout.write(f"With translations counted as one: {families}")
 
     def _list_left_out(self, reasons: dict[str, int], passages: int) -> None:
         if passages:
@@ -110,11 +118,17 @@ class Command(DatabaseCommand):
             self.stdout.write(f"Held back: {count} ({HoldReason(reason).label.lower()})")
 
 
+def _families(items: int, families: int) -> dict[str, int]:
+    return {"families": families} if families != items else {}
+
+
 def _filters(options: dict[str, Any]) -> selection.Filters:
     pairs = [tag.partition("=")[::2] for tag in options["tag"] or []]
     if len(dict(pairs)) < len(pairs):
         raise unusable("Give --tag once for each axis.")
-    return {"locales": options["locale"], "modality": options["modality"], "tags": dict(pairs)}
+    languages = [code for given in options["complete_in"] or [] for code in given.replace(",", " ").split()]
+    chosen = {"locales": options["locale"], "modality": options["modality"]}
+    return chosen | {"tags": dict(pairs), "complete_in": languages}
 
 
 def _frozen(admin: User, project: Project, options: dict[str, Any]) -> Release:
