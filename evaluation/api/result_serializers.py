@@ -81,6 +81,30 @@ class ModelGapsSerializer(PlainSerializer):
     by_language = serializers.DictField(child=LanguageGapSerializer())
 
 
+class LimitedShareSerializer(PlainSerializer):
+    value, low, high = Rate(), Rate(), Rate()
+
+
+class LanguagePairSerializer(PlainSerializer):
+    first, second = serializers.CharField(), serializers.CharField()
+    test = PairedTestSerializer(help_text="First minus second, on the questions answered in both.")
+    agreement = LimitedShareSerializer(help_text="The same option in both, right or wrong.")
+
+
+class ConsistencySerializer(PlainSerializer):
+    n = serializers.IntegerField(help_text="The questions that were answered in several languages.")
+    fewest = serializers.IntegerField(help_text="The fewest languages that one of them has.")
+    most = serializers.IntegerField()
+    same_in_all, right_in_all = LimitedShareSerializer(), LimitedShareSerializer()
+    pairs_agreeing = LimitedShareSerializer()
+
+
+class ModelLanguagesSerializer(PlainSerializer):
+    model, modality = serializers.CharField(), serializers.CharField()
+    consistency = ConsistencySerializer()
+    pairs = LanguagePairSerializer(many=True)
+
+
 class ControlScoreSerializer(PlainSerializer):
     score = ScoreSerializer()
     drop = PairedTestSerializer(allow_null=True)

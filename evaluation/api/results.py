@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from annotation.api.base import Download, Endpoint
 from evaluation import access
 from evaluation.api import result_serializers
-from evaluation.results import breakdowns, files, sections, suspects
+from evaluation.results import breakdowns, files, languages, sections, suspects
 from evaluation.results.answers import Results
 from evaluation.results.choices import read_choices
 from evaluation.results.facets import Cut
@@ -68,6 +68,22 @@ class LanguageGaps(Section):
         return self.listing_of(
             sections.gaps(self.open(slug, name)[0]), result_serializers.ModelGapsSerializer
         )
+
+
+class LanguagesView(Section):
+    @extend_schema(
+        summary="Test languages against each other, and read the consistency across them all",
+        parameters=[
+            ERRATA,
+            OpenApiParameter("first", description="A language's code. Without it, every pair is tested."),
+            OpenApiParameter("second"),
+        ],
+        responses=result_serializers.ModelLanguagesSerializer(many=True),
+    )
+    def get(self, request: Request, slug: str, name: str) -> Response:
+        results, chosen = self.open(slug, name)
+        found = languages.compared(results, chosen["first"], chosen["second"])
+        return self.listing_of(found, result_serializers.ModelLanguagesSerializer)
 
 
 class ControlsView(Section):

@@ -25,6 +25,7 @@ urlpatterns = [
     path(f"{RELEASE}results/", results.Leaderboards.as_view(), name="api_leaderboards"),
     path(f"{RELEASE}results/breakdown/", results.BreakdownView.as_view(), name="api_breakdown"),
     path(f"{RELEASE}results/language-gap/", results.LanguageGaps.as_view(), name="api_language_gap"),
+    path(f"{RELEASE}results/languages/", results.LanguagesView.as_view(), name="api_compare_languages"),
     path(f"{RELEASE}results/controls/", results.ControlsView.as_view(), name="api_controls"),
     path(f"{RELEASE}results/comparison/", results.ComparisonView.as_view(), name="api_compare_models"),
     path(f"{RELEASE}results/files/<str:file>", results.File.as_view(), name="results_file"),

@@ -19,7 +19,9 @@ from evaluation.baseline.answers import rated
 from evaluation.baseline.stage import HumanBaseline, wanting
 from evaluation.models import Baseline, BaselineItem
 from evaluation.runs.scope import Pinned, modality_of, pinned
+from evaluation.scores.answers import grouped
 from exports.models import Release
+from exports.releases.arranging import lot
 from exports.releases.building import lock_release
 from review.statistics.draws import draw
 
@@ -56,7 +58,7 @@ def draw_baseline(actor: User, release: Release, **choices: int) -> Baseline:
         if (running.size, running.raters, running.seed) == (baseline.size, baseline.raters, baseline.seed):
             return running
         raise Conflict(_("This release has an open sample. Close it before you draw another."))
-    items = {each.record.id: each for each in pinned(release)}
+    items = {each.record.id: each for each in _one_of_each_family(release, baseline.seed)}
     if baseline.size > len(items):
         raise ValidationError({"size": _("The release has only %(n)d questions.") % {"n": len(items)}})
     baseline.save()
@@ -64,6 +66,18 @@ def draw_baseline(actor: User, release: Release, **choices: int) -> Baseline:
     BaselineItem.objects.bulk_create(BaselineItem(baseline=baseline, pin_id=items[id].pk) for id in order)
     record_event(actor, release.project, Verb.BASELINE_DRAWN, baseline=baseline.pk, size=baseline.size)
     return baseline
+
+
+def _one_of_each_family(release: Release, seed: int) -> list[Pinned]:
+    """In a language that some rater was added for, drawn by lot. Failing that, the original."""
+    raters = release.project.memberships.filter(role=Role.RATER, status=Membership.Status.ACTIVE)
+    spoken = set(release.held().filter(item__locale__in=raters.values("locale")).values_list("pk", flat=True))
+
+    def rank(item: Pinned) -> tuple[bool, bool, int]:
+        unspoken = item.pk not in spoken
+        return unspoken, unspoken and bool(item.record.original_id), lot(seed, "rater", item.record.id)
+
+    return [min(members, key=rank) for members in grouped(pinned(release), lambda each: each.family).values()]
 
 
 def _strata(items: list[Pinned], size: int) -> dict[str, list[str]]:

@@ -20,7 +20,7 @@ def exchange_of(reply: Prediction, record: Record) -> Exchange:
     sides = sorted(record.sides(), key=lambda side: side.language != reply.language)
     return Exchange(
         item=record.id,
-        locale=f"{record.country}-{record.language}",
+        locale="-".join(filter(None, [record.country, record.language])),
         language=reply.language,
         prompt=reply.prompt,
         response=reply.reply,

@@ -9,12 +9,13 @@ from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext as _
 
 from annotation.core.countries import country_name
-from annotation.core.records import Record, Side, is_english
+from annotation.core.records import Record, Side
 from evaluation.judging import exchanges, steps
 from evaluation.judging.core.prompts import TEMPLATE, VOTE_TOKENS, Example, judge_prompt
 from evaluation.judging.models import Judge
 from evaluation.models import Run
-from evaluation.protocol import NATIVE, PLAIN, Prediction, Question, outcome_of
+from evaluation.protocol import PLAIN, Prediction, Question, outcome_of
+from evaluation.protocol.questions import sides_in
 from evaluation.providers import Fatal, Reply
 from evaluation.runs.scope import Pinned, Scope
 from evaluation.runs.stored import ERROR
@@ -39,7 +40,7 @@ class Replying(Scope):
             )
             for each in items
             for record in [each.record]
-            for side in self._sides(each)
+            for side in sides_in(record, self.languages)
         ]
 
     def read(self, question: Question, reply: Reply) -> Prediction:
@@ -49,19 +50,11 @@ class Replying(Scope):
         steps.advance(run.judging)
 
     def _text(self, record: Record, side: Side) -> str:
-        where = f"[Location: {country_name(record.country)}]\n" if self.name_country else ""
+        where = f"[Location: {country_name(record.country)}]\n" if self.name_country and record.country else ""
         return where + side.wording.question
 
-    def _sides(self, item: Pinned) -> list[Side]:
-        chosen: dict[str, Side] = {}
-        for side in item.record.sides():
-            native = not side.suffix or is_english(item.record.language)
-            if side.language in self.languages or (native and NATIVE in self.languages):
-                chosen.setdefault(side.language, side)
-        return list(chosen.values())
-
     def _speaks(self, item: Pinned) -> bool:
-        return bool(self._sides(item))
+        return bool(sides_in(item.record, self.languages))
 
 
 @dataclass(frozen=True)

@@ -11,11 +11,12 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from annotation.access import Member, enter
+from annotation.core.records import ENGLISH
 from annotation.models import Role
 from annotation.pages.frame import Request, page, paginate, show
 from evaluation import access
 from evaluation.endpoints import offered
-from evaluation.results import breakdowns, sections, suspects
+from evaluation.results import breakdowns, languages, sections, suspects
 from evaluation.results.answers import Results
 from evaluation.results.choices import read_choices
 from evaluation.results.facets import Cut, Facets
@@ -86,6 +87,25 @@ def breakdown(request: Request, slug: str, name: str) -> HttpResponse:
 def language_gap(request: Request, slug: str, name: str) -> HttpResponse:
     visit = open_visit(request, slug, name)
     return visit.show("language_gap", gaps=sections.gaps(visit.results))
+
+
+@page("GET")
+def compare_languages(request: Request, slug: str, name: str) -> HttpResponse:
+    visit = open_visit(request, slug, name)
+    names = languages.released_languages(visit.results)
+    if len(names) < 2:
+        return visit.show("languages")
+    usual = sorted(names, key=lambda code: code != ENGLISH)
+    first, second = visit.chosen["first"] or usual[0], visit.chosen["second"] or usual[1]
+    choices = [("first", _("First"), first), ("second", _("Second"), second)]
+    found: dict[str, Any] = {"first": names.get(first), "second": names.get(second), "grids": {}}
+    try:
+        found["compared"] = languages.compared(visit.results, first, second)
+        for modality in {each.modality for each in found["compared"]}:
+            found["grids"][modality] = languages.country_grid(visit.results, modality)
+    except ValidationError as error:
+        found["problem"] = error.messages[0]
+    return visit.show("languages", names=names, choices=choices, cut=languages.country_cut("text"), **found)
 
 
 @page("GET")

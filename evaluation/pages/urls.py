@@ -9,6 +9,7 @@ urlpatterns = [
     path(RESULTS, results.leaderboard, name="leaderboard"),
     path(f"{RESULTS}breakdown/", results.breakdown, name="breakdown"),
     path(f"{RESULTS}language-gap/", results.language_gap, name="language_gap"),
+    path(f"{RESULTS}languages/", results.compare_languages, name="compare_languages"),
     path(f"{RESULTS}controls/", results.controls, name="controls"),
     path(f"{RESULTS}compare/", results.compare, name="compare_models"),
     path(f"{RESULTS}download/", sharing.downloads, name="results_downloads"),

@@ -71,16 +71,23 @@ def _questions(
         yield Question(record.id, side.language, variant, solved + prompt, options, image, stem=stem)
 
 
-def _sides(record: Record, languages: Collection[str]) -> list[Side]:
+def sides_in(record: Record, languages: Collection[str]) -> list[Side]:
+    """`languages` holds "native" and language tags."""
     chosen: dict[str, Side] = {}
     for side in record.sides():
-        # An item of an English-speaking locale is native even when it is held in the English fields.
-        native = not side.suffix or is_english(record.language)
+        # English is native only to an original of an English-speaking locale, whichever fields hold it.
+        native = side.language != ENGLISH or (is_english(record.language) and not record.original_id)
         if side.language in languages or (native and NATIVE in languages):
-            if not 2 <= len(side.wording.options) <= len(LETTERS):
-                raise ValueError(f"Item {record.id} needs 2 to {len(LETTERS)} options in {side.language}.")
             chosen.setdefault(side.language, side)
     return list(chosen.values())
+
+
+def _sides(record: Record, languages: Collection[str]) -> list[Side]:
+    chosen = sides_in(record, languages)
+    for side in chosen:
+        if not 2 <= len(side.wording.options) <= len(LETTERS):
+            raise ValueError(f"Item {record.id} needs 2 to {len(LETTERS)} options in {side.language}.")
+    return chosen
 
 
 def questions_for(

@@ -23,7 +23,7 @@ from exports.models import Release
 P = ParamSpec("P")
 Value = TypeVar("Value")
 # Raise it when a statistic or a cached class changes: Redis outlives an upgrade.
-CACHE_VERSION = 3
+CACHE_VERSION = 4
 CACHE_SECONDS = 7 * 24 * 3600
 OUTCOMES = {outcome.value: outcome for outcome in Outcome}
 

@@ -20,7 +20,7 @@ from annotation.jobs.queue import enqueue
 from annotation.jobs.running import Attempt
 from annotation.models import Job, User
 from evaluation import access
-from evaluation.results import files, section_tables, sections
+from evaluation.results import files, languages, section_tables, sections
 from evaluation.results.answers import Results
 from evaluation.results.facets import Cut, Facets
 from exports.models import Release
@@ -115,5 +115,7 @@ def _cuts(facets: Facets, modalities: list[str]) -> Iterator[Cut]:
         yield from (Cut(by, modality) for by in dict.fromkeys(["language", *facets.varied]))
         if {"question_type", "language"} <= set(facets.varied):
             yield Cut("question_type", modality, "language")
+        if facets.results.release.has_translations:
+            yield languages.country_cut(modality)
     if len(modalities) > 1:
         yield Cut("modality")

@@ -110,9 +110,9 @@ class Facets:
         if facet in ("origin", "modality"):
             return str((ORIGINS if facet == "origin" else MODALITIES).get(value, value))
         if not value:
-            return _("Untagged")
+            return _("No country") if facet in ("country", "continent") else _("Untagged")
         if facet == "locale":
-            country, _hyphen, language = value.partition("-")
+            country, _hyphen, language = value.partition("-") if value[:2].isupper() else ("", "", value)
             return str(Locale(country=country, language=language))
         if facet in ("language", "country"):
             return language_name(value) if facet == "language" else country_name(value)

@@ -1,13 +1,14 @@
 """The pages other than the breakdown, as tables to download."""
 
 from collections.abc import Iterator
+from dataclasses import astuple
 
 from django.utils.translation import gettext as _
 
 from annotation.core.countries import language_name
 from annotation.core.records import LETTERS
 from evaluation.protocol import NO_IMAGE
-from evaluation.results import files, sections
+from evaluation.results import files, languages, sections
 from evaluation.results.answers import Results
 from evaluation.runs.scope import MODALITIES
 from evaluation.scores import Difference, Table
@@ -29,6 +30,32 @@ def tables(results: Results, modality: str) -> dict[str, Table]:
         "language-gap": Table(_("%(items)s: English minus native") % of, gap, [*_gaps(results, modality)]),
         "controls": Table(_("%(items)s: controls") % of, control, [*_controls(results, controls)]),
         "positions": Table(_("%(items)s: position bias") % of, position, [*_positions(results, controls)]),
+        **(_language_tables(results, modality) if results.release.has_translations else {}),
+    }
+
+
+def _language_tables(results: Results, modality: str) -> dict[str, Table]:
+    pairs: list[list[Cell]] = []
+    steady: list[list[Cell]] = []
+    for found in (each for each in languages.compared(results) if each.modality == modality):
+        model, across = files.named(results, found.model), found.consistency
+        shares = across.right_in_all, across.same_in_all, across.pairs_agreeing
+        rates = (Rate(rate) for share in shares for rate in astuple(share))
+        steady.append([model, *rates, across.fewest, across.most, across.n])
+        for pair in found.pairs:
+            names, test = map(language_name, (pair.first, pair.second)), pair.test
+            compared = [Rate(test.first), Rate(test.second), *_tested(test), Rate(pair.agreement.value)]
+            pairs.append([model, *names, *compared, test.n])
+    of, low, high = {"items": MODALITIES[modality]}, _("Low"), _("High")
+    pair_header = [_("Model"), _("First language"), _("Second language"), _("First"), _("Second")]
+    pair_header += [_("Difference"), low, high, "p", _("Same option"), _("Questions")]
+    header = [_("Model")]
+    for name in (_("Right in all"), _("Same option in all"), _("Pairs that agree")):
+        header += [name, f"{name} {low.lower()}", f"{name} {high.lower()}"]
+    header += [_("Fewest languages"), _("Most languages"), _("Questions")]
+    return {
+        "language-pairs": Table(_("%(items)s: pairs of languages") % of, pair_header, pairs),
+        "consistency": Table(_("%(items)s: consistency across languages") % of, header, steady),
     }
 
 

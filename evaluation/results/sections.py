@@ -63,12 +63,18 @@ def boards(results: Results) -> list[Board]:
 @remembered
 def gaps(results: Results) -> list[Gaps]:
     found = []
-    for (modality, model), answers in _by_model(results.of_models()).items():
+    for (modality, model), answers in by_model(results.of_models()).items():
         if overall := scores.language_gap(answers):
-            groups = grouped(answers, lambda answer: answer.record.language)
-            each = {name: scores.language_gap(groups[name]) for name in sorted(groups) if name != ENGLISH}
+            groups = grouped(answers, lambda answer: answer.language)
+            english = groups.pop(ENGLISH)
+            each = {name: scores.language_gap(_beside(groups[name], english)) for name in sorted(groups)}
             found.append(Gaps(model, modality, overall, {name: gap for name, gap in each.items() if gap}))
     return found
+
+
+def _beside(native: list[Answer], english: list[Answer]) -> list[Answer]:
+    families = {answer.family for answer in native}
+    return native + [answer for answer in english if answer.family in families]
 
 
 @remembered
@@ -76,7 +82,7 @@ def controls(results: Results) -> list[Controls]:
     labels = [label for label, run in results.runs.items() if run.scope["controls"]]
     found = (
         Controls(model, modality, scores.control_scores(answers), scores.position_bias(answers))
-        for (modality, model), answers in _by_model(results.of_models(controls=True, labels=labels)).items()
+        for (modality, model), answers in by_model(results.of_models(controls=True, labels=labels)).items()
     )
     return [each for each in found if each.hidden or each.position]
 
@@ -103,6 +109,6 @@ def comparison(results: Results, first: str, second: str) -> dict[str, Differenc
     return {name: test for name, test in tests.items() if test}
 
 
-def _by_model(answers: list[Answer]) -> dict[tuple[str, str], list[Answer]]:
+def by_model(answers: list[Answer]) -> dict[tuple[str, str], list[Answer]]:
     groups = grouped(answers, lambda answer: (answer.facet("modality"), answer.model))
     return dict(sorted(groups.items(), key=lambda pair: (pair[0][0] != "text", pair[0][1])))

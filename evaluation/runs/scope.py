@@ -22,7 +22,7 @@ from evaluation.providers import Reply
 from exports.formats.question_prompt import INSTRUCTION
 from exports.models import DEV, Release
 
-LANGUAGES = {NATIVE: gettext_lazy("Each country's own"), ENGLISH: gettext_lazy("English")}
+LANGUAGES = {NATIVE: gettext_lazy("Each country's own, and further languages"), ENGLISH: gettext_lazy("English")}
 MODALITIES = {"text": gettext_lazy("Text items"), "image": gettext_lazy("Image items")}
 CONTROLS = {
     Control.ROTATE.value: gettext_lazy("Rotate the options"),
@@ -39,6 +39,10 @@ class Pinned(NamedTuple):
     pk: int
     position: int
     record: Record
+
+    @property
+    def family(self) -> str:
+        return self.record.original_id or self.record.id
 
 
 class Size(NamedTuple):
@@ -88,8 +92,10 @@ class Scope:
         chosen = [each for each in items if modality_of(each.record) in modalities and self._speaks(each)]
         if self.limit is None:
             return chosen
-        chosen.sort(key=lambda each: hashlib.sha256(each.record.id.encode()).digest())
-        return sorted(chosen[: self.limit], key=lambda each: each.position)
+        # Whole families, so that languages can still be compared.
+        families = sorted({each.family for each in chosen}, key=lambda id: hashlib.sha256(id.encode()).digest())
+        taken = set(families[: self.limit])
+        return sorted((each for each in chosen if each.family in taken), key=lambda each: each.position)
 
     def questions(self, items: Iterable[Pinned]) -> list[Question]:
         controls = [Control(name) for name in self.controls]

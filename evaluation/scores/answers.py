@@ -41,6 +41,11 @@ class Answer:
         return self.record.id
 
     @property
+    def family(self) -> str:
+        """The question, whichever language it was asked in."""
+        return self.record.original_id or self.record.id
+
+    @property
     def right(self) -> bool:
         return self.option == self.record.answer_index
 
@@ -50,13 +55,13 @@ class Answer:
 
     @property
     def cluster(self) -> str:
-        """Answers that are not independent: one item's, and those of all items on one picture or source."""
+        """Answers that are not independent: one family's, and those of all items on one picture or source."""
         record, source = self.record, self.record.source
         if record.image or not source:
-            return record.image or record.id
+            return record.image or self.family
         # A whole imported file can share a "source" that is only its licence and credit.
         only_terms = (source.licence or source.credit) and not (source.passage or source.url)
-        return record.id if only_terms else source.id or source.passage or record.id
+        return self.family if only_terms else source.id or source.passage or self.family
 
     def facet(self, name: str) -> str:
         """Any other name than these is a tag's, as is one that begins "tags.". An absent value is empty."""
@@ -67,7 +72,7 @@ class Answer:
         if name == "modality":
             return "image" if self.record.image else "text"
         if name == "locale":
-            return f"{self.record.country}-{self.record.language}"
+            return "-".join(filter(None, [self.record.country, self.record.language]))
         if name == "origin":
             asked = (side.wording for side in self.record.sides() if side.language == self.language)
             return next((wording.origin for wording in asked), "")

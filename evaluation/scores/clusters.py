@@ -1,12 +1,17 @@
 """Means, intervals and tests for values that come in clusters."""
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from review.statistics.intervals import TAIL, lower_limit, upper_limit
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    Array = NDArray[Any]
 
 SIGNIFICANCE = 0.05
 
@@ -27,25 +32,37 @@ class Mean(NamedTuple):
     clusters: float
 
 
+def numbered(names: Iterable[str]) -> "Array":
+    """The same number for the same name, counted from 0."""
+    import numpy
+
+    numbers: dict[str, int] = {}
+    return numpy.fromiter((numbers.setdefault(name, len(numbers)) for name in names), int)
+
+
 def clustered_mean(values: Sequence[Value]) -> Mean:
-    """The variance is the usual cluster-robust one (CR1)."""
-    sizes = Counter(each.group for each in values)
-    sums: dict[str, float] = defaultdict(float)
-    for each in values:
-        sums[each.group] += each.value
-    means = {group: sums[group] / size for group, size in sizes.items()}
-    residuals: dict[str, float] = defaultdict(float)
-    weights: dict[str, float] = defaultdict(float)
-    for value, cluster, group in values:
-        weight = 1 / (len(sizes) * sizes[group])
-        residuals[cluster] += weight * (value - means[group])
-        weights[cluster] += weight
-    count = len(weights)
+    import numpy
+
+    clusters, groups = numbered(each.cluster for each in values), numbered(each.group for each in values)
+    return mean_of(numpy.array([each.value for each in values]), clusters, groups)
+
+
+def mean_of(values: "Array", clusters: "Array", groups: "Array | None" = None) -> Mean:
+    """The variance is the usual cluster-robust one (CR1). Groups are numbered without gaps."""
+    import numpy
+
+    groups = numpy.zeros_like(clusters) if groups is None else groups
+    sizes = numpy.bincount(groups)
+    means = numpy.bincount(groups, values) / sizes
+    weights = 1 / (len(sizes) * sizes[groups])
+    residuals = numpy.bincount(clusters, weights * (values - means[groups]))
+    shares = numpy.bincount(clusters, weights)
+    count = numpy.count_nonzero(shares)
     return Mean(
-        value=sum(means.values()) / len(means),
-        variance=sum(residual**2 for residual in residuals.values()) * count / max(count - 1, 1),
-        values=len(sizes) ** 2 / sum(1 / size for size in sizes.values()),
-        clusters=1 / sum(weight**2 for weight in weights.values()),
+        value=float(means.mean()),
+        variance=float((residuals**2).sum() * count / max(count - 1, 1)),
+        values=float(len(sizes) ** 2 / (1 / sizes).sum()),
+        clusters=float(1 / (shares**2).sum()),
     )
 
 
@@ -81,7 +98,7 @@ def difference_limits(mean: Mean, p_value: float) -> tuple[float, float]:
     return (near, far) if mean.value >= 0 else (-far, -near)
 
 
-def sign_flip_p(values: Sequence[Value]) -> float:
+def sign_flip_p(totals: "Array") -> float:
     """Exact and two-sided, if each cluster's total is as likely to have the other sign.
 
     With one value in each cluster, this is McNemar's exact test.
@@ -90,12 +107,9 @@ def sign_flip_p(values: Sequence[Value]) -> float:
     from scipy.signal import fftconvolve
     from scipy.stats import binom
 
-    totals: dict[str, float] = defaultdict(float)
-    for each in values:
-        totals[each.cluster] += each.value
-    # Several raters' mean is a fraction. Rounding treats both signs alike, so the test stays exact.
-    scale = 1 if all(total.is_integer() for total in totals.values()) else 60
-    steps = [round(total * scale) for total in totals.values()]
+    # A mean of raters or languages is a fraction. Rounding treats both signs alike, so the test stays exact.
+    scale = 1 if (totals == totals.round()).all() else 60
+    steps = (totals * scale).round().astype(int).tolist()
     # The distribution of the sum of the totals that come out positive.
     chances = numpy.ones(1)
     for step, count in Counter(abs(step) for step in steps if step).items():

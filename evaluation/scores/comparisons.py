@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from annotation.core.records import ENGLISH
 from evaluation.protocol import PLAIN
@@ -12,9 +13,14 @@ from evaluation.scores.clusters import (
     Value,
     clustered_mean,
     difference_limits,
+    mean_of,
+    numbered,
     proportion_limits,
     sign_flip_p,
 )
+
+if TYPE_CHECKING:
+    from evaluation.scores.clusters import Array
 
 Pair = tuple[list[Answer], list[Answer]]
 
@@ -65,13 +71,22 @@ def paired(first: list[Answer], second: list[Answer], key: Callable[[Answer], Ha
 
 
 def difference(pairs: list[Pair]) -> Difference | None:
+    import numpy
+
     if not pairs:
         return None
-    shares = [(share_right(first), share_right(second), first[0].cluster) for first, second in pairs]
-    values = [Value(first - second, cluster) for first, second, cluster in shares]
-    mean, p_value, n = clustered_mean(values), sign_flip_p(values), len(pairs)
-    first, second = sum(share[0] for share in shares) / n, sum(share[1] for share in shares) / n
-    return Difference(n, first, second, mean.value, *difference_limits(mean, p_value), p_value)
+    first, second = numpy.array([(share_right(first), share_right(second)) for first, second in pairs]).T
+    return difference_of(first, second, numbered(first[0].cluster for first, _second in pairs))
+
+
+def difference_of(first: "Array", second: "Array", clusters: "Array") -> Difference:
+    """From each question's share of right answers, on either side."""
+    import numpy
+
+    values = first.astype(float) - second
+    mean, p_value = mean_of(values, clusters), sign_flip_p(numpy.bincount(clusters, values))
+    accuracies = float(first.mean()), float(second.mean())
+    return Difference(len(values), *accuracies, mean.value, *difference_limits(mean, p_value), p_value)
 
 
 def compare(answers: Iterable[Answer], first: str, second: str) -> Difference | None:
@@ -81,9 +96,9 @@ def compare(answers: Iterable[Answer], first: str, second: str) -> Difference | 
 
 
 def language_pairs(answers: Iterable[Answer]) -> list[Pair]:
-    """Each model's English and native answers to one item."""
+    """Each model's English answer to one question, and its answers in all the other languages."""
     sides = grouped(scored(answers), lambda answer: answer.language == ENGLISH)
-    return paired(sides.get(True, []), sides.get(False, []), lambda answer: (answer.model, answer.item))
+    return paired(sides.get(True, []), sides.get(False, []), lambda answer: (answer.model, answer.family))
 
 
 def _agreement(english: list[Answer], native: list[Answer]) -> float:
@@ -100,7 +115,7 @@ def _gap(pairs: list[Pair]) -> LanguageGap | None:
 
 def language_gap(answers: Iterable[Answer], language: str = "") -> LanguageGap | None:
     """For one model's answers, in one native language or all. None if no item was asked in both."""
-    return _gap([pair for pair in language_pairs(answers) if language in ("", pair[1][0].language)])
+    return _gap(language_pairs(each for each in answers if not language or each.language in (ENGLISH, language)))
 
 
 def _leaderboard(answers: list[Answer], macro_over: str) -> list[Standing]:

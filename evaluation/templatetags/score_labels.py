@@ -15,6 +15,7 @@ RESULTS_ROUTES = (
     "leaderboard",
     "breakdown",
     "language_gap",
+    "compare_languages",
     "controls",
     "compare_models",
     "suspects",
