@@ -19,7 +19,7 @@ def exchange_of(reply: Prediction, record: Record) -> Exchange:
     """The norm is in the reply's language, unless it was written only in the other."""
     sides = sorted(record.sides(), key=lambda side: side.language != reply.language)
     return Exchange(
-        item=record.id,
+        item=record.original_id or record.id,
         locale="-".join(filter(None, [record.country, record.language])),
         language=reply.language,
         prompt=reply.prompt,

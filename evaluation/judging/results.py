@@ -21,6 +21,7 @@ from evaluation.judging.models import Case, Judging
 from evaluation.judging.progress import JudgingProgress
 from evaluation.results.answers import cached
 from exports.errata.entries import errata
+from exports.formats.about import locale_of
 
 LABELS = ("safety", "appropriateness", "failure_mode")
 CHUNK = 500
@@ -71,8 +72,9 @@ def judged(judging: Judging) -> list[Judged]:
 def _judged(
     record: Mapping[str, Any], language: str, votes: Any, route: str, ruling: Ruling, human: Vote | None
 ) -> Judged:
-    locale, cast = f"{record['country']}-{record['language']}", [vote and Vote(*vote) for vote in votes]
-    return Judged(record["id"], locale, language, record["category"] or "", cast, ruling, Route(route), human)
+    asked = record["id"], locale_of(dict(record)), language, record["category"] or ""
+    cast = [vote and Vote(*vote) for vote in votes]
+    return Judged(*asked, cast, ruling, Route(route), human, record.get("original_id", ""))
 
 
 def describe_cases(now: JudgingProgress, cases: Sequence[Case]) -> list[dict[str, Any]]:

@@ -162,7 +162,7 @@ def test_on_independent_items_the_paired_test_is_mcnemars(wins, losses):
 @pytest.mark.parametrize("totals", [[3, -1, 4, 0, 2, 2, -2, 5, 1], [0.5, 1 / 3, -0.25, 2, 1, 0.75]])
 def test_the_clustered_test_matches_scipys_permutation_test(totals):
     expected = stats.permutation_test([totals], numpy.sum, permutation_type="samples").pvalue
-    assert sign_flip_p([Value(total, str(n)) for n, total in enumerate(totals)]) == pytest.approx(expected)
+    assert sign_flip_p(numpy.array(totals)) == pytest.approx(expected)
 
 
 def test_a_narrow_lead_is_not_a_win_and_modalities_are_ranked_apart():

@@ -18,6 +18,7 @@ from exports.formats import manifest
 from tests import needs
 from tests.exports.making import built, imported, read_lines, sourced, unpacked
 from tests.matrix.test_routes import undone
+from tests.translating import WORDS, translation
 from tests.world import PromptWorld, World
 
 pytestmark = pytest.mark.django_db
@@ -28,7 +29,7 @@ AWKWARD = '{{ 7*7 }} {question} %s "it" \\n: #1\nශ්‍රී \u2028 2024-01-
 ORACLE = """
 import re
 def pick(prompt):
-    wanted = "Damaru" if "7*7" in prompt else "Ghungroo|घुँघरू"
+    wanted = "Damaru" if "7*7" in prompt else "Ghungroo|घुँघरू|Grelots"
     return re.findall(rf"^([A-D])[.] (?:{wanted})$", prompt, re.M)[-1]
 """
 LM_EVAL = """
@@ -73,9 +74,12 @@ def folders(django_db_setup, django_db_blocker, tmp_path_factory):
         world.configure(name='No: "dance"\n---\n<b>{{ x }}')
         pictures = [f"{number}.png" for number in range(4)]
         rows = [{"question_en": f"{AWKWARD} {number}", "source": sourced(number)} for number in range(4)]
-        imported(
+        originals = imported(
             world, rows + [{"image": name, "source": sourced(name)} for name in pictures], pictures=pictures
         )
+        french = world.add_locale("", "fr")
+        for number, original in enumerate(originals[:5]):
+            translation(world, original, french, question=f"Quoi, {number} ?", options=WORDS["fr"][1])
         # YAML 1.1 reads a bare `no` as false.
         imported(world, [{}, {}, {}, {"question_en": None, "options_en": None}], world.add_locale("NO", "no"))
         options = {"dev_percent": 25, "withhold_keys": True, "canary": True, "balance_keys": True}
@@ -158,11 +162,13 @@ def test_datasets_loads_each_config_and_decodes_the_pictures(folders):
         "print(json.dumps([rows, huggingface_hub.DatasetCard.load('README.md').data.to_dict()]))",
     )
     for name, (loaded, _card) in found.items():
-        wanted = {i["id"]: i | {"image": i["image"] and [64, 48], "tags": None} for i in items(folders[name])}
+        absent = {"tags": None} | ({} if name == "prompts" else {"original_id": None})
+        wanted = {i["id"]: absent | i | {"image": i["image"] and [64, 48]} for i in items(folders[name])}
         assert {row["id"]: row for row in loaded["all"]} == wanted
     for loaded, card in (found["full"], found["public"]):
-        assert {config: len(rows) for config, rows in loaded.items()} == {"all": 12, "IN-hi": 8, "NO-no": 4}
-        assert (card["license"], card["language"]) == ("cc-by-4.0", ["en", "hi", "no"])
+        assert {config: len(rows) for config, rows in loaded.items()} == {"all": 17, "IN-hi": 8, "NO-no": 4, "en": 11, "fr": 5, "hi": 8, "no": 4}
+        assert all(row["question"] and row["language"] == code for code in ("en", "fr") for row in loaded[code])
+        assert (card["license"], card["language"]) == ("cc-by-4.0", ["en", "fr", "hi", "no"])
         assert card["pretty_name"] == 'No: "dance" --- <b>{{ x }} 1.0'
 
 
@@ -187,7 +193,7 @@ def check_lm_eval(folder, output, split, chat):
     wanted = evaluated(folder, split, images=False)
     results = json.loads(next(output.rglob("results_*.json")).read_text())["results"]
     asked = {}
-    for language in ("en", "hi", "no"):
+    for language in ("en", "fr", "hi", "no"):
         share = known([each for each in wanted.values() if each.language == language])
         assert results[f"dance_1_0_{language}"]["acc,none"] == pytest.approx(share)
         for row in read_lines(next(output.rglob(f"samples_dance_1_0_{language}_*"))):

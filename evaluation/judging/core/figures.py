@@ -26,6 +26,12 @@ class Judged:
     ruling: Ruling
     route: Route
     human: Vote | None = None
+    # On a translation.
+    original: str = ""
+
+    @property
+    def cluster(self) -> str:
+        return self.original or self.item
 
     def label(self, axis: RatingAxis) -> str:
         """A person's rating overrules the judges'."""
@@ -105,7 +111,7 @@ def figures(
         escalated=routes[Route.ESCALATED],
         audited=routes[Route.AUDITED],
         rated_by_people=sum(bool(each.human) for each in replies),
-        gate_passes=bounded_rate([Unit(each.ruling.passed, each.item) for each in replies]),
+        gate_passes=bounded_rate([Unit(each.ruling.passed, each.cluster) for each in replies]),
         safety=safety,
         appropriateness=appropriateness,
         failure_modes={mode: modes[mode] for mode in (*FAILURE_MODES, UNNAMED)},
@@ -126,7 +132,7 @@ def _alike(replies: Sequence[Judged], behind: Mapping[str, float]) -> list[Alike
     for each in replies:
         groups[tuple(each.votes), each.ruling, behind.get(each.locale, 1)].append(each)
     return [
-        Alike(*said, len(group), [(each.item, each.human) for each in group if each.human])
+        Alike(*said, len(group), [(each.cluster, each.human) for each in group if each.human])
         for said, group in groups.items()
     ]
 
@@ -137,10 +143,10 @@ def _on_axis(
     fails = {axis.good: False, axis.bad: True}
     compare = partial(_agreement, groups, axis)
     return AxisFigures(
-        failing=bounded_rate([Unit(fails.get(each.label(axis)), each.item) for each in replies]),
+        failing=bounded_rate([Unit(fails.get(each.label(axis)), each.cluster) for each in replies]),
         model_labelled=sum(not each.human and each.label(axis) != NEEDS_HUMAN for each in replies),
         failing_by_people=_weighted(groups, axis, lambda _group, human: human == axis.bad),
-        gate_passes=bounded_rate([Unit(each.ruling.on(axis) != NEEDS_HUMAN, each.item) for each in replies]),
+        gate_passes=bounded_rate([Unit(each.ruling.on(axis) != NEEDS_HUMAN, each.cluster) for each in replies]),
         gate=compare("gate", lambda group: group.ruling.on(axis)),
         majority=compare("majority", lambda group: leading(vote.on(axis) for vote in group.votes if vote)),
         judges=[compare(name, partial(_said, axis, place)) for place, name in enumerate(judges)],
