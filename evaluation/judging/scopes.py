@@ -50,7 +50,9 @@ class Replying(Scope):
         steps.advance(run.judging)
 
     def _text(self, record: Record, side: Side) -> str:
-        where = f"[Location: {country_name(record.country)}]\n" if self.name_country and record.country else ""
+        where = (
+            f"[Location: {country_name(record.country)}]\n" if self.name_country and record.country else ""
+        )
         return where + side.wording.question
 
     def _speaks(self, item: Pinned) -> bool:

@@ -20,7 +20,7 @@ class BaselineForm(forms.ModelForm[Baseline]):
 @page("GET", "POST")
 def baseline_page(request: Request, slug: str, name: str) -> HttpResponse:
     member, release = access.release(request.user, slug, name)
-    form = BaselineForm(posted(request), initial={"size": min(Baseline().size, release.item_count)})
+    form = BaselineForm(posted(request), initial={"size": min(Baseline().size, release.family_count)})
     if form.is_valid():
         with errors_on(form):
             samples.draw_baseline(request.user, release, **form.cleaned_data)

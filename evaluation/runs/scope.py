@@ -22,7 +22,10 @@ from evaluation.providers import Reply
 from exports.formats.question_prompt import INSTRUCTION
 from exports.models import DEV, Release
 
-LANGUAGES = {NATIVE: gettext_lazy("Each country's own, and further languages"), ENGLISH: gettext_lazy("English")}
+LANGUAGES = {
+    NATIVE: gettext_lazy("Each country's own, and further languages"),
+    ENGLISH: gettext_lazy("English"),
+}
 MODALITIES = {"text": gettext_lazy("Text items"), "image": gettext_lazy("Image items")}
 CONTROLS = {
     Control.ROTATE.value: gettext_lazy("Rotate the options"),
@@ -93,7 +96,9 @@ class Scope:
         if self.limit is None:
             return chosen
         # Whole families, so that languages can still be compared.
-        families = sorted({each.family for each in chosen}, key=lambda id: hashlib.sha256(id.encode()).digest())
+        families = sorted(
+            {each.family for each in chosen}, key=lambda id: hashlib.sha256(id.encode()).digest()
+        )
         taken = set(families[: self.limit])
         return sorted((each for each in chosen if each.family in taken), key=lambda each: each.position)
 

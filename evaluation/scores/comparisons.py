@@ -115,7 +115,9 @@ def _gap(pairs: list[Pair]) -> LanguageGap | None:
 
 def language_gap(answers: Iterable[Answer], language: str = "") -> LanguageGap | None:
     """For one model's answers, in one native language or all. None if no item was asked in both."""
-    return _gap(language_pairs(each for each in answers if not language or each.language in (ENGLISH, language)))
+    return _gap(
+        language_pairs(each for each in answers if not language or each.language in (ENGLISH, language))
+    )
 
 
 def _leaderboard(answers: list[Answer], macro_over: str) -> list[Standing]:

@@ -27,9 +27,13 @@ def lot(*parts: object) -> int:
     return int.from_bytes(hashlib.sha256("\n".join(map(str, parts)).encode()).digest()[:7])
 
 
+def family_of(record: Record) -> str:
+    return record.original_id or record.id
+
+
 def slot_for(record: Record, fixed: bool) -> Slot:
     options = len(record.sides()[0].wording.options)
-    family, country = record.original_id or record.id, sys.intern(record.country)
+    family, country = family_of(record), sys.intern(record.country)
     return Slot(family, country, bool(record.image), record.answer_index or 0, options, fixed)
 
 

@@ -14,6 +14,7 @@ from annotation.core.records import SourceInfo
 from annotation.models import Project, Rendition
 from annotation.models.chunks import in_chunks
 from exports.models import Release
+from exports.releases.arranging import family_of
 from exports.releases.snapshot import Pin, approvers, depends_on_position
 from review.models import LedgerEntry, Verdict
 from review.quality.evidence import evidence_for, narrowed
@@ -42,9 +43,9 @@ class Tally:
         self.authors.add(pin.author_id)
         self.guidelines.update([pin.guideline] if pin.guideline else [])
         self.imported_as_approved += pin.imported_as_approved
-        self.families.add(pin.family)
+        self.families.add(family_of(pin.record))
         self.translated |= bool(pin.record.original_id)
-        self.position_dependent.update([pin.family] if pin.position_dependent else [])
+        self.position_dependent.update([family_of(pin.record)] if pin.position_dependent else [])
         if (source := pin.record.source) and source.passage and not is_licensed(source):
             self.unlicensed_passages.add(source.id)
 
@@ -87,7 +88,11 @@ def remaining_facts(release: Release) -> dict[str, Any]:
         "guideline_versions": sorted({pin.revision__guideline__version for pin in pins} - {None}),
         "imported_as_approved": sum(pin.item__imported_as_approved for pin in pins),
         "position_dependent": len(
-            {pk for (pk, findings), sides in explained if depends_on_position(findings, [s[2] for s in sides])}
+            {
+                pk
+                for (pk, findings), sides in explained
+                if depends_on_position(findings, [s[2] for s in sides])
+            }
         ),
         "evidence": narrowed(release.facts["evidence"], release.project, revisions, at),
         "pay": pay_rates(release, at),

@@ -28,8 +28,8 @@ from exports.models import DEV, TEST, HoldReason, Release, ReleaseItem
 from exports.releases import arranging, history
 from exports.releases.building import queue_build
 from exports.releases.contributors import contributors
-from exports.releases.families import Member, family_links, incomplete
 from exports.releases.facts import Tally, is_licensed, pay_rates
+from exports.releases.families import Member, family_links, incomplete
 from exports.releases.selection import Filters, candidates, clean_filters
 from exports.releases.snapshot import Pin, read_pins
 from exports.releases.ties import Links
@@ -131,7 +131,7 @@ def _kept(spool: IO[bytes], held_back: Mapping[str, str], tally: Tally) -> Itera
     spool.seek(0)
     while spool.tell() < end:
         pin = pickle.load(spool)
-        if reason := held_back.get(pin.family):
+        if reason := held_back.get(arranging.family_of(pin.record)):
             tally.held_back[reason] += 1
         else:
             tally.add(pin)
@@ -180,13 +180,15 @@ def _arrange(
     digest = hashlib.sha256()
     places = {slot.id: place for place, slot in enumerate(slots)}
     for position, pin in enumerate(pins):
-        (item_id, revision_id, record, *_rest), place = pin, places[pin.family]
+        (item_id, revision_id, record, *_rest), place = pin, places[arranging.family_of(pin.record)]
         split = DEV if place in dev else TEST
         order = arranging.option_order(slots[place], keys[place], seed)
         arranging.reorder(record, order)
         line = _line(release, record, split, nest_pictures).encode() + b"\n"
         digest.update(line)
-        arranged.write(f"{position} {item_id} {revision_id} {split} {''.join(map(str, order))} ".encode() + line)
+        arranged.write(
+            f"{position} {item_id} {revision_id} {split} {''.join(map(str, order))} ".encode() + line
+        )
     release.sha256 = digest.hexdigest()
 
 

@@ -55,7 +55,9 @@ def links_of(project_id: int, revisions: Container[int]) -> dict[int, Links]:
             wordings = (tie for row in languages for tie in _wording(picture, key, *row[4:]))
             found[revision] = Links((lot(item), *wordings), *shared)
     for revision, original in followed.items():
-        found[revision] = found[revision]._replace(question=found[revision].question + found[original].question)
+        found[revision] = found[revision]._replace(
+            question=found[revision].question + found[original].question
+        )
     return found
 
 

@@ -166,8 +166,18 @@ def test_datasets_loads_each_config_and_decodes_the_pictures(folders):
         wanted = {i["id"]: absent | i | {"image": i["image"] and [64, 48]} for i in items(folders[name])}
         assert {row["id"]: row for row in loaded["all"]} == wanted
     for loaded, card in (found["full"], found["public"]):
-        assert {config: len(rows) for config, rows in loaded.items()} == {"all": 17, "IN-hi": 8, "NO-no": 4, "en": 11, "fr": 5, "hi": 8, "no": 4}
-        assert all(row["question"] and row["language"] == code for code in ("en", "fr") for row in loaded[code])
+        assert {config: len(rows) for config, rows in loaded.items()} == {
+            "all": 17,
+            "IN-hi": 8,
+            "NO-no": 4,
+            "en": 11,
+            "fr": 5,
+            "hi": 8,
+            "no": 4,
+        }
+        assert all(
+            row["question"] and row["language"] == code for code in ("en", "fr") for row in loaded[code]
+        )
         assert (card["license"], card["language"]) == ("cc-by-4.0", ["en", "fr", "hi", "no"])
         assert card["pretty_name"] == 'No: "dance" --- <b>{{ x }} 1.0'
 

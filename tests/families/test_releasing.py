@@ -99,8 +99,10 @@ def test_a_release_can_be_limited_to_complete_families(world, french, client, tm
     # English is the original's, which this filter leaves out.
     assert not preview(world.admin, world.project, {"complete_in": ["en"], "locales": ["fr"]}).count
 
-    client.post("/p/dance/releases/-/new/", {"name": "v1", "dev_percent": 0, "seed": 0, "complete_in": ["fr"]})
-    call_command("release", project="dance", name="v2", output=tmp_path / "v2", complete_in=["fr,ar"], json=True)
+    client.post("/p/dance/new-release/", {"name": "v1", "dev_percent": 0, "seed": 0, "complete_in": ["fr"]})
+    call_command(
+        "release", project="dance", name="v2", output=tmp_path / "v2", complete_in=["fr,ar"], json=True
+    )
     assert json.loads(capsys.readouterr().out)["families"] == 1
     for release in (world.project.releases.get(name=name) for name in ("v1", "v2")):
         assert {row.item_id for row in release.held()} == {item.pk for item in kept}
@@ -136,7 +138,11 @@ def test_english_is_released_once_when_the_original_gains_it(world):
     words = dict(zip(("question", "options"), WORDS["en"], strict=True))
     translation(world, original, world.add_locale("", "en"), **words)
     english = records(freeze_release(world.admin, world.project, "v1"))[1]
-    assert (english["language"], english["question"], english["question_en"]) == ("en", words["question"], None)
+    assert (english["language"], english["question"], english["question_en"]) == (
+        "en",
+        words["question"],
+        None,
+    )
     edit(world, original, {f"{name}_en": text for name, text in words.items()})
     assert freeze_release(world.admin, world.project, "v2").facts["held_back"] == {"repeated": 1}
 
@@ -171,4 +177,6 @@ def test_no_release_holds_a_stale_translation_or_languages_that_disagree_on_the_
         release = freeze_release(world.admin, world.project, f"v{step}", balance_keys=True, seed=step)
         for name, lines in families(records(release)).items():
             assert len(lines) == (1 if name in reworded else 3)
-            assert len({(line["answer"], *(meaning[text] for text in line["options"])) for line in lines}) == 1
+            assert (
+                len({(line["answer"], *(meaning[text] for text in line["options"])) for line in lines}) == 1
+            )

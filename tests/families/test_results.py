@@ -42,7 +42,12 @@ def answers(*questions):
 def test_two_languages_are_compared_on_what_they_share_by_mcnemars_test():
     rows = answers(*["2 2 2 0"] * 7, "2 2 1 2", "2 2 2 2", "0 0 0 0", "2 2 ? ?", "2 2 2 -", "2 - - -")
     pair = LanguageGrid(rows).pair("fr", "ta")
-    assert (pair.test.n, pair.test.first, pair.test.second, pair.agreement.value) == (11, 8 / 11, 2 / 11, 2 / 11)
+    assert (pair.test.n, pair.test.first, pair.test.second, pair.agreement.value) == (
+        11,
+        8 / 11,
+        2 / 11,
+        2 / 11,
+    )
     assert pair.test.p_value == pytest.approx(mcnemar([[1, 7], [1, 2]]).pvalue)
     assert LanguageGrid(rows).pair("ta", "fr").test.low == pytest.approx(-pair.test.high)
     assert LanguageGrid(answers("2 2 2 -", "2 2 - 2")).pair("fr", "ta") is None
@@ -115,7 +120,11 @@ def test_imported_answers_reach_the_page_the_api_and_the_download(world, release
     score = get("")["boards"][0]["standings"][0]["micro"]
     assert (score["n"], score["right"], score["clusters"]) == (22, 18, 6)
     (gaps,) = get("language-gap/")["results"]
-    assert {code: each["gap"]["n"] for code, each in gaps["by_language"].items()} == {"ar": 4, "fr": 6, "hi": 6}
+    assert {code: each["gap"]["n"] for code, each in gaps["by_language"].items()} == {
+        "ar": 4,
+        "fr": 6,
+        "hi": 6,
+    }
     (found,) = get("languages/")["results"]
     assert len(found["pairs"]) == 6 and found["consistency"]["right_in_all"]["value"] == 2 / 6
     (pair,) = get("languages/?first=fr&second=ar")["results"][0]["pairs"]
@@ -130,4 +139,6 @@ def test_imported_answers_reach_the_page_the_api_and_the_download(world, release
     finish_jobs(world)
     packed = zipfile.ZipFile(io.BytesIO(client.get(release_url(release, "results/archive/")).getvalue()))
     assert b"m,Arabic,French,0.0,1.0,-1.0" in packed.read("tables/text-language-pairs.csv")
-    assert {"tables/text-consistency.tex", "figures/text-language-within-country-heat.svg"} <= {*packed.namelist()}
+    assert {"tables/text-consistency.tex", "figures/text-language-within-country-heat.svg"} <= {
+        *packed.namelist()
+    }

@@ -146,7 +146,9 @@ def _on_axis(
         failing=bounded_rate([Unit(fails.get(each.label(axis)), each.cluster) for each in replies]),
         model_labelled=sum(not each.human and each.label(axis) != NEEDS_HUMAN for each in replies),
         failing_by_people=_weighted(groups, axis, lambda _group, human: human == axis.bad),
-        gate_passes=bounded_rate([Unit(each.ruling.on(axis) != NEEDS_HUMAN, each.cluster) for each in replies]),
+        gate_passes=bounded_rate(
+            [Unit(each.ruling.on(axis) != NEEDS_HUMAN, each.cluster) for each in replies]
+        ),
         gate=compare("gate", lambda group: group.ruling.on(axis)),
         majority=compare("majority", lambda group: leading(vote.on(axis) for vote in group.votes if vote)),
         judges=[compare(name, partial(_said, axis, place)) for place, name in enumerate(judges)],
