@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 
 from evaluation import scores
 from evaluation.models import Run
-from evaluation.results import sections
+from evaluation.results import languages, sections
 from evaluation.results.answers import Results
 from evaluation.results.breakdowns import breakdown
 from evaluation.results.facets import Cut
@@ -85,6 +85,8 @@ def run_summary(run: Run) -> dict[str, Any]:
     answers = results.of_models()
     gaps = {each.modality: each for each in sections.gaps(results)}
     controls = {each.modality: each for each in sections.controls(results)}
+    across = languages.compared(results) if run.release.has_translations else []
+    more = {each.modality: {"languages": asdict(each)} for each in across}
     groups = {name: [each for each in answers if each.facet("modality") == name] for name in MODALITIES}
     return {
         **asdict(scores.accuracy(answers)),
@@ -95,7 +97,9 @@ def run_summary(run: Run) -> dict[str, Any]:
         "follow_ups": follow_ups(run),
         "with_errata": asdict(scores.accuracy(corrected.of_models())) if corrected.errata else None,
         "modalities": {
-            name: _modality(rows, gaps.get(name), controls.get(name)) for name, rows in groups.items() if rows
+            name: _modality(rows, gaps.get(name), controls.get(name)) | more.get(name, {})
+            for name, rows in groups.items()
+            if rows
         },
         "run": _provenance(run),
     }

@@ -28,9 +28,9 @@ FILES = {
     "manifest.json": "The SHA-256 of every other file",
 }
 TRANSLATION_FIELDS = (
-    "`original_id` is on a translation, and names its original, which the release need not hold. A translation"
-    " has one wording, never in the `_en` fields. Its country, tags, source, split and any key and order of"
-    " options are its original's."
+    "`original_id` is on a translation, and names its original, which the release need not hold. A"
+    " translation has one wording, never in the `_en` fields. Its country, tags, source, split and any key"
+    " and order of options are its original's."
 )
 
 
@@ -86,8 +86,9 @@ def _body(about: About, census: Census, files: dict[str, str]) -> str:
         [
             f"# {markup.plain(about.title)}",
             markup.plain(about.description),
-            f"{kind.full_name.capitalize()}: {len(census.families):,}, of which {census.modalities['image']:,}"
-            f" come with a picture. Languages: {markup.plain(', '.join(census.languages))}."
+            f"{kind.full_name.capitalize()}: {len(census.families):,}, of which"
+            f" {census.modalities['image']:,} come with a picture."
+            f" Languages: {markup.plain(', '.join(census.languages))}."
             " The [datasheet](DATASHEET.md) gives the counts, the process and the evidence of quality.",
             *_translations(about, census),
             *notices(about),
@@ -109,8 +110,8 @@ def _body(about: About, census: Census, files: dict[str, str]) -> str:
 def _translations(about: About, census: Census) -> list[str]:
     told = (
         f"They have {census.families.total():,} wordings in {census.items:,} records, of which"
-        f" {census.translations:,} are translations. The languages of one {about.kind.noun} are not independent:"
-        " group them by `original_id`, or by `id` where that is empty."
+        f" {census.translations:,} are translations. The languages of one {about.kind.noun} are not"
+        " independent: group them by `original_id`, or by `id` where that is empty."
     )
     return [told] if about.has_translations else []
 
@@ -123,9 +124,8 @@ def _instructions(about: About, census: Census, files: Collection[str]) -> list[
     offered = "There is a config for each locale, and one named `all`."
     if about.has_translations:
         offered = (
-            "There is a config for each language, such as"
-            f" `{census.languages[0]}`, with one wording in each row and nothing in the `_en` fields. The config of a"
-            " country's locale has its originals, and `all` has every record."
+            "There is a config for each language, with one wording in each row and nothing in the `_en`"
+            " fields. The config of a country's locale has its originals, and `all` has every record."
         )
     blocks = [
         "## Use",
@@ -175,7 +175,8 @@ def _inspect(about: About) -> list[str]:
     return [
         "### Inspect",
         f"The text and image questions of the {scored_split(about)} split, in each language. Narrow"
-        " them with `-T language=native`, `en` or another code, `-T modality=text` or `image`, and `-T locale=CODE`.",
+        " them with `-T language=native`, `en` or another code, `-T modality=text` or `image`, and"
+        " `-T locale=CODE`.",
         "The prompt, the reading of replies and the follow-up are those of `nrityam evaluate`.",
         _code(
             "sh",

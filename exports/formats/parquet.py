@@ -1,4 +1,4 @@
-"""Parquet with the pictures embedded: a file for each locale and split, and with translations each language."""
+"""Parquet with the pictures embedded: a file for each split of each locale, or language."""
 
 import json
 from collections import defaultdict

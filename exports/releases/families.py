@@ -1,4 +1,4 @@
-"""A release takes, splits and shuffles whole families: an original with those of its translations that fit."""
+"""A release takes, splits and shuffles whole families: each is an original with its translations."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping

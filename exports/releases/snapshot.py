@@ -19,6 +19,8 @@ from review.models import Decision, Verdict
 WORDING = ("language", *WORDING_FIELDS)
 COLUMNS = {
     **{name: f"locale__{name}" for name in ("country", "continent", "language")},
+    **{f"home_{name}": f"original__locale__{name}" for name in ("country", "continent")},
+    "home_id": "original__public_id",
     **{f"text_{name}": f"revision__renditions__{name}" for name in WORDING},
     **{f"from_{name}": f"revision__source__{name}" for name in ("public_id", *SOURCE_FIELDS[1:])},
     **{f"image_{name}": f"revision__source__image__{name}" for name in ("sha256", "extension")},
@@ -57,11 +59,14 @@ def approvers(verdicts: QuerySet[Verdict]) -> Subquery:
 
 
 def read_pins(candidates: QuerySet[Any], chunk: int = 500) -> Iterator[Pin]:
-    """From one moment, and nobody's work waits for it. The caller must not write until the last is read."""
+    """From one moment, and nobody's work waits for it. The caller must not write until the last is read.
+
+    All originals come before the translations.
+    """
     rows = (
         candidates.annotate(**{name: F(path) for name, path in COLUMNS.items()})
         .annotate(approvals=approvers(Verdict.objects.all()))
-        .order_by("country", "language", "pk")
+        .order_by(F("home_country").asc(nulls_first=True), "country", "language", "pk")
         .values_list(*OWN, *COLUMNS, "reason", "approvals", named=True)
     )
     with one_moment():
@@ -95,6 +100,12 @@ def _record(renditions: list[Any]) -> Record:
     record.format = FORMATS[row.format]
     record.answer_index, record.tags = row.pinned_answer_index, row.pinned_tags
     record.external_id, record.extra = row.external_id, row.extra_cells
+    if row.home_id:
+        record.original_id, record.country, record.continent = (
+            row.home_id,
+            row.home_country,
+            row.home_continent,
+        )
     if row.confirmed_difficulty:
         record.tags["difficulty"] = row.confirmed_difficulty
     if row.from_public_id:
@@ -104,5 +115,5 @@ def _record(renditions: list[Any]) -> Record:
         record.image = f"images/{row.image_sha256}.{row.image_extension}"
     for text in renditions:
         wording = Wording(*_wording_of(text))
-        setattr(record, "english" if text.text_language == ENGLISH else "native", wording)
+        setattr(record, "english" if text.text_language == ENGLISH and not row.home_id else "native", wording)
     return record

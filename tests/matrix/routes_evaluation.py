@@ -49,6 +49,7 @@ def each(names, methods, arguments):
 ROUTES = [
     *each("results api_models", "GET", project),
     *each("leaderboard breakdown language_gap controls compare_models suspects runs", "GET", release()),
+    *each("compare_languages api_compare_languages", "GET", release()),
     *each("api_leaderboards api_breakdown api_language_gap api_controls", "GET", release()),
     *each("api_compare_models api_suspects", "GET", release()),
     *each("results_file", "GET", release("table.csv")),
