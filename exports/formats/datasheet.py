@@ -157,7 +157,8 @@ def _choices(about: About) -> Iterator[str]:
         every = "all" if about.has_translations else "both"
         yield (
             f"Options were shuffled to balance the keys within each country, in one order for {every}"
-            f" languages. Position-dependent questions, left as written: {about.facts['position_dependent']:,}"
+            " languages. Position-dependent questions, left as written:"
+            f" {about.facts['position_dependent']:,}"
         )
     # No record says which items these two counts were of, so a takedown cannot lower them.
     when = " (counted before any takedown)" if about.takedowns else ""

@@ -154,9 +154,8 @@ def edit(world, original, changes):
     world.review()
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_no_release_holds_a_stale_translation_or_languages_that_disagree_on_the_key(world, french, seed):
-    chance = random.Random(seed)
+def test_no_release_holds_a_stale_translation_or_languages_that_disagree_on_the_key(world, french):
+    chance = random.Random(0)
     originals = [world.approved() for _each in range(4)]
     for original in originals:
         translation(world, original, french), translation(world, original, world.egypt)

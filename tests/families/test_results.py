@@ -138,7 +138,7 @@ def test_imported_answers_reach_the_page_the_api_and_the_download(world, release
     client.post(release_url(release, "results/archive/"))
     finish_jobs(world)
     packed = zipfile.ZipFile(io.BytesIO(client.get(release_url(release, "results/archive/")).getvalue()))
-    assert b"m,Arabic,French,0.0,1.0,-1.0" in packed.read("tables/text-language-pairs.csv")
+    assert b"m [external],Arabic,French,0.0,1.0,-1.0" in packed.read("tables/text-language-pairs.csv")
     assert {"tables/text-consistency.tex", "figures/text-language-within-country-heat.svg"} <= {
         *packed.namelist()
     }
