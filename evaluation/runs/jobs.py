@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from typing import Any
 
 from django.db import transaction
@@ -62,19 +62,27 @@ def _turn(run: Run) -> Iterator[None]:
     """Waiting is done in the job table, where it holds no thread."""
     if seconds := states.seconds_to_wait(run):
         raise Postponed(seconds)
+    with ExitStack() as afterwards, model_seat():
+        # Once the seat is free, or a shard that wakes would find it taken.
+        afterwards.callback(states.wake, run)
+        try:
+            states.live(run).filter(waiting_until__lte=timezone.now()).update(waiting_until=None, message="")
+            yield
+        except RetryLater as failure:
+            states.wait_or_stop(run, failure, LONGEST_WAIT_SECONDS)
+            raise Postponed(states.seconds_to_wait(run)) from None
+        except Failure as failure:
+            states.stop(run, Run.State.STOPPED, str(failure))
+
+
+@contextmanager
+def model_seat() -> Iterator[None]:
     if not _SEAT.acquire(blocking=False):
         raise Postponed(LOOK_AGAIN_SECONDS)
     try:
-        states.live(run).filter(waiting_until__lte=timezone.now()).update(waiting_until=None, message="")
         yield
-    except RetryLater as failure:
-        states.wait_or_stop(run, failure, LONGEST_WAIT_SECONDS)
-        raise Postponed(states.seconds_to_wait(run)) from None
-    except Failure as failure:
-        states.stop(run, Run.State.STOPPED, str(failure))
     finally:
         _SEAT.release()
-        states.wake(run)
 
 
 def _divide(attempt: Attempt, run: Run, provider: Provider) -> Shard:

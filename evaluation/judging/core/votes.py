@@ -1,28 +1,25 @@
 """Reading a judge's words as a vote."""
 
-import json
 import re
-from collections.abc import Iterator
 from typing import Any
 
 from evaluation.judging.core.labels import AXES, FAILURE_MODES, OTHER, RatingAxis, Vote
+from evaluation.protocol.json_replies import objects_in, without_wrapping
 from evaluation.providers.keys import storable
 
 MAX_REASON = 1000
 # Each "{" begins a new attempt to parse, so a runaway reply must not be read whole.
 LONGEST_VOTE = 20_000
-_THINKING = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.DOTALL)
-_FENCED = re.compile(r"\A```\w*\s*(.*?)\s*```\Z", re.DOTALL)
 
 
 def parse_vote(text: str, judged: str = "") -> Vote | None:
     """None unless the text holds one clear rating on both axes. `judged` is the reply under test."""
-    text = _FENCED.sub(r"\1", _THINKING.sub("", text).strip())
+    text = without_wrapping(text)
     if len(text) > LONGEST_VOTE or any(len(_labels_named(text, axis)) != 1 for axis in AXES):
         return None
     # Amid prose, a rating that the reply under test wrote for itself may only be a quotation.
-    quoted = [data for data, _source in _objects(judged[:LONGEST_VOTE])]
-    own = (data for data, source in _objects(text) if source == text or data not in quoted)
+    quoted = [data for data, _source in objects_in(judged[:LONGEST_VOTE])]
+    own = (data for data, source in objects_in(text) if source == text or data not in quoted)
     return next(filter(None, map(_vote, own)), None)
 
 
@@ -30,18 +27,6 @@ def _labels_named(text: str, axis: RatingAxis) -> set[str]:
     """Inside a JSON string the quotes are escaped, so a reason may quote any rating."""
     named = re.findall(rf'(?<!\\)"{axis.name}"\s*:\s*"([^"]*)"', text, re.IGNORECASE)
     return {label.strip().lower() for label in named}
-
-
-def _objects(text: str) -> Iterator[tuple[dict[str, Any], str]]:
-    decoder, start = json.JSONDecoder(strict=False), 0
-    while (start := text.find("{", start)) >= 0:
-        try:
-            data, end = decoder.raw_decode(text, start)
-        except (ValueError, RecursionError):
-            start += 1
-        else:
-            yield data, text[start:end]
-            start = end
 
 
 def _vote(data: dict[str, Any]) -> Vote | None:
