@@ -25,6 +25,10 @@ def _import_page(job: Any) -> str:
     return reverse("imported_predictions", args=[job.pk])
 
 
+def _drafts_page(job: Any) -> str:
+    return reverse("machine_drafts_outcome", args=[job.pk])
+
+
 class EvaluationConfig(AppConfig):
     name = "evaluation"
 
@@ -55,3 +59,12 @@ class EvaluationConfig(AppConfig):
         reading = "evaluation.external.uploading.read_upload"
         register_job("preview_predictions", reading, _("Check of a model's answers"), _import_page)
         register_job("import_predictions", reading, _("Import of a model's answers"), _import_page)
+        register_job(
+            "machine_drafts",
+            "evaluation.drafting.job.make_drafts",
+            _("Machine drafts"),
+            _drafts_page,
+            retry="evaluation.drafting.asking.retry_drafts",
+        )
+        importer = "annotation.machine_drafts.importing.run_import"
+        register_job("import_drafts", importer, _("Import of machine drafts"), _drafts_page)

@@ -1,8 +1,9 @@
 from django.urls import include, path
 
-from evaluation.api import external, results, runs, sharing
+from evaluation.api import drafting, external, results, runs, sharing
 
 RELEASE = "projects/<slug:slug>/releases/<str:name>/"
+DRAFTS = "projects/<slug:slug>/machine-drafts/"
 
 urlpatterns = [
     path("projects/<slug:slug>/models/", runs.Models.as_view(), name="api_models"),
@@ -40,5 +41,9 @@ urlpatterns = [
     ),
     path(f"{RELEASE}baselines/", runs.Baselines.as_view(), name="api_baselines"),
     path("baselines/<int:pk>/close/", runs.CloseBaseline.as_view(), name="api_baseline_close"),
+    path(DRAFTS, drafting.MachineDrafts.as_view(), name="api_machine_drafts"),
+    path(f"{DRAFTS}estimate/", drafting.EstimateDrafts.as_view(), name="api_estimate_drafts"),
+    path(f"{DRAFTS}import/", drafting.ImportDrafts.as_view(), name="api_import_drafts"),
+    path("machine-drafts/<int:pk>/stop/", drafting.StopDrafts.as_view(), name="api_stop_drafts"),
     path("", include("evaluation.judging.api.urls")),
 ]

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from evaluation.pages import baseline, external, results, runs, sharing
+from evaluation.pages import baseline, drafting, external, results, runs, sharing
 
 RESULTS = "p/<slug:slug>/results/<str:name>/"
 
@@ -25,5 +25,8 @@ urlpatterns = [
     path("baselines/<int:pk>/close/", baseline.close, name="close_baseline"),
     path("runs/<int:pk>/", runs.run_page, name="run"),
     path("runs/<int:pk>/mistakes/", runs.mistake_list, name="mistakes"),
+    path("p/<slug:slug>/machine-drafts/", drafting.ask, name="machine_drafts"),
+    path("p/<slug:slug>/machine-drafts/import/", drafting.upload, name="import_drafts"),
+    path("machine-drafts/<int:pk>/", drafting.outcome, name="machine_drafts_outcome"),
     path("", include("evaluation.judging.pages.urls")),
 ]

@@ -1,5 +1,6 @@
 """Every kind of job, with someone else's commit before each of its statements."""
 
+import json
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 
@@ -14,7 +15,9 @@ from annotation.items.bulk_changes import BulkChange, start_bulk_change
 from annotation.jobs import running
 from annotation.jobs.kinds import JOB_KINDS
 from annotation.jobs.queue import enqueue, hurry
+from annotation.machine_drafts.importing import import_drafts
 from annotation.models import Job, User
+from evaluation.drafting.asking import Order, start_drafts
 from evaluation.results.answers import Results
 from evaluation.results.archive import start_archive
 from exports.exporting import FORMATS, start_export
@@ -22,6 +25,7 @@ from exports.takedowns.taking_down import take_down
 from tests.evaluation.making import knows, offer, released, start, work
 from tests.evaluation.server import ModelServer
 from tests.exports.making import built, imported
+from tests.families.drafting import hindi_only, translates, words
 from tests.matrix.scene import CSV
 
 # More than one fetch brings, so that a statement which was left open is still open at the first write.
@@ -90,7 +94,17 @@ def results_archive(world, server):
     start_archive(world.admin, Results(frozen))
 
 
+def machine_drafts(world, server):
+    item, _other = hindi_only(world), hindi_only(world)
+    file = SimpleUploadedFile("drafts.jsonl", json.dumps(words("en", id=item.public_id)).encode())
+    import_drafts(world.admin, world.project, [file], "en")
+    server.respond = translates
+    start_drafts(world.admin, world.project, Order(offer(server).name))
+
+
 QUEUE_ONE = {
+    "machine_drafts": machine_drafts,
+    "import_drafts": machine_drafts,
     "results_archive": results_archive,
     "check_import": check_import,
     "import": run_import,

@@ -1,0 +1,1 @@
+"""Having a model draft the translations that wait."""

@@ -1,0 +1,1 @@
+from tests.evaluation.conftest import model_server  # noqa: F401
