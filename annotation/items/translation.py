@@ -13,12 +13,14 @@ from django.utils.translation import gettext as _
 from annotation import access
 from annotation.activity.events import record_event
 from annotation.core.errors import Blocked, Conflict
+from annotation.core.records import Wording
 from annotation.families.following import catch_up
 from annotation.families.queries import HELD, STALE, TRANSLATIONS
 from annotation.items.drafts import EDITABLE, refresh_findings, require_editor
 from annotation.items.records import draft_record
 from annotation.items.revisions import freeze
 from annotation.items.states import lock_item, move, wrong_state
+from annotation.machine_drafts.storing import machine_side, store_draft
 from annotation.models import Contribution, Item, Phase, Role, State, User, Verb
 
 IDLE_HOURS = 48
@@ -102,7 +104,10 @@ def holder_id(item: Item) -> int | None:
 
 @transaction.atomic
 def send_for_translation(actor: User, item: Item) -> Item:
-    """Queue a one-language item, such as an imported one, wherever it stands."""
+    """Queue a one-language item, such as an imported one, wherever it stands.
+
+    A second language that a machine wrote becomes the translator's draft.
+    """
     member = access.get_member(actor, item.project_id)
     item = lock_item(item.pk)
     if item.author_id != actor.pk or item.state == State.APPROVED:
@@ -111,6 +116,8 @@ def send_for_translation(actor: User, item: Item) -> Item:
     if item.state == State.IN_TRANSLATION:
         return item
     record = draft_record(item)
+    if by_machine := machine_side(record):
+        setattr(record, "english" if by_machine.suffix else "native", Wording())
     if len(record.sides()) == 2 or item.locale.is_english or item.original_id:
         raise Conflict(_("This has no language left to translate into."))
     findings = refresh_findings(member, item, record)
@@ -118,6 +125,8 @@ def send_for_translation(actor: User, item: Item) -> Item:
         raise Blocked(findings)
     revision = freeze(actor, item, record)
     move(actor, item, State.IN_TRANSLATION, Verb.SENT_FOR_TRANSLATION, revision=revision.number)
+    if by_machine:
+        store_draft(actor, item, by_machine)
     return item
 
 

@@ -15,6 +15,7 @@ from annotation.core.records import (
     LETTERS,
     MACHINE_TRANSLATION,
     ORIGINAL,
+    POST_EDITED,
     normal_form,
 )
 from annotation.families.originals import original_record
@@ -154,8 +155,10 @@ def _original(item: Item) -> str:
 
 
 def _origins(item: Item, first: str) -> dict[str, str]:
-    by_machine = any(item.draft.text.get(f"origin{suffix}") == MACHINE_TRANSLATION for suffix in SUFFIXES)
-    translation = MACHINE_TRANSLATION if by_machine else HUMAN_TRANSLATION
+    stated = [item.draft.text.get(f"origin{suffix}") for suffix in SUFFIXES]
+    translation = next(
+        (each for each in (MACHINE_TRANSLATION, POST_EDITED) if each in stated), HUMAN_TRANSLATION
+    )
     return {f"origin{suffix}": ORIGINAL if suffix == first else translation for suffix in SUFFIXES}
 
 

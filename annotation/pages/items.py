@@ -20,6 +20,7 @@ from annotation.items.drafts import can_edit
 from annotation.items.filters import ItemFilter
 from annotation.items.records import confirmed, draft_record, listed, listed_by_id, revision_record
 from annotation.items.sending import MAX_NOTE
+from annotation.machine_drafts.storing import machine_side
 from annotation.models import Item, Phase, State
 from annotation.pages.forms import LongText
 from annotation.pages.frame import PAGE_SIZE, Request, errors_on, page, paginate, paginate_search, show
@@ -144,7 +145,7 @@ def _about(member: access.Member, item: Item) -> dict[str, Any]:
         and (member.is_admin or not (settled or item.original_id)),
         "can_translate": owner
         and queueable
-        and len(record.sides()) == 1
+        and (len(record.sides()) == 1 or bool(machine_side(record)))
         and not (item.locale.is_english or item.original_id),
         "can_give_back": bool(holder) and (member.is_admin or holder == member.user.pk),
         "can_reopen": member.browses_all and item.state == State.APPROVED and item.phase != Phase.GOLD,

@@ -12,6 +12,7 @@ from exports.formats.evidence import (
     agreement_section,
     amendments,
     pay_section,
+    post_editing_section,
     shortcut_section,
     spot_check_section,
 )
@@ -54,6 +55,7 @@ def write_datasheet(folder: Path, about: About, census: Census) -> list[str]:
         _totals(about, census),
         *composition,
         *_process(about, census),
+        *post_editing_section(about),
         *agreement_section(about),
         *spot_check_section(about),
         *shortcut_section(about, census),

@@ -43,6 +43,26 @@ def amendments(about: About) -> str:
     )
 
 
+def post_editing_section(about: About) -> list[str]:
+    if not (figures := about.facts["evidence"].get("post_editing")):
+        return []
+    rows = (
+        [
+            f"{countries.language_name(language)} ({language})",
+            share(each["edited"], each["drafts"]),
+            share(each["changed"], each["characters"]),
+        ]
+        for language, each in sorted(figures.items())
+    )
+    return [
+        "## Machine drafts",
+        "Texts that a machine drafted for a person to correct. An edited one has the origin"
+        " `post_edited`, and the others `machine_translation`. The characters changed are the edit distance"
+        " from the draft, over the length of each line's longer version, in all drafts together.",
+        table(["Language", "Drafts edited", "Characters changed"], rows),
+    ]
+
+
 def _blind(blind: Data) -> str:
     if not blind["n"]:
         return ""

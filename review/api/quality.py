@@ -14,7 +14,7 @@ from annotation.api.base import Endpoint, PlainSerializer
 from annotation.core.kinds import Kind
 from annotation.models import Role
 from review import statistics
-from review.quality import drilldown, shortcuts, staffing
+from review.quality import drilldown, post_editing, shortcuts, staffing
 from review.quality.figures import Figures, proportion_dict
 from review.quality.report import QualityReport
 
@@ -37,12 +37,22 @@ class GapSerializer(PlainSerializer):
     count = serializers.IntegerField()
 
 
+class PostEditingSerializer(PlainSerializer):
+    drafts = serializers.IntegerField(help_text="Drafted texts that are approved or in review.")
+    edited = serializers.IntegerField()
+    share_edited = serializers.FloatField()
+    changed = serializers.IntegerField(help_text="Characters inserted, deleted or replaced.")
+    characters = serializers.IntegerField()
+    amount = serializers.FloatField(help_text="`changed` as a share of `characters`.")
+
+
 class QualitySerializer(PlainSerializer):
     overall = FiguresSerializer()
     by_locale = serializers.DictField(child=FiguresSerializer())
     by_validator = serializers.DictField(child=FiguresSerializer())
     by_author = serializers.DictField(child=FiguresSerializer())
     unstaffed = GapSerializer(many=True)
+    post_editing = serializers.DictField(child=PostEditingSerializer(), help_text="By language.")
 
 
 class ShortcutQuery(PlainSerializer):
@@ -97,6 +107,7 @@ class Quality(Endpoint):
                 "by_validator": {who.username: describe(each) for who, each in report.by_validator()},
                 "by_author": {who.username: describe(each) for who, each in report.by_author()},
                 "unstaffed": GapSerializer(staffing.unstaffed(report.project), many=True).data,
+                "post_editing": post_editing.of_sent_items(report.project),
             }
         )
 

@@ -4,10 +4,11 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from annotation import access
+from annotation.core.countries import language_name
 from annotation.core.records import LETTERS
 from annotation.models import Role
 from annotation.pages.frame import Request, page, paginate, show
-from review.quality import drilldown, gold, shortcuts, staffing
+from review.quality import drilldown, gold, post_editing, shortcuts, staffing
 from review.quality.figures import FAST_SECONDS
 from review.quality.report import QualityReport
 from review.reviewing import claims
@@ -35,6 +36,10 @@ def overview(request: Request, slug: str) -> HttpResponse:
         queues=[(stage, claims.waiting_count(member, stage)) for stage in stages],
         gaps=staffing.unstaffed(member.project),
         overall=report.overall,
+        post_editing=[
+            (f"{language_name(code)} ({code})", each)
+            for code, each in post_editing.of_sent_items(member.project).items()
+        ],
         locales=[(locale.code, locale, figures) for locale, figures in report.by_locale()],
     )
 

@@ -26,7 +26,8 @@ from review.pay.translators import translation_work
 REVIEWS = (Activity.VALIDATION, Activity.OTHER_REVIEW)
 # An item's author and first translator, unless their work on it is stored already.
 UNCREDITED = """
-    SELECT id, is_active FROM annotation_user person
+    SELECT id, is_active, EXISTS (SELECT 1 FROM annotation_machinedraft WHERE item_id = %(item)s) AS drafted
+    FROM annotation_user person
     WHERE id IN (%(author)s, (
         SELECT actor_id FROM annotation_event
         WHERE item_id = %(item)s AND verb = %(translated)s AND actor_id <> %(author)s ORDER BY id LIMIT 1
@@ -76,7 +77,9 @@ def approval_work(item: Item) -> list[Work]:
     for user in User.objects.raw(UNCREDITED, facts):
         activity = Activity.AUTHORING if user.pk == item.author_id else Activity.TRANSLATION
         if not (activity == Activity.AUTHORING and item.imported_as_approved):
-            earned.append(Work(key=keys[activity], user=user, activity=activity))
+            post_edits = activity == Activity.TRANSLATION and user.drafted  # type: ignore[attr-defined]
+            paid_as = Activity.POST_EDITING if post_edits else activity
+            earned.append(Work(key=keys[activity], user=user, activity=paid_as))
     return earned
 
 

@@ -16,7 +16,7 @@ from annotation.models import Event, Project, Rendition, Revision, State
 from annotation.models.chunks import in_chunks
 from review import statistics
 from review.models import Decision, Sample, Verdict
-from review.quality import results
+from review.quality import post_editing, results
 from review.quality.figures import Figures, proportion_dict
 from review.quality.reviews import Review, counted_claims, reviews, rounds
 
@@ -30,7 +30,12 @@ def evidence_for(project: Project, revision_ids: Collection[int]) -> dict[str, A
         {**result.as_dict(), "covered": _covered(result.sample.population, wanted)}
         for result in results.results(results.spot_checks(project).order_by("pk"))
     ]
-    return _agreement(project, wanted) | amended | {"spot_checks": checks}
+    return (
+        _agreement(project, wanted)
+        | amended
+        | _post_edited(project, set(revision_ids))
+        | {"spot_checks": checks}
+    )
 
 
 def narrowed(evidence: dict[str, Any], project: Project, revisions: set[int], at: datetime) -> dict[str, Any]:
@@ -41,7 +46,14 @@ def narrowed(evidence: dict[str, Any], project: Project, revisions: set[int], at
         check | {"covered": _covered(populations.get(pk=check["id"]), wanted)}
         for check in evidence["spot_checks"]
     ]
-    return _agreement(project, wanted, at) | amended | {"spot_checks": checks}
+    return (
+        _agreement(project, wanted, at) | amended | _post_edited(project, revisions) | {"spot_checks": checks}
+    )
+
+
+def _post_edited(project: Project, revisions: set[int]) -> dict[str, Any]:
+    figures = post_editing.of_revisions(project, revisions)
+    return {"post_editing": figures} if figures else {}
 
 
 def _with_lineages(project: Project, revisions: set[int]) -> tuple[dict[int, int], dict[str, Any]]:
