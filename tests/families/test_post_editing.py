@@ -112,7 +112,7 @@ def test_the_figures_count_the_released_text_and_a_takedown_erases_the_draft(wor
 
     take_down(world.admin, world.project, "question", edited.public_id, "A court's order")
     finish_jobs(world)
-    assert MachineDraft.objects.get(item=edited).text == {"question": "[taken down]"}
+    assert MachineDraft.objects.get(item=edited).text == {}
     release.refresh_from_db()
     sheet = (unpacked(release, tmp_path / "after") / "DATASHEET.md").read_text()
     assert "| English (en) | 1 of 2 (50.0%) | 1 of 89 (1.1%) |" in sheet
