@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from annotation.checks import Finding, phrase
+from annotation.core.countries import language_name
 from annotation.core.language_tags import base_language
 from annotation.core.records import Record, Wording
 from annotation.files.rows import Row
@@ -62,7 +63,7 @@ def with_language(findings: Sequence[Finding], language: str) -> list[Finding]:
             found.code,
             found.field,
             "in-other-sheet",
-            {"place": language, "finding": phrase(found.message_id, **found.params)},
+            {"place": language_name(language), "finding": phrase(found.message_id, **found.params)},
         )
         for found in findings
     ]

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation import access
 from annotation.core.countries import language_name
+from annotation.core.records import Record
 from annotation.files import Column, Row, SheetView, roles_of
 from annotation.files.layout.roles import FURTHER, NEW_TAG, TAG, WORDED, split_role, tag_role
 from annotation.importing import batches
@@ -31,8 +32,8 @@ class SheetFields:
     columns: list[tuple[Column, forms.BoundField]]
     settings: list[forms.BoundField]
     skip: forms.BoundField
-    # Each row with its tags, under the project's names for them.
-    preview: list[tuple[Row, list[tuple[str, str]]]]
+    # Each row with its tags, under the project's names for them, and its translations by language.
+    preview: list[tuple[Row, list[tuple[str, str]], list[tuple[str, Record]]]]
 
 
 def _roles(member: access.Member) -> dict[str, str]:
@@ -47,6 +48,10 @@ def _roles(member: access.Member) -> dict[str, str]:
     return roles
 
 
+def _translations(row: Row) -> list[tuple[str, Record]]:
+    return [(language_name(each.record.language), each.record) for each in row.translations]
+
+
 class MappingForm(forms.Form):
     locale = LocaleField(required=False, empty_label=_("As each sheet says"))
     translations = forms.TypedChoiceField(
@@ -54,7 +59,7 @@ class MappingForm(forms.Form):
         required=False,
         coerce=lambda chosen: chosen == "True",
         empty_value=None,
-        choices=[(False, _("Items of their own")), (True, _("Translations of stored items, by id"))],
+        choices=[(False, _("Items of their own")), (True, _("Translations, joined by id"))],
     )
     state = forms.ChoiceField(label=_("Bring them in"))
     author = forms.ModelChoiceField[User](
@@ -178,7 +183,7 @@ class MappingForm(forms.Form):
                     if (name := f"s{place}-{part}") in self.fields
                 ],
                 self[f"s{place}-skip"],
-                [(row, self._named_tags(row)) for row in view.rows[:PREVIEW_ROWS]],
+                [(row, self._named_tags(row), _translations(row)) for row in view.rows[:PREVIEW_ROWS]],
             )
             for place, view in enumerate(self.views)
         ]

@@ -11,9 +11,11 @@ from django.urls import reverse
 from annotation.families.queries import IN_STEP, TRANSLATIONS
 from annotation.importing import batches, loading
 from annotation.items.records import draft_record, revision_record
+from annotation.items.sending import submit_item
 from annotation.models import Item, State
 from exports.current_items import current_records
 from exports.exporting import write_export
+from review.models import LedgerEntry
 from tests import needs
 from tests.annotation.test_importing import counts, imported, lines, prepared, run
 from tests.translating import WORDS, member, translation
@@ -102,6 +104,30 @@ def test_the_locale_or_the_country_chooses_the_original(world, tamil):
         "q4": ["en", "IN-hi", "IN-ta", "EG-ar"],
     }
     assert draft_record(english.items.get()).english.question == question(4)["question_en"]
+
+
+def test_the_preview_shows_each_language(world, tamil):
+    page = world.browser(world.admin).get(reverse("import", args=[prepared(world, lines(family(1))).pk])).text
+    assert "Question (Tamil)" in page and " · ".join(WORDS["ar"][1]) in page
+
+
+def test_an_imported_translation_is_validated_and_its_author_paid(world, tamil):
+    original, author = world.approved(), member(world, tamil, "annotator")
+    world.rate("translation", 30)
+    imported(
+        world, lines(words("ta", 1, id=original.public_id)), translations=True, locale=tamil, author=author
+    )
+    world.review(reviewer=member(world, tamil, "validator"))
+    assert tamil.items.get().state == State.APPROVED
+    assert [entry.amount for entry in LedgerEntry.objects.filter(user=author)] == [30]
+
+
+def test_a_family_of_drafts_is_sent_one_by_one(world, tamil):
+    imported(world, lines(family(1, ["ta"])), state="draft")
+    submit_item(world.admin, world.india.items.get())
+    world.review()
+    submit_item(world.admin, tamil.items.get())
+    assert tamil.items.filter(IN_STEP, state=State.IN_REVIEW).exists()
 
 
 def test_a_language_without_a_locale_stores_nothing(world):

@@ -108,7 +108,7 @@ def test_lint_lists_each_translation_and_says_which_language_is_at_fault(tmp_pat
         ("ta", "q1", "B"),
     ]
     assert [found["message"] for found in report["items"][2]["findings"]] == [
-        "ta: Option B is empty. Write it."
+        "Tamil: Option B is empty. Write it."
     ]
     assert report["summary"]["key_positions"] == {"A": 0, "B": 1, "C": 0}
 
