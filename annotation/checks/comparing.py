@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from annotation.checks import glossary, numbers, scripts, structure
+from annotation.checks import numbers, scripts, structure
 from annotation.checks.fields import Prepared, pairs_of, versions_of
 from annotation.checks.findings import Finding
+from annotation.checks.glossary import AgreedTerm, unused_terms
 from annotation.checks.registry import check_record
 from annotation.checks.rules import DEFAULT_RULES, Rules
 from annotation.core.language_tags import base_language
@@ -18,7 +19,7 @@ INHERITED = ("no-picture", "answer-missing")
 def check_translation(
     record: Record,
     original: Record,
-    terms: Sequence[glossary.AgreedTerm] = (),
+    terms: Sequence[AgreedTerm] = (),
     passage_in_question: bool = False,
 ) -> list[Finding]:
     """The checks of any item, and those that compare it with each language of its original."""
@@ -31,15 +32,12 @@ def check_translation(
         for theirs in originals
     ]
     # What both of the original's languages show is said once.
-    found = {(f.code, f.field): f for item in compared for f in _copied(item)}
-    found |= {
-        (f.code, f.params["agreed"], f.field): f
-        for item in compared
-        for f in glossary.unused_terms(item, terms)
-    }
+    copied = {(f.code, f.field): f for item in compared for f in _copied(item)}
+    unused = {(f.field, f.params["agreed"]): f for item in compared for f in unused_terms(item, terms)}
     # `untranslated` says the same of a copied line as `wrong-script`, and more exactly.
-    own = [f for f in own if not (f.code == "wrong-script" and ("untranslated", f.field) in found)]
-    findings = [*(f for f in own if f.code not in INHERITED), *found.values(), *_changed_numbers(compared)]
+    own = [f for f in own if not (f.code == "wrong-script" and ("untranslated", f.field) in copied)]
+    own = [f for f in own if f.code not in INHERITED]
+    findings = [*own, *_changed_numbers(compared), *copied.values(), *unused.values()]
     wanted = max((len(side.wording.points) for side in original.sides()), default=0)
     if record.native.points and len(record.native.points) != wanted:
         findings.append(Finding("empty-field", "points", "unequal-points"))

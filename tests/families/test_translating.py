@@ -16,7 +16,7 @@ from annotation.people.offboarding import anonymise
 from annotation.projects import configuration
 from review.models import LedgerEntry
 from tests.translating import WORDS, member, translation
-from tests.world import PromptWorld, question, together
+from tests.world import PromptWorld, picture, question, together
 
 TAMIL = {"question": WORDS["ta"][0] + " (1)", "options": WORDS["ta"][1]}
 
@@ -129,6 +129,13 @@ def test_an_unfinished_translation_is_not_sent(desk, changes):
     desk.write(changes)
     assert desk.do("submit").status_code == 400
     assert Item.objects.get(pk=desk.item.pk).state == State.IN_TRANSLATION
+
+
+def test_the_translator_sees_the_original_s_picture(world):
+    desk = Desk(world, source=world.source(image=picture()))
+    browser, url = world.browser(desk.first), desk.take().json()["image_url"]
+    assert url.replace("original", "medium") in browser.get(desk.editor).text
+    assert browser.get(url).status_code == 200
 
 
 def test_two_glossaries_join_through_english(desk):
