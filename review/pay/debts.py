@@ -16,7 +16,7 @@ from annotation.projects.configuration import lock_project
 from review.models.pay import Activity, Adjustment, LedgerEntry, Statement, StatementWriteOff, Work
 from review.pay.earnings import Earnings, earnings
 from review.pay.money import Money
-from review.pay.translators import TRANSLATING
+from review.pay.translators import IMPORTED_WORK, TRANSLATING
 
 
 def settle_debts(actor: User, user: User, write_off: bool, **kwargs: object) -> None:
@@ -40,11 +40,12 @@ def _awaiting_approval(project: Project, user: User) -> QuerySet[Item]:
     written = Q(author=user, imported_as_approved=False, state__in=[State.IN_TRANSLATION, State.IN_REVIEW])
     translations = Event.objects.filter(project=project, actor=user, verb=Verb.TRANSLATED).values("item")
     translated = Q(pk__in=translations, state__in=[State.IN_REVIEW, State.CHANGES_REQUESTED])
+    imported = IMPORTED_WORK & Q(author=user, state=State.IN_REVIEW)
     paid = credited.filter(activity__in=TRANSLATING)
     return project.items.filter(
         (ORIGINALS & written & ~Q(Exists(credited.filter(activity=Activity.AUTHORING))))
         | (ORIGINALS & translated & ~Q(author=user) & ~Q(Exists(paid)))
-        | (TRANSLATIONS & translated & ~Q(Exists(paid.filter(user=user)))),
+        | (TRANSLATIONS & (translated | imported) & ~Q(Exists(paid.filter(user=user)))),
         copy_of=None,
     )
 

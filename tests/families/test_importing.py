@@ -8,11 +8,13 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
+from annotation.core.errors import Conflict
 from annotation.families.queries import IN_STEP, TRANSLATIONS
 from annotation.importing import batches, loading
 from annotation.items.records import draft_record, revision_record
 from annotation.items.sending import submit_item
 from annotation.models import Item, State
+from annotation.people.offboarding import anonymise
 from exports.current_items import current_records
 from exports.exporting import write_export
 from review.models import LedgerEntry
@@ -117,9 +119,13 @@ def test_an_imported_translation_is_validated_and_its_author_paid(world, tamil):
     imported(
         world, lines(words("ta", 1, id=original.public_id)), translations=True, locale=tamil, author=author
     )
-    world.review(reviewer=member(world, tamil, "validator"))
-    assert tamil.items.get().state == State.APPROVED
-    assert [entry.amount for entry in LedgerEntry.objects.filter(user=author)] == [30]
+    with pytest.raises(Conflict, match="1 item in review"):
+        anonymise(world.admin, world.project, author, author.username)
+    imported(world, lines(family(2, ["ta"])), state="in_review")
+    for _each in range(2):
+        assert world.review(reviewer=member(world, tamil, "validator")).state == State.APPROVED
+    paid = LedgerEntry.objects.filter(activity="translation").values_list("user", "amount")
+    assert list(paid) == [(author.pk, 30)]
 
 
 def test_a_family_of_drafts_is_sent_one_by_one(world, tamil):
