@@ -46,7 +46,7 @@ def import_drafts(
     require_languages(project, "language", [language])
     stored = uploads.store_uploads(files)
     with transaction.atomic():
-        job = enqueue(actor, project, IMPORT_JOB, files=stored, language=language, replace=replace)
+        job = enqueue(actor, project, IMPORT_JOB, uploads=stored, language=language, replace=replace)
         record_event(actor, project, Verb.MACHINE_DRAFTS_ASKED, job=job.pk, languages=[language])
     return job
 
@@ -59,18 +59,18 @@ def run_import(attempt: Attempt) -> dict[str, Any]:
         try:
             _store(attempt, _rows(job), outcome)
         except Refusal as refusal:
-            uploads.discard(job.params["files"])
+            uploads.discard(job.params["uploads"])
             raise JobError(str(refusal)) from refusal
-    uploads.discard(job.params["files"])
+    uploads.discard(job.params["uploads"])
     return asdict(outcome)
 
 
 def _rows(job: Job) -> list[Row]:
-    if not all(default_storage.exists(file["stored"]) for file in job.params["files"]):
+    if not all(default_storage.exists(file["stored"]) for file in job.params["uploads"]):
         raise JobError(_("This import's files are not kept here. Upload them again."))
     options = ReadOptions(language=job.params["language"], beside=False, kind=job.project.item_kind)
     rows = []
-    with uploads.laid_out(job.params["files"]) as folder:
+    with uploads.laid_out(job.params["uploads"]) as folder:
         for path, name in folder.tables:
             with read_file(path, options, name=name) as reading:
                 rows += reading.rows

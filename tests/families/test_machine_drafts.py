@@ -235,7 +235,7 @@ def test_rows_find_their_items_by_id(world):
     )
     assert [(text(item)["question"] or "")[-3:] for item in items] == ["(1)", "(2)", "(3)", "", "", "", ""]
     assert job.result["left_out"] == {"key": 1, "options": 1, "ambiguous": 2, "language": 1, "unmatched": 2}
-    assert not default_storage.exists(job.params["files"][0]["stored"])
+    assert not default_storage.exists(job.params["uploads"][0]["stored"])
     assert uploaded(world, "fr", words("fr", 8, id=ids[0])).result["left_out"] == {"not_waiting": 1}
     uploaded(world, "fr", words("fr", 8, id=ids[0]), replace=True)
     assert text(items[0])["question"].endswith("(8)")

@@ -1,6 +1,8 @@
 """What becomes of a machine's draft: its origin, its pay, its figures and its erasure."""
 
 import pytest
+from django.core.files.storage import default_storage
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation.core.post_editing import count_edits
 from annotation.core.records import Wording
@@ -8,7 +10,8 @@ from annotation.items.amending import amend_item
 from annotation.items.drafts import save_draft
 from annotation.items.sending import submit_item
 from annotation.items.translation import take_translation
-from annotation.models import MachineDraft
+from annotation.machine_drafts.importing import import_drafts
+from annotation.models import Job, MachineDraft
 from exports.takedowns.taking_down import take_down
 from exports.verifying import CHECKS
 from review.models import Work
@@ -110,8 +113,11 @@ def test_the_figures_count_the_released_text_and_a_takedown_erases_the_draft(wor
     assert "| English (en) | 2 of 3 (66.7%) | 6 of 138 (4.3%) |" in sheet
     assert not [fault for _rule, check in CHECKS.values() for fault in check()]
 
+    unread = import_drafts(world.admin, world.project, [SimpleUploadedFile("more.csv", b"id,question")], "en")
+    Job.objects.filter(pk=unread.pk).update(state="failed")
     take_down(world.admin, world.project, "question", edited.public_id, "A court's order")
     finish_jobs(world)
+    assert not default_storage.exists(unread.params["uploads"][0]["stored"])
     assert MachineDraft.objects.get(item=edited).text == {}
     release.refresh_from_db()
     sheet = (unpacked(release, tmp_path / "after") / "DATASHEET.md").read_text()
