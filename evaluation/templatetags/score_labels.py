@@ -23,6 +23,8 @@ RESULTS_ROUTES = (
     "public_rows",
     "runs",
     "new_run",
+    "import_predictions",
+    "imported_predictions",
     "run",
     "mistakes",
     "baselines",
