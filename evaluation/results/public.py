@@ -110,6 +110,7 @@ def _new_rows(release: Release, runs: list[Run], earlier: Collection[Run]) -> li
             if not hidden:
                 totals[modality] = _total(answers, STEPS[0])
             elif len(stakes := _stakes(choices, {})) >= SMALLEST_GROUP and not _singles_out(stakes):
+                _require_weak_shortcut(run, answers)
                 _require_apart(run, choices, [(other, told) for other, of, told in seen if of == modality])
                 step = next(step for step in STEPS if step * len(stakes) >= 1000 * QUESTIONS_A_STEP)
                 totals[modality] = _total(answers, step)
@@ -163,6 +164,18 @@ def _stakes(ours: Choices, theirs: Choices) -> list[int]:
 def _singles_out(stakes: list[int]) -> bool:
     """A key with many translations would stand out among a few without."""
     return sum(stakes) < SMALLEST_DIFFERENCE * max(stakes, default=0)
+
+
+def _require_weak_shortcut(run: Run, answers: list[Answer]) -> None:
+    """Everyone knows a baseline's answers. With two options, a low score tells as much as a high one."""
+    if run.model_class != "baseline":
+        return
+    score = scores.accuracy(answers)
+    if abs((score.accuracy or 0) - (score.chance or 0)) > (1 - (score.chance or 0)) / 2:
+        message = _(
+            "“%(model)s” is so far from chance that its total would tell anyone most of the withheld keys."
+        )
+        raise ValidationError({"runs": message % {"model": run.label}})
 
 
 def _require_apart(run: Run, choices: Choices, others: list[tuple[Run, Choices]]) -> None:

@@ -11,6 +11,8 @@ from evaluation.scores.comparisons import Difference, Standing
 
 Cell = Score | Difference | str | int | float | None
 _PARTS = ("accuracy", "low", "high", "n")
+# LaTeX cannot break a table, and what passes the page's end is lost. A row with intervals takes two lines.
+LINES_A_PAGE = 44
 _LATEX = {
     **{character: "\\" + character for character in "&%$#_{}"},
     "\\": r"\textbackslash{}",
@@ -117,22 +119,30 @@ def _latex_cell(cell: Cell) -> str:
 
 
 def to_latex(table: Table) -> str:
-    """Percentages above their intervals. A table wider than the line is scaled to fit."""
+    """Percentages above their intervals. A table wider than the line is scaled, and a long one is split."""
     header, *rows = [" & ".join(map(_latex_cell, row)) + r" \\" for row in (table.header, *table.rows)]
     note = _("Accuracy in percent, with 95% intervals.")
     if any(isinstance(cell, Difference) for row in table.rows for cell in row):
         note += " " + _("A lead is in percentage points, on the questions that both models answered.")
     caption = f"{table.title.rstrip('.')}. {note}" if table.title else note
-    lines = [
-        r"% Needs booktabs and graphicx. Labels in other scripts need XeLaTeX or LuaLaTeX.",
+    stacked = any(isinstance(cell, Score | Difference) for row in table.rows for cell in row)
+    most = LINES_A_PAGE // (1 + stacked)
+    lines = [r"% Needs booktabs and graphicx. Labels in other scripts need XeLaTeX or LuaLaTeX."]
+    for start in range(0, len(rows) or 1, most):
+        told = f"{caption} {_('Continued.')}" if start else caption
+        lines += _latex_table(told, len(table.header), header, rows[start : start + most])
+    return "\n".join(lines) + "\n"
+
+
+def _latex_table(caption: str, columns: int, header: str, rows: list[str]) -> list[str]:
+    return [
         r"\begin{table}",
         r"\centering",
         r"\setlength{\tabcolsep}{3pt}",
         rf"\caption{{{_latex_text(caption)}}}",
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-        rf"\begin{{tabular}}{{l{'r' * (len(table.header) - 1)}}}",
+        rf"\begin{{tabular}}{{l{'r' * (columns - 1)}}}",
         *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
         r"\end{tabular}}",
         r"\end{table}",
     ]
-    return "\n".join(lines) + "\n"

@@ -6,6 +6,7 @@ import pytest
 
 from evaluation import scores
 from evaluation.runs.starting import hide_run
+from evaluation.scores import Score, Table, to_latex
 from tests.evaluation.making import WRONG, evaluated, in_hindi, knows, number, picks, release_url, released
 from tests.exports.making import finish_jobs
 
@@ -91,3 +92,11 @@ def test_one_zip_holds_what_the_pages_offer_and_is_never_stale(world, release, m
     assert release.sha256.encode() in archive.read("README.txt")
     hide_run(world.admin, release.runs.get(), True)
     assert get(world, release, "archive/").status_code == 409
+
+
+def test_a_latex_table_that_would_pass_the_end_of_a_page_comes_in_parts():
+    rows = [[f"model {n}", Score(10, 5, 0, 0, 0, 0, 0.5, 0.2, 0.8)] for n in range(50)]
+    parts = to_latex(Table("Type within language", ["Model", "Rule"], rows)).split(r"\begin{table}")[1:]
+    assert [part.count("\nmodel ") for part in parts] == [22, 22, 6]
+    assert ["Continued." in part for part in parts] == [False, True, True]
+    assert all("Model & Rule" in part for part in parts)

@@ -9,7 +9,7 @@ from evaluation.runs.starting import create_run
 from evaluation.runs.states import recount
 from exports.releases.freezing import freeze_release
 from exports.releases.publishing import end_hidden_test, publish_release
-from tests.evaluation.making import PICTURED, release_url, released
+from tests.evaluation.making import PICTURED, release_url, released, start, work
 from tests.exports.making import finish_jobs, imported
 
 pytestmark = pytest.mark.either_database
@@ -90,6 +90,16 @@ def test_a_key_that_outweighs_the_others_is_not_hidden_among_them(world, release
     # Nine blanks are filled, and one changed answer counts for two options.
     with pytest.raises(ValidationError, match="differ on only 10 "):
         publish_rows(world.admin, release, [first, answered(world, release, "heavy", 51)])
+
+
+def test_a_shortcut_that_finds_most_keys_is_not_told_to_the_public(world, release):
+    longest, first = (
+        work(start(world, release, f"baseline:{name}", languages=["en"])) for name in ("longest", "first")
+    )
+    with pytest.raises(ValidationError, match="most of the withheld keys"):
+        publish_rows(world.admin, release, [longest.pk])
+    publish_rows(world.admin, release, [first.pk])
+    assert public_boards(release)["text"][0].total["accuracy"] == 0.25
 
 
 def test_answers_that_cancel_out_do_not_pad_a_group(world):
