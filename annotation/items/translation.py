@@ -1,12 +1,11 @@
 """Each locale's queue for translators: items that lack a second language, and translations of others."""
 
-from datetime import timedelta
 from functools import reduce
 from operator import or_
 
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -15,15 +14,14 @@ from annotation.activity.events import record_event
 from annotation.core.errors import Blocked, Conflict
 from annotation.core.records import Wording
 from annotation.families.following import catch_up
-from annotation.families.queries import HELD, STALE, TRANSLATIONS
+from annotation.families.queries import HELD
 from annotation.items.drafts import EDITABLE, refresh_findings, require_editor
 from annotation.items.records import draft_record
 from annotation.items.revisions import freeze
 from annotation.items.states import lock_item, move, wrong_state
+from annotation.items.translation_queue import offers
 from annotation.machine_drafts.storing import machine_side, store_draft
-from annotation.models import Contribution, Item, Phase, Role, State, User, Verb
-
-IDLE_HOURS = 48
+from annotation.models import Contribution, Item, Role, State, User, Verb
 
 
 def waiting(member: access.Member) -> QuerySet[Item]:
@@ -131,21 +129,10 @@ def send_for_translation(actor: User, item: Item) -> Item:
 
 
 def _queues(member: access.Member) -> list[QuerySet[Item]]:
-    """In the order in which they are served. Mending comes first, because releases wait for it."""
-    long_ago = timezone.now() - timedelta(hours=IDLE_HOURS)
-    idle = Q(draft__saved_at__lt=long_ago)
     local = Item.objects.filter(locale__in=member.locale_ids(Role.ANNOTATOR)).exclude(HELD)
     if member.has(Role.ANALYST):
         local = local.exclude(pk__in=access.sealed_from(member))
-    sent = local.filter(TRANSLATIONS).exclude(phase=Phase.GOLD)
-    stale = sent.filter(STALE, state__in=[State.APPROVED, State.IN_REVIEW])
-    left = sent.filter(idle, state=State.CHANGES_REQUESTED, state_since__lt=long_ago)
-    unheld = local.filter(Q(translator=None) | idle, state=State.IN_TRANSLATION)
-    return [
-        stale.filter(author=member.user),
-        stale | left.exclude(author=member.user),
-        unheld.filter(TRANSLATIONS | ~Q(author=member.user)),
-    ]
+    return [local.filter(offer) for offer in offers(member.user)]
 
 
 def _take(member: access.Member, item: Item, translator: User | None) -> None:

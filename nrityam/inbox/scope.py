@@ -3,14 +3,16 @@
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
+from typing import Any
 
-from django.db.models import Q
+from django.db.models import Exists, Q
 from django.urls import reverse
 
 from annotation import access
 from annotation.models import Locale, Membership, Project, User, Verb
 from review.progress import progress
 from review.progress.causes import Action, Cause, Person, causes, everyone
+from review.stages import SENSITIVITY
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,13 @@ class Scope:
     def causes(self) -> list[Cause]:
         """With pilot items, without which a trainee never becomes active."""
         return causes(self.member, progress(self.member, self.only), pilots=True)
+
+    @cached_property
+    def sensitive(self) -> list[Any]:
+        """Items that await a sensitivity review. Two sections need them, and finding them is slow."""
+        pending = SENSITIVITY.pending(self.project).filter(self.within())
+        rows = pending.annotate(staffed=Exists(SENSITIVITY.takers()))
+        return list(rows.values_list("locale", "state", "phase", "staffed", named=True))
 
     @cached_property
     def roles(self) -> list[Membership]:

@@ -1,29 +1,34 @@
 """Entries about items."""
 
+from collections import Counter
 from collections.abc import Iterator
 
 from django.db.models import Count
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from annotation.models import Phase
+from annotation.models import Phase, State
 from exports.models import HoldReason
-from exports.releases.selection import candidates
+from exports.releases.selection import _tests as own_holds
 from nrityam.inbox.scope import Entry, Scope
 from review.progress.causes import Action, Cause, add_person
 from review.quality import staffing
-from review.stages import stages_in
+from review.stages import SENSITIVITY, stages_in
 
-# Progress gives these stages' causes in more detail.
-BEFORE_APPROVAL = ("validation", "adjudication")
+# The scope has already read these queues.
+KNOWN = ("validation", "adjudication", "sensitivity")
 
 
 def unstaffed(scope: Scope) -> Iterator[Entry]:
     for cause in scope.causes:
         if cause.blocked and not cause.author_left:
             yield _entry(cause)
-    later = [stage for stage in stages_in(scope.project) if stage.name not in BEFORE_APPROVAL]
-    for gap in staffing.unstaffed(scope.project, later):
+    later = [stage for stage in stages_in(scope.project) if stage.name not in KNOWN]
+    gaps = staffing.unstaffed(scope.project, later)
+    if uncleared := Counter(row.locale for row in scope.sensitive if not row.staffed):
+        locales = scope.project.locales.filter(pk__in=uncleared)
+        gaps += [staffing.Gap(locale, SENSITIVITY, uncleared[locale.pk]) for locale in locales]
+    for gap in gaps:
         if scope.only is None or gap.locale in scope.only:
             message = ngettext(
                 "%(n)d item waits for %(stage)s, and nobody may take it",
@@ -39,9 +44,14 @@ def author_left(scope: Scope) -> Iterator[Entry]:
 
 
 def held_back(scope: Scope) -> Iterator[Entry]:
-    """Pilot and gold items are meant to stay out."""
-    items = candidates(scope.project, {}).filter(scope.within(), phase=Phase.MAIN)
-    counts = dict(items.values_list("reason").annotate(Count("pk")))
+    """Pilot and gold items are meant to stay out. Translations follow once their originals are mended."""
+    items = scope.project.items.filter(scope.within(), state=State.APPROVED, phase=Phase.MAIN)
+    tests = own_holds(scope.project, items)
+    del tests[HoldReason.SENSITIVITY]
+    counts = items.aggregate(**{reason.value: Count("pk", filter=test) for reason, test in tests.items()})
+    counts[HoldReason.SENSITIVITY] = sum(
+        (row.state, row.phase) == (State.APPROVED, Phase.MAIN) for row in scope.sensitive
+    )
     for reason in HoldReason:
         if count := counts.get(reason):
             held = ngettext("%s approved item", "%s approved items", count) % f"{count:,}"

@@ -3,10 +3,11 @@
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import compress
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -48,7 +49,7 @@ class Cause:
 
     @property
     def author_left(self) -> bool:
-        return self.blocked and not self.reason.role
+        return self.reason.author_left
 
     @property
     def message(self) -> str:
@@ -127,19 +128,22 @@ def causes(member: access.Member, rows: list[Progress], *, pilots: bool = False)
         )
 
     for queue in QUEUES:
-        items = queue.with_reasons(project).filter(within)
-        counts: Counter[tuple[int, str, int]] = Counter()
-        for locale_id, code, author, count in items.values_list("locale", "reason", "author").annotate(
-            Count("pk")
-        ):
-            reason = REASONS[code][1]
-            # Each author's items are handed on from that author's page.
-            counts[locale_id, code, author if reason.blocked and not reason.role else 0] += count
-        served = any(code == queue.served.code for _locale, code, _author in counts)
-        takers = _takers(project, queue, items.filter(reason=queue.served.code)) if served else {}
-        for (locale_id, code, author), count in counts.items():
-            serving = takers.get(locale_id, []) if code == queue.served.code else []
-            add(locale_id, REASONS[code][1], count, [author] if author else serving)
+        items = queue.items(project).filter(within)
+        authors = _authors_by_reason(items, queue.blocks(project), queue.served)
+        # Where no role would help, only an item's author may take it.
+        served = queue.served.role and any(reason is queue.served for _locale, reason in authors)
+        takers = _takers(project, queue, items) if served else {}
+        for (locale_id, reason), counts in authors.items():
+            if reason.author_left:
+                # Each author's items are handed on from that author's page.
+                for author, count in counts.items():
+                    add(locale_id, reason, count, [author])
+            elif reason.blocked or not queue.takers:
+                add(locale_id, reason, counts.total(), [])
+            else:
+                add(
+                    locale_id, reason, counts.total(), takers.get(locale_id, []) if served else sorted(counts)
+                )
     active = project.memberships.filter(role=Role.ANNOTATOR, status=Membership.Status.ACTIVE)
     writers = _by_locale(active, "locale")
     for row in rows:
@@ -149,12 +153,22 @@ def causes(member: access.Member, rows: list[Progress], *, pilots: bool = False)
     return sorted(found, key=lambda cause: (not cause.blocked, -cause.count, cause.reason.code))
 
 
+def _authors_by_reason(
+    items: QuerySet[Item], blocks: dict[Reason, Q], otherwise: Reason
+) -> dict[tuple[int, Reason], Counter[int]]:
+    """Counted here, because GROUP BY would compile every subquery a second time."""
+    found: dict[tuple[int, Reason], Counter[int]] = defaultdict(Counter)
+    rows = items.annotate(**{reason.code: test for reason, test in blocks.items()})
+    columns = ("locale", "author", *(reason.code for reason in blocks))
+    for (locale_id, author, *met), count in Counter(rows.values_list(*columns)).items():
+        found[locale_id, next(compress(blocks, met), otherwise)][author] += count
+    return found
+
+
 def _takers(project: Project, queue: Queue, items: QuerySet[Item]) -> dict[int, list[int]]:
     """By locale, the people who may take at least one of its items."""
-    if not queue.takers:
-        return {}
-    roles = [queue.served.role] if queue.served.role else [Role.ANNOTATOR, Role.ADMIN]
-    held = project.memberships.filter(role__in=roles).annotate(at=F("project__locales"))
+    assert queue.takers
+    held = project.memberships.filter(role=queue.served.role).annotate(at=F("project__locales"))
     theirs = items.filter(Exists(queue.takers().filter(pk=OuterRef(OuterRef("pk")))), locale=OuterRef("at"))
     return _by_locale(held.filter(Q(locale=None) | Q(locale=F("at"))).filter(Exists(theirs)), "at")
 

@@ -6,9 +6,8 @@ Each queue lends its own rules. None is repeated here.
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
-from django.db.models import Case, Exists, Q, QuerySet, Value, When
+from django.db.models import Exists, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext_lazy
 from django_stubs_ext import StrOrPromise
@@ -23,7 +22,7 @@ from review.stages.adjudication import Adjudication
 from review.stages.validation_queries import READY
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Reason:
     """`words` takes the count as `n` and, unless it is blocked, the people as `who`."""
 
@@ -35,6 +34,10 @@ class Reason:
     # The role of which one more person would help.
     role: Role | None = None
 
+    @property
+    def author_left(self) -> bool:
+        return self.blocked and not self.role
+
 
 @dataclass(frozen=True)
 class Queue:
@@ -44,14 +47,14 @@ class Queue:
     takers: Callable[[], QuerySet[Membership]] | None = None
     unserved: Reason | None = None
 
-    def with_reasons(self, project: Project) -> QuerySet[Item, Any]:
-        """Each item has the code of its `reason`."""
-        cases = []
+    def blocks(self, project: Project) -> dict[Reason, Q]:
+        """The first that an item meets is its reason. With none, it is served."""
+        found = {}
         if self.takers and self.unserved:
-            cases.append(When(~Exists(self.takers()), then=Value(self.unserved.code)))
+            found[self.unserved] = Q(~Exists(self.takers()))
         if self is REVIEW and project.quorum > 1:
-            cases.append(When(VALIDATION.short_of_quorum(project), then=Value(FEW_VALIDATORS.code)))
-        return self.items(project).annotate(reason=Case(*cases, default=Value(self.served.code)))
+            found[FEW_VALIDATORS] = VALIDATION.short_of_quorum(project)
+        return found
 
 
 def _returned(project: Project) -> QuerySet[Item]:
@@ -229,4 +232,10 @@ def item_filters() -> dict[str, CauseFilter]:
 
 
 def _held_up(code: str, project: Project) -> QuerySet[Item]:
-    return REASONS[code][0].with_reasons(project).filter(Q(("reason", code)))
+    queue, wanted = REASONS[code]
+    items = queue.items(project)
+    for reason, test in queue.blocks(project).items():
+        if reason is wanted:
+            return items.filter(test)
+        items = items.exclude(test)
+    return items.none() if wanted.blocked else items

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, Q, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotation import access
 from annotation.activity.events import record_event
 from annotation.items.states import move
-from annotation.models import Item, Phase, Project, Role, State, User, Verb
+from annotation.models import Item, Membership, Phase, Project, Role, State, User, Verb
 from review.models import Activity, Claim, Clearance, Decision, Flag, Gold, Verdict
 from review.quality.gold import retire_gold
 from review.quality.sensitivity import sensitive_terms, uncleared
@@ -40,7 +40,7 @@ class Sensitivity(base.Stage):
 
     def candidates(self, member: access.Member) -> QuerySet[Item]:
         free = (
-            self._pending(member.project)
+            self.pending(member.project)
             .exclude(base.written_by(member.user))
             .exclude(pk__in=access.sealed_from(member))
             .filter(~base.being_reviewed(self.name))
@@ -78,15 +78,19 @@ class Sensitivity(base.Stage):
             if item.phase == Phase.GOLD:
                 retire_gold(actor, item)
 
+    def takers(self) -> QuerySet[Membership]:
+        """For a subquery: who may clear the outer item."""
+        return base.eligible(Role.ANALYST)
+
     def unstaffed(self, project: Project) -> QuerySet[Item]:
-        return self._pending(project).filter(~base.someone_eligible(Role.ANALYST))
+        return self.pending(project).filter(~Exists(self.takers()))
 
     def why_empty(self, member: access.Member) -> str:
-        if self._pending(member.project).exists():
+        if self.pending(member.project).exists():
             return _("What waits is with another analyst, in an open spot check, or your own work.")
         return _("Nothing waits. Items come here when flagged, or when approved with a sensitive term.")
 
-    def _pending(self, project: Project) -> QuerySet[Item]:
+    def pending(self, project: Project) -> QuerySet[Item]:
         """A sensitive term can wait for approval, after which the text is final. A flag cannot."""
         flagged = Q(state__in=[State.APPROVED, State.IN_REVIEW], pk__in=Flag.objects.values("item"))
         ready = Q(state=State.APPROVED, phase=Phase.MAIN) | flagged

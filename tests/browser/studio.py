@@ -90,6 +90,11 @@ class Studio:
             page.get_by_role("button", name="Sign in").click()
 
 
+def follow_menu(page, group, name):
+    page.locator("#menu summary", has_text=group).click()
+    page.locator("#menu").get_by_role("link", name=name, exact=True).click()
+
+
 def saved(page):
     expect(page.locator("#status")).to_have_attribute("data-state", "saved")
 

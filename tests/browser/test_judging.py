@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from tests.browser import prompts
 from tests.browser.hand import Hand
 from tests.browser.prompts import VALIDATOR, WRITER, PromptStudio
-from tests.browser.studio import ADMIN, PHONE, check_screen, ready
+from tests.browser.studio import ADMIN, PHONE, check_screen, follow_menu, ready
 from tests.evaluation.server import ModelServer, says
 from tests.judging.making import JUDGES, REASON, judged, panel, votes
 
@@ -30,7 +30,7 @@ def test_a_prompt_is_written_answered_judged_and_resolved_by_a_person(site, chro
             site.run("endpoints", "add", name, *model, "--project", studio.slug)
 
         admin = studio.open(ADMIN)
-        admin.get_by_role("link", name="Results").click()
+        follow_menu(admin, "Publish", "Results")
         admin.get_by_role("link", name="Test a model").click()
         admin.get_by_label("The model under test").select_option("model")
         for name in JUDGES:

@@ -3,7 +3,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.studio import Studio, check_screen, ready, saved
+from tests.browser.studio import Studio, check_screen, follow_menu, ready, saved
 from tests.world import PASSAGE, question
 
 
@@ -102,11 +102,11 @@ def test_three_people_take_a_question_from_passage_to_export(studio):
     expect(
         admin.get_by_role("row", name=re.compile("India")).locator('[data-label="Approved"]')
     ).to_have_text("1")
-    admin.get_by_role("link", name="Pay", exact=True).click()
+    follow_menu(admin, "Manage", "Pay")
     expect(
         admin.locator("#earnings").get_by_role("row", name=re.compile("India annotator 1"))
     ).to_contain_text("$0.20")
-    admin.get_by_role("link", name="Releases", exact=True).click()
+    follow_menu(admin, "Publish", "Releases")
     admin.get_by_role("link", name="Export", exact=True).click()
     admin.get_by_role("button", name="Start the export").click()
     with admin.expect_download() as download:
@@ -140,9 +140,10 @@ def test_the_first_visitor_sets_up_a_project_from_scratch(installation, chromium
         page.get_by_role("button", name="Add").click()
         expect(page.get_by_role("cell", name="Right to left")).to_be_visible()
 
-        page.get_by_role("link", name="People").click()
+        page.get_by_role("link", name="Home").click()
+        check_screen(page, "first-steps")
+        page.get_by_role("link", name="Add an annotator").click()
         page.get_by_label("Username").fill("writer")
-        page.get_by_label("Country").select_option(label="Iran (Persian)")
         page.get_by_label("Active at once").check()
         page.get_by_role("button", name="Add", exact=True).click()
         invitation = page.locator("#link").inner_text()

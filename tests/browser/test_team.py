@@ -106,7 +106,11 @@ def test_an_admin_with_every_role_has_a_menu_of_one_line(studio):
     for role, locale in (("annotator", "IN-hi"), ("validator", "IN-hi"), ("analyst", None), ("rater", None)):
         studio.api(ADMIN, "members/", {"username": ADMIN, "role": role, "locale": locale})
     page = studio.open(ADMIN)
-    middles = page.locator(".brand, #menu > a, .bell").evaluate_all(
+    middles = page.locator(".brand, #menu > a, #menu summary, .bell").evaluate_all(
         "links => links.map((link) => link.getBoundingClientRect()).map((box) => box.top + box.height / 2)"
     )
-    assert len(middles) > 10 and max(middles) - min(middles) < 8
+    assert len(middles) == 9 and max(middles) - min(middles) < 8
+    page.locator("#menu summary", has_text="Manage").click()
+    check_screen(page, "menu")
+    page.keyboard.press("Escape")
+    expect(page.get_by_role("link", name="Settings")).to_be_hidden()
