@@ -58,7 +58,7 @@ def _balance(member: access.Member, query: Query) -> Rows:
     member.require(Role.ADMIN, Role.ANALYST)
     vocabulary, only = Vocabulary(member.project.pk), locale_coded(member, query.get("locale"))
     yield ["locale", "tag", "term", "questions", "even_share", "under_represented"]
-    for by in [query["by"]] if query.get("by") else balance.dimensions(vocabulary):
+    for by in [query["by"]] if query.get("by") else balance.dimensions(member.project, vocabulary):
         for spread in balance.balance(member, vocabulary, by, only).locales:
             for cell in spread.cells:
                 yield [

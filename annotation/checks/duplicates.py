@@ -122,9 +122,13 @@ def _identity(signature: Signature) -> tuple[tuple[int, str], ...]:
 
 
 class DuplicateIndex(Generic[Label]):
-    """Earlier items, in memory. Adding or finding one costs the same however many there are."""
+    """Earlier items, in memory. Adding or finding one costs the same however many there are.
 
-    def __init__(self) -> None:
+    With `passage_in_question`, the same words under two passages are two questions.
+    """
+
+    def __init__(self, passage_in_question: bool = False) -> None:
+        self._passage_in_question = passage_in_question
         self._signatures: list[Signature] = []
         self._labels: list[Label] = []
         self._twins: dict[tuple[tuple[int, str], ...], int] = {}
@@ -151,15 +155,21 @@ class DuplicateIndex(Generic[Label]):
 
     def find(self, signature: Signature) -> tuple[str, Label] | None:
         """The code and label of the strongest match. Of exact repeats, that is the earliest."""
-        if exact := self._exact_candidates(signature):
+        if exact := self._comparable(signature, self._exact_candidates(signature)):
             position = (
                 min(exact, key=lambda at: (self._rank(signature, at), at)) if len(exact) > 1 else exact.pop()
             )
             return compare(signature, self._signatures[position]) or DUPLICATE, self._labels[position]
-        for position in sorted({at for side in signature.prints for at in self._near_candidates(side)}):
+        near = {at for side in signature.prints for at in self._near_candidates(side)}
+        for position in sorted(self._comparable(signature, near)):
             if _any_near(signature, self._signatures[position]):
                 return NEAR, self._labels[position]
         return None
+
+    def _comparable(self, signature: Signature, positions: set[int]) -> set[int]:
+        if not self._passage_in_question:
+            return positions
+        return {at for at in positions if self._signatures[at].passage_key == signature.passage_key}
 
     def _exact_candidates(self, signature: Signature) -> set[int]:
         found = {at for key in signature.exact_keys for at in self._first_by_answer.get(key, {}).values()}

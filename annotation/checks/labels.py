@@ -21,6 +21,7 @@ _OF_ANY_KIND = {
 
 LABELS = {
     MULTIPLE_CHOICE: {
+        "format-not-allowed": _("In a format that is not allowed"),
         "option-count": _("Wrong number of options"),
         "answer-missing": _("No right option is marked"),
         "duplicate-options": _("Two options are the same"),

@@ -14,6 +14,7 @@ from zlib import crc32
 
 from annotation.checks.fields import Version, versions_of
 from annotation.checks.text import skeleton, tidy, weight
+from annotation.core.answer_matching import match_form
 from annotation.core.records import Record
 
 _BANDS = 3
@@ -64,6 +65,10 @@ class Signature:
     keys: tuple[int, ...]
     exact_keys: tuple[int, ...]
 
+    @property
+    def passage_key(self) -> int:
+        return self.prints[0].exact_key ^ self.prints[0].wording_key
+
 
 @lru_cache(maxsize=64)
 def _passage_key(passage: str) -> int:
@@ -98,6 +103,8 @@ def _print(version: Version, record: Record, skeletons: list[str], minima: list[
     asked, *offered = skeletons
     numbers = " ".join(sorted(_DIGITS.findall(asked))) if version.has_figures else ""
     right, answer = ("", "") if key is None else (options[key].tidy, offered[key])
+    if record.format.key_texts:
+        right = match_form(version.notes[0].typed, version.language)
     choices = tuple(sorted(filter(None, offered)))
     wording_key = _hash("wording", record.image, question.tidy, *sorted([option.tidy for option in options]))
     near_keys = _near_keys(_setting(record.image, numbers), asked, choices, answer, minima) if asked else ()

@@ -139,7 +139,17 @@ class ShortAnswer(Format):
     code = "short_answer"
     label = gettext_noop("Short answer")
     help = gettext_noop("A word, a name or a number, typed without options.")
-    key_texts = (TextField("accepted", "accepted_text", gettext_noop("Accepted answers"), listed=True),)
+    key_texts = (
+        TextField(
+            "accepted",
+            "accepted_text",
+            gettext_noop("Accepted answers"),
+            listed=True,
+            help=gettext_noop(
+                "One on each line, the best first. Add other names and spellings. Capitals and punctuation do not matter."
+            ),
+        ),
+    )
 
     def key_faults(self, record: "Record") -> Iterator[KeyFault]:
         for side in record.sides():
@@ -160,8 +170,19 @@ class LongAnswer(Format):
     label = gettext_noop("Long answer")
     help = gettext_noop("A few sentences, graded against the points that you list.")
     key_texts = (
-        TextField("reference", "reference", gettext_noop("Reference answer")),
-        TextField("points", "points_text", gettext_noop("Points that an answer must make"), listed=True),
+        TextField(
+            "reference",
+            "reference",
+            gettext_noop("Reference answer"),
+            help=gettext_noop("A good answer, written out."),
+        ),
+        TextField(
+            "points",
+            "points_text",
+            gettext_noop("Points that an answer must make"),
+            listed=True,
+            help=gettext_noop("One on each line, in the same order in each language."),
+        ),
     )
 
     def key_faults(self, record: "Record") -> Iterator[KeyFault]:

@@ -54,7 +54,7 @@ _IDLE_SPACE = regex.compile(
     rf"(?<={_UNSPACED}|\W) | (?={_UNSPACED}|\W)|(?<=[0-9]) (?![0-9])|(?<![0-9]) (?=[0-9])"
 )
 # Most writers leave these out: Arabic and Hebrew vowels, and the hamza on an alif.
-_OPTIONAL = r"(?:[\u064b-\u0652\u0670\u05b0-\u05bc\u05c1\u05c2]|(?<=ا\p{M}*)[\u0653-\u0655])"
+_OPTIONAL = r"(?:[\u064b-\u0652\u0670\u05b0-\u05bc\u05c1\u05c2]|(?<=ا\p{M}{0,3})[\u0653-\u0655])"
 _LETTER_AND_MARKS = regex.compile(rf"(.)({_OPTIONAL}*)", regex.DOTALL)
 _ANY_OPTIONAL = regex.compile(_OPTIONAL)
 

@@ -23,6 +23,7 @@ class TextField(NamedTuple):
     required: bool = True
     # A list in records and the API. `attribute` then gives it as one text, with a line for each entry.
     listed: bool = False
+    help: str = ""
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -77,7 +77,7 @@ def _least(form: str) -> float:
 def _lines(record: Record, wording: Wording) -> dict[str, str]:
     """By field. A number or a formula is left out, since there is nothing in it to translate."""
     lines = {text.name: getattr(wording, text.attribute) for text in record.kind.required_texts}
-    lines |= {f"options.{at}": option for at, option in enumerate(wording.options)}
+    lines |= {f"options.{at}": option for at, option in enumerate(wording.options) if record.format.shuffles}
     return {field: line for field, line in lines.items() if any(map(str.isalpha, line))}
 
 

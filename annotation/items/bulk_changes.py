@@ -13,6 +13,7 @@ from django.utils.translation import gettext_lazy
 
 from annotation import access
 from annotation.activity.events import record_event
+from annotation.core.answer_formats import FORMATS
 from annotation.core.kinds import Kind
 from annotation.files import limits
 from annotation.items.amending import AMENDABLE, Planner, clean_reason, for_correcting
@@ -64,7 +65,7 @@ class BulkChange:
     def changes(self, item: Item) -> dict[str, Any]:
         """As record fields."""
         if self.action == Action.REPLACE:
-            return self.replacer(item.item_kind).changes(item.draft.text)
+            return self.replacer(item.item_kind).changes(item.draft.text, item.item_format)
         return {"tags": {self.tag: self.term}} if self.action == Action.SET_TAG else {}
 
 
@@ -148,4 +149,5 @@ def _holding(member: access.Member, items: QuerySet[Item], change: BulkChange) -
     if not change.find:
         raise ValidationError({"find": _("Type the text to look for.")})
     replacer = change.replacer(member.project.item_kind)
-    return [pk for pk, text in in_chunks(items.values_list("pk", "draft__text")) if replacer.changes(text)]
+    rows = in_chunks(items.values_list("pk", "draft__text", "format"))
+    return [pk for pk, text, format in rows if replacer.changes(text, FORMATS[format])]

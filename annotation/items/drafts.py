@@ -181,11 +181,15 @@ def _apply(member: access.Member, item: Item, changes: Changes, caret: Caret | N
         }
 
 
+def has_fixed_format(item: Item) -> bool:
+    """A revision has its item's format, and a translation its original's."""
+    return bool(item.pk and (item.revision_id or item.original_id or item.translations.exists()))
+
+
 def _require_free_format(item: Item, record: Record) -> None:
-    """Revisions and translations have their item's format, and none of their own."""
     if record.format is item.item_format:
         return
-    if item.pk and (item.revision_id or item.translations.exists()):
+    if has_fixed_format(item):
         raise ValidationError({"format": _("This has been sent, so its format stays. Write a new question.")})
     if record.format.code not in item.project.formats:
         message = _("This project does not take this format. It takes: %(known)s.")

@@ -45,12 +45,13 @@ def reindex_item(item: Item, record: Record) -> None:
 
 
 def keyless(record: Record) -> Signature:
-    return signature(replace(record, answer_index=None))
+    native, english = map(record.format.present, (record.native, record.english))
+    return signature(replace(record, native=native, english=english, answer_index=None))
 
 
 def duplicate_findings(member: access.Member, item: Item, record: Record) -> list[Finding]:
     mark = signature(record)
-    index: DuplicateIndex[Item] = DuplicateIndex()
+    index: DuplicateIndex[Item] = DuplicateIndex(member.project.passage_in_question)
     for other, other_mark in sorted(_comparable(member, item, record, mark), key=lambda pair: pair[0].pk):
         index.add(other_mark, other)
     if not (match := index.find(mark)):

@@ -20,7 +20,7 @@ from annotation.core.defects import defect_choices
 from annotation.families.queries import ORIGINALS, STANDINGS, TRANSLATIONS
 from annotation.models import Event, Item, Phase, Project, State, Verb
 from annotation.models.base import ID_PATTERN
-from annotation.models.projects import AXIS_CODE
+from annotation.models.projects import AXIS_CODE, FORMAT_CHOICES
 from annotation.models.verbs import OBJECTING
 from annotation.projects.terms import Vocabulary
 
@@ -45,6 +45,8 @@ class ItemFilter(forms.Form):
     modality = forms.ChoiceField(
         label=_("Text or image"), required=False, choices=[*ANY, ("text", _("Text")), ("image", _("Image"))]
     )
+    # The API's framework has taken the name "format".
+    answer_format = forms.ChoiceField(label=_("Format"), required=False, choices=[*ANY, *FORMAT_CHOICES])
     languages = forms.ChoiceField(
         label=_("Languages"), required=False, choices=[*ANY, ("one", _("One only")), ("both", _("Both"))]
     )
@@ -127,6 +129,8 @@ class ItemFilter(forms.Form):
             self.fields["translation"].widget = forms.HiddenInput()
             if self.cleaned_data.get("translation") == "no":
                 del self.cleaned_data["translation"]
+        if len(member.project.formats) < 2:
+            self.fields["answer_format"].widget = forms.HiddenInput()
         made = member.project.batches.filter(created__gt=0).order_by("-pk")
         own = made if member.browses_all else made.filter(Q(created_by=member.user) | Q(author=member.user))
         offered: dict[str, dict[Any, Any]] = {
@@ -164,6 +168,8 @@ class ItemFilter(forms.Form):
                 return Q(original__public_id=value)
             case "modality":
                 return Q(has_image=value == "image")
+            case "answer_format":
+                return Q(format=value)
             case "languages":
                 return (
                     Q(draft__language_count=2)

@@ -5,6 +5,7 @@ from typing import Any
 
 import regex
 
+from annotation.core.answer_formats import CHOICE, KEY_FIELDS, Format
 from annotation.core.kinds import Kind
 from annotation.core.records import nfc
 
@@ -18,11 +19,12 @@ class Replacer:
         sought = [self.replacement, find] if find in self.replacement else [find]
         pattern = "|".join(map(regex.escape, sought))
         self.pattern = regex.compile(rf"(?<!\w)(?:{pattern})(?!\w)" if whole_words else pattern)
-        self.fields = [name for name in kind.written if not name.startswith("answer")]
+        self.fields = [name for name in (*kind.written, *KEY_FIELDS) if not name.startswith("answer")]
 
-    def changes(self, text: Mapping[str, Any]) -> dict[str, Any]:
+    def changes(self, text: Mapping[str, Any], format: Format = CHOICE) -> dict[str, Any]:
         """`text` is a draft's. Returns the record fields that would differ."""
-        written = ((name, text[name]) for name in self.fields if text.get(name))
+        names = (name for name in self.fields if format.shuffles or not name.startswith("options"))
+        written = ((name, text[name]) for name in names if text.get(name))
         return {name: now for name, was in written if (now := self._replaced(was)) != was}
 
     def _replaced(self, value: Any) -> Any:

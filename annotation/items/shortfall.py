@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 
+from annotation.core.answer_formats import FORMATS, Format
 from annotation.items.filters import ON_THEIR_WAY, tag_value
-from annotation.models import Locale, Phase, Term
+from annotation.models import Item, Locale, Phase, Project, Term
 from annotation.projects.terms import Vocabulary
 
 
@@ -17,11 +18,17 @@ class Need:
     target: int
 
 
+@dataclass(frozen=True)
+class FormatNeed:
+    format: Format
+    have: int
+    target: int
+
+
 def shortfall(locale: Locale, vocabulary: Vocabulary, axis: str) -> list[Need]:
     """Each term's even share of the locale's targets, where it is not met yet: furthest behind first."""
     types = vocabulary.offered(axis, locale.pk)
-    items = locale.items.filter(original=None, phase=Phase.MAIN, state__in=ON_THEIR_WAY)
-    items = items.annotate(code=tag_value(axis))
+    items = _counted(locale).annotate(code=tag_value(axis))
     counts = {
         (code, image): n for code, image, n in items.values_list("code", "has_image").annotate(Count("pk"))
     }
@@ -33,3 +40,18 @@ def shortfall(locale: Locale, vocabulary: Vocabulary, axis: str) -> list[Need]:
     return sorted(
         (need for need in needs if need.have < need.target), key=lambda need: need.have / need.target
     )
+
+
+def format_shortfall(project: Project, locale: Locale) -> list[FormatNeed]:
+    """The same for the formats' shares of the locale's target."""
+    if not (targets := project.targets_by_format(locale)):
+        return []
+    counts = dict(_counted(locale).values_list("format").annotate(Count("pk")))
+    needs = [FormatNeed(FORMATS[code], counts.get(code, 0), target) for code, target in targets.items()]
+    return sorted(
+        (need for need in needs if need.have < need.target), key=lambda need: need.have / need.target
+    )
+
+
+def _counted(locale: Locale) -> QuerySet[Item]:
+    return locale.items.filter(original=None, phase=Phase.MAIN, state__in=ON_THEIR_WAY)

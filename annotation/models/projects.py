@@ -99,6 +99,9 @@ class Project(models.Model):
     def option_counts(self) -> range:
         return range(self.fewest_options or self.option_count, self.option_count + 1)
 
+    def targets_by_format(self, locale: "Locale") -> dict[str, int]:
+        return {code: locale.target * share // 100 for code, share in self.format_targets.items()}
+
     @property
     def allowed_formats(self) -> list[Format]:
         return [FORMATS[code] for code in self.formats]

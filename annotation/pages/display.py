@@ -16,8 +16,8 @@ from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
 
 from annotation.checks import rendered
-from annotation.core.kinds import Kind
-from annotation.core.records import LETTERS, Record
+from annotation.core.kinds import Kind, TextField
+from annotation.core.records import LETTERS, Record, Wording
 from annotation.files.reports.text import field_name
 from annotation.items.evidence import find_evidence
 from annotation.models import Draft, Image, Item, Locale, Revision
@@ -47,6 +47,11 @@ def option_rows(record: Record) -> list[tuple[str, list[tuple[str, str]]]]:
     return [
         (letter, list(zip(suffixes, row, strict=True))) for letter, row in zip(LETTERS, rows, strict=False)
     ]
+
+
+@register.filter
+def written(wording: Wording, text: TextField) -> Any:
+    return getattr(wording, text.name)
 
 
 @register.filter

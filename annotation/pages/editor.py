@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 
 from annotation import access
 from annotation.checks import GlossaryEntry, glossary_hits
+from annotation.core.answer_formats import FALSE, TRUE
 from annotation.core.diffs import Change, diff
 from annotation.core.errors import Blocked, EditConflict, Unchanged
 from annotation.core.records import LETTERS, ORIGINAL, Record
@@ -26,7 +27,7 @@ from annotation.items.checking import check_item, with_reasons
 from annotation.items.drafts import blank_item, can_edit, suffix_to_translate
 from annotation.items.records import draft_record, revision_record
 from annotation.items.sending import next_state, submit_item
-from annotation.items.shortfall import shortfall
+from annotation.items.shortfall import format_shortfall, shortfall
 from annotation.items.translation import take_translation
 from annotation.models import Item, Role, Source, State, Verb
 from annotation.models.base import new_public_id
@@ -108,6 +109,7 @@ def _stored_or_blank(request: Request, member: access.Member, public_id: str) ->
     item.source = source if source and source.relevance != Source.Relevance.REJECTED else None
     if model := access.items(member).filter(public_id=asked.get("like", "")).first():
         item.tags = model.tags
+        item.format = model.format if model.format in member.project.formats else item.format
     return item
 
 
@@ -211,8 +213,12 @@ def _unfinished_side(item: Item, record: Record) -> dict[str, str] | None:
     sides = record.sides()
     if len(sides) < 2 or item.state == State.IN_TRANSLATION:
         return None
-    filled = [sum(bool(text.strip()) for text in side.wording.lines) for side in sides]
-    whole = len(record.kind.required_texts) + editor_form.row_count(item)
+    rows = max(editor_form.options_wanted(item), *(len(side.wording.options) for side in sides))
+    rows, texts = rows if record.format.shuffles else 0, [text for text in record.texts if text.required]
+    boxes = [
+        [*(getattr(at.wording, text.attribute) for text in texts), *at.wording.options[:rows]] for at in sides
+    ]
+    filled, whole = [sum(bool(text.strip()) for text in own) for own in boxes], len(texts) + rows
     if not min(filled) < max(filled) == whole:
         return None
     suffix = sides[filled.index(min(filled))].suffix
@@ -262,6 +268,7 @@ def _for_an_author(member: access.Member, item: Item) -> dict[str, Any]:
         "asks_original": not (item.pk and item.events.filter(verb=Verb.TRANSLATED).exists()),
         "tag_fields": editor_form.tag_fields(item, vocabulary),
         "needs": shortfall(item.locale, vocabulary, item.item_kind.main_axis)[:2],
+        "format_needs": format_shortfall(member.project, item.locale)[:2],
     }
 
 
@@ -281,6 +288,9 @@ def _page(
         source_hidden=item.source_id in member.sealed_source_ids,
         translating=suffix_to_translate(member, item),
         modules=MODULES,
+        truths=[(str(TRUE), _("True")), (str(FALSE), _("False"))],
+        formats=(formats := editor_form.formats_offered(item)),
+        chosen=next((each for each in formats if each.code == values.get("format")), item.item_format),
         first=_first_side(item),
         suffixes=editor_form.suffixes(item),
         rows=[(str(at), LETTERS[at]) for at in range(editor_form.row_count(item))],

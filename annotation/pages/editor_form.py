@@ -9,6 +9,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext as _
 
 from annotation.checks import rendered
+from annotation.core.answer_formats import FORMATS, Format
 from annotation.core.records import (
     ENGLISH,
     HUMAN_TRANSLATION,
@@ -20,6 +21,8 @@ from annotation.core.records import (
 )
 from annotation.families.originals import original_record
 from annotation.items.autosave import Stamp
+from annotation.items.changes import named_format
+from annotation.items.drafts import has_fixed_format
 from annotation.items.records import draft_record
 from annotation.models import Axis, Item, Term
 from annotation.projects.terms import Vocabulary
@@ -36,42 +39,58 @@ def suffixes(item: Item) -> tuple[str, ...]:
     return SUFFIXES if item.project.needs_english or draft_record(item).english.question else ("",)
 
 
-def text_names(item: Item, sides: tuple[str, ...] = SUFFIXES) -> list[str]:
-    return [text.name + suffix for text in item.item_kind.texts for suffix in sides]
+def text_names(item: Item, sides: tuple[str, ...] = SUFFIXES, format: Format | None = None) -> list[str]:
+    texts = item.item_kind.texts + (format or item.item_format).key_texts
+    return [text.name + suffix for text in texts for suffix in sides]
+
+
+def formats_offered(item: Item) -> list[Format]:
+    """The page has the boxes of each, so that trying another format loses nothing."""
+    if not item.item_kind.has_key:
+        return []
+    codes = {item.format, *item.project.formats}
+    if len(codes) == 1 or has_fixed_format(item):
+        return [item.item_format]
+    return [format for code, format in FORMATS.items() if code in codes]
 
 
 def row_count(item: Item) -> int:
     """An imported draft may have too many options. They are all shown, so that none is lost unseen."""
     record = draft_record(item)
-    return max(options_wanted(item), len(record.native.options), len(record.english.options))
+    most = (
+        item.project.option_count if item.item_kind.has_key and not item.original_id else options_wanted(item)
+    )
+    return max(most, len(record.native.options), len(record.english.options))
 
 
 def options_wanted(item: Item) -> int:
+    """The fewest."""
     if item.original_id:
         return max((len(side.wording.options) for side in original_record(item).sides()), default=0)
-    return item.project.option_count if item.item_kind.has_key else 0
+    return item.project.option_counts[0] if item.item_kind.has_key else 0
 
 
 def stored_values(item: Item) -> Values:
-    draft = item.draft
-    values = {name: draft.text.get(name) or "" for name in text_names(item)}
-    for suffix in SUFFIXES:
-        options = draft.text.get(f"options{suffix}") or []
+    draft, record, values = item.draft, draft_record(item), {}
+    for suffix, wording in zip(SUFFIXES, (record.native, record.english), strict=True):
+        values |= {text.name + suffix: getattr(wording, text.attribute) for text in record.texts}
+        options = wording.options if record.format.shuffles else []
         values |= {f"options{suffix}.{at}": text for at, text in enumerate(options)}
     values |= {f"tag.{axis}": code for axis, code in item.tags.items()}
     values |= {f"dismiss.{code}": reason for code, reason in draft.dismissals.items()}
     key = "" if draft.answer_index is None else str(draft.answer_index)
     values |= {"evidence": draft.evidence, "evidence_occurrence": str(draft.evidence_occurrence)}
-    return values | {"answer_index": key, "original": _original(item)}
+    values |= {"format": item.format} if len(formats_offered(item)) > 1 else {}
+    return values | {_key_box(record.format): key, "original": _original(item)}
 
 
 def read_changes(data: QueryDict, item: Item, translating: str | None) -> dict[str, Any]:
     """`translating` is the suffix of the only side that may change."""
     values = {name: normal_form(str(data[name])) for name in data}
-    changes: dict[str, Any] = {
-        name: values[name] for name in (*text_names(item), "evidence") if name in values
-    }
-    changes |= _options(values, item)
+    format = named_format(values.get("format") or item.format)
+    names = (*text_names(item, format=format), "evidence", "format")
+    changes: dict[str, Any] = {name: values[name] for name in names if name in values}
+    changes |= _options(values, item) if format.shuffles else {}
     if values.get("evidence") and values.get("evidence_occurrence") and item.source:
         changes["evidence_occurrence"] = _number(values, "evidence_occurrence")
     if not item.source:
@@ -83,8 +102,9 @@ def read_changes(data: QueryDict, item: Item, translating: str | None) -> dict[s
     first = values.get("original")
     if len(suffixes(item)) == 2 and first in (ENGLISH, item.locale.language) and first != _original(item):
         changes |= _origins(item, "_en" if first == ENGLISH else "")
+    keyed = format.has_options and values.get(_key_box(format))
     return changes | {
-        "answer_index": _number(values, "answer_index", len(LETTERS)) if values.get("answer_index") else None,
+        "answer_index": _number(values, _key_box(format), len(LETTERS)) if keyed else None,
         "tags": _prefixed(values, "tag."),
     }
 
@@ -132,7 +152,8 @@ def notes_by_slot(item: Item, findings: list[dict[str, Any]], errors: dict[str, 
         slots |= {"evidence", *item.project.axes.values_list("code", flat=True)}
     for suffix in suffixes(item):
         slots |= set(text_names(item, (suffix,)))
-        slots |= {f"options{suffix}.{at}" for at in range(row_count(item))}
+        if item.item_format.shuffles:
+            slots |= {f"options{suffix}.{at}" for at in range(row_count(item))}
     notes: dict[str, list[Any]] = defaultdict(list)
     asked: set[str] = set()
     refusals = [
@@ -146,6 +167,10 @@ def notes_by_slot(item: Item, findings: list[dict[str, Any]], errors: dict[str, 
             {**note, "dismissable": dismissable}
         )
     return dict(notes)
+
+
+def _key_box(format: Format) -> str:
+    return "truth" if format.supplies_options else "answer_index"
 
 
 def _original(item: Item) -> str:

@@ -38,7 +38,7 @@ def about_the_original(item: Item) -> dict[str, Any]:
     original, terms = original_record(item), terms_between(item.original.locale, item.locale)
     by_field: dict[str, list[tuple[str, str]]] = {}
     for side in original.sides():
-        lines = {text.name: getattr(side.wording, text.attribute) for text in original.kind.texts}
+        lines = {text.name: getattr(side.wording, text.attribute) for text in original.texts}
         lines |= {f"options.{at}": option for at, option in enumerate(side.wording.options)}
         for field, line in lines.items():
             if line:

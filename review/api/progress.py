@@ -74,6 +74,7 @@ class BalanceCellSerializer(PlainSerializer):
     )
     count = serializers.IntegerField()
     expected = serializers.FloatField()
+    target = serializers.IntegerField(allow_null=True, help_text="Only a format has one.")
     under_represented = serializers.BooleanField(source="thin")
 
 
@@ -132,7 +133,10 @@ class ScheduleView(Endpoint):
 class BalanceView(Endpoint):
     @extend_schema(
         summary="Each country's spread over one tag",
-        parameters=[OpenApiParameter("by", description="A tag's code, or modality."), LOCALE],
+        parameters=[
+            OpenApiParameter("by", description="A tag's code, modality, answer_format or true_or_false."),
+            LOCALE,
+        ],
         responses=TagBalanceSerializer,
     )
     def get(self, request: Request, slug: str) -> Response:

@@ -60,7 +60,11 @@ def balance_page(request: Request, slug: str) -> HttpResponse:
     vocabulary = Vocabulary(member.project.pk)
     table = balance.balance(member, vocabulary, request.GET.get("by", ""))
     return show(
-        request, member, "progress/balance.html", table=table, dimensions=balance.dimensions(vocabulary)
+        request,
+        member,
+        "progress/balance.html",
+        table=table,
+        dimensions=balance.dimensions(member.project, vocabulary),
     )
 
 
@@ -76,7 +80,8 @@ def country_page(request: Request, slug: str, code: str) -> HttpResponse:
     locale = locale_coded(member, code)
     assert locale
     vocabulary, weeks = Vocabulary(member.project.pk), pace.weeks(member, locale)
-    shown = [*(axis.code for axis in vocabulary.live_axes() if axis.required), balance.MODALITY]
+    optional = {axis.code for axis in vocabulary.live_axes() if not axis.required}
+    shown = [by for by in balance.dimensions(member.project, vocabulary) if by not in optional]
     return show(
         request,
         member,

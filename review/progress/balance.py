@@ -6,19 +6,23 @@ from dataclasses import dataclass
 from urllib.parse import urlencode
 
 from django.core.exceptions import ValidationError
-from django.db.models import Count, F
+from django.db.models import Case, Count, F, Value, When
+from django.db.models.expressions import Combinable
 from django.utils.translation import gettext as _
 
 from annotation import access
+from annotation.core.answer_formats import FORMATS, TRUE, TRUE_FALSE
 from annotation.items.filters import ON_THEIR_WAY, tag_value
-from annotation.models import Locale
+from annotation.models import Locale, Project
 from annotation.projects.terms import Vocabulary
 from review.progress.counts import counted, locales_of
 
-MODALITY = "modality"
+MODALITY, FORMAT, TRUTH = "modality", "answer_format", "true_or_false"
 HEAT_LEVELS = 4
 # Where fewer questions than this are expected, an empty cell is chance and no imbalance.
 LEAST_EXPECTED = 2
+# By code, a label and a weight.
+Terms = dict[str | None, tuple[str, int]]
 
 
 @dataclass(frozen=True)
@@ -31,6 +35,10 @@ class Cell:
     expected: float
     heat: int
     query: str
+    # Only a format has a target of its own.
+    target: int | None
+    # Only where the share is the point: of true and of false statements.
+    percent: int | None
 
     @property
     def thin(self) -> bool:
@@ -56,41 +64,65 @@ class Balance:
         return list(layouts.pop()) if len(layouts) == 1 else []
 
 
-def dimensions(vocabulary: Vocabulary) -> dict[str, str]:
-    return {**{axis.code: axis.label for axis in vocabulary.live_axes()}, MODALITY: _("Text or image")}
+def dimensions(project: Project, vocabulary: Vocabulary) -> dict[str, str]:
+    known = {**{axis.code: axis.label for axis in vocabulary.live_axes()}, MODALITY: _("Text or image")}
+    formats = project.allowed_formats
+    known |= {FORMAT: _("Format")} if len(formats) > 1 else {}
+    return known | ({TRUTH: _("True and false statements")} if TRUE_FALSE in formats else {})
 
 
 def balance(
     member: access.Member, vocabulary: Vocabulary, by: str = "", only: Locale | None = None
 ) -> Balance:
     """Over questions that are approved or on their way. By default, on the project's first tag."""
-    known = dimensions(vocabulary)
+    known = dimensions(member.project, vocabulary)
     by = by or next(iter(known))
     if by not in known:
         raise ValidationError({"by": _("Choose one of: %(known)s.") % {"known": ", ".join(known)}})
     locales = locales_of(member, only)
     items = counted(member, locales).filter(state__in=ON_THEIR_WAY)
-    coded = items.annotate(code=F("has_image") if by == MODALITY else tag_value(by))
+    if by == TRUTH:
+        # A count of keys must not tell those that a spot check hides from this reader.
+        items = items.filter(format=TRUE_FALSE.code, pk__in=access.items(member).values("pk"))
+    coded = items.annotate(code=_code(by))
     counts: dict[int, Counter[str | None]] = defaultdict(Counter)
     for locale_id, code, count in coded.values_list("locale", "code").annotate(Count("pk")):
-        counts[locale_id][("image" if code else "text") if by == MODALITY else code] = count
+        counts[locale_id][code] = count
     untagged = any(None in held for held in counts.values())
-    spreads = [
-        _spread(at, by, _terms(at, by, vocabulary, counts[at.pk], untagged), counts[at.pk]) for at in locales
-    ]
+    spreads = []
+    for at in locales:
+        if by == FORMAT:
+            terms, targets = _formats(member.project, counts[at.pk]), member.project.targets_by_format(at)
+        else:
+            terms, targets = _terms(at, by, vocabulary, counts[at.pk], untagged), {}
+        spreads.append(_spread(at, by, terms, counts[at.pk], targets))
     return Balance(by, known[by], spreads)
+
+
+def _code(by: str) -> Combinable:
+    if by == MODALITY:
+        return Case(When(has_image=True, then=Value("image")), default=Value("text"))
+    if by == TRUTH:
+        return Case(When(draft__answer_index=TRUE, then=Value("true")), default=Value("false"))
+    return F("format") if by == FORMAT else tag_value(by)
+
+
+def _formats(project: Project, counts: Counter[str | None]) -> Terms:
+    weights = project.format_targets or dict.fromkeys(project.formats, 1)
+    shown = (code for code in FORMATS if code in project.formats or counts[code])
+    return {code: (_(FORMATS[code].label), weights.get(code, 0)) for code in shown}
 
 
 def _terms(
     locale: Locale, by: str, vocabulary: Vocabulary, counts: Counter[str | None], untagged: bool
-) -> dict[str | None, tuple[str, int]]:
+) -> Terms:
     """Each term's label and its weight: even among those offered, and by the targets for text and image."""
     if by == MODALITY:
         text, image = (locale.text_target, locale.image_target) if locale.target else (1, 1)
         return {"text": (_("Text"), text), "image": (_("Image"), image)}
-    terms: dict[str | None, tuple[str, int]] = {
-        term.code: (term.label, 1) for term in vocabulary.offered(by, locale.pk)
-    }
+    if by == TRUTH:
+        return {"true": (_("True"), 1), "false": (_("False"), 1)}
+    terms: Terms = {term.code: (term.label, 1) for term in vocabulary.offered(by, locale.pk)}
     terms |= {
         code: (vocabulary.label(by, code), 0) for code in sorted(filter(None, counts)) if code not in terms
     }
@@ -98,7 +130,7 @@ def _terms(
 
 
 def _spread(
-    locale: Locale, by: str, terms: dict[str | None, tuple[str, int]], counts: Counter[str | None]
+    locale: Locale, by: str, terms: Terms, counts: Counter[str | None], targets: dict[str, int]
 ) -> Spread:
     tagged = counts.total() - counts[None]
     weights = sum(weight for _label, weight in terms.values()) or 1
@@ -111,8 +143,17 @@ def _spread(
             counts[code],
             tagged * weight / weights,
             math.ceil(HEAT_LEVELS * counts[code] / most),
-            urlencode(within | ({"untagged": by} if code is None else {by: code})),
+            urlencode(within | _filter(by, code)),
+            targets.get(code or ""),
+            round(100 * counts[code] / tagged) if by == TRUTH and tagged else None,
         )
         for code, (label, weight) in terms.items()
     ]
     return Spread(locale, cells)
+
+
+def _filter(by: str, code: str | None) -> dict[str, str]:
+    """No list is narrowed by its items' keys."""
+    if by == TRUTH:
+        return {FORMAT: TRUE_FALSE.code}
+    return {"untagged": by} if code is None else {by: code}

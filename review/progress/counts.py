@@ -1,5 +1,6 @@
 """Counts by locale and state."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from django.db.models import Count, QuerySet
@@ -25,6 +26,10 @@ class Progress:
     approved_images: int = 0
     # In any of the bar's states.
     begun_images: int = 0
+    # Each by format's code.
+    format_targets: dict[str, int] = field(default_factory=dict)
+    approved_formats: Counter[str] = field(default_factory=Counter)
+    begun_formats: Counter[str] = field(default_factory=Counter)
 
     @property
     def approved(self) -> int:
@@ -36,20 +41,22 @@ class Progress:
 
     @property
     def remaining(self) -> int:
-        return self._short_of_target(self.approved, self.approved_images)
+        return self._short_of_target(self.approved_formats, self.approved_images)
 
     @property
     def unwritten(self) -> int:
         """What will still be missing if everything that was begun is approved."""
-        return self._short_of_target(sum(self.states[state] for state in BAR_STATES), self.begun_images)
+        return self._short_of_target(self.begun_formats, self.begun_images)
 
     @property
     def bar(self) -> list[tuple[State, int]]:
         return [(state, self.states[state]) for state in BAR_STATES]
 
-    def _short_of_target(self, total: int, images: int) -> int:
-        """Spare text questions do not make up for missing image questions, nor the other way round."""
-        return max(self.locale.text_target - (total - images), 0) + max(self.locale.image_target - images, 0)
+    def _short_of_target(self, formats: Counter[str], images: int) -> int:
+        """Spare text questions do not make up for missing image questions, nor one format for another."""
+        texts = formats.total() - images
+        short = max(self.locale.text_target - texts, 0) + max(self.locale.image_target - images, 0)
+        return max(short, (Counter(self.format_targets) - formats).total())
 
 
 def locale_coded(member: access.Member, code: str | None) -> Locale | None:
@@ -81,12 +88,17 @@ def counted(member: access.Member, locales: list[Locale]) -> QuerySet[Item]:
 def progress(member: access.Member, locales: list[Locale] | None = None) -> list[Progress]:
     """By default, for the locales that this person works on."""
     locales = locales_of(member) if locales is None else locales
-    rows = {locale.pk: Progress(locale) for locale in locales}
-    counts = counted(member, locales).values_list("locale", "state", "has_image").annotate(Count("pk"))
-    for locale_id, state, has_image, count in counts:
-        rows[locale_id].states[state] += count
-        if has_image and state in BAR_STATES:
-            rows[locale_id].begun_images += count
-        if has_image and state == State.APPROVED:
-            rows[locale_id].approved_images = count
+    rows = {at.pk: Progress(at, format_targets=member.project.targets_by_format(at)) for at in locales}
+    counts = (
+        counted(member, locales).values_list("locale", "state", "has_image", "format").annotate(Count("pk"))
+    )
+    for locale_id, state, has_image, format, count in counts:
+        row = rows[locale_id]
+        row.states[state] += count
+        if state in BAR_STATES:
+            row.begun_images += count * has_image
+            row.begun_formats[format] += count
+        if state == State.APPROVED:
+            row.approved_images += count * has_image
+            row.approved_formats[format] += count
     return list(rows.values())

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from django.db.models import QuerySet
 
 from annotation import access
+from annotation.core.answer_formats import CHOICE
 from annotation.core.records import LETTERS, Record, Wording
 from annotation.models import Item, Phase, Role, State, User
 from annotation.projects.configuration import require_key
@@ -19,8 +20,9 @@ KEYS = {f"key-{letter}": position for position, letter in enumerate(LETTERS)}
 
 
 def approved(member: access.Member) -> QuerySet[Item]:
+    """Only options that an author wrote can give the key away by their form or place."""
     require_key(member.require(Role.ADMIN, Role.ANALYST).project)
-    return access.items(member).filter(phase=Phase.MAIN, state=State.APPROVED)
+    return access.items(member).filter(phase=Phase.MAIN, state=State.APPROVED, format=CHOICE.code)
 
 
 def measure(

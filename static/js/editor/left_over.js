@@ -6,7 +6,7 @@ const section = document.querySelector("#left-over");
 const left = recallAll(`draft:${section.dataset.item}:`);
 
 for (const [name, text] of left.flatMap(([, { values }]) => Object.entries(values))) {
-  if (!text || !/^(question|options|explanation|prompt|norm|good_reply)/.test(name)) continue;
+  if (!text || !/^(question|options|explanation|prompt|norm|good_reply|accepted|reference|points)/.test(name)) continue;
   section.querySelector("ul").append(Object.assign(document.createElement("li"), { dir: "auto", textContent: text }));
 }
 section.hidden = !left.length;

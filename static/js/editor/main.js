@@ -21,7 +21,7 @@ form.addEventListener("keydown", (event) => {
   if (event.ctrlKey || event.metaKey) {
     event.preventDefault();
     send({ action: "send" });
-  } else if (event.target.matches("textarea:not([name^=explanation])") && !event.shiftKey) {
+  } else if (event.target.matches("textarea:not([name^=explanation], [data-lines])") && !event.shiftKey) {
     event.preventDefault();
     focusNextBox(event.target);
   }

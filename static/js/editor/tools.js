@@ -1,4 +1,4 @@
-// The editor's tools: moving options, swapping languages, evidence, glossary and examples.
+// The editor's tools: formats, moving options, swapping languages, evidence, glossary and examples.
 
 import { keep, recall } from "../device.js";
 import { changed, form, read, served, write } from "./fields.js";
@@ -75,6 +75,12 @@ function showExamples() {
   }
 }
 
+function showFormat() {
+  const chosen = form.elements.format?.value;
+  if (!chosen) return;
+  for (const part of form.querySelectorAll("[data-format]")) part.hidden = part.dataset.format !== chosen;
+}
+
 function setUpEvidence(passage) {
   const [mark, clear] = form.querySelectorAll("#mark-evidence, #clear-evidence");
   const text = passage.textContent;
@@ -124,7 +130,7 @@ function setUpEvidence(passage) {
 
 /** Down the same language, and from its last option to the other language's question. */
 export function focusNextBox(box) {
-  const boxes = [...form.querySelectorAll("textarea:not([name^=explanation])")];
+  const boxes = [...form.querySelectorAll("textarea:not([name^=explanation], [data-format][hidden] *)")];
   const [same, other] = [true, false].map((wanted) => boxes.filter((each) => (each.lang === box.lang) === wanted));
   (same[same.indexOf(box) + 1] ?? other.find((each) => !each.value))?.focus();
 }
@@ -136,6 +142,8 @@ export function setUpTools() {
   form.addEventListener("focusin", ({ target }) => target.matches("textarea:not([readonly])") && (lastBox = target));
   form.addEventListener("change", showExamples);
   form.addEventListener("written", showExamples);
+  for (const event of ["change", "written"]) form.addEventListener(event, showFormat);
+  showFormat();
   form.addEventListener("click", ({ target }) => {
     const button = target.closest("button");
     if (button?.dataset.move) moveOption(button);

@@ -50,6 +50,8 @@ export function pointAtTrouble() {
 function shown(name, value) {
   const chosen = value && [...(form.elements[name]?.options ?? [])].find((option) => option.value === value);
   if (chosen) return chosen.text;
+  const ticked = [...form.querySelectorAll(".choosing input")].find((at) => at.name === name && at.value === value);
+  if (ticked) return ticked.closest("label").textContent.trim();
   return name === "answer_index" && value ? `✓ ${String.fromCharCode(65 + Number(value))}` : value || "—";
 }
 
