@@ -146,7 +146,7 @@ class ShortAnswer(Format):
             gettext_noop("Accepted answers"),
             listed=True,
             help=gettext_noop(
-                "One on each line, the best first. Add other names and spellings. Capitals and punctuation do not matter."
+                "One on each line, the best first. Add other names and spellings. Capitals do not matter."
             ),
         ),
     )

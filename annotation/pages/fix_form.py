@@ -23,15 +23,17 @@ class FixForm(forms.Form):
         for suffix, language, wording in record.sides():
             name = _("English") if suffix else locale.language_name
             marks = {"lang": language, "dir": "ltr" if suffix else locale.direction}
-            for field in record.kind.texts if every_text else record.kind.required_texts:
+            for field in (each for each in record.texts if every_text or each.required):
                 text = getattr(wording, field.attribute)
-                self._add(field.name + suffix, f"{_(field.label)} · {name}", text, 2, marks)
-            for letter, text in zip(LETTERS, wording.options, strict=False):
+                rows = text.count("\n") + 2 if field.listed else 2
+                self._add(field.name + suffix, f"{_(field.label)} · {name}", text, rows, marks)
+            for letter, text in zip(LETTERS, wording.options if record.format.shuffles else (), strict=False):
                 self._add(f"option_{letter}{suffix}", f"{_('Option %s') % letter} · {name}", text, 1, marks)
-        if record.kind.has_key and (family_key or not record.original_id):
+        if record.has_options and (family_key or not record.original_id):
+            options = record.sides()[0].wording.options
             self.fields["answer_index"] = forms.TypedChoiceField(
                 label=_("The option that is right"),
-                choices=list(enumerate(LETTERS[: len(record.sides()[0].wording.options)])),
+                choices=list(enumerate(LETTERS[: len(options)] if record.format.shuffles else options)),
                 coerce=int,
                 initial=record.answer_index,
             )
@@ -62,8 +64,8 @@ class FixForm(forms.Form):
         if not self.is_bound or not self.has_changed():
             return {}
         typed = self.cleaned_data
-        changes = {name: value for name, value in typed.items() if name in self.record.kind.written}
-        for suffix, _language, wording in self.record.sides():
+        changes = {name: value for name, value in typed.items() if name in self.record.written}
+        for suffix, _language, wording in self.record.sides() if self.record.format.shuffles else ():
             changes[f"options{suffix}"] = [
                 typed[f"option_{at}{suffix}"] for at in LETTERS[: len(wording.options)]
             ]

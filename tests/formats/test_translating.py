@@ -53,8 +53,12 @@ def test_each_format_is_translated_in_the_editor(world, code):
 def test_a_typo_in_a_reference_is_amended_but_accepted_answers_go_back_to_review(world):
     long, short = approved(world, "long_answer"), approved(world, "short_answer")
     typo = draft_record(long).english.reference.replace("rhythm", "rythm")
-    assert amend_item(world.admin, long, {"reference_en": typo}, reason="Typo").state == State.APPROVED
-    history = world.browser(world.admin).get(f"/items/{long.public_id}/").text
+    browser = world.browser(world.admin)
+    form = browser.get(address := f"/items/{long.public_id}/amend/").context["fix"]
+    fields = {box.html_name: box.value() for box in form} | {"fix-reference_en": typo}
+    assert browser.post(address, fields | {"reason": "Typo", "version": long.version}).status_code == 302
+    assert Item.objects.get(pk=long.pk).state == State.APPROVED
+    history = browser.get(f"/items/{long.public_id}/").text
     assert "<del>rhythm</del><ins>rythm</ins>" in history and "Footwork becomes audible" in history
     with pytest.raises(TooLarge):
         amend_item(world.admin, short, {"accepted_en": ["Ghungru", "Ankle bells"]}, reason="Typo")
