@@ -57,9 +57,11 @@ class TextModel(LocalModel):
         if not (label and prompt.wording and label[1] in prompt.letters):
             return None
         option = prompt.wording.options[prompt.letters.index(label[1])]
-        text = f"{option.removesuffix('.')}." if self.tokenizer.chat_template else f"{option}\n"
+        # The full stop is a token of its own, or "70%" would not agree with the tokens of "70%.".
+        chat = self.tokenizer.chat_template
+        text, end = (option.removesuffix("."), self.tokens("A.")[-1:]) if chat else (f"{option}\n", [])
         # In context, as a tokenizer may mark a text's start.
-        return self.tokens(f"{begun} {text}")[len(self.tokens(begun)) :]
+        return self.tokens(f"{begun} {text}")[len(self.tokens(begun)) :] + end
 
     def _generate(self, prompt: Prompt) -> Reply:
         cued = bool(prompt.letters) and not self.tokenizer.chat_template
