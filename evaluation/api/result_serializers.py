@@ -5,8 +5,8 @@ from functools import partial
 from rest_framework import serializers
 
 from annotation.api.base import PlainSerializer
-from evaluation.models import DoubtDecision
-from evaluation.scores import Reason
+from evaluation.audit.core.signals import VARIANT_OF
+from evaluation.audit.doubts import DECISIONS
 
 Rate = partial(serializers.FloatField, allow_null=True)
 
@@ -129,7 +129,7 @@ class PairedTestsSerializer(PlainSerializer):
 
 
 class SignalSerializer(PlainSerializer):
-    reason = serializers.ChoiceField([reason.value for reason in Reason])
+    reason = serializers.ChoiceField([reason.value for reason in VARIANT_OF])
     language = serializers.CharField()
     models = serializers.ListField(child=serializers.CharField())
     asked = serializers.IntegerField()
@@ -142,7 +142,10 @@ class ReopenedSerializer(PlainSerializer):
 
 class SuspectSerializer(ReopenedSerializer):
     revised = serializers.BooleanField(help_text="Since the release.")
-    decision = serializers.ChoiceField(DoubtDecision.Kind.choices, allow_null=True)
-    strength = serializers.FloatField()
+    decision = serializers.ChoiceField(list(DECISIONS), allow_null=True)
+    strength = serializers.FloatField(source="odds", help_text="It orders the items, and is no probability.")
     signals = SignalSerializer(many=True)
-    record = serializers.DictField(help_text="As released.")
+    record = serializers.DictField(
+        allow_null=True,
+        help_text="As released. While the audit is open, an analyst gets neither this nor signals.",
+    )

@@ -10,7 +10,8 @@ from rest_framework.response import Response
 from annotation.api.base import Download, Endpoint
 from evaluation import access
 from evaluation.api import result_serializers
-from evaluation.results import breakdowns, files, languages, sections, suspects
+from evaluation.audit import doubts
+from evaluation.results import breakdowns, files, languages, sections
 from evaluation.results.answers import Results
 from evaluation.results.choices import read_choices
 from evaluation.results.facets import Cut
@@ -133,23 +134,23 @@ class File(Section, Download):
 class Suspects(Section):
     @extend_schema(
         summary="Rank the items that models cast doubt on",
-        parameters=[OpenApiParameter("decided", bool, description="List the dismissed and reopened ones.")],
+        parameters=[
+            OpenApiParameter("decided", bool, description="List the dismissed, reopened and audited ones.")
+        ],
         responses=result_serializers.SuspectSerializer(many=True),
     )
     def get(self, request: Request, slug: str, name: str) -> Response:
-        results, chosen = self.open(slug, name)
-        release, doubts = results.release, suspects.doubts(results.release)
+        member, release = access.results_of(self.actor, slug, name)
+        chosen, found = read_choices(request.query_params, strict=True), doubts.Doubts(release)
 
         def describe(page: Any) -> Any:
             rows = [
-                {"item": each.item, "strength": each.strength, "signals": each.signals}
-                | {"state": shown.item.state, "revised": shown.revised, "record": shown.record.as_dict()}
-                | {"decision": doubts.decisions.get(each.item)}
-                for each, shown in suspects.with_items(self.actor, release, page)
+                each._asdict() | {"record": each.shown and each.shown.record.as_dict()}
+                for each in found.suspects(member, page)
             ]
             return result_serializers.SuspectSerializer(rows, many=True).data
 
-        return self.listing(doubts.decided if chosen["decided"] else doubts.waiting, describe)
+        return self.listing(found.decided if chosen["decided"] else found.waiting, describe)
 
 
 class Reopen(Section):
@@ -159,17 +160,17 @@ class Reopen(Section):
         responses=result_serializers.ReopenedSerializer,
     )
     def post(self, request: Request, slug: str, name: str, public_id: str) -> Response:
-        item = suspects.reopen_suspect(self.actor, access.release(self.actor, slug, name)[1], public_id)
+        item = doubts.reopen_suspect(self.actor, access.release(self.actor, slug, name)[1], public_id)
         return Response({"item": item.public_id, "state": item.state})
 
 
 class Dismissal(Section):
     @extend_schema(summary="Take a doubted item off the list", request=None, responses={204: None})
     def put(self, request: Request, slug: str, name: str, public_id: str) -> Response:
-        suspects.dismiss_suspect(self.actor, access.release(self.actor, slug, name)[1], public_id)
+        doubts.dismiss_suspect(self.actor, access.release(self.actor, slug, name)[1], public_id)
         return Response(status=204)
 
     @extend_schema(summary="Put a doubted item back on the list", responses={204: None})
     def delete(self, request: Request, slug: str, name: str, public_id: str) -> Response:
-        suspects.dismiss_suspect(self.actor, access.release(self.actor, slug, name)[1], public_id, False)
+        doubts.dismiss_suspect(self.actor, access.release(self.actor, slug, name)[1], public_id, False)
         return Response(status=204)

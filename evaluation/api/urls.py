@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from evaluation.api import drafting, external, results, runs, sharing
+from evaluation.api import audits, drafting, external, results, runs, sharing
 
 RELEASE = "projects/<slug:slug>/releases/<str:name>/"
 DRAFTS = "projects/<slug:slug>/machine-drafts/"
@@ -32,6 +32,7 @@ urlpatterns = [
     path(f"{RELEASE}results/files/<str:file>", results.File.as_view(), name="results_file"),
     path(f"{RELEASE}results/archive/", sharing.Archive.as_view(), name="results_archive"),
     path(f"{RELEASE}leaderboard/", sharing.PublicLeaderboard.as_view(), name="api_public_leaderboard"),
+    path(f"{RELEASE}audit/", audits.AuditView.as_view(), name="api_release_audit"),
     path(f"{RELEASE}suspects/", results.Suspects.as_view(), name="api_suspects"),
     path(f"{RELEASE}suspects/<slug:public_id>/reopen/", results.Reopen.as_view(), name="api_reopen_suspect"),
     path(

@@ -15,8 +15,10 @@ from annotation.core.records import ENGLISH
 from annotation.models import Role
 from annotation.pages.frame import Request, page, paginate, show
 from evaluation import access
+from evaluation.audit import doubts
+from evaluation.audit.reasons import REASONS
 from evaluation.endpoints import offered
-from evaluation.results import breakdowns, languages, sections, suspects
+from evaluation.results import breakdowns, languages, sections
 from evaluation.results.answers import Results
 from evaluation.results.choices import read_choices
 from evaluation.results.facets import Cut, Facets
@@ -131,16 +133,15 @@ def compare(request: Request, slug: str, name: str) -> HttpResponse:
 @page("GET")
 def suspect_list(request: Request, slug: str, name: str) -> HttpResponse:
     visit = open_visit(request, slug, name)
-    release = visit.results.release
-    doubts = suspects.doubts(release)
-    rows = paginate(request, doubts.decided if visit.chosen["decided"] else doubts.waiting)
-    shown = suspects.with_items(request.user, release, list(rows))
-    return visit.show("suspects", rows=rows, shown=shown, doubts=doubts, reasons=suspects.REASONS)
+    found = doubts.Doubts(visit.results.release)
+    rows = paginate(request, found.decided if visit.chosen["decided"] else found.waiting)
+    shown = found.suspects(visit.member, list(rows))
+    return visit.show("suspects", rows=rows, shown=shown, doubts=found, reasons=REASONS)
 
 
 @page("POST")
 def reopen(request: Request, slug: str, name: str, public_id: str) -> HttpResponse:
-    suspects.reopen_suspect(request.user, access.release(request.user, slug, name)[1], public_id)
+    doubts.reopen_suspect(request.user, access.release(request.user, slug, name)[1], public_id)
     messages.success(request, _("The question is back in review. The release stays as it is."))
     return _back_to_suspects(request, slug, name)
 
@@ -148,7 +149,7 @@ def reopen(request: Request, slug: str, name: str, public_id: str) -> HttpRespon
 @page("POST")
 def dismiss(request: Request, slug: str, name: str, public_id: str) -> HttpResponse:
     dismissed = "undo" not in request.POST
-    suspects.dismiss_suspect(request.user, access.release(request.user, slug, name)[1], public_id, dismissed)
+    doubts.dismiss_suspect(request.user, access.release(request.user, slug, name)[1], public_id, dismissed)
     messages.success(request, _("The doubt is dismissed.") if dismissed else _("It is back on the list."))
     return _back_to_suspects(request, slug, name)
 

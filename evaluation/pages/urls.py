@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from evaluation.pages import baseline, drafting, external, results, runs, sharing
+from evaluation.pages import audits, baseline, drafting, external, results, runs, sharing
 
 RESULTS = "p/<slug:slug>/results/<str:name>/"
 
@@ -17,6 +17,8 @@ urlpatterns = [
     path(f"{RESULTS}suspects/", results.suspect_list, name="suspects"),
     path(f"{RESULTS}suspects/<slug:public_id>/reopen/", results.reopen, name="reopen_suspect"),
     path(f"{RESULTS}suspects/<slug:public_id>/dismiss/", results.dismiss, name="dismiss_suspect"),
+    path(f"{RESULTS}audit/open/", audits.open_audit, name="open_audit"),
+    path(f"{RESULTS}audit/close/", audits.close_audit, name="close_audit"),
     path(f"{RESULTS}runs/", runs.run_list, name="runs"),
     path(f"{RESULTS}new-run/", runs.new_run, name="new_run"),
     path(f"{RESULTS}import/", external.upload, name="import_predictions"),

@@ -15,5 +15,4 @@ from evaluation.scores.comparisons import (
 )
 from evaluation.scores.controls import ControlScore, PositionBias, control_scores, position_bias
 from evaluation.scores.figures import FigureFormat, bar_chart, heat_table
-from evaluation.scores.suspects import Reason, Signal, Suspect, rank_suspects
 from evaluation.scores.tables import Table, leaderboard_table, to_csv, to_latex

@@ -5,7 +5,7 @@ from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from annotation.pages.display import nav_link
-from evaluation.results.suspects import Doubts
+from evaluation.audit.doubts import Doubts
 from evaluation.scores.comparisons import Difference
 
 register = template.Library()
@@ -57,9 +57,9 @@ def lead_label(lead: Difference) -> str:
 @register.simple_tag
 def why_no_doubts(doubts: Doubts, shows_decided: bool) -> str:
     if shows_decided:
-        return _("No doubt has been dismissed or reopened.")
+        return _("No doubt has been dismissed, reopened or audited.")
     if doubts.decided:
-        return _("Every doubt has been dismissed or reopened.")
+        return _("Every doubt has been dismissed, reopened or audited.")
     return _(
         "No question is in doubt. It takes at least two models that are clearly above chance to raise one."
     )

@@ -77,7 +77,7 @@ def test_models_and_a_rater_answer_a_release_and_a_doubted_question_goes_back(st
     page.get_by_role("button", name="Reopen for review").first.click()
     expect(page.get_by_text("The question is back in review.")).to_be_visible()
     page.get_by_role("button", name="Dismiss the doubt").first.click()
-    page.get_by_role("link", name="Dismissed or reopened · 2").click()
+    page.get_by_role("link", name="Decided · 2").click()
     expect(page.get_by_role("button", name="Put it back on the list")).to_have_count(2)
     check_screen(page, "decided")
 

@@ -194,7 +194,8 @@ def test_a_model_s_runs_in_each_language_are_heard_together(world, model_server)
         evaluated(world, release, model_server, "halves", flips, languages=[language])
     [suspect] = read(world, release, "suspects/")["results"]
     assert suspect["item"] == item(2).public_id
-    assert {each["reason"] for each in suspect["signals"]} == {"agreed-wrong", "language-flip"}
+    [signal] = suspect["signals"]
+    assert (signal["reason"], signal["language"], len(signal["models"])) == ("language-flip", "hi", 2)
 
 
 def test_a_dismissed_doubt_leaves_the_list_until_there_is_a_new_reason(world, release, model_server):

@@ -8,13 +8,12 @@ from django.core.exceptions import ValidationError
 from django.core.management import CommandError, call_command
 
 from annotation.core.records import Record, Wording
+from evaluation.audit.doubts import Doubts
 from evaluation.endpoints import named_endpoints, offer_model
 from evaluation.models import Run
 from evaluation.protocol import Control, ask, questions_for
 from evaluation.providers import Options, open_provider
 from evaluation.providers.specs import BASELINES
-from evaluation.results.answers import Results
-from evaluation.results.suspects import suspects
 from evaluation.runs.starting import resume_run
 from tests.evaluation.making import PICTURED, release_url, released, start, work
 
@@ -99,7 +98,7 @@ def test_baselines_that_beat_chance_cast_no_doubt(world):
     for spec in ("baseline:first", "baseline:longest"):
         run = work(start(world, release, spec, languages=["en"]))
         assert run.predictions.filter(correct=True).count() == 11
-    assert suspects(Results(release)) == []
+    assert Doubts(release).waiting == []
 
 
 def test_a_baseline_is_not_among_the_models_that_write_or_judge(world):

@@ -1,6 +1,7 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotation.jobs.running import finish_job
+from evaluation.audit.opening import open_audit
 from evaluation.baseline.samples import draw_baseline
 from evaluation.endpoints import offer_model
 from evaluation.external.uploading import upload_answers
@@ -27,6 +28,11 @@ def release(*rest):
 
 def released_item(scene):
     return release(frozen(scene).held()[0].item.public_id)(scene)
+
+
+def audited(scene):
+    open_audit(scene.admin, frozen(scene))
+    return release()(scene)
 
 
 def run(scene):
@@ -65,6 +71,8 @@ ROUTES = [
     Route("api_confirm_predictions", "POST", previewed, ADMIN, set()),
     *each("reopen_suspect api_reopen_suspect dismiss_suspect", "POST", released_item),
     *each("api_dismiss_suspect", "PUT DELETE", released_item),
+    *each("open_audit close_audit", "POST", audited),
+    *each("api_release_audit", "GET POST DELETE", audited),
     *each("close_baseline api_baseline_close", "POST", baseline),
     *each("run", "GET POST", run),
     *each("api_run", "GET PATCH", run),
