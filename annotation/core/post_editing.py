@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
+from annotation.core.answer_formats import KEY_TEXTS
 from annotation.core.records import Wording, nfc
 
 
@@ -17,10 +18,12 @@ class Edits(NamedTuple):
 
 
 def count_edits(draft: Wording, text: Wording) -> Edits:
-    """Spacing does not count. Nor does an explanation that the draft lacked: no model is sent one."""
-    names = ["question", "norm", "good_reply", *(["explanation"] if draft.explanation else [])]
+    """Spacing does not count. Nor does a part that the draft lacked, such as a key: no model is sent one."""
+    parts = ("question", "norm", "good_reply", "explanation", *(text.attribute for text in KEY_TEXTS))
+    names = [name for name in parts if getattr(draft, name)]
     pairs = [(_plain(getattr(draft, name)), _plain(getattr(text, name))) for name in names]
-    pairs += _paired([*map(_plain, draft.options)], [*map(_plain, text.options)])
+    if draft.options:
+        pairs += _paired([*map(_plain, draft.options)], [*map(_plain, text.options)])
     return Edits(sum(Levenshtein.distance(*pair) for pair in pairs), sum(max(map(len, p)) for p in pairs))
 
 

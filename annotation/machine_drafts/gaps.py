@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import Case, Count, Exists, F, OuterRef, Q, QuerySet, Subquery, Value, When
 from django.db.models.lookups import Exact
 
+from annotation.core.answer_formats import KEY_TEXTS
 from annotation.core.records import ENGLISH, MACHINE_TRANSLATION, Record, Wording
 from annotation.families.queries import IN_STEP, ORIGINALS, TRANSLATIONS
 from annotation.items.records import draft_record
@@ -56,8 +57,12 @@ def gaps_of(items: QuerySet[Any]) -> list[Gap]:
         original = draft_record(item.original or item)
         if not item.original_id:
             setattr(original, "english" if suffix else "native", Wording())
-        # An explanation gives the key away, and so would the glossary terms that it uses.
-        original.native.explanation = original.english.explanation = ""
+        for wording in (original.native, original.english):
+            # These give the key away, and so would the glossary terms that they use.
+            for name in ("explanation", *(text.attribute for text in KEY_TEXTS)):
+                setattr(wording, name, "")
+            if original.format.supplies_options:
+                wording.options = []
         gaps.append(Gap(item, item.wanted, suffix, original))
     # An admin may have emptied the language that was sent, and written the other.
     return [gap for gap in gaps if gap.original.sides()]

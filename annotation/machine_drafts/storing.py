@@ -8,6 +8,7 @@ from django.db import transaction
 from annotation.activity.events import record_event
 from annotation.core.post_editing import count_edits
 from annotation.core.records import MACHINE_TRANSLATION, Record, Side, Wording
+from annotation.core.truth_words import supply_options
 from annotation.items.changes import changed_record
 from annotation.items.duplicates import reindex_item
 from annotation.items.records import draft_record, store_text
@@ -40,13 +41,16 @@ def store_draft(actor: User, item: Item, side: Side, model: str = "") -> None:
     """`item` must be locked."""
     old, draft = draft_record(item), item.draft
     wording = dataclasses.replace(side.wording, origin=MACHINE_TRANSLATION)
-    changes = wording.as_dict(side.suffix, old.kind)
+    if old.format.supplies_options:
+        wording.options = []
+    changes = wording.as_dict(side.suffix, old.kind, old.format)
     # A person may have written a note in this language, and nothing else.
     earlier = Wording(**item.machine_drafts.values_list("text", flat=True).order_by("pk").last() or {})
     for note in old.kind.notes:
         if draft.text.get(note.name + side.suffix) not in (None, getattr(earlier, note.attribute)):
             del changes[note.name + side.suffix]
     record = changed_record(old, changes, Vocabulary(item.project_id))
+    supply_options(record, item.locale.truth_words)
     store_text(draft, record)
     draft.alignment, draft.tab = {}, ""
     draft.save()
@@ -60,7 +64,7 @@ def store_draft(actor: User, item: Item, side: Side, model: str = "") -> None:
 
 def _fault(gap: Gap, wording: Wording) -> NoDraft | None:
     sources = [side.wording for side in gap.original.sides()]
-    if len(wording.options) != len(sources[0].options):
+    if len(wording.options) != len(sources[0].options) and not gap.original.format.supplies_options:
         return NoDraft.OPTIONS
     names = [text.attribute for text in gap.original.kind.required_texts]
     needed = [getattr(wording, name) for name in names if any(getattr(each, name) for each in sources)]

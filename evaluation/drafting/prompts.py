@@ -25,8 +25,8 @@ def prompt_for(original: Record, language: str, glossary: Sequence[AgreedTerm]) 
         f"Translate this {kind.noun} into {language_name(language)} ({language}).",
         "Keep the meaning, the names and the numbers. Do not answer it, and add no hint or comment.",
     ]
-    if kind.has_key:
-        lines.append(f"Keep all {len(sources[0].wording.options)} options, in the same order.")
+    if options := sources[0].wording.options:
+        lines.append(f"Keep all {len(options)} options, in the same order.")
     if terms:
         lines += ["", "Use these agreed translations:", *terms]
     for side, text in zip(sources, texts, strict=True):
@@ -50,7 +50,7 @@ def read_draft(original: Record, reply: Reply) -> Wording | NoDraft:
 
 def _fields(kind: Kind, wording: Wording) -> dict[str, Any]:
     texts = {text.name: getattr(wording, text.attribute) for text in kind.required_texts}
-    return texts | ({"options": wording.options} if kind.has_key else {})
+    return texts | ({"options": wording.options} if wording.options else {})
 
 
 def _wording(kind: Kind, data: dict[str, Any]) -> Wording | None:

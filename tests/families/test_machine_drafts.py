@@ -1,6 +1,7 @@
 """Drafts that a model makes, and drafts from a file."""
 
 import json
+import re
 
 import pytest
 from django.core.files.storage import default_storage
@@ -9,6 +10,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from annotation.core.errors import Conflict
 from annotation.core.records import Record
 from annotation.items.drafts import save_draft
+from annotation.items.sending import submit_item
 from annotation.items.translation import give_back_translation, take_translation
 from annotation.jobs.queue import hurry
 from annotation.jobs.retrying import retry_job
@@ -22,6 +24,7 @@ from evaluation.drafting.asking import Order, start_drafts, stop_drafts
 from evaluation.drafting.prompts import read_draft
 from evaluation.endpoints import withdraw_model
 from evaluation.providers import Reply
+from review.quality.post_editing import of_sent_items
 from review.quality.sensitivity import flag_item
 from tests.evaluation.making import number, offer
 from tests.evaluation.server import failure, says
@@ -122,6 +125,27 @@ def test_an_open_prompt_is_drafted_whole(db, model_server):
     }
     drafted(world, model_server, lambda r: says(json.dumps(reply | {"good_reply": "Says so."})))
     assert (text(item)["norm_en"], text(item)["good_reply_en"]) == ("Leather is no gift.", "Says so.")
+
+
+@pytest.mark.parametrize(
+    ("format", "key"),
+    [
+        ("true_false", {}),
+        ("short_answer", {"accepted": ["غونغرو"]}),
+        ("long_answer", {"reference": "ليُسمع وقع الخطى.", "points": ["تُسمع الخطى", "يجيب الطبلة"]}),
+    ],
+)
+def test_another_format_is_drafted_without_its_key_which_is_no_edit(world, model_server, format, key):
+    world.save(configuration.GLOSSARY, locale=world.egypt, english="Ankle bells", native="خلاخيل")
+    item = translation(world, world.submitted(format=format), world.egypt, "in_translation")
+    Item.objects.filter(pk=item.original_id).update(state="approved")
+    asked = {"question": words("ar", 1)["question"]}
+    assert drafted(world, model_server, lambda request: says(json.dumps(asked))).result["drafted"] == 1
+    assert not re.search("options|bells|خلاخيل|audible", model_server.requests[0].prompt)
+    take_translation(world.foreigner, world.project.pk)
+    sent = submit_item(world.foreigner, save_draft(world.foreigner, item, key)).revision.renditions.get()
+    assert (sent.question, sent.origin) == (asked["question"], "machine_translation")
+    assert of_sent_items(world.project)["ar"]["edited"] == 0
 
 
 def test_nothing_that_a_person_typed_is_overwritten(world, model_server):
