@@ -94,7 +94,7 @@ def follow(page, studio):
 def test_one_question_goes_into_two_languages_and_through_an_edit_to_a_release(studio):
     add_tamil(studio)
     studio.api(ADMIN, "glossary/", {"locale": "EG-ar", "english": "Kathak", "native": "كاثاك"})
-    original = studio.submitted("in-annotator-1", question(1))["id"]
+    original = studio.submitted("in-annotator-1", question(1, aspect="attire"))["id"]
     approve(studio, "in-validator")
     admin = studio.open(ADMIN, "progress/translations/")
     ask_for_both(admin, studio)

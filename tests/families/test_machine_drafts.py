@@ -11,13 +11,14 @@ from annotation.core.errors import Conflict
 from annotation.core.records import Record
 from annotation.items.drafts import save_draft
 from annotation.items.sending import submit_item
+from annotation.items.states import move
 from annotation.items.translation import give_back_translation, take_translation
 from annotation.jobs.queue import hurry
 from annotation.jobs.retrying import retry_job
 from annotation.jobs.running import finish_job, run_job
 from annotation.machine_drafts.gaps import draftable, gaps_of
 from annotation.machine_drafts.storing import fill_gap
-from annotation.models import Item, Job, MachineDraft
+from annotation.models import Item, Job, MachineDraft, Verb
 from annotation.projects import configuration
 from evaluation.drafting import job as drafting
 from evaluation.drafting.asking import Order, start_drafts, stop_drafts
@@ -137,8 +138,9 @@ def test_an_open_prompt_is_drafted_whole(db, model_server):
 )
 def test_another_format_is_drafted_without_its_key_which_is_no_edit(world, model_server, format, key):
     world.save(configuration.GLOSSARY, locale=world.egypt, english="Ankle bells", native="خلاخيل")
-    item = translation(world, world.submitted(format=format), world.egypt, "in_translation")
-    Item.objects.filter(pk=item.original_id).update(state="approved")
+    original = world.submitted(format=format)
+    move(world.admin, original, "approved", Verb.SETTLED)
+    item = translation(world, original, world.egypt, "in_translation")
     asked = {"question": words("ar", 1)["question"]}
     assert drafted(world, model_server, lambda request: says(json.dumps(asked))).result["drafted"] == 1
     assert not re.search("options|bells|خلاخيل|audible", model_server.requests[0].prompt)
