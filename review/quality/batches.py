@@ -26,6 +26,7 @@ from annotation.items.lineage import in_outer_lineage, lineages
 from annotation.models import Item, Phase, Project, State, User
 from annotation.projects.terms import Vocabulary
 from review.models import Sample
+from review.quality.results import AUDIT
 from review.stages.base import verdict_claims
 
 FACETS = {
@@ -74,7 +75,12 @@ class Facets:
 
     def describe(self, sample: Sample) -> list[str]:
         """What its batch is limited to."""
-        limits = [f"{FACETS[facet]}: {self.label(facet, value)}" for facet, value in sample.limits.items()]
+        limits = [
+            _("Left by the audit of %s") % value
+            if facet == AUDIT
+            else f"{FACETS[facet]}: {self.label(facet, value)}"
+            for facet, value in sample.limits.items()
+        ]
         return [*limits, _("Only what an analyst may check")] if sample.left_out else limits
 
 
@@ -85,13 +91,15 @@ def batch(project: Project, limits: Mapping[str, str]) -> QuerySet[Item]:
     return items
 
 
-def population(items: QuerySet[Item], stratify_by: str) -> dict[str, list[int]]:
+def population(items: QuerySet[Item], stratify_by: str, *, by_family: bool = True) -> dict[str, list[int]]:
     """The items' revisions, by stratum. A family has one, of a language that is picked at random.
 
     Its languages share their faults, so two of them would be neither two findings nor two blind answers.
     """
     families = defaultdict(list)
-    for family, *row in items.values_list(family_of(), "revision", _value(stratify_by)):
+    for family, *row in items.values_list(
+        family_of() if by_family else "pk", "revision", _value(stratify_by)
+    ):
         families[family].append(row)
     strata = defaultdict(list)
     for revision_id, stratum in sorted(map(secrets.choice, families.values())):

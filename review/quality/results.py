@@ -15,6 +15,8 @@ from review import statistics
 from review.models import Decision, Sample, SampleEnding, SampleItem, Verdict
 
 SPOT_CHECK = "spot_check"
+# The limit of a sample of what an audit has left. Its value is the name of the audited release.
+AUDIT = "audit"
 STATUSES = {
     "open": _("Open"),
     "abandoned": _("Abandoned"),
@@ -101,7 +103,8 @@ class Result:
     @property
     def can_send_back(self) -> bool:
         faulty = self.status == "failed" or (self.status == "finished" and self.defective > 0)
-        return faulty and not self.ending
+        # What an audit has left goes on to be audited.
+        return faulty and not self.ending and AUDIT not in self.sample.limits
 
     def as_dict(self) -> dict[str, Any]:
         """It names nobody, so it can be published."""

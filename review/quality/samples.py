@@ -68,14 +68,17 @@ def plan_sample(actor: User, project: Project, design: Design) -> Result:
 
 
 @transaction.atomic
-def draw_sample(actor: User, project: Project, design: Design) -> Sample:
-    """Asking again for the design of a sample that one has open returns it, so a retry draws nothing."""
+def draw_sample(actor: User, project: Project, design: Design, among: QuerySet[Item] | None = None) -> Sample:
+    """Asking again for the design of a sample that one has open returns it, so a retry draws nothing.
+
+    With `among`, those items are the batch, each language for itself, and the design's limits only name it.
+    """
     access.get_member(actor, project.pk).require(*ROLES)
     User.objects.select_for_update(no_key=True).get(pk=actor.pk)
     for earlier in results(spot_checks(project).filter(created_by=actor, design_digest=design.digest)[:1]):
         if earlier.status == "open":
             return earlier.sample
-    sample, drawn = _draw(actor, project, design)
+    sample, drawn = _draw(actor, project, design, among)
     sample.save()
     stratum_of = {int(pk): label for label, ids in drawn.strata.items() for pk in ids}
     for ids in _chunks([int(pk) for pk in drawn.order]):
@@ -136,20 +139,28 @@ def redraw(sample: Sample) -> list[int]:
     return [int(pk) for pk in _select(sample).order]
 
 
-def _draw(actor: User, project: Project, design: Design) -> tuple[Sample, statistics.Draw]:
-    if design.size is None and design.max_rate is None:
-        raise ValidationError({"size": _("Give a size, or a goal from which to work one out.")})
+def _batch(project: Project, design: Design) -> tuple[QuerySet[Item], dict[str, str]]:
+    """Its items, and its limits as they are stored."""
     facets = batches.Facets(project)
     asked = {design.stratify_by, *(facet for facet, code in design.limits.items() if code)}
     if unknown := asked - {*facets.labels, ""}:
         raise ValidationError(_("A sample cannot be limited or divided by “%s”.") % min(unknown))
     limits = {facet: facets.stored(facet, code) for facet, code in sorted(design.limits.items()) if code}
     # No release would hold the translations that this leaves out.
-    batch, left_out = batches.batch(project, limits).filter(IN_STEP).exclude(original__phase=Phase.GOLD), 0
+    return batches.batch(project, limits).filter(IN_STEP).exclude(original__phase=Phase.GOLD), limits
+
+
+def _draw(
+    actor: User, project: Project, design: Design, among: QuerySet[Item] | None = None
+) -> tuple[Sample, statistics.Draw]:
+    if design.size is None and design.max_rate is None:
+        raise ValidationError({"size": _("Give a size, or a goal from which to work one out.")})
+    batch, limits = _batch(project, design) if among is None else (among, dict(design.limits))
+    left_out = 0
     if design.only_checkable:
         left_out = batch.filter(beyond_every_analyst()).count()
         batch = batch.filter(~beyond_every_analyst())
-    population = batches.population(batch, design.stratify_by)
+    population = batches.population(batch, design.stratify_by, by_family=among is None)
     if left_out and not population:
         raise ValidationError(_("No analyst may check any item of this batch. Ask an admin to add one."))
     if not population:
@@ -172,6 +183,8 @@ def _draw(actor: User, project: Project, design: Design) -> tuple[Sample, statis
     with _refusing("confidence"):
         statistics.upper_bound(0, 1, design.confidence)
     sample.size = design.size or 0
+    if among is not None:
+        sample.size = min(sample.size, sample.population_size)
     if design.max_rate is not None:
         with _refusing("max_rate"):
             require_max_rate(design.max_rate)

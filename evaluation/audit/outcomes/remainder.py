@@ -1,0 +1,83 @@
+"""The spot check of what an audit has left, and the bound that it gives the corrected release."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from annotation.models import User
+from evaluation import access
+from evaluation.audit.models import Audit
+from evaluation.audit.outcomes.findings import Status, checks, findings, spot_checks
+from exports.releases.selection import Filters, candidates
+from review import statistics
+from review.models import Sample
+from review.quality.results import AUDIT, Result, results
+from review.quality.samples import Design, draw_sample
+
+# With no defect among them, the bound is under 2%.
+SIZE = 150
+
+
+@dataclass(frozen=True)
+class Bound:
+    """With 95% confidence, at most `defects` of the corrected release's `items` are defective."""
+
+    sample: int
+    items: int
+    defects: int
+    # Those of `defects` that are only assumed: items with no verdict that the spot check could not draw.
+    uncovered: int
+
+    @property
+    def rate(self) -> float:
+        return self.defects / self.items
+
+
+def corrected_filters(audit: Audit) -> Filters:
+    return audit.release.filters | {"items_of": audit.release.name}
+
+
+def releasable(audit: Audit) -> QuerySet[Any]:
+    """The items that a corrected release would hold."""
+    return candidates(audit.release.project, corrected_filters(audit)).filter(reason="")
+
+
+@transaction.atomic
+def check_remainder(actor: User, audit: Audit, size: int = SIZE) -> Sample:
+    """Draw from the items that have no verdict. While one spot check is open, it is returned instead."""
+    access.evaluator(actor, audit.release.project_id)
+    Audit.objects.select_for_update(no_key=True).get(pk=audit.pk)
+    if unfinished := [result.sample for result in results(spot_checks(audit)) if result.status == "open"]:
+        return unfinished[0]
+    decided = audit.items.exclude(status=Status.UNREVIEWED).values("pin__item")
+    checked = checks(audit).values("claim__revision__item")
+    left = releasable(audit).exclude(pk__in=decided).exclude(pk__in=checked)
+    if not left.exists():
+        raise ValidationError(_("Every item that could be released has a verdict, so none is left to check."))
+    design = Design(size=size, limits={AUDIT: audit.release.name}, only_checkable=True)
+    return draw_sample(actor, audit.release.project, design, among=left)
+
+
+def last_finished(audit: Audit) -> tuple[Result | None, set[int]]:
+    """That spot check, and the revisions that it was drawn from."""
+    for result in results(spot_checks(audit)):
+        if result.estimate:
+            return result, set(result.sample.population[""])
+    return None, set()
+
+
+def bound(audit: Audit, held_back: Collection[str] = ()) -> Bound | None:
+    """None until a spot check is finished. `held_back` are ids of further items that the release lacks."""
+    result, population = last_finished(audit)
+    if not result:
+        return None
+    found, rows = findings(audit), releasable(audit).values_list("public_id", "pk", "revision")
+    kept = [(item, revision) for public_id, item, revision in rows if public_id not in held_back]
+    uncovered = sum(item not in found and revision not in population for item, revision in kept)
+    left = statistics.most_defects_left(statistics.Stratum(len(population), result.checked, result.defective))
+    return Bound(result.sample.pk, len(kept), min(left + uncovered, len(kept)), uncovered) if kept else None

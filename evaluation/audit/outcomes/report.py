@@ -1,0 +1,53 @@
+"""A line for each item of an audited release: what it was, and what became of it."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+from annotation.core.records import LETTERS
+from annotation.items.records import revision_record
+from annotation.models import Revision
+from annotation.models.chunks import in_chunks
+from evaluation.audit.models import Audit
+from evaluation.audit.outcomes.findings import Finding, findings
+from exports.releases.arranging import reorder
+
+IDS = ("id", "external_id", "original_id", "language")
+TEXTS = [name + suffix for suffix in ("", "_en") for name in ("question", "options", "explanation")]
+COLUMNS = (
+    *(*IDS, "status", "defects"),
+    *(f"{version}_{name}" for name in ("answer", *TEXTS) for version in ("original", "corrected")),
+)
+
+
+def report_lines(audit: Audit) -> Iterator[dict[str, Any]]:
+    """Options and letters are in the released order. A `corrected_` field is None unless it changed."""
+    found, fixes = findings(audit), _fixes(audit)
+    for item, line in in_chunks(audit.release.held().values_list("item", "line")):
+        record, finding = json.loads(line), found.get(item, Finding())
+        key, fixed = finding.corrected_answer, fixes.get(item, record)
+        row = {name: record.get(name) for name in IDS}
+        row |= {"status": str(finding.status), "defects": list(finding.defects)}
+        row["original_answer"], row["corrected_answer"] = (
+            record["answer"],
+            None if key is None else LETTERS[key],
+        )
+        for name in TEXTS:
+            was, now = record.get(name), fixed.get(name)
+            row |= {f"original_{name}": was, f"corrected_{name}": None if now == was else now}
+        yield row
+
+
+def _fixes(audit: Audit) -> dict[int, dict[str, Any]]:
+    """The corrected records, by item."""
+    fixed = audit.items.exclude(corrected=None)
+    orders = dict(fixed.values_list("pin__item", "pin__option_order"))
+    revisions = Revision.objects.filter(pk__in=fixed.values("corrected"), item__in=fixed.values("pin__item"))
+    related = revisions.select_related("item__locale", "item__original", "source__image")
+    records = {}
+    for revision in in_chunks(related.prefetch_related("renditions")):
+        if revision.item_id in orders:
+            record = revision_record(revision.item, revision)
+            reorder(record, [int(position) for position in orders[revision.item_id]])
+            records[revision.item_id] = record.as_dict()
+    return records
