@@ -41,7 +41,7 @@ def review(client, stage):
             }
     if "brass" in claim["question_en"]:
         fix = {"options_en": [option.replace("Trombone", "Flute") for option in shown]}
-        verdict = {"decision": "revise", "defects": ["multiple-correct"], "fix": fix}
+        verdict = {"decision": "revise", "defects": ["several-right-options"], "fix": fix}
     reply = client.post(f"{url}verdict/", verdict, format="json")
     assert reply.status_code == 200, reply.content
     return claim["question_en"]
