@@ -1,6 +1,8 @@
 from django.urls import include, path
 
 from evaluation.api import audits, drafting, external, results, runs, sharing
+from evaluation.api import drafting, external, results, runs, sharing
+from evaluation.audit.outcomes import urls as outcomes
 
 RELEASE = "projects/<slug:slug>/releases/<str:name>/"
 DRAFTS = "projects/<slug:slug>/machine-drafts/"
@@ -46,5 +48,6 @@ urlpatterns = [
     path(f"{DRAFTS}estimate/", drafting.EstimateDrafts.as_view(), name="api_estimate_drafts"),
     path(f"{DRAFTS}import/", drafting.ImportDrafts.as_view(), name="api_import_drafts"),
     path("machine-drafts/<int:pk>/stop/", drafting.StopDrafts.as_view(), name="api_stop_drafts"),
+    *outcomes.api_patterns,
     path("", include("evaluation.judging.api.urls")),
 ]

@@ -1,6 +1,8 @@
 from django.urls import include, path
 
 from evaluation.pages import audits, baseline, drafting, external, results, runs, sharing
+from evaluation.audit.outcomes import urls as outcomes
+from evaluation.pages import baseline, drafting, external, results, runs, sharing
 
 RESULTS = "p/<slug:slug>/results/<str:name>/"
 
@@ -30,5 +32,6 @@ urlpatterns = [
     path("p/<slug:slug>/machine-drafts/", drafting.ask, name="machine_drafts"),
     path("p/<slug:slug>/machine-drafts/import/", drafting.upload, name="import_drafts"),
     path("machine-drafts/<int:pk>/", drafting.outcome, name="machine_drafts_outcome"),
+    *outcomes.page_patterns,
     path("", include("evaluation.judging.pages.urls")),
 ]

@@ -153,6 +153,8 @@ def _choices(about: About) -> Iterator[str]:
     chosen += [f"{axis} = {code}" for axis, code in filters.get("tags", {}).items()]
     if any(chosen):
         yield f"Only {nouns} that match: {plain(', '.join(filter(None, chosen)))}"
+    if audited := filters.get("items_of"):
+        yield f"Only {nouns} of the release {plain(audited)}, as corrected after its audit"
     if languages := filters.get("complete_in"):
         yield f"Only {nouns} that have all of these languages: {plain(', '.join(languages))}"
     if options["balance_keys"]:

@@ -88,12 +88,16 @@ def clean_filters(project: Project, filters: Filters) -> Filters:
             raise ValidationError({"tags": message % {"axis": axis, "text": text}})
         tags[axis] = term.code
     chosen = {"locales": codes, "modality": modality, "tags": tags, "complete_in": languages}
+    # The name of an audited release, which no user types.
+    chosen["items_of"] = filters.get("items_of")
     return {name: value for name, value in chosen.items() if value}
 
 
 def candidates(project: Project, filters: Filters) -> QuerySet[Any]:
     """The approved items that pass the filters. `reason` is empty unless one is held back."""
     items = Item.objects.filter(project=project, state=State.APPROVED, copy_of=None)
+    if name := filters.get("items_of"):
+        items = items.filter(pk__in=project.releases.get(name=name).held().values("item"))
     if codes := filters.get("locales"):
         items = items.filter(locale__in=[at for at in project.locales.all() if at.code in codes])
     if modality := filters.get("modality"):
@@ -137,7 +141,10 @@ def _tests(project: Project, items: QuerySet[Item]) -> dict[HoldReason, Q]:
 
 def preview(actor: User, project: Project, filters: Filters, *, withhold_keys: bool = False) -> Preview:
     access.require_admin(actor, project.pk)
-    filters = clean_filters(project, filters)
+    return forecast(project, clean_filters(project, filters), withhold_keys)
+
+
+def forecast(project: Project, filters: Filters, withhold_keys: bool) -> Preview:
     items, wanted = candidates(project, filters), filters.get("complete_in", ())
     columns = ("public_id", "family", "reason", "revision", "revision__source", "locale", "has_image")
     placed = items.annotate(family=Coalesce("original__public_id", "public_id")).order_by("pk")

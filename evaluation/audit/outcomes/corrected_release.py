@@ -4,11 +4,11 @@ from annotation import access
 from annotation.models import User
 from evaluation.audit.models import Audit
 from evaluation.audit.outcomes.progress import progress
-from evaluation.audit.outcomes.remainder import bound, corrected_filters
+from evaluation.audit.outcomes.remainder import bound, corrected_filters, planned
 from exports.current_items import extra_headers
 from exports.models import Release
 from exports.releases.freezing import OPTIONS, freeze_release
-from exports.releases.selection import candidates, preview
+from exports.releases.selection import candidates
 
 
 def freeze_corrected(actor: User, audit: Audit, name: str) -> Release:
@@ -16,7 +16,7 @@ def freeze_corrected(actor: User, audit: Audit, name: str) -> Release:
     old, filters = audit.release, corrected_filters(audit)
     access.require_admin(actor, old.project_id)
     options = {option: getattr(old, option) for option in OPTIONS}
-    options |= {"description": _description(actor, audit), "url": "", "withhold_keys": old.has_hidden_test}
+    options |= {"description": _description(audit), "url": "", "withhold_keys": old.has_hidden_test}
     # A column goes with the last item that had it.
     kept = extra_headers(candidates(old.project, filters)) if old.extra_columns else []
     columns = [header for header in old.extra_columns if header in kept]
@@ -25,16 +25,16 @@ def freeze_corrected(actor: User, audit: Audit, name: str) -> Release:
     )
 
 
-def _description(actor: User, audit: Audit) -> str:
+def _description(audit: Audit) -> str:
     """In English, as the rest of a release's card is."""
     old, so_far = audit.release, progress(audit)
-    planned = preview(actor, old.project, corrected_filters(audit), withhold_keys=old.has_hidden_test)
+    left_out = so_far.items - planned(audit).count
     text = (
         f"The release {old.name}, corrected after an audit. Of its {so_far.items:,} items,"
         f" {so_far.statuses['unreviewed']:,} were not reviewed, {so_far.statuses['defective']:,} were found"
-        f" defective, {so_far.corrected:,} were corrected, and {so_far.items - planned.count:,} are left out."
+        f" defective, {so_far.corrected:,} were corrected, and {left_out:,} are left out."
     )
-    if not (limit := bound(audit, planned.held)):
+    if not (limit := bound(audit)):
         return f"{text} No random check of the unreviewed items was made."
     return (
         f"{text} By spot check {limit.sample}, and if the reviewers were right, at most {limit.defects:,} of"

@@ -20,6 +20,7 @@ from evaluation.audit.outcomes.findings import find_audit, spot_checks
 from evaluation.audit.outcomes.progress import progress
 from evaluation.audit.outcomes.rescoring import rescored
 from evaluation.audit.outcomes.tag_rates import TagRate, tag_rates
+from evaluation.results.answers import Results
 from evaluation.runs.scope import MODALITIES
 from exports.releases import sharing
 from review.quality.results import results
@@ -103,4 +104,5 @@ def scores(request: Request, slug: str, name: str) -> HttpResponse:
     access.require_keys(member, audit.release)
     grouped = groupby(rescored(audit.release), lambda row: row.modality)
     boards = [(MODALITIES[modality], list(rows)) for modality, rows in grouped]
-    return show(request, member, "audit/scores.html", release=audit.release, boards=boards)
+    runs = Results(audit.release).runs
+    return show(request, member, "audit/scores.html", release=audit.release, boards=boards, runs=runs)

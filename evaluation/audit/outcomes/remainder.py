@@ -1,6 +1,5 @@
 """The spot check of what an audit has left, and the bound that it gives the corrected release."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +12,7 @@ from annotation.models import User
 from evaluation import access
 from evaluation.audit.models import Audit
 from evaluation.audit.outcomes.findings import Status, checks, findings, spot_checks
-from exports.releases.selection import Filters, candidates
+from exports.releases.selection import Filters, Preview, candidates, forecast
 from review import statistics
 from review.models import Sample
 from review.quality.results import AUDIT, Result, results
@@ -39,11 +38,17 @@ class Bound:
 
 
 def corrected_filters(audit: Audit) -> Filters:
-    return audit.release.filters | {"items_of": audit.release.name}
+    """The release's other filters chose its items already, and a mended tag must not drop one."""
+    return {"items_of": audit.release.name, "complete_in": audit.release.filters.get("complete_in", [])}
+
+
+def planned(audit: Audit) -> Preview:
+    """What a corrected release would hold, and hold back."""
+    return forecast(audit.release.project, corrected_filters(audit), audit.release.has_hidden_test)
 
 
 def releasable(audit: Audit) -> QuerySet[Any]:
-    """The items that a corrected release would hold."""
+    """A few of these may yet be held back with their family, or for an earlier release's splits."""
     return candidates(audit.release.project, corrected_filters(audit)).filter(reason="")
 
 
@@ -71,12 +76,13 @@ def last_finished(audit: Audit) -> tuple[Result | None, set[int]]:
     return None, set()
 
 
-def bound(audit: Audit, held_back: Collection[str] = ()) -> Bound | None:
-    """None until a spot check is finished. `held_back` are ids of further items that the release lacks."""
+def bound(audit: Audit) -> Bound | None:
+    """None until a spot check is finished."""
     result, population = last_finished(audit)
     if not result:
         return None
-    found, rows = findings(audit), releasable(audit).values_list("public_id", "pk", "revision")
+    found, held_back = findings(audit), planned(audit).held
+    rows = releasable(audit).values_list("public_id", "pk", "revision")
     kept = [(item, revision) for public_id, item, revision in rows if public_id not in held_back]
     uncovered = sum(item not in found and revision not in population for item, revision in kept)
     left = statistics.most_defects_left(statistics.Stratum(len(population), result.checked, result.defective))
