@@ -1,7 +1,6 @@
 from django.urls import include, path
 
 from evaluation.api import audits, drafting, external, results, runs, sharing
-from evaluation.api import drafting, external, results, runs, sharing
 from evaluation.audit.outcomes import urls as outcomes
 
 RELEASE = "projects/<slug:slug>/releases/<str:name>/"

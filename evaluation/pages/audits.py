@@ -22,7 +22,7 @@ def open_audit(request: Request, slug: str, name: str) -> HttpResponse:
         messages.info(
             request, _("That of %s is closed, since a project has one audit open at a time.") % other
         )
-    return redirect("suspects", slug, name)
+    return redirect("audit_results", slug, name)
 
 
 @page("POST")
@@ -30,4 +30,4 @@ def close_audit(request: Request, slug: str, name: str) -> HttpResponse:
     release = access.release(request.user, slug, name)[1]
     opening.close_audit(request.user, get_object_or_404(Audit, release=release))
     messages.success(request, _("The audit is closed. Its verdicts stand, and it can be continued."))
-    return redirect("suspects", slug, name)
+    return redirect("audit_results", slug, name)

@@ -1,8 +1,7 @@
 from django.urls import include, path
 
-from evaluation.pages import audits, baseline, drafting, external, results, runs, sharing
 from evaluation.audit.outcomes import urls as outcomes
-from evaluation.pages import baseline, drafting, external, results, runs, sharing
+from evaluation.pages import audits, baseline, drafting, external, results, runs, sharing
 
 RESULTS = "p/<slug:slug>/results/<str:name>/"
 

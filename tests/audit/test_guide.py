@@ -51,7 +51,7 @@ def lines(client, table):
     return [json.loads(line) for line in client.get(f"{RELEASE}audit/{table}.jsonl").getvalue().splitlines()]
 
 
-@pytest.mark.django_db(transaction=True)
+@pytest.mark.django_db
 def test_the_guide(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "docs").symlink_to(ROOT / "docs")
