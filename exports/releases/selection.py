@@ -121,6 +121,15 @@ def _tests(project: Project, items: QuerySet[Item]) -> dict[HoldReason, Q]:
     flagged = project.items.filter(pk__in=Flag.objects.values("item"))
     # A flag on one language is about them all, until it is cleared or that language is given up.
     flagged = uncleared(flagged.exclude(state__in=[State.REJECTED, State.WITHDRAWN]), project)
+    sensitive = Q(pk__in=uncleared(items, project).values("pk")) | in_families(
+        flagged.values_list(family_of())
+    )
+    tests = own_holds(project) | {HoldReason.SENSITIVITY: sensitive}
+    return {reason: tests[reason] for reason in HoldReason if reason in tests}
+
+
+def own_holds(project: Project) -> dict[HoldReason, Q]:
+    """The reasons that lie with an item alone, whatever its family."""
     return {
         HoldReason.PILOT: Q(phase=Phase.PILOT),
         HoldReason.GOLD: Q(phase=Phase.GOLD),
@@ -131,8 +140,6 @@ def _tests(project: Project, items: QuerySet[Item]) -> dict[HoldReason, Q]:
         HoldReason.NO_LICENCE: Q(
             revision__source__image__isnull=False, revision__source__licence__regex=BLANK
         ),
-        HoldReason.SENSITIVITY: Q(pk__in=uncleared(items, project).values("pk"))
-        | in_families(flagged.values_list(family_of())),
         HoldReason.NOT_AGREED: agreements.lacks_agreement(project),
         # A report now sends its item to review, but those of 0.1.0 left it approved.
         HoldReason.REPORTED: Q(revision__in=lineages(open_reports().values("revision"))),

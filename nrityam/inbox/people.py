@@ -57,22 +57,32 @@ def unused_invitations(scope: Scope) -> Iterator[Entry]:
 
 
 def gone_quiet(scope: Scope) -> Iterator[Entry]:
-    """Someone who has nothing to do is not quiet. Without a target, there is always more to write."""
-    awaited = {each.user.pk for cause in scope.causes if not cause.blocked for each in cause.waits_for}
-    for role in _one_each(
+    idle = (
         role
         for role in scope.roles
         if role.status == Membership.Status.ACTIVE
-        and (
-            role.user_id in awaited
-            or (role.role == Role.ANNOTATOR and role.locale and not role.locale.target)
-        )
-    ):
-        days = _idle_days(scope, role.user)
-        if days >= QUIET_DAYS and role.user != scope.member.user and not _never_came(scope, role.user):
-            message = _("Has done nothing for %d days, while work waits") % days
-            action = Action(_("Write to them, or suspend them"), scope.url("person", role.user_id))
-            yield Entry(message, action, role.locale, role.user)
+        and role.user != scope.member.user
+        and _idle_days(scope, role.user) >= QUIET_DAYS
+        and not _never_came(scope, role.user)
+    )
+    for role in _one_each(role for role in idle if _has_work(scope, role)):
+        message = _("Has done nothing for %d days, while work waits") % _idle_days(scope, role.user)
+        action = Action(_("Write to them, or suspend them"), scope.url("person", role.user_id))
+        yield Entry(message, action, role.locale, role.user)
+
+
+def _has_work(scope: Scope, role: Membership) -> bool:
+    """Without a target, there is always more to write."""
+    if role.role == Role.ANNOTATOR and role.locale and not role.locale.target:
+        return True
+    return any(
+        person.user == role.user
+        for cause in scope.causes
+        if cause.reason.role in (None, role.role)
+        and role.locale in (None, cause.locale)
+        and not cause.blocked
+        for person in cause.waits_for
+    )
 
 
 def _one_each(roles: Iterable[Membership]) -> list[Membership]:

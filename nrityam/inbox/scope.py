@@ -10,7 +10,7 @@ from django.urls import reverse
 
 from annotation import access
 from annotation.models import Locale, Membership, Project, User, Verb
-from review.progress import progress
+from review.progress import Progress, progress
 from review.progress.causes import Action, Cause, Person, causes, everyone
 from review.stages import SENSITIVITY
 
@@ -42,9 +42,13 @@ class Scope:
         return Q() if self.only is None else Q(**{f"{path}__in": self.only})
 
     @cached_property
+    def progress(self) -> list[Progress]:
+        return progress(self.member, self.only)
+
+    @cached_property
     def causes(self) -> list[Cause]:
         """With pilot items, without which a trainee never becomes active."""
-        return causes(self.member, progress(self.member, self.only), pilots=True)
+        return causes(self.member, self.progress, self.people, pilots=True)
 
     @cached_property
     def sensitive(self) -> list[Any]:

@@ -9,9 +9,10 @@ from django.utils.translation import ngettext
 
 from annotation.models import Phase, State
 from exports.models import HoldReason
-from exports.releases.selection import _tests as own_holds
+from exports.releases.selection import own_holds
 from nrityam.inbox.scope import Entry, Scope
 from review.progress.causes import Action, Cause, add_person
+from review.progress.queues import NO_WRITER
 from review.quality import staffing
 from review.stages import SENSITIVITY, stages_in
 
@@ -20,8 +21,10 @@ KNOWN = ("validation", "adjudication", "sensitivity")
 
 
 def unstaffed(scope: Scope) -> Iterator[Entry]:
+    # Until something is approved, the first steps ask for annotators.
+    begun = any(row.approved for row in scope.progress)
     for cause in scope.causes:
-        if cause.blocked and not cause.author_left:
+        if cause.blocked and not cause.author_left and (begun or cause.reason is not NO_WRITER):
             yield _entry(cause)
     later = [stage for stage in stages_in(scope.project) if stage.name not in KNOWN]
     gaps = staffing.unstaffed(scope.project, later)
@@ -46,8 +49,7 @@ def author_left(scope: Scope) -> Iterator[Entry]:
 def held_back(scope: Scope) -> Iterator[Entry]:
     """Pilot and gold items are meant to stay out. Translations follow once their originals are mended."""
     items = scope.project.items.filter(scope.within(), state=State.APPROVED, phase=Phase.MAIN)
-    tests = own_holds(scope.project, items)
-    del tests[HoldReason.SENSITIVITY]
+    tests = own_holds(scope.project)
     counts = items.aggregate(**{reason.value: Count("pk", filter=test) for reason, test in tests.items()})
     counts[HoldReason.SENSITIVITY] = sum(
         (row.state, row.phase) == (State.APPROVED, Phase.MAIN) for row in scope.sensitive

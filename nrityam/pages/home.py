@@ -89,6 +89,8 @@ def _learning(member: access.Member) -> Iterator[Task]:
 
 
 def _own_work(member: access.Member) -> Iterator[Task]:
+    if not member.writing_locale_ids:
+        return
     own = access.items(member).filter(author=member.user, locale__in=member.writing_locale_ids)
     for label, items in (
         (member.project.phrases["revise"], own.filter(state=State.CHANGES_REQUESTED)),
@@ -106,6 +108,8 @@ def _queues(member: access.Member) -> Iterator[Task]:
             yield Task(
                 stage.invitation_in(member.project), reverse(stage.name, args=[slug]), count, post=True
             )
+    if not member.writing_locale_ids:
+        return
     if count := translation.waiting(member).count():
         yield Task(
             member.project.phrases["translate"], reverse("take_translation", args=[slug]), count, post=True

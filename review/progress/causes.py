@@ -1,8 +1,10 @@
 """What holds each locale up, whom it waits for, and what would mend it."""
 
 from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache, cached_property, partial
 from itertools import compress
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
@@ -21,6 +23,8 @@ from review.progress.counts import Progress
 from review.progress.people import last_active
 from review.progress.queues import NO_WRITER, QUEUES, REASONS, UNWRITTEN, Queue, Reason
 
+Takers = Callable[[], dict[int, list[int]]]
+
 
 class Action(NamedTuple):
     label: StrOrPromise
@@ -38,10 +42,14 @@ class Cause:
     locale: Locale
     reason: Reason
     count: int
-    # Those who may take some of the work. Where an author has left, that author.
-    waits_for: list[Person]
+    find_people: Callable[[], list[Person]]
     # Whether pilot items are in the count.
     pilots: bool = False
+
+    @cached_property
+    def waits_for(self) -> list[Person]:
+        """Those who may take some of the work. Where an author has left, that author."""
+        return self.find_people()
 
     @property
     def blocked(self) -> bool:
@@ -115,35 +123,37 @@ def everyone(project: Project) -> dict[int, Person]:
     return {user.pk: Person(user, user.seen) for user in people}
 
 
-def causes(member: access.Member, rows: list[Progress], *, pilots: bool = False) -> list[Cause]:
+def causes(
+    member: access.Member, rows: list[Progress], people: dict[int, Person], *, pilots: bool = False
+) -> list[Cause]:
     """Those that are blocked come first, and then those that hold up most."""
-    project, people = member.project, everyone(member.project)
+    project = member.project
     locales = {row.locale.pk: row.locale for row in rows}
     within = Q(locale__in=list(locales), phase__in=[Phase.MAIN, Phase.PILOT] if pilots else [Phase.MAIN])
     found = []
 
-    def add(locale_id: int, reason: Reason, count: int, user_ids: list[int]) -> None:
-        found.append(
-            Cause(member, locales[locale_id], reason, count, [people[pk] for pk in user_ids], pilots)
-        )
+    def add(locale_id: int, reason: Reason, count: int, who: Iterable[int] | Takers = ()) -> None:
+        def find() -> list[Person]:
+            return [people[pk] for pk in (who()[locale_id] if callable(who) else who)]
+
+        found.append(Cause(member, locales[locale_id], reason, count, find, pilots))
 
     for queue in QUEUES:
         items = queue.items(project).filter(within)
-        authors = _authors_by_reason(items, queue.blocks(project), queue.served)
-        # Where no role would help, only an item's author may take it.
-        served = queue.served.role and any(reason is queue.served for _locale, reason in authors)
-        takers = _takers(project, queue, items) if served else {}
-        for (locale_id, reason), counts in authors.items():
+        # Read once for all locales, and only if asked for: the inbox seldom does.
+        takers = cache(partial(_takers, project, queue, items))
+        for (locale_id, reason), authors in _authors_by_reason(
+            items, queue.blocks(project), queue.served
+        ).items():
             if reason.author_left:
                 # Each author's items are handed on from that author's page.
-                for author, count in counts.items():
+                for author, count in authors.items():
                     add(locale_id, reason, count, [author])
             elif reason.blocked or not queue.takers:
-                add(locale_id, reason, counts.total(), [])
+                add(locale_id, reason, authors.total())
             else:
-                add(
-                    locale_id, reason, counts.total(), takers.get(locale_id, []) if served else sorted(counts)
-                )
+                # Where no role would help, only an item's author may take it.
+                add(locale_id, reason, authors.total(), takers if reason.role else sorted(authors))
     active = project.memberships.filter(role=Role.ANNOTATOR, status=Membership.Status.ACTIVE)
     writers = _by_locale(active, "locale")
     for row in rows:

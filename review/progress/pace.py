@@ -12,7 +12,7 @@ from annotation import access
 from annotation.families.queries import HELD
 from annotation.items.filters import day_start
 from annotation.models import Item, Locale, Phase, State
-from review.progress.causes import Cause, causes
+from review.progress.causes import Cause, causes, everyone
 from review.progress.counts import Progress, counted, progress
 from review.progress.timeline import FARTHEST_DAYS
 
@@ -52,10 +52,18 @@ class Pace:
         return self.finish or (date.max if self.counts.remaining else date.min), self.counts.remaining
 
     @property
-    def bottleneck(self) -> str:
+    def main_causes(self) -> list[Cause]:
         """Whatever is blocked, and the cause that holds up most."""
         largest = max(self.causes, key=lambda cause: cause.count, default=None)
-        told = "; ".join(cause.message for cause in self.causes if cause.blocked or cause is largest)
+        return [cause for cause in self.causes if cause.blocked or cause is largest]
+
+    @property
+    def lesser_causes(self) -> list[Cause]:
+        return self.causes[len(self.main_causes) :]
+
+    @property
+    def bottleneck(self) -> str:
+        told = "; ".join(cause.message for cause in self.main_causes)
         idle = (
             _("the target is met") if self.counts.locale.target else _("nothing waits, and no target is set")
         )
@@ -84,7 +92,7 @@ def paces(member: access.Member, locales: list[Locale] | None = None) -> list[Pa
         rows[pk].recent, rows[pk].first_approval = recent, first
     for pk, public_id, since in _oldest_waiting(list(rows)):
         rows[pk].oldest_id, rows[pk].oldest_since = public_id, since
-    for cause in causes(member, [row.counts for row in rows.values()]):
+    for cause in causes(member, [row.counts for row in rows.values()], everyone(member.project)):
         rows[cause.locale.pk].causes.append(cause)
     return sorted(rows.values(), key=lambda row: row.lateness, reverse=True)
 

@@ -6,6 +6,7 @@ Each queue lends its own rules. None is repeated here.
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import cast
 
 from django.db.models import Exists, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
@@ -17,7 +18,7 @@ from annotation.items import translation_queue
 from annotation.items.filters import CauseFilter
 from annotation.models import Item, Membership, Phase, Project, Role, State
 from annotation.people.offboarding import finishers
-from review.stages import VALIDATION
+from review.stages import STAGES, VALIDATION
 from review.stages.adjudication import Adjudication
 from review.stages.validation_queries import READY
 
@@ -55,6 +56,11 @@ class Queue:
         if self is REVIEW and project.quorum > 1:
             found[FEW_VALIDATORS] = VALIDATION.short_of_quorum(project)
         return found
+
+
+def _adjudication() -> Adjudication:
+    """An upper app may have put a stage with stricter rules in its place."""
+    return cast(Adjudication, STAGES[Adjudication.name])
 
 
 def _returned(project: Project) -> QuerySet[Item]:
@@ -124,14 +130,14 @@ REVIEW = Queue(
     ),
 )
 DISPUTES = Queue(
-    Adjudication().pending,
+    lambda project: _adjudication().pending(project),
     Reason(
         "dispute",
         _("A dispute"),
         ngettext_lazy("%(n)s dispute waits for %(who)s", "%(n)s disputes wait for %(who)s", "count"),
         role=Role.ANALYST,
     ),
-    Adjudication().takers,
+    lambda: _adjudication().takers(),
     Reason(
         "no_analyst",
         _("No analyst"),
