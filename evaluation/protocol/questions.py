@@ -60,7 +60,12 @@ def _questions(
     words = (native_words(side.language) if prompting.native else None) or ENGLISH_WORDS
     template, count = prompting.template, len(side.wording.options)
     solved = "".join(
-        write_example(each.wording.question, each.wording.options, each.record.answer or "", words, template)
+        write_example(
+            write_prompt(each.wording.question, each.wording.options, words, template),
+            each.record.answer or "",
+            words,
+            template,
+        )
         for each in (prompting.examples.before(record, side.language) if prompting.examples else ())
     )
     for variant in variants_for(controls, count, bool(record.image)):

@@ -1,9 +1,10 @@
 """The words in which a model is asked a question, by `evaluate` and by a release's tasks alike."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from annotation.core.answer_formats import CHOICE, LONG_ANSWER, SHORT_ANSWER, TRUE_FALSE, Format
 from annotation.core.records import LETTERS
 
 INSTRUCTION = (
@@ -17,35 +18,65 @@ PLACEHOLDER = re.compile(r"\{(?P<kept>\{\w+\})\}|\{(?P<name>[A-Za-z_]{2,})\}")
 
 
 class Words(NamedTuple):
-    """One language's instruction and labels. `last_comma` comes before the last letter in a list."""
+    """One language's instructions and labels. `last_comma` comes before the last letter in a list."""
 
-    instruction: str
+    instructions: Mapping[Format, str]
     question: str
     answer: str
+    statement: str
+    passage: str
     last_comma: str = ", "
 
 
-ENGLISH_WORDS = Words(INSTRUCTION, "Question:", CUE, " or ")
+ENGLISH_WORDS = Words(
+    {
+        CHOICE: INSTRUCTION,
+        TRUE_FALSE: "Decide whether the statement below is true or false. "
+        "Reply with the letter of your answer ({letters}) and nothing else.",
+        SHORT_ANSWER: "Answer the question below in the language that it is asked in. "
+        "Reply with the answer alone, in a word or a few words, and nothing else.",
+        LONG_ANSWER: "Answer the question below in the language that it is asked in, in a few sentences.",
+    },
+    *("Question:", CUE, "Statement:", "Passage:", " or "),
+)
+# The room for a reply, in tokens.
+MAX_TOKENS = {CHOICE: 256, TRUE_FALSE: 256, SHORT_ANSWER: 256, LONG_ANSWER: 2048}
 
 
 def write_prompt(
-    question: str, options: Sequence[str], words: Words = ENGLISH_WORDS, template: str = ""
+    question: str,
+    options: Sequence[str],
+    words: Words = ENGLISH_WORDS,
+    template: str = "",
+    *,
+    format: Format = CHOICE,
+    passage: str = "",
 ) -> str:
-    *others, last = list(LETTERS[: len(options)])
+    """Give `passage` only if it is part of the question. It precedes a template that has no place for it."""
+    letters, passage = LETTERS[: len(options)], passage.strip()
     # A line break inside an option could pass for the start of the next one.
     lines = [f"{LETTERS[index]}. {' '.join(option.splitlines())}" for index, option in enumerate(options)]
+    listed = ", ".join(letters[:-1]) + words.last_comma + letters[-1:]
     values = {
-        "instruction": words.instruction.format(letters=", ".join(others) + words.last_comma + last),
-        "letters": ", ".join([*others, last]),
+        "instruction": words.instructions[format].format(letters=listed),
+        "letters": ", ".join(letters),
+        "passage": passage,
         "question": question.strip(),
         "options": "\n".join(lines),
     }
-    layout = template or f"{{instruction}}\n\n{words.question} {{question}}\n{{options}}"
+    label = words.statement if format.supplies_options else words.question
+    reading = f"{words.passage} {{passage}}\n\n" if passage else ""
+    if not template:
+        layout = f"{{instruction}}\n\n{reading}{label} {{question}}" + "\n{options}" * bool(options)
+    elif any(found["name"] == "passage" for found in PLACEHOLDER.finditer(template)):
+        layout = template
+    else:
+        layout = reading + template
     # One pass, so that braces in a question stay as they are.
     return PLACEHOLDER.sub(lambda found: found["kept"] or values[found["name"]], layout)
 
 
-def write_example(question: str, options: Sequence[str], letter: str, words: Words, template: str) -> str:
+def write_example(prompt: str, answer: str, words: Words, template: str) -> str:
     """A solved question. A template that ends with a colon has its own label for the answer."""
     label = "" if template.endswith((":", "：")) else f"\n{words.answer}"
-    return f"{write_prompt(question, options, words, template)}{label} {letter}\n\n"
+    return f"{prompt}{label} {answer}\n\n"

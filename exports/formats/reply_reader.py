@@ -26,6 +26,11 @@ _LABELLED = re.compile(
 _LONE_CAPITAL = re.compile(r"(?<![A-Za-z])[A-Z](?![A-Za-z])")
 _SENTENCE_END = re.compile(r"(?<![A-Z])(?:[.!?]\s|[。।۔።])|\n")
 _QUESTION = re.compile("[?؟፧]")
+_SHELLS = (
+    re.compile(r"\*{0,2}(?:the )?(?:correct |final )?answer(?: is\b:?|:|\*\*:)(?:\*\*\s)?(.+)", re.I | re.S),
+    re.compile(r"\$*\\boxed\{(?:\\text\{)?([^{}]+)\}{1,2}\$*\.?"),
+    re.compile(r"<answer>([^<>]+)</answer>"),
+)
 _FULL_STOPS = " .。।۔።!'"
 
 
@@ -106,3 +111,15 @@ def parse_reply(reply: str, options: Sequence[str]) -> str | None:
     if answered or _REASONING_BEGINS.search(text):
         return None
     return _named(text, options) or _boxed(text, options) or _signed_off(text, options)
+
+
+def without_reasoning(reply: str) -> str:
+    """What the model says once it has thought. Empty if it never stopped thinking."""
+    text = _REASONING_ENDS.split(reply)[-1]
+    return "" if _REASONING_BEGINS.search(text) else text.strip()
+
+
+def short_readings(reply: str) -> list[str]:
+    """The whole reply, with and without a box or an "Answer:" around it. One of them must be the answer."""
+    text = without_reasoning(reply)
+    return list(dict.fromkeys([text, *(found[1] for each in _SHELLS if (found := each.fullmatch(text)))]))
