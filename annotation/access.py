@@ -1,7 +1,7 @@
 """The one door for reads. What a person may not reach does not exist for them: 404."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from django.core.exceptions import PermissionDenied
@@ -32,6 +32,7 @@ from annotation.models.reuse import built_once
 from annotation.people.licensing import settled_licences
 
 ACTIVE = Membership.Status.ACTIVE
+BLIND_ROLES = (Role.VALIDATOR, Role.RATER)
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,8 @@ class Member:
     user: User
     project: Project
     memberships: tuple[Membership, ...]
+    # Set by `as_overseer`, so that a lead's other roles do not widen what they oversee.
+    only_led: bool = False
 
     def has(self, *roles: str) -> bool:
         return any(m.role in roles and m.status == ACTIVE for m in self.memberships)
@@ -72,11 +75,59 @@ class Member:
         return self.has(Role.ADMIN, Role.ANALYST)
 
     @property
+    def is_lead(self) -> bool:
+        return self.has(Role.LEAD)
+
+    @property
+    def oversees(self) -> bool:
+        """Whether they follow the progress and quality of some locales, or of all."""
+        return self.browses_all or self.is_lead
+
+    def as_overseer(self) -> "Member":
+        """The same person, whose `locales` are those that they oversee."""
+        self.require(Role.ADMIN, Role.ANALYST, Role.LEAD)
+        return self if self.browses_all else replace(self, only_led=True)
+
+    @property
+    def manages(self) -> bool:
+        """Whether they direct the people of some locales, or of all."""
+        return self.is_admin or self.is_lead
+
+    def require_manager(self, *locale_ids: int | None) -> "Member":
+        """An admin, or the lead of each of these locales. None stands for the whole project."""
+        if not all(map(self.require(Role.ADMIN, Role.LEAD).manages_in, locale_ids)):
+            raise PermissionDenied(_("This goes beyond the countries that you lead. Ask an admin."))
+        return self
+
+    def manages_in(self, locale_id: int | None) -> bool:
+        return self.is_admin or locale_id in self.locale_ids(Role.LEAD)
+
+    def managed(self, locale_field: str = "locale") -> Q:
+        return Q() if self.is_admin else Q(**{f"{locale_field}__in": self.locale_ids(Role.LEAD)})
+
+    def managed_locales(self) -> QuerySet[Locale]:
+        return self.project.locales.filter(self.managed("pk"))
+
+    @property
+    def open_locale_ids(self) -> list[int]:
+        """Where a lead reads other people's items and sources: not in a country whose keys they are asked.
+
+        The languages of one country share their sources, and a passage can give a key away.
+        """
+        asked = [m.locale for m in self.memberships if m.role in BLIND_ROLES]
+        led = (m.locale for m in self.memberships if m.role == Role.LEAD and m.status == ACTIVE and m.locale)
+        return [
+            at.pk
+            for at in led
+            if not any(each in (None, at) or (each and at.country and each.country == at.country) for each in asked)
+        ]
+
+    @property
     def answers_blind(self) -> bool:
         """Whether keys must be kept from this person, who may yet be asked for them."""
         if self.browses_all:
             return sealed_from(self).exists()
-        return any(m.role in (Role.VALIDATOR, Role.RATER) for m in self.memberships)
+        return any(m.role in BLIND_ROLES for m in self.memberships)
 
     @cached_property
     def licence_settled(self) -> bool:
@@ -116,6 +167,17 @@ class Member:
         shared = self.writing_locales().filter(pk__in=source.locale.siblings())
         return shared.order_by(Case(When(pk=source.locale_id, then=0), default=1), "language")
 
+    @property
+    def can_collect(self) -> bool:
+        return self.can_write or bool(self.open_locale_ids)
+
+    def require_collector(self) -> "Member":
+        return self if self.open_locale_ids else self.require_writer()
+
+    def collecting_locales(self) -> QuerySet[Locale]:
+        """Those to which this person may add a source."""
+        return self.writing_locales() | self.project.locales.filter(pk__in=self.open_locale_ids)
+
     def source_locales(self) -> QuerySet[Locale]:
         """Those that they write for, and the others of the same countries."""
         own = self.writing_locales()
@@ -128,7 +190,7 @@ class Member:
         return self.project.locales.filter(self.in_reach("pk"))
 
     def in_reach(self, locale_field: str = "locale") -> Q:
-        locale_ids = [m.locale_id for m in self.memberships]
+        locale_ids = self.locale_ids(Role.LEAD) if self.only_led else [m.locale_id for m in self.memberships]
         return Q() if None in locale_ids else Q(**{f"{locale_field}__in": locale_ids})
 
 
@@ -167,9 +229,14 @@ def require_writer(actor: User, locale: Locale) -> Member:
     return member
 
 
+def require_collector(actor: User, locale: Locale) -> Member:
+    member = get_member(actor, locale.project_id)
+    return member if locale.pk in member.open_locale_ids else require_writer(actor, locale)
+
+
 def require_source_writer(actor: User, source: Source) -> Member:
     member = get_member(actor, source.locale.project_id)
-    return member if member.writes_from(source).exists() else require_writer(actor, source.locale)
+    return member if member.writes_from(source).exists() else require_collector(actor, source.locale)
 
 
 def projects(actor: User) -> QuerySet[Project]:
@@ -223,11 +290,26 @@ def in_phase(member: Member, phase: str) -> Q:
     return Q(phase__in=[Phase.MAIN, Phase.GOLD] if phase == Phase.MAIN else [])
 
 
+def _asked_of(member: Member) -> QuerySet[Item]:
+    """The items of the locales in which a lead validates or rates."""
+    return Item.objects.filter(locale__in=[m.locale_id for m in member.memberships if m.role in BLIND_ROLES])
+
+
+def _open_to_lead(member: Member) -> Q:
+    """Never gold, with which a lead could coach their validators."""
+    gold = Item.objects.filter(project=member.project, phase=Phase.GOLD).values("pk")
+    asked = _asked_of(member)
+    shared = asked.exclude(source=None).values("source")
+    hidden = in_families(gold) | in_families(asked.values_list(family_of())) | Q(source__in=shared)
+    return Q(~hidden, locale__in=member.open_locale_ids)
+
+
 def items(member: Member) -> QuerySet[Item]:
     """The items that a person may read, keys included."""
     everything = Item.objects.filter(project=member.project)
     if not member.browses_all:
-        return everything.filter(member.in_reach(), known_to(member.user))
+        known = member.in_reach() & known_to(member.user)
+        return everything.filter(known | _open_to_lead(member) if member.open_locale_ids else known)
     return everything.exclude(pk__in=sealed_from(member)) if member.has(Role.ANALYST) else everything
 
 
@@ -260,7 +342,12 @@ def sources(member: Member) -> QuerySet[Source]:
     everything = Source.objects.filter(locale__project=member.project).select_related("locale", "image")
     if member.browses_all:
         return everything.exclude(pk__in=sealed_sources(member))
-    return everything.filter(locale__in=member.source_locales())
+    readable = Q(locale__in=member.source_locales())
+    if member.open_locale_ids:
+        # A translation into the locale that they validate has its original's source.
+        shared = _asked_of(member).exclude(source=None).values_list(Coalesce("source__first_version", "source"))
+        readable |= Q(~Q(pk__in=shared), ~Q(first_version__in=shared), locale__in=member.open_locale_ids)
+    return everything.filter(readable)
 
 
 def source(actor: User, public_id: str) -> tuple[Member, Source]:

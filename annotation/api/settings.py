@@ -138,7 +138,7 @@ class GuidelineChanges(Endpoint):
 
 
 def table_routes(table: SettingsTable, serializer: Any) -> list[URLPattern]:
-    """Members read a table, and admins write it."""
+    """Members read a table, and admins write it. Leads write their glossaries."""
 
     @extend_schema(tags=["projects"])
     class Rows(Endpoint):
@@ -148,7 +148,7 @@ def table_routes(table: SettingsTable, serializer: Any) -> list[URLPattern]:
 
         @extend_schema(summary=f"Add to {table.name}", request=serializer, responses={201: serializer})
         def post(self, request: Request, slug: str) -> Response:
-            member = self.enter(slug).require(Role.ADMIN)
+            member = table.require_editor(self.enter(slug))
             saved = configuration.save_row(self.actor, member.project, table, self.read(serializer, member))
             return Response(serializer(saved).data, 201)
 
@@ -158,18 +158,17 @@ def table_routes(table: SettingsTable, serializer: Any) -> list[URLPattern]:
 
         @extend_schema(summary=f"Change one of {table.name}", request=serializer, responses=serializer)
         def patch(self, request: Request, slug: str, pk: int) -> Response:
-            member = self.enter(slug).require(Role.ADMIN)
-            row = get_object_or_404(table.rows(member.project), pk=pk)
+            member = self.enter(slug)
+            row = get_object_or_404(table.editable_rows(member), pk=pk)
             values = self.read(serializer, member, partial=True)
             saved = configuration.save_row(self.actor, member.project, table, values, row)
             return Response(serializer(saved).data)
 
         @extend_schema(summary=f"Delete one of {table.name}", responses={204: None})
         def delete(self, request: Request, slug: str, pk: int) -> Response:
-            project = self.enter(slug).require(Role.ADMIN).project
-            configuration.delete_row(
-                self.actor, project, table, get_object_or_404(table.rows(project), pk=pk)
-            )
+            member = self.enter(slug)
+            row = get_object_or_404(table.editable_rows(member), pk=pk)
+            configuration.delete_row(self.actor, member.project, table, row)
             return Response(status=204)
 
     route = f"projects/<slug:slug>/{table.name}/"

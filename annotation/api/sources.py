@@ -96,7 +96,7 @@ class Sources(Endpoint):
         summary="Add a passage or a picture", request=NewSourceSerializer, responses={201: SourceSerializer}
     )
     def post(self, request: Request, slug: str) -> Response:
-        member = self.enter(slug).require_writer()
+        member = self.enter(slug).require_collector()
         source = collecting.add_source(self.actor, **self.read(NewSourceSerializer, member))
         return Response(_described(source), 201)
 
@@ -153,7 +153,7 @@ class MissingPicture(Endpoint):
     )
     def post(self, request: Request, public_id: str) -> Response:
         member, source = access.source(self.actor, public_id)
-        member.require_writer()
+        member.require_collector()
         return Response(_described(supply_picture(self.actor, source, self.read(PictureSerializer)["image"])))
 
 

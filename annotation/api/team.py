@@ -62,7 +62,7 @@ class Members(Endpoint):
         summary="Add a person, or a role", request=NewMemberSerializer, responses={201: MembershipSerializer}
     )
     def post(self, request: Request, slug: str) -> Response:
-        member = self.enter(slug).require(Role.ADMIN)
+        member = self.enter(slug).require_manager()
         membership, secret = team.add_member(
             self.actor, member.project, **self.read(NewMemberSerializer, member)
         )

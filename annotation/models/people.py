@@ -66,6 +66,8 @@ class AccessLink(models.Model):
     """A single-use link that sets `user`'s password or, with no user, creates the first admin."""
 
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    # Set if a lead made it. They have seen its secret, so it ends when the account outgrows their rights.
+    lead = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     digest = models.CharField(max_length=64, unique=True)
     expires_at = models.DateTimeField()
 

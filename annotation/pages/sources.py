@@ -87,7 +87,7 @@ class PictureForm(forms.Form):
 @page("GET")
 def source_list(request: Request, slug: str) -> HttpResponse:
     member = access.enter(request.user, slug)
-    if not member.can_write:
+    if not member.can_collect:
         member.require(Role.ANNOTATOR, Role.ADMIN, Role.ANALYST)
     found = collecting.matching(member, request.GET.get("locale", ""), request.GET.get("q", ""))
     counts = found.aggregate(**{value: Count("pk", filter=Q(relevance=value)) for value in Relevance.values})
@@ -104,7 +104,8 @@ def source_list(request: Request, slug: str) -> HttpResponse:
     )
     written = {shown[first]: count for first, count in counted.annotate(Count("pk"))}
     tabs = [(value, label, counts[value]) for value, label in Relevance.choices]
-    locales = member.project.locales.all() if member.browses_all else member.source_locales()
+    reached = member.source_locales() | member.collecting_locales()
+    locales = member.project.locales.all() if member.browses_all else reached
     return show(
         request,
         member,
@@ -119,11 +120,11 @@ def source_list(request: Request, slug: str) -> HttpResponse:
 
 @page("GET", "POST")
 def new_source(request: Request, slug: str) -> HttpResponse:
-    member = access.enter(request.user, slug).require_writer()
+    member = access.enter(request.user, slug).require_collector()
     form = SourceForm(posted(request), request.FILES or None)
     draft = _draft_to_return_to(request, member)
     offer_locales(
-        form, member.writing_locales().filter(pk=draft.locale_id) if draft else member.writing_locales()
+        form, member.writing_locales().filter(pk=draft.locale_id) if draft else member.collecting_locales()
     )
     _offer_kinds(form, member.project)
     if form.is_valid():
@@ -152,8 +153,11 @@ def source_page(request: Request, public_id: str) -> HttpResponse:
     details = DetailsForm(request.POST if action == "details" else None, initial=vars(source))
     _offer_kinds(details, member.project)
     picture = PictureForm(*((request.POST, request.FILES) if action == "picture" else ()))
+    can_write = member.writes_from(source).exists()
     if action == "accept":
         collecting.decide_relevance(request.user, source, relevant=True)
+        if not can_write:
+            return redirect("source", public_id)
         return redirect(f"{reverse('write', args=[member.project.slug])}?source={public_id}")
     if reject.is_valid():
         with errors_on(reject):
@@ -180,7 +184,8 @@ def source_page(request: Request, public_id: str) -> HttpResponse:
         items=listed(access.items(member).filter(source__in=source.versions(), original=None))[:50],
         latest=source.latest_version(),
         can_correct=not source.retired and can_correct(member, source),
-        can_write=member.writes_from(source).exists(),
+        can_write=can_write,
+        can_decide=can_write or source.locale_id in member.open_locale_ids,
     )
 
 

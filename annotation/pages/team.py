@@ -1,4 +1,4 @@
-"""The admin's list of people."""
+"""The list of people, for admins and leads."""
 
 from django import forms
 from django.conf import settings
@@ -29,7 +29,7 @@ class MemberForm(forms.Form):
     name = forms.CharField(label=_("Name"), required=False, max_length=120)
     email = forms.EmailField(label=_("Email"), required=False)
     role = forms.ChoiceField(label=_("Role"), choices=Role)
-    locale = LocaleField(required=False, help_text=_("Annotators and validators need one."))
+    locale = LocaleField(required=False, help_text=_("Annotators, validators and leads need one."))
     skip_training = forms.BooleanField(
         label=_("Active at once"),
         required=False,
@@ -39,14 +39,18 @@ class MemberForm(forms.Form):
 
 @page("GET", "POST")
 def people(request: Request, slug: str) -> HttpResponse:
-    member = access.enter(request.user, slug).require(Role.ADMIN)
+    member = access.enter(request.user, slug).require_manager()
     form = MemberForm(posted(request))
-    roles = [(role.value, role.label) for role in member.project.roles]
+    roles = [(role.value, role.label) for role in team.grantable_roles(member)]
     form.fields["role"] = forms.ChoiceField(label=_("Role"), choices=roles)
-    offer_locales(form, locales := member.project.locales.all())
+    if not member.is_admin:
+        form.fields["locale"] = LocaleField()
+    offer_locales(form, locales := member.managed_locales())
     # Progress and the inbox link here with the role that is lacking.
     if role := request.GET.get("role"):
-        form.initial = {"role": role, "locale": locale_with_code(locales, request.GET.get("locale", ""))}
+        form.initial = {"role": role}
+        if locale := locale_with_code(locales, request.GET.get("locale", "")):
+            form.initial["locale"] = locale
     if form.is_valid():
         with errors_on(form):
             values = form.cleaned_data

@@ -44,12 +44,12 @@ def needs_first_admin() -> bool:
 
 
 @transaction.atomic
-def issue_link(user: User | None, seed: str = "") -> str:
+def issue_link(user: User | None, seed: str = "", lead: User | None = None) -> str:
     """The secret of a new link, which replaces any earlier one. Whoever keeps `seed` can see it again."""
     AccessLink.objects.filter(user=user).delete()
     secret = _seeded(user, seed) if user and seed else secrets.token_urlsafe(32)
     expires_at = timezone.now() + timedelta(days=LINK_DAYS)
-    AccessLink.objects.create(user=user, digest=digest(secret), expires_at=expires_at)
+    AccessLink.objects.create(user=user, lead=lead, digest=digest(secret), expires_at=expires_at)
     return secret
 
 

@@ -44,17 +44,18 @@ def stranded(project: Project, user: User) -> QuerySet[Item]:
     return project.items.filter(~Exists(finishers()), author=user, phase=Phase.MAIN, state__in=unfinished)
 
 
-def heirs(project: Project, user: User) -> QuerySet[User]:
+def heirs(member: access.Member, user: User) -> QuerySet[User]:
     """Who could take some of them over."""
-    writers = _writers(project).filter(locale__in=stranded(project, user).values("locale"))
+    waiting = stranded(member.project, user).filter(member.managed())
+    writers = _writers(member.project).filter(locale__in=waiting.values("locale"))
     return User.objects.filter(pk__in=writers.values("user")).order_by("username")
 
 
 @transaction.atomic
 def reassign_drafts(actor: User, project: Project, user: User, to: User) -> int:
     """Those of the countries that `to` writes for. `to` becomes their author, and is paid on approval."""
-    access.require_admin(actor, project.pk)
-    locales = _writers(project).filter(user=to).values("locale")
+    member = access.get_member(actor, project.pk).require_manager()
+    locales = _writers(project).filter(member.managed(), user=to).values("locale")
     if not locales.exists():
         raise ValidationError({"to": _("Choose an active annotator.")})
     waiting = stranded(project, user).filter(locale__in=locales).order_by("pk")

@@ -3,14 +3,15 @@
 import unicodedata
 
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.db import transaction
-from django.db.models import Case, Q, QuerySet, When
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from annotation import access
 from annotation.activity.events import record_event
-from annotation.models import Item, Locale, Membership, Project, Role, User, Verb
+from annotation.models import AccessLink, Item, Locale, Membership, Project, Role, User, Verb
 from annotation.models.base import fill
 from annotation.models.projects import LOCAL_ROLES
 from annotation.people import accounts
@@ -19,7 +20,8 @@ from annotation.signals import membership_stopped
 
 
 def memberships(member: access.Member) -> QuerySet[Membership]:
-    everyone = member.require(Role.ADMIN).project.memberships.select_related("user", "locale", "project")
+    managed = member.require_manager().project.memberships.filter(member.managed())
+    everyone = managed.select_related("user", "locale", "project")
     # Trainees first, since they may need the admin; then the active; then the suspended.
     return everyone.order_by(
         Case(When(status="trainee", then=0), When(status="active", then=1), default=2), "user__username", "pk"
@@ -36,10 +38,40 @@ def people(project: Project) -> QuerySet[User]:
 
 
 def person(member: access.Member, pk: int) -> User:
-    """A person's record exists only for admins and for that person."""
-    return get_object_or_404(
-        people(member.project).filter(Q() if member.is_admin else Q(pk=member.user.pk)), pk=pk
-    )
+    """A person's record exists only for admins, their leads and that person."""
+    known = member.project.memberships.filter(member.managed()).values("user")
+    return get_object_or_404(User.objects.filter(Q(pk__in=known) | Q(pk=member.user.pk)), pk=pk)
+
+
+def sees_private(member: access.Member, user: User) -> bool:
+    """Whether they may see this person's pay and eligibility, which a lead may not."""
+    return member.is_admin or member.user == user
+
+
+def directs(member: access.Member, user: User) -> bool:
+    """A lead directs no lead, analyst or admin. Or they could lift their own blindness, or a fellow lead's."""
+    if member.is_admin:
+        return True
+    roles = member.project.memberships.filter(user=user)
+    wider = roles.filter(role__in=[Role.LEAD, Role.ANALYST, Role.ADMIN])
+    return roles.filter(member.managed()).exists() and not wider.exists()
+
+
+def require_director(actor: User, project: Project, user: User) -> access.Member:
+    member = access.get_member(actor, project.pk).require_manager()
+    if not directs(member, user):
+        raise PermissionDenied(_("Only an admin can do that for this person."))
+    return member
+
+
+def grantable_roles(member: access.Member) -> list[Role]:
+    return [role for role in member.project.roles if member.is_admin or role in LOCAL_ROLES]
+
+
+def _require_granter(member: access.Member, role: str, locale_id: int | None) -> None:
+    if not member.require_manager().is_admin and role not in LOCAL_ROLES:
+        raise PermissionDenied(_("A lead manages annotators and validators. Ask an admin for other roles."))
+    member.require_manager(locale_id)
 
 
 def person_named(project: Project, username: str, field: str = "user") -> User:
@@ -94,11 +126,15 @@ def add_member(
     link_seed: str = "",
 ) -> tuple[Membership, str]:
     """Give someone a role. For a new account, also returns the secret of its one-time link."""
-    access.require_admin(actor, project.pk)
+    member = access.get_member(actor, project.pk)
+    _require_granter(member, role, locale and locale.pk)
     lock_project(project)
     if locale and locale.project_id != project.pk:
         raise ValidationError({"locale": _("This country is not part of the project.")})
     known = existing_account(username, name, email)
+    if known and not directs(member, known):
+        message = _("This username is taken. Choose another, or ask an admin to give that account the role.")
+        raise ValidationError({"username": message})
     user = known or accounts.create_user(username, name=name, email=email)
     if project.memberships.filter(user=user, role=role, locale=locale).exists():
         raise ValidationError({"role": _("This person already has that role.")})
@@ -106,12 +142,18 @@ def add_member(
     fill(added, {"role": role, "locale": locale, "status": status})
     added.save()
     record_event(actor, project, Verb.MEMBER_ADDED, user=user.pk, role=role, locale=locale and locale.code)
-    return added, "" if known else accounts.issue_link(user, link_seed)
+    if not known:
+        return added, issue_link(member, user, link_seed)
+    for link in AccessLink.objects.filter(user=user, lead__isnull=False).select_related("lead"):
+        if link.lead and not _invitable_by_lead(link.lead).filter(pk=user.pk).exists():
+            link.delete()
+    return added, ""
 
 
 @transaction.atomic
 def set_member_status(actor: User, membership: Membership, status: str) -> Membership:
-    access.require_admin(actor, membership.project_id)
+    member = require_director(actor, membership.project, membership.user)
+    _require_granter(member, membership.role, membership.locale_id)
     # Without the lock, two admins can suspend each other at once.
     lock_project(membership.project)
     membership.refresh_from_db()
@@ -137,11 +179,42 @@ def set_member_status(actor: User, membership: Membership, status: str) -> Membe
 
 @transaction.atomic
 def issue_password_link(actor: User, membership: Membership) -> str:
-    access.require_admin(actor, membership.project_id)
-    require_whole_account(actor, membership.user)
+    member = access.get_member(actor, membership.project_id).require_manager()
+    if member.is_admin:
+        require_whole_account(actor, membership.user)
+    elif not invited(member).filter(pk=membership.user_id).exists():
+        raise PermissionDenied(_("This account is in use, or reaches beyond your countries. Ask an admin."))
     require_not_anonymised(membership.user, "username")
     record_event(actor, membership.project, Verb.PASSWORD_LINK_MADE, user=membership.user_id)
-    return accounts.issue_link(membership.user)
+    return issue_link(member, membership.user)
+
+
+def issue_link(member: access.Member, user: User, seed: str = "") -> str:
+    """It authorises nothing."""
+    return accounts.issue_link(user, seed, None if member.is_admin else member.user)
+
+
+def invited(member: access.Member) -> QuerySet[User]:
+    """Those who have not chosen a password yet, and whose link this person may make."""
+    held = member.project.memberships.filter(member.managed()).exclude(status=Membership.Status.SUSPENDED)
+    waiting = User.objects.filter(pk__in=held.values("user"), password__startswith=UNUSABLE_PASSWORD_PREFIX)
+    reach = _within_admins_reach if member.is_admin else _invitable_by_lead
+    return (waiting & reach(member.user)).order_by("username")
+
+
+def _invitable_by_lead(lead: User) -> QuerySet[User]:
+    """Whoever has a link can enter the account, so it must hold no wider role, and no keys or pay."""
+    led = lead.memberships.filter(role=Role.LEAD, status=Membership.Status.ACTIVE).values("locale")
+    beyond = Membership.objects.exclude(role__in=LOCAL_ROLES, locale__in=led).values("user")
+    unused = User.objects.filter(~Exists(Item.objects.filter(author=OuterRef("pk"))), can_create_projects=False)
+    return unused.exclude(pk__in=beyond)
+
+
+def _within_admins_reach(admin: User) -> QuerySet[User]:
+    administered = admin.memberships.filter(role=Role.ADMIN, status=Membership.Status.ACTIVE)
+    elsewhere = Membership.objects.exclude(project__in=administered.values("project")).values("user")
+    users = User.objects.exclude(pk__in=elsewhere)
+    return users if admin.can_create_projects else users.filter(can_create_projects=False)
 
 
 def require_not_anonymised(user: User, field: str) -> None:
@@ -151,9 +224,7 @@ def require_not_anonymised(user: User, field: str) -> None:
 
 def require_whole_account(actor: User, user: User) -> None:
     """Power over an account must grant nothing that the admin does not already hold."""
-    administered = actor.memberships.filter(role=Role.ADMIN, status=Membership.Status.ACTIVE)
-    elsewhere = user.memberships.exclude(project__in=administered.values("project")).exists()
-    if elsewhere or (user.can_create_projects and not actor.can_create_projects):
+    if not _within_admins_reach(actor).filter(pk=user.pk).exists():
         raise PermissionDenied(_("This account reaches beyond your projects. Ask the server's operator."))
 
 

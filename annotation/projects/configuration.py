@@ -81,10 +81,18 @@ class SettingsTable:
     fields: tuple[str, ...]
     fixed: tuple[str, ...] = ()
     deletable: bool = False
+    # Whether a lead edits the rows of their locales.
+    for_leads: bool = False
 
     def rows(self, project: Project) -> models.QuerySet[Any]:
         related = [name for name in self.fields if name in ("axis", "locale")]
         return self.model.objects.filter(**{self.project_path: project}).select_related(*related)
+
+    def editable_rows(self, member: access.Member) -> models.QuerySet[Any]:
+        return self.rows(self.require_editor(member).project).filter(member.managed())
+
+    def require_editor(self, member: access.Member, *locale_ids: int | None) -> access.Member:
+        return member.require_manager(*locale_ids) if self.for_leads else member.require(Role.ADMIN)
 
 
 LOCALES = SettingsTable(
@@ -115,7 +123,7 @@ TERMS = SettingsTable(
     fixed=("axis", "code"),
 )
 GLOSSARY = SettingsTable(
-    "glossary", GlossaryTerm, "locale__project", ("locale", "english", "native", "note"), deletable=True
+    "glossary", GlossaryTerm, "locale__project", ("locale", "english", "native", "note"), deletable=True, for_leads=True
 )
 CRITERIA = SettingsTable("criteria", Criterion, "project", ("text", "retired"))
 TABLES = (LOCALES, AXES, TERMS, GLOSSARY, CRITERIA)
@@ -188,7 +196,8 @@ def _keep_sent_counts(project: Project, counts: range, field: str) -> None:
 def save_row(
     actor: User, project: Project, table: SettingsTable, values: dict[str, Any], row: Any = None
 ) -> Any:
-    access.require_admin(actor, project.pk)
+    locales = (values.get("locale"), getattr(row, "locale", None))
+    table.require_editor(access.get_member(actor, project.pk), *(each.pk for each in locales if each))
     lock_project(project)
     for name, value in values.items():
         if isinstance(value, Locale | Axis) and value.project_id != project.pk:
@@ -204,7 +213,7 @@ def save_row(
 
 @transaction.atomic
 def delete_row(actor: User, project: Project, table: SettingsTable, row: Any) -> None:
-    access.require_admin(actor, project.pk)
+    table.require_editor(access.get_member(actor, project.pk), getattr(row, "locale_id", None))
     if not table.deletable:
         raise PermissionDenied(_("Items refer to this, so it cannot be deleted."))
     lock_project(project)

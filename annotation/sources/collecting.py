@@ -52,7 +52,7 @@ def ensure_source(
     **details: str,
 ) -> tuple[Source, bool]:
     """The source, and whether it is new: sending the very same one again returns the stored one."""
-    member = access.require_writer(actor, locale)
+    member = access.require_collector(actor, locale)
     if not passage.strip() and not image:
         raise ValidationError({"passage": _("Paste a passage or add a picture.")})
     source = Source(locale=locale, added_by=actor)

@@ -27,7 +27,8 @@ from annotation.sources.missing_pictures import forget_missing
 
 
 def can_correct(member: access.Member, source: Source) -> bool:
-    return member.is_admin or (source.added_by_id == member.user.pk and member.writes_in(source.locale_id))
+    own = source.added_by_id == member.user.pk and member.writes_in(source.locale_id)
+    return own or member.is_admin or source.locale_id in member.open_locale_ids
 
 
 def correct_source(
@@ -107,9 +108,9 @@ def follow_source(item: Item) -> None:
 
 
 def require_corrector(actor: User, source: Source) -> access.Member:
-    member = access.require_writer(actor, source.locale)
+    member = access.require_collector(actor, source.locale)
     if not can_correct(member, source):
-        raise PermissionDenied(_("Only an admin, or whoever added this source, can correct or remove it."))
+        raise PermissionDenied(_("Only an admin, a lead or whoever added this source, can correct or remove it."))
     return member
 
 

@@ -44,7 +44,7 @@ def editor_heading(item: Item) -> str:
 def why_no_items(member: Member, filters: object, search: str) -> str:
     if filters or search:
         return _("Nothing matches. Try fewer words or filters.")
-    if member.browses_all:
+    if member.browses_all or member.open_locale_ids:
         return _("Nothing has been written or imported yet.")
     return _("What you write, translate or review appears here.")
 

@@ -14,7 +14,7 @@ from annotation.people import offboarding, team
 from annotation.projects.configuration import settings_in
 from review.onboarding import recording
 from review.onboarding.activation import activate_if_ready
-from review.onboarding.checklist import checklist, plan_of
+from review.onboarding.checklist import plan_of, shown_checklist
 from review.quality.quiz import restart_quiz
 
 
@@ -83,7 +83,7 @@ class AnonymisingSerializer(PlainSerializer):
 
 
 def _checklist(member: access.Member, user: User) -> Response:
-    steps = checklist(member.project, user)
+    steps = shown_checklist(member, user)
     answers = [{"criterion": each.pk, "text": each.text, "met": met} for each, met in steps.answers]
     state = {
         "user": user.username,
@@ -126,7 +126,7 @@ class OwnSteps(Endpoint):
 
 @extend_schema(tags=["onboarding"])
 class PersonSteps(Endpoint):
-    @extend_schema(summary="A person's steps, for admins and for that person", responses=ChecklistSerializer)
+    @extend_schema(summary="A person's steps, for admins, their leads and that person", responses=ChecklistSerializer)
     def get(self, request: Request, slug: str, pk: int) -> Response:
         member = self.enter(slug)
         return _checklist(member, team.person(member, pk))
@@ -137,6 +137,8 @@ class PersonSteps(Endpoint):
     def patch(self, request: Request, slug: str, pk: int) -> Response:
         member = self.enter(slug)
         user = team.person(member, pk)
+        if not team.sees_private(member, user):
+            member.require(Role.ADMIN)
         given = self.read(EligibilitySerializer)["answers"]
         answers = {each["criterion"]: each["met"] for each in given if each["met"] is not None}
         recording.record_eligibility(self.actor, member.project, user, answers)
@@ -157,7 +159,7 @@ class Waivers(Endpoint):
 class QuizRestart(Endpoint):
     @extend_schema(summary="Let someone take the quiz again", request=None, responses=ChecklistSerializer)
     def post(self, request: Request, slug: str, pk: int) -> Response:
-        member = self.enter(slug).require(Role.ADMIN)
+        member = self.enter(slug).require_manager()
         user = team.person(member, pk)
         restart_quiz(self.actor, user, member.project)
         return _checklist(member, user)
@@ -171,7 +173,7 @@ class Reassignment(Endpoint):
         responses=ReassignmentSerializer,
     )
     def post(self, request: Request, slug: str, pk: int) -> Response:
-        member = self.enter(slug).require(Role.ADMIN)
+        member = self.enter(slug).require_manager()
         user = team.person(member, pk)
         heir = team.person_named(member.project, self.read(ReassignmentSerializer)["to"], "to")
         return Response({"reassigned": offboarding.reassign_drafts(self.actor, member.project, user, heir)})

@@ -14,7 +14,7 @@ from annotation.api.base import Endpoint, PlainSerializer
 from annotation.core.kinds import Kind
 from annotation.models import Role
 from review import statistics
-from review.quality import drilldown, post_editing, shortcuts, staffing
+from review.quality import drilldown, shortcuts
 from review.quality.figures import Figures, proportion_dict
 from review.quality.report import QualityReport
 
@@ -106,8 +106,8 @@ class Quality(Endpoint):
                 "by_locale": {at.code: describe(figures) for at, figures in report.by_locale()},
                 "by_validator": {who.username: describe(each) for who, each in report.by_validator()},
                 "by_author": {who.username: describe(each) for who, each in report.by_author()},
-                "unstaffed": GapSerializer(staffing.unstaffed(report.project), many=True).data,
-                "post_editing": post_editing.of_sent_items(report.project),
+                "unstaffed": GapSerializer(report.gaps(), many=True).data,
+                "post_editing": report.post_edits(),
             }
         )
 
@@ -134,7 +134,7 @@ class Drilldown(Endpoint):
         responses=DrilldownSerializer(many=True),
     )
     def get(self, request: Request, slug: str) -> Response:
-        member = self.enter(slug).require(Role.ADMIN, Role.ANALYST)
+        member = self.enter(slug).as_overseer()
         query = drilldown.DrilldownQuery(request.query_params)
         if not query.is_valid():
             raise ValidationError(query.errors.as_data())

@@ -134,6 +134,6 @@ class Languages(Endpoint):
         responses=LanguageProgressSerializer(many=True),
     )
     def get(self, request: Request, slug: str) -> Response:
-        member = self.enter(slug).require(Role.ADMIN, Role.ANALYST)
+        member = self.enter(slug).as_overseer()
         source = locale_coded(member, request.query_params.get("locale"))
         return self.listing_of(languages(member, source), LanguageProgressSerializer)

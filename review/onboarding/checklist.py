@@ -1,10 +1,12 @@
 """Where a person stands on each step. Quiz and pilot are read from the work itself."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
 
+from annotation import access
+from annotation.people import team
 from annotation.models import (
     Criterion,
     Eligibility,
@@ -91,6 +93,18 @@ def checklist(project: Project, user: User) -> Checklist:
     if Role.ANNOTATOR in roles and plan.pilot_count:
         checks.append(_pilot(plan, user, records.get(Step.PILOT)))
     return Checklist(user, plan, bool(training), answers, checks)
+
+
+def shown_checklist(member: access.Member, user: User) -> Checklist:
+    """A lead is told which steps are done, but nothing of eligibility, and no waiver's reason."""
+    steps = checklist(member.project, user)
+    if team.sees_private(member, user):
+        return steps
+    checks = [
+        Check(check.step, check.done, None) if check.waived or check.step == Step.ELIGIBILITY else check
+        for check in steps.checks
+    ]
+    return replace(steps, answers=[], checks=checks)
 
 
 def _answers(project: Project, user: User) -> list[tuple[Criterion, bool | None]]:

@@ -12,7 +12,7 @@ from annotation import access
 from annotation.activity.events import record_event
 from annotation.core.errors import Conflict
 from annotation.items.changes import clean_text
-from annotation.models import Eligibility, OnboardingPlan, Project, Step, StepRecord, User, Verb
+from annotation.models import Eligibility, OnboardingPlan, Project, Role, Step, StepRecord, User, Verb
 from annotation.models.base import fill
 from annotation.people import team
 from annotation.people.licensing import settled_licences
@@ -43,7 +43,8 @@ def change_plan(actor: User, project: Project, **values: Any) -> OnboardingPlan:
 def record_eligibility(actor: User, project: Project, user: User, answers: Mapping[int, bool]) -> None:
     """`answers` is by criterion. A person answers once, and only an admin changes an answer."""
     member = access.get_member(actor, project.pk)
-    team.person(member, user.pk)
+    if not team.sees_private(member, team.person(member, user.pk)):
+        member.require(Role.ADMIN)
     team.require_not_anonymised(user, "answers")
     lock_project(project)
     if set(answers) - set(project.criteria.filter(retired=False).values_list("pk", flat=True)):

@@ -1,9 +1,10 @@
-"""One person's page, for admins and for that person."""
+"""One person's page, for admins, their leads and that person."""
 
 from typing import Any
 
 from django import forms
 from django.contrib import messages
+from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
@@ -14,7 +15,7 @@ from annotation.models import Role, Step, User
 from annotation.pages.frame import Request, errors_on, page, show
 from annotation.people import offboarding, team
 from review.onboarding import recording
-from review.onboarding.checklist import Checklist, checklist
+from review.onboarding.checklist import Checklist, shown_checklist
 from review.pages.onboarding import EligibilityForm
 from review.pages.pay_forms import AdjustmentForm, ReasonForm
 from review.pay import adjustments, earnings, periods
@@ -49,11 +50,14 @@ class AnonymisingForm(forms.Form):
 def person_page(request: Request, slug: str, pk: int) -> HttpResponse:
     member = access.enter(request.user, slug)
     if request.method == "POST":
-        member.require(Role.ADMIN)
+        member.require_manager()
     person = team.person(member, pk)
-    steps = checklist(member.project, person)
-    offered = _forms(request, member, steps) if member.is_admin else {}
+    steps, private = shown_checklist(member, person), team.sees_private(member, person)
+    offered = _forms(request, member, steps) if member.manages else {}
     action = request.POST.get("action", "")
+    if action and action not in offered:
+        member.require(Role.ADMIN)
+    roles = member.project.memberships.filter(Q() if private else member.managed(), user=person)
     if action in offered and offered[action].is_valid():
         with errors_on(offered[action]):
             messages.success(request, _act(member, person, action, offered[action]))
@@ -63,13 +67,17 @@ def person_page(request: Request, slug: str, pk: int) -> HttpResponse:
         member,
         "onboarding/person.html",
         person=person,
-        roles=member.project.memberships.filter(user=person).select_related("locale").order_by("pk"),
+        roles=roles.select_related("locale").order_by("pk"),
         steps=steps,
         output=outputs(member, user=person)[0],
         states=TABLE_STATES,
-        earned=earnings.earnings(member, person)[0],
+        earned=earnings.earnings(member, person)[0] if private else None,
+        private=private,
+        directs=member.manages and team.directs(member, person),
+        grantable=team.grantable_roles(member),
+        can_link=member.is_admin or team.invited(member).filter(pk=pk).exists(),
         statements=periods.statements(member).filter(user=person),
-        stranded=offboarding.stranded(member.project, person).count(),
+        stranded=offboarding.stranded(member.project, person).filter(member.managed()).count(),
         **{f"{name}_form": form for name, form in offered.items()},
     )
 
@@ -85,19 +93,21 @@ def _forms(request: Request, member: access.Member, steps: Checklist) -> dict[st
         if not check.done and (steps.in_training or check.step == Step.LICENCE)
     ]
     heir: Any = HeirForm(data("heir"))
-    heir.fields["to"].queryset = offboarding.heirs(member.project, steps.user)
+    heir.fields["to"].queryset = offboarding.heirs(member, steps.user)
+    for_leads = {"quiz": forms.Form(data("quiz")), "heir": heir}
+    if not member.is_admin:
+        return for_leads
     return {
+**for_leads,
         "eligibility": EligibilityForm(data("eligibility"), steps.answers, required=False),
         "waiver": waiver,
-        "quiz": forms.Form(data("quiz")),
         "adjustment": AdjustmentForm(data("adjustment")),
-        "heir": heir,
         "anonymising": AnonymisingForm(data("anonymising")),
     }
 
 
 def _act(member: access.Member, person: User, action: str, form: Any) -> str:
-    """Returns what to tell the admin."""
+    """Returns what to tell whoever acted."""
     about = (member.user, member.project, person)
     match action:
         case "eligibility":

@@ -91,7 +91,7 @@ def ask(request: Request, slug: str) -> HttpResponse:
 
 @page("GET")
 def progress_page(request: Request, slug: str) -> HttpResponse:
-    member = access.enter(request.user, slug).require(Role.ADMIN, Role.ANALYST)
+    member = access.enter(request.user, slug).as_overseer()
     source = locale_coded(member, request.GET.get("locale"))
     rows, last = languages(member, source), access.jobs(member).filter(kind=asking.JOB).first()
     return show(
@@ -101,9 +101,9 @@ def progress_page(request: Request, slug: str) -> HttpResponse:
         rows=rows,
         standings=STANDINGS,
         source=source,
-        sources=member.project.locales.all(),
+        sources=member.locales(),
         job=last,
-        rules=[(rule, _described(member, rule.filters)) for rule in standing.rules_of(member.project)],
+        rules=[(rule, _described(member, rule.filters)) for rule in standing.rules_of(member.project).filter(member.in_reach())],
     )
 
 

@@ -3,11 +3,11 @@
 from dataclasses import dataclass, field
 from datetime import datetime
 
-from django.db.models import Count, OuterRef, Q, Subquery
+from django.db.models import Count, Exists, OuterRef, Q, Subquery
 
 from annotation import access
 from annotation.families.queries import STANDINGS
-from annotation.models import Event, Item, Locale, Phase, Role, User
+from annotation.models import Event, Item, Locale, Phase, User
 from annotation.people import team
 from review.models import Work
 from review.pay.ledger import REVIEWS
@@ -22,6 +22,8 @@ class Output:
     # Those into further languages that this person has sent. `states` counts only originals.
     translations: int = 0
     reviews: int = 0
+    # Whether the reader may open their page.
+    managed: bool = False
 
 
 def last_active(project_id: int, user_field: str) -> Subquery:
@@ -31,12 +33,14 @@ def last_active(project_id: int, user_field: str) -> Subquery:
 
 def outputs(member: access.Member, *, locale: Locale | None = None, user: User | None = None) -> list[Output]:
     """Everyone's, one country's or one person's. Anyone may see their own."""
-    if user != member.user:
-        member.require(Role.ADMIN, Role.ANALYST)
     project = member.project
     items = Item.objects.filter(Q(locale=locale) if locale else Q(), project=project, phase=Phase.MAIN)
     reviews = Work.objects.filter(project=project, activity__in=REVIEWS)
     people = team.people(project)
+    if user != member.user and (member := member.as_overseer()).only_led:
+        items, reviews = items.filter(member.in_reach()), reviews.filter(member.in_reach("item__locale"))
+        local = project.memberships.filter(member.in_reach()).values("user")
+        people = people.filter(Q(pk__in=local) | Q(pk__in=items.values("author")))
     if user:
         items, reviews, people = (
             items.filter(author=user),
@@ -49,7 +53,9 @@ def outputs(member: access.Member, *, locale: Locale | None = None, user: User |
     if locale:
         authors = {author for author, _state, _count in written} | translated.keys()
         people = people.filter(Q(pk__in=authors) | Q(pk__in=locale.memberships.values("user")))
-    rows = {each.pk: Output(each, each.seen) for each in people.annotate(seen=last_active(project.pk, "pk"))}
+    managed = Exists(project.memberships.filter(member.managed(), user=OuterRef("pk")))
+    people = people.annotate(seen=last_active(project.pk, "pk"), managed=managed)
+    rows = {each.pk: Output(each, each.seen, managed=each.managed) for each in people}
     for author, state, count in written:
         rows[author].states[state] = count
     for author, count in translated.items():

@@ -6,7 +6,7 @@ from django.db.models import Count, Q
 
 from annotation import access
 from annotation.families.queries import STANDINGS, TRANSLATIONS
-from annotation.models import Item, Locale, Role
+from annotation.models import Item, Locale
 
 
 @dataclass(frozen=True)
@@ -18,9 +18,9 @@ class Language:
 
 def languages(member: access.Member, source: Locale | None = None) -> list[Language]:
     """Those into which something is asked for, from every locale or from one."""
-    project = member.require(Role.ADMIN, Role.ANALYST).project
+    project, overseen = member.project, member.as_overseer().locales()
     items = Item.objects.filter(TRANSLATIONS, Q(original__locale=source) if source else Q(), project=project)
     columns = {name: Count("pk", filter=each.test) for name, each in STANDINGS.items()}
     found = {row.pop("locale"): dict(row) for row in items.values("locale").annotate(**columns)}
-    locales = sorted(project.locales.filter(pk__in=found), key=lambda at: (at.language_name, at.code))
+    locales = sorted(overseen.filter(pk__in=found), key=lambda at: (at.language_name, at.code))
     return [Language(locale, found[locale.pk]) for locale in locales if found[locale.pk]["asked"]]

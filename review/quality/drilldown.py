@@ -48,8 +48,8 @@ class DrilldownQuery(forms.Form):
             require_key(member.project)
         report = QualityReport(member)
         figures = report.narrowed(group, code) if group else report.overall
-        sealed = set(access.sealed_from(member).values_list("pk", flat=True))
-        return [pair for pair in figures.items_behind(measure) if pair[0] not in sealed]
+        readable = set(access.items(member).values_list("pk", flat=True))
+        return [pair for pair in figures.items_behind(measure) if pair[0] in readable]
 
     def items(self, member: access.Member, page: Any) -> list[tuple[Item, bool]]:
         """One page of `pairs`. To list an item under a shortcut is to tell its key."""

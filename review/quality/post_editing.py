@@ -9,15 +9,16 @@ from django.db.models import F, OuterRef, QuerySet, Subquery
 from annotation.core.post_editing import count_edits
 from annotation.core.records import Wording
 from annotation.items.records import WORDING_FIELDS
-from annotation.models import MachineDraft, Project, Rendition, State
+from annotation.models import Locale, MachineDraft, Project, Rendition, State
 from annotation.models.chunks import in_chunks
 
 Figures = dict[str, dict[str, Any]]
 
 
-def of_sent_items(project: Project) -> Figures:
-    """Of the texts that are approved or in review."""
-    sent = _texts(project).filter(revision__item__state__in=[State.IN_REVIEW, State.APPROVED])
+def of_sent_items(project: Project, locales: QuerySet[Locale] | None = None) -> Figures:
+    """Of the texts that are approved or in review, by default in every locale."""
+    texts = _texts(project) if locales is None else _texts(project).filter(revision__item__locale__in=locales)
+    sent = texts.filter(revision__item__state__in=[State.IN_REVIEW, State.APPROVED])
     return _by_language(sent.filter(revision=F("revision__item__revision")))
 
 

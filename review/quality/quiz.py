@@ -10,6 +10,7 @@ from annotation import access
 from annotation.activity.events import record_event
 from annotation.families.knowing import outer_family, worked_on_by
 from annotation.models import Item, Membership, Project, Role, State, User, Verb
+from annotation.people import team
 from annotation.projects.configuration import require_key
 from review.models import Claim
 
@@ -69,8 +70,8 @@ def quiz_results(project: Project, user_ids: list[int]) -> dict[int, QuizResult]
 
 @transaction.atomic
 def restart_quiz(actor: User, user: User, project: Project) -> None:
-    """An admin grants a new attempt, which asks unseen questions first. Earlier answers stay on record."""
-    require_key(access.require_admin(actor, project.pk).project)
+    """An admin or a lead grants a new attempt, which asks unseen questions first. Earlier answers stay on record."""
+    require_key(team.require_director(actor, project, user).project)
     User.objects.select_for_update(no_key=True).get(pk=user.pk)
     if attempt(user, project).exists():
         record_event(actor, project, Verb.QUIZ_RESTARTED, user=user.pk)

@@ -71,9 +71,9 @@ def counted_claims(project: Project) -> QuerySet[Claim]:
     return answered.filter(Q(revision__item__copy_of=None) | Q(revision__item__copy_of__gold__retired=False))
 
 
-def reviews(project: Project, items: Collection[int] | None = None) -> list[Review]:
-    """Those of the whole project, or of a few of its items."""
-    claims = counted_claims(project)
+def reviews(project: Project, items: Collection[int] | None = None, within: Q | None = None) -> list[Review]:
+    """Those of the whole project, or of a few of its items. `within` narrows their claims."""
+    claims = counted_claims(project).filter(within or Q())
     if items is not None:
         claims = claims.filter(revision__item__in=items)
     rows = list(claims.order_by("pk").values_list(*COLUMNS))
