@@ -119,7 +119,9 @@ class Member:
         return [
             at.pk
             for at in led
-            if not any(each in (None, at) or (each and at.country and each.country == at.country) for each in asked)
+            if not any(
+                each in (None, at) or (each and at.country and each.country == at.country) for each in asked
+            )
         ]
 
     @property
@@ -345,7 +347,9 @@ def sources(member: Member) -> QuerySet[Source]:
     readable = Q(locale__in=member.source_locales())
     if member.open_locale_ids:
         # A translation into the locale that they validate has its original's source.
-        shared = _asked_of(member).exclude(source=None).values_list(Coalesce("source__first_version", "source"))
+        shared = (
+            _asked_of(member).exclude(source=None).values_list(Coalesce("source__first_version", "source"))
+        )
         readable |= Q(~Q(pk__in=shared), ~Q(first_version__in=shared), locale__in=member.open_locale_ids)
     return everything.filter(readable)
 

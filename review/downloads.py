@@ -11,7 +11,6 @@ from annotation import access
 from annotation.families.queries import STANDINGS
 from annotation.files.formats.xlsx_writer import Cell
 from annotation.files.writing import write_table
-from annotation.models import Role
 from annotation.projects.terms import Vocabulary
 from review.pay import earnings
 from review.pay.money import Money
@@ -40,7 +39,7 @@ def _cell(value: Decimal | date, format: str) -> Cell:
 
 
 def _progress(member: access.Member, query: Query) -> Rows:
-    rows = pace.paces(member.require(Role.ADMIN, Role.ANALYST))
+    rows = pace.paces(member.as_overseer())
     yield [
         *("locale", "country", *(state.value for state in TABLE_STATES), "text_target", "image_target"),
         *("remaining", "per_week", "projected_finish", "oldest_waiting", "waiting_since", "bottleneck"),
@@ -55,7 +54,7 @@ def _progress(member: access.Member, query: Query) -> Rows:
 
 
 def _balance(member: access.Member, query: Query) -> Rows:
-    member.require(Role.ADMIN, Role.ANALYST)
+    member = member.as_overseer()
     vocabulary, only = Vocabulary(member.project.pk), locale_coded(member, query.get("locale"))
     yield ["locale", "tag", "term", "questions", "even_share", "under_represented"]
     for by in [query["by"]] if query.get("by") else balance.dimensions(member.project, vocabulary):
@@ -72,21 +71,21 @@ def _balance(member: access.Member, query: Query) -> Rows:
 
 
 def _weeks(member: access.Member, query: Query) -> Rows:
-    member.require(Role.ADMIN, Role.ANALYST)
+    member = member.as_overseer()
     yield ["locale", "week_of", "approved"]
     for locale in locales_of(member, locale_coded(member, query.get("locale"))):
         yield from ([locale.code, week.start, week.approved] for week in pace.weeks(member, locale))
 
 
 def _translations(member: access.Member, query: Query) -> Rows:
-    rows = languages(member.require(Role.ADMIN, Role.ANALYST), locale_coded(member, query.get("locale")))
+    rows = languages(member, locale_coded(member.as_overseer(), query.get("locale")))
     yield ["locale", *STANDINGS]
     yield from ([row.locale.code, *(row.counts[name] for name in STANDINGS)] for row in rows)
 
 
 def _output(member: access.Member, query: Query) -> Rows:
     yield ["username", "name", *(state.value for state in TABLE_STATES), "reviews", "last_active"]
-    for row in people.outputs(member, locale=locale_coded(member, query.get("locale"))):
+    for row in people.outputs(member, locale=locale_coded(member.as_overseer(), query.get("locale"))):
         counts = (row.states[state] for state in TABLE_STATES)
         yield [row.user.username, row.user.name, *counts, row.reviews, row.last_active]
 

@@ -110,7 +110,7 @@ class ItemFilter(forms.Form):
         self.fields["held_up_by"] = forms.ChoiceField(
             label=_("Held up by"),
             required=False,
-            choices=[(code, cause.label) for code, cause in CAUSE_FILTERS.items() if member.browses_all],
+            choices=[(code, cause.label) for code, cause in CAUSE_FILTERS.items() if member.oversees],
             widget=forms.HiddenInput,
         )
         self.fields["defect"] = forms.ChoiceField(
@@ -188,12 +188,14 @@ class ItemFilter(forms.Form):
                 return Q(batch__pk=min(int(value), 2**31))
             case "reviewer" | "unpriced":
                 # Who did which work is known only to whoever did it, and to those who oversee it.
-                allowed = value == self.member.user.username or (
-                    self.member.is_admin if name == "unpriced" else self.member.browses_all
-                )
-                return Q(pk__in=WORK_FILTERS[name](value) if allowed else [])
+                done = Q(pk__in=WORK_FILTERS[name](value))
+                if value == self.member.user.username or self.member.is_admin:
+                    return done
+                return done & self._overseen() if name == "reviewer" else Q(pk__in=[])
             case "held_up_by":
-                return Q(pk__in=CAUSE_FILTERS[value].items(self.member.project).values("pk"))
+                return (
+                    Q(pk__in=CAUSE_FILTERS[value].items(self.member.project).values("pk")) & self._overseen()
+                )
             case "phase":
                 return access.in_phase(self.member, value)
             case "counted":
@@ -207,6 +209,9 @@ class ItemFilter(forms.Form):
             case "untagged":
                 return Q(IsNull(tag_value(value), True))
         return Q(**{name: value})
+
+    def _overseen(self) -> Q:
+        return Q() if self.member.browses_all else Q(locale__in=self.member.open_locale_ids)
 
     def _reports(self) -> QuerySet[Event]:
         """The events that name defects. Only admins and analysts see those of an item in review."""

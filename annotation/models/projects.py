@@ -315,6 +315,7 @@ class Role(models.TextChoices):
     VALIDATOR = "validator", _("Validator")
     ANALYST = "analyst", _("Analyst")
     RATER = "rater", _("Rater")
+    LEAD = "lead", _("Country lead")
     ADMIN = "admin", _("Admin")
 
 
@@ -323,7 +324,7 @@ PROJECT_ROLES = [Role.ANALYST.value, Role.ADMIN.value]
 
 
 class Membership(models.Model):
-    """One role of one person. Annotators and validators have a locale; a rater may have one."""
+    """One role of one person. Annotators, validators and leads have a locale; a rater may have one."""
 
     class Status(models.TextChoices):
         TRAINEE = "trainee", _("Trainee")
@@ -350,12 +351,13 @@ class Membership(models.Model):
             models.CheckConstraint(
                 condition=~Q(role__in=LOCAL_ROLES, locale=None), name="local_role_has_locale"
             ),
+            models.CheckConstraint(condition=~Q(role=Role.LEAD, locale=None), name="lead_has_locale"),
         ]
 
     def clean(self) -> None:
         if self.role in Role.values and self.role not in self.project.roles:
             raise ValidationError({"role": _("This role is only for multiple-choice questions.")})
-        if self.role in LOCAL_ROLES and not self.locale_id:
+        if self.role in (*LOCAL_ROLES, Role.LEAD) and not self.locale_id:
             raise ValidationError({"locale": _("Choose the country that this person works on.")})
         if self.role in PROJECT_ROLES and self.locale_id:
             raise ValidationError({"locale": _("Admins and analysts cover every country: leave this empty.")})

@@ -176,6 +176,6 @@ def nav_link(context: template.Context, route: str, label: str, *also: str) -> S
 @register.simple_block_tag(takes_context=True)
 def menu_group(context: template.Context, content: SafeString, label: str) -> SafeString:
     """Folds links under one word, for those who have many."""
-    if not context["member"].browses_all or content.count("<a ") < 2:
+    if not context["member"].oversees or content.count("<a ") < 2:
         return content
     return format_html('<details name="menu"><summary>{}</summary><div>{}</div></details>', label, content)

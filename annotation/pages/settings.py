@@ -115,15 +115,15 @@ def general(request: Request, slug: str) -> HttpResponse:
 @page("GET", "POST")
 def table_page(request: Request, slug: str, table: SettingsTable, pk: int | None = None) -> HttpResponse:
     """The list with a form that adds to it or, given `pk`, the form that edits one row."""
-    member = access.enter(request.user, slug).require(Role.ADMIN)
-    row = get_object_or_404(table.rows(member.project), pk=pk) if pk is not None else None
+    member = table.require_editor(access.enter(request.user, slug))
+    row = get_object_or_404(table.editable_rows(member), pk=pk) if pk is not None else None
     if row and request.POST.get("action") == "delete":
         try:
             configuration.delete_row(request.user, member.project, table, row)
         except Conflict as refusal:
             messages.error(request, str(refusal))
         return redirect(table.name, slug)
-    form = _row_form(request, member.project, table, row)
+    form = _row_form(request, member, table, row)
     if form.is_valid():
         with errors_on(form):
             configuration.save_row(request.user, member.project, table, form.cleaned_data, row)
@@ -135,7 +135,7 @@ def table_page(request: Request, slug: str, table: SettingsTable, pk: int | None
         if row
         else [
             (each.pk, [(column.verbose_name, _cell(each, column)) for column in columns])
-            for each in table.rows(member.project)
+            for each in table.editable_rows(member)
         ]
     )
     title, about = TITLES[table.name]
@@ -171,13 +171,14 @@ def edit_guidelines(request: Request, slug: str) -> HttpResponse:
 
 
 def _row_form(
-    request: Request, project: Project, table: SettingsTable, row: models.Model | None
+    request: Request, member: access.Member, table: SettingsTable, row: models.Model | None
 ) -> forms.Form:
+    project = member.project
     form = model_form(table.model, configuration.settings_in(project, table.fields), posted(request), row)
     for name, field in form.fields.items():
         field.disabled = bool(row) and name in table.fixed
         if isinstance(field, forms.ModelChoiceField):
-            field.queryset = project.axes.all() if name == "axis" else project.locales.all()
+            field.queryset = project.axes.all() if name == "axis" else member.managed_locales()
     return form
 
 

@@ -2,8 +2,8 @@
 
 import unicodedata
 
-from django.core.exceptions import PermissionDenied, ValidationError
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
 from django.shortcuts import get_object_or_404
@@ -206,7 +206,9 @@ def _invitable_by_lead(lead: User) -> QuerySet[User]:
     """Whoever has a link can enter the account, so it must hold no wider role, and no keys or pay."""
     led = lead.memberships.filter(role=Role.LEAD, status=Membership.Status.ACTIVE).values("locale")
     beyond = Membership.objects.exclude(role__in=LOCAL_ROLES, locale__in=led).values("user")
-    unused = User.objects.filter(~Exists(Item.objects.filter(author=OuterRef("pk"))), can_create_projects=False)
+    unused = User.objects.filter(
+        ~Exists(Item.objects.filter(author=OuterRef("pk"))), can_create_projects=False
+    )
     return unused.exclude(pk__in=beyond)
 
 

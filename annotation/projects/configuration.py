@@ -123,7 +123,12 @@ TERMS = SettingsTable(
     fixed=("axis", "code"),
 )
 GLOSSARY = SettingsTable(
-    "glossary", GlossaryTerm, "locale__project", ("locale", "english", "native", "note"), deletable=True, for_leads=True
+    "glossary",
+    GlossaryTerm,
+    "locale__project",
+    ("locale", "english", "native", "note"),
+    deletable=True,
+    for_leads=True,
 )
 CRITERIA = SettingsTable("criteria", Criterion, "project", ("text", "retired"))
 TABLES = (LOCALES, AXES, TERMS, GLOSSARY, CRITERIA)

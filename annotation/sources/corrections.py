@@ -110,7 +110,9 @@ def follow_source(item: Item) -> None:
 def require_corrector(actor: User, source: Source) -> access.Member:
     member = access.require_collector(actor, source.locale)
     if not can_correct(member, source):
-        raise PermissionDenied(_("Only an admin, a lead or whoever added this source, can correct or remove it."))
+        raise PermissionDenied(
+            _("Only an admin, a lead or whoever added this source, can correct or remove it.")
+        )
     return member
 
 

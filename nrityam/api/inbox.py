@@ -4,7 +4,6 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.base import Endpoint, LocaleCode, PlainSerializer
-from annotation.models import Role
 from nrityam.inbox import inbox
 from nrityam.inbox.first_steps import first_steps
 from review.api.progress import NextActionSerializer
@@ -41,13 +40,12 @@ class InboxSerializer(PlainSerializer):
 @extend_schema(tags=["progress"])
 class Inbox(Endpoint):
     @extend_schema(
-        summary="What waits for an admin",
+        summary="What waits for an admin or a lead",
         parameters=[OpenApiParameter("locale", many=True)],
         responses=InboxSerializer,
     )
     def get(self, request: Request, slug: str) -> Response:
-        member = self.enter(slug).require(Role.ADMIN)
+        member = self.enter(slug).require_manager()
         sections = inbox(member, locales_coded(member, request.query_params.getlist("locale")))
-        return Response(
-            InboxSerializer({"sections": sections, "first_steps": first_steps(member.project)}).data
-        )
+        steps = first_steps(member.project) if member.is_admin else []
+        return Response(InboxSerializer({"sections": sections, "first_steps": steps}).data)

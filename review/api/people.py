@@ -126,7 +126,9 @@ class OwnSteps(Endpoint):
 
 @extend_schema(tags=["onboarding"])
 class PersonSteps(Endpoint):
-    @extend_schema(summary="A person's steps, for admins, their leads and that person", responses=ChecklistSerializer)
+    @extend_schema(
+        summary="A person's steps, for admins, their leads and that person", responses=ChecklistSerializer
+    )
     def get(self, request: Request, slug: str, pk: int) -> Response:
         member = self.enter(slug)
         return _checklist(member, team.person(member, pk))

@@ -28,7 +28,9 @@ class CauseSerializer(PlainSerializer):
     count = serializers.IntegerField()
     blocked = serializers.BooleanField(help_text="Nothing moves until an admin acts.")
     message = serializers.CharField()
-    people = AwaitedSerializer(many=True, help_text="Whom it waits for. Only for admins and analysts.")
+    people = AwaitedSerializer(
+        many=True, help_text="Whom it waits for. Only for admins, analysts and its leads."
+    )
     items_url = serializers.CharField(allow_null=True)
     action = NextActionSerializer(allow_null=True)
 
@@ -140,7 +142,7 @@ class BalanceView(Endpoint):
         responses=TagBalanceSerializer,
     )
     def get(self, request: Request, slug: str) -> Response:
-        member = self.enter(slug).require(Role.ADMIN, Role.ANALYST)
+        member = self.enter(slug).as_overseer()
         by, only = (
             request.query_params.get("by", ""),
             locale_coded(member, request.query_params.get("locale")),
@@ -158,7 +160,7 @@ class Weeks(Endpoint):
         responses=LocaleWeeksSerializer(many=True),
     )
     def get(self, request: Request, slug: str) -> Response:
-        member = self.enter(slug).require(Role.ADMIN, Role.ANALYST)
+        member = self.enter(slug).as_overseer()
         locales = locales_of(member, locale_coded(member, request.query_params.get("locale")))
         return self.listing_of(
             [{"locale": at, "weeks": pace.weeks(member, at)} for at in locales], LocaleWeeksSerializer
@@ -175,5 +177,5 @@ class OutputView(Endpoint):
     def get(self, request: Request, slug: str) -> Response:
         member = self.enter(slug)
         locale = locale_coded(member, request.query_params.get("locale"))
-        rows = people.outputs(member, locale=locale, user=None if member.browses_all else member.user)
+        rows = people.outputs(member, locale=locale, user=None if member.oversees else member.user)
         return self.listing_of(rows, OutputSerializer)

@@ -6,7 +6,6 @@ from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from annotation import access
-from annotation.people import team
 from annotation.models import (
     Criterion,
     Eligibility,
@@ -21,6 +20,7 @@ from annotation.models import (
     User,
 )
 from annotation.models.projects import LOCAL_ROLES
+from annotation.people import team
 from annotation.people.licensing import settled_licences
 from annotation.projects.configuration import current_guideline_id
 from review.quality.quiz import quiz_result

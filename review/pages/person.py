@@ -98,7 +98,7 @@ def _forms(request: Request, member: access.Member, steps: Checklist) -> dict[st
     if not member.is_admin:
         return for_leads
     return {
-**for_leads,
+        **for_leads,
         "eligibility": EligibilityForm(data("eligibility"), steps.answers, required=False),
         "waiver": waiver,
         "adjustment": AdjustmentForm(data("adjustment")),

@@ -23,7 +23,7 @@ class ScheduleForm(forms.Form):
 
 
 def _enter(request: Request, slug: str) -> access.Member:
-    return access.enter(request.user, slug).require(Role.ADMIN, Role.ANALYST)
+    return access.enter(request.user, slug).as_overseer()
 
 
 @page("GET", "POST")

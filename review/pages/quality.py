@@ -8,7 +8,7 @@ from annotation.core.countries import language_name
 from annotation.core.records import LETTERS
 from annotation.models import Role
 from annotation.pages.frame import Request, page, paginate, show
-from review.quality import drilldown, gold, post_editing, shortcuts, staffing
+from review.quality import drilldown, gold, shortcuts
 from review.quality.figures import FAST_SECONDS
 from review.quality.report import QualityReport
 from review.reviewing import claims
@@ -17,7 +17,7 @@ from review.statistics.heuristics import Language
 
 
 def _enter(request: Request, slug: str) -> access.Member:
-    return access.enter(request.user, slug).require(Role.ADMIN, Role.ANALYST)
+    return access.enter(request.user, slug).as_overseer()
 
 
 @page("GET")
@@ -34,11 +34,10 @@ def overview(request: Request, slug: str) -> HttpResponse:
         member,
         "quality/overview.html",
         queues=[(stage, claims.waiting_count(member, stage)) for stage in stages],
-        gaps=staffing.unstaffed(member.project),
+        gaps=report.gaps(),
         overall=report.overall,
         post_editing=[
-            (f"{language_name(code)} ({code})", each)
-            for code, each in post_editing.of_sent_items(member.project).items()
+            (f"{language_name(code)} ({code})", each) for code, each in report.post_edits().items()
         ],
         locales=[(locale.code, locale, figures) for locale, figures in report.by_locale()],
     )

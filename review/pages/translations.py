@@ -103,7 +103,10 @@ def progress_page(request: Request, slug: str) -> HttpResponse:
         source=source,
         sources=member.locales(),
         job=last,
-        rules=[(rule, _described(member, rule.filters)) for rule in standing.rules_of(member.project).filter(member.in_reach())],
+        rules=[
+            (rule, _described(member, rule.filters))
+            for rule in standing.rules_of(member.project).filter(member.in_reach())
+        ],
     )
 
 

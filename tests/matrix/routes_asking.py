@@ -1,5 +1,5 @@
 from annotation.models import TranslationRule
-from tests.matrix.scene import ADMIN, BROWSERS, Route, project
+from tests.matrix.scene import ADMIN, BROWSERS, OVERSEERS, Route, project
 
 
 def rule(scene):
@@ -17,10 +17,11 @@ ROUTES = [
         for name in ("api_translation_requests", "api_translation_preview")
     ),
     *(
-        Route(name, "GET", project, BROWSERS)
-        for name in ("translation_progress", "api_translation_progress", "api_translation_rules")
+        Route(name, "GET", project, OVERSEERS)
+        for name in ("translation_progress", "api_translation_progress")
     ),
-    Route("team_table", "GET", lambda scene: [scene.slug, "translations", "csv"], BROWSERS),
+    Route("api_translation_rules", "GET", project, BROWSERS),
+    Route("team_table", "GET", lambda scene: [scene.slug, "translations", "csv"], OVERSEERS),
     Route("end_translation_rule", "POST", rule, ADMIN),
     Route("api_translation_rule", "DELETE", rule, ADMIN),
 ]

@@ -22,8 +22,8 @@ def doing(action):
 
 
 ROUTES = [
-    Route("amend", "GET POST", sent, BROWSERS, {"author"}),
-    Route("api_item_amend", "POST", sent, BROWSERS, {"author"}, lambda scene: {"reason": "A typo"}),
+    Route("amend", "GET POST", sent, BROWSERS, {"author", "lead"}),
+    Route("api_item_amend", "POST", sent, BROWSERS, {"author", "lead"}, lambda scene: {"reason": "A typo"}),
     Route("bulk_change", "GET POST", project, BROWSERS),
     Route("bulk_change_outcome", "GET", job, ADMIN, set()),
     *(

@@ -1,10 +1,11 @@
-from tests.matrix.scene import ADMIN, ANNOTATORS, BROWSERS, MEMBERS, WRITERS, Route, project
+from tests.matrix.scene import ADMIN, ANNOTATORS, BROWSERS, LEAD, MEMBERS, OVERSEERS, WRITERS, Route, project
 from tests.translating import translation as translated
 
 OWNERS = {"author", "admin"}
-READERS = OWNERS | BROWSERS
+READERS = OWNERS | OVERSEERS
 LOCAL_WRITERS = {"author", "colleague", "admin"}
-ADDERS = {"author", "admin"}
+COLLECTORS = LOCAL_WRITERS | LEAD
+ADDERS = {"author", "lead", "admin"}
 
 
 def item(scene):
@@ -31,20 +32,18 @@ def doing(action):
 
 
 ROUTES = [
-    Route("sources", "GET", project, WRITERS | BROWSERS),
+    Route("sources", "GET", project, WRITERS | OVERSEERS),
     Route("api_sources", "GET", project, MEMBERS),
-    Route("api_sources", "POST", project, WRITERS),
-    Route(
-        "api_sources", "POST", project, LOCAL_WRITERS, body=lambda scene: {"locale": "IN-hi", "passage": "A"}
-    ),
-    Route("new_source", "GET POST", project, WRITERS),
-    *(Route(name, "GET", source, LOCAL_WRITERS | BROWSERS, set()) for name in ("source", "api_source")),
-    Route("source", "POST", source, LOCAL_WRITERS, BROWSERS, doing("accept")),
-    Route("api_source", "PATCH", source, LOCAL_WRITERS, BROWSERS),
+    Route("api_sources", "POST", project, WRITERS | LEAD),
+    Route("api_sources", "POST", project, COLLECTORS, body=lambda scene: {"locale": "IN-hi", "passage": "A"}),
+    Route("new_source", "GET POST", project, WRITERS | LEAD),
+    *(Route(name, "GET", source, COLLECTORS | BROWSERS, set()) for name in ("source", "api_source")),
+    Route("source", "POST", source, COLLECTORS, BROWSERS, doing("accept")),
+    Route("api_source", "PATCH", source, COLLECTORS, BROWSERS),
     Route("api_source", "DELETE", source, ADDERS, BROWSERS | {"colleague"}),
     Route("correct_source", "GET POST", source, ADDERS, BROWSERS | {"colleague"}),
-    Route("api_relevance", "POST", source, LOCAL_WRITERS, BROWSERS, lambda scene: {"relevant": True}),
-    Route("api_missing_picture", "POST", source, LOCAL_WRITERS, BROWSERS),
+    Route("api_relevance", "POST", source, COLLECTORS, BROWSERS, lambda scene: {"relevant": True}),
+    Route("api_missing_picture", "POST", source, COLLECTORS, BROWSERS),
     Route(
         "image", "GET", lambda scene: [scene.pictured.image.sha256, "small"], MEMBERS - {"foreigner"}, set()
     ),
@@ -60,18 +59,20 @@ ROUTES = [
         for name in ("item", "api_item", "api_history", "api_revisions")
     ),
     Route("api_comments", "POST", item, READERS, set()),
-    Route("api_item", "PATCH", item, OWNERS, BROWSERS, lambda scene: {"question": "?"}),
-    *(Route("item", "POST", item, OWNERS, BROWSERS, doing(act)) for act in ("submit", "withdraw", "recall")),
+    Route("api_item", "PATCH", item, OWNERS, OVERSEERS, lambda scene: {"question": "?"}),
+    *(Route("item", "POST", item, OWNERS, OVERSEERS, doing(act)) for act in ("submit", "withdraw", "recall")),
     *(
-        Route(f"api_item_{act}", "POST", item, OWNERS, BROWSERS)
+        Route(f"api_item_{act}", "POST", item, OWNERS, OVERSEERS)
         for act in ("submit", "recall", "withdraw", "translate")
     ),
-    Route("api_item_follow", "POST", item, OWNERS, BROWSERS),
+    Route("api_item_follow", "POST", item, OWNERS, OVERSEERS),
     Route("api_suggestions", "GET", translation, {"foreigner", "admin"}, BROWSERS),
     Route("report_fault", "GET POST", translation, {"foreigner"} | BROWSERS, set()),
     Route("api_item_report_fault", "POST", translation, {"foreigner"} | BROWSERS, set()),
     Route("api_item_give_back", "POST", item, READERS, set()),
-    Route("api_item_reopen", "POST", item, BROWSERS, {"author"}, lambda scene: {"reason": "Look again."}),
+    Route(
+        "api_item_reopen", "POST", item, BROWSERS, {"author", "lead"}, lambda scene: {"reason": "Look again."}
+    ),
     *(Route(name, "GET POST", project, WRITERS) for name in ("imports", "api_imports")),
     Route("import_template", "GET", project, WRITERS),
     Route("import", "GET POST", batch, OWNERS, set()),

@@ -1,5 +1,15 @@
 from annotation.projects.configuration import CRITERIA
-from tests.matrix.scene import ADMIN, EVERYONE, FOUNDERS, MEMBERS, SIGNED_IN, Route, nothing, project
+from tests.matrix.scene import (
+    ADMIN,
+    EVERYONE,
+    FOUNDERS,
+    MANAGERS,
+    MEMBERS,
+    SIGNED_IN,
+    Route,
+    nothing,
+    project,
+)
 
 
 def membership(scene):
@@ -39,10 +49,9 @@ ROUTES = [
         Route(name, "GET", project, MEMBERS)
         for name in ("home", "guidelines", "api_project", "api_guidelines")
     ),
-    *(
-        Route(name, "GET POST", project, ADMIN)
-        for name in ("settings", "edit_guidelines", "people", "api_members")
-    ),
+    *(Route(name, "GET POST", project, ADMIN) for name in ("settings", "edit_guidelines")),
+    *(Route(name, "GET POST", project, MANAGERS) for name in ("people", "api_members")),
+    Route("api_members", "POST", project, ADMIN, body=lambda scene: {"username": "new", "role": "analyst"}),
     Route("api_me", "PATCH", nothing, SIGNED_IN),
     *(
         Route(name, "GET", lambda scene: [scene.slug, 1], MEMBERS)
@@ -53,17 +62,18 @@ ROUTES = [
     *(Route(name, "GET", project, ADMIN) for name in ("audit", "api_audit")),
     Route("api_project", "PATCH", project, ADMIN),
     Route("api_guidelines", "PUT", project, ADMIN),
-    *(Route(name, "POST", membership, ADMIN) for name in ("member_status", "api_password_link")),
-    Route("password_link", "GET POST", membership, ADMIN),
-    Route("api_member", "PATCH", membership, ADMIN),
+    *(Route(name, "POST", membership, MANAGERS) for name in ("member_status", "api_password_link")),
+    Route("password_link", "GET POST", membership, MANAGERS),
+    Route("api_member", "PATCH", membership, MANAGERS),
     Route("api_locales_row", "DELETE", unused_locale, ADMIN),
-    Route("api_glossary_row", "DELETE", ROWS["glossary"], ADMIN),
+    Route("api_glossary_row", "DELETE", ROWS["glossary"], MANAGERS),
 ]
 for table, row in ROWS.items():
+    editors = MANAGERS if table == "glossary" else ADMIN
     ROUTES += [
-        Route(table, "GET POST", project, ADMIN),
-        Route(f"{table}_row", "GET POST", row, ADMIN),
+        Route(table, "GET POST", project, editors),
+        Route(f"{table}_row", "GET POST", row, editors),
         Route(f"api_{table}", "GET", project, MEMBERS),
-        Route(f"api_{table}", "POST", project, ADMIN),
-        Route(f"api_{table}_row", "PATCH", row, ADMIN),
+        Route(f"api_{table}", "POST", project, editors),
+        Route(f"api_{table}_row", "PATCH", row, editors),
     ]

@@ -1,9 +1,9 @@
 from annotation.items.sending import submit_item
 from annotation.models import Item
 from review.quality.samples import Design, draw_sample
-from tests.matrix.scene import BROWSERS, MEMBERS, Route, project
+from tests.matrix.scene import BROWSERS, MEMBERS, OVERSEERS, Route, project
 
-READERS = BROWSERS | {"author"}
+READERS = OVERSEERS | {"author"}
 
 
 def item(scene):
@@ -29,12 +29,14 @@ def reason(scene):
 
 ROUTES = [
     *(
-        Route(name, "GET", project, BROWSERS)
-        for name in (
-            *("quality", "quality_people", "shortcuts", "quality_items", "gold", "samples"),
-            *("api_quality", "api_shortcuts", "api_quality_items", "api_gold"),
-        )
+        Route(name, "GET", project, OVERSEERS)
+        for name in ("quality", "quality_people", "quality_items", "api_quality", "api_quality_items")
     ),
+    *(
+        Route(name, "GET", project, BROWSERS)
+        for name in ("shortcuts", "gold", "samples", "api_shortcuts", "api_gold")
+    ),
+    Route("api_quality_items", "GET", project, BROWSERS, body=lambda scene: {"measure": "longest"}),
     Route("api_queues", "GET", project, MEMBERS),
     *(Route(name, "GET POST", project, BROWSERS) for name in ("new_sample", "api_samples")),
     Route("api_sample_plan", "POST", project, BROWSERS),
@@ -44,14 +46,14 @@ ROUTES = [
     Route("flag", "GET POST", sent_item, READERS, set()),
     Route("api_item_flag", "POST", sent_item, READERS, set()),
     Route("appeal", "GET", item, READERS, set()),
-    *(Route(name, "POST", item, {"author"}, BROWSERS, reason) for name in ("appeal", "api_item_appeal")),
+    *(Route(name, "POST", item, {"author"}, OVERSEERS, reason) for name in ("appeal", "api_item_appeal")),
     *(
-        Route(name, "POST", item, {"author", "admin"}, {"analyst"})
+        Route(name, "POST", item, {"author", "admin"}, {"analyst", "lead"})
         for name in ("accept_fix", "api_item_accept_fix")
     ),
-    Route("make_gold", "GET POST", sent_item, BROWSERS, {"author"}),
+    Route("make_gold", "GET POST", sent_item, BROWSERS, {"author", "lead"}),
     *(
-        Route(name, "POST", sent_item, BROWSERS, {"author"})
+        Route(name, "POST", sent_item, BROWSERS, {"author", "lead"})
         for name in ("api_make_gold", "retire_gold", "api_item_retire_gold")
     ),
 ]

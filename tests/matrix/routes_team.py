@@ -1,5 +1,5 @@
 from review.pay import adjustments, periods
-from tests.matrix.scene import ADMIN, BROWSERS, MEMBERS, Route, project
+from tests.matrix.scene import ADMIN, LEAD, MANAGERS, MEMBERS, OVERSEERS, Route, project
 
 THEMSELVES = {"author", "admin"}
 
@@ -33,10 +33,10 @@ def table(name):
 
 ROUTES = [
     *(
-        Route(name, "GET", project, BROWSERS)
+        Route(name, "GET", project, OVERSEERS)
         for name in ("progress", "balance", "people_progress", "api_balance", "api_weeks")
     ),
-    Route("country", "GET", lambda scene: [scene.slug, "IN-hi"], BROWSERS),
+    Route("country", "GET", lambda scene: [scene.slug, "IN-hi"], OVERSEERS),
     *(
         Route(name, "GET", project, MEMBERS)
         for name in (
@@ -58,7 +58,7 @@ ROUTES = [
     ),
     *(Route(name, "POST", rate, ADMIN) for name in ("end_rate", "api_end_rate")),
     Route("api_currency", "GET", lambda scene: [scene.slug, "USD"], MEMBERS),
-    Route("api_inbox", "GET", project, ADMIN),
+    Route("api_inbox", "GET", project, MANAGERS),
     Route("progress", "POST", project, ADMIN),
     Route("api_schedule", "PUT", project, ADMIN),
     Route("api_budget", "GET PUT", project, ADMIN),
@@ -69,20 +69,21 @@ ROUTES = [
     Route("payout", "GET", lambda scene: [*period(scene), "xlsx"], ADMIN),
     Route("statement", "GET", statement, THEMSELVES, set()),
     *(
-        Route("team_table", "GET", table(name), BROWSERS)
+        Route("team_table", "GET", table(name), OVERSEERS)
         for name in ("progress", "balance", "weeks", "output")
     ),
     *(
         Route("team_table", "GET", table(name), MEMBERS)
         for name in ("earnings", "ledger", "rates", "statements")
     ),
-    *(Route("team_table", "GET", table(name), ADMIN) for name in ("members", "audit")),
+    Route("team_table", "GET", table("members"), MANAGERS),
+    Route("team_table", "GET", table("audit"), ADMIN),
     *(Route(name, "GET POST", project, MEMBERS) for name in ("onboarding", "api_onboarding")),
     Route("api_onboarding_plan", "PATCH", project, ADMIN),
-    Route("person", "GET", person, THEMSELVES, set()),
-    Route("api_person_onboarding", "GET PATCH", person, THEMSELVES, set()),
-    *(
-        Route(name, "POST", person, ADMIN)
-        for name in ("person", "api_waivers", "api_quiz_restart", "api_reassign", "api_anonymise")
-    ),
+    Route("person", "GET", person, THEMSELVES | LEAD, set()),
+    Route("api_person_onboarding", "GET", person, THEMSELVES | LEAD, set()),
+    Route("api_person_onboarding", "PATCH", person, THEMSELVES, LEAD),
+    *(Route(name, "POST", person, MANAGERS) for name in ("person", "api_quiz_restart", "api_reassign")),
+    *(Route(name, "POST", person, ADMIN) for name in ("api_waivers", "api_anonymise")),
+    Route("person", "POST", person, ADMIN, body=lambda scene: {"action": "adjustment"}),
 ]

@@ -14,12 +14,16 @@ from tests.world import PASSAGE, World, picture
 
 LOGGED_OUT = "logged out"
 # "colleague" writes for the author's country, "foreigner" writes and validates for another.
-MEMBERS = {"author", "colleague", "validator", "foreigner", "analyst", "rater", "admin"}
+# "lead" leads the author's country.
+MEMBERS = {"author", "colleague", "validator", "foreigner", "analyst", "rater", "lead", "admin"}
 OUTSIDERS = {"other project's admin", "suspended"}
 SIGNED_IN = MEMBERS | OUTSIDERS
 EVERYONE = SIGNED_IN | {LOGGED_OUT}
 ADMIN = {"admin"}
 BROWSERS = {"admin", "analyst"}
+LEAD = {"lead"}
+MANAGERS = ADMIN | LEAD
+OVERSEERS = BROWSERS | LEAD
 ANNOTATORS = {"author", "colleague", "foreigner"}
 WRITERS = ANNOTATORS | ADMIN
 VALIDATORS = {"validator", "foreigner"}
@@ -59,12 +63,13 @@ class Scene(World):
             "foreigner": self.foreigner,
             "analyst": self.analyst,
             "rater": self.rater,
+            "lead": self.person("lead", ["lead"], self.india),
             "admin": self.admin,
             "other project's admin": World("other").admin,
             "suspended": self.person("suspended", ["admin"]),
         }
         team.set_member_status(self.admin, self.people["suspended"].memberships.get(), "suspended")
-        self.membership = self.rater.memberships.get()
+        self.membership = self.person("invited", ["validator"], self.india).memberships.get()
         self.term = self.save(configuration.GLOSSARY, locale=self.india, english="drum", native="ढोल")
         configuration.publish_guideline(self.admin, self.project, "Be kind.")
         self.pictured = self.source(passage=PASSAGE, image=picture())
