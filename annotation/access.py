@@ -115,14 +115,12 @@ class Member:
         The languages of one country share their sources, and a passage can give a key away.
         """
         asked = [m.locale for m in self.memberships if m.role in BLIND_ROLES]
+        countries = {at.country for at in asked if at and at.country}
         led = (m.locale for m in self.memberships if m.role == Role.LEAD and m.status == ACTIVE and m.locale)
-        return [
-            at.pk
-            for at in led
-            if not any(
-                each in (None, at) or (each and at.country and each.country == at.country) for each in asked
-            )
-        ]
+        # A rater with no locale is asked about every one.
+        return (
+            [] if None in asked else [at.pk for at in led if at not in asked and at.country not in countries]
+        )
 
     @property
     def answers_blind(self) -> bool:

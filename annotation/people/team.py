@@ -49,7 +49,7 @@ def sees_private(member: access.Member, user: User) -> bool:
 
 
 def directs(member: access.Member, user: User) -> bool:
-    """A lead directs no lead, analyst or admin. Or they could lift their own blindness, or a fellow lead's."""
+    """A lead directs no lead, analyst or admin, and so cannot lift their own or a fellow's blindness."""
     if member.is_admin:
         return True
     roles = member.project.memberships.filter(user=user)

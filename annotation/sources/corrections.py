@@ -111,7 +111,7 @@ def require_corrector(actor: User, source: Source) -> access.Member:
     member = access.require_collector(actor, source.locale)
     if not can_correct(member, source):
         raise PermissionDenied(
-            _("Only an admin, a lead or whoever added this source, can correct or remove it.")
+            _("Only an admin, a lead or whoever added this source can correct or remove it.")
         )
     return member
 

@@ -70,7 +70,7 @@ def quiz_results(project: Project, user_ids: list[int]) -> dict[int, QuizResult]
 
 @transaction.atomic
 def restart_quiz(actor: User, user: User, project: Project) -> None:
-    """An admin or a lead grants a new attempt, which asks unseen questions first. Earlier answers stay on record."""
+    """Grant a new attempt, which asks unseen questions first. Earlier answers stay on record."""
     require_key(team.require_director(actor, project, user).project)
     User.objects.select_for_update(no_key=True).get(pk=user.pk)
     if attempt(user, project).exists():
