@@ -68,6 +68,10 @@ def grantable_roles(member: access.Member) -> list[Role]:
     return [role for role in member.project.roles if member.is_admin or role in LOCAL_ROLES]
 
 
+def may_grant(member: access.Member, role: str, locale_id: int | None) -> bool:
+    return member.manages_in(locale_id) and role in grantable_roles(member)
+
+
 def _require_granter(member: access.Member, role: str, locale_id: int | None) -> None:
     if not member.require_manager().is_admin and role not in LOCAL_ROLES:
         raise PermissionDenied(_("A lead manages annotators and validators. Ask an admin for other roles."))

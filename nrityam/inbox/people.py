@@ -29,7 +29,8 @@ def stuck_trainees(scope: Scope) -> Iterator[Entry]:
     awaiting_others = set(sent.values_list("author", flat=True))
     for role in roles:
         pk, days = role.user_id, _idle_days(scope, role.user)
-        if pk in ineligible and (pk, Step.ELIGIBILITY) not in waived:
+        # Eligibility is for admins alone.
+        if scope.member.is_admin and pk in ineligible and (pk, Step.ELIGIBILITY) not in waived:
             message, label = _("Does not meet every criterion"), _("Waive it, or suspend them")
         elif quizzes[pk].failed(pass_mark) and (pk, Step.QUIZ) not in waived:
             message = _("Failed the quiz, with %(right)d of %(total)d right") % quizzes[pk]._asdict()

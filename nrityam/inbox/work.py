@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from annotation.models import Phase, State
+from annotation.people import team
 from exports.models import HoldReason
 from exports.releases.selection import own_holds
 from nrityam.inbox.scope import Entry, Scope
@@ -24,7 +25,8 @@ def unstaffed(scope: Scope) -> Iterator[Entry]:
     # Until something is approved, the first steps ask for annotators.
     begun = any(row.approved for row in scope.progress)
     for cause in scope.causes:
-        if cause.blocked and not cause.author_left and (begun or cause.reason is not NO_WRITER):
+        mendable = cause.blocked and cause.action
+        if mendable and not cause.author_left and (begun or cause.reason is not NO_WRITER):
             yield _entry(cause)
     later = [stage for stage in stages_in(scope.project) if stage.name not in KNOWN]
     gaps = staffing.unstaffed(scope.project, later)
@@ -32,7 +34,8 @@ def unstaffed(scope: Scope) -> Iterator[Entry]:
         locales = scope.project.locales.filter(pk__in=uncleared)
         gaps += [staffing.Gap(locale, SENSITIVITY, uncleared[locale.pk]) for locale in locales]
     for gap in gaps:
-        if scope.only is None or gap.locale in scope.only:
+        within = scope.only is None or gap.locale in scope.only
+        if within and team.may_grant(scope.member, gap.stage.roles[0], gap.locale.pk):
             message = ngettext(
                 "%(n)d item waits for %(stage)s, and nobody may take it",
                 "%(n)d items wait for %(stage)s, and nobody may take them",

@@ -11,7 +11,7 @@ from django_stubs_ext import StrOrPromise
 from annotation import access
 from annotation.items import translation
 from annotation.items.records import listed
-from annotation.models import Membership, Source, State
+from annotation.models import Membership, Role, Source, State
 from annotation.pages.frame import Request, page, show
 from annotation.projects.guidelines import version_read
 from nrityam.inbox import inbox
@@ -44,7 +44,8 @@ def home(request: Request, slug: str) -> HttpResponse:
         member = access.enter(request.user, slug)
     own = access.items(member).filter(author=request.user)
     returned, drafts = (own.filter(state=state) for state in (State.CHANGES_REQUESTED, State.DRAFT))
-    steps, sections = (first_steps(member.project), inbox(member)) if member.is_admin else ([], [])
+    steps = first_steps(member.project) if member.is_admin else []
+    sections = inbox(member) if member.manages else []
     waiting = [*(step for step in steps if not step.done), *(each.entries[0] for each in sections)]
     tasks = [
         *_learning(member),
@@ -63,6 +64,7 @@ def home(request: Request, slug: str) -> HttpResponse:
         drafts=listed(drafts)[:SHOWN],
         first_steps=steps,
         inbox=sections,
+        led=member.locale_ids(Role.LEAD),
         primary=None if tasks else next(iter(waiting), None),
         in_training=_in_training(member),
         progress=progress(member),
@@ -121,8 +123,9 @@ def _queues(member: access.Member) -> Iterator[Task]:
 
 def _browsing(member: access.Member) -> Iterator[Task]:
     slug = member.project.slug
-    if member.browses_all:
+    if member.oversees:
         yield Task(_("See each country's progress"), reverse("progress", args=[slug]))
+    if member.browses_all or member.open_locale_ids:
         yield Task(member.project.phrases["browse"], reverse("items", args=[slug]))
 
 

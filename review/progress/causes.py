@@ -66,11 +66,12 @@ class Cause:
 
     @property
     def people(self) -> list[Person]:
-        return self.waits_for if self.member.browses_all else []
+        return self.waits_for if self.member.browses_all or self.member.manages_in(self.locale.pk) else []
 
     @property
     def items_url(self) -> str | None:
-        if self.reason.code not in REASONS or not self.member.browses_all:
+        readable = self.member.browses_all or self.locale.pk in self.member.open_locale_ids
+        if self.reason.code not in REASONS or not readable:
             return None
         query = {"locale": self.locale.code, "held_up_by": self.reason.code}
         if not self.pilots:
@@ -83,11 +84,11 @@ class Cause:
     def action(self) -> Action | None:
         """None for someone who could not take it."""
         project = self.member.project
-        if self.member.is_admin and self.author_left:
+        if self.member.manages_in(self.locale.pk) and self.author_left:
             return Action(
                 _("Hand them on"), reverse("person", args=[project.slug, self.waits_for[0].user.pk])
             )
-        if self.member.is_admin and self.reason.role:
+        if self.reason.role and team.may_grant(self.member, self.reason.role, self.locale.pk):
             return add_person(project, self.reason.role, self.locale)
         return Action(_("Open them"), self.items_url) if self.items_url else None
 
