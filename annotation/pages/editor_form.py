@@ -71,7 +71,8 @@ def options_wanted(item: Item) -> int:
 
 
 def stored_values(item: Item) -> Values:
-    draft, record, values = item.draft, draft_record(item), {}
+    draft, record = item.draft, draft_record(item)
+    values: Values = {}
     for suffix, wording in zip(SUFFIXES, (record.native, record.english), strict=True):
         values |= {text.name + suffix: getattr(wording, text.attribute) for text in record.texts}
         options = wording.options if record.format.shuffles else []

@@ -61,7 +61,7 @@ class Shares(forms.MultiValueField):
 
     def __init__(self) -> None:
         fields = [forms.IntegerField(min_value=0, max_value=100) for _code in FORMATS]
-        boxes = {
+        boxes: dict[str, Any] = {
             code: forms.NumberInput({"title": label, "min": 0, "max": 100}) for code, label in FORMAT_CHOICES
         }
         super().__init__(

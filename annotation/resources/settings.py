@@ -63,7 +63,10 @@ class CountryResource(SettingsResource):
 
     def row_of(self, entry: ListEntry) -> Row:
         row = super().row_of(entry)
-        if LANGUAGE_ALONE.fullmatch(code := entry.values["locale"].replace("_", "-")):
+        code = entry.values["locale"].replace("_", "-")
+        if code and (stored := locale_with_code(self.project.locales.all(), code)):
+            row["country"], row["language"] = stored.country, stored.language
+        elif LANGUAGE_ALONE.fullmatch(code):
             row["country"], row["language"] = "", code
         elif code:
             row["country"], _dash, row["language"] = code.partition("-")

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from urllib.parse import urlencode
 
 from django.core.exceptions import ValidationError
-from django.db.models import Case, Count, F, Value, When
-from django.db.models.expressions import Combinable
+from django.db.models import Case, Count, Expression, F, Value, When
 from django.utils.translation import gettext as _
 
 from annotation import access
@@ -99,7 +98,7 @@ def balance(
     return Balance(by, known[by], spreads)
 
 
-def _code(by: str) -> Combinable:
+def _code(by: str) -> Expression | F:
     if by == MODALITY:
         return Case(When(has_image=True, then=Value("image")), default=Value("text"))
     if by == TRUTH:
