@@ -33,7 +33,7 @@ def outer_family(path: str = "", depth: int = 1) -> QuerySet[Item]:
 def worked_on_by(user: User | int | OuterRef) -> Q:
     """Items that this person wrote, translated or edited. An `OuterRef` counts from a query of items."""
     person = user.pk if isinstance(user, User) else user
-    deeper = OuterRef(person) if isinstance(person, OuterRef) else person  # type: ignore[arg-type]
+    deeper = OuterRef(person) if isinstance(person, OuterRef) else person
     # Without the sum, SQLite goes through all of that person's items instead of the family's.
     wrote = Exact(ExpressionWrapper(F("author") + 0, IntegerField()), person)
     return Q(wrote, WRITTEN) | Q(Exists(Contribution.objects.filter(item=OuterRef("pk"), user=deeper)))

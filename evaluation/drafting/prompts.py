@@ -61,5 +61,5 @@ def _wording(kind: Kind, data: dict[str, Any]) -> Wording | None:
         type(each) not in (str, int) for each in (*texts.values(), *options)
     ):
         return None
-    stripped = {name: str(text).strip() for name, text in texts.items()}
+    stripped: dict[str, Any] = {name: str(text).strip() for name, text in texts.items()}
     return Wording(options=[str(option).strip() for option in options], **stripped)

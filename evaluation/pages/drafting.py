@@ -37,7 +37,7 @@ class OrderForm(CapForm, ReplacingForm):
 
 
 class FilesForm(ReplacingForm):
-    files = ManyFiles(label=_("Files"))
+    files = ManyFiles(label=_("Files"))  # type: ignore[assignment]
 
     def __init__(self, data: Any, files: Any, project: Project) -> None:
         super().__init__(data, files, auto_id="file_%s")

@@ -21,6 +21,7 @@ def languages(member: access.Member, source: Locale | None = None) -> list[Langu
     project, overseen = member.project, member.as_overseer().locales()
     items = Item.objects.filter(TRANSLATIONS, Q(original__locale=source) if source else Q(), project=project)
     columns = {name: Count("pk", filter=each.test) for name, each in STANDINGS.items()}
-    found = {row.pop("locale"): dict(row) for row in items.values("locale").annotate(**columns)}
+    rows = items.values_list("locale").annotate(**columns)
+    found = {locale: dict(zip(columns, counts, strict=True)) for locale, *counts in rows}
     locales = sorted(overseen.filter(pk__in=found), key=lambda at: (at.language_name, at.code))
     return [Language(locale, found[locale.pk]) for locale in locales if found[locale.pk]["asked"]]
