@@ -5,6 +5,7 @@ weights were chosen on these subjects: `audit_weights` gives the figure for subj
 """
 
 import argparse
+import contextlib
 import io
 import statistics
 import time
@@ -38,7 +39,7 @@ def review(client: Any, slug: str, stage: str, verdict_of: Any) -> tuple[str, li
 
 
 def recall(board: harness.Scoreboard) -> None:
-    from django.core.management import call_command
+    from django.core.management import CommandError, call_command
 
     from annotation.models import User
     from annotation.people.team import add_member
@@ -51,16 +52,20 @@ def recall(board: harness.Scoreboard) -> None:
     configuration.save_row(admin, project, configuration.LOCALES, {"country": "US", "language": "en"})
     add_member(admin, project, username="auditor", role="analyst")
     where: dict[str, Any] = {"project": project.slug, "stdout": io.StringIO(), "stderr": io.StringIO()}
-    call_command(
-        "import_items",
-        FOLDER / "items.jsonl",
-        locale="US-en",
-        state="approved",
-        author=admin.username,
-        **where,
-    )
+    # One question has two equal options. It stays a draft, so both commands end with an error.
+    with contextlib.suppress(SystemExit):
+        call_command(
+            "import_items",
+            FOLDER / "items.jsonl",
+            locale="US-en",
+            state="approved",
+            author=admin.username,
+            **where,
+        )
     release = freeze_release(admin, project, "v1")
-    call_command("import_predictions", FOLDER / "predictions.jsonl", release="v1", **where)
+    with contextlib.suppress(CommandError):
+        call_command("import_predictions", FOLDER / "predictions.jsonl", release="v1", **where)
+    assert release.runs.count() == 10
     open_audit(admin, release)
 
     labels = {line["id"]: line["label"] != "ok" for line in audit_weights.lines("labels")}

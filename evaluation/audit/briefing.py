@@ -11,7 +11,7 @@ from annotation.models import Item
 from annotation.projects.terms import Vocabulary
 from evaluation.audit.core.ranking import BadGroup
 from evaluation.audit.core.signals import Reason, Votes
-from evaluation.audit.evidence import TAG, Evidence, stored_evidence
+from evaluation.audit.evidence import COLUMN, TAG, Evidence, stored_evidence
 from evaluation.audit.models import audit_id
 from evaluation.audit.ordering import doubt_after_verdicts
 from evaluation.audit.reasons import REASONS, Signal, signals_of
@@ -73,6 +73,8 @@ def _signal_in_words(signal: Signal) -> str:
 def _group_in_words(group: BadGroup, item: Item, vocabulary: Vocabulary) -> str:
     if group.axis.startswith(TAG):
         others = _("questions tagged “%s”") % vocabulary.label(group.axis.removeprefix(TAG), group.value)
+    elif group.axis.startswith(COLUMN):
+        others = _("questions with the same “%s”") % group.axis.removeprefix(COLUMN)
     else:
         others = {
             "author": _("questions by its author"),

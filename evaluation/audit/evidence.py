@@ -4,6 +4,7 @@ import functools
 import hashlib
 import io
 import json
+import re
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -19,9 +20,12 @@ from evaluation.audit.votes import Voters, read_votes, voters_of, voting_runs
 from exports.models import Release
 
 # Raise it when the signals or the stored arrays change.
-VERSION = 1
-TAG = "tag:"
-# An import's extra columns are no groups: one of them may hold the verdicts of an earlier audit.
+VERSION = 2
+TAG, COLUMN = "tag:", "column:"
+# Of an import's extra columns only these are groups, since another may hold the verdicts of an earlier audit.
+TOPIC_COLUMN = re.compile(
+    r"(sub[ -]?)?(subject|topic|category|domain|discipline|field|task|exam)( name)?|subset"
+)
 GROUPS = {
     "author": "item__author",
     "source": Coalesce("revision__source__first_version", "revision__source"),
@@ -70,11 +74,19 @@ def stored_evidence(release_id: int) -> Evidence:
 
 def _work_out(release: Release, voters: Voters) -> dict[str, Any]:
     facts = ("option_order", "revision__answer_index", "item__has_image", "revision__findings")
-    columns = ("pk", "item", family_of("item"), *facts, "revision__tags", *GROUPS.values())
+    columns = (
+        "pk",
+        "item",
+        family_of("item"),
+        *facts,
+        "revision__tags",
+        "item__draft__extra",
+        *GROUPS.values(),
+    )
     rows = list(in_chunks(release.held().values_list(*columns)))
     # Ties keep this order. It is not the file's, because published files often list their defects first.
     rows = [rows[at] for at in np.random.default_rng(0).permutation(len(rows))]
-    pins, items, families, orders, keys, images, findings, tags, *groups = (
+    pins, items, families, orders, keys, images, findings, tags, extras, *groups = (
         zip(*rows, strict=True) if rows else [()] * len(columns)
     )
     first: dict[int, int] = {}
@@ -94,6 +106,13 @@ def _work_out(release: Release, voters: Voters) -> dict[str, Any]:
     named = dict(zip(GROUPS, groups, strict=True))
     for axis in sorted({axis for each in tags for axis in each}):
         named[TAG + axis] = [each.get(axis) for each in tags]
+    for header in sorted({header for each in extras for header in each}):
+        if TOPIC_COLUMN.fullmatch(header.casefold().replace("_", " ").strip()):
+            # By number, because no reviewer may read an extra column and a takedown erases it.
+            numbers: dict[str, int] = {"": 0}
+            named[COLUMN + header] = [
+                numbers.setdefault(each.get(header, ""), len(numbers)) for each in extras
+            ]
     values: dict[str, dict[Any, int]] = {name: {} for name in named}
     numbered = [[values[name].setdefault(each, len(values[name])) for each in named[name]] for name in named]
     names = {name: [str(value or "") for value in each] for name, each in values.items()}

@@ -3,6 +3,7 @@ import pytest
 from annotation.access import get_member
 from annotation.items.sending import reopen_item
 from annotation.models import Item
+from evaluation.audit.evidence import stored_evidence
 from evaluation.audit.models import AuditItem
 from evaluation.audit.opening import open_audit
 from evaluation.audit.ordering import hear_new_runs_everywhere
@@ -177,6 +178,15 @@ def test_the_order_learns_which_tag_value_is_bad(world):
     claim = world.answered(stage="audit")
     [reason] = STAGES["audit"].briefing(claim, claim.revision.item)["reasons"]
     assert reason == "Among questions tagged “Odissi”, reviewers have found defects in 5 of 5."
+
+
+def test_a_column_that_names_a_topic_is_a_group_and_one_of_labels_is_not(world):
+    items = imported(world, [{"Subject": f"Secret {n % 3}", "verdict": f"label {n % 2}"} for n in range(18)])
+    release = doubting(world, items[1])
+    assert [axis.name for axis in stored_evidence(release.pk).ranking.axes] == ["column:Subject"]
+    assert [audit(world, "revise").draft.extra["Subject"] for _each in range(3)] == ["Secret 1"] * 3
+    page = world.browser(world.validator).get(f"/claims/{world.answered(stage='audit').pk}/").text
+    assert "with the same “Subject”" in page and "Secret" not in page
 
 
 def test_every_item_is_offered_once_to_those_who_may_take_it(world):
