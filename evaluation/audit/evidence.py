@@ -26,6 +26,8 @@ TAG, COLUMN = "tag:", "column:"
 TOPIC_COLUMN = re.compile(
     r"(sub[ -]?)?(subject|topic|category|domain|discipline|field|task|exam)( name)?|subset"
 )
+# These warn of how a question can be shuffled or guessed, and say nothing against its truth.
+OF_FORM = ("position-dependent", "longest-option")
 GROUPS = {
     "author": "item__author",
     "source": Coalesce("revision__source__first_version", "revision__source"),
@@ -94,7 +96,7 @@ def _work_out(release: Release, voters: Voters) -> dict[str, Any]:
         np.array([max(0, order.find(str(key))) for order, key in zip(orders, keys, strict=True)], np.intp),
         np.array([max(1, len(order)) for order in orders], np.intp),
         np.array(images, bool),
-        np.array([any(not each.get("reason") for each in found) for found in findings], bool),
+        np.array([any(map(_casts_doubt, found)) for found in findings], bool),
         np.array([first.setdefault(family, at) for at, family in enumerate(families)], np.intp),
     )
     votes = read_votes(voters, np.array(pins, np.intp))
@@ -124,6 +126,10 @@ def _work_out(release: Release, voters: Voters) -> dict[str, Any]:
         "groups": np.array(numbered, np.intp),
         "names": np.frombuffer(json.dumps([asdict(voters), names]).encode(), np.uint8),
     }
+
+
+def _casts_doubt(finding: dict[str, Any]) -> bool:
+    return not finding.get("reason") and finding["code"] not in OF_FORM
 
 
 @functools.lru_cache(maxsize=2)
