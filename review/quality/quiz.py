@@ -55,7 +55,7 @@ def quiz_results(project: Project, user_ids: list[int]) -> dict[int, QuizResult]
         user__in=user_ids, project=project, stage=STAGE, subject__in=subjects, status=Claim.Status.DONE
     )
     marks: dict[int, list[bool]] = {pk: [] for pk in user_ids}
-    unasked = set(_askable(project, user_ids).values_list("asked", "pk"))
+    unasked = set(_askable(project, user_ids).values_list(F("asked"), "pk"))
     for user, item, choice, key in done.values_list(
         "user", "revision__item", "choice", "revision__answer_index"
     ):
