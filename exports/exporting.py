@@ -18,6 +18,7 @@ from django.utils.translation import gettext_lazy
 
 from annotation import access
 from annotation.activity.events import record_event
+from annotation.core.answer_formats import CHOICE, Format, formats_in
 from annotation.core.cells import cells_of, fingerprint
 from annotation.core.errors import Conflict
 from annotation.core.records import FINGERPRINT, TRANSLATION_LOCALE, Record
@@ -92,8 +93,16 @@ def write_export(project: Project, state: str, path: Path, format: str, report: 
         count = _write_zip(records, path, project)
     else:
         own = [] if format == "jsonl" else _own_columns(project, items)
-        count = write_records(records, path, format, project.option_count, project.item_kind, own)
+        formats = _formats(project, items)
+        count = write_records(records, path, format, project.option_count, project.item_kind, own, formats)
     return {"items": count, "flagged": flagged}
+
+
+def _formats(project: Project, items: QuerySet[Item]) -> list[Format]:
+    """Those that get columns: the items' own, and those that someone may add rows of."""
+    codes = {*project.formats, *items.order_by().values_list("format", flat=True).distinct()}
+    is_plain = codes == {CHOICE.code} and len(project.option_counts) == 1
+    return [] if is_plain or not project.item_kind.has_key else formats_in({"formats": codes})
 
 
 def _own_columns(project: Project, items: QuerySet[Item]) -> list[str]:

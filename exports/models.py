@@ -8,6 +8,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from annotation.core import kinds
+from annotation.core.answer_formats import Format, formats_in
 from annotation.models import Item, Job, Project, Revision, Source, User
 from annotation.models.base import InsertOnly
 from annotation.models.projects import between
@@ -32,6 +33,7 @@ class HoldReason(models.TextChoices):
     TAKEN_DOWN = "taken_down", _("Its picture was taken down")
     MISSING_PICTURE = "missing_picture", _("Its picture is missing")
     NO_LICENCE = "no_licence", _("Its picture has no licence")
+    NO_PASSAGE_LICENCE = "no_passage_licence", _("Its passage is part of it, and has no licence")
     SENSITIVITY = "sensitivity", _("Sensitivity review is pending")
     NOT_AGREED = "not_agreed", _("Its licence is not agreed to")
     REPORTED = "reported", _("A reported defect has not been reviewed")
@@ -137,6 +139,15 @@ class Release(models.Model):
     @property
     def item_kind(self) -> kinds.Kind:
         return kinds.kind_of(self.facts)
+
+    @property
+    def formats(self) -> list[Format]:
+        return formats_in(self.facts)
+
+    @property
+    def passage_in_question(self) -> bool:
+        """As the project had it at freezing. Every variant then holds the passages."""
+        return "passage_in_question" in self.facts
 
     @property
     def variants(self) -> list[Variant]:

@@ -210,3 +210,8 @@ KEY_FIELDS = ("answer", "answer_index", *(text.name + end for text in KEY_TEXTS 
 def format_of(record: Mapping[str, Any]) -> Format:
     """A record that names no format is a choice, or else of a kind that has no key."""
     return FORMATS[record.get("format") or CHOICE.code]
+
+
+def formats_in(facts: Mapping[str, Any]) -> list[Format]:
+    """Those that a release's facts name, in the usual order. With none named, it holds choices alone."""
+    return [each for code, each in FORMATS.items() if code in facts.get("formats", [CHOICE.code])]

@@ -9,6 +9,7 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, BinaryIO
 
+from annotation.core.answer_formats import CHOICE, Format, format_of
 from annotation.core.kinds import MULTIPLE_CHOICE, Kind, kind_of
 from annotation.core.language_tags import base_language
 from annotation.core.records import LETTERS, SOURCE_FIELDS, Record, is_english
@@ -27,6 +28,7 @@ def write_records(
     option_count: int,
     kind: Kind = MULTIPLE_CHOICE,
     own: Sequence[str] = (),
+    formats: Sequence[Format] = (),
 ) -> int:
     """Returns how many were written. `own` names the last columns of a table, as `own_cell` reads them."""
     if format not in FORMATS:
@@ -44,9 +46,9 @@ def write_records(
             stream.writelines(json_text(data).encode() + b"\n" for data in counted())
         else:
             write_table(
-                [*table_header(option_count, kind), *own],
+                [*table_header(option_count, kind, formats), *own],
                 (
-                    table_row(data, option_count) + [own_cell(data, name) for name in own]
+                    table_row(data, option_count, formats) + [own_cell(data, name) for name in own]
                     for data in counted()
                 ),
                 stream,
@@ -82,16 +84,31 @@ def _around_wordings(kind: Kind, external_id: bool) -> tuple[tuple[str, ...], tu
     return leading, (*(["answer"] if kind.has_key else []), *notes, "image", "origin", "origin_en")
 
 
-def table_header(option_count: int, kind: Kind = MULTIPLE_CHOICE, *, external_id: bool = True) -> list[str]:
+def format_columns(formats: Sequence[Format], suffixes: Sequence[str] = SUFFIXES) -> list[str]:
+    """`formats` is empty where all are choices with one number of options, and then so is this."""
+    typed = [text.name + suffix for format in formats for text in format.key_texts for suffix in suffixes]
+    return ["format", *typed] if formats else []
+
+
+def table_header(
+    option_count: int,
+    kind: Kind = MULTIPLE_CHOICE,
+    formats: Sequence[Format] = (),
+    *,
+    external_id: bool = True,
+) -> list[str]:
     leading, trailing = _around_wordings(kind, external_id)
     wordings = [name for suffix in SUFFIXES for name in _wording_header(kind, option_count, suffix)]
     source = [f"source_{name}" for name in SOURCE_FIELDS]
     lists = ["options", "options_en"] if kind.has_key else []
-    return [*leading, *wordings, *trailing, *source, "tags", *lists]
+    return [*leading, *wordings, *format_columns(formats), *trailing, *source, "tags", *lists]
 
 
-def table_row(data: dict[str, Any], option_count: int) -> list[Cell]:
-    """A draft with another number of options has them as a list, in the last columns."""
+def table_row(data: dict[str, Any], option_count: int, formats: Sequence[Format] = ()) -> list[Cell]:
+    """Options that would not be read back from their columns are a list, in the last columns.
+
+    With `formats`, empty cells after the last option are no options.
+    """
     kind = kind_of(data)
     leading, trailing = _around_wordings(kind, "external_id" in data)
     row: list[Cell] = [data[name] for name in leading]
@@ -100,9 +117,13 @@ def table_row(data: dict[str, Any], option_count: int) -> list[Cell]:
         row.append(data[kind.asked.name + suffix])
         if kind.has_key:
             options = data[f"options{suffix}"]
-            fits = options is not None and len(options) == option_count
-            row += options if fits else [None] * option_count
+            spare = option_count - len(options or ())
+            fits = options and (spare >= 0 and options[-1] if formats else spare == 0)
+            row += [*options, *[None] * spare] if fits else [None] * option_count
             lists.append(None if fits or options is None else json_text(options))
+    if formats:
+        typed = map(data.get, format_columns(formats)[1:])
+        row += [format_of(data).code, *("\n".join(key) if isinstance(key, list) else key for key in typed)]
     row += [data[name] for name in trailing]
     row += map((data["source"] or {}).get, SOURCE_FIELDS)
     return [*row, json_text(data["tags"]) if "tags" in data else None, *lists]
@@ -129,7 +150,11 @@ def write_table(
 
 
 def write_template(
-    stream: BinaryIO, option_count: int, language: str = "", kind: Kind = MULTIPLE_CHOICE
+    stream: BinaryIO,
+    option_count: int,
+    language: str = "",
+    kind: Kind = MULTIPLE_CHOICE,
+    formats: Sequence[Format] = (),
 ) -> None:
     """A blank workbook. Its columns are formatted as text, so that 8-10 does not turn into a date."""
     header, suffixes = _wording_header(kind, option_count, "_en"), ["_en"]
@@ -137,6 +162,7 @@ def write_template(
         tag, suffixes = base_language(language), ["", "_en"]
         header = _wording_header(kind, option_count, f"_{tag}" if len(tag) == 2 else "") + header
     header += ["answer"] if kind.has_key else []
+    header += format_columns(formats, suffixes) if set(formats) - {CHOICE} else []
     header += [*(note.name + suffix for note in kind.notes for suffix in suffixes), *kind.axes]
     header += ["image", *(f"source_{name}" for name in SOURCE_FIELDS if name != "id")]
     title = f"{kind.asked.label}s"

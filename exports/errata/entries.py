@@ -228,7 +228,7 @@ def _follow_review(entry: ErratumEntry, released: int, story: Story) -> None:
         if at > entry.found_at:
             was = story.versions[released]
             # A new explanation, tag or order of options mends no key: the approval confirms it.
-            same_key = entry.defects == [Defect.WRONG_KEY] and story.key_among(version, was) == was.key
+            same_key = entry.defects == [Defect.WRONG_KEY] and story.confirms_key(version, was)
             unmended = version.reviewed_id == was.reviewed_id and not _amended_for(entry, was, version)
             entry.status = Status.OVERRULED if unmended or same_key else Status.FIXED
             entry.closed_at = at
@@ -238,6 +238,7 @@ def _follow_review(entry: ErratumEntry, released: int, story: Story) -> None:
 def _amended_for(entry: ErratumEntry, released: AskedRevision, approved: AskedRevision) -> bool:
     """Whether an amendment since the release can be what answered it."""
     reworded = (released.questions, released.options) != (approved.questions, approved.options)
+    reworded |= released.typed_key != approved.typed_key
     mendable = {Defect.WRONG_CATEGORY, *(OF_WORDING if reworded else ())}
     return approved is not released and not mendable.isdisjoint(entry.defects)
 
@@ -257,7 +258,8 @@ def _key_change(item: str, revision: int, story: Story) -> ErratumEntry | None:
             if entry and entry.stands:
                 entry.status, entry.closed_at = Status.OVERRULED, at
         elif not (entry and entry.stands and version.has_key_of(previous)):
-            note = _("The right option is now: %s") % " / ".join(map(version.answer, version.options))
+            told = _("The key is now: %s") if version.key is None else _("The right option is now: %s")
+            note = told % " / ".join(map(version.answer, version.options))
             name = f"key-{revision}-{approved.pk}"
             entry = ErratumEntry(name, item, [Defect.WRONG_KEY.value], KEY_CHANGE, at, note, Status.FIXED, at)
         previous = version

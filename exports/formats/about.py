@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from annotation.core.answer_formats import Format, formats_in
 from annotation.core.kinds import Kind, kind_of
-from exports.formats.kind_descriptions import DESCRIPTIONS, KindDescription
+from exports.formats.kind_descriptions import KindDescription, described
 
 ITEMS = "items.jsonl"
 Data = dict[str, Any]
@@ -40,7 +41,7 @@ class About:
 
     @property
     def kind_description(self) -> KindDescription:
-        return DESCRIPTIONS[self.kind]
+        return described(self.kind, self.marked_formats, self.passage_in_question)
 
     @property
     def nouns(self) -> str:
@@ -66,6 +67,19 @@ class About:
     @property
     def has_translations(self) -> bool:
         return "families" in self.facts
+
+    @property
+    def formats(self) -> list[Format]:
+        return formats_in(self.facts)
+
+    @property
+    def marked_formats(self) -> list[Format]:
+        """Those that have columns. A release of choices with one number of options needs none."""
+        return self.formats if "formats" in self.facts else []
+
+    @property
+    def passage_in_question(self) -> bool:
+        return "passage_in_question" in self.facts
 
     @property
     def extra_columns(self) -> list[str]:

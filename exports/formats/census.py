@@ -4,13 +4,21 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from annotation.core.answer_formats import TRUE, format_of
 from annotation.core.records import Record
 from exports.formats.about import Data, family_of, locale_of, split_of, wordings
 from review.statistics import Shortcuts
 
 NOT_STATED = "not stated"
-DERIVED = {"split": split_of, "locale": locale_of}
 MODALITIES = ("text", "image")
+
+
+def _format_label(data: Data) -> str:
+    format, count = format_of(data), len(data["options"] or data["options_en"] or ())
+    return f"{format.label}, {count} options" if format.shuffles else format.label
+
+
+DERIVED = {"split": split_of, "locale": locale_of, "format": _format_label}
 
 
 @dataclass
@@ -32,6 +40,8 @@ class Census:
     sources: set[str] = field(default_factory=set)
     unsourced: int = 0
     machine_translated: int = 0
+    # The true/false questions whose keys it holds, by whether they are true.
+    statements: Counter[bool] = field(default_factory=Counter)
     shortcuts: dict[str, Shortcuts] = field(
         default_factory=lambda: {side: Shortcuts(language=side) for side in ("native", "english")}
     )
@@ -58,7 +68,9 @@ class Census:
         self.modalities[modality] += 1
         self._add_source(data)
         record = Record.from_dict(data)
-        for counter in self.shortcuts.values():
+        if record.format.supplies_options and record.answer_index is not None:
+            self.statements[record.answer_index == TRUE] += 1
+        for counter in self.shortcuts.values() if record.format.shuffles else ():
             counter.add(record)
 
     def _add_source(self, data: Data) -> None:

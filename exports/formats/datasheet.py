@@ -25,6 +25,7 @@ HELD_BACK = {
     "taken_down": "picture taken down",
     "missing_picture": "picture missing",
     "no_licence": "picture without a licence",
+    "no_passage_licence": "passage without a licence",
     "sensitivity": "sensitivity review pending",
     "original_held": "original not approved or held back",
     "stale": "original changed since it was translated",
@@ -70,13 +71,17 @@ def notices(about: About) -> Iterator[str]:
     noun = about.kind.noun
     if about.facts["demo"]:
         yield f"**From a demo project: its sample {noun}s are model-written and not expert-validated.**"
+    if about.passage_in_question:
+        yield "**A question's passage is part of it.** Whoever answers must be shown it."
     if about.withholds_keys:
+        withheld = "keys and explanations" if about.passage_in_question else "keys, explanations and passages"
         yield (
-            "**The keys, explanations and passages of the test split are withheld in this variant.**"
+            f"**The {withheld} of the test split are withheld in this variant.**"
             " So are the tags that could name its answers, such as `dance`."
         )
     for mark in about.takedowns:
-        outcome = "remain without it" if mark["kind"] == "passage" else "are no longer in this release"
+        stay = mark["kind"] == "passage" and not about.passage_in_question
+        outcome = "remain without it" if stay else "are no longer in this release"
         what = TAKEN_DOWN[mark["kind"]].format(noun=noun)
         yield (
             f"**Takedown on {mark['date']}:** {what} was removed for legal reasons."
@@ -157,10 +162,11 @@ def _choices(about: About) -> Iterator[str]:
         yield f"Only {nouns} of the release {plain(audited)}, as corrected after its audit"
     if languages := filters.get("complete_in"):
         yield f"Only {nouns} that have all of these languages: {plain(', '.join(languages))}"
-    if options["balance_keys"]:
+    if options["balance_keys"] and any(each.shuffles for each in about.formats):
         every = "all" if about.has_translations else "both"
+        among = ", among multiple-choice questions with as many options" * bool(about.marked_formats)
         yield (
-            f"Options were shuffled to balance the keys within each country, in one order for {every}"
+            f"Options were shuffled to balance the keys within each country{among}, in one order for {every}"
             " languages. Position-dependent questions, left as written:"
             f" {about.facts['position_dependent']:,}"
         )
@@ -171,7 +177,8 @@ def _choices(about: About) -> Iterator[str]:
     if options["dev_percent"]:
         yield (
             f"The dev split aims at {options['dev_percent']}% of each country's text and image {nouns}"
-            f" (seed {options['seed']}). A source, a passage or a picture is never in both splits"
+            f"{' in each format' * bool(about.marked_formats)} (seed {options['seed']})."
+            " A source, a passage or a picture is never in both splits"
         )
     if about.extra_columns:
         headers = plain(", ".join(about.extra_columns))

@@ -132,9 +132,18 @@ def _result(check: Data) -> str:
 def shortcut_section(about: About, census: Census) -> list[str]:
     if not about.kind.has_key:
         return []
+    blocks = _choice_shortcuts(about, census) if any(each.shuffles for each in about.formats) else []
+    if statements := census.statements.total():
+        where = " of the dev split" if about.withholds_keys else ""
+        true = share(census.statements[True], statements)
+        blocks.append(f"Statements{where} that are true, which is the score for always saying so: {true}")
+    return ["## Shortcuts", *blocks] if blocks else []
+
+
+def _choice_shortcuts(about: About, census: Census) -> list[str]:
     counted = {SIDES[side]: found for side, found in census.shortcuts.items() if found.n}
     if not counted:
-        return ["## Shortcuts", "This variant holds no keys to count them from."]
+        return ["This variant holds no keys to count them from."]
     rules = (
         [side, rule, *_shortcut(found)]
         for side, each in counted.items()
@@ -149,7 +158,6 @@ def shortcut_section(about: About, census: Census) -> list[str]:
         for keys in each.key_positions
     )
     return [
-        "## Shortcuts",
         "How often a rule that needs no knowledge is right, among the questions where it picks one option."
         + (" Only the dev split is counted." if about.withholds_keys else "")
         + (" Each question counts once: in its original, or else one translation." * about.has_translations),

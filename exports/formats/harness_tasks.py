@@ -7,6 +7,7 @@ from typing import IO
 
 import yaml
 
+from annotation.core.answer_formats import format_of
 from annotation.core.records import LETTERS
 from annotation.files.writing import json_text
 from exports.formats.about import (
@@ -76,7 +77,7 @@ def _write_prompts(folder: Path, about: About, progress: Progress) -> dict[str, 
     with ExitStack() as stack:
         prompts = stack.enter_context((folder / PROMPTS).open("wb"))
         for data in read_items(folder, about, progress):
-            for language, suffix in wordings(data):
+            for language, suffix in wordings(data) if format_of(data).shuffles else ():
                 prompt = write_prompt(data[f"question{suffix}"], data[f"options{suffix}"])
                 asked = {name: data[name] for name in ("id", "image", "canary") if name in data}
                 asked |= {"split": split_of(data), "language": language, "prompt": prompt}

@@ -1,7 +1,9 @@
 """What a release's card, datasheet and metadata say of each kind of item."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
+from annotation.core.answer_formats import CHOICE, LONG_ANSWER, SHORT_ANSWER, TRUE_FALSE, Format
 from annotation.core.kinds import MULTIPLE_CHOICE, OPEN_PROMPT, Kind
 
 
@@ -21,6 +23,26 @@ class KindDescription:
 
 _ORIGINS = "`origin` and `origin_en` say whether a text is the original, or a human or a machine translation."
 _IMAGE = "`image` is a path in this folder, and in Parquet the picture itself."
+_KEEP_OUT = (
+    "`source`, `explanation` and tags such as `dance` can give the key away. Keep them out of prompts."
+)
+_PASSAGE = (
+    "`source.passage` is part of the question, and belongs in its prompt. The rest of `source`, `explanation`"
+    " and tags such as `dance` can give the key away, so keep them out."
+)
+_FORMAT = (
+    "`format` says how a question is answered. In items.jsonl a choice has none. **Score each format by"
+    " itself:** chance and grading differ, so a mean over formats means nothing."
+)
+_FORMAT_FIELDS = {
+    CHOICE: "`choice`: one option is right. Chance is one in the question's own number of options.",
+    TRUE_FALSE: "`true_false`: `options` are the language's words for true and for false, always in that"
+    " order. So `answer` is A for true, and B for false.",
+    SHORT_ANSWER: "`short_answer`: `accepted` and `accepted_en` list the right answers, the best first."
+    " `options` and `answer` are null. A reply that matches none of them is not always wrong.",
+    LONG_ANSWER: "`long_answer`: `reference` is a good answer, and `points` lists what any answer must say."
+    " Both have an `_en` twin. `options` and `answer` are null. A judge or a person must grade a reply.",
+}
 
 DESCRIPTIONS: dict[Kind, KindDescription] = {
     MULTIPLE_CHOICE: KindDescription(
@@ -38,8 +60,7 @@ DESCRIPTIONS: dict[Kind, KindDescription] = {
             "`answer` is the right option's letter, and `answer_index` its position, counted from 0.",
             _ORIGINS,
             f"{_IMAGE} It is null for a text question.",
-            "`source`, `explanation` and tags such as `dance` can give the key away."
-            " Keep them out of prompts.",
+            _KEEP_OUT,
         ),
     ),
     OPEN_PROMPT: KindDescription(
@@ -64,3 +85,17 @@ DESCRIPTIONS: dict[Kind, KindDescription] = {
         ),
     ),
 }
+
+
+def described(kind: Kind, formats: Sequence[Format], passage_in_question: bool) -> KindDescription:
+    own = DESCRIPTIONS[kind]
+    fields = tuple(_PASSAGE if passage_in_question and text == _KEEP_OUT else text for text in own.fields)
+    if not formats:
+        return replace(own, fields=fields)
+    return replace(
+        own,
+        full_name=own.full_name if all(each.shuffles for each in formats) else "questions",
+        tasks=own.tasks if any(each.has_options for each in formats) else own.tasks[1:],
+        breakdowns=("format", *own.breakdowns),
+        fields=(*fields, _FORMAT, *(_FORMAT_FIELDS[each] for each in formats)),
+    )

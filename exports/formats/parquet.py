@@ -8,7 +8,9 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any
 
+from annotation.core.answer_formats import KEY_TEXTS, format_of
 from annotation.core.records import SOURCE_FIELDS, Record, Wording
+from annotation.files.writing import format_columns
 from exports.formats.about import About, Data, Progress, locale_of, read_items, split_of, wordings
 
 # Readers hold a whole row group in memory, and so does the writer.
@@ -20,6 +22,7 @@ AS_JSON = ("tags", "extra")
 KINDS = {
     "options": "list",
     "options_en": "list",
+    **{text.name + suffix: "list" for text in KEY_TEXTS if text.listed for suffix in ("", "_en")},
     "answer_index": "int64",
     "image": "image",
     "source": "struct",
@@ -30,7 +33,7 @@ def columns(about: About) -> dict[str, str]:
     """The kind of each column. `tags` and `extra` hold JSON, so that every file agrees."""
     present = {"external_id": about.has_external_ids, "extra": about.extra_columns, "canary": about.canary}
     sample = Record(kind=about.kind, original_id="any" * about.has_translations)
-    names = [*sample.as_dict(), *AS_JSON, "canary"]
+    names = [*sample.as_dict(), *format_columns(about.marked_formats), *AS_JSON, "canary"]
     return {name: KINDS.get(name, "string") for name in names if present.get(name, True)}
 
 
@@ -77,7 +80,7 @@ def write_parquet(folder: Path, about: About, progress: Progress) -> list[str]:
 
 def _alone(about: About, data: Data, language: str, suffix: str) -> Data:
     """One wording, in the fields that a translation has it in."""
-    blank = Wording().as_dict("_en", about.kind)
+    blank = Wording().as_dict("_en", about.kind, format_of(data))
     moved = {name.removesuffix("_en"): data[name.removesuffix("_en") + suffix] for name in blank}
     return data | moved | blank | {"language": language}
 
@@ -98,7 +101,7 @@ def _schema(about: About) -> Any:
 def _row(folder: Path, data: Data) -> Data:
     image = data["image"] and {"bytes": (folder / data["image"]).read_bytes(), "path": data["image"]}
     texts = {name: json.dumps(data[name], ensure_ascii=False) for name in AS_JSON if name in data}
-    return data | texts | {"image": image}
+    return data | texts | {"image": image, "format": format_of(data).code}
 
 
 class _File:

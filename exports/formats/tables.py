@@ -17,8 +17,9 @@ def write_items_table(format: str, folder: Path, about: About, progress: Progres
     own = [field for field, present in optional.items() if present]
     own += [f"extra.{header}" for header in about.extra_columns]
     items = read_items(folder, about, progress)
-    rows = (table_row(data, count) + [own_cell(data, field) for field in own] for data in items)
-    header = [*table_header(count, about.kind, external_id=about.has_external_ids), *own]
+    formats = about.marked_formats
+    rows = (table_row(data, count, formats) + [own_cell(data, field) for field in own] for data in items)
+    header = [*table_header(count, about.kind, formats, external_id=about.has_external_ids), *own]
     with (folder / name).open("wb") as stream:
         write_table(header, rows, stream, format)
     return [name]

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from annotation.core.answer_formats import CHOICE, Format
 from annotation.core.records import Record
 from exports.models import DEV
 
@@ -21,6 +22,12 @@ class Slot(NamedTuple):
     key: int
     options: int
     fixed: bool
+    format: Format = CHOICE
+
+    @property
+    def stratum(self) -> tuple[bool, Format]:
+        """Scores are reported apart for each, so each gets its share of a dev split."""
+        return self.pictured, self.format
 
 
 def lot(*parts: object) -> int:
@@ -34,37 +41,36 @@ def family_of(record: Record) -> str:
 def slot_for(record: Record, fixed: bool) -> Slot:
     options = len(record.sides()[0].wording.options)
     family, country = family_of(record), sys.intern(record.country)
-    return Slot(family, country, bool(record.image), record.answer_index or 0, options, fixed)
+    fixed = fixed or not record.format.shuffles
+    return Slot(family, country, bool(record.image), record.answer_index or 0, options, fixed, record.format)
 
 
 def dev_split(
     slots: Sequence[Slot], ties: Sequence[Ties], percent: int, seed: int, settled: Mapping[str, str]
 ) -> set[int]:
-    """The places of the dev items: whole groups, near `percent` of each country's text and image items.
+    """The places of the dev items: whole groups, near `percent` of each stratum of each country.
 
     `settled` has the splits, by id, that are not left to chance. It covers whole groups.
     """
     dev = {place for place, slot in enumerate(slots) if settled.get(slot.id) == DEV}
     if not percent:
         return dev
-    wanted: dict[tuple[str, bool], float] = defaultdict(float)
+    wanted: dict[tuple[str, object], float] = defaultdict(float)
     for place, slot in enumerate(slots):
-        wanted[slot.country, slot.pictured] += percent / 100 - (place in dev)
+        wanted[slot.country, slot.stratum] += percent / 100 - (place in dev)
     free = (group for group in groups_of(ties) if slots[group[0]].id not in settled)
     groups = sorted(free, key=lambda group: lot(seed, "split", slots[group[0]].id))
     # The second round makes up, across countries, what was too little for a group in each.
     for pooled in (False, True):
         for group in (group for group in groups if group[0] not in dev):
             first = slots[group[0]]
-            room = wanted[first.country, first.pictured]
+            room = wanted[first.country, first.stratum]
             if pooled and room > 0:
-                room = sum(
-                    left for (_country, pictured), left in wanted.items() if pictured == first.pictured
-                )
+                room = sum(left for (_country, stratum), left in wanted.items() if stratum == first.stratum)
             if len(group) < 2 * room:
                 dev.update(group)
                 for place in group:
-                    wanted[slots[place].country, slots[place].pictured] -= 1
+                    wanted[slots[place].country, slots[place].stratum] -= 1
     return dev
 
 
@@ -89,19 +95,23 @@ def groups_of(ties: Sequence[Ties]) -> list[list[int]]:
 
 
 def balanced_keys(slots: Sequence[Slot], dev: set[int], seed: str) -> list[int]:
-    """Each item's new key position: the one least used in its country, and then in the release."""
-    in_country = Counter((slot.country, slot.key) for slot in slots if slot.fixed)
-    in_all = Counter(slot.key for slot in slots if slot.fixed)
+    """Each item's new key position: the one least used in its country, and then in the release.
+
+    Items with as many options are balanced among themselves, or those with more would get the last letters.
+    """
+    fixed = [slot for slot in slots if slot.fixed and slot.format.shuffles]
+    in_country = Counter((slot.country, slot.options, slot.key) for slot in fixed)
+    in_all = Counter((slot.options, slot.key) for slot in fixed)
     keys = [slot.key for slot in slots]
     movable = (place for place, slot in enumerate(slots) if not slot.fixed)
     # One split after the other, so that each is even by itself too.
     for place in sorted(movable, key=lambda place: (place in dev, lot(seed, "turn", slots[place].id))):
-        slot = slots[place]
-        uses = [(in_country[slot.country, key], in_all[key]) for key in range(slot.options)]
+        slot, count = slots[place], slots[place].options
+        uses = [(in_country[slot.country, count, key], in_all[count, key]) for key in range(count)]
         least = [key for key, used in enumerate(uses) if used == min(uses)]
         keys[place] = least[lot(seed, "key", slot.id) % len(least)]
-        in_country[slot.country, keys[place]] += 1
-        in_all[keys[place]] += 1
+        in_country[slot.country, count, keys[place]] += 1
+        in_all[count, keys[place]] += 1
     return keys
 
 

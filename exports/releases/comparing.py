@@ -94,7 +94,7 @@ def _detail(kind: str, *rows: ReleaseItem | None) -> Detail:
         for name in fields
         if name.startswith(("source_", "origin", "continent", "image")) and name != "source_id"
     ]
-    keys = _key_changes(old, new) if old.kind.has_key else []
+    keys = _key_changes(old, new) if old.has_options else []
     # A changed option is named by its letter in the later release.
     order = [int(position) for position in held[-1].option_order]
     reorder(old, order if len(held[0].option_order) == len(order) else list(map(int, held[0].option_order)))
@@ -109,8 +109,9 @@ def _key_changes(old: Record, new: Record) -> list[Change]:
         {side.suffix: side.wording.options[record.answer_index or 0] for side in record.sides()}
         for record in (old, new)
     )
+    label = _("Right option") if new.format.shuffles else _("Answer")
     return [
-        Change(str(_("Right option")), suffix, [("delete", was[suffix]), ("insert", text)])
+        Change(str(label), suffix, [("delete", was[suffix]), ("insert", text)])
         for suffix, text in now.items()
         if was.get(suffix, text) != text
     ]

@@ -22,21 +22,24 @@ REVEALING_TAGS = ("dance", "religion", "posture")
 
 def lines(release: Release, variant: str = Variant.FULL) -> Iterator[bytes]:
     """The bytes of items.jsonl. Read in pages, so that the caller may write to the database meanwhile."""
+    asks_passages = release.passage_in_question
     rows, last = release.held().values_list("position", "split", "line"), -1
     while page := list(rows.filter(position__gt=last)[:CHUNK]):
         for _position, split, line in page:
-            yield (_public(line, split) if variant == Variant.PUBLIC else line).encode() + b"\n"
+            yield (
+                _public(line, split, asks_passages) if variant == Variant.PUBLIC else line
+            ).encode() + b"\n"
         last = page[-1][0]
 
 
-def _public(line: str, split: str) -> str:
+def _public(line: str, split: str, asks_passages: bool) -> str:
     data = json.loads(line)
     data.pop("extra", None)
-    return json_text(without_key(data) if split == TEST else data)
+    return json_text(without_key(data, with_passage=asks_passages) if split == TEST else data)
 
 
-def without_key(data: dict[str, Any]) -> dict[str, Any]:
-    source = data["source"] and {**data["source"], "passage": None}
+def without_key(data: dict[str, Any], *, with_passage: bool = False) -> dict[str, Any]:
+    source = data["source"] if with_passage else data["source"] and {**data["source"], "passage": None}
     kept = {name: value for name, value in data.items() if name != "tags"}
     typed = [name for name in KEY_FIELDS if name in data]
     return {**kept, **dict.fromkeys([*WITHHELD, *REVEALING_TAGS, *typed]), "source": source}

@@ -10,11 +10,13 @@ from typing import Any
 from django.db.models import Count, Max, Min
 from django.db.models.functions import Coalesce
 
+from annotation.core.answer_formats import CHOICE, FORMATS, Format
 from annotation.core.records import SourceInfo
 from annotation.models import Project, Rendition
 from annotation.models.chunks import in_chunks
 from exports.models import Release
 from exports.releases.arranging import family_of
+from exports.releases.selection import asks_passages
 from exports.releases.snapshot import Pin, approvers, depends_on_position
 from review.models import LedgerEntry, Verdict
 from review.quality.evidence import evidence_for, narrowed
@@ -34,6 +36,8 @@ class Tally:
     imported_as_approved: int = 0
     families: set[str] = field(default_factory=set)
     translated: bool = False
+    formats: set[Format] = field(default_factory=set)
+    option_counts: set[int] = field(default_factory=set)
     position_dependent: set[str] = field(default_factory=set)
     unlicensed_passages: set[str] = field(default_factory=set)
 
@@ -45,16 +49,22 @@ class Tally:
         self.imported_as_approved += pin.imported_as_approved
         self.families.add(family_of(pin.record))
         self.translated |= bool(pin.record.original_id)
-        self.position_dependent.update([family_of(pin.record)] if pin.position_dependent else [])
+        self.formats.add(pin.record.format)
+        if pin.record.has_options and pin.record.format.shuffles:
+            self.option_counts.add(len(pin.record.sides()[0].wording.options))
+            self.position_dependent.update([family_of(pin.record)] if pin.position_dependent else [])
         if (source := pin.record.source) and source.passage and not is_licensed(source):
             self.unlicensed_passages.add(source.id)
 
     def facts(self, project: Project) -> dict[str, Any]:
+        is_plain = self.formats <= {CHOICE} and self.option_counts <= {project.option_count}
         return {
             **project.item_kind.mark,
             "title": project.name,
             "demo": project.is_demo,
             "option_count": project.option_count,
+            **({} if is_plain else {"formats": [code for code in FORMATS if FORMATS[code] in self.formats]}),
+            **({"passage_in_question": True} if asks_passages(project) else {}),
             "frozen_items": len(self.revision_ids),
             **({"families": len(self.families)} if self.translated else {}),
             "held_back": dict(self.held_back),
@@ -76,7 +86,8 @@ def remaining_facts(release: Release) -> dict[str, Any]:
     rows = held.annotate(approvals=approvers(Verdict.objects.filter(created_at__lte=at)))
     columns = ("item__author", "revision__guideline__version", "item__imported_as_approved", "approvals")
     pins = list(rows.values_list("revision", *columns, named=True))
-    texts = Rendition.objects.filter(revision__in=held.values("revision")).order_by("revision")
+    shuffled = held.filter(item__format=CHOICE.code)
+    texts = Rendition.objects.filter(revision__in=shuffled.values("revision")).order_by("revision")
     family = Coalesce("revision__item__original", "revision__item")
     explained = groupby(
         in_chunks(texts.values_list(family, "revision__findings", "explanation")), itemgetter(0, 1)

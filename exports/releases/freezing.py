@@ -30,7 +30,7 @@ from exports.releases.building import queue_build
 from exports.releases.contributors import contributors
 from exports.releases.facts import Tally, is_licensed, pay_rates
 from exports.releases.families import Member, family_links, incomplete
-from exports.releases.selection import Filters, candidates, clean_filters
+from exports.releases.selection import Filters, asks_passages, candidates, clean_filters
 from exports.releases.snapshot import Pin, read_pins
 from exports.releases.ties import Links
 from review.onboarding.checklist import plan_of
@@ -56,6 +56,8 @@ def freeze_release(
     access.require_admin(actor, project.pk)
     if unfit := [name for name in KEY_OPTIONS if options.get(name) and not project.item_kind.has_key]:
         raise ValidationError({unfit[0]: _("This project's items have no key to balance or withhold.")})
+    if options.get("omit_passages") and asks_passages(project):
+        raise ValidationError({"omit_passages": _("The passages are part of this project's questions.")})
     release = Release(project=project, created_by=actor, filters=clean_filters(project, filters or {}))
     release.facts = {"extra_columns": _known_columns(project, extra_columns)}
     if canary:
@@ -74,7 +76,8 @@ def freeze_release(
         if earlier or release.dev_percent:
             every = history.links_across(project.pk, earlier, (each.revision for each in members))
             links = family_links((each for each in members if each.family not in held), every)
-            placing = history.read_history(earlier, every).place(links, release.withhold_keys)
+            past = history.read_history(earlier, every)
+            placing = past.place(links, release.withhold_keys, asks_passages(project))
         held |= placing.held_back
         if not (slots := [slot for slot in families if slot.id not in held]):
             tally.held_back.update(held[each.family] for each in members)

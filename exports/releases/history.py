@@ -26,7 +26,9 @@ class History:
     public: set[int] = field(default_factory=set)
     told: set[int] = field(default_factory=set)
 
-    def place(self, families: Mapping[str, Links], withhold_keys: bool) -> Placing:
+    def place(
+        self, families: Mapping[str, Links], withhold_keys: bool, asks_passages: bool = False
+    ) -> Placing:
         items = list(families.items())
         known = dict.fromkeys(self.public if withhold_keys else (), DEV) | self.splits
         ties = [links.ties for _item, links in items]
@@ -39,7 +41,8 @@ class History:
                 item, links = items[place]
                 # Where a group spans both splits, only those that link nothing new to it can stay.
                 splits = in_group if any(new[tie] > 1 for tie in ties[place]) else wanted[place]
-                if withhold_keys and TEST in splits and self.told.intersection(links.telling()):
+                telling = links.telling(with_passage=not asks_passages)
+                if withhold_keys and TEST in splits and self.told.intersection(telling):
                     placing.held_back[item] = HoldReason.KEY_PUBLIC.value
                 elif len(splits) > 1:
                     placing.held_back[item] = HoldReason.BOTH_SPLITS.value
@@ -87,4 +90,6 @@ def told_by(release: Release, links: Mapping[int, Links]) -> set[int]:
     """The ties by which its published variant gives keys away. A passage holds its questions' keys."""
     rows = release.items.filter(split=DEV) if release.withhold_keys else release.items.all()
     shown = rows.annotate(bare=WITHOUT_PASSAGE).values_list("revision", "bare")
-    return {tie for revision, bare in shown for tie in links[revision].telling(with_passage=not bare)}
+    told = {tie for revision, bare in shown for tie in links[revision].telling(with_passage=not bare)}
+    asked = release.items.values_list("revision", flat=True) if release.passage_in_question else []
+    return told.union(*(links[revision].passage for revision in asked))

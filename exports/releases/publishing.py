@@ -57,7 +57,11 @@ def leaks(release: Release) -> list[Leak]:
     for shown, hidden in pairs:
         told = told_by(shown, links)
         withheld = hidden.held().filter(split=TEST).values_list("item__public_id", "revision")
-        if items := [item for item, revision in withheld if told.intersection(links[revision].telling())]:
+        # A passage that is asked with its question is no secret.
+        secret = not hidden.passage_in_question
+        if items := [
+            item for item, at in withheld if told.intersection(links[at].telling(with_passage=secret))
+        ]:
             found.append(Leak(shown, hidden, items))
     return found
 

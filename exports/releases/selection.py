@@ -128,9 +128,16 @@ def _tests(project: Project, items: QuerySet[Item]) -> dict[HoldReason, Q]:
     return {reason: tests[reason] for reason in HoldReason if reason in tests}
 
 
+def asks_passages(project: Project) -> bool:
+    return project.passage_in_question and project.item_kind.has_key
+
+
 def own_holds(project: Project) -> dict[HoldReason, Q]:
     """The reasons that lie with an item alone, whatever its family."""
+    # Elsewhere such a passage is only left out, but here that would leave a question that has no answer.
+    unlicensed = Q(revision__source__passage__gt="", revision__source__licence__regex=BLANK)
     return {
+        **({HoldReason.NO_PASSAGE_LICENCE: unlicensed} if asks_passages(project) else {}),
         HoldReason.PILOT: Q(phase=Phase.PILOT),
         HoldReason.GOLD: Q(phase=Phase.GOLD),
         HoldReason.TAKEN_DOWN: Q(
@@ -162,7 +169,11 @@ def forecast(project: Project, filters: Filters, withhold_keys: bool) -> Preview
     if earlier := history.precedents(project):
         links = history.links_across(project.pk, earlier, (row.revision for row in rows))
         joined = family_links((each for each in free if each.family not in whole), links)
-        whole |= history.read_history(earlier, links).place(joined, withhold_keys).held_back
+        whole |= (
+            history.read_history(earlier, links)
+            .place(joined, withhold_keys, asks_passages(project))
+            .held_back
+        )
     held = {row.public_id: reason for row in rows if (reason := row.reason or whole.get(row.family))}
     kept = [row for row in rows if row.public_id not in held]
     codes = {locale.pk: locale.code for locale in project.locales.all()}

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.db.models.functions import Coalesce
 
 from annotation.checks import fold
-from annotation.models import Rendition, Revision, Source
+from annotation.models import Project, Rendition, Revision, Source
 from annotation.models.chunks import in_chunks
 from exports.releases.arranging import Ties, lot
 
@@ -46,14 +46,17 @@ def links_of(project_id: int, revisions: Container[int]) -> dict[int, Links]:
         if revision in revisions
     }
     originals = set(followed.values())
+    asks_passages = Project.objects.filter(pk=project_id, passage_in_question=True).exists()
     texts = Rendition.objects.filter(revision__item__project=project_id).order_by("revision")
     columns = ("revision", "revision__item__public_id", "revision__source", "revision__answer_index")
     rows = in_chunks(texts.values_list(*columns, "question", "options"))
     for (revision, item, source, key), languages in groupby(rows, itemgetter(0, 1, 2, 3)):
         if revision in revisions or revision in originals:
-            picture, *shared = sources.get(source, ("", (), ()))
-            wordings = (tie for row in languages for tie in _wording(picture, key, *row[4:]))
-            found[revision] = Links((lot(item), *wordings), *shared)
+            picture, passage, setting = sources.get(source, ("", (), ()))
+            # "What is the main idea?" is another question under each passage.
+            shown = f"{picture} {passage[-1]}" if asks_passages and passage else picture
+            wordings = (tie for row in languages for tie in _wording(shown, key, *row[4:]))
+            found[revision] = Links((lot(item), *wordings), passage, setting)
     for revision, original in followed.items():
         found[revision] = found[revision]._replace(
             question=found[revision].question + found[original].question
@@ -61,11 +64,11 @@ def links_of(project_id: int, revisions: Container[int]) -> dict[int, Links]:
     return found
 
 
-def _wording(picture: str, key: int | None, question: str, options: list[str]) -> Ties:
+def _wording(shown: str, key: int | None, question: str, options: list[str]) -> Ties:
     """It is the same question with other wrong options, and also with another key."""
     asked, offered = fold(question), [fold(option) for option in options]
     right = offered[key or 0] if offered else ""
-    return lot("answer", picture, asked, right), lot("options", picture, asked, *sorted(offered))
+    return lot("answer", shown, asked, right), lot("options", shown, asked, *sorted(offered))
 
 
 def _sources(project_id: int) -> Iterator[tuple[int, tuple[str, Ties, Ties]]]:

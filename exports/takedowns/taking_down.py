@@ -118,14 +118,14 @@ def _mark(actor: User, takedown: Takedown, release: Release, rows: QuerySet[Rele
     TakedownMark.objects.create(
         takedown=takedown, release=release, item_ids=ids, sha256_before=release.sha256
     )
-    if takedown.kind == Kind.PASSAGE:
+    if takedown.kind == Kind.PASSAGE and not release.passage_in_question:
         for row in list(rows):
             data = row.record
             data["source"]["passage"] = None
             data.pop("extra", None)
             redact(ReleaseItem.objects.filter(pk=row.pk), line=json_text(data))
     else:
-        # A question without its picture cannot be answered, so it goes whole.
+        # A question without its picture, or its reading passage, cannot be answered, so it goes whole.
         redact(rows, line="", taken_down=True)
     stale = [archive_name(release, variant) for variant in release.variants]
     release.item_count, release.sha256 = release.held().count(), content_hash(release)
