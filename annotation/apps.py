@@ -34,4 +34,5 @@ class AnnotationConfig(AppConfig):
         register_job(
             "bulk_change", "annotation.items.bulk_job.run_bulk_change", _("Bulk change"), change_page
         )
+        CHORES.append("annotation.activity.mail.send_announcements")
         CHORES.append("annotation.activity.mail.send_daily_emails")

@@ -31,6 +31,7 @@ class ReviewConfig(AppConfig):
         CHORES.extend(
             [
                 "annotation.families.standing.apply_rules",
+                "review.assignments.giving.review_assignments",
                 "review.pay.ledger.price_work_everywhere",
                 "review.onboarding.activation.activate_all_who_are_ready",
                 "review.quality.stranded.settle_stranded_items",

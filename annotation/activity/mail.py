@@ -1,4 +1,4 @@
-"""Emails, in plain text: one-time links, and the daily list of unread notices."""
+"""Emails, in plain text: one-time links, announcements, and the daily list of unread notices."""
 
 import logging
 from collections.abc import Mapping
@@ -16,7 +16,8 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
-from annotation.models import Notice, Project, User
+from annotation.activity.announcements import page_of
+from annotation.models import Announcement, Notice, Project, Recipient, User
 from annotation.people import accounts
 
 MOST_NOTICES = 50
@@ -49,6 +50,28 @@ def send_links(project: Project, secrets: Mapping[str, str]) -> list[str]:
         for user in User.objects.filter(username__in=list(secrets)).exclude(email="").order_by("pk")
     }
     return [username for username, fate in _send(messages).items() if fate is Fate.SENT]
+
+
+def send_announcements() -> None:
+    """A chore, so that a slow mail server holds up no page. What is delayed is tried again at the next."""
+    if not settings.SENDS_MAIL:
+        return
+    due = Recipient.objects.filter(mail_due=True).exclude(user__email="")
+    for announcement in list(Announcement.objects.filter(pk__in=due.values("announcement")).order_by("pk")):
+        waiting = list(due.filter(announcement=announcement).select_related("user"))
+        # Of two workers, only one changes each row.
+        people = [
+            each.user
+            for each in waiting
+            if announcement.recipients.filter(pk=each.pk, mail_due=True).update(mail_due=False)
+        ]
+        subject = _("An announcement in %(project)s") % {"project": announcement.project}
+        told = {"announcement": announcement, "path": page_of(announcement)}
+        fates = _send(
+            {user.username: _message(user, subject, "mail/announcement.txt", **told) for user in people}
+        )
+        delayed = [user for user in people if fates[user.username] is Fate.DELAYED]
+        announcement.recipients.filter(user__in=delayed).update(mail_due=True)
 
 
 def send_daily_emails() -> None:

@@ -7,6 +7,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from annotation import access
+from annotation.activity.mentions import mentioned
 from annotation.jobs.kinds import job_page
 from annotation.models import Event, Item, Job, Notice, Phase, State, Verb
 
@@ -21,7 +22,12 @@ def notify(project_id: int, user_ids: Iterable[int], kind: str, path: str, **abo
 
 
 def announce(event: Event, item: Item) -> None:
-    """A setback goes to the item's author, and a comment also to everyone who has commented."""
+    """A setback goes to the item's author, and a comment also to everyone who has commented or is named."""
+    named = mentioned(item, event.data["note"]) - {event.actor_id} if event.verb == Verb.COMMENTED else set()
+    if named:
+        notify(
+            item.project_id, named, Notice.Kind.MENTIONED, reverse("item", args=[item.public_id]), item=item
+        )
     if item.phase == Phase.GOLD:
         # Its verdicts test the validator, and ask nothing of the author.
         return
@@ -34,7 +40,11 @@ def announce(event: Event, item: Item) -> None:
     else:
         return
     notify(
-        item.project_id, audience - {event.actor_id}, kind, reverse("item", args=[item.public_id]), item=item
+        item.project_id,
+        audience - named - {event.actor_id},
+        kind,
+        reverse("item", args=[item.public_id]),
+        item=item,
     )
 
 

@@ -47,6 +47,17 @@ class LinkSerializer(PlainSerializer):
     emailed = serializers.BooleanField()
 
 
+class InvitationSerializer(PlainSerializer):
+    username = serializers.CharField()
+    name = serializers.CharField()
+    email = serializers.CharField()
+    link = serializers.URLField()
+
+
+class InvitationsSerializer(PlainSerializer):
+    links = InvitationSerializer(many=True)
+
+
 def _deliver(request: Request, membership: Membership, secret: str) -> dict[str, object]:
     emailed = mail.send_links(membership.project, {membership.user.username: secret})
     return {"link": link_url(request, secret), "emailed": bool(emailed)}
@@ -68,6 +79,27 @@ class Members(Endpoint):
         )
         link = _deliver(request, membership, secret) if secret else {}
         return Response({**MembershipSerializer(membership).data, **link}, 201)
+
+
+@extend_schema(tags=["people"])
+class Invitations(Endpoint):
+    @extend_schema(
+        summary="Make a new link for everyone who has not chosen a password",
+        request=None,
+        responses=InvitationsSerializer,
+    )
+    def post(self, request: Request, slug: str) -> Response:
+        made = team.issue_pending_links(self.actor, self.enter(slug).project)
+        links = [
+            {
+                "username": user.username,
+                "name": user.name,
+                "email": user.email,
+                "link": link_url(request, secret),
+            }
+            for user, secret in made.items()
+        ]
+        return Response({"links": links})
 
 
 @extend_schema(tags=["people"])

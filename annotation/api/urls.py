@@ -3,6 +3,7 @@ from django.urls import path, re_path
 from annotation.api import (
     accounts,
     activity,
+    announcements,
     bulk_changes,
     imports,
     item_actions,
@@ -31,6 +32,15 @@ urlpatterns = [
         name="api_guideline_changes",
     ),
     path("projects/<slug:slug>/notices/", activity.Notices.as_view(), name="api_notices"),
+    path(
+        "projects/<slug:slug>/announcements/", announcements.Announcements.as_view(), name="api_announcements"
+    ),
+    path(
+        "projects/<slug:slug>/announcements/<int:pk>/readers/",
+        announcements.Readers.as_view(),
+        name="api_readers",
+    ),
+    path("projects/<slug:slug>/invitations/", team.Invitations.as_view(), name="api_invitations"),
     path("projects/<slug:slug>/audit/", activity.AuditLog.as_view(), name="api_audit"),
     *settings.TABLE_ROUTES,
     path("projects/<slug:slug>/members/", team.Members.as_view(), name="api_members"),

@@ -113,6 +113,10 @@ class ItemFilter(forms.Form):
             choices=[(code, cause.label) for code, cause in CAUSE_FILTERS.items() if member.oversees],
             widget=forms.HiddenInput,
         )
+        if member.manages:
+            self.fields["prioritised"] = forms.ChoiceField(
+                label=_("Priority"), required=False, choices=[*ANY, ("yes", _("First in the queue"))]
+            )
         self.fields["defect"] = forms.ChoiceField(
             label=_("Defect found"), required=False, choices=[*ANY, *defect_choices(member.project.item_kind)]
         )
@@ -198,6 +202,8 @@ class ItemFilter(forms.Form):
                 )
             case "phase":
                 return access.in_phase(self.member, value)
+            case "prioritised":
+                return Q(priority=True) & self.member.managed()
             case "counted":
                 return Q(state__in=ON_THEIR_WAY)
             case "reviewed":

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from annotation.activity.events import record_event
 from annotation.core.errors import Conflict
 from annotation.models import Event, Item, State, User, Verb
+from annotation.models.items import SETTLED
 
 TRANSITIONS: dict[str, set[str]] = {
     State.DRAFT: {State.IN_TRANSLATION, State.IN_REVIEW, State.WITHDRAWN},
@@ -72,6 +73,10 @@ def move(actor: User, item: Item, state: str, verb: Verb, /, **data: Any) -> Non
         _require_not_replaced(item)
     if item.state == State.IN_REVIEW and "round" not in data:
         _keep_corrected_difficulty(item)
+    # Whoever asked for the changes still remembers it.
+    item.came_back = item.came_back or item.state == State.CHANGES_REQUESTED
+    if state in SETTLED:
+        item.came_back = item.priority = False
     item.state = state
     item.state_since = timezone.now()
     item.translator = None
@@ -113,6 +118,7 @@ def review_all_again(actor: User, project_id: int, item_ids: list[int], note: st
 
 def _move_all(actor: User, project_id: int, item_ids: list[int], state: str, verb: Verb, note: str) -> None:
     changes = {"state_since": timezone.now(), "round": F("round") + int(state == State.IN_REVIEW)}
+    changes |= {"came_back": False, "priority": False}
     facts = {"project_id": project_id, "actor": actor, "verb": verb, "data": {"state": state, "note": note}}
     for start in range(0, len(item_ids), 5000):
         chunk = item_ids[start : start + 5000]

@@ -22,6 +22,7 @@ from annotation.items.states import lock_item, move, wrong_state
 from annotation.items.translation_queue import offers
 from annotation.machine_drafts.storing import machine_side, store_draft
 from annotation.models import Contribution, Item, Role, State, User, Verb
+from annotation.models.items import QUEUE_ORDER
 
 
 def waiting(member: access.Member) -> QuerySet[Item]:
@@ -45,7 +46,7 @@ def take_translation(actor: User, project_id: int) -> Item | None:
         return follow_original(actor, item)
     for queue in _queues(member):
         free = queue.select_for_update(skip_locked=True, no_key=True, of=("self",))
-        while item := free.order_by("state_since", "pk").first():
+        while item := free.order_by(*QUEUE_ORDER).first():
             # The query may have begun before another taker committed.
             if queue.filter(pk=item.pk).exists():
                 _take(member, item, actor)

@@ -1,3 +1,4 @@
+from annotation.models.announcements import Announcement, Recipient
 from annotation.models.batches import Batch, BatchLine
 from annotation.models.events import Event
 from annotation.models.items import (

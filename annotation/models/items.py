@@ -24,6 +24,10 @@ class State(models.TextChoices):
     WITHDRAWN = "withdrawn", _("Withdrawn")
 
 
+QUEUE_ORDER = ("-came_back", "-priority", "state_since", "id")
+SETTLED = (State.APPROVED, State.REJECTED, State.WITHDRAWN)
+
+
 class Phase(models.TextChoices):
     PILOT = "pilot", _("Pilot")
     MAIN = "main", _("Main")
@@ -49,6 +53,9 @@ class Item(models.Model):
     round = models.PositiveIntegerField(default=0)
     # Its review is an analyst's to settle. Only adjudication clears this, wherever the item goes meanwhile.
     disputed = models.BooleanField(default=False)
+    # Either puts it ahead in the queues, until it is settled. See `QUEUE_ORDER`.
+    came_back = models.BooleanField(default=False)
+    priority = models.BooleanField(default=False)
     version = models.PositiveIntegerField(default=1)
     revision = models.ForeignKey("Revision", models.PROTECT, null=True, related_name="+")
     source = models.ForeignKey(Source, models.PROTECT, null=True, related_name="items")
@@ -75,6 +82,7 @@ class Item(models.Model):
     class Meta:
         indexes = [
             models.Index(fields=["locale", "state", "state_since", "id"], name="item_queue"),
+            models.Index(fields=["locale", "state", *QUEUE_ORDER], name="item_served"),
             models.Index(
                 fields=["project", "phase", "locale", "state", "has_image", "original", "format"],
                 name="item_counts",

@@ -9,7 +9,10 @@ class Verb(models.TextChoices):
     """Labelled as in the audit log. The column has no choices, so a new verb needs no migration."""
 
     AMENDED = "amended", _("Amended")
+    ANNOUNCED = "announced", _("Announcement sent")
     APPEALED = "appealed", _("Appealed")
+    ASSIGNMENT_CHANGED = "assignment_changed", _("Assignment changed")
+    ASSIGNMENT_GIVEN = "assignment_given", _("Assignment given")
     AUDIT_CLOSED = "audit_closed", _("Audit closed")
     AUDIT_FIX_APPLIED = "audit_fix_applied", _("Audit's fix applied")
     AUDIT_OPENED = "audit_opened", _("Audit opened")
@@ -62,6 +65,7 @@ class Verb(models.TextChoices):
     PERIOD_PAID = "period_paid", _("Period paid")
     PERSON_ANONYMISED = "person_anonymised", _("Person anonymised")
     PICTURE_SUPPLIED = "picture_supplied", _("Picture supplied")
+    PRIORITY_SET = "priority_set", _("Priority set")
     PROJECT_CHANGED = "project_changed", _("Project changed")
     PROJECT_CREATED = "project_created", _("Project created")
     QUIZ_RESTARTED = "quiz_restarted", _("Quiz restarted")

@@ -20,6 +20,7 @@ from annotation.core.diffs import Change, diff
 from annotation.core.errors import Blocked, EditConflict, Unchanged
 from annotation.core.records import LETTERS, ORIGINAL, Record
 from annotation.families.originals import changes_to_follow
+from annotation.files.limits import unstorable
 from annotation.items import alignment, history
 from annotation.items.autosave import autosave
 from annotation.items.changes import Changes, changed_record
@@ -36,7 +37,7 @@ from annotation.pages.frame import Request, page, show
 from annotation.pages.problems import wants_json
 from annotation.pages.translating import about_the_original, leave_editor
 from annotation.projects.locales import locale_with_code
-from annotation.projects.terms import Vocabulary, missing_tags
+from annotation.projects.terms import MAX_CODE, Vocabulary, missing_tags
 
 SOURCES_OFFERED = 25
 SENDING = ("send", "send_another")
@@ -110,6 +111,15 @@ def _stored_or_blank(request: Request, member: access.Member, public_id: str) ->
     if model := access.items(member).filter(public_id=asked.get("like", "")).first():
         item.tags = model.tags
         item.format = model.format if model.format in member.project.formats else item.format
+    # An assignment links here with what it asks for.
+    item.format = asked["format"] if asked.get("format") in member.project.formats else item.format
+    if tags := {name.removeprefix("tag-"): asked[name] for name in asked if name.startswith("tag-")}:
+        axes = {axis.code for axis in Vocabulary(member.project.pk).live_axes()}
+        item.tags = {
+            axis: str(code)[:MAX_CODE]
+            for axis, code in tags.items()
+            if axis in axes and not unstorable(str(code))
+        }
     return item
 
 

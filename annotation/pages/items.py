@@ -22,6 +22,7 @@ from annotation.items.records import confirmed, draft_record, listed, listed_by_
 from annotation.items.sending import MAX_NOTE
 from annotation.machine_drafts.storing import machine_side
 from annotation.models import Item, Phase, State
+from annotation.models.items import SETTLED
 from annotation.pages.forms import LongText
 from annotation.pages.frame import PAGE_SIZE, Request, errors_on, page, paginate, paginate_search, show
 from annotation.projects.terms import Vocabulary
@@ -33,7 +34,12 @@ ASK, TICKED = "ask_translations", "ask-item"
 
 
 class CommentForm(forms.Form):
-    text = LongText(label=_("Add a comment"), rows=2, max_length=MAX_NOTE)
+    text = LongText(
+        label=_("Add a comment"),
+        rows=2,
+        max_length=MAX_NOTE,
+        help_text=_("Write @username to tell someone. Only those who may read this item are told."),
+    )
 
 
 class ReopenForm(forms.Form):
@@ -148,6 +154,7 @@ def _about(member: access.Member, item: Item) -> dict[str, Any]:
         and (len(record.sides()) == 1 or bool(machine_side(record)))
         and not (item.locale.is_english or item.original_id),
         "can_give_back": bool(holder) and (member.is_admin or holder == member.user.pk),
+        "can_assign": member.manages_in(item.locale_id) and item.state not in SETTLED,
         "can_reopen": member.browses_all and item.state == State.APPROVED and item.phase != Phase.GOLD,
     }
 

@@ -1,5 +1,8 @@
 """The list of people, for admins and leads."""
 
+import io
+from secrets import token_urlsafe
+
 from django import forms
 from django.conf import settings
 from django.contrib import messages
@@ -9,6 +12,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation import access
 from annotation.activity import mail
+from annotation.files.writing import write_table
 from annotation.models import Membership, Role
 from annotation.pages.forms import LocaleField, offer_locales
 from annotation.pages.frame import Request, errors_on, page, posted, show
@@ -61,7 +65,28 @@ def people(request: Request, slug: str) -> HttpResponse:
                 return _send_link(request, membership, secret)
             messages.success(request, _("%(name)s has the new role.") % {"name": membership.user})
             return redirect("people", slug)
-    return show(request, member, "settings/people.html", form=form, memberships=team.memberships(member))
+    return show(
+        request,
+        member,
+        "settings/people.html",
+        form=form,
+        memberships=team.memberships(member),
+        invited=team.invited(member).count(),
+        seed=token_urlsafe(),
+        days=accounts.LINK_DAYS,
+    )
+
+
+@page("POST")
+def invitations(request: Request, slug: str) -> HttpResponse:
+    project = access.enter(request.user, slug).project
+    made = team.issue_pending_links(
+        request.user, project, accounts.digest(request.POST.get("seed") or token_urlsafe())
+    )
+    rows = [[user.username, user.name, user.email, accounts.link_url(request, made[user])] for user in made]
+    write_table(["username", "name", "email", "link"], rows, stream := io.BytesIO(), "csv")
+    saved_as = {"Content-Disposition": f'attachment; filename="{slug}-invitations.csv"'}
+    return HttpResponse(stream.getvalue(), "text/csv; charset=utf-8", headers=saved_as)
 
 
 @page("POST")

@@ -5,6 +5,7 @@ from annotation.models.base import ID_PATTERN
 from annotation.pages import (
     accounts,
     amending,
+    announcements,
     audit,
     bulk_changes,
     editor,
@@ -36,12 +37,15 @@ urlpatterns = [
         "p/<slug:slug>/guidelines/since/<int:version>/", settings.guideline_changes, name="guideline_changes"
     ),
     path("p/<slug:slug>/notices/", notices.notice_list, name="notices"),
+    path("p/<slug:slug>/announcements/", announcements.announcement_list, name="announcements"),
+    path("p/<slug:slug>/announcements/<int:pk>/", announcements.announcement_page, name="announcement"),
     path("p/<slug:slug>/settings/audit/", audit.event_list, name="audit"),
     path("p/<slug:slug>/settings/jobs/", jobs.job_list, name="jobs"),
     path("jobs/<int:pk>/retry/", jobs.retry, name="retry_job"),
     path("p/<slug:slug>/settings/", settings.general, name="settings"),
     path("p/<slug:slug>/settings/guidelines/", settings.edit_guidelines, name="edit_guidelines"),
     path("p/<slug:slug>/people/", team.people, name="people"),
+    path("p/<slug:slug>/people/invitations/", team.invitations, name="invitations"),
     path("p/<slug:slug>/people/<int:pk>/status/", team.member_status, name="member_status"),
     path("p/<slug:slug>/people/<int:pk>/link/", team.password_link, name="password_link"),
     path("p/<slug:slug>/sources/", sources.source_list, name="sources"),

@@ -193,6 +193,18 @@ def issue_password_link(actor: User, membership: Membership) -> str:
     return issue_link(member, membership.user)
 
 
+@transaction.atomic
+def issue_pending_links(actor: User, project: Project, seed: str = "") -> dict[User, str]:
+    """A new link for everyone who is `invited`. A double click repeats the seed, and so the links."""
+    member = access.get_member(actor, project.pk).require_manager()
+    lock_project(project)
+    # With the actor in it, nobody can make again a link that someone else was given.
+    made = {user: issue_link(member, user, seed and f"{actor.pk} {seed}") for user in invited(member)}
+    for user in made:
+        record_event(actor, project, Verb.PASSWORD_LINK_MADE, user=user.pk)
+    return made
+
+
 def issue_link(member: access.Member, user: User, seed: str = "") -> str:
     """It authorises nothing."""
     return accounts.issue_link(user, seed, None if member.is_admin else member.user)

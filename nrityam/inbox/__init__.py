@@ -32,6 +32,7 @@ class Section:
 KINDS = [
     Kind("unstaffed", _("Work that nobody may take"), work.unstaffed),
     Kind("author_left", _("Work whose author has left"), work.author_left),
+    Kind("overdue", _("Overdue assignments"), work.overdue),
     Kind("trainee", _("Trainees who need you"), people.stuck_trainees),
     Kind("failed_jobs", _("Failed jobs"), money_and_jobs.failed_jobs, local=False),
     Kind("unpaid_period", _("Unpaid periods"), money_and_jobs.unpaid_periods, local=False),

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from django.db.models import Count
+from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -12,6 +14,7 @@ from annotation.people import team
 from exports.models import HoldReason
 from exports.releases.selection import own_holds
 from nrityam.inbox.scope import Entry, Scope
+from review.assignments.standing import Standing
 from review.progress.causes import Action, Cause, add_person
 from review.progress.queues import NO_WRITER
 from review.quality import staffing
@@ -47,6 +50,19 @@ def unstaffed(scope: Scope) -> Iterator[Entry]:
 
 def author_left(scope: Scope) -> Iterator[Entry]:
     return (_entry(cause) for cause in scope.causes if cause.author_left)
+
+
+def overdue(scope: Scope) -> Iterator[Entry]:
+    late = scope.project.assignments.filter(scope.within(), ended_at=None, due__lt=timezone.now().date())
+    for assignment in late.select_related("locale", "user").order_by("due", "pk"):
+        if left := (standing := Standing(assignment)).left:
+            message = ngettext(
+                "%(n)d of %(all)d is left, and was due by %(day)s",
+                "%(n)d of %(all)d are left, and were due by %(day)s",
+                left,
+            ) % {"n": left, "all": assignment.count, "day": date_format(assignment.due, "j M Y")}
+            action = Action(_("Move the date, or cancel it"), standing.url)
+            yield Entry(message, action, assignment.locale, assignment.user, left)
 
 
 def held_back(scope: Scope) -> Iterator[Entry]:

@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from django.http import HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 from django_stubs_ext import StrOrPromise
 
 from annotation import access
+from annotation.activity import announcements
 from annotation.items import translation
 from annotation.items.records import listed
 from annotation.models import Membership, Role, Source, State
@@ -16,6 +18,8 @@ from annotation.pages.frame import Request, page, show
 from annotation.projects.guidelines import version_read
 from nrityam.inbox import inbox
 from nrityam.inbox.first_steps import first_steps
+from review.assignments.next_step import next_step
+from review.assignments.standing import own_standings
 from review.onboarding.activation import activate_if_ready
 from review.onboarding.checklist import checklist
 from review.pay import earnings, ledger
@@ -47,7 +51,10 @@ def home(request: Request, slug: str) -> HttpResponse:
     steps = first_steps(member.project) if member.is_admin else []
     sections = inbox(member) if member.manages else []
     waiting = [*(step for step in steps if not step.done), *(each.entries[0] for each in sections)]
+    assigned = [(each, next_step(member, each)) for each in own_standings(member)]
+    leading = next((standing for standing, step in assigned if step), None)
     tasks = [
+        *_announcements(member),
         *_learning(member),
         *_own_work(member),
         *_queues(member),
@@ -59,13 +66,15 @@ def home(request: Request, slug: str) -> HttpResponse:
         member,
         "home.html",
         tasks=tasks,
+        assigned=assigned,
+        first_assigned=leading,
         why_idle=VALIDATION.why_empty(member) if member.is_validator and not tasks else "",
         returned=listed(returned)[:SHOWN],
         drafts=listed(drafts)[:SHOWN],
         first_steps=steps,
         inbox=sections,
         led=member.locale_ids(Role.LEAD),
-        primary=None if tasks else next(iter(waiting), None),
+        primary=None if tasks or leading else next(iter(waiting), None),
         in_training=_in_training(member),
         progress=progress(member),
         approved=own.filter(state=State.APPROVED).count(),
@@ -76,6 +85,12 @@ def home(request: Request, slug: str) -> HttpResponse:
 
 def _in_training(member: access.Member) -> bool:
     return any(membership.status == Membership.Status.TRAINEE for membership in member.memberships)
+
+
+def _announcements(member: access.Member) -> Iterator[Task]:
+    if unread := list(announcements.unread(member)):
+        label = ngettext("Read the new announcement", "Read the new announcements", len(unread))
+        yield Task(label, announcements.page_of(unread[0]), len(unread))
 
 
 def _learning(member: access.Member) -> Iterator[Task]:

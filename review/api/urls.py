@@ -1,6 +1,7 @@
 from django.urls import path, re_path
 
 from review.api import (
+    assignments,
     claims,
     item_actions,
     pay,
@@ -24,6 +25,9 @@ urlpatterns = [
     path("claims/<int:pk>/verdict/", claims.GiveVerdict.as_view(), name="api_verdict"),
     path("claims/<int:pk>/skip/", claims.Skip.as_view(), name="api_skip"),
     path(f"{PROJECT}/queues/", claims.Queues.as_view(), name="api_queues"),
+    path(f"{PROJECT}/assignments/", assignments.Assignments.as_view(), name="api_assignments"),
+    path(f"{PROJECT}/assignments/<int:pk>/", assignments.AssignmentDetail.as_view(), name="api_assignment"),
+    path(f"{PROJECT}/items/priority/", assignments.Priority.as_view(), name="api_priority"),
     *item_actions.ACTION_ROUTES,
     path("items/<slug:public_id>/gold/", item_actions.MakeGold.as_view(), name="api_make_gold"),
     path(f"{PROJECT}/gold/", item_actions.GoldItems.as_view(), name="api_gold"),

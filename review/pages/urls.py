@@ -1,6 +1,7 @@
 from django.urls import path
 
 from review.pages import (
+    assignments,
     item_actions,
     onboarding,
     pay,
@@ -43,6 +44,10 @@ urlpatterns = [
     ),
     path("p/<slug:slug>/countries/<slug:code>/", progress.country_page, name="country"),
     path("p/<slug:slug>/people/<int:pk>/", person.person_page, name="person"),
+    path("p/<slug:slug>/assignments/", assignments.assignment_list, name="assignments"),
+    path("p/<slug:slug>/assignments/items/", assignments.assign_items, name="assign_items"),
+    path("p/<slug:slug>/assignments/sources/", assignments.assign_sources, name="assign_sources"),
+    path("p/<slug:slug>/assignments/<int:pk>/", assignments.assignment_page, name="assignment"),
     path("p/<slug:slug>/pay/", pay.pay_page, name="pay"),
     path("p/<slug:slug>/pay/ledger/", pay.ledger_page, name="ledger"),
     path("p/<slug:slug>/pay/ledger/<int:pk>/reverse/", pay.reversal_page, name="reversal"),

@@ -7,6 +7,7 @@ from django.db.models.functions import Cast, Coalesce
 
 from annotation.families.queries import IN_STEP
 from annotation.models import Item, Phase, State
+from annotation.models.items import QUEUE_ORDER
 from annotation.models.reuse import built_once
 from review.models import Claim, Verdict
 from review.stages.base import claimed_by, held, leased, written_by
@@ -36,11 +37,7 @@ def queue(user_id: int, locale_ids: tuple[int, ...], quorum: int) -> QuerySet[It
     seated = claims(OuterRef("pk"), OuterRef("round"))
     barring = Q(claimed_by(user_id), status__in=[Claim.Status.DONE, Claim.Status.SKIPPED])
     live = leased()
-    items = (
-        in_review(locale_ids)
-        .filter(READY, ~written_by(user_id), disputed=False)
-        .order_by("state_since", "pk")
-    )
+    items = in_review(locale_ids).filter(READY, ~written_by(user_id), disputed=False).order_by(*QUEUE_ORDER)
     # Whatever is in review, undisputed and with nobody, needs a verdict: its first or its extra one.
     if quorum == 1:
         return items.filter(~Exists(seated.filter(barring | live)))

@@ -1,0 +1,146 @@
+from datetime import timedelta
+
+import pytest
+from django.core.exceptions import PermissionDenied, ValidationError
+from django.urls import reverse
+from django.utils import timezone
+
+from annotation import access
+from annotation.items.priority import set_priority
+from annotation.items.sending import submit_item
+from annotation.items.translation import take_translation
+from annotation.models import Item, Notice
+from annotation.people import team
+from annotation.sources.collecting import decide_relevance
+from annotation.sources.corrections import correct_source
+from review.assignments.giving import cancel_assignment, give_assignment, move_due_date, review_assignments
+from review.assignments.standing import Standing
+from review.models import Assignment
+
+
+def today(days=0):
+    return timezone.now().date() + timedelta(days=days)
+
+
+def give(world, actor=None, **asked):
+    return give_assignment(
+        actor or world.admin, world.project, **{"locale": world.india, "due": today(), **asked}
+    )
+
+
+def left(assignment):
+    return Standing(Assignment.objects.get(pk=assignment.pk)).left
+
+
+def told(kind):
+    return sorted(Notice.objects.filter(kind=kind).values_list("user__username", flat=True))
+
+
+def test_only_new_items_that_fit_count_and_a_returned_one_counts_when_it_is_back(world, lead):
+    world.approved()
+    early_draft = world.draft()
+    own = give(world, lead, user=world.annotator, count=2, tags={"question_type": "Rule"})
+    shared = give(world, lead, count=5, format="choice", modality="text")
+    assert give(world, lead, count=5, format="choice", modality="text") == shared
+    submit_item(world.annotator, early_draft)
+    world.submitted(question_type="history")
+    world.submitted(world.both)
+    world.submitted(format="true_false")
+    world.submitted(world.trainee())
+    world.submitted(world.foreigner, world.egypt)
+    assert (left(own), left(shared)) == (0, 2)
+    review_assignments()
+    returned = world.review("revise")
+    assert (left(own), left(shared)) == (1, 3)
+    submit_item(world.annotator, returned)
+    assert left(own) == 0
+    assert told("assigned") == ["dance-annotator", "dance-annotator", "dance-both"]
+
+
+def test_a_source_is_done_once_written_from_in_any_version_or_set_aside(world, lead):
+    corrected, useless, untouched = (world.source(passage=f"Passage {n}") for n in range(3))
+    world.submitted(source=corrected)
+    assignment = give(world, lead, sources=[each.public_id for each in (corrected, useless, untouched)])
+    assert left(assignment) == 3
+    world.submitted(source=correct_source(lead, corrected, passage="A better passage"))
+    decide_relevance(world.annotator, useless, relevant=False, reason="About food")
+    assert list(Standing(assignment).sources_left()) == [untouched]
+
+
+def test_assigned_items_come_first_and_their_validator_is_shown_only_a_count(world, lead):
+    world.configure(quorum=2)
+    _older, chosen, draft = world.submitted(), world.submitted(), world.draft()
+    ids = [chosen.public_id, draft.public_id]
+    own, shared = give(world, lead, user=world.validator, items=ids), give(world, lead, items=ids)
+    assert (own.count, shared.count) == (1, 2)
+    for route, *args in (("home",), ("assignment", own.pk), ("api_assignment", shared.pk), ("notices",)):
+        shown = world.browser(world.validator).get(reverse(route, args=[world.slug, *args]))
+        assert shown.status_code == 200 and chosen.public_id not in shown.text and "Kathak" not in shown.text
+    assert chosen.public_id in world.browser(lead).get(Standing(own).url).text
+    assert world.review() == chosen
+    assert (left(own), left(shared)) == (0, 2)
+    assert not world.review(reviewer=world.both).priority
+    assert left(shared) == 1
+
+
+def test_what_cannot_be_done_or_seen_cannot_be_assigned(world, lead, blind_lead):
+    item, source = world.submitted(), world.source()
+    for actor, asked, field in [
+        (lead, {"count": 1, "due": today(-1)}, "due"),
+        (lead, {"count": 0}, "count"),
+        (lead, {"count": 1, "user": world.validator}, "user"),
+        (lead, {"count": 1, "user": world.foreigner}, "user"),
+        (lead, {"count": 1, "format": "long_answer"}, "format"),
+        (lead, {"count": 1, "tags": {"difficulty": "awful"}}, "difficulty"),
+        (lead, {"items": [item.public_id], "user": world.annotator}, "user"),
+        (blind_lead, {"items": [item.public_id]}, "items"),
+        (blind_lead, {"sources": [source.public_id]}, "sources"),
+    ]:
+        with pytest.raises(ValidationError) as refusal:
+            give(world, actor, **asked)
+        assert list(refusal.value.message_dict) == [field]
+    foreign = give(world, count=1, locale=world.egypt)
+    with pytest.raises(PermissionDenied):
+        cancel_assignment(lead, foreign)
+
+
+def test_an_overdue_assignment_reaches_the_lead_once_even_if_its_person_has_left(world, lead):
+    def inbox(user):
+        sections = world.api(user).get(reverse("api_inbox", args=[world.slug])).data["sections"]
+        return [
+            entry["locale"] for each in sections if each["kind"] == "overdue" for entry in each["entries"]
+        ]
+
+    done = give(world, lead, count=1)
+    world.approved()
+    late = give(world, lead, user=world.both, items=[world.submitted().public_id])
+    give(world, count=1, locale=world.egypt)
+    team.set_member_status(lead, world.both.memberships.get(role="validator"), "suspended")
+    Assignment.objects.update(due=today(-1))
+    review_assignments()
+    review_assignments()
+    assert told("overdue") == ["dance-admin", "dance-lead"]
+    assert list(Assignment.objects.exclude(ended_at=None)) == [done]
+    assert (inbox(lead), inbox(world.admin)) == (["IN-hi"], ["IN-hi", "EG-ar"])
+    move_due_date(lead, late, today(3))
+    assert not inbox(lead) and not late.overdue_told
+
+
+def test_a_returned_item_comes_back_ahead_of_priority_and_priority_ahead_of_age(world, lead):
+    returned, old, urgent = world.submitted(), world.submitted(), world.submitted()
+    foreign = world.submitted(world.foreigner, world.egypt)
+    submit_item(world.annotator, world.review("revise"))
+    chosen = Item.objects.filter(pk__in=[urgent.pk, foreign.pk])
+    assert set_priority(access.get_member(lead, world.slug), chosen, True) == 1
+    listing = reverse("api_items", args=[world.slug])
+    assert [
+        world.api(each).get(listing, {"prioritised": "yes"}).data["count"] for each in (lead, world.admin)
+    ] == [1, 1]
+    assert [world.review() for _each in range(3)] == [returned, urgent, old]
+
+
+def test_translators_take_an_item_with_priority_first(world, lead):
+    _old, urgent = (world.submitted(question_en="", options_en=[]) for _each in range(2))
+    reply = world.api(lead).post(reverse("api_priority", args=[world.slug]), {"items": [urgent.public_id]})
+    assert reply.data == {"changed": 1}
+    assert take_translation(world.both, world.project.pk) == urgent
