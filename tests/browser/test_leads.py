@@ -28,7 +28,7 @@ def test_a_lead_assigns_work_and_announces_it(studio):
         lead.get_by_role("button", name="Give the assignment").click()
 
     lead.get_by_label("How many").fill("12")
-    lead.get_by_label("Question type").select_option("history")
+    lead.locator("[name=tag-question_type]").select_option("history")
     lead.get_by_label("Note").fill("त्योहार से पहले")
     check_screen(lead, "lead-assignments")
     give()

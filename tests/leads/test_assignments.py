@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from annotation import access
+from annotation.items.drafts import save_draft
 from annotation.items.priority import set_priority
 from annotation.items.sending import submit_item
 from annotation.items.translation import take_translation
@@ -32,6 +33,10 @@ def left(assignment):
     return Standing(Assignment.objects.get(pk=assignment.pk)).left
 
 
+def mend(world, item):
+    submit_item(world.annotator, save_draft(world.annotator, item, {"explanation_en": "They are bells."}))
+
+
 def told(kind):
     return sorted(Notice.objects.filter(kind=kind).values_list("user__username", flat=True))
 
@@ -52,7 +57,7 @@ def test_only_new_items_that_fit_count_and_a_returned_one_counts_when_it_is_back
     review_assignments()
     returned = world.review("revise")
     assert (left(own), left(shared)) == (1, 3)
-    submit_item(world.annotator, returned)
+    mend(world, returned)
     assert left(own) == 0
     assert told("assigned") == ["dance-annotator", "dance-annotator", "dance-both"]
 
@@ -129,7 +134,7 @@ def test_an_overdue_assignment_reaches_the_lead_once_even_if_its_person_has_left
 def test_a_returned_item_comes_back_ahead_of_priority_and_priority_ahead_of_age(world, lead):
     returned, old, urgent = world.submitted(), world.submitted(), world.submitted()
     foreign = world.submitted(world.foreigner, world.egypt)
-    submit_item(world.annotator, world.review("revise"))
+    mend(world, world.review("revise"))
     chosen = Item.objects.filter(pk__in=[urgent.pk, foreign.pk])
     assert set_priority(access.get_member(lead, world.slug), chosen, True) == 1
     listing = reverse("api_items", args=[world.slug])
