@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from django.http import HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 from django_stubs_ext import StrOrPromise
 
 from annotation import access
@@ -51,10 +50,8 @@ def home(request: Request, slug: str) -> HttpResponse:
     steps = first_steps(member.project) if member.is_admin else []
     sections = inbox(member) if member.manages else []
     waiting = [*(step for step in steps if not step.done), *(each.entries[0] for each in sections)]
-    assigned = [(each, next_step(member, each)) for each in own_standings(member)]
-    leading = next((standing for standing, step in assigned if step), None)
+    assigned = [(each, step) for each in own_standings(member) if (step := next_step(member, each))]
     tasks = [
-        *_announcements(member),
         *_learning(member),
         *_own_work(member),
         *_queues(member),
@@ -67,14 +64,14 @@ def home(request: Request, slug: str) -> HttpResponse:
         "home.html",
         tasks=tasks,
         assigned=assigned,
-        first_assigned=leading,
+        unread_announcements=announcements.unread(member),
         why_idle=VALIDATION.why_empty(member) if member.is_validator and not tasks else "",
         returned=listed(returned)[:SHOWN],
         drafts=listed(drafts)[:SHOWN],
         first_steps=steps,
         inbox=sections,
         led=member.locale_ids(Role.LEAD),
-        primary=None if tasks or leading else next(iter(waiting), None),
+        primary=None if tasks or assigned else next(iter(waiting), None),
         in_training=_in_training(member),
         progress=progress(member),
         approved=own.filter(state=State.APPROVED).count(),
@@ -85,12 +82,6 @@ def home(request: Request, slug: str) -> HttpResponse:
 
 def _in_training(member: access.Member) -> bool:
     return any(membership.status == Membership.Status.TRAINEE for membership in member.memberships)
-
-
-def _announcements(member: access.Member) -> Iterator[Task]:
-    if unread := list(announcements.unread(member)):
-        label = ngettext("Read the new announcement", "Read the new announcements", len(unread))
-        yield Task(label, announcements.page_of(unread[0]), len(unread))
 
 
 def _learning(member: access.Member) -> Iterator[Task]:

@@ -62,7 +62,7 @@ def test_a_lead_assigns_work_and_announces_it(studio):
 
     writer = studio.open(WRITER, viewport=PHONE)
     check_screen(writer, "assigned-home")
-    writer.get_by_role("link", name="Read the new announcement").click()
+    writer.get_by_role("link", name="Read 1 new announcement").click()
     writer.get_by_role("link", name="Back to your work").click()
     writer.locator("main .primary").click()
     expect(writer.locator("[name$=question_type]:checked, [name$=question_type] :checked")).to_have_attribute(
