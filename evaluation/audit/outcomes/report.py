@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from annotation.core.answer_formats import FORMATS
 from annotation.core.records import LETTERS
 from annotation.items.records import revision_record
 from annotation.models import Revision
@@ -13,16 +14,30 @@ from evaluation.audit.outcomes.findings import Finding, findings
 from exports.releases.arranging import reorder
 
 IDS = ("id", "external_id", "original_id", "language")
-TEXTS = [name + suffix for suffix in ("", "_en") for name in ("question", "options", "explanation")]
-COLUMNS = (
-    *(*IDS, "status", "defects"),
-    *(f"{version}_{name}" for name in ("answer", *TEXTS) for version in ("original", "corrected")),
-)
+
+
+def report_columns(audit: Audit) -> list[str]:
+    paired = ("answer", *_texts(audit))
+    return [
+        *IDS,
+        "status",
+        "defects",
+        *(f"{when}_{name}" for name in paired for when in ("original", "corrected")),
+    ]
+
+
+def _texts(audit: Audit) -> list[str]:
+    """With the keys that are typed, where the release has such questions."""
+    held = set(audit.release.held().order_by().values_list("item__format", flat=True).distinct())
+    typed = [text.name for code, each in FORMATS.items() if code in held for text in each.key_texts]
+    return [
+        name + suffix for suffix in ("", "_en") for name in ("question", "options", *typed, "explanation")
+    ]
 
 
 def report_lines(audit: Audit) -> Iterator[dict[str, Any]]:
     """Options and letters are in the released order. A `corrected_` field is None unless it changed."""
-    found, fixes = findings(audit), _fixes(audit)
+    found, fixes, texts = findings(audit), _fixes(audit), _texts(audit)
     for item, line in in_chunks(audit.release.held().values_list("item", "line")):
         record, finding = json.loads(line), found.get(item, Finding())
         key, fixed = finding.corrected_answer, fixes.get(item, record)
@@ -32,7 +47,7 @@ def report_lines(audit: Audit) -> Iterator[dict[str, Any]]:
             record["answer"],
             None if key is None else LETTERS[key],
         )
-        for name in TEXTS:
+        for name in texts:
             was, now = record.get(name), fixed.get(name)
             row |= {f"original_{name}": was, f"corrected_{name}": None if now == was else now}
         yield row

@@ -12,8 +12,8 @@ from review.downloads import Rows
 
 
 def _report(audit: Audit) -> Rows:
-    yield report.COLUMNS
-    yield from ([line[column] for column in report.COLUMNS] for line in report.report_lines(audit))
+    yield (columns := report.report_columns(audit))
+    yield from ([line[column] for column in columns] for line in report.report_lines(audit))
 
 
 def _tags(audit: Audit) -> Rows:
