@@ -1,9 +1,13 @@
-from django.urls import include, path
+from django.urls import include, path, re_path
 
-from evaluation.api import audits, drafting, external, results, runs, sharing
-from evaluation.audit.outcomes import urls as outcomes
+from evaluation.api import audit_outcomes, audits, drafting, external, results, runs, sharing
+from evaluation.audit.outcomes.tables import TABLES
 
 RELEASE = "projects/<slug:slug>/releases/<str:name>/"
+AUDIT_TABLE = (
+    r"^projects/(?P<slug>[-\w]+)/releases/(?P<name>[^/]+)/audit/"
+    rf"(?P<table>{'|'.join(TABLES)})\.(?P<extension>jsonl|csv|xlsx)$"
+)
 DRAFTS = "projects/<slug:slug>/machine-drafts/"
 
 urlpatterns = [
@@ -47,6 +51,13 @@ urlpatterns = [
     path(f"{DRAFTS}estimate/", drafting.EstimateDrafts.as_view(), name="api_estimate_drafts"),
     path(f"{DRAFTS}import/", drafting.ImportDrafts.as_view(), name="api_import_drafts"),
     path("machine-drafts/<int:pk>/stop/", drafting.StopDrafts.as_view(), name="api_stop_drafts"),
-    *outcomes.api_patterns,
+    path(f"{RELEASE}audit/outcome/", audit_outcomes.OutcomeView.as_view(), name="api_audit_outcome"),
+    path(f"{RELEASE}audit/spot-check/", audit_outcomes.SpotCheckView.as_view(), name="api_audit_check"),
+    path(
+        f"{RELEASE}audit/corrected-release/",
+        audit_outcomes.CorrectedReleaseView.as_view(),
+        name="api_corrected_release",
+    ),
+    re_path(AUDIT_TABLE, audit_outcomes.TableView.as_view(), name="audit_table"),
     path("", include("evaluation.judging.api.urls")),
 ]

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from evaluation.audit.outcomes import urls as outcomes
+from evaluation.audit.outcomes import pages as audit_outcomes
 from evaluation.pages import audits, baseline, drafting, external, results, runs, sharing
 
 RESULTS = "p/<slug:slug>/results/<str:name>/"
@@ -31,6 +31,8 @@ urlpatterns = [
     path("p/<slug:slug>/machine-drafts/", drafting.ask, name="machine_drafts"),
     path("p/<slug:slug>/machine-drafts/import/", drafting.upload, name="import_drafts"),
     path("machine-drafts/<int:pk>/", drafting.outcome, name="machine_drafts_outcome"),
-    *outcomes.page_patterns,
+    path(f"{RESULTS}audit/", audit_outcomes.overview, name="audit_results"),
+    path(f"{RESULTS}audit/tags/", audit_outcomes.by_tag, name="audit_tags"),
+    path(f"{RESULTS}audit/scores/", audit_outcomes.scores, name="audit_scores"),
     path("", include("evaluation.judging.pages.urls")),
 ]

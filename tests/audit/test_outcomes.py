@@ -6,12 +6,13 @@ from evaluation.audit.opening import open_audit
 from evaluation.audit.outcomes.corrected_release import freeze_corrected
 from evaluation.audit.outcomes.progress import Progress, progress
 from evaluation.audit.outcomes.remainder import bound, check_remainder
-from evaluation.audit.outcomes.report import report_lines
+from evaluation.audit.outcomes.report import report_columns, report_lines
 from evaluation.audit.outcomes.tag_rates import tag_rates
 from exports.releases.freezing import freeze_release
 from review.quality.results import result_of
 from review.quality.samples import abandon_sample
 from tests.exports.making import imported, records
+from tests.formats.making import settled
 from tests.translating import translation
 
 
@@ -78,3 +79,11 @@ def test_a_long_curve_is_thinned_and_keeps_its_ends():
     so_far = Progress({}, 0, [True] * 1000 + [False] * 9001)
     assert len(so_far.curve) <= 201 and so_far.curve[:: len(so_far.curve) - 1] == [(0, 0), (10001, 1000)]
     assert (so_far.recent_found, so_far.recent_reviewed) == (0, 50)
+
+
+def test_the_report_holds_a_typed_key(world):
+    item = settled(world, world.submitted(format="short_answer"))
+    audit = audited(world)
+    (line,) = report_lines(audit)
+    assert list(line) == report_columns(audit) and "original_reference" not in line
+    assert (line["original_answer"], line["original_accepted_en"]) == (None, item.draft.text["accepted_en"])

@@ -59,7 +59,7 @@ ROUTES = [
     ),
     Route("notices", "GET POST", project, MEMBERS),
     Route("api_notices", "GET PATCH", project, MEMBERS),
-    *(Route(name, "GET", project, ADMIN) for name in ("audit", "api_audit")),
+    *(Route(name, "GET", project, ADMIN) for name in ("audit_log", "api_audit")),
     Route("api_project", "PATCH", project, ADMIN),
     Route("api_guidelines", "PUT", project, ADMIN),
     *(Route(name, "POST", membership, MANAGERS) for name in ("member_status", "api_password_link")),

@@ -10,7 +10,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 # Model-written, like all the text of the kept installations.
 ADMIN, PASSWORD = "dance-admin", "ankle bells at dusk"
-PAGES = ("home", "items", "sources", "progress", "quality", "pay", "audit")
+PAGES = ("home", "items", "sources", "progress", "quality", "pay", "audit_log")
 
 
 def facts_of(installation, *flags):

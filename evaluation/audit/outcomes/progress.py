@@ -54,5 +54,5 @@ def progress(audit: Audit) -> Progress:
     return Progress(
         {status: counts[status] for status in Status.values},
         sum(finding.corrected is not None for finding in held),
-        list(ranked.order_by("decided_at", "pk").values_list("found_defect", flat=True)),
+        [bool(hit) for hit in ranked.order_by("decided_at", "pk").values_list("found_defect", flat=True)],
     )
