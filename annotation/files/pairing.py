@@ -8,12 +8,11 @@ from annotation.checks.translation import gettext as _
 from annotation.core.language_tags import base_language
 from annotation.core.records import Record
 from annotation.files.errors import row_phrase
+from annotation.files.key_agreement import AGREEING_KEYS, FEWEST_KEYS, doubt_neighbours, doubted, out_of_step
 from annotation.files.layout.names import sheet_language
 from annotation.files.layout.sheet import Sheet
 from annotation.files.rows import Row
 
-FEWEST_KEYS = 3
-AGREEING_KEYS = 0.8
 Pairs = Sequence[tuple[Row, Row]]
 
 
@@ -21,6 +20,7 @@ def pair_sheets(read: dict[Sheet, list[Row]]) -> None:
     """Moves the rows of each file's language sheets into one of them. Either way, notes say what was done."""
     by_file: dict[str, list[Sheet]] = {}
     for sheet, rows in read.items():
+        doubt_neighbours(rows)
         if rows and not sheet.exact and sheet_language(sheet.table.sheet):
             by_file.setdefault(sheet.table.file, []).append(sheet)
     for sheets in by_file.values():
@@ -76,9 +76,9 @@ def _attach(sheet: Sheet, first: Sheet, read: dict[Sheet, list[Row]]) -> str:
     named = {twin.record.id for twin in twins if twin.record.id}
     rows = [row for row in read[first] if row.record.id in named or not named]
     pairs = _matched(rows, twins) if len(rows) == len(twins) else []
-    differing = sum(_keys_differ(*pair) for pair in pairs)
+    differs = [_keys_differ(*pair) for pair in pairs]
     # Sheets of two countries may well count alike, and be unrelated.
-    if not pairs or too_many_differ(differing, len(pairs)) or any(_countries_differ(*pair) for pair in pairs):
+    if not pairs or doubted(differs) or any(_countries_differ(*pair) for pair in pairs):
         cause = _("Their ids and answers do not show that the items are the same. Give both the same ids.")
         return _("Not paired with %(sheets)s, so the items stay apart.") % names + f" {cause}"
     for row, twin in pairs:
@@ -92,11 +92,6 @@ def _attach(sheet: Sheet, first: Sheet, read: dict[Sheet, list[Row]]) -> str:
         row.translations.append(twin)
     read[sheet] = []
     return _("These are translations of the items in %(sheets)s, and are listed there.") % names
-
-
-def too_many_differ(differing: int, pairs: int) -> bool:
-    """More keys than slips explain. The pairs whose keys agree may then do so by chance."""
-    return differing > FEWEST_KEYS + (1 - AGREEING_KEYS) * pairs
 
 
 def _countries_differ(row: Row, twin: Row) -> bool:
@@ -113,8 +108,8 @@ def _matched(rows: list[Row], twins: list[Row]) -> Pairs:
     if same_ids:
         pairs = [(row, by_id[row.record.id]) for row in rows]
         # Two unrelated sheets may both count 1, 2, 3.
-        differing = sum(_keys_differ(*pair) for pair in pairs)
-        return pairs if differing * 2 <= len(pairs) else []
+        differs = [_keys_differ(*pair) for pair in pairs]
+        return pairs if sum(differs) * 2 <= len(pairs) and not out_of_step(differs) else []
     pairs = list(zip(rows, twins, strict=True))
     is_moved = any(by_id.get(row.record.id, twin) is not twin for row, twin in pairs)
     return pairs if not is_moved and _keys_run_alike(pairs) else []

@@ -16,8 +16,9 @@ from annotation import access
 from annotation.activity.events import record_event
 from annotation.core.language_tags import base_language
 from annotation.core.records import ENGLISH, Record, Wording
-from annotation.families.queries import TRANSLATIONS
+from annotation.families.queries import ORIGINALS, TRANSLATIONS
 from annotation.files import ReadOptions, Refusal, Row, read_file
+from annotation.files.key_agreement import require_related
 from annotation.importing import uploads
 from annotation.jobs.queue import enqueue
 from annotation.jobs.running import Attempt, JobError
@@ -84,6 +85,10 @@ def _store(attempt: Attempt, rows: list[Row], outcome: DraftsOutcome) -> None:
     wordings = [_wording(row.record, language) for row in rows]
     matches = [named.get(row.record.id) or named.get(row.record.external_id, {}) for row in rows]
     times = Counter(pk for match, wording in zip(matches, wordings, strict=True) if wording for pk in match)
+    keys = dict(in_chunks(job.project.items.filter(ORIGINALS).values_list("pk", "draft__answer_index")))
+    require_related(
+        (row, keys[pk]) for row, match in zip(rows, matches, strict=True) for pk in {*match.values()}
+    )
     for at in range(job.done, len(rows)):
         row, match, wording = rows[at], matches[at], wordings[at]
         # Two locales may share a language, and then one row serves both.
