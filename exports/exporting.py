@@ -29,7 +29,7 @@ from annotation.jobs.running import Attempt, Watcher
 from annotation.models import Image, Item, Job, Phase, Project, Role, State, User, Verb
 from exports.current_items import current_records, extra_headers
 from review.models import Flag
-from review.quality.sensitivity import uncleared
+from review.quality.sensitivity import in_flagged_family, uncleared
 
 KIND = "export"
 EVERY_STATE = "all"
@@ -86,8 +86,8 @@ def write_export(project: Project, state: str, path: Path, format: str, report: 
         # A translation is approved only as long as it follows an approved original.
         items = items.filter(IN_STEP if state == State.APPROVED else Q(), state=state)
         waiting = uncleared(items.filter(pk__in=Flag.objects.values("item")), project)
-        flagged, ids = waiting.count(), waiting.values("pk")
-        items = items.exclude(pk__in=ids).exclude(original__in=ids)
+        ids = items.filter(Q(pk__in=waiting.values("pk")) | in_flagged_family(project)).values("pk")
+        flagged, items = ids.count(), items.exclude(pk__in=ids)
     records = _reporting(current_records(items), items.count(), report)
     if format == "zip":
         count = _write_zip(records, path, project)

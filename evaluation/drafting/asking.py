@@ -25,7 +25,7 @@ from evaluation.endpoints import named_endpoints
 from evaluation.models import ModelEndpoint
 from evaluation.providers import parse_spec
 from evaluation.runs.starting import cap_for
-from review.quality.sensitivity import uncleared
+from review.quality.sensitivity import in_flagged_family, uncleared
 
 DRAFT_JOB = "machine_drafts"
 JOBS = (DRAFT_JOB, IMPORT_JOB)
@@ -72,7 +72,10 @@ def sendable(project: Project, items: QuerySet[Any]) -> QuerySet[Any]:
     """What may be sensitive goes to no model before an analyst has cleared it."""
     items = items.annotate(family=Coalesce("original", "pk", output_field=Item._meta.pk))
     originals = Item.objects.filter(pk__in=items.values("family"))
-    return items.exclude(family__in=uncleared(originals, project).values("pk"))
+    waiting = uncleared(originals, project).values("pk")
+    return items.exclude(family__in=waiting).exclude(
+        family__in=originals.filter(in_flagged_family(project)).values("pk")
+    )
 
 
 def estimate_drafts(actor: User, project: Project, order: Order) -> DraftEstimate:

@@ -15,7 +15,6 @@ from django.utils.translation import gettext_lazy
 from annotation import access
 from annotation.core.countries import language_name
 from annotation.core.records import ENGLISH
-from annotation.families.knowing import family_of, in_families
 from annotation.families.queries import STALE, TRANSLATIONS
 from annotation.items.filters import tag_value
 from annotation.items.lineage import lineages
@@ -26,8 +25,7 @@ from exports.errata.entries import open_reports
 from exports.models import HoldReason
 from exports.releases import agreements, history
 from exports.releases.families import Member, family_links, incomplete
-from review.models import Flag
-from review.quality.sensitivity import uncleared
+from review.quality.sensitivity import in_flagged_family, uncleared
 
 Filters = dict[str, Any]
 MODALITIES = {"text": gettext_lazy("Text"), "image": gettext_lazy("Image")}
@@ -118,12 +116,7 @@ def candidates(project: Project, filters: Filters) -> QuerySet[Any]:
 
 
 def _tests(project: Project, items: QuerySet[Item]) -> dict[HoldReason, Q]:
-    flagged = project.items.filter(pk__in=Flag.objects.values("item"))
-    # A flag on one language is about them all, until it is cleared or that language is given up.
-    flagged = uncleared(flagged.exclude(state__in=[State.REJECTED, State.WITHDRAWN]), project)
-    sensitive = Q(pk__in=uncleared(items, project).values("pk")) | in_families(
-        flagged.values_list(family_of())
-    )
+    sensitive = Q(pk__in=uncleared(items, project).values("pk")) | in_flagged_family(project)
     tests = own_holds(project) | {HoldReason.SENSITIVITY: sensitive}
     return {reason: tests[reason] for reason in HoldReason if reason in tests}
 

@@ -12,11 +12,12 @@ from django.utils.translation import gettext as _
 from annotation import access
 from annotation.activity.events import record_event
 from annotation.core.defects import Defect
+from annotation.families.knowing import family_of, in_families
 from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.filters import tag_in, tag_value
 from annotation.items.lineage import in_outer_lineage
 from annotation.items.states import lock_item
-from annotation.models import Axis, Item, Project, Term, User, Verb
+from annotation.models import Axis, Item, Project, State, Term, User, Verb
 from annotation.projects.terms import Vocabulary
 from review.models import Clearance, Flag, Gold
 
@@ -40,6 +41,13 @@ def uncleared(items: QuerySet[Item], project: Project | None = None) -> QuerySet
             _among(tag_in("revision__amends__tags", axis), codes), ~Exists(cleared), project=project_id
         )
     return items.filter(waits)
+
+
+def in_flagged_family(project: Project) -> Q:
+    """A flag on one language is about them all, until it is cleared or that language is given up."""
+    flagged = project.items.filter(pk__in=Flag.objects.values("item"))
+    standing = uncleared(flagged.exclude(state__in=[State.REJECTED, State.WITHDRAWN]), project)
+    return in_families(standing.values_list(family_of()))
 
 
 def sensitive_terms(item: Item) -> list[str]:

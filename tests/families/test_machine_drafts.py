@@ -21,10 +21,11 @@ from annotation.machine_drafts.storing import fill_gap
 from annotation.models import Item, Job, MachineDraft, Verb
 from annotation.projects import configuration
 from evaluation.drafting import job as drafting
-from evaluation.drafting.asking import Order, start_drafts, stop_drafts
+from evaluation.drafting.asking import Order, sendable, start_drafts, stop_drafts
 from evaluation.drafting.prompts import read_draft
 from evaluation.endpoints import withdraw_model
 from evaluation.providers import Reply
+from exports.exporting import write_export
 from review.quality.post_editing import of_sent_items
 from review.quality.sensitivity import flag_item
 from tests.evaluation.making import number, offer
@@ -195,6 +196,16 @@ def test_only_what_was_asked_for_and_is_not_sensitive_is_sent(world, model_serve
     finish_job(job)
     assert [number(request) for request in model_server.requests] == [1, 2]
     assert text(other)["question"] and not text(flagged)["question"] and not text(later)["question_en"]
+
+
+def test_a_flag_on_another_language_keeps_a_family_from_models_and_exports(world, tmp_path):
+    waiting = asked_for(world, world.add_locale("FR", "fr"))
+    arabic = translation(world, waiting.original, world.egypt)
+    assert sendable(world.project, draftable(world.project.pk)).exists()
+    flag_item(arabic.author, arabic, "It names a sacred thing.")
+    assert not sendable(world.project, draftable(world.project.pk)).exists()
+    written = write_export(world.project, "approved", tmp_path / "all.jsonl", "jsonl", lambda *counts: None)
+    assert written == {"items": 0, "flagged": 2}
 
 
 def test_the_cap_holds_across_a_wait_and_nothing_is_asked_twice(world, model_server, monkeypatch):
