@@ -11,7 +11,7 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from annotation.families.knowing import families_worked_on, family_of, in_families
+from annotation.families.knowing import NOT_ONLY_ASKED_FOR, families_worked_on, family_of, in_families
 from annotation.models import (
     Contribution,
     Image,
@@ -248,7 +248,7 @@ def known_to(actor: User) -> Q:
     contributed = Contribution.objects.filter(user=actor).values("item")
     revealed = Reveal.objects.filter(user=actor).values("item")
     # A copy of a gold item only bears its author's name.
-    return Q(author=actor, copy_of=None) | Q(pk__in=contributed) | Q(pk__in=revealed)
+    return Q(NOT_ONLY_ASKED_FOR, author=actor, copy_of=None) | Q(pk__in=contributed) | Q(pk__in=revealed)
 
 
 def sealed_from(member: Member) -> QuerySet[Item]:
@@ -331,7 +331,7 @@ def shown_extra(member: Member, item: Item) -> dict[str, str]:
 
 def note_reveals(actor: User, shown: Iterable[Item]) -> None:
     """Call when keys are shown, so that a later blind answer is not counted as a first exposure."""
-    others = {item.pk for item in shown if item.author_id != actor.pk}
+    others = {item.pk for item in shown if item.author_id != actor.pk or item.is_only_asked_for}
     known = Reveal.objects.filter(user=actor, item__in=others).values_list("item", flat=True)
     fresh = [Reveal(item_id=pk, user=actor) for pk in sorted(others - set(known))]
     Reveal.objects.bulk_create(fresh, ignore_conflicts=True)

@@ -116,7 +116,8 @@ class EditSerializer(ChangesSerializer):
         required=False, help_text="If given and out of date, the reply is 409."
     )
     aligned = serializers.BooleanField(
-        required=False, help_text="Confirms that every marked field still agrees."
+        required=False,
+        help_text="Confirms that every marked field still agrees, and an imported translation's options.",
     )
 
 

@@ -10,6 +10,8 @@ from annotation.models import Contribution, Item, Reveal, User
 
 # Until a translation is sent, its author may be the admin who only asked for it.
 WRITTEN = Q(original=None) | Q(revision__isnull=False)
+# Whoever imports a translation has read it, sent or not. `Item.is_only_asked_for` is the opposite.
+NOT_ONLY_ASKED_FOR = WRITTEN | Q(batch__isnull=False)
 
 
 def family_of(path: str = "") -> Coalesce:

@@ -1,5 +1,6 @@
 """The steps of an import in the browser or the API: upload, adjust, check, confirm, undo."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -16,6 +17,7 @@ from django.utils.translation import ngettext
 from annotation import access
 from annotation.activity.events import record_event
 from annotation.core.errors import Conflict
+from annotation.families.asking import ask_now
 from annotation.files import ReadOptions, Refusal, SheetView, inspect_file
 from annotation.importing import uploads
 from annotation.importing.leftovers import remove_leftovers
@@ -183,11 +185,22 @@ def undo_batch(actor: User, batch: Batch) -> Batch:
         )
         raise Conflict(message % {"n": touched})
     withdraw_all(actor, batch.project_id, item_ids, _("Its import was undone."))
+    _ask_again(batch)
     batch.step = Step.UNDONE
     batch.save(update_fields=["step"])
     remove_leftovers(batch)
     record_event(actor, batch.project, Verb.IMPORT_UNDONE, batch=batch.pk, items=len(item_ids))
     return batch
+
+
+def _ask_again(batch: Batch) -> None:
+    """For the translations whose requests it had answered."""
+    answered = batch.project.events.filter(verb=Verb.WITHDRAWN, data__batch=batch.pk)
+    wanted: dict[tuple[User, Locale], list[int]] = defaultdict(list)
+    for request in Item.objects.filter(pk__in=answered.values("item")).prefetch_related("author", "locale"):
+        wanted[request.author, request.locale].append(request.family_id)
+    for (asker, locale), originals in wanted.items():
+        ask_now(asker, originals, [locale])
 
 
 def _lock(actor: User, batch: Batch) -> tuple[access.Member, Batch]:

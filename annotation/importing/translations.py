@@ -10,12 +10,12 @@ from django.utils.translation import gettext as _
 
 from annotation.checks import AgreedTerm, Finding, check_translation, phrase, signature
 from annotation.core.language_tags import base_language
-from annotation.core.records import Record, normal_form
+from annotation.core.records import MACHINE_TRANSLATION, Record, normal_form
 from annotation.families.glossary import terms_between
 from annotation.families.queries import ORIGINALS
 from annotation.files import Refusal, Row, merge_findings
 from annotation.files.errors import place
-from annotation.files.pairing import too_many_differ
+from annotation.files.key_agreement import require_related
 from annotation.files.translations import follow
 from annotation.importing.matching import Match, match_rows
 from annotation.importing.preparing import Entry, row_digest
@@ -55,7 +55,8 @@ def match_originals(items: QuerySet[Item], rows: Sequence[Row], locales: Sequenc
     found = {locale: iter(match_rows(items, named, None)) for locale, named in by_locale.items()}
     matches = [next(found[locale]) for locale in locales]
     if rows:
-        _require_related(rows, matches, dict(in_chunks(items.values_list("pk", "draft__answer_index"))))
+        keys = dict(in_chunks(items.values_list("pk", "draft__answer_index")))
+        require_related(zip(rows, (keys.get(match.pk) for match in matches), strict=True))
     nameless = Match(refusal=_("This row has no id. Give it the id of the item that it translates."))
     return [match if row.record.original_id else nameless for row, match in zip(rows, matches, strict=True)]
 
@@ -63,21 +64,6 @@ def match_originals(items: QuerySet[Item], rows: Sequence[Row], locales: Sequenc
 def _naming_original(record: Record) -> Record:
     is_ours = re.fullmatch(ID_PATTERN, record.original_id)
     return Record(id=record.original_id, external_id=record.external_id if is_ours else "")
-
-
-def _require_related(rows: Sequence[Row], matches: Sequence[Match], keys: dict[int, int | None]) -> None:
-    """Two files that were each numbered from the top have the same ids, whatever their order."""
-    differs: dict[str, list[bool]] = defaultdict(list)
-    for row, match in zip(rows, matches, strict=True):
-        if None not in (pair := (row.record.answer_index, keys.get(match.pk))):
-            differs[place(row.file, row.sheet)].append(pair[0] != pair[1])
-    for sheet, each in differs.items():
-        if too_many_differ(sum(each), len(each)):
-            cause = _(
-                "In %(differing)d of %(count)d rows the answer is not that of the item with the same id, so "
-                "these ids do not name the same items. Give each row the id of the item that it translates."
-            )
-            raise Refusal(sheet, cause % {"differing": sum(each), "count": len(each)})
 
 
 class Joiner:
@@ -116,14 +102,16 @@ class Joiner:
                 entry.original = by_id.get(entry.of.repeats)
         stored = Item.objects.filter(original__in={each.original for each in entries if each.original})
         taken = {
-            (item.original_id, item.locale_id): item
-            for item in stored.exclude(state=State.WITHDRAWN).select_related("draft")
+            (item.original_id, item.locale.language.lower()): item
+            for item in stored.exclude(state=State.WITHDRAWN).select_related("draft", "locale")
         }
-        seen: set[tuple[int, int]] = set()
+        seen: set[tuple[int, str]] = set()
         answered = []
         for entry in (entry for entry in entries if not entry.skipped):
-            earlier = taken.get((entry.original.pk, entry.locale.pk)) if entry.original else None
-            key = (id(entry.of or entry), entry.locale.pk)
+            # Two locales may share a language, which a family has once.
+            language = entry.locale.language.lower()
+            earlier = taken.get((entry.original.pk, language)) if entry.original else None
+            key = (entry.original.pk if entry.original else id(entry.of), language)
             if finding := _objection(entry, earlier, is_second=key in seen):
                 entry.skipped, entry.findings = True, [finding]
             elif earlier:
@@ -138,7 +126,9 @@ class Joiner:
         for items in (originals, Item.objects.filter(original__in=originals)):
             list(items.select_for_update(no_key=True).order_by("pk").values_list("pk"))
         note = _("A translation was imported in its place.")
-        withdraw_all(self.batch.created_by, self.batch.project_id, self.judge(entries), note)
+        withdraw_all(
+            self.batch.created_by, self.batch.project_id, self.judge(entries), note, batch=self.batch.pk
+        )
 
     def _read(self, **wanted: object) -> Iterable[Item]:
         items = with_drafts(self.items.filter(**wanted)).select_related("revision__source__image")
@@ -177,7 +167,9 @@ def _objection(entry: Entry, earlier: Item | None, *, is_second: bool) -> Findin
 
 
 def _is_untouched_request(item: Item) -> bool:
-    return item.state == State.IN_TRANSLATION and not (item.translator_id or item.revision_id)
+    """One that was given back may hold a person's words."""
+    typed = item.draft.language_count and item.draft.text.get("origin") != MACHINE_TRANSLATION
+    return item.state == State.IN_TRANSLATION and not (item.translator_id or item.revision_id or typed)
 
 
 def _says_the_same(ours: Record, stored: Record) -> bool:

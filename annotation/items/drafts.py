@@ -1,6 +1,7 @@
 """Creating and editing drafts. A draft may hold errors: only sending is blocked."""
 
 from dataclasses import replace
+from typing import Any
 
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
@@ -139,7 +140,7 @@ def _snapshot(item: Item) -> tuple[object, ...]:
     draft = item.draft
     evidence = (draft.evidence, draft.evidence_occurrence)
     content = (text_fields(draft_record(item)), draft.answer_index, evidence, item.source_id)
-    return item.tags, item.format, content, draft.dismissals, draft.alignment
+    return item.tags, item.format, content, draft.dismissals, draft.alignment, draft.file_findings
 
 
 def _apply(member: access.Member, item: Item, changes: Changes, caret: Caret | None) -> None:
@@ -154,7 +155,8 @@ def _apply(member: access.Member, item: Item, changes: Changes, caret: Caret | N
         supply_options(record, item.locale.truth_words)
         set_drafted_origins(item, record)
         _require_translation_only(translating, old, record)
-        draft.file_findings = []
+        # A translation cannot choose its key, so no edit shows that this doubt was seen.
+        draft.file_findings = [f for f in draft.file_findings if item.original_id and _doubts_key(f)]
         # A translator follows an original that they cannot edit, so nothing of it could be mended.
         draft.alignment = (
             alignment.after_edit(draft.alignment, old, record, caret) if translating is None else {}
@@ -163,6 +165,8 @@ def _apply(member: access.Member, item: Item, changes: Changes, caret: Caret | N
         draft.alignment = alignment.after_look(
             draft.alignment, record, None if looked_at is True else looked_at
         )
+    if item.original_id and looked_at in (True, "answer"):
+        draft.file_findings = [f for f in draft.file_findings if not _doubts_key(f)]
     item.tags, item.format = record.tags, record.format.code
     store_text(draft, record)
     if "source" in changes:
@@ -179,6 +183,10 @@ def _apply(member: access.Member, item: Item, changes: Changes, caret: Caret | N
             for code, reason in reasons
             if reason.strip()
         }
+
+
+def _doubts_key(finding: dict[str, Any]) -> bool:
+    return bool(finding["code"] == "answer-mismatch")
 
 
 def has_fixed_format(item: Item) -> bool:

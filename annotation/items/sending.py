@@ -82,6 +82,8 @@ def recall_item(actor: User, item: Item) -> Item:
     elif item.state != State.DRAFT:
         move(actor, item, State.DRAFT, Verb.RECALLED)
         follow_source(item)
+        if item.is_only_asked_for:
+            move(actor, item, State.IN_TRANSLATION, Verb.TRANSLATION_ASKED)
     return item
 
 
@@ -139,7 +141,7 @@ def _send_translation(actor: User, item: Item, record: Record, state: State) -> 
     """Whoever holds it becomes its author."""
     if item.state == State.IN_TRANSLATION:
         was, item.author_id = item.author_id, item.translator_id or actor.pk
-        if item.revision_id and was != item.author_id:
+        if was != item.author_id and not item.is_only_asked_for:
             Contribution.objects.get_or_create(item=item, user_id=was)
     revision = freeze(actor, item, record)
     item.draft.save(update_fields=["findings"])

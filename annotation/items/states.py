@@ -101,25 +101,26 @@ def confirm_difficulty(item: Item, difficulty: str) -> None:
 
 
 def _require_not_replaced(translation: Item) -> None:
-    others = Item.objects.filter(original=translation.original_id, locale=translation.locale_id)
+    language = translation.locale.language
+    others = Item.objects.filter(original=translation.original_id, locale__language__iexact=language)
     if others.exclude(state=State.WITHDRAWN).exists():
         raise Conflict(_("Another translation has taken the place of this one."))
 
 
-def withdraw_all(actor: User, project_id: int, item_ids: list[int], note: str) -> None:
+def withdraw_all(actor: User, project_id: int, item_ids: list[int], note: str, **data: Any) -> None:
     """For thousands of locked items at once. Every state but "withdrawn" leads there."""
-    _move_all(actor, project_id, item_ids, State.WITHDRAWN, Verb.WITHDRAWN, note)
+    _move_all(actor, project_id, item_ids, State.WITHDRAWN, Verb.WITHDRAWN, note=note, **data)
 
 
 def review_all_again(actor: User, project_id: int, item_ids: list[int], note: str) -> None:
     """For thousands of locked, approved items at once."""
-    _move_all(actor, project_id, item_ids, State.IN_REVIEW, Verb.REOPENED, note)
+    _move_all(actor, project_id, item_ids, State.IN_REVIEW, Verb.REOPENED, note=note)
 
 
-def _move_all(actor: User, project_id: int, item_ids: list[int], state: str, verb: Verb, note: str) -> None:
+def _move_all(actor: User, project_id: int, item_ids: list[int], state: str, verb: Verb, **data: Any) -> None:
     changes = {"state_since": timezone.now(), "round": F("round") + int(state == State.IN_REVIEW)}
     changes |= {"came_back": False, "priority": False}
-    facts = {"project_id": project_id, "actor": actor, "verb": verb, "data": {"state": state, "note": note}}
+    facts = {"project_id": project_id, "actor": actor, "verb": verb, "data": {"state": state, **data}}
     for start in range(0, len(item_ids), 5000):
         chunk = item_ids[start : start + 5000]
         Item.objects.filter(pk__in=chunk).update(state=state, **changes)

@@ -105,7 +105,8 @@ def holder_id(item: Item) -> int | None:
 def send_for_translation(actor: User, item: Item) -> Item:
     """Queue a one-language item, such as an imported one, wherever it stands.
 
-    A second language that a machine wrote becomes the translator's draft.
+    A second language that a machine wrote becomes the translator's draft. A translation that is a draft
+    goes to its own locale's queue, with its words.
     """
     member = access.get_member(actor, item.project_id)
     item = lock_item(item.pk)
@@ -113,6 +114,9 @@ def send_for_translation(actor: User, item: Item) -> Item:
         member.require(Role.ADMIN)
     access.require_writer(actor, item.locale)
     if item.state == State.IN_TRANSLATION:
+        return item
+    if item.original_id and item.state == State.DRAFT:
+        move(actor, item, State.IN_TRANSLATION, Verb.SENT_FOR_TRANSLATION)
         return item
     record = draft_record(item)
     if by_machine := machine_side(record):

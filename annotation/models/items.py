@@ -130,6 +130,11 @@ class Item(models.Model):
         return self.original is not None and self.translates_id != self.original.revision_id
 
     @property
+    def is_only_asked_for(self) -> bool:
+        """A translation that was neither sent nor imported, whose author is whoever asked for it."""
+        return bool(self.original_id) and not (self.revision_id or self.batch_id)
+
+    @property
     def difficulty(self) -> str:
         return self.confirmed_difficulty or str(self.tags.get("difficulty", ""))
 

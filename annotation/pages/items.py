@@ -131,6 +131,7 @@ def _about(member: access.Member, item: Item) -> dict[str, Any]:
     owner = owner and (member.is_admin or not item.awaits_adjudication)
     settled = item.state in (State.APPROVED, State.REJECTED)
     queueable = item.state == State.IN_REVIEW or (item.state == State.APPROVED and member.is_admin)
+    queueable &= (len(record.sides()) == 1 or bool(machine_side(record))) and not item.locale.is_english
     holder = translation.holder_id(item)
     return {
         "item": item,
@@ -149,10 +150,7 @@ def _about(member: access.Member, item: Item) -> dict[str, Any]:
         "can_withdraw": owner
         and item.state != State.WITHDRAWN
         and (member.is_admin or not (settled or item.original_id)),
-        "can_translate": owner
-        and queueable
-        and (len(record.sides()) == 1 or bool(machine_side(record)))
-        and not (item.locale.is_english or item.original_id),
+        "can_translate": owner and (item.state == State.DRAFT if item.original_id else queueable),
         "can_give_back": bool(holder) and (member.is_admin or holder == member.user.pk),
         "can_assign": member.manages_in(item.locale_id) and item.state not in SETTLED,
         "can_reopen": member.browses_all and item.state == State.APPROVED and item.phase != Phase.GOLD,

@@ -40,6 +40,8 @@ def _awaiting_approval(project: Project, user: User) -> QuerySet[Item]:
     written = Q(author=user, imported_as_approved=False, state__in=[State.IN_TRANSLATION, State.IN_REVIEW])
     translations = Event.objects.filter(project=project, actor=user, verb=Verb.TRANSLATED).values("item")
     translated = Q(pk__in=translations, state__in=[State.IN_REVIEW, State.CHANGES_REQUESTED])
+    # It went back to the queue before it was approved.
+    translated |= Q(TRANSLATIONS, pk__in=translations, state=State.IN_TRANSLATION)
     imported = IMPORTED_WORK & Q(author=user, state=State.IN_REVIEW)
     paid = credited.filter(activity__in=TRANSLATING)
     return project.items.filter(

@@ -2,7 +2,7 @@
 
 from django.db.models import F, Q
 
-from annotation.models import Item, User, Verb
+from annotation.models import Item, State, User, Verb
 from review.models import Activity, Work
 
 TRANSLATING = (Activity.TRANSLATION, Activity.POST_EDITING)
@@ -17,6 +17,15 @@ def translation_work(item: Item) -> list[Work]:
     senders = {data.get("translator", actor) for actor, data in sent}
     if item.batch_id and Item.objects.filter(IMPORTED_WORK, pk=item.pk).exists():
         senders.add(item.author_id)
+    # Another translator may have taken it over since.
+    came_sent = item.events.filter(verb=Verb.IMPORTED, data__state=State.IN_REVIEW)
+    if (
+        item.batch
+        and item.original
+        and item.batch.author_id != item.original.author_id
+        and came_sent.exists()
+    ):
+        senders.add(item.batch.author_id)
     people = User.objects.filter(pk__in=senders)
     paid = Work.objects.filter(item=item, activity__in=TRANSLATING).values("user")
     activity = Activity.POST_EDITING if item.machine_drafts.exists() else Activity.TRANSLATION

@@ -8,18 +8,24 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
-from annotation.core.errors import Conflict
+from annotation.core.errors import Blocked, Conflict
+from annotation.families.creating import create_translations
 from annotation.families.queries import IN_STEP, TRANSLATIONS
 from annotation.importing import batches, loading
+from annotation.items.amending import amend_item
+from annotation.items.drafts import save_draft
 from annotation.items.records import draft_record, revision_record
-from annotation.items.sending import submit_item
-from annotation.models import Item, State
+from annotation.items.sending import recall_item, submit_item, withdraw_item
+from annotation.items.translation import give_back_translation, send_for_translation, take_translation
+from annotation.models import Draft, Item, MachineDraft, State
 from annotation.people.offboarding import anonymise
 from exports.current_items import current_records
 from exports.exporting import write_export
+from exports.verifying import families as verifying
 from review.models import LedgerEntry
 from tests import needs
 from tests.annotation.test_importing import counts, imported, lines, prepared, run
+from tests.families.drafting import uploaded
 from tests.translating import WORDS, member, translation
 from tests.world import World, picture, question
 
@@ -200,6 +206,81 @@ def test_published_files_in_other_orders_are_never_paired_by_position(world, com
     with pytest.raises(CommandError, match="these ids do not name the same items"):
         command(numbered("fra"), "--locale=fr", "--translations")
     assert not Item.objects.filter(TRANSLATIONS).exists()
+
+
+def test_one_stretch_in_another_order_is_not_paired_though_some_of_its_keys_agree(world, tamil):
+    # One in four agrees by chance, and fewer than a fifth of all differ.
+    keys = ["C" if 60 <= n < 80 and n % 4 else "B" for n in range(100)]
+    rows = [family(n, ["ta"]) for n in range(100)]
+    for row, key in zip(rows, keys, strict=True):
+        row["ta"]["answer"] = key
+    imported(world, lines(*rows), state="approved")
+    approved = {item.external_id for item in world.india.items.filter(state=State.APPROVED)}
+    assert approved.isdisjoint(f"q{n}" for n in range(60, 80)) and {"q0", "q45", "q99"} <= approved
+
+    world.india.items.update(state=State.APPROVED)
+    Draft.objects.update(answer_index=1)
+    arabic = [words("ar", n, id=f"q{n}", answer=key) for n, key in enumerate(keys)]
+    batch = imported(world, lines(*arabic), locale=world.egypt, translations=True)
+    assert "In 15 rows from 62 to 80" in batch.job.error and not world.egypt.items.exists()
+    create_translations(world.admin, [(item, world.egypt) for item in world.india.items.all()])
+    assert "In 15 rows from 62 to 80" in uploaded(world, "ar", *arabic).error
+    assert not MachineDraft.objects.exists()
+
+
+def translated(world, original, locale, **choices):
+    row = words(locale.language, 1, id=original.public_id, answer=choices.pop("answer", "B"))
+    return imported(world, lines(row), locale=locale, translations=True, **choices)
+
+
+def test_a_translator_must_confirm_a_translation_whose_key_differed(world, tamil):
+    translated(world, world.approved(), tamil, answer="C")
+    item, translator = tamil.items.get(), member(world, tamil, "annotator")
+    assert 'value="translate"' in world.browser(world.admin).get(reverse("item", args=[item.public_id])).text
+    send_for_translation(world.admin, item)
+    assert take_translation(translator, world.project.pk) == item
+    for changes in ({}, words("ta", 1, explanation="சலங்கை ஒலிக்கும்.")):
+        with pytest.raises(Blocked, match="The answer is C here"):
+            submit_item(translator, save_draft(translator, item, changes))
+    page = world.browser(translator).get(f"/p/dance/write/{item.public_id}/").text
+    assert 'name="aligned" value="answer"' in page
+    sent = submit_item(translator, save_draft(translator, item, {"aligned": "answer"}))
+    assert (sent.state, sent.contributions.filter(user=world.admin).exists()) == (State.IN_REVIEW, True)
+
+
+def test_two_locales_of_one_language_give_a_family_one_translation(world, tamil):
+    original, lankan = world.approved(), world.add_locale("LK", "ta")
+    first = translation(world, original, tamil)
+    assert counts(translated(world, original, lankan)) == (0, 1, 0)
+    withdraw_item(world.admin, first)
+    assert counts(translated(world, original, lankan)) == (1, 0, 0)
+    with pytest.raises(Conflict, match="taken the place"):
+        recall_item(world.admin, first)
+    assert not list(verifying.families())
+    Item.objects.filter(pk=first.pk).update(state=State.APPROVED)
+    assert list(verifying.families()) == [f"Item {original.public_id} has 2 translations into ta."]
+
+
+def test_an_import_answers_a_request_until_it_is_undone_and_spares_typed_words(world, tamil):
+    original, translator = world.approved(), member(world, tamil, "annotator")
+    translation(world, original, tamil, State.IN_TRANSLATION)
+    batches.undo_batch(world.admin, translated(world, original, tamil))
+    item = take_translation(translator, world.project.pk)
+    give_back_translation(translator, save_draft(translator, item, {"question": "கதக்"}))
+    assert counts(translated(world, original, tamil)) == (0, 1, 0)
+    assert take_translation(translator, world.project.pk) == item
+
+
+def test_an_imported_translation_that_another_confirms_pays_both(world, tamil):
+    first, second = (world.person(name, ["annotator"], tamil) for name in ("first", "second"))
+    translated(world, original := world.approved(), tamil, author=first)
+    amend_item(
+        world.admin, original, {"question_en": question(1)["question_en"].replace("ankles", "ankle")}, "Typo."
+    )
+    submit_item(second, take_translation(second, world.project.pk))
+    world.review(reviewer=member(world, tamil, "validator"))
+    paid = LedgerEntry.objects.filter(activity="translation").values_list("user", flat=True)
+    assert sorted(paid) == [first.pk, second.pk]
 
 
 def test_the_page_imports_translations_only_of_items_that_the_importer_may_read(world, tamil):
