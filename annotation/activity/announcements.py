@@ -25,7 +25,7 @@ DOUBLE_CLICK = timedelta(minutes=1)
 def send_announcement(
     actor: User, project: Project, *, text: str, locale: Locale | None = None, role: str = ""
 ) -> Announcement:
-    access.get_member(actor, project.pk).require_manager(locale and locale.pk)
+    access.get_member(actor, project.pk).require_manager(locale.pk if locale else None)
     lock_project(project)
     values = {
         "author": actor,

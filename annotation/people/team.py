@@ -131,7 +131,7 @@ def add_member(
 ) -> tuple[Membership, str]:
     """Give someone a role. For a new account, also returns the secret of its one-time link."""
     member = access.get_member(actor, project.pk)
-    _require_granter(member, role, locale and locale.pk)
+    _require_granter(member, role, locale.pk if locale else None)
     lock_project(project)
     if locale and locale.project_id != project.pk:
         raise ValidationError({"locale": _("This country is not part of the project.")})
