@@ -27,14 +27,14 @@ def freeze_corrected(actor: User, audit: Audit, name: str) -> Release:
 
 def _description(audit: Audit) -> str:
     """In English, as the rest of a release's card is."""
-    old, so_far = audit.release, progress(audit)
-    left_out = so_far.items - planned(audit).count
+    old, so_far, limit = audit.release, progress(audit), bound(audit)
+    left_out = so_far.items - (limit.items if limit else planned(audit).count)
     text = (
         f"The release {old.name}, corrected after an audit. Of its {so_far.items:,} items,"
         f" {so_far.statuses['unreviewed']:,} were not reviewed, {so_far.statuses['defective']:,} were found"
         f" defective, {so_far.corrected:,} were corrected, and {left_out:,} are left out."
     )
-    if not (limit := bound(audit)):
+    if not limit:
         return f"{text} No random check of the unreviewed items was made."
     return (
         f"{text} By spot check {limit.sample}, and if the reviewers were right, at most {limit.defects:,} of"

@@ -1,14 +1,12 @@
 """The spot check of what an audit has left, and the bound that it gives the corrected release."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from annotation.models import User
+from annotation.models import State, User
 from evaluation import access
 from evaluation.audit.models import Audit
 from evaluation.audit.outcomes.findings import Status, checks, findings, spot_checks
@@ -47,11 +45,6 @@ def planned(audit: Audit) -> Preview:
     return forecast(audit.release.project, corrected_filters(audit), audit.release.has_hidden_test)
 
 
-def releasable(audit: Audit) -> QuerySet[Any]:
-    """A few of these may yet be held back with their family, or for an earlier release's splits."""
-    return candidates(audit.release.project, corrected_filters(audit)).filter(reason="")
-
-
 @transaction.atomic
 def check_remainder(actor: User, audit: Audit, size: int = SIZE) -> Sample:
     """Draw from the items that have no verdict. While one spot check is open, it is returned instead."""
@@ -61,7 +54,8 @@ def check_remainder(actor: User, audit: Audit, size: int = SIZE) -> Sample:
         return unfinished[0]
     decided = audit.items.exclude(status=Status.UNREVIEWED).values("pin__item")
     checked = checks(audit).values("claim__revision__item")
-    left = releasable(audit).exclude(pk__in=decided).exclude(pk__in=checked)
+    releasable = candidates(audit.release.project, corrected_filters(audit)).filter(reason="")
+    left = releasable.exclude(pk__in=decided).exclude(pk__in=checked)
     if not left.exists():
         raise ValidationError(_("Every item that could be released has a verdict, so none is left to check."))
     design = Design(size=size, limits={AUDIT: audit.release.name}, only_checkable=True)
@@ -82,7 +76,8 @@ def bound(audit: Audit) -> Bound | None:
     if not result:
         return None
     found, held_back = findings(audit), planned(audit).held
-    rows = releasable(audit).values_list("public_id", "pk", "revision")
+    approved = audit.release.held().filter(item__state=State.APPROVED)
+    rows = approved.values_list("item__public_id", "item", "item__revision")
     kept = [(item, revision) for public_id, item, revision in rows if public_id not in held_back]
     uncovered = sum(item not in found and revision not in population for item, revision in kept)
     left = statistics.most_defects_left(statistics.Stratum(len(population), result.checked, result.defective))
