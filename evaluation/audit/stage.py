@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy
 from annotation import access
 from annotation.core.kinds import Kind
 from annotation.models import Item, Role, User
+from annotation.models.items import Seal
 from evaluation.audit import queries
 from evaluation.audit.models import STAGE
 from exports.models import ReleaseItem
@@ -90,7 +91,9 @@ class AuditStage(base.Stage):
 
     def _free(self, member: access.Member, audit: queries.OpenAudit) -> QuerySet[Item]:
         free = queries.free_for(audit, member.user.pk, member.project.quorum).filter(self._in_reach(member))
-        return free.exclude(pk__in=access.sealed_from(member)) if member.has(Role.ANALYST) else free
+        # Building the query of what is sealed takes half as long as the rest of a claim.
+        sealed = member.has(Role.ANALYST) and Seal.objects.exists()
+        return free.exclude(pk__in=access.sealed_from(member)) if sealed else free
 
     def _in_reach(self, member: access.Member) -> Q:
         return Q() if member.has(Role.ANALYST) else Q(locale__in=member.locale_ids(Role.VALIDATOR))
