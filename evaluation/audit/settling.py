@@ -70,7 +70,7 @@ def _finding(verdict: Verdict) -> tuple[Any, ...]:
 def _decide(actor: User, item: Item, row: AuditItem, verdict: Verdict) -> None:
     row.found_defect, row.decided_at = verdict.decision != Decision.APPROVE, timezone.now()
     # `verdict` marks the one that is listed among the errata.
-    data = told(verdict) | {"defects": _defects(verdict), "verdict": verdict.pk}
+    data: dict[str, Any] = told(verdict) | {"defects": _defects(verdict), "verdict": verdict.pk}
     if not row.found_defect:
         row.status = Status.SOUND
         if item.state == State.APPROVED:

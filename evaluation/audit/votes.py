@@ -61,4 +61,11 @@ def _numbered(voters: Voters, only: Collection[int] | None) -> Iterator[tuple[in
             if language not in voters.languages:
                 voters.languages.append(language)
             model, precedence = places[run]
-            yield VARIANTS.index(variant), pin, model, voters.languages.index(language), precedence, option
+            yield (
+                VARIANTS.index(variant),
+                pin,
+                model,
+                voters.languages.index(language),
+                precedence,
+                option or 0,
+            )
