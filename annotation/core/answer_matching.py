@@ -2,15 +2,14 @@
 
 Only what never tells two words apart is ignored. Accents, macrons, vowel signs, tone marks and voicing marks
 all do somewhere, so they count. An answer that fails to match is looked at again, but a false match never is.
+
+A release's tasks hold a copy of this file and of `language_tags`, so it imports nothing else but `regex`.
 """
 
 import unicodedata
 from collections.abc import Iterable
-from functools import lru_cache
 
 import regex
-from babel import Locale, UnknownLocaleError
-from babel.numbers import get_decimal_symbol
 
 from annotation.core.language_tags import base_language
 
@@ -57,6 +56,13 @@ _IDLE_SPACE = regex.compile(
 _OPTIONAL = r"(?:[\u064b-\u0652\u0670\u05b0-\u05bc\u05c1\u05c2]|(?<=ا\p{M}{0,3})[\u0653-\u0655])"
 _LETTER_AND_MARKS = regex.compile(rf"(.)({_OPTIONAL}*)", regex.DOTALL)
 _ANY_OPTIONAL = regex.compile(_OPTIONAL)
+# From Unicode's CLDR.
+_WITH_COMMA = """
+    ady af agq ast az ba bas be bg blo br bs bua ca cs cv da de dsb dua dyo el eo es et eu ewo ff fi fo fr
+    fy gl hr hsb ht hu hy ia id ie is it jgo jv ka kab kbd kea kgp kk kkj kl ksf ku ky lb lij lld ln lo lt
+    lu lv mgh mk mua nb nl nmg nn nnh no nr pl pms ps pt rm rn ro ru rw sah sc scn se seh sg shi sk sl smn
+    sq sr ss su sv tg tk tok tr ts tt tzm uk uz ve vec vi wo yav yrl zgh"""
+DECIMAL_COMMA = frozenset(_WITH_COMMA.split())
 
 
 def matches(answer: str, accepted: Iterable[str], language: str) -> bool:
@@ -89,20 +95,11 @@ def _lower(text: str, language: str) -> str:
 
 def _plain_number(number: str, language: str) -> str:
     """1.500 is 1500 in German, and one and a half in English."""
-    point = _decimal_point(language)
-    group = "," if point == "." else "."
+    point, group = (",", ".") if language in DECIMAL_COMMA else (".", ",")
     marked = number.translate(str.maketrans({point: ".", "٫": ".", group: "_", "٬": "_", " ": "_"}))
     if _GROUPED.fullmatch(marked):
         return marked.replace("_", "")
     return number if "_" in marked else marked
-
-
-@lru_cache(maxsize=256)
-def _decimal_point(language: str) -> str:
-    try:
-        return "," if get_decimal_symbol(Locale(language)) == "," else "."
-    except (UnknownLocaleError, ValueError):
-        return "."
 
 
 def _same(one: str, other: str) -> bool:

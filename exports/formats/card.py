@@ -1,7 +1,5 @@
 """README.md: the dataset card, from whose YAML header `datasets` and the Hub learn the layout."""
 
-import re
-from collections.abc import Collection
 from pathlib import Path
 
 import yaml
@@ -10,9 +8,9 @@ from annotation.core.language_tags import base_language
 from annotation.core.records import SOURCE_FIELDS
 from exports.formats import citation, markup, parquet
 from exports.formats.about import ITEMS, About, Data, cache_key, write_text
+from exports.formats.card_usage import instructions
 from exports.formats.census import Census
 from exports.formats.datasheet import notices
-from exports.formats.harness_tasks import HIDDEN, INSPECT, LM_EVAL, PROMPTS, group_name, scored_split
 from exports.formats.licences import licence_code
 
 SIZES = {10**3: "n<1K", 10**4: "1K<n<10K", 10**5: "10K<n<100K", 10**6: "100K<n<1M"}
@@ -92,7 +90,7 @@ def _body(about: About, census: Census, files: dict[str, str]) -> str:
             " The [datasheet](DATASHEET.md) gives the counts, the process and the evidence of quality.",
             *_translations(about, census),
             *notices(about),
-            *_instructions(about, census, files),
+            *instructions(about, census, files),
             "## Fields",
             markup.bullets([*kind.fields, *[TRANSLATION_FIELDS] * about.has_translations]),
             "## Files",
@@ -114,109 +112,3 @@ def _translations(about: About, census: Census) -> list[str]:
         " independent: group them by `original_id`, or by `id` where that is empty."
     )
     return [told] if about.has_translations else []
-
-
-def _instructions(about: About, census: Census, files: Collection[str]) -> list[str]:
-    if not census.items:
-        return []
-    config, splits = list(parquet.configs(files).items())[1]
-    split, rows = max(splits), about.nouns
-    offered = "There is a config for each locale, and one named `all`."
-    if about.has_translations:
-        offered = (
-            "There is a config for each language, with one wording in each row and nothing in the `_en`"
-            " fields. The config of a country's locale has its originals, and `all` has every record."
-        )
-    blocks = [
-        "## Use",
-        "Run these in this folder. Results go beside it, so that the folder stays as it was released.",
-        "### datasets",
-        offered,
-        _code(
-            "python",
-            "import os\n",
-            "from datasets import load_dataset\n",
-            f'{rows} = load_dataset(os.getcwd(), "{config}", split="{split}")',
-            f'print({rows}[0]["id"], {rows}[0]["image"])',
-        ),
-        "### Croissant",
-        _code(
-            "python",
-            "import mlcroissant\n",
-            'records = list(mlcroissant.Dataset("croissant.json").records("items"))',
-            "print(len(records))",
-        ),
-    ]
-    if f"{LM_EVAL}/{about.task_name}.yaml" in files:
-        blocks += _lm_eval(about, files)
-    if INSPECT in files and (about.has_dev or not about.withholds_keys):
-        blocks += _inspect(about)
-    return blocks + (_hidden_test(about, files) if INSPECT in files and about.withholds_keys else [])
-
-
-def _lm_eval(about: About, files: Collection[str]) -> list[str]:
-    pattern = rf"{LM_EVAL}/({about.task_name}_(?!{HIDDEN})\w+)\.yaml"
-    names = sorted(found[1] for name in files if (found := re.fullmatch(pattern, name)))
-    return [
-        "### lm-evaluation-harness",
-        f"The text questions of the {scored_split(about)} split, scored by the probability of each"
-        f" letter. The group below runs one task for each language: {', '.join(f'`{n}`' for n in names)}.",
-        "The prompt is the one that `nrityam evaluate` sends by default. **For a chat model, add"
-        " `--apply_chat_template`**, so that the scores compare.",
-        _code(
-            "sh",
-            "lm_eval --model hf --model_args pretrained=MODEL --device cpu \\",
-            f"  --include_path {LM_EVAL} --tasks={about.task_name} --output_path ../lm-eval-results",
-        ),
-    ]
-
-
-def _inspect(about: About) -> list[str]:
-    return [
-        "### Inspect",
-        f"The text and image questions of the {scored_split(about)} split, in each language. Narrow"
-        " them with `-T language=native`, `en` or another code, `-T modality=text` or `image`, and"
-        " `-T locale=CODE`.",
-        "The prompt, the reading of replies and the follow-up are those of `nrityam evaluate`.",
-        _code(
-            "sh",
-            "export PYTHONDONTWRITEBYTECODE=1",
-            f"inspect eval {INSPECT} --model MODEL --log-dir ../inspect-logs",
-        ),
-    ]
-
-
-def _hidden_test(about: About, files: Collection[str]) -> list[str]:
-    group = group_name(about, HIDDEN)
-    lm_eval = [
-        "### Answering with lm-eval",
-        "This asks the text questions. For a chat model, add `--apply_chat_template`. Send the whole folder"
-        " `lm-eval-answers`.",
-        _code(
-            "sh",
-            "lm_eval --model hf --model_args pretrained=MODEL --device cpu --predict_only \\",
-            f"  --include_path {LM_EVAL} --tasks={group} --output_path ../lm-eval-answers",
-        ),
-    ]
-    return [
-        "## Get a score on the test split",
-        "Its keys are withheld. Ask your model in one of these ways, and send the answers to the release's"
-        " makers, who score them with `nrityam import_predictions`. A missing answer counts as wrong.",
-        *(lm_eval if f"{LM_EVAL}/{group}.yaml" in files else []),
-        "### Answering with Inspect",
-        "This asks the text and image questions. For a text model, add `-T modality=text`. Send the log in"
-        " `inspect-answers`.",
-        _code(
-            "sh",
-            "export PYTHONDONTWRITEBYTECODE=1",
-            f"inspect eval {INSPECT} -T split=test --model MODEL --log-dir ../inspect-answers",
-        ),
-        "### Answering with your own code",
-        f"Each line of `{PROMPTS}` has a question's `prompt` and, if it has one, the path of its `image`. For"
-        ' those whose `split` is `test`, add the model\'s `"reply"` or the letter of its `"choice"` to the'
-        ' line, and its name as `"model"`. Send the lines as one file.',
-    ]
-
-
-def _code(language: str, *lines: str) -> str:
-    return "\n".join([f"```{language}", *lines, "```"])

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from annotation.core.answer_formats import TRUE, format_of
+from annotation.core.answer_formats import TRUE, Format, format_of
 from annotation.core.records import Record
 from exports.formats.about import Data, family_of, locale_of, split_of, wordings
 from review.statistics import Shortcuts
@@ -40,6 +40,8 @@ class Census:
     sources: set[str] = field(default_factory=set)
     unsourced: int = 0
     machine_translated: int = 0
+    # By split.
+    formats: dict[str, set[Format]] = field(default_factory=lambda: defaultdict(set))
     # The true/false questions whose keys it holds, by whether they are true.
     statements: Counter[bool] = field(default_factory=Counter)
     shortcuts: dict[str, Shortcuts] = field(
@@ -56,6 +58,7 @@ class Census:
         first = family_of(data) not in self.families
         self.families[family_of(data)] += len(written)
         self.items += 1
+        self.formats[split_of(data)].add(format_of(data))
         self.translations += "original_id" in data
         for name, counts in self.counts.items():
             for value in _values(data, name, written) if first or name == "language" else ():

@@ -65,9 +65,7 @@ def test_a_release_holds_every_format_and_its_public_variant_no_key_in_any_langu
     ("hindi", "accepted", "is_erratum"),
     [(["घुँघरू", "घुंघरू", "पायल"], ["Ghungroo", "Ankle bells", "Payal"], False), (["पायल"], ["Payal"], True)],
 )
-def test_dropping_an_accepted_answer_is_an_erratum_and_adding_one_only_a_change(
-    world, hindi, accepted, is_erratum
-):
+def test_dropping_an_accepted_answer_is_an_erratum_and_adding_one_is_not(world, hindi, accepted, is_erratum):
     item = settled(world, world.submitted(format="short_answer"))
     first = freeze_release(world.admin, world.project, "v1")
     with transaction.atomic():
