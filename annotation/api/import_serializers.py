@@ -72,6 +72,12 @@ class AdjustSerializer(PlainSerializer):
     translations = serializers.BooleanField(
         required=False, help_text="Each row translates the stored item with its id, into `locale`."
     )
+    passage_in_question = serializers.BooleanField(
+        required=False,
+        allow_null=True,
+        help_text="Whether the passages are part of their questions, as in a reading test, or only evidence. "
+        "On confirming, it becomes the project's setting.",
+    )
     reason = Text(max_length=MAX_NOTE, help_text="Of an update. It is kept in each item's history.")
     mappings = BySheet(child=MappingSerializer(), required=False, help_text="By each sheet's `key`.")
     defaults = BySheet(child=TextByName(), required=False, help_text="By each sheet's `place`.")
@@ -110,6 +116,9 @@ class SheetSerializer(PlainSerializer):
     mapping = MappingSerializer()
     defaults = TextByName()
     row_count = serializers.IntegerField()
+    passages = serializers.IntegerField(
+        help_text="Rows with a passage. If any, answer `passage_in_question`."
+    )
     rows = serializers.SerializerMethodField(help_text="The first records, as they would be stored.")
     notes = _texts()
     problem = serializers.CharField(allow_blank=True)

@@ -113,8 +113,9 @@ class Template(Download):
         locales = member.writing_locales()
         language = locales[0].language if len(locales) == 1 else ""
         count, kind = member.project.option_count, member.project.item_kind
+        formats = member.project.allowed_formats
         return _workbook(
-            lambda stream: write_template(stream, count, language, kind), f"{kind.asked.name}s.xlsx"
+            lambda stream: write_template(stream, count, language, kind, formats), f"{kind.asked.name}s.xlsx"
         )
 
 

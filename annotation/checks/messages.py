@@ -105,7 +105,19 @@ MESSAGES: dict[str, str] = {
         "Check it against that item, and import it as a translation with that id."
     ),
     # Files
-    "odd-count": _("This has %(count)s options, and most items in the file have %(usual)s."),
+    "odd-count": _(
+        "This has %(count)s options, and most items in the file have %(usual)s. "
+        "If that is meant, give lint the range, as in --options 3-5."
+    ),
+    "count-not-taken": _(
+        "%(finding)s Or have an admin allow that many under Settings → General, "
+        "with “Options per question” and “Fewest options”."
+    ),
+    "truth-orders-differ": _("One language has “true” first, and another “false”. Put them in one order."),
+    "names-no-truth": _(
+        "The answer “%(answer)s” says neither true nor false. Write one of those, "
+        "or give the row's format in a column “format”."
+    ),
     "rounded-cell": _(
         "The spreadsheet shows %(cell)s as %(text)s, which hides some digits. Check that this is meant."
     ),

@@ -39,6 +39,8 @@ class SheetView:
     rows: list[Row] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     problem: str = ""
+    # How many of its rows have a passage.
+    passages: int = 0
 
 
 def inspect_file(path: Path, options: ReadOptions | None = None, *, name: str = "") -> list[SheetView]:
@@ -52,6 +54,7 @@ def inspect_file(path: Path, options: ReadOptions | None = None, *, name: str = 
             view = by_table[id(sheet.table)]
             view.rows, view.row_count = rows[:PREVIEW_ROWS], len(rows)
             view.notes += sheet.notes
+            view.passages = sum(bool(row.record.passage) for row in rows)
         if not any(view.rows or view.problem for view in views):
             # Nothing would be imported, so the largest sheet is offered for the user to map.
             view, table = max(zip(views, opened.tables, strict=True), key=lambda pair: pair[0].row_count)

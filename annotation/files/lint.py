@@ -1,9 +1,9 @@
 """Every finding about a set of rows, and what can be said of the set as a whole."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from annotation.checks import (
@@ -18,7 +18,9 @@ from annotation.checks import (
     duplicate_finding,
     sign_all,
 )
-from annotation.core.records import LETTERS, Record
+from annotation.core.answer_formats import FALSE, TRUE
+from annotation.core.records import ENGLISH, LETTERS, Record
+from annotation.core.truth_words import supply_options, truth_words
 from annotation.files.errors import row_phrase
 from annotation.files.rows import Row
 from annotation.files.translations import follow, gather_families, with_language
@@ -46,8 +48,9 @@ class Report:
     @cached_property
     def summary(self) -> dict[str, Any]:
         findings = [finding for item in self.items for finding in item.findings]
-        originals = (item.row.record for item in self.items if not item.original)
-        records = [record for record in originals if record.kind.has_key]
+        originals = [item.row.record for item in self.items if not item.original]
+        statements = Counter(each.answer_index for each in originals if each.format.supplies_options)
+        records = [record for record in originals if _is_choice(record)]
         counts = Counter(map(_option_count, records))
         keys = Counter(record.answer for record in records)
         letters = sorted({*LETTERS[: max(counts, key=counts.__getitem__, default=0)], *filter(None, keys)})
@@ -59,6 +62,8 @@ class Report:
                 any(finding.is_error for finding in item.findings) for item in self.items
             ),
             "codes": dict(Counter(finding.code for finding in findings).most_common()),
+            "formats": dict(Counter(each.format.code for each in originals if each.kind.has_key)),
+            "statements": {"true": statements[TRUE], "false": statements[FALSE]},
             "option_counts": {str(count): counts[count] for count in sorted(counts)},
             "key_positions": {letter: keys[letter] for letter in letters},
             "longest_option": _longest_option(records),
@@ -78,23 +83,26 @@ def lint_rows(rows: Sequence[Row], rules: Rules | None = None, *, notes: Iterabl
     rules = rules or Rules(option_count=None)
     rows = gather_families(rows)
     usual = _usual_counts(rows) if rules.option_count is None else {}
-    index: DuplicateIndex[Row] = DuplicateIndex()
+    index: DuplicateIndex[Row] = DuplicateIndex(rules.passage_in_question)
     items = []
     for row, findings, mark in _examined(rows, rules):
-        if usual and row.record.kind.has_key:
+        if usual and _is_choice(row.record):
             findings += _odd_count(row.record, usual[row.file], findings)
         code, first = index.find(mark) or ("", None)
         if first:
             findings.append(duplicate_finding(code, _reference(first, row), row.record.kind))
         index.add(mark, row)
         items.append(LintedRow(row, findings, first))
-        items += (_translation(each, row) for each in row.translations)
+        items += (_translation(each, row, rules) for each in row.translations)
     return Report(items, list(notes))
 
 
-def _translation(row: Row, original: Row) -> LintedRow:
+def _translation(row: Row, original: Row, rules: Rules) -> LintedRow:
     row = replace(row, record=replace(row.record, original_id=original.record.id))
-    findings = merge_findings(follow(row, original.record), check_translation(row.record, original.record))
+    from_file, asks_passage = follow(row, original.record), rules.passage_in_question
+    findings = _checked(
+        row.record, from_file, lambda: check_translation(row.record, original.record, (), asks_passage)
+    )
     if row.place == original.place:
         findings = with_language(findings, row.record.language)
     return LintedRow(row, findings, original=original)
@@ -103,8 +111,26 @@ def _translation(row: Row, original: Row) -> LintedRow:
 def _examined(rows: Sequence[Row], rules: Rules) -> Iterator[tuple[Row, list[Finding], Signature]]:
     for start in range(0, len(rows), HANDFUL):
         some = rows[start : start + HANDFUL]
-        findings = [merge_findings(row.findings, check_record(row.record, rules)) for row in some]
+        findings = [
+            _checked(row.record, row.findings, partial(check_record, row.record, rules)) for row in some
+        ]
         yield from zip(some, findings, sign_all([row.record for row in some]), strict=True)
+
+
+def _checked(
+    record: Record, from_file: Sequence[Finding], check: Callable[[], list[Finding]]
+) -> list[Finding]:
+    """A project may have words for true and false in a language that has none here."""
+    if not record.format.supplies_options:
+        return merge_findings(from_file, check())
+    is_unworded = not record.native.options
+    supply_options(record, truth_words(record.language) or truth_words(ENGLISH))
+    found = (each for each in check() if not (is_unworded and each.field.partition(".")[0] == "options"))
+    return merge_findings(from_file, found)
+
+
+def _is_choice(record: Record) -> bool:
+    return record.kind.has_key and record.format.shuffles
 
 
 def merge_findings(from_reader: Sequence[Finding], from_checks: Iterable[Finding]) -> list[Finding]:
@@ -132,7 +158,7 @@ def _option_count(record: Record) -> int:
 def _usual_counts(rows: Sequence[Row]) -> dict[str, int]:
     counts: dict[str, Counter[int]] = defaultdict(Counter)
     for row in rows:
-        if row.record.kind.has_key:
+        if _is_choice(row.record):
             counts[row.file][_option_count(row.record)] += 1
     return {file: max(seen, key=lambda count: (count > 1, seen[count])) for file, seen in counts.items()}
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from annotation.checks.findings import Finding
 from annotation.checks.translation import gettext as _
+from annotation.core.answer_formats import TRUE_FALSE
 from annotation.core.kinds import Kind
 from annotation.files.errors import NoQuestions, Refusal, excerpt
 from annotation.files.formats.opening import Opened, open_file
@@ -127,6 +128,7 @@ def _detected(table: Table, options: ReadOptions) -> Layout:
         layout = partial_layout(seen, options.kind or layout.kind) or layout
     keep_columns(table, layout, options.tags)
     named.apply(layout, options.tags)
+    _allow_bare_statements(layout, options)
     return layout
 
 
@@ -140,8 +142,14 @@ def _mapped_layout(table: Table, mapping: Mapping[str, Any], options: ReadOption
         layout.skip = skip
         keep_columns(table, layout, options.tags)
     find_options_inside(table, layout)
+    _allow_bare_statements(layout, options)
     layout.partial = options.update and bool(layout.columns("id", "external_id") and layout.problem())
     return layout
+
+
+def _allow_bare_statements(layout: Layout, options: ReadOptions) -> None:
+    """A statement's translation needs neither options nor an answer."""
+    layout.answers_stand_alone |= options.translations and TRUE_FALSE.code in options.formats
 
 
 def _of_another_kind(found: Layout, kind: Kind) -> Layout:

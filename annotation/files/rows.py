@@ -1,6 +1,6 @@
 """What goes into a reading, and what comes out."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Self
@@ -20,6 +20,7 @@ class ReadOptions:
     `tags` has the labels of the project's tags, by code. `columns` says by header what a column holds.
     With `update`, the rows are to change stored items, and need not be whole.
     With `translations`, they translate stored items, and need no key.
+    The last three are a project's: its formats, the start of its range of options, and its locales' words.
     """
 
     language: str = ""
@@ -33,6 +34,9 @@ class ReadOptions:
     columns: Mapping[str, str] = field(default_factory=dict)
     update: bool = False
     translations: bool = False
+    formats: Collection[str] = ()
+    fewest_options: int | None = None
+    truth_words: tuple[tuple[str, ...], ...] = ()
 
 
 @dataclass(slots=True)
@@ -60,7 +64,9 @@ class Row:
     def in_language(self, language: str, wording: Wording, findings: list[Finding]) -> "Row":
         """A translation that stands in this same row."""
         own = self.record
-        record = Record(language=language, native=wording, kind=own.kind, external_id=own.external_id)
+        record = Record(
+            language=language, native=wording, kind=own.kind, format=own.format, external_id=own.external_id
+        )
         return Row(record, self.file, self.sheet, self.number, findings)
 
 

@@ -5,9 +5,11 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from annotation.checks import Finding, phrase
+from annotation.core.answer_formats import KEY_TEXTS, Format
 from annotation.core.countries import language_name
 from annotation.core.language_tags import base_language
 from annotation.core.records import Record, Wording
+from annotation.files.layout.truth_values import put_true_first
 from annotation.files.rows import Row
 
 
@@ -36,7 +38,7 @@ def lead_with(row: Row, language: str) -> None:
         return
     row.translations = [each for each in row.translations if each is not wanted]
     if record.native:
-        fields = {"options", *(text.name for text in record.kind.texts)}
+        fields = {"options", *(text.name for text in record.texts)}
         own = [found for found in row.findings if found.field.partition(".")[0] in fields]
         row.findings = [found for found in row.findings if found not in own]
         row.translations.insert(0, row.in_language(record.language, record.native, own))
@@ -47,6 +49,7 @@ def lead_with(row: Row, language: str) -> None:
 def follow(row: Row, original: Record) -> list[Finding]:
     """Gives a translation all that is its original's. Returns the findings that only its file shows."""
     own = row.record
+    take_format(own, original.format)
     findings = [found for found in row.findings if found.code != "image-missing"]
     if own.answer and original.answer and own.answer != original.answer:
         keys = {"one": own.answer, "other": original.answer}
@@ -54,6 +57,20 @@ def follow(row: Row, original: Record) -> list[Finding]:
     for name in ("answer_index", "country", "continent", "tags", "image", "source"):
         setattr(own, name, getattr(original, name))
     return findings
+
+
+def take_format(record: Record, format: Format) -> None:
+    """For a row about a known item. Its cells alone cannot tell a short answer from a long one."""
+    for wording in (record.native, record.english):
+        if format is not record.format:
+            answer = wording.reference or wording.accepted_text
+            for text in KEY_TEXTS:
+                setattr(wording, text.attribute, answer if text in format.key_texts[:1] else "")
+        if not format.shuffles:
+            wording.options = [text for text in wording.options if text.strip() and format.has_options]
+    record.format = format
+    if format.supplies_options:
+        put_true_first(record)
 
 
 def with_language(findings: Sequence[Finding], language: str) -> list[Finding]:

@@ -8,11 +8,13 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from annotation.core.answer_formats import CHOICE
 from annotation.core.cells import EXTRA_PREFIX, TAG_PREFIX, Cells, cells_of, fingerprint
 from annotation.core.errors import Conflict
 from annotation.core.language_tags import base_language
 from annotation.core.records import ENGLISH, LETTERS, Record, Wording, is_english, normal_form
 from annotation.files import Row
+from annotation.files.translations import take_format
 from annotation.importing.staleness import is_out_of_date
 from annotation.models import Item
 from annotation.projects.terms import Vocabulary
@@ -50,6 +52,8 @@ def edited_cells(
         )
     if edited and not exported and is_out_of_date(_sided(row.record, stored), item, was, edited, uploaded_at):
         raise Conflict(_("This item has been changed here, and the row would undo that. Edit a new export."))
+    if "format" in edited:
+        raise ValidationError(_("An update cannot change a question's format. Import it as a new question."))
     if fixed := [name for name in edited if name.startswith(_FIXED)]:
         message = _("An update cannot change %(columns)s. Correct a source on its own page.")
         raise ValidationError(message % {"columns": ", ".join(fixed)})
@@ -97,7 +101,17 @@ def _columns_for(name: str) -> tuple[str, ...]:
 
 def _in_another_layout(record: Record, stored: Record, was: Cells) -> Cells:
     """The import reshaped such a row's picture and source, so of those only the passage can be compared."""
-    given = cells_of(_sided(record, stored))
+    record = _sided(record, stored).copy()
+    # Outside an export, a row's format is only guessed from its cells.
+    both = (record.format, stored.format)
+    is_other = record.format not in (CHOICE, stored.format) and any(each.has_options for each in both)
+    if is_other and (
+        record.answer or any(each.accepted or each.reference for *_rest, each in record.sides())
+    ):
+        message = _("This row's answer does not fit its item, whose format is “%(format)s”.")
+        raise ValidationError(message % {"format": _(stored.format.label)})
+    take_format(record, stored.format)
+    given = cells_of(record)
     for name in ("image", "source_id", "source_kind", "source_url", "source_credit", "source_licence"):
         given.pop(name, None)
     if base_language(record.language) in (ENGLISH, base_language(stored.language)):

@@ -9,9 +9,11 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotation import access
+from annotation.checks import Finding, phrase
 from annotation.files import NoQuestions, Reading, Row
 from annotation.files.errors import place
 from annotation.files.translations import gather_families, with_language
+from annotation.importing import passages
 from annotation.importing.placing import Placer
 from annotation.importing.preparing import Entry, Preparer, apply_defaults
 from annotation.importing.repeats import Repeats
@@ -20,6 +22,7 @@ from annotation.importing.translations import Joiner, match_originals, name_orig
 from annotation.importing.updating import Updater
 from annotation.jobs.running import Watcher
 from annotation.models import Batch, BatchLine, Item, Locale
+from annotation.models.projects import MAX_OPTIONS
 from annotation.projects.configuration import lock_project
 from annotation.projects.terms import Vocabulary
 
@@ -67,6 +70,7 @@ class Loader:
         note = _("%(sheet)s: Rows with no %(axis)s get “%(value)s”.")
         self.batch.notes += [
             *placer.notes,
+            *([passages.assumption(batch)] if passages.is_open(batch, self.rows) else []),
             *(
                 note % {"sheet": place(file, sheet), "axis": axis.replace("_", " "), "value": value}
                 for file, sheet, axis, value in taken
@@ -108,7 +112,7 @@ class Loader:
         return [entry for entry in chunk if entry.translated]
 
     def _chunks(self, watch: Watcher) -> Iterator[list[Entry]]:
-        preparer = Preparer(self.batch.project)
+        preparer = Preparer(self.batch.project, self.batch.passage_in_question)
         homes = {locale for at, locale in enumerate(self.locales) if at not in self.originals}
         self.repeats = Repeats(self.batch, homes, self.blind_user_id)
         total = len(self.rows)
@@ -171,10 +175,22 @@ def _readable(batch: Batch) -> QuerySet[Item]:
     return batch.project.items.all()
 
 
+def _with_remedy(finding: Finding) -> Finding:
+    """In a file, another number of options is as often meant as it is a slip."""
+    if (
+        finding.message_id not in ("option-count", "option-range")
+        or not 2 <= finding.params["count"] <= MAX_OPTIONS
+    ):
+        return finding
+    told = phrase(finding.message_id, **finding.params)
+    return Finding(finding.code, finding.field, "count-not-taken", {"finding": told})
+
+
 def _line(batch: Batch, entry: Entry) -> BatchLine:
     row, record = entry.row, entry.record
     is_beside = entry.of and entry.of.row.place == row.place
-    findings = with_language(entry.findings, record.language) if is_beside else entry.findings
+    findings = entry.findings if entry.translated else list(map(_with_remedy, entry.findings))
+    findings = with_language(findings, record.language) if is_beside else findings
     return BatchLine(
         batch_id=batch.pk,
         file=row.file,

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from annotation.checks import HANDFUL, Finding, Phrase, Rules, Signature, check_record, phrase, sign_all
 from annotation.core.records import Record
+from annotation.core.truth_words import supply_options
 from annotation.files import Refusal, Row, merge_findings
 from annotation.items.checking import rules_for
 from annotation.models import Image, Item, Locale, Project
@@ -67,8 +68,8 @@ def apply_defaults(row: Row, defaults: Mapping[str, str]) -> dict[str, str]:
 
 
 class Preparer:
-    def __init__(self, project: Project) -> None:
-        self.project = project
+    def __init__(self, project: Project, passage_in_question: bool) -> None:
+        self.project, self.passage_in_question = project, passage_in_question
         self.rules: dict[int, Rules] = {}
         self.vocabulary = Vocabulary(project.pk)
         self.images: dict[bytes, Image] = {}
@@ -92,7 +93,10 @@ class Preparer:
         if image:
             record.image = f"images/{image.file_name}"
         if locale.pk not in self.rules:
-            self.rules[locale.pk] = rules_for(self.project, locale)
+            self.rules[locale.pk] = replace(
+                rules_for(self.project, locale), passage_in_question=self.passage_in_question
+            )
+        supply_options(record, locale.truth_words)
         findings = [
             *merge_findings(from_file, check_record(record, self.rules[locale.pk])),
             *unusable,
@@ -146,5 +150,7 @@ def _refuse_script(record: Record) -> list[Finding]:
 
 def row_digest(record: Record) -> str:
     words = [text for side in (record.native, record.english) for text in (*side.lines, "\1")]
+    sides = (record.native, record.english)
+    words += [getattr(side, text.attribute) for side in sides for text in record.format.key_texts]
     content = "\0".join([*words, str(record.answer_index), record.image, record.passage])
     return hashlib.blake2b(content.encode(), digest_size=16).hexdigest()

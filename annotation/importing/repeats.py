@@ -43,7 +43,9 @@ class Repeats:
 
     def __init__(self, batch: Batch, locales: set[Locale], blind_user_id: int | None) -> None:
         self.batch = batch
-        self.indexes: dict[int, DuplicateIndex[Earlier]] = {locale.pk: DuplicateIndex() for locale in locales}
+        self.indexes: dict[int, DuplicateIndex[Earlier]] = {
+            locale.pk: DuplicateIndex(batch.passage_in_question) for locale in locales
+        }
         # By locale's id and row's digest: the items that were made from such a row.
         self.imported: dict[tuple[int, str], list[Earlier]] = {}
         self.blind_user_id = blind_user_id
@@ -96,9 +98,9 @@ class Repeats:
 
 
 def _earlier(subject: str | Row, image_id: int | None, record: Record) -> Earlier:
-    return Earlier(
-        subject, image_id, record.answer_index is not None, bool(record.native) + bool(record.english)
-    )
+    sides = record.sides()
+    is_typed = any(side.wording.accepted or side.wording.reference for side in sides)
+    return Earlier(subject, image_id, is_typed or record.answer_index is not None, len(sides))
 
 
 def _skipped(ours: Earlier, earlier: Earlier) -> list[Finding]:

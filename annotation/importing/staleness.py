@@ -20,7 +20,7 @@ def is_out_of_date(record: Record, item: Item, stored: Cells, edited: Cells, upl
     corrected = item.events.filter(verb__in=CORRECTING, created_at__gt=uploaded_at)
     if item.draft.saved_at > uploaded_at or corrected.exists():
         return True
-    rewords = any(name in record.kind.written or name.startswith("option_") for name in edited)
+    rewords = any(name in record.written or name.startswith("option_") for name in edited)
     if rewords and row_digest(record) == item.row_digest:
         return True
     applied = BatchLine.objects.filter(item=item, batch__step=Batch.Step.IMPORT, has_errors=False)

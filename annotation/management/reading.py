@@ -1,7 +1,6 @@
 """The arguments of every command that reads question files."""
 
 from argparse import ArgumentParser
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +9,17 @@ from django.core.management import CommandError
 from annotation.core.kinds import Kind
 from annotation.files import ReadOptions
 from annotation.files.layout.names import language_code
+
+# Whether a passage is part of its question.
+PASSAGES = {"question": True, "evidence": False}
+
+
+def add_passages_argument(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--passages",
+        choices=list(PASSAGES),
+        help="part of the question, as in a reading test, or only evidence that those who answer never see",
+    )
 
 
 def add_reading_arguments(parser: ArgumentParser, nargs: str = "+") -> None:
@@ -32,9 +42,7 @@ def add_reading_arguments(parser: ArgumentParser, nargs: str = "+") -> None:
     )
 
 
-def reading_options(
-    options: dict[str, Any], kind: Kind | None, tags: Mapping[str, str] | None = None
-) -> ReadOptions:
+def reading_options(options: dict[str, Any], kind: Kind | None) -> ReadOptions:
     for folder in options["images"]:
         if not folder.is_dir():
             raise CommandError(f"--images: {folder} is not a folder.", returncode=2)
@@ -45,7 +53,6 @@ def reading_options(
         mappings={sheet: {"skip": True} for sheet in options["skip_sheet"]},
         picture_dirs=options["images"],
         kind=kind,
-        tags=tags or {},
         columns=dict(map(_header_and_field, options["map"])),
     )
 

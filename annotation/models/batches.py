@@ -25,7 +25,8 @@ class Batch(models.Model):
     state = models.CharField(max_length=20, choices=State, default=State.DRAFT)
     # [{"name", "stored"}]: "stored" is the upload's name in storage.
     files = models.JSONField(default=list)
-    # The reader's language, key_base and mappings, "defaults" by sheet, "translations", "update", "reason".
+    # The reader's language, key_base and mappings, "defaults" by sheet, "translations", "update", "reason",
+    # "passage_in_question".
     options = models.JSONField(default=dict)
     step = models.CharField(max_length=10, choices=Step, default=Step.UPLOADED)
     job = models.ForeignKey(Job, models.PROTECT, null=True, related_name="+")
@@ -47,6 +48,12 @@ class Batch(models.Model):
     def is_translations(self) -> bool:
         """Each of its rows translates the stored item with its id."""
         return bool(self.options.get("translations"))
+
+    @property
+    def passage_in_question(self) -> bool:
+        """As its importer answered, or else as the project has it."""
+        answer = self.options.get("passage_in_question")
+        return self.project.passage_in_question if answer is None else bool(answer)
 
     @property
     def unmatched(self) -> int:

@@ -9,10 +9,11 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation import access
 from annotation.core.countries import language_name
-from annotation.core.records import Record
+from annotation.core.records import ENGLISH, Record
+from annotation.core.truth_words import supply_options, truth_words
 from annotation.files import Column, Row, SheetView, roles_of
 from annotation.files.layout.roles import FURTHER, NEW_TAG, TAG, WORDED, split_role, tag_role
-from annotation.importing import batches
+from annotation.importing import batches, passages
 from annotation.importing.preparing import DEFAULT_TAGS
 from annotation.models import Batch, State, User
 from annotation.pages.forms import LocaleField, offer_locales
@@ -77,10 +78,20 @@ class MappingForm(forms.Form):
         empty_value=None,
         choices=[("", _("Work it out")), (1, _("Count from 1: 1 is A")), (0, _("Count from 0: 0 is A"))],
     )
+    passage_in_question = forms.TypedChoiceField(
+        label=_("The passages are"),
+        required=False,
+        coerce=lambda chosen: chosen == "True",
+        empty_value=None,
+        choices=[("", _("Choose…")), (True, _("Part of the question")), (False, _("Only evidence"))],
+        help_text=_(
+            "In a reading test they are part of it, and shown to whoever answers. Evidence is never shown."
+        ),
+    )
     reason = forms.CharField(
         label=_("Reason"), required=False, max_length=500, help_text=_("It is kept in each item's history.")
     )
-    GENERAL = ("translations", "locale", "state", "author", "reason", "language", "key_base")
+    GENERAL = ("translations", "locale", "state", "author", "reason", "language", "key_base", passages.OPTION)
 
     def __init__(self, data: Any, member: access.Member, batch: Batch, sheets: list[SheetView]) -> None:
         super().__init__(
@@ -90,6 +101,10 @@ class MappingForm(forms.Form):
         self.batch, self.views, self.kind = batch, sheets, member.project.item_kind
         if not self.kind.has_key:
             del self.fields["key_base"]
+        if not (passages.may_ask(batch) and any(view.passages for view in sheets)):
+            del self.fields[passages.OPTION]
+        elif passages.is_settled(member.project):
+            self.initial[passages.OPTION] = batch.passage_in_question
         if member.project.locales.count() < 2:
             del self.fields["translations"]
         offer_locales(self, member.writing_locales())
@@ -111,6 +126,16 @@ class MappingForm(forms.Form):
         for place, view in enumerate(sheets):
             self._add_sheet(f"s{place}", view)
 
+    def clean_passage_in_question(self) -> bool | None:
+        answer: bool | None = self.cleaned_data[passages.OPTION]
+        if (
+            answer is None
+            and self.data.get("action") == "check"
+            and not passages.is_settled(self.batch.project)
+        ):
+            raise forms.ValidationError(_("Say whether whoever answers must read the passage."))
+        return answer
+
     def _add_sheet(self, prefix: str, view: SheetView) -> None:
         self.fields[f"{prefix}-skip"] = forms.BooleanField(
             label=_("Leave this sheet out"), required=False, initial=view.mapping["skip"]
@@ -124,6 +149,8 @@ class MappingForm(forms.Form):
                 help_text=_("Empty if there is none."),
             )
         defaults = self.batch.options.get("defaults", {}).get(view.place, view.defaults)
+        for record in (row.record for row in view.rows):
+            supply_options(record, truth_words(record.language) or truth_words(ENGLISH))
         for row in () if self.batch.is_update or self.batch.is_translations else view.rows:
             row.record.tags = {
                 axis: defaults[axis] for axis in DEFAULT_TAGS if defaults.get(axis)

@@ -78,8 +78,8 @@ def _lm_eval(about: About, census: Census, files: Collection[str]) -> list[str]:
     each = "Each format has its own group, which runs" if len(scored) > 1 else "The group below runs"
     blocks = [
         "### lm-evaluation-harness",
-        f"The text questions of the {scored_split(about)} split. Options are scored by the probability of each"
-        f" letter. {each} one task for each language: {names}.",
+        f"The text questions of the {scored_split(about)} split. Options are scored by the probability of"
+        f" each letter. {each} one task for each language: {names}.",
         "The prompt is the one that `nrityam evaluate` sends by default. **For a chat model, add"
         " `--apply_chat_template`**, so that the scores compare.",
         MATCHING if SHORT_ANSWER in groups else "",

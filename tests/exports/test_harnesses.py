@@ -5,11 +5,13 @@ import os
 import re
 import shlex
 import subprocess
+from collections import Counter
 from pathlib import Path
 
 import pytest
 from django.core.management import call_command
 
+from annotation.core.answer_formats import KEY_FIELDS
 from annotation.core.records import Record
 from evaluation.models import Run
 from evaluation.protocol import questions_for
@@ -17,6 +19,7 @@ from evaluation.results.files import run_summary
 from exports.formats import manifest
 from tests import needs
 from tests.exports.making import built, imported, read_lines, sourced, unpacked
+from tests.formats.making import families, settled
 from tests.matrix.test_routes import undone
 from tests.translating import WORDS, translation
 from tests.world import PromptWorld, World
@@ -30,7 +33,10 @@ ORACLE = """
 import re
 def pick(prompt):
     wanted = "Damaru" if "7*7" in prompt else "Ghungroo|घुँघरू|Grelots"
-    return re.findall(rf"^([A-D])[.] (?:{wanted})$", prompt, re.M)[-1]
+    return re.findall(rf"^([A-D])[.] (?:{wanted}|True|गलत|Faux)$", prompt, re.M)[-1]
+
+def write(prompt):
+    return "**ankle bells.**" if "Kathak" in prompt else "Not Grelots"
 """
 LM_EVAL = """
 from lm_eval.__main__ import cli_evaluate
@@ -42,20 +48,24 @@ class Oracle(DummyLM):
     def loglikelihood(self, requests, **options):
         return [(-float(pick(r.args[0]) != r.args[1][-1]), False) for r in requests]
 
+    def generate_until(self, requests, **options):
+        return [write(r.args[0]) for r in requests]
+
     def apply_chat_template(self, chat_history, add_generation_prompt=True):
         return "".join(f"<{turn['role']}>{turn['content']}" for turn in chat_history) + "\\n<assistant>"
 
 cli_evaluate()
 """
 INSPECT = """
-from inspect_ai._cli.main import main
+from inspect_ai._cli.main import inspect, main
 from inspect_ai.model import ModelAPI, ModelOutput, ModelUsage, modelapi
 
 class Oracle(ModelAPI):
     async def generate(self, input, tools, tool_choice, config):
         pictures = [part.image[:22] for part in input[0].content if part.type == "image"]
         # A picture's question gets a wordy reply, which needs the follow-up.
-        reply = f"I see {pictures}" if pictures and len(input) == 1 else pick(input[0].text)
+        answer = pick if "\\nA. " in input[0].text else write
+        reply = f"I see {pictures}" if pictures and len(input) == 1 else answer(input[0].text)
         output = ModelOutput.from_content("oracle", reply)
         output.usage = ModelUsage()
         return output
@@ -63,6 +73,25 @@ class Oracle(ModelAPI):
 modelapi(name="oracle")(lambda: Oracle)
 main()
 """
+
+
+def mixed_release():
+    """Every format, once in each split."""
+    world = World("mixed")
+    world.configure(fewest_options=3, passage_in_question=True)
+    three = {"options": ["मंजीरा", "घुँघरू", "डमरू"], "options_en": ["Manjira", "Ghungroo", "Damaru"]}
+    imported(world, [{"source": sourced(1), **three}, {"source": sourced(2)}])
+    for code in families(world, world.add_locale("", "fr")):
+        settled(world, world.submitted(format=code))
+    return built(world, "m", dev_percent=50, withhold_keys=True)
+
+
+def dev_shares(folder):
+    """The oracle's score by format. On statements and short answers it is right only in English."""
+    wordings = Counter()
+    for record in map(Record.from_dict, items(folder, "dev")):
+        wordings[record.format.code] += len(record.sides())
+    return {"choice": 1, **{code: 1 / wordings[code] for code in ("true_false", "short_answer")}}
 
 
 @pytest.fixture(scope="module")
@@ -86,6 +115,7 @@ def folders(django_db_setup, django_db_blocker, tmp_path_factory):
         release = built(world, "1.0", licence="CC BY 4.0", description=AWKWARD, **options)
         # One name for both, since `datasets` caches a folder by its name.
         made = {v: unpacked(release, tmp_path_factory.mktemp(v) / "release", v) for v in release.variants}
+        made["mixed"] = unpacked(mixed_release(), tmp_path_factory.mktemp("m") / "mixed", "public")
         world = PromptWorld()
         for changes in ({"norm_en": AWKWARD}, {}, {"source": None}):
             world.approved(**changes)
@@ -163,6 +193,11 @@ def test_datasets_loads_each_config_and_decodes_the_pictures(folders):
     )
     for name, (loaded, _card) in found.items():
         absent = {"tags": None} | ({} if name == "prompts" else {"original_id": None})
+        if name == "mixed":
+            absent |= {"format": "choice", **dict.fromkeys(KEY_FIELDS)}
+            assert [row["accepted"] for row in loaded["en"] if row["accepted"]] == [
+                ["Ghungroo", "Ankle bells"]
+            ]
         wanted = {i["id"]: absent | i | {"image": i["image"] and [64, 48]} for i in items(folders[name])}
         assert {row["id"]: row for row in loaded["all"]} == wanted
     for loaded, card in (found["full"], found["public"]):
@@ -187,7 +222,7 @@ def test_mlcroissant_reads_every_record_and_picture(folders):
         folders,
         "Croissant",
         "import json\n"
-        "found = mlcroissant.Dataset('croissant.json').records('images')\n"
+        "found = mlcroissant.Dataset('croissant.json').records('images') if os.path.isdir('images') else []\n"
         "sizes = {row['images/path'].decode(): row['images/content'].size for row in found}\n"
         "print(json.dumps([records, sizes], default=bytes.decode))",
     )
@@ -215,6 +250,18 @@ def check_lm_eval(folder, output, split, chat):
     return results["dance_1_0"]["acc,none"]
 
 
+def check_mixed_lm_eval(folder):
+    groups = json.loads(next(folder.parent.glob("lm-eval-results/*/results_*.json")).read_text())["groups"]
+    scores = {name: each.get("acc,none", each.get("matched,none")) for name, each in groups.items()}
+    wanted = {f"mixed_m_{code}".removesuffix("_choice"): share for code, share in dev_shares(folder).items()}
+    assert scores == pytest.approx(wanted)
+    asked = [row["doc"] for path in folder.parent.glob("lm-eval-*/*/samples_*") for row in read_lines(path)]
+    prompts = [row["prompt"] for row in read_lines(folder / "tasks/prompts.jsonl")]
+    assert Counter(doc["prompt"] for doc in asked) == Counter(prompts)
+    assert (len(prompts), sum("on ankle bells." in prompt for prompt in prompts)) == (19, 4)
+    assert manifest.check(folder) == []
+
+
 def test_lm_eval_scores_each_language_and_its_imported_logs_get_the_same_accuracy(folders):
     folder, output = folders["full"], folders["full"].parent / "lm-eval-results"
     oracle = "oracle --model_args pretrained=my/model --log_samples --apply_chat_template"
@@ -228,10 +275,15 @@ def test_lm_eval_scores_the_public_dev_split_and_answers_the_test_without_keys(f
         folders["public"],
         ("hf --model_args pretrained=MODEL", "oracle --model_args pretrained=m"),
     )
-    dev = printed(folder, "lm-evaluation-harness").replace(*model).replace("\\\n", "")
-    # One process runs both commands, as the tool is slow to start.
-    both = f"{LM_EVAL}\nimport sys\nsys.argv = {[*shlex.split(dev), '--log_samples']!r}\ncli_evaluate()"
-    shell(folder, "Answering with lm-eval", "lm_eval", both, model)
+    mixed, script = folders["mixed"], f"{LM_EVAL}\nimport os, sys\nsys.dont_write_bytecode = True"
+    headings = ("lm-evaluation-harness", "Long answers with lm-eval", "Answering with lm-eval")
+    # One process runs all the commands, as the tool is slow to start.
+    for at, heading in [(folder, headings[0]), *((mixed, each) for each in headings)]:
+        command = printed(at, heading).replace(*model).replace("\\\n", "").splitlines()[-1]
+        script += f"\nos.chdir({str(at)!r})\nsys.argv = {[*shlex.split(command), '--log_samples']!r}"
+        script += "\ncli_evaluate()"
+    shell(folder, "Answering with lm-eval", "lm_eval", script, model)
+    check_mixed_lm_eval(mixed)
     check_lm_eval(folder, folder.parent / "lm-eval-results", "dev", chat=False)
     wanted = evaluated(folder, "test", images=False)
     assert known(wanted.values()) == imported_score(folder.parent / "lm-eval-answers", "m", wanted)
@@ -251,7 +303,18 @@ def test_inspect_answers_the_public_test_without_keys_in_its_own_format(folders)
 
 def test_inspect_asks_text_and_image_questions_and_its_imported_log_gets_the_same_accuracy(folders):
     folder, logs = folders["full"], folders["full"].parent / "inspect-logs"
-    shell(folder, "Inspect", "inspect", INSPECT, ("MODEL", "oracle/x --log-format json --display none"))
+    mixed, model = folders["mixed"], ("MODEL", "oracle/x --log-format json --display none")
+    # Its commands share the process, as the tool is slow to start.
+    script = INSPECT.removesuffix("main()\n") + f"import os\nos.chdir({str(mixed)!r})\n"
+    for command in printed(mixed, "Inspect").replace(*model).splitlines()[1:]:
+        script += f"inspect.main({shlex.split(command)[1:]!r}, standalone_mode=False)\n"
+    shell(folder, "Inspect", "inspect", f"{script}os.chdir({str(folder)!r})\nmain()", model)
+    scores = {}
+    for log in (json.loads(path.read_text()) for path in mixed.parent.glob("inspect-logs/*_*.json")):
+        assert log["status"] == "success", log.get("error")
+        found = log["results"]["scores"] if log.get("results") else []
+        scores[log["eval"]["metadata"]["format"]] = [each["metrics"]["accuracy"]["value"] for each in found]
+    assert scores == {"long_answer": [], **{c: [pytest.approx(s)] for c, s in dev_shares(mixed).items()}}
     log = json.loads(next(logs.glob("*_*.json")).read_text())
     assert log["status"] == "success", log.get("error")
     wanted = evaluated(folder, "test", images=True)

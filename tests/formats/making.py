@@ -1,5 +1,8 @@
 """Approved questions of every format, with translations. The text is model-written."""
 
+import csv
+import io
+
 from django.db import transaction
 
 from annotation.items.states import move
@@ -18,6 +21,12 @@ FRENCH = {
         "points": ["On entend les pas", "Le danseur répond au tabla"],
     },
 }
+
+
+def csv_text(rows):
+    """Quoted where a cell needs it."""
+    csv.writer(text := io.StringIO()).writerows(rows)
+    return text.getvalue()
 
 
 @transaction.atomic

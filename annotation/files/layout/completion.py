@@ -10,6 +10,7 @@ from annotation.files.layout.inference import SampledRows, asks, best_question, 
 from annotation.files.layout.option_groups import most
 from annotation.files.layout.question_cells import hold_options
 from annotation.files.layout.sides import CLEAR_LEAD, fields, option_sets
+from annotation.files.layout.typed_columns import needs_no_options
 from annotation.files.layout.vocabulary import TEXT_NAMES
 from annotation.files.layout.words import name_key, words
 from annotation.files.pictures import is_picture_name
@@ -163,14 +164,15 @@ def complete(headings: list[Heading], sample: SampledRows) -> list[Heading]:
     questions = fields(headings, "question")
     if fields(headings, "wrong_option") or not questions:
         return headings
-    if not option_sets(headings) and not _hold_options(sample, questions, lettered=True):
+    is_typed = needs_no_options(headings, sample)
+    if not (option_sets(headings) or is_typed or _hold_options(sample, questions, lettered=True)):
         for question, end in zip(questions, [*questions[1:], len(headings)], strict=True):
             settle(
                 find_block(
                     sample, [at for at in free() if at < end], question, fields(headings, *ANSWER_FIELDS)
                 )
             )
-    if not option_sets(headings) and _hold_options(sample, questions):
+    if not (option_sets(headings) or is_typed) and _hold_options(sample, questions):
         sample.options_inside = questions
     sets = option_sets(headings) or [[column] for column in sample.options_inside]
     if (

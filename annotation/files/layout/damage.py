@@ -7,7 +7,7 @@ from annotation.checks.findings import Finding
 from annotation.files.errors import excerpt
 from annotation.files.layout.headings import Heading
 from annotation.files.layout.option_columns import option_columns
-from annotation.files.layout.roles import EXTRA, IGNORE, KEY_ROLES, Layout, split_role
+from annotation.files.layout.roles import EXTRA, IGNORE, KEY_ROLES, TYPED_ROLES, Layout, split_role
 from annotation.files.tables import Line, Mark, Table, column_letter
 
 _MESSAGE_IDS = {
@@ -38,7 +38,7 @@ class Damage:
         self._fields = {
             column: "answer" if role in KEY_ROLES else role
             for column, role in enumerate(layout.roles)
-            if role in KEY_ROLES or split_role(role)[0] in layout.kind.written
+            if role in KEY_ROLES or split_role(role)[0] in (*layout.kind.written, *TYPED_ROLES)
         }
         # These have no field of their own, so their findings are about the whole item.
         self._fields |= dict.fromkeys(layout.columns("source_passage", "wrong_option"), "")

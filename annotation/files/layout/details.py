@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from itertools import chain
 
 from annotation.checks.translation import gettext as _
 from annotation.core.language_tags import LOCALE_CODE
@@ -77,7 +78,7 @@ def listed_tags(cell: str) -> dict[str, str]:
 def _limited_texts(record: Record) -> Iterator[tuple[str, str, int]]:
     for wording in (record.native, record.english):
         yield record.kind.asked.name, wording.question, limits.MAX_QUESTION_LENGTH
-        for note in record.kind.notes:
+        for note in record.notes:
             yield note.name, getattr(wording, note.attribute), limits.MAX_EXPLANATION_LENGTH
         yield "option", max(wording.options, key=len, default=""), limits.MAX_OPTION_LENGTH
     for name in ("id", "external_id", "original_id", "country", "continent", "language", "image"):
@@ -102,10 +103,15 @@ def require_storable(record: Record, cells: list[str]) -> None:
         raise ValueError(
             _("There are more than %(limit)d options. Remove some.") % {"limit": limits.MAX_OPTIONS}
         )
+    listed = [each for side in (record.native, record.english) for each in (side.accepted, side.points)]
+    if max(map(len, listed)) > limits.MAX_ENTRIES:
+        cause = _("There are more than %(limit)d accepted answers or points. Remove some.")
+        raise ValueError(cause % {"limit": limits.MAX_ENTRIES})
     # Cells were searched when they were read, but an escape inside a list can spell any character.
     unpacked = [
         *record.native.options,
         *record.english.options,
+        *chain.from_iterable(listed),
         *record.tags,
         *record.tags.values(),
         record.image,

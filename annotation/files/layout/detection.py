@@ -9,6 +9,7 @@ from annotation.checks.translation import gettext as _
 from annotation.core.kinds import MULTIPLE_CHOICE, OPEN_PROMPT, Kind
 from annotation.core.records import ENGLISH
 from annotation.files.layout.completion import complete, confirm
+from annotation.files.layout.format_names import TYPED
 from annotation.files.layout.header_row import Parser, find_header, header_texts, is_export, read_headings
 from annotation.files.layout.headings import Heading, parse_heading
 from annotation.files.layout.inference import SampledRows, asks, is_doubtful_option
@@ -23,10 +24,13 @@ from annotation.files.layout.roles import (
     LABELS,
     OPTION_ROLES,
     REPEATABLE,
+    TYPED_ROLES,
     Layout,
     split_role,
 )
 from annotation.files.layout.sides import assign_sides, fields, option_sets, question_sides
+from annotation.files.layout.truth_values import truth_of
+from annotation.files.layout.typed_columns import are_labels, with_listed_answers, with_typed
 from annotation.files.layout.words import words
 from annotation.files.tables import Line, Table, column_letter, column_of, filled
 
@@ -61,12 +65,13 @@ def headings_of(table: Table, layout: Layout) -> list[Heading]:
 def _question_layout(table: Table, header_row: int | None, language: str) -> Layout:
     headers, headings = header_texts(table, header_row), read_headings(table, header_row)
     if is_export(headers):
-        return Layout(header_row, [_plain_role(heading) for heading in headings])
+        return Layout(header_row, [*map(_plain_role, headers, headings)])
+    headings = with_typed(headings, headers, table.below(header_row))
     lines = _full_lines(table.below(header_row))
     # Without a known header, the first row may be an unknown one.
     lines = lines[1:] if header_row is None and len(lines) > 1 else lines
     sample = SampledRows(lines[:: len(lines) // SAMPLE_ROWS + 1], table.width)
-    completed = complete(confirm(headings, headers, sample), sample)
+    completed = complete(with_listed_answers(confirm(headings, headers, sample), sample), sample)
     layout = _with_sides(header_row, completed, headers, sample, language)
     layout.doubt = layout.doubt or _doubtful_option(layout, headings, sample)
     return layout
@@ -103,14 +108,19 @@ def _states_a_language(layout: Layout, headings: Sequence[Heading]) -> bool:
 
 def find_options_inside(table: Table, layout: Layout) -> None:
     """Without a key column, lettered lines may as well be instructions."""
-    if layout.columns(*KEY_ROLES) and not layout.columns(*OPTION_ROLES):
+    if (keys := layout.columns(*KEY_ROLES)) and not layout.columns(*OPTION_ROLES):
         lines = _full_lines(table.below(layout.header_row))
-        layout.options_inside = any(
+        answers = filled(column_of(lines, keys[0]))
+        is_stated = most(len(cell) > 1 and truth_of(cell) is not None for cell in answers)
+        layout.options_inside = not is_stated and any(
             hold_options(column_of(lines, column)) for column in layout.columns("question", "question_en")
         )
+        layout.answers_stand_alone = bool(answers) and not are_labels(answers)
 
 
-def _plain_role(heading: Heading) -> str:
+def _plain_role(header: str, heading: Heading) -> str:
+    if header in (*TYPED_ROLES, "format"):
+        return header
     role = heading.field + ("_en" if heading.language == ENGLISH else "")
     return role if role in LABELS and not heading.loose else IGNORE
 
@@ -150,7 +160,9 @@ def _with_sides(
     for column in fields(headings, "question"):
         roles[column] = "question" + questions[column] if column in questions else IGNORE
     sets = option_sets(headings)
-    singles = ([[column] for column in fields(headings, field)] for field in ("explanation", "origin"))
+    singles = (
+        [[column] for column in fields(headings, field)] for field in ("explanation", "origin", *TYPED)
+    )
     for groups in (sets, *singles):
         for group, side in zip(groups, assign_sides(groups, headings, questions), strict=True):
             for column in group:
@@ -191,6 +203,13 @@ def _choose_keys(
 ) -> None:
     """The column that fits the options best is the key. Its twin, or one as good, checks it."""
     candidates = layout.columns(*KEY_ROLES)
+    if not sets:
+        # Each language has its own answer. Beside "answer", a "solution" is something else.
+        named = [column for column in candidates if not headings[column].loose] or candidates
+        bare = [column for column in named if not headings[column].language]
+        for column in {*candidates} - {*named} | {*bare[len(layout.asking()) :]}:
+            layout.roles[column] = IGNORE
+        return
     options = [sample.options(group, [headings[column].label for column in group]) for group in sets]
     fits = {
         column: max((key_fit(sample.columns[column], rows) for rows in options), default=0)

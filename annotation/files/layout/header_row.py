@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 
 from annotation.core.kinds import KINDS
 from annotation.files.layout import labels
+from annotation.files.layout.format_names import TYPED, typed_heading
 from annotation.files.layout.headings import Heading, parse_heading
 from annotation.files.layout.names import short_code
 from annotation.files.layout.words import words
@@ -35,6 +36,7 @@ def is_header(cells: list[str]) -> bool:
         field in ANSWER_FIELDS and (has_question or not _is_prompt(cell))
         for field, cell in zip(fields, filled(cells), strict=True)
     )
+    has_answer |= has_question and any(typed_heading(cell).field in TYPED for cell in filled(cells))
     has_options = "options" in fields or fields.count("option") > 1
     if has_question and len(fields) > 2 and not any(len(cell) > 40 or "?" in cell for cell in cells):
         return has_answer or has_options or Heading("question") in headings or fields.count("label") > 1

@@ -22,7 +22,8 @@ class ItemLines:
         self._questions = layout.asking()
         self._prose = [] if layout.kind.has_key else layout.with_further(*layout.kind.written)
         self._options = layout.with_further(*OPTION_ROLES)
-        self._keys = layout.columns(*KEY_ROLES)
+        # Where there are no options, a number under the answers is no sum.
+        self._keys = layout.columns(*KEY_ROLES) if self._options or layout.options_inside else []
         self._lists = layout.columns("options", "options_en")
         self._options_inside = layout.options_inside
         self.items: list[Line] = []

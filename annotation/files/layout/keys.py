@@ -11,9 +11,8 @@ from annotation.core.records import nfc
 from annotation.files.layout import labels
 from annotation.files.layout.headings import option_label, parse_heading
 from annotation.files.layout.label_words import worded_label
-from annotation.files.layout.list_cells import marked, parse_list
+from annotation.files.layout.list_cells import marked, parse_entries, parse_list
 from annotation.files.layout.options import RowOptions, leading_label, mentions_label
-from annotation.files.tables import filled
 
 _WRAPPING = " \t\r\n\u00a0\u3000\u200b\u200e\u200f()[]（）【】.．:：、'\"*"
 _WHOLE_NUMBER = re.compile(r"(\d{1,2})[.,]0+")
@@ -21,6 +20,8 @@ _MARK = re.compile(r"[01](\.0+)?|true|false", re.IGNORECASE)
 # What could be a label with words. It spares most other keys the cost of being parsed.
 _NAMED_LABEL = re.compile(r"[^\d()]{2,}([ _(].{1,4}|[A-Z\d])|[^a-z)]+|\w+ \w+")
 _BETWEEN_KEYS = re.compile(r"\s*[,;/&+|、，،]\s*|\s+and\s+")
+# As in ACD.
+_RUN_OF_KEYS = re.compile("".join(f"(?:{letter} ?)?" for letter in "ABCDEFGHIJ"))
 _ANNOUNCED = re.compile(r"(.{2,30}?)\s*[:：]\s*(.+)", re.DOTALL)
 
 
@@ -79,11 +80,9 @@ def _listed(cell: str, options: RowOptions) -> list[str]:
     """What a list in a key's cell holds. Any other cell holds itself."""
     if not cell.startswith("[") or cell in options.texts:
         return [cell]
-    # A list of one is no list of options, so it is read with a second entry.
-    listed = parse_list(cell) or parse_list(f"{cell[:-1]}, ''{cell[-1]}")
-    if listed and listed.flagged:
+    if (listed := parse_list(cell)) and listed.flagged:
         return [listed.texts[at] for at in listed.flagged]
-    return filled(listed.texts) if listed else [cell]
+    return parse_entries(cell) or [cell]
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +100,9 @@ class KeyStyle:
         if len(parts) == 1:
             if (key := self._read_one(parts[0], options)).position is not None:
                 return key
-            parts = _BETWEEN_KEYS.split(parts[0])[: len(options.texts) + 1]
+            is_run = _RUN_OF_KEYS.fullmatch(parts[0].strip())
+            parts = list(parts[0].replace(" ", "")) if is_run else _BETWEEN_KEYS.split(parts[0])
+            parts = parts[: len(options.texts) + 1]
         flagged = marked(parts) if 1 < len(parts) == len(options.texts) else None
         if flagged is not None and all(map(_MARK.fullmatch, parts)):
             return Key(flagged[0]) if len(flagged) == 1 and cell[0] == "[" else Key(several=len(flagged) > 1)

@@ -44,6 +44,15 @@ def parse_list(cell: str) -> RowOptions | None:
         )
 
 
+def parse_entries(cell: str) -> list[str]:
+    """The entries of a literal list, however few. Any other cell has none."""
+    if not cell.startswith("["):
+        return []
+    # A list of one is no list of options, so it is read with a second entry.
+    listed = parse_list(cell) or parse_list(f"{cell[:-1]}, ''{cell[-1]}")
+    return [text for text in listed.texts if text.strip()] if listed else []
+
+
 def _literal(text: str) -> Any:
     # Python warns of an escape that it does not know, such as TeX's \\sum.
     known = _ESCAPE.sub(lambda found: found[0] if found[0][1] in "\\'\"nrtxuU" else "\\" + found[0], text)

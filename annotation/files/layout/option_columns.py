@@ -35,11 +35,18 @@ def read_options(
     headings: Sequence[Heading],
     suffix: str,
     exact: bool,
+    fewest: int | None = None,
 ) -> list[RowOptions]:
+    """With `fewest`, a row that has so many options may leave the last columns empty."""
     columns, given = option_columns(layout, headings, suffix)
     rows = [RowOptions([line.cells[column] for column in columns], given) for line in lines]
     if columns and not exact:
         _drop_spare_columns(rows)
+    # An export that has a column of formats leaves empty only those cells that are no options.
+    fewest = 0 if exact and layout.columns("format") else fewest
+    for row in rows if fewest is not None else ():
+        if (count := _used(row, exact)) >= (fewest or 0):
+            del row.texts[count:]
     for column in layout.columns("options" + suffix):
         cells = column_of(lines, column)
         separator = usual_separator(filled(cells[:200]))
@@ -84,9 +91,13 @@ def answer_and_wrong_options(lines: Sequence[Line], layout: Layout, answer: int)
     return rows
 
 
+def _used(row: RowOptions, exact: bool = False) -> int:
+    return max((at for at, text in enumerate(row.texts, 1) if (text if exact else text.strip())), default=0)
+
+
 def _drop_spare_columns(rows: list[RowOptions]) -> None:
     """Empty last options are a fault only as a rare slip, in a column that most rows fill."""
-    used = [max((at for at, text in enumerate(row.texts, 1) if text.strip()), default=0) for row in rows]
+    used = list(map(_used, rows))
     counts = Counter(filter(None, used))
     if counts.total() >= ENOUGH_ROWS:
         usual = max(counts, key=lambda count: (counts[count], count))

@@ -19,6 +19,7 @@ from annotation.files.layout.roles import (
     LABELS,
     REPEATABLE,
     TAG,
+    TYPED_ROLES,
     UNLIMITED,
     Layout,
     is_role,
@@ -43,7 +44,10 @@ def keep_columns(table: Table, layout: Layout, tags: Mapping[str, str]) -> None:
     for column, header in enumerate(headers):
         role, key = layout.roles[column], name_key(header)
         is_needed = (
-            column in layout.asking() or split_role(role)[1] or parse_heading(header).field in _BEFORE_TAGS
+            column in layout.asking()
+            or role in (*TYPED_ROLES, "format")
+            or split_role(role)[1]
+            or parse_heading(header).field in _BEFORE_TAGS
         )
         is_free = role == IGNORE or not (exact or is_needed)
         if header.startswith(EXTRA_PREFIX):

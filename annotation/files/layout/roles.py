@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from annotation.checks.translation import gettext as _
+from annotation.core.answer_formats import KEY_TEXTS
 from annotation.core.kinds import AXIS_CODE, MULTIPLE_CHOICE, OPEN_PROMPT, Kind, gettext_noop
 from annotation.core.language_tags import LANGUAGE_TAG
 from annotation.files import limits
@@ -32,6 +33,13 @@ ROLES = [
     ("answer_number", gettext_noop("Answer, as a number from 1")),
     ("answer_text", gettext_noop("Answer, as the option's text")),
     ("wrong_option", gettext_noop("Wrong options, beside the answer's text")),
+    ("format", gettext_noop("Format, such as true/false")),
+    ("accepted", gettext_noop("Accepted answers")),
+    ("reference", gettext_noop("Reference answer")),
+    ("points", gettext_noop("Points that an answer must make")),
+    ("accepted_en", gettext_noop("Accepted answers in English")),
+    ("reference_en", gettext_noop("Reference answer in English")),
+    ("points_en", gettext_noop("The points, in English")),
     ("prompt", gettext_noop("Prompt")),
     ("norm", gettext_noop("The norm at stake")),
     ("good_reply", gettext_noop("What a good reply does")),
@@ -69,14 +77,41 @@ ROLES = [
 LABELS = dict(ROLES)
 OPTION_ROLES = ("option", "option_en", "options", "options_en", "wrong_option")
 KEY_ROLES = ("answer", "answer_index", "answer_number", "answer_text")
+TYPED_ROLES = tuple(text.name + suffix for text in KEY_TEXTS for suffix in ("", "_en"))
 UNLIMITED = (IGNORE, EXTRA, NEW_TAG)
-REPEATABLE = (*UNLIMITED, "option", "option_en", "wrong_option", "image", *KEY_ROLES)
+REPEATABLE = (
+    *UNLIMITED,
+    "option",
+    "option_en",
+    "wrong_option",
+    "image",
+    "accepted",
+    "accepted_en",
+    *KEY_ROLES,
+)
 # Before a further language, as in "question:ta". Its wording is a translation of the row's item.
 FURTHER = ":"
-WORDED = ("question", "option", "options", "explanation", "prompt", "norm", "good_reply", "origin")
+WORDED = (
+    "question",
+    "option",
+    "options",
+    "explanation",
+    "prompt",
+    "norm",
+    "good_reply",
+    "origin",
+    *(text.name for text in KEY_TEXTS),
+)
 _FURTHER_ROLE = re.compile(f"({'|'.join(WORDED)}){FURTHER}({LANGUAGE_TAG.pattern})")
 _OWN_ROLES = {
-    MULTIPLE_CHOICE: {*MULTIPLE_CHOICE.written, *MULTIPLE_CHOICE.axes, *OPTION_ROLES, *KEY_ROLES},
+    MULTIPLE_CHOICE: {
+        *MULTIPLE_CHOICE.written,
+        *MULTIPLE_CHOICE.axes,
+        *OPTION_ROLES,
+        *KEY_ROLES,
+        *TYPED_ROLES,
+        "format",
+    },
     OPEN_PROMPT: {*OPEN_PROMPT.written, *OPEN_PROMPT.axes},
 }
 
@@ -113,6 +148,8 @@ class Layout:
     doubt: str = ""
     # No column holds the options, because the questions' own cells do.
     options_inside: bool = False
+    # Its answers need no options, as they are not mere labels.
+    answers_stand_alone: bool = False
     kind: Kind = MULTIPLE_CHOICE
     # In an update, a sheet may give only some fields of the items that it names.
     partial: bool = False
@@ -148,10 +185,13 @@ class Layout:
             return cause % {"field": self.kind.asked.name}
         if (
             self.kind.has_key
-            and not self.columns(*OPTION_ROLES)
-            and not (self.options_inside or self.partial)
+            and not self.with_further(*OPTION_ROLES, *TYPED_ROLES, "format")
+            and not (self.options_inside or self.answers_stand_alone or self.partial)
         ):
-            return _("No column holds the options. Give them the headers A, B, C and so on, or “options”.")
+            return _(
+                "No column holds the options. Give them the headers A, B, C and so on, or “options”. "
+                "If there are none, write “true” or “false” under “answer”, or head the answers “accepted”."
+            )
         if self.columns("wrong_option") and not self.columns(*KEY_ROLES):
             return _("There are wrong options but no right one. Give its column the header “answer”.")
         for role, count in Counter(self.roles).items():

@@ -1,5 +1,6 @@
 """A table and its layout, turned into rows and notes."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -28,10 +29,12 @@ from annotation.files.layout.roles import (
     LABELS,
     NEW_TAG,
     OPTION_ROLES,
+    TYPED_ROLES,
     Layout,
     split_role,
     tag_role,
 )
+from annotation.files.layout.row_formats import RowFormats
 from annotation.files.rows import ReadOptions, Row
 from annotation.files.tables import Line, Mark, Table, column_letter, filled
 
@@ -49,7 +52,16 @@ class Sheet:
         self.notes = [f"{table.place(number)}: {note}" for number, note in lines.others]
         self._suffixes = [*SUFFIXES, *layout.further]
         self._sides = self._read_sides()
-        self.keys = Keys(table, layout, self.lines, self._sides, options.key_base)
+        self._formats = RowFormats(
+            layout,
+            self.headings,
+            self.lines,
+            self._sides,
+            options,
+            is_export=is_export(self.headers),
+            is_keyed=table.keyed,
+        )
+        self.keys = Keys(table, layout, self._formats.lines_for_keys(), self._sides, options.key_base)
         self._language = next((self.headings[column].language for column in layout.asking("")), "")
         self._only_english = not self.exact and not layout.asking("")
         self._wordings = [*layout.asking(*self._suffixes), *layout.with_further(*OPTION_ROLES)]
@@ -60,12 +72,20 @@ class Sheet:
         self._texts = [
             (column, tag_role(tag_code(new[column]), layout.kind) if column in new else role)
             for column, role in reversed(list(enumerate(layout.roles)))
-            if split_role(role)[0] not in (IGNORE, EXTRA, *OPTION_ROLES, *KEY_ROLES)
+            if split_role(role)[0] not in (IGNORE, EXTRA, *OPTION_ROLES, *KEY_ROLES, *TYPED_ROLES)
         ]
 
     def _read_sides(self) -> list[list[RowOptions]]:
         sides = [
-            read_options(self.lines, self.layout, self.headers, self.headings, suffix, self.exact)
+            read_options(
+                self.lines,
+                self.layout,
+                self.headers,
+                self.headings,
+                suffix,
+                self.exact,
+                self.options.fewest_options,
+            )
             for suffix in self._suffixes
         ]
         for side, suffix in enumerate(self._suffixes if self.layout.options_inside else ()):
@@ -85,7 +105,11 @@ class Sheet:
         exported = ExportedColumns(self.layout, self._extra) if self.options.update and is_ours else None
         for at, line in enumerate(self.lines):
             record, further = self._record(at, line)
-            record.answer_index, findings = self.keys.read(at, self.exact)
+            self._require_allowed(record, line)
+            record.answer_index, findings = (
+                self.keys.read(at, self.exact) if record.has_options else (None, [])
+            )
+            findings += self._formats.settle_truth(at, record, [*further.values()])
             findings += [*damage.findings(line), *self._doubtful_cuts(at, line)]
             row = Row(record, self.table.file, self.table.sheet, line.number, findings, dict(defaults))
             if exported:
@@ -95,6 +119,17 @@ class Sheet:
             yield row
         self._note_what_was_cut()
         self._note_what_was_left()
+
+    def _require_allowed(self, record: Record, line: Line) -> None:
+        """As drafts, they could be sent all the same."""
+        options = self.options
+        is_new = record.kind.has_key and not (options.update or options.translations or record.original_id)
+        if is_new and options.formats and record.format.code not in options.formats:
+            cause = _(
+                "This question's format is “%(format)s”, which the project does not take. "
+                "An admin can allow it under Settings → General, “Formats for new questions”."
+            )
+            raise Refusal(self.table.place(line.number), cause % {"format": _(record.format.label)})
 
     def _doubtful_cuts(self, at: int, line: Line) -> Iterator[Finding]:
         for suffix, side in zip(self._suffixes, self._sides, strict=True):
@@ -114,6 +149,7 @@ class Sheet:
                 setattr(wording, field.attribute, cells.get(field.name + suffix, ""))
             if wording.question or any(side[at].texts):
                 wording.options = list(map(nfc, side[at].texts))
+        spare = self._formats.fill(at, record, wordings)
         for column, mark in self.table.marks.get(line.number, {}).items():
             if mark is Mark.TRANSLATED and column in self._wordings:
                 suffix = max(filter(self.layout.roles[column].endswith, wordings), key=len)
@@ -123,12 +159,11 @@ class Sheet:
             require_storable(record, line.cells)
             for suffix, wording in further.items():
                 wording.origin = known_origin(cells.get("origin" + suffix, wording.origin).strip())
-                require_storable(Record(native=wording, kind=record.kind), line.cells)
+                require_storable(Record(native=wording, kind=record.kind, format=record.format), line.cells)
         except ValueError as error:
             raise Refusal(self.table.place(line.number), str(error)) from error
-        record.extra = {
-            name: nfc(text) for column, name in self._extra.items() if (text := line.cells[column])
-        }
+        extra = extra_names(self.headers, [*self._extra, *spare]) if spare else self._extra
+        record.extra = {name: nfc(text) for column, name in extra.items() if (text := line.cells[column])}
         if "external_id" not in self.layout.roles:
             record.external_id = record.id
         if further and self._language not in ("", NATIVE):
@@ -159,7 +194,7 @@ class Sheet:
         differing = sum(
             any(found.code == "answer-mismatch" for found in row.findings) for row in rows if row.findings
         )
-        if all(row.record.answer_index is None for row in rows):
+        if all(row.record.format.shuffles and row.record.answer_index is None for row in rows):
             note = _(
                 "No row gives its answer. Colour, bold and underlining are not read: "
                 "add a column “answer” with the right option's letter."
@@ -200,6 +235,10 @@ class Sheet:
 
     def _note_what_was_left(self) -> None:
         self._note_inferred_columns()
+        counts = Counter(self._formats.formats)
+        if not (self.exact or self.layout.columns("format") or all(each.shuffles for each in counts)):
+            told = ", ".join(f"{_(format.label)} ({count})" for format, count in counts.items())
+            self._note(None, _("Formats, judged by the answers: %(formats)s") % {"formats": told})
         notes = {EXTRA: _("Kept as extra columns: %(columns)s"), IGNORE: _("Columns not read: %(columns)s")}
         for role, note in notes.items():
             named = [

@@ -24,7 +24,7 @@ NAMES = {
         wrong option, incorrect option, falsche Antwort, mauvaise réponse, resposta errada""",
     "answer": """
         answer, ans, correct answer, right answer, correct option, right option, correct choice,
-        correct, is correct,
+        correct, is correct, true false, true or false, tf, is true, answer value,
         correct answers, right answers, correct options, best answer, multiple choice scores,
         answer key, key, label, labels, gold, gold label, gold answer, target, answer letter,
         correct letter, answer label, answer idx, answer number, answer no, correct index,
@@ -93,7 +93,8 @@ NAMES = {
 LOOSE_NAMES = {
     "question": """
         q, prompt, instruction, query, text, input, inputs, item, problem, problem text, problem statement,
-        sentence, ctx, goal, Aufgabe""",
+        sentence, ctx, goal, Aufgabe, statement, claim, assertion, affirmation, afirmação, Aussage,
+        pernyataan, कथन, العبارة, 陈述""",
     # Not any name that ends so: an "author id" would be published with the item.
     "id": "example id, instance id, record id, row id, story id, task id, unique id",
     "wrong_option": "best incorrect answer",

@@ -25,6 +25,9 @@ def field_name(field: str) -> str:
         "question": _("question"),
         "options": _("options"),
         "explanation": _("explanation"),
+        "accepted": _("accepted answers"),
+        "reference": _("reference answer"),
+        "points": _("points"),
         "prompt": _("prompt"),
         "norm": _("norm"),
         "good_reply": _("good reply"),
@@ -104,6 +107,8 @@ def _summary(report: Report) -> Iterator[str]:
         yield ""
     if sentence := longest_option_sentence(report):
         yield sentence
+    if any(summary["statements"].values()):
+        yield _("Statements that are true: %(true)d. False: %(false)d.") % summary["statements"]
     if translations := sum(bool(item.original) for item in report.items):
         yield _("Items that translate another: %(count)d.") % {"count": translations}
     if across := len(summary["duplicates_across_files"]):

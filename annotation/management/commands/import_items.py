@@ -1,6 +1,5 @@
 import sys
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +11,8 @@ from annotation.activity.events import record_event
 from annotation.checks import Finding
 from annotation.files.errors import place
 from annotation.files.reports.text import field_name, printable
-from annotation.importing.batches import STATES
+from annotation.importing import passages
+from annotation.importing.batches import STATES, for_project
 from annotation.importing.loading import Loader, open_loader
 from annotation.importing.placing import NoCountry
 from annotation.importing.updating import Updater
@@ -20,10 +20,14 @@ from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.corrections import Effect
 from annotation.jobs.running import Watcher
 from annotation.management.base import DatabaseCommand, find_project, find_user, progress_bar, unusable
-from annotation.management.reading import add_reading_arguments, reading_options
+from annotation.management.reading import (
+    PASSAGES,
+    add_passages_argument,
+    add_reading_arguments,
+    reading_options,
+)
 from annotation.models import Batch, BatchLine, Locale, Project, State, Verb
 from annotation.projects.locales import locale_with_code
-from annotation.projects.terms import tag_labels
 
 
 class Command(DatabaseCommand):
@@ -49,12 +53,13 @@ class Command(DatabaseCommand):
         parser.add_argument(
             "--translations", action="store_true", help="each row translates the stored item with its id"
         )
+        add_passages_argument(parser)
         parser.add_argument("--reason", default="", help="of an update; it is kept in each item's history")
         parser.add_argument("--json", action="store_true", help="print the counts as JSON")
 
     def run(self, **options: Any) -> None:
         batch = _batch(options)
-        readings = _readings(batch, options)
+        readings = _asking_of_passages(batch, _readings(batch, options))
         try:
             with (
                 progress_bar("Importing") as watch,
@@ -112,6 +117,7 @@ def _batch(options: dict[str, Any]) -> Batch:
         options={
             "update": options["update"],
             "translations": options["translations"],
+            passages.OPTION: PASSAGES.get(options["passages"]),
             "reason": clean_text("reason", options["reason"], MAX_NOTE),
         },
         files=[{"name": Path(path).name, "stored": ""} for path in options["paths"]],
@@ -128,8 +134,7 @@ def _locale(project: Project, code: str) -> Locale:
 def _readings(batch: Batch, options: dict[str, Any]) -> Iterator[files.Reading]:
     """Every file is tried, so that one run names all that cannot be used."""
     refusals = []
-    reading = reading_options(options, batch.project.item_kind, tag_labels(batch.project_id))
-    reading = replace(reading, update=batch.is_update, translations=batch.is_translations)
+    reading = for_project(reading_options(options, None), batch)
     for result in files.read_paths([Path(path) for path in options["paths"]], reading):
         if isinstance(result, files.Refusal):
             refusals.append(printable(str(result)))
@@ -139,8 +144,25 @@ def _readings(batch: Batch, options: dict[str, Any]) -> Iterator[files.Reading]:
         raise unusable("\n".join([*refusals, "Nothing was imported."]))
 
 
+def _asking_of_passages(batch: Batch, readings: Iterator[files.Reading]) -> Iterator[files.Reading]:
+    """A script cannot be asked. It is told what was assumed."""
+    for reading in readings:
+        if (
+            sys.stdin.isatty()
+            and passages.is_open(batch, reading.rows)
+            and not passages.is_settled(batch.project)
+        ):
+            sys.stderr.write("Are the passages part of their questions, as in a reading test? [y/n] ")
+            if (answer := input().strip().lower()[:1]) not in ("y", "n"):
+                raise unusable("Answer y or n, or give --passages. Nothing was imported.")
+            batch.options[passages.OPTION] = answer == "y"
+        yield reading
+    passages.check_answer(access.get_member(batch.author, batch.project_id), batch)
+
+
 def _load(loader: Loader | Updater, watch: Watcher) -> list[BatchLine]:
     batch = loader.batch
+    passages.adopt_answer(access.get_member(batch.author, batch.project_id), batch)
     batch.save()
     record_event(
         batch.author, batch.project, Verb.IMPORT_STARTED, batch=batch.pk, state=batch.state, by_command=True

@@ -1,14 +1,21 @@
 import sys
-from argparse import ArgumentParser
+from argparse import ArgumentParser, ArgumentTypeError
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
 from annotation import files
+from annotation.checks import Rules
 from annotation.core.kinds import KINDS
 from annotation.files.reports.text import printable
-from annotation.management.reading import add_reading_arguments, reading_options
+from annotation.management.reading import (
+    PASSAGES,
+    add_passages_argument,
+    add_reading_arguments,
+    reading_options,
+)
 
 TO_OUTPUT = "-"
 
@@ -20,6 +27,13 @@ class Command(BaseCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_reading_arguments(parser, nargs="*")
         parser.add_argument("--kind", choices=list(KINDS), help="of the items; default: as the headers show")
+        parser.add_argument(
+            "--options",
+            type=_counts,
+            metavar="N[-M]",
+            help="how many options a question may have, such as 3-5",
+        )
+        add_passages_argument(parser)
         parser.add_argument("--json", action="store_true", help="print one JSON document")
         parser.add_argument(
             "--html",
@@ -58,6 +72,13 @@ class Command(BaseCommand):
         self.stdout.write(render(report))
 
 
+def _counts(text: str) -> range:
+    fewest, _dash, most = text.partition("-")
+    if not (fewest + most).isdecimal() or not 2 <= int(fewest or 0) <= int(most or fewest):
+        raise ArgumentTypeError(f"write {text!r} as a number from 2, or as a range such as 3-5")
+    return range(int(fewest), int(most or fewest) + 1)
+
+
 def _settle(options: dict[str, Any]) -> None:
     # In "--html a.csv", a.csv is a file to read and must not be written over.
     if options["html"] not in (None, TO_OUTPUT) and not options["html"].lower().endswith((".html", ".htm")):
@@ -70,6 +91,10 @@ def _settle(options: dict[str, Any]) -> None:
 
 def _lint(options: dict[str, Any]) -> files.Report:
     reading = reading_options(options, KINDS.get(options["kind"]))
+    rules = Rules(passage_in_question=bool(PASSAGES.get(options["passages"])))
+    if counts := options["options"]:
+        rules = replace(rules, fewest_options=counts[0], option_count=counts[-1])
+        reading = replace(reading, fewest_options=counts[0])
     rows, notes, refusals = [], [], []
     for result in files.read_paths([Path(path) for path in options["paths"]], reading):
         if isinstance(result, files.Refusal):
@@ -78,6 +103,6 @@ def _lint(options: dict[str, Any]) -> files.Report:
             result.close()
             rows += result.rows
             notes += result.notes
-    report = files.lint_rows(rows, notes=notes)
+    report = files.lint_rows(rows, rules, notes=notes)
     report.refusals = refusals
     return report
