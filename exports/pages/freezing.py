@@ -78,6 +78,9 @@ class ReleaseForm(forms.ModelForm[Release]):
         self.fields["extra_columns"].choices = [(each, each) for each in headers]  # type: ignore[attr-defined]
         for name in () if project.item_kind.has_key else KEY_OPTIONS:
             del self.fields[name]
+        if selection.asks_passages(project):
+            del self.fields["omit_passages"]
+            self.fields["withhold_keys"].help_text = _("It leaves out their explanations too.")
 
 
 @page("GET", "POST")

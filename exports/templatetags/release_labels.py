@@ -36,6 +36,8 @@ def what_publishing_opens(release: Release) -> str:
 def passages_label(release: Release) -> str:
     if release.omit_passages:
         return _("Left out")
+    if release.passage_in_question:
+        return _("Part of the questions")
     if not (n := release.facts.get("unlicensed_passages")):
         return _("Included")
     return ngettext(
