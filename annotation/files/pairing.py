@@ -65,7 +65,9 @@ def _pair(english: list[Sheet], others: list[Sheet], read: dict[Sheet, list[Row]
         return _("Paired with %(sheets)s: each item has both languages, and is listed there.") % names
     else:
         cause = _("Their ids and answers do not show that the items are the same. Give both the same ids.")
-        if not other.layout.kind.has_key:
+        if other.layout.kind.has_key and not any(row.record.has_options for row in twins):
+            cause = _("Nothing shows that the items are the same. Give both the same ids, such as q1 and q2.")
+        elif not other.layout.kind.has_key:
             cause = _("Nothing shows that the prompts are the same. Name the same picture on both rows.")
     return _("Not paired with %(sheets)s, so the items stay apart.") % names + f" {cause}"
 
@@ -103,16 +105,17 @@ def _matched(rows: list[Row], twins: list[Row]) -> Pairs:
     same_ids = len(by_id) == len(twins) and by_id.keys() == {row.record.id for row in rows}
     if rows[0].record.kind != twins[0].record.kind:
         return []
-    if not rows[0].record.kind.has_key:
+    if not any(row.record.has_options for row in rows):
         return _by_pictures(rows, [by_id[row.record.id] for row in rows] if same_ids else twins)
     if same_ids:
         pairs = [(row, by_id[row.record.id]) for row in rows]
         # Two unrelated sheets may both count 1, 2, 3.
         differs = [_keys_differ(*pair) for pair in pairs]
-        return pairs if sum(differs) * 2 <= len(pairs) and not out_of_step(differs) else []
+        is_alike = sum(differs) * 2 <= len(pairs) and not out_of_step(differs)
+        return pairs if is_alike and _formats_agree(pairs) else []
     pairs = list(zip(rows, twins, strict=True))
     is_moved = any(by_id.get(row.record.id, twin) is not twin for row, twin in pairs)
-    return pairs if not is_moved and _keys_run_alike(pairs) else []
+    return pairs if not is_moved and _formats_agree(pairs) and _keys_run_alike(pairs) else []
 
 
 def _by_pictures(rows: list[Row], twins: list[Row]) -> Pairs:
@@ -124,7 +127,15 @@ def _by_pictures(rows: list[Row], twins: list[Row]) -> Pairs:
             return one.image == other.image
         return one.id == other.id and any(map(str.isalpha, one.id))
 
-    return pairs if all(is_shown(row.record, twin.record) for row, twin in pairs) else []
+    return (
+        pairs
+        if all(is_shown(row.record, twin.record) for row, twin in pairs) and _formats_agree(pairs)
+        else []
+    )
+
+
+def _formats_agree(pairs: Pairs) -> bool:
+    return all(row.record.format is twin.record.format for row, twin in pairs)
 
 
 def _keys_differ(row: Row, twin: Row) -> bool:

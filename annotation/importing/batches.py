@@ -19,7 +19,7 @@ from annotation.activity.events import record_event
 from annotation.core.errors import Conflict
 from annotation.families.asking import ask_now
 from annotation.files import ReadOptions, Refusal, SheetView, inspect_file
-from annotation.importing import uploads
+from annotation.importing import passages, uploads
 from annotation.importing.leftovers import remove_leftovers
 from annotation.items.states import withdraw_all
 from annotation.jobs.queue import enqueue
@@ -73,13 +73,19 @@ def read_options(batch: Batch, folder: uploads.Folder, name: str) -> ReadOptions
     chosen = {key: batch.options[key] for key in ("language", "key_base", "encoding") if key in batch.options}
     given = batch.options.get("mappings", {}).items()
     mappings = {key.removeprefix(f"{name}/"): mapping for key, mapping in given if key.startswith(f"{name}/")}
-    return ReadOptions(
-        **chosen,
-        mappings=mappings,
-        beside=False,
-        picture_dirs=[folder.pictures],
-        kind=batch.project.item_kind,
-        tags=tag_labels(batch.project_id),
+    own = ReadOptions(**chosen, mappings=mappings, beside=False, picture_dirs=[folder.pictures])
+    return for_project(own, batch)
+
+
+def for_project(options: ReadOptions, batch: Batch) -> ReadOptions:
+    project = batch.project
+    return replace(
+        options,
+        kind=project.item_kind,
+        tags=tag_labels(project.pk),
+        formats=project.formats,
+        fewest_options=project.fewest_options,
+        truth_words=tuple(project.locales.exclude(true_word="").values_list("true_word", "false_word")),
         update=batch.is_update,
         translations=batch.is_translations,
     )
@@ -122,6 +128,7 @@ def adjust_batch(actor: User, batch: Batch, **choices: Any) -> Batch:
         else:
             batch.options[name] = value
     _authorise(member, batch)
+    passages.check_answer(member, batch)
     _restart(batch, Step.UPLOADED)
     return batch
 
@@ -155,6 +162,7 @@ def confirm_batch(actor: User, batch: Batch) -> Batch:
     if resuming:
         batch.save(update_fields=["job"])
     else:
+        passages.adopt_answer(member, batch)
         _restart(batch, Step.IMPORT, batch.job)
         record_event(actor, batch.project, Verb.IMPORT_STARTED, batch=batch.pk, state=batch.state)
     return batch

@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from annotation.checks import AgreedTerm, Finding, check_translation, phrase, signature
 from annotation.core.language_tags import base_language
 from annotation.core.records import MACHINE_TRANSLATION, Record, normal_form
+from annotation.core.truth_words import supply_options
 from annotation.families.glossary import terms_between
 from annotation.families.queries import ORIGINALS
 from annotation.files import Refusal, Row, merge_findings
@@ -140,7 +141,9 @@ class Joiner:
         from_file = follow(row, original)
         if (home.pk, locale.pk) not in self.terms:
             self.terms[home.pk, locale.pk] = terms_between(home, locale)
-        checked = check_translation(record, original, self.terms[home.pk, locale.pk])
+        supply_options(record, locale.truth_words)
+        terms = self.terms[home.pk, locale.pk]
+        checked = check_translation(record, original, terms, self.batch.passage_in_question)
         findings = merge_findings(from_file, checked)
         return Entry(row, locale, digest, signature(record), None, findings, from_file, translated=original)
 
