@@ -149,7 +149,8 @@ def _mapped_layout(table: Table, mapping: Mapping[str, Any], options: ReadOption
 
 def _allow_bare_statements(layout: Layout, options: ReadOptions) -> None:
     """A statement's translation needs neither options nor an answer."""
-    layout.answers_stand_alone |= options.translations and TRUE_FALSE.code in options.formats
+    if options.translations and TRUE_FALSE.code in options.formats and layout.header_row is not None:
+        layout.answers_stand_alone = True
 
 
 def _of_another_kind(found: Layout, kind: Kind) -> Layout:

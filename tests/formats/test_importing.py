@@ -114,7 +114,7 @@ def test_the_page_asks_about_passages_and_the_answer_holds_from_the_check_on(wor
     batch, browser = batches.upload_batch(world.admin, world.project, [upload]), world.browser(world.admin)
     form = browser.get(page := f"/imports/{batch.pk}/").context["form"]
     sent = {field.name: field.value() for field in form if field.value() not in (None, False)}
-    sent |= {"action": "check", "locale": world.india.code, "language": "en"}
+    sent |= {"action": "check", "locale": world.india.pk, "language": "en"}
     assert "Say whether whoever answers" in browser.post(page, sent).content.decode()
     assert browser.post(page, sent | {"passage_in_question": "True"}).status_code == 302
     finish_job(Batch.objects.get().job)

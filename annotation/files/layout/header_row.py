@@ -40,6 +40,8 @@ def is_header(cells: list[str]) -> bool:
     has_options = "options" in fields or fields.count("option") > 1
     if has_question and len(fields) > 2 and not any(len(cell) > 40 or "?" in cell for cell in cells):
         return has_answer or has_options or Heading("question") in headings or fields.count("label") > 1
+    if sorted(headings) == [Heading("id"), Heading("question")]:
+        return True
     has_labels = fields.count("label") > 1 and not any("?" in cell for cell in cells)
     return has_question + has_answer + (has_options or has_labels) > 1
 
