@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from annotation.core.records import Record
 from annotation.families.creating import inherited
-from annotation.families.ordering import Order, option_order, reordered, same_words
+from annotation.families.ordering import Order, option_order, outline, outlined, reordered, same_words
 from annotation.items.amendments import store_amendments
 from annotation.items.duplicates import reindex_item
 from annotation.items.records import draft_record, revision_record, store_text
@@ -88,12 +88,23 @@ def _original(item: Item) -> Item:
 def _steps(translations: list[Item]) -> dict[int, Step]:
     ids = {pk for item in translations for pk in (item.translates_id, _original(item).revision_id)}
     revisions = Revision.objects.prefetch_related("renditions", "source__image").in_bulk(ids - {None})
+    # Once a translation is edited, it may follow what the unsent original said at that time.
+    unedited = [item for item in translations if not item.translates_id and item.version == 1]
+    imports = Event.objects.filter(item__in=unedited, verb=Verb.IMPORTED, data__has_key="outline")
+    outlines = dict(imports.values_list("item", "data__outline"))
     known: dict[tuple[int, int | None], Step] = {}
     steps = {}
     for item in translations:
         original = _original(item)
+        present = revisions[original.revision_id]
+        if item.pk in outlines:
+            old, new = outlined(outlines[item.pk]), outlined(outline(revision_record(original, present)))
+            steps[item.pk] = Step(
+                present, option_order(old, new), original.version == 1 or same_words(old, new)
+            )
+            continue
         if (key := (original.pk, item.translates_id)) not in known:
-            known[key] = _step(original, revisions.get(item.translates_id), revisions[original.revision_id])
+            known[key] = _step(original, revisions.get(item.translates_id), present)
         steps[item.pk] = known[key]
     return steps
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from hashlib import sha256
 from itertools import product
 
 from rapidfuzz.distance import OSA
 
-from annotation.core.records import Record, normal_form
+from annotation.core.records import Record, Wording, normal_form
 
 # For each option, the place that it had before. A new one had none.
 Order = list[int | None]
@@ -45,6 +46,18 @@ def same_words(old: Record, new: Record) -> bool:
         return [*map(normal_form, texts), *sorted(_options(record, languages))]
 
     return bool(languages) and words(old) == words(new)
+
+
+def outline(record: Record) -> list[str]:
+    """Hashes of its words and then of each option, for an original that has no revision to compare with."""
+    texts = [getattr(side.wording, text.attribute) for side in record.sides() for text in record.texts]
+    parts = [normal_form("\0".join(texts)), *_options(record, _shared_languages(record, record))]
+    return [sha256(part.encode()).hexdigest()[:20] for part in parts]
+
+
+def outlined(hashes: list[str]) -> Record:
+    """For `option_order` and `same_words`, which then see only what is exactly the same."""
+    return Record(english=Wording(hashes[0], hashes[1:]))
 
 
 def as_carried(reviewed: Record, now: Record) -> Record:

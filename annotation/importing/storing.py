@@ -9,6 +9,7 @@ from annotation import access
 from annotation.core.records import Record
 from annotation.families.creating import inherited
 from annotation.families.memory import index_lines
+from annotation.families.ordering import outline
 from annotation.importing.preparing import Entry
 from annotation.importing.sourcing import free_ids, sources_for, take_id
 from annotation.items.checking import with_reasons
@@ -59,7 +60,7 @@ def _store(batch: Batch, author: access.Member, wanted: list[tuple[Entry, Values
     stored = list(zip(ids, items, entries, strict=True))
     insert_rows(Draft, [_draft(pk, entry) for pk, _columns, entry in stored])
     _freeze(batch, [(pk, item, entry) for pk, item, entry in stored if item["state"] != State.DRAFT])
-    events = [_event(batch, pk, item) for pk, item, _entry in stored]
+    events = [_event(batch, pk, item, entry) for pk, item, entry in stored]
     insert_rows(Event, events, project_id=batch.project_id, actor_id=batch.created_by_id)
     index_items((pk, entry.locale.pk, entry.signature) for pk, _columns, entry in stored)
     for pk, _columns, entry in stored:
@@ -124,6 +125,9 @@ def _freeze(batch: Batch, sent: list[tuple[int, Values, Entry]]) -> None:
     batch.items.filter(pk__gte=sent[0][0]).update(revision=Subquery(own))
 
 
-def _event(batch: Batch, item_id: int, item: Values) -> Values:
+def _event(batch: Batch, item_id: int, item: Values, entry: Entry) -> Values:
     verb = Verb.IMPORTED_AS_APPROVED if item["imported_as_approved"] else Verb.IMPORTED
-    return {"item_id": item_id, "verb": verb, "data": {"state": item["state"], "batch": batch.pk}}
+    data = {"state": item["state"], "batch": batch.pk}
+    if entry.translated and not item["translates_id"]:
+        data["outline"] = outline(entry.translated)
+    return {"item_id": item_id, "verb": verb, "data": data}

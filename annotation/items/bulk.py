@@ -57,7 +57,8 @@ def apply_to_items(member: access.Member, action: str, public_ids: Iterable[str]
     wanted = list(dict.fromkeys(public_ids))
     found = access.items(member.require_writer()).in_bulk(wanted, field_name="public_id")
     outcome = BulkOutcome()
-    for public_id in wanted:
+    # A translation cannot be sent before its original.
+    for public_id in sorted(wanted, key=lambda each: each in found and bool(found[each].original_id)):
         if public_id not in found:
             outcome.failed[public_id] = str(_("There is no such item."))
             continue

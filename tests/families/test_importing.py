@@ -8,15 +8,22 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import CommandError, call_command
 from django.urls import reverse
 
+from annotation import access
 from annotation.core.errors import Blocked, Conflict
 from annotation.families.creating import create_translations
 from annotation.families.queries import IN_STEP, TRANSLATIONS
 from annotation.importing import batches, loading
 from annotation.items.amending import amend_item
+from annotation.items.bulk import apply_to_items
 from annotation.items.drafts import save_draft
 from annotation.items.records import draft_record, revision_record
 from annotation.items.sending import recall_item, submit_item, withdraw_item
-from annotation.items.translation import give_back_translation, send_for_translation, take_translation
+from annotation.items.translation import (
+    follow_original,
+    give_back_translation,
+    send_for_translation,
+    take_translation,
+)
 from annotation.models import Draft, Item, MachineDraft, State
 from annotation.people.offboarding import anonymise
 from exports.current_items import current_records
@@ -27,7 +34,7 @@ from tests import needs
 from tests.annotation.test_importing import counts, imported, lines, prepared, run
 from tests.families.drafting import uploaded
 from tests.translating import WORDS, member, translation
-from tests.world import World, picture, question
+from tests.world import TAGS, World, picture, question
 
 
 def words(language, number, **more):
@@ -140,6 +147,20 @@ def test_a_family_of_drafts_is_sent_one_by_one(world, tamil):
     world.review()
     submit_item(world.admin, tamil.items.get())
     assert tamil.items.filter(IN_STEP, state=State.IN_REVIEW).exists()
+
+
+def test_a_family_of_drafts_follows_what_is_edited_before_it_is_sent(world, tamil):
+    imported(world, lines(family(1, ["ta"]), family(2, ["ta"])), state="draft")
+    moved, reworded = world.india.items.order_by("pk")
+    turned = {name: question()[name][::-1] for name in ("options", "options_en")} | TAGS | {"answer_index": 2}
+    save_draft(world.admin, moved, turned)
+    save_draft(world.admin, reworded, turned | {"question_en": "What is worn below the knees? (2)"})
+    newest_first = Item.objects.order_by("-pk").values_list("public_id", flat=True)
+    outcome = apply_to_items(access.get_member(world.admin, world.project.pk), "submit", newest_first)
+    sent, stale = tamil.items.order_by("pk")
+    assert list(outcome.failed) == [stale.public_id] and stale.is_stale and not sent.is_stale
+    for record in (revision_record(sent, sent.revision), draft_record(follow_original(world.admin, stale))):
+        assert (record.native.options, record.answer_index) == (WORDS["ta"][1][::-1], 2)
 
 
 def test_a_language_without_a_locale_stores_nothing(world):
