@@ -111,6 +111,8 @@ AUTH_PASSWORD_VALIDATORS = [
 ]
 LOGIN_URL = LOGOUT_REDIRECT_URL = "login"
 LOGIN_REDIRECT_URL = "start"
+# Only `serve --demo` turns it on. No variable does.
+DEMO_SIGN_IN = False
 
 _mail = environment.mail()
 SENDS_MAIL = bool(_mail)

@@ -3,7 +3,7 @@ from drf_spectacular.views import SpectacularSwaggerSplitView
 
 from nrityam.api import inbox, projects
 from nrityam.api.openapi import Document
-from nrityam.pages import health, home, start
+from nrityam.pages import demo_sign_in, health, home, start
 
 # Routes are tried in turn, so the busiest come first.
 api_patterns: list[URLPattern | URLResolver] = [
@@ -22,6 +22,7 @@ urlpatterns = [
     path("projects/", start.project_list, name="projects"),
     path("projects/new/", start.new_project, name="new_project"),
     path("p/<slug:slug>/", home.home, name="home"),
+    path("login/demo/", demo_sign_in.enter_demo, name="login_demo"),
     path("healthz", health.healthz, name="healthz"),
     path("", include("annotation.pages.urls")),
     path("", include("review.pages.urls")),

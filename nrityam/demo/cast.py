@@ -14,6 +14,8 @@ from review.onboarding.recording import confirm_step
 Login = dict[str, Any]
 # Has no login. The admin can make a password link for it.
 TRAINEE = "in-trainee"
+# The country that loses its validator.
+LAGGING = "ET"
 
 
 @dataclass(frozen=True)
@@ -25,10 +27,24 @@ class Cast:
     shown_locale: str
     # Whether names tell a country's languages apart.
     by_language: bool = False
+    # The countries of its one lead, if it has one.
+    led: tuple[str, ...] = ()
 
     @property
     def admin(self) -> str:
         return f"{self.prefix}-admin"
+
+    @property
+    def analyst(self) -> str:
+        return f"{self.prefix}-analyst"
+
+    @property
+    def lead(self) -> str:
+        return f"{self.prefix}-lead"
+
+    @property
+    def rater(self) -> str:
+        return f"{self.prefix}-rater"
 
     def place(self, locale_code: str) -> str:
         return (locale_code if self.by_language else locale_code[:2]).lower()
@@ -37,7 +53,7 @@ class Cast:
         return f"{self.place(locale.code)}-{part}"
 
 
-DANCE = Cast("demo", "IN-hi")
+DANCE = Cast("demo", "IN-hi", led=("IN", LAGGING))
 PROMPTS = Cast("prompts", "SG-en", by_language=True)
 
 
@@ -52,6 +68,11 @@ def create_cast(cast: Cast, admin: User, project: Project) -> None:
             team.add_member(admin, project, username=username, role=role, locale=locale)
         if Role.ANNOTATOR in roles:
             confirm_step(user, project, Step.LICENCE)
+    if cast.led:
+        accounts.create_user(cast.lead, name="Demo country lead", is_demo=True)
+    for country in cast.led:
+        locale = project.locales.get(country=country)
+        team.add_member(admin, project, username=cast.lead, role=Role.LEAD, locale=locale)
 
 
 def issue_logins(cast: Cast, project: Project) -> list[Login]:
@@ -91,9 +112,9 @@ def describe_logins(logins: list[Login], cast: Cast = DANCE) -> str:
 
 
 def _parts(cast: Cast, project: Project) -> Iterator[tuple[str, str, list[Role], Locale | None]]:
-    yield f"{cast.prefix}-analyst", "Demo analyst", [Role.ANALYST], None
+    yield cast.analyst, "Demo analyst", [Role.ANALYST], None
     if Role.RATER in project.roles:
-        yield f"{cast.prefix}-rater", "Demo rater", [Role.RATER], None
+        yield cast.rater, "Demo rater", [Role.RATER], None
     for locale in project.locales.all():
         country = str(locale) if cast.by_language else locale.country_name
         yield cast.local_name(locale, "annotator-1"), f"{country} annotator 1", [Role.ANNOTATOR], locale

@@ -15,9 +15,13 @@ from annotation.models import Project, User
 from annotation.people import accounts
 from nrityam import presets
 from nrityam.demo import cast
+from nrityam.demo.history import History
 from nrityam.demo.prompts import add_prompts
+from nrityam.demo.quality import add_quality_work
 from nrityam.demo.release import add_release
+from nrityam.demo.results import add_results
 from nrityam.demo.team import add_team_states
+from nrityam.demo.translations import add_translations
 from nrityam.demo.work import add_work
 
 
@@ -27,12 +31,15 @@ class Demo:
     name: str
     preset: str
     people: cast.Cast
-    fill: Callable[[User, Project, Watcher], None]
+    fill: Callable[[User, Project, History], None]
 
 
-def _add_questions(admin: User, project: Project, watch: Watcher) -> None:
-    add_work(admin, project, watch)
-    add_team_states(admin, project)
+def _add_questions(admin: User, project: Project, history: History) -> None:
+    questions = add_work(admin, project, history)
+    add_translations(admin, questions, history)
+    add_quality_work(admin, project, history)
+    add_team_states(admin, project, history)
+    add_results(admin, add_release(admin, project, history), questions, history)
 
 
 DANCE = Demo("demo", "Dance demo", "nrityam", cast.DANCE, _add_questions)
@@ -50,12 +57,12 @@ def ensure_demo(demo: Demo = DANCE, *, empty: bool, watch: Watcher) -> list[cast
 
 @transaction.atomic
 def _create(demo: Demo, empty: bool, watch: Watcher) -> Project:
+    history = History(watch)
     admin = cast.create_admin(demo.people)
     project = presets.start_project(admin, demo.preset, slug=demo.slug, name=demo.name, is_demo=True)
     cast.create_cast(demo.people, admin, project)
     if not empty:
-        demo.fill(admin, project, watch)
-        add_release(admin, project)
+        demo.fill(admin, project, history)
     return project
 
 

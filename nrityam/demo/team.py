@@ -1,27 +1,50 @@
-"""The demo's pay period, bonus, budget and trainee."""
+"""The demo's plan, pay, trainee and lost validator."""
 
-from annotation.models import Membership, Project, Role, Step, User
+from annotation.models import Locale, Membership, Project, Role, Step, User
 from annotation.people import accounts, team
 from nrityam.demo import cast
+from nrityam.demo.history import History, Story
+from nrityam.demo.reviews import person
 from review.onboarding.recording import confirm_step, record_eligibility
 from review.pay import adjustments, budget, periods
+from review.progress.timeline import set_schedule
+
+PLANNED_DAYS = 56
 
 
-def add_team_states(admin: User, project: Project) -> None:
-    india = project.locales.get(country="IN")
-    budget.set_budget(admin, project, amount=600_000, currency="USD")
-    periods.mark_paid(admin, periods.close_period(admin, project), "Demo transfer 1")
-    writer = User.objects.get(username=cast.DANCE.local_name(india, "annotator-1"))
+def add_team_states(admin: User, project: Project, history: History) -> None:
+    india, lagging = (project.locales.get(country=country) for country in ("IN", cast.LAGGING))
+    set_schedule(admin, project, start=history.date_of(0), end=history.date_of(PLANNED_DAYS))
+    budget.set_budget(admin, project, amount=8_000, currency="USD")
+    leaver = project.memberships.get(user__username=cast.DANCE.local_name(lagging, "validator"))
+    history.do(13, team.set_member_status, admin, leaver, Membership.Status.SUSPENDED)
+    history.begin(14, _pay(admin, project, history))
+    history.do(20, _bonus, admin, india)
+    history.do(24, _trainee, admin, india)
+    history.do(28, periods.close_period, admin, project)
+
+
+def _pay(admin: User, project: Project, history: History) -> Story:
+    closed = periods.close_period(admin, project)
+    yield history.between(1, 2, "days")
+    periods.mark_paid(admin, closed, "Demo transfer 1")
+
+
+def _bonus(admin: User, locale: Locale) -> None:
+    writer = person(cast.DANCE.local_name(locale, "annotator-1"))
     reason = "Demo bonus: for help with the glossary."
-    adjustments.adjust(admin, project, writer, activity="bonus", amount=500, currency="USD", reason=reason)
+    adjustments.adjust(admin, locale.project, writer, activity="bonus", amount=500, currency="USD", reason=reason)
 
+
+def _trainee(admin: User, locale: Locale) -> None:
+    project = locale.project
     trainee = accounts.create_user(cast.TRAINEE, name="India trainee", is_demo=True)
     team.add_member(
         admin,
         project,
         username=cast.TRAINEE,
         role=Role.ANNOTATOR,
-        locale=india,
+        locale=locale,
         status=Membership.Status.TRAINEE,
     )
     record_eligibility(trainee, project, trainee, {each.pk: True for each in project.criteria.all()})

@@ -1,117 +1,84 @@
-"""The demo's sources and questions, left in every state."""
+"""The demo's sources and questions, written over five weeks and left in every state."""
 
 import io
 import tomllib
-from collections.abc import Callable
-from dataclasses import dataclass
 from importlib.resources import files
-from itertools import cycle
-from typing import Any
 
-from annotation.items.drafts import create_item
-from annotation.items.sending import submit_item, withdraw_item
-from annotation.jobs.running import Watcher
-from annotation.models import Item, Locale, Project, Source, User
+from annotation.core.answer_formats import FORMATS
+from annotation.models import Project, Source, User
 from annotation.projects import configuration
 from annotation.sources.collecting import add_source, decide_relevance
-from nrityam.demo.cast import DANCE
+from nrityam.demo.cast import DANCE, LAGGING
+from nrityam.demo.country import Country, Fate, Fields, Question
 from nrityam.demo.diagrams import draw_formation
-from nrityam.demo.quality import add_quality_work
-from review.reviewing.claims import answer_claim, claim_next
-from review.reviewing.verdicts import record_verdict
+from nrityam.demo.history import History
+from nrityam.demo.reviews import person
 
 DETAILS = {"kind": "other", "licence": "CC0-1.0", "credit": "Model-written for the demo"}
 PARTS = ("annotator-1", "annotator-2", "validator")
-Fields = dict[str, Any]
+# A country's seven questions, each with the first day on which it may be begun. The third has the picture.
+DAYS = (1, 8, 12, 17, 22, 26, 31)
+USUAL: list[Fate] = [Question.approved_twice, *[Question.approved] * 5, Question.waiting]
+UNUSUAL: dict[str, dict[int, Fate]] = {
+    "BR": {5: Question.appealed},
+    "CN": {0: Question.adjudicated, 3: Question.rejected},
+    "DE": {1: Question.mended, 5: Question.draft},
+    "EG": {3: Question.missed, 5: Question.returned},
+    "FR": {4: Question.miskeyed},
+    "ID": {1: Question.missed, 3: Question.withdrawn},
+    "IN": {5: Question.returned},
+    "JP": {3: Question.gold_with_a_defect, 4: Question.mended},
+    "LK": {4: Question.missed, 5: Question.returned},
+    "NZ": {3: Question.gold},
+    "TH": {5: Question.untranslated},
+    LAGGING: dict.fromkeys(range(2, len(DAYS)), Question.waiting),
+}
 
 
-@dataclass
-class Country:
-    """One country's three people, who each take a question to some state."""
-
-    locale: Locale
-    first: User
-    second: User
-    validator: User
-
-    def draft(self, fields: Fields, author: User | None = None) -> Item:
-        return create_item(author or self.first, self.locale, fields)
-
-    def in_review(self, fields: Fields, author: User | None = None) -> Item:
-        return submit_item(author or self.first, self.draft(fields, author))
-
-    def reviewed(self, fields: Fields, author: User, decision: str, **verdict: Any) -> None:
-        """The queue is first in, first out, so this must come before any question is left waiting."""
-        self.in_review(fields, author)
-        claim = claim_next(self.validator, self.locale.project_id)
-        assert claim
-        answer_claim(self.validator, claim, claim.order.index(fields["answer_index"]))
-        record_verdict(self.validator, claim, decision, **verdict)
-
-    def approved(self, fields: Fields) -> None:
-        self.reviewed(fields, self.first, "approve")
-
-    def approved_for_second(self, fields: Fields) -> None:
-        self.reviewed(fields, self.second, "approve")
-
-    def returned(self, fields: Fields) -> None:
-        note = "Demo feedback: could the wrong options be closer to the right one?"
-        self.reviewed(fields, self.first, "revise", defects=["unclear-options"], note=note)
-
-    def rejected(self, fields: Fields) -> None:
-        note = "Demo feedback: rejected only to show what a rejection looks like."
-        self.reviewed(fields, self.second, "reject", note=note)
-
-    def withdrawn(self, fields: Fields) -> None:
-        withdraw_item(self.second, self.draft(fields, self.second))
-
-    def in_translation(self, fields: Fields) -> None:
-        self.in_review({**fields, "question": "", "options": []}, self.second)
+def read_content(name: str) -> Fields:
+    return tomllib.loads((files(__package__) / "content" / f"{name}.toml").read_text("utf-8"))
 
 
-Fate = Callable[[Country, Fields], object]
-
-
-def add_work(admin: User, project: Project, watch: Watcher) -> None:
-    locales = list(project.locales.all())
-    rarer = cycle([Country.in_translation, Country.rejected, Country.in_translation, Country.withdrawn])
-    # India is the country whose logins are printed, so its annotator gets something to translate.
-    locales.sort(key=lambda locale: locale.country != "IN")
-    for done, locale in enumerate(locales, 1):
-        content = tomllib.loads(
-            (files(__package__) / "content" / f"{locale.country}.toml").read_text("utf-8")
-        )
+def add_work(admin: User, project: Project, history: History) -> dict[str, list[Question]]:
+    """Returns each country's questions, which are written once the history is played."""
+    configuration.change_project(admin, project, formats=list(FORMATS), second_review_percent=100)
+    history.do(DAYS[1] - 0.1, configuration.change_project, admin, project, second_review_percent=0)
+    formats, questions = read_content("formats"), {}
+    for locale in project.locales.all():
+        content = read_content(locale.country)
         for term in content["glossary"]:
             configuration.save_row(admin, project, configuration.GLOSSARY, {"locale": locale, **term})
-        people = (User.objects.get(username=DANCE.local_name(locale, part)) for part in PARTS)
-        _add_country(Country(locale, *people), content, next(rarer), approve_diagram=done % 2 == 0)
-        watch(done, len(locales))
-    add_quality_work(admin, project)
+        country = Country(history, locale, *(person(DANCE.local_name(locale, part)) for part in PARTS))
+        sources = [_passage(country, entry) for entry in content["sources"]]
+        own = questions[locale.country] = _choice_questions(country, content, sources)
+        for entry in formats.get(locale.country, []):
+            day, fate = entry.pop("day"), getattr(Question, entry.pop("fate"))
+            own.append(Question(country, country.first, entry | {"source": sources[entry["source"]]}))
+            history.begin(day + history.chance.random(), fate(own[-1]))
+        targets = {"text_target": len(own), "image_target": 1}
+        configuration.save_row(admin, project, configuration.LOCALES, targets, locale)
+        _relevant, off_topic = (_passage(country, entry) for entry in content["spare_sources"])
+        if len(questions) % 2 == 0:
+            reason = "It is not about traditional dance."
+            history.do(0.5, decide_relevance, country.second, off_topic, relevant=False, reason=reason)
+    return questions
 
 
-def _add_country(country: Country, content: Fields, rarer: Fate, *, approve_diagram: bool) -> None:
-    waiting, *rest = [
+def _choice_questions(country: Country, content: Fields, sources: list[Source]) -> list[Question]:
+    texts = [
         {**item, "source": source}
-        for source, items in ((_passage(country, entry), entry["items"]) for entry in content["sources"])
-        for item in items
+        for source, entry in zip(sources, content["sources"], strict=True)
+        for item in entry["items"]
     ]
-    diagram = {**content["diagram"], "source": _diagram(country, content["diagram"])}
-    fates: list[Fate] = [
-        Country.approved,
-        Country.approved_for_second,
-        Country.returned,
-        rarer,
-        Country.draft,
-    ]
-    for fate, fields in zip(fates, rest, strict=True):
-        fate(country, fields)
-    (country.approved if approve_diagram else country.in_review)(diagram)
-    country.in_review(waiting)
-    _relevant, off_topic = (_passage(country, entry) for entry in content["spare_sources"])
-    if approve_diagram:
-        decide_relevance(
-            country.second, off_topic, relevant=False, reason="It is not about traditional dance."
-        )
+    texts.insert(2, {**content["diagram"], "source": _diagram(country, content["diagram"])})
+    code, questions = country.locale.country, []
+    for at, (day, fields) in enumerate(zip(DAYS, texts, strict=True)):
+        # The lagging country's other validator may not review what they wrote themselves.
+        by_second = at >= 2 if code == LAGGING else at in (1, 4, 6)
+        questions.append(Question(country, country.second if by_second else country.first, fields))
+        fate = UNUSUAL[code].get(at, USUAL[at])
+        country.history.begin(day + country.history.chance.uniform(0, 2.9), fate(questions[-1]))
+    return questions
 
 
 def _passage(country: Country, entry: Fields) -> Source:

@@ -71,6 +71,8 @@ def create_server(application: Any, **options: Any) -> Any:
         application,
         max_request_body_size=settings.MAX_REQUEST_BYTES + GRACE_BYTES,
         max_request_header_size=MAX_HEADER_BYTES,
+        # Nothing believes them without a proxy. The demo's sign-in must see them, to refuse.
+        clear_untrusted_proxy_headers=not settings.DEMO_SIGN_IN,
         url_scheme="https" if settings.BEHIND_HTTPS else "http",
         **options,
     )

@@ -5,6 +5,7 @@ import socket
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from ipaddress import ip_address
 from typing import Any
 
 from django.conf import settings
@@ -46,6 +47,11 @@ def address(listener: socket.socket) -> str:
     if host in EVERY_INTERFACE:
         host = "127.0.0.1"
     return settings.PUBLIC_URL or f"http://{f'[{host}]' if ':' in host else host}:{port}"
+
+
+def is_private(listener: socket.socket) -> bool:
+    """Whether, as far as the settings tell, only this machine reaches the server."""
+    return ip_address(listener.getsockname()[0]).is_loopback and not (settings.PUBLIC_URL or settings.PROXIES)
 
 
 def create_server(listener: socket.socket, host: str) -> Any:

@@ -1,6 +1,7 @@
 from contextlib import nullcontext
 from typing import Any
 
+from django.conf import settings
 from django.core.management import CommandParser
 from django.urls import reverse
 
@@ -32,6 +33,7 @@ class Command(DatabaseCommand):
             address = web.address(listener)
             assets.collect_if_changed()
             greeting = self.greeting(address, demo=options["demo"])
+            settings.DEMO_SIGN_IN = options["demo"] and web.is_private(listener)
             server = web.create_server(listener, options["host"])
             with own_scratch() as folder, nullcontext() if options["no_worker"] else running_worker(folder):
                 self.stdout.write(f"{greeting}NRITYAM is running at {address}/ (Ctrl+C stops it)")

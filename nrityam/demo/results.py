@@ -1,0 +1,68 @@
+"""The demo release's runs, its human baseline and its audit."""
+
+import json
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from annotation.core.records import Record
+from annotation.models import User
+from evaluation.audit.models import STAGE
+from evaluation.audit.opening import open_audit
+from evaluation.baseline.samples import draw_baseline
+from evaluation.external.importing import check_answers, store_answers
+from evaluation.providers.specs import BASELINES
+from evaluation.runs.scope import Scope, pinned
+from evaluation.runs.starting import start_runs
+from exports.models import Release
+from nrityam.demo.cast import DANCE
+from nrityam.demo.country import Question
+from nrityam.demo.history import History, Story
+from nrityam.demo.release import DAY
+from nrityam.demo.reviews import decide, person, take, work_through
+
+# Baselines cast no vote in an audit, so it needs these. Each knows this share of the English questions.
+MADE_UP = {"Made-up model A": 0.8, "Made-up model B": 0.6, "Made-up model C": 0.4}
+# And this much of that in other languages.
+TRANSFER = 0.75
+
+
+def add_results(admin: User, release: Release, questions: dict[str, list[Question]], history: History) -> None:
+    (miskeyed,) = (each for own in questions.values() for each in own if each.true_key is not None)
+    history.do(DAY + 0.1, _add_made_up_answers, admin, release, miskeyed, history)
+    history.do(DAY + 0.2, draw_baseline, admin, release, size=12, raters=1)
+    history.begin(DAY + 0.3, _audit(admin, release, miskeyed, history))
+    history.play(release.project)
+    # The server's worker runs these, so that the demo starts no later.
+    start_runs(admin, release, BASELINES, Scope())
+
+
+def _add_made_up_answers(admin: User, release: Release, miskeyed: Question, history: History) -> None:
+    records = [each.record for each in pinned(release) if each.record.has_options]
+    lines = (line for record in records for line in _answers(record, miskeyed, history))
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "made-up.jsonl")
+        path.write_text("\n".join(map(json.dumps, lines)))
+        store_answers(admin, check_answers(admin, release, [(path, path.name)], ""))
+
+
+def _answers(record: Record, miskeyed: Question, history: History) -> Iterator[dict[str, str]]:
+    for model, skill in MADE_UP.items():
+        for side in record.sides():
+            options, choice = side.wording.options, record.answer_index
+            if record.id == miskeyed.item.public_id:
+                # The release has put the options in an order of its own.
+                choice = options.index(miskeyed.fields[f"options{side.suffix}"][miskeyed.true_key])
+            elif history.chance.random() > skill * (1 if side.language == "en" else TRANSFER):
+                choice = history.chance.randrange(len(options))
+            assert choice is not None
+            yield {"model": model, "id": record.id, "language": side.language, "choice": "ABCD"[choice]}
+
+
+def _audit(admin: User, release: Release, miskeyed: Question, history: History) -> Story:
+    analyst, key = person(DANCE.analyst), miskeyed.true_key
+    open_audit(admin, release)
+    yield history.between(1, 2, "hours")
+    claim = take(analyst, miskeyed.item, STAGE)
+    yield from decide(history, claim, "revise", key, defects=["wrong-key"], fix={"answer_index": key})
+    yield from work_through(history, analyst, release.project_id, STAGE, 4)
