@@ -19,7 +19,6 @@ from nrityam.demo.history import History
 from nrityam.demo.prompts import add_prompts
 from nrityam.demo.quality import add_quality_work
 from nrityam.demo.release import add_release
-from nrityam.demo.results import add_results
 from nrityam.demo.team import add_team_states
 from nrityam.demo.translations import add_translations
 from nrityam.demo.work import add_work
@@ -35,6 +34,9 @@ class Demo:
 
 
 def _add_questions(admin: User, project: Project, history: History) -> None:
+    # It needs NumPy, which every start of the server would otherwise load.
+    from nrityam.demo.results import add_results
+
     questions = add_work(admin, project, history)
     add_translations(admin, questions, history)
     add_quality_work(admin, project, history)

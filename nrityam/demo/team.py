@@ -1,10 +1,14 @@
-"""The demo's plan, pay, trainee and lost validator."""
+"""The demo's plan, pay, assignments, announcement, trainee and lost validator."""
 
+from annotation import access
+from annotation.activity.announcements import mark_read, send_announcement
+from annotation.core.answer_formats import TRUE_FALSE
 from annotation.models import Locale, Membership, Project, Role, Step, User
 from annotation.people import accounts, team
 from nrityam.demo import cast
-from nrityam.demo.history import History, Story
+from nrityam.demo.history import DAYS, History, Story
 from nrityam.demo.reviews import person
+from review.assignments.giving import give_assignment
 from review.onboarding.recording import confirm_step, record_eligibility
 from review.pay import adjustments, budget, periods
 from review.progress.timeline import set_schedule
@@ -22,6 +26,29 @@ def add_team_states(admin: User, project: Project, history: History) -> None:
     history.do(20, _bonus, admin, india)
     history.do(24, _trainee, admin, india)
     history.do(28, periods.close_period, admin, project)
+    history.do(14.5, _assign, india, history)
+    history.begin(30, _announce(india, history))
+
+
+def _assign(locale: Locale, history: History) -> None:
+    give_assignment(
+        person(cast.DANCE.lead),
+        locale.project,
+        locale=locale,
+        user=person(cast.DANCE.local_name(locale, "annotator-1")),
+        count=2,
+        format=TRUE_FALSE.code,
+        due=history.date_of(DAYS + 7),
+        note="Demo assignment: we have too few statements that are false.",
+    )
+
+
+def _announce(locale: Locale, history: History) -> Story:
+    text = "Demo announcement: please write about folk dances next. We have enough on Kathak."
+    sent = send_announcement(person(cast.DANCE.lead), locale.project, text=text, locale=locale)
+    for part in ("validator", "annotator-2"):
+        yield history.between(2, 20, "hours")
+        mark_read(access.get_member(person(cast.DANCE.local_name(locale, part)), locale.project_id), sent)
 
 
 def _pay(admin: User, project: Project, history: History) -> Story:
