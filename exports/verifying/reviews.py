@@ -6,12 +6,14 @@ from django.db.models import CharField, Count, Exists, F, IntegerField, OuterRef
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast, Coalesce, Concat
 
+from annotation.families.queries import ORIGINALS, TRANSLATIONS
 from annotation.items.lineage import in_outer_lineage
 from annotation.models import Event, Item, Phase, Rendition, State, Verb
 from annotation.models.chunks import in_chunks
 from exports.verifying.registry import check
 from review.models import Activity, Claim, Decision, LedgerEntry, Sample, Verdict, Work
 from review.models.pay import Statement, StatementEntry
+from review.pay.translators import TRANSLATING
 from review.quality.results import SPOT_CHECK
 from review.quality.samples import redraw
 
@@ -82,9 +84,14 @@ def spot_checks() -> Iterator[str]:
 def pay() -> Iterator[str]:
     authoring = Work.objects.filter(activity=Activity.AUTHORING)
     approved = Item.objects.filter(state=State.APPROVED, phase=Phase.MAIN, imported_as_approved=False)
-    unpaid = approved.exclude(Exists(authoring.filter(item=OuterRef("pk"))))
+    unpaid = approved.filter(ORIGINALS).exclude(Exists(authoring.filter(item=OuterRef("pk"))))
     for public_id in unpaid.values_list("public_id", flat=True):
         yield f"Item {public_id} is approved, but its author was not credited."
+    sent = Event.objects.filter(item=OuterRef("pk"), verb=Verb.TRANSLATED)
+    translating = Work.objects.filter(item=OuterRef("pk"), activity__in=TRANSLATING)
+    unpaid = approved.filter(TRANSLATIONS, Exists(sent)).exclude(Exists(translating))
+    for public_id in unpaid.values_list("public_id", flat=True):
+        yield f"Item {public_id} is approved, but its translator was not credited."
     for public_id, times in authoring.values_list("item__public_id").annotate(n=Count("pk")).filter(n__gt=1):
         yield f"Item {public_id} credited its author {times} times."
     credit = Work.objects.filter(key=Concat(Value("verdict:"), Cast(OuterRef("pk"), CharField())))

@@ -7,7 +7,7 @@ from typing import Any
 from annotation import access
 from annotation.items.drafts import create_item, save_draft
 from annotation.items.sending import submit_item, withdraw_item
-from annotation.models import Item, Locale, User
+from annotation.models import Item, Locale, State, User
 from nrityam.demo.cast import DANCE
 from nrityam.demo.history import History, Story
 from nrityam.demo.reviews import decide, person, take
@@ -32,7 +32,7 @@ class Country:
 
 @dataclass
 class Question:
-    """Each method but the last two is a fate."""
+    """Each public method is a fate."""
 
     country: Country
     author: User
@@ -61,13 +61,11 @@ class Question:
         yield from self.waiting()
         yield from self._review()
 
-    def approved_twice(self) -> Story:
-        yield from self.approved()
-        yield from self._review(by=self.country.second)
-
     def missed(self) -> Story:
         yield from self.waiting()
-        yield from self._review(answer=self._wrong_option(), note="Demo note: I was wrong, as the source shows.")
+        yield from self._review(
+            answer=self._wrong_option(), note="Demo note: I was wrong, as the source shows."
+        )
 
     def returned(self) -> Story:
         yield from self.waiting()
@@ -77,7 +75,7 @@ class Question:
         wording = {name: self.fields[name] for name in ("question", "question_en")}
         self.fields |= {"question_en": wording["question_en"].replace("?", ", please?")}
         yield from self.waiting()
-        yield from self._review("revise", note="Demo feedback: the English has a word too many.")
+        yield from self._review("revise", defects=["mistranslation"], note="Demo feedback: a word too many.")
         yield self.country.history.between(3, 20, "hours")
         submit_item(self.author, save_draft(self.author, self.item, wording))
         yield from self._review()
@@ -93,8 +91,9 @@ class Question:
         yield from self._review("reject", note="Demo feedback: rejected only to show a rejection.")
 
     def adjudicated(self) -> Story:
-        yield from self.approved()
-        yield from self._review("revise", by=self.country.second, **RETURNED)
+        yield from self.waiting()
+        yield from self._review_by(self.country.validator, "approve")
+        yield from self._review_by(self.country.second, "revise", **RETURNED)
         yield self.country.history.between(3, 9, "hours")
         claim = take(person(DANCE.analyst), self.item, "adjudication")
         yield from decide(self.country.history, claim, note="Demo ruling: the options are fair.")
@@ -119,10 +118,15 @@ class Question:
     def gold_with_a_defect(self) -> Story:
         return self.gold("wrong-key", {"answer_index": self._wrong_option()})
 
-    def _review(self, decision: str = "approve", by: User | None = None, **verdict: Any) -> Story:
-        yield self.country.history.between(2, 30, "hours")
-        claim = take(by or self.country.validator, self.item)
-        yield from decide(self.country.history, claim, decision, **verdict)
+    def _review(self, decision: str = "approve", **verdict: Any) -> Story:
+        """In the first week, every question needs a second verdict."""
+        for reviewer in (self.country.validator, self.country.second):
+            if Item.objects.filter(pk=self.item.pk, state=State.IN_REVIEW).exists():
+                yield from self._review_by(reviewer, decision, **verdict)
+
+    def _review_by(self, reviewer: User, decision: str, **verdict: Any) -> Story:
+        yield self.country.history.between(2, 18, "hours")
+        yield from decide(self.country.history, take(reviewer, self.item), decision, **verdict)
 
     def _wrong_option(self) -> int:
         return int(self.fields["answer_index"] + 1) % len(self.fields["options"])

@@ -28,7 +28,9 @@ def open_roles(request: HttpRequest) -> dict[str, Membership]:
         return {}
     if list(Project.objects.values_list("slug", "is_demo")[:2]) != [("demo", True)]:
         return {}
-    held = Membership.objects.filter(status=Membership.Status.ACTIVE, user__is_demo=True, user__is_active=True)
+    held = Membership.objects.filter(
+        status=Membership.Status.ACTIVE, user__is_demo=True, user__is_active=True
+    )
     found = {(each.role, each.user.username): each for each in held.select_related("user")}
     return {role: found[role, name] for role, (name, _does) in PARTS.items() if (role, name) in found}
 

@@ -50,7 +50,8 @@ class History:
 
     def play(self, project: Project) -> None:
         """Take every story to its end, and date what they stored."""
-        assert project.is_demo and connection.in_atomic_block
+        if not (project.is_demo and connection.in_atomic_block):
+            raise ValueError("Only a demo is dated back, and only while it is being made.")
         while self._due:
             moment, order, story = heappop(self._due)
             now = timezone.now()

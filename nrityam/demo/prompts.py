@@ -7,11 +7,11 @@ from annotation.core.records import MACHINE_TRANSLATION
 from annotation.items.drafts import create_item
 from annotation.items.sending import submit_item
 from annotation.models import Locale, Project, State, User
+from annotation.projects import configuration
 from annotation.sources.collecting import add_source
 from nrityam.demo.cast import PROMPTS
-from nrityam.demo.objects import draw_object
-from annotation.projects import configuration
 from nrityam.demo.history import History, Story
+from nrityam.demo.objects import draw_object
 from nrityam.demo.release import add_release
 from nrityam.demo.reviews import decide, person, take
 from nrityam.demo.work import read_content

@@ -27,7 +27,9 @@ MADE_UP = {"Made-up model A": 0.8, "Made-up model B": 0.6, "Made-up model C": 0.
 TRANSFER = 0.75
 
 
-def add_results(admin: User, release: Release, questions: dict[str, list[Question]], history: History) -> None:
+def add_results(
+    admin: User, release: Release, questions: dict[str, list[Question]], history: History
+) -> None:
     (miskeyed,) = (each for own in questions.values() for each in own if each.true_key is not None)
     history.do(DAY + 0.1, _add_made_up_answers, admin, release, miskeyed, history)
     history.do(DAY + 0.2, draw_baseline, admin, release, size=12, raters=1)

@@ -3,7 +3,6 @@
 from typing import Any
 
 from annotation import access
-from annotation.items.records import draft_record
 from annotation.models import Item, User
 from nrityam.demo.history import History, Story
 from review.models import Claim
@@ -22,7 +21,11 @@ def take(reviewer: User, item: Item, stage: str = "validation") -> Claim | None:
 
 
 def decide(
-    history: History, claim: Claim | None, decision: str = "approve", answer: int | None = None, **verdict: Any
+    history: History,
+    claim: Claim | None,
+    decision: str = "approve",
+    answer: int | None = None,
+    **verdict: Any,
 ) -> Story:
     """The blind answer is the key, unless `answer` gives another option."""
     assert claim

@@ -60,7 +60,9 @@ def _pay(admin: User, project: Project, history: History) -> Story:
 def _bonus(admin: User, locale: Locale) -> None:
     writer = person(cast.DANCE.local_name(locale, "annotator-1"))
     reason = "Demo bonus: for help with the glossary."
-    adjustments.adjust(admin, locale.project, writer, activity="bonus", amount=500, currency="USD", reason=reason)
+    adjustments.adjust(
+        admin, locale.project, writer, activity="bonus", amount=500, currency="USD", reason=reason
+    )
 
 
 def _trainee(admin: User, locale: Locale) -> None:

@@ -18,18 +18,18 @@ DETAILS = {"kind": "other", "licence": "CC0-1.0", "credit": "Model-written for t
 PARTS = ("annotator-1", "annotator-2", "validator")
 # A country's seven questions, each with the first day on which it may be begun. The third has the picture.
 DAYS = (1, 8, 12, 17, 22, 26, 31)
-USUAL: list[Fate] = [Question.approved_twice, *[Question.approved] * 5, Question.waiting]
+USUAL: list[Fate] = [*[Question.approved] * 6, Question.waiting]
 UNUSUAL: dict[str, dict[int, Fate]] = {
     "BR": {5: Question.appealed},
     "CN": {0: Question.adjudicated, 3: Question.rejected},
-    "DE": {1: Question.mended, 5: Question.draft},
+    "DE": {0: Question.mended, 5: Question.draft},
     "EG": {3: Question.missed, 5: Question.returned},
     "FR": {4: Question.miskeyed},
     "ID": {1: Question.missed, 3: Question.withdrawn},
     "IN": {5: Question.returned},
-    "JP": {3: Question.gold_with_a_defect, 4: Question.mended},
+    "JP": {3: Question.gold_with_a_defect},
     "LK": {4: Question.missed, 5: Question.returned},
-    "NZ": {3: Question.gold},
+    "NZ": {0: Question.mended, 3: Question.gold},
     "TH": {5: Question.untranslated},
     LAGGING: dict.fromkeys(range(2, len(DAYS)), Question.waiting),
 }

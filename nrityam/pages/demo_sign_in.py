@@ -1,6 +1,9 @@
 """Entering the demo in one click."""
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -12,5 +15,6 @@ from nrityam.demo.entrance import open_roles
 @require_POST
 def enter_demo(request: HttpRequest) -> HttpResponse:
     if not (held := open_roles(request).get(request.POST.get("role", ""))):
-        raise Http404
+        messages.warning(request, _("This needs a username and a password now."))
+        return redirect("login")
     return admit(request, held.user)

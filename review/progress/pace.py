@@ -14,7 +14,7 @@ from annotation.items.filters import day_start
 from annotation.models import Item, Locale, Phase, State
 from review.progress.causes import Cause, causes, everyone
 from review.progress.counts import Progress, counted, progress
-from review.progress.timeline import FARTHEST_DAYS
+from review.progress.timeline import FARTHEST_DAYS, schedule_of
 
 WINDOW_DAYS = 28
 WEEKS_SHOWN = 8
@@ -24,6 +24,8 @@ WAITING = (State.IN_REVIEW, State.IN_TRANSLATION, State.CHANGES_REQUESTED)
 @dataclass
 class Pace:
     counts: Progress
+    # The plan's last day.
+    due: date | None = None
     # Approved by review within the window. An import of finished work says nothing about speed.
     recent: int = 0
     first_approval: datetime | None = None
@@ -45,6 +47,15 @@ class Pace:
             return None
         days = math.ceil(7 * self.counts.remaining / self.per_week)
         return timezone.now().date() + timedelta(days=days) if days <= FARTHEST_DAYS else None
+
+    @property
+    def on_course(self) -> bool:
+        return bool(self.due and self.finish and self.finish <= self.due)
+
+    @property
+    def weeks_late(self) -> int:
+        """Against the plan, with a begun week counted whole. Nought if either day is unknown."""
+        return max(math.ceil((self.finish - self.due).days / 7), 0) if self.finish and self.due else 0
 
     @property
     def lateness(self) -> tuple[date, int]:
@@ -83,7 +94,8 @@ def window_start() -> date:
 
 def paces(member: access.Member, locales: list[Locale] | None = None) -> list[Pace]:
     """The slowest first. By default, for the locales that this person works on."""
-    rows = {row.locale.pk: Pace(row) for row in progress(member, locales)}
+    plan = schedule_of(member.project)
+    rows = {row.locale.pk: Pace(row, plan.end if plan else None) for row in progress(member, locales)}
     locales = [row.counts.locale for row in rows.values()]
     lately = Count("pk", filter=Q(state_since__gte=day_start(window_start())))
     for pk, recent, first in (

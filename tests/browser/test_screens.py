@@ -65,6 +65,7 @@ def test_work_screens_in_arabic_and_sinhala(demo, country):
 def test_the_sign_in_page_and_the_api_reference_load(demo):
     page = demo.visitor()
     page.goto(demo.url("/login/"))
+    expect(page.locator("main button")).to_have_text(["Sign in"])
     check_screen(page, "login")
     page.goto(demo.url("/api/docs/"))
     expect(page.get_by_text("Who you are, and your roles")).to_be_visible()

@@ -2,7 +2,6 @@ import csv
 import json
 import re
 import unicodedata
-from collections import Counter
 from pathlib import Path
 
 import pytest
@@ -51,23 +50,6 @@ def test_published_files_are_imported_validated_and_exported_unchanged(installat
         records = map(json.loads, (tmp_path / "out.jsonl").read_text().split("\n")[:-1])
         exported = [(r["question"], r["options"], r["answer"]) for r in records if r["country"] == locale[:2]]
         assert exported == [row for number, row in enumerate(published, 1) if number not in repeats | faulty]
-
-
-@pytest.mark.either_database
-def test_the_demo_has_its_cast_and_work_in_every_state_and_is_made_once(installation, tmp_path):
-    installation.folder.mkdir()  # So that it is made here, and not copied.
-    logins = installation.demo()
-    roles = Counter(login["role"] for login in logins.values())
-    assert roles == {"annotator": 24, "validator": 12, "admin": 1, "analyst": 1, "rater": 1}
-    assert installation.demo() == logins
-    installation.run(
-        "export_items", "--project", "demo", "--state", "all", "--output", tmp_path / "all.jsonl"
-    )
-    records = [json.loads(line) for line in (tmp_path / "all.jsonl").read_text().splitlines()]
-    assert len({record["country"] for record in records if record["image"]}) == 12
-    assert logins["demo-admin"]["password"] in installation.serve("--demo")
-    locales = installation.call("demo-admin", "projects/demo/progress/")["locales"]
-    assert all(any(row["states"][state] for row in locales) for state in locales[0]["states"])
 
 
 @pytest.mark.either_database

@@ -1,6 +1,6 @@
 """What progress says holds a country up."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 
 import pytest
 from django.utils import timezone
@@ -10,6 +10,7 @@ from annotation.items import translation as translating
 from annotation.items.sending import reopen_item
 from annotation.models import Item, State
 from annotation.people import offboarding, team
+from review.progress.timeline import set_schedule
 from review.stages import VALIDATION
 from tests.translating import translation
 
@@ -157,6 +158,17 @@ def test_the_slowest_country_comes_first_and_the_headline_names_it(world):
     finish = timezone.now().date() + timedelta(weeks=59)
     assert "India (Hindi)</strong>" in (text := page.get("/p/dance/progress/").text)
     assert f"finishes last, on {finish.day} {finish:%b %Y}" in text
+
+
+def test_only_a_country_that_misses_the_plan_is_late_and_is_asked_for_more_people(world):
+    world.approved()
+    today, page = timezone.now().date(), world.browser(world.admin)
+    finish = date.fromisoformat(row(world)["finish"])
+    for days_over, words in ((0, ""), (1, "1 week late"), (8, "2 weeks late")):
+        set_schedule(world.admin, world.project, start=today, end=finish - timedelta(days=days_over))
+        text = page.get("/p/dance/countries/IN-hi/").text
+        assert ('class="late' in text, "Add an annotator" in text) == (bool(words), bool(words))
+        assert words in text
 
 
 @pytest.mark.either_database
