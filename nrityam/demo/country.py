@@ -63,9 +63,7 @@ class Question:
 
     def missed(self) -> Story:
         yield from self.waiting()
-        yield from self._review(
-            answer=self._wrong_option(), note="Demo note: I was wrong, as the source shows."
-        )
+        yield from self._review(answer=self._wrong_option(), note="Demo note: the source proves me wrong.")
 
     def returned(self) -> Story:
         yield from self.waiting()
@@ -75,7 +73,9 @@ class Question:
         wording = {name: self.fields[name] for name in ("question", "question_en")}
         self.fields |= {"question_en": wording["question_en"].replace("?", ", please?")}
         yield from self.waiting()
-        yield from self._review("revise", defects=["mistranslation"], note="Demo feedback: a word too many.")
+        yield from self._review(
+            "revise", defects=["unclear-question"], note="Demo feedback: a word too many."
+        )
         yield self.country.history.between(3, 20, "hours")
         submit_item(self.author, save_draft(self.author, self.item, wording))
         yield from self._review()
