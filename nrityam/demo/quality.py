@@ -16,8 +16,8 @@ def add_spot_check(history: History, project: Project, design: samples.Design, c
 
 
 def add_quality_work(admin: User, project: Project, history: History) -> None:
-    first = samples.Design(size=10, max_rate=0.25, only_checkable=True)
-    history.begin(16, add_spot_check(history, project, first, checks=10))
+    first = samples.Design(size=11, max_rate=0.25, only_checkable=True)
+    history.begin(16, add_spot_check(history, project, first, checks=11))
     history.do(29, _flag, project)
     history.do(31, configuration.change_project, admin, project, gold_percent=10)
     pictures = samples.Design(size=5, limits={"modality": "image"})

@@ -37,11 +37,12 @@ def test_the_demo_is_made_once_and_shows_weeks_of_sound_work(installation, tmp_p
     assert (slowest["locale"], slowest["causes"][0]["code"]) == ("ET-am", "no_validator")
     assert max(date.fromisoformat(row["finish"]) for row in others) < date.today() + timedelta(weeks=8)
     assert sorted(each["status"] for each in read("samples/")["results"]) == ["open", "passed"]
-    assert b"Implausibly fast" not in json.dumps(read("quality/")).encode()
+    quality = read("quality/")["overall"]
+    assert quality["seconds"]["low"] > 30 and quality["kappa"]["value"] > 0.5
 
     release = "releases/sample/"
     wait_for(lambda: all(run["state"] == "done" for run in read(f"{release}runs/")["results"]))
-    names = {run["model"] for run in read(f"{release}runs/")["results"]}
+    names = {run["label"] for run in read(f"{release}runs/")["results"]}
     assert {name for name in names if not name.startswith("Made-up")} == set(BASELINES)
     _status, report = installation.fetch(f"/api/projects/demo/{release}audit/report.jsonl", ADMIN)
     statuses = Counter(json.loads(line)["status"] for line in report.splitlines())
