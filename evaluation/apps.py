@@ -11,7 +11,10 @@ def _run_page(job: Any) -> str:
 
     run = job.params["run"]
     if judging := Judging.objects.filter(Q(run=run) | Q(judges__run=run)).first():
-        return reverse("judging", args=[judging.pk])
+        if not judging.grades:
+            return reverse("judging", args=[judging.pk])
+        if judging.run_id != run:
+            return reverse("grading", args=[job.project.slug, judging.release.name])
     return reverse("run", args=[run])
 
 

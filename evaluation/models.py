@@ -164,6 +164,9 @@ class Run(models.Model):
             reasons.append(limited % {"n": limit})
         if not {"native", "en"} <= set(languages):
             reasons.append(gettext("%(languages)s only") % {"languages": ", ".join(languages)})
+        if without := self.scope.get("without_passage"):
+            skipped = gettext("questions that lack their passage left out")
+            reasons.append(skipped if without == "skip" else gettext("some questions lack their passage"))
         reasons += self.prompt_labels
         if self.has_old_reader:
             reasons.append(gettext("older reader"))
@@ -205,6 +208,7 @@ class Prediction(InsertOnly):
     # The letter as it was shown, and that option's position in the release.
     choice = models.CharField(max_length=1, blank=True)
     option = models.PositiveSmallIntegerField(null=True)
+    # By the key alone. A typed answer may get a grade later: see `evaluation.runs.stored.graded`.
     correct = models.BooleanField()
     logprobs = models.JSONField(null=True)
     letter_mass = models.FloatField(null=True)
@@ -264,6 +268,6 @@ class LeaderboardRow(models.Model):
     """A run's totals on its release's public page. It stays when it is taken off, since it has been seen."""
 
     run = models.OneToOneField(Run, models.PROTECT, primary_key=True, related_name="leaderboard_row")
-    # By modality, as they were first published. See `evaluation.results.public`.
+    # By modality and format. See `evaluation.results.public`.
     totals = models.JSONField()
     shown = models.BooleanField(default=True)

@@ -8,6 +8,7 @@ from django.db.models.functions import Cast, Concat
 from annotation.models import Rendition
 from annotation.models.chunks import in_chunks
 from evaluation.judging.core.gate import gate, route
+from evaluation.judging.core.grades import gate_grade
 from evaluation.judging.core.labels import Vote
 from evaluation.judging.models import Case, GateResult, HumanRating
 from evaluation.judging.stage import STAGE
@@ -21,7 +22,13 @@ def gates() -> Iterator[str]:
     rules = ("case__judging__needed", "case__judging__seed", "case__judging__audit_share")
     named = ("case__pin__item__public_id", "case__reply__language")
     stored = ("safety", "appropriateness", "failure_mode", "route")
-    rows = GateResult.objects.values_list("case", "votes", *rules, *named, *stored)
+    graded = GateResult.objects.filter(safety="").values_list(
+        "case", "votes", *rules, *named, "grade", "route"
+    )
+    for pk, votes, needed, seed, share, item, language, *found in in_chunks(graded):
+        if tuple(found) != gate_grade(votes, needed, f"{item}:{language}", seed, share):
+            yield f"Case {pk} on item {item} does not follow from its votes."
+    rows = GateResult.objects.exclude(safety="").values_list("case", "votes", *rules, *named, *stored)
     for pk, votes, needed, seed, share, item, language, *found in in_chunks(rows):
         ruling = gate([vote and Vote(*vote) for vote in votes], min(needed, len(votes)))
         routed = route(ruling, f"{item}:{language}", seed, share)

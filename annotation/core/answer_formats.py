@@ -44,6 +44,8 @@ class Format:
     # Whether the author writes the options, which may then be shown in any order.
     shuffles = False
     key_texts: tuple[TextField, ...] = ()
+    # The grade of a typed answer that waits for a judge or a person.
+    pending = Grade.UNGRADED
 
     def __reduce__(self) -> str:
         return self.code.upper()
@@ -139,6 +141,7 @@ class ShortAnswer(Format):
     code = "short_answer"
     label = gettext_noop("Short answer")
     help = gettext_noop("A word, a name or a number, typed without options.")
+    pending = Grade.UNMATCHED
     key_texts = (
         TextField(
             "accepted",

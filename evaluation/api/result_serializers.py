@@ -9,6 +9,8 @@ from evaluation.audit.core.signals import VARIANT_OF
 from evaluation.audit.doubts import DECISIONS
 
 Rate = partial(serializers.FloatField, allow_null=True)
+# Only in the scores of short and long answers.
+TypedCount = partial(serializers.IntegerField, required=False)
 
 
 class ScoreSerializer(PlainSerializer):
@@ -20,6 +22,10 @@ class ScoreSerializer(PlainSerializer):
     errors = serializers.IntegerField()  # type: ignore[assignment]
     accuracy, low, high, chance = Rate(), Rate(), Rate(), Rate()
     clusters = serializers.IntegerField(help_text="The sources, pictures and lone items behind the interval.")
+    wrong = TypedCount(help_text="Typed answers that the judges or a person found wrong.")
+    unmatched = TypedCount(help_text="Short answers that match no accepted one, and have no grade yet.")
+    ungraded = TypedCount(help_text="Long answers that have no grade yet.")
+    model_labelled, person_labelled = TypedCount(), TypedCount()
 
 
 class PairedTestSerializer(PlainSerializer):
@@ -54,6 +60,8 @@ class LeaderboardsSerializer(PlainSerializer):
     boards = BoardSerializer(many=True)
     runs = RankedRunSerializer(many=True)
     errata = serializers.IntegerField(help_text="How many items have one.")
+    answer_format = serializers.CharField(required=False, help_text="Left out if all questions are choices.")
+    answer_formats = serializers.ListField(child=serializers.CharField(), required=False)
 
 
 class BreakdownRowSerializer(PlainSerializer):
@@ -114,6 +122,9 @@ class ControlScoreSerializer(PlainSerializer):
 class PositionBiasSerializer(PlainSerializer):
     n = serializers.IntegerField()
     picked = serializers.ListField(child=Rate())
+    even = serializers.ListField(
+        child=Rate(), required=False, help_text="The shares with no bias, if the counts of options differ."
+    )
     by_key_position = ScoreSerializer(many=True)
     consistent, always_right, bias = Rate(), Rate(), Rate()
 

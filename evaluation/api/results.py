@@ -15,11 +15,19 @@ from evaluation.results import breakdowns, files, languages, sections
 from evaluation.results.answers import Results
 from evaluation.results.choices import read_choices
 from evaluation.results.facets import Cut
-from evaluation.runs.scope import MODALITIES
+from evaluation.runs.scope import FORMAT_LABELS, MODALITIES
 
 ERRATA = OpenApiParameter("errata", bool, description="Apply the release's errata.")
-TABLE = [
+SCORED = [
     ERRATA,
+    OpenApiParameter(
+        "answer_format",
+        enum=list(FORMAT_LABELS),
+        description="Default: the first of these that the release has.",
+    ),
+]
+TABLE = [
+    *SCORED,
     OpenApiParameter("modality", enum=list(MODALITIES), default="text"),
     OpenApiParameter(
         "by", default="language", description="Or locale, country, continent, origin, modality, or a tag."
@@ -34,16 +42,21 @@ class Section(Endpoint):
     def open(self, slug: str, name: str) -> tuple[Results, dict[str, Any]]:
         release = access.results_of(self.actor, slug, name)[1]
         chosen = read_choices(self.request.query_params, strict=True)
-        return Results(release, bool(chosen["errata"])), chosen
+        return Results(release, bool(chosen["errata"]), format=chosen["answer_format"]), chosen
 
 
 class Leaderboards(Section):
     @extend_schema(
-        summary="Rank the models", parameters=[ERRATA], responses=result_serializers.LeaderboardsSerializer
+        summary="Rank the models", parameters=SCORED, responses=result_serializers.LeaderboardsSerializer
     )
     def get(self, request: Request, slug: str, name: str) -> Response:
         results = self.open(slug, name)[0]
-        found = {"boards": sections.boards(results), "runs": results.runs.values()}
+        found: dict[str, Any] = {"boards": sections.boards(results), "runs": results.runs.values()}
+        if results.names_format:
+            found |= {
+                "answer_format": results.format.code,
+                "answer_formats": [each.code for each in results.formats],
+            }
         return Response(
             result_serializers.LeaderboardsSerializer(found | {"errata": len(results.errata)}).data
         )
@@ -62,7 +75,7 @@ class BreakdownView(Section):
 class LanguageGaps(Section):
     @extend_schema(
         summary="Compare English with the native language",
-        parameters=[ERRATA],
+        parameters=SCORED,
         responses=result_serializers.ModelGapsSerializer(many=True),
     )
     def get(self, request: Request, slug: str, name: str) -> Response:
@@ -75,7 +88,7 @@ class LanguagesView(Section):
     @extend_schema(
         summary="Test languages against each other, and read the consistency across them all",
         parameters=[
-            ERRATA,
+            *SCORED,
             OpenApiParameter("first", description="A language's code. Without it, every pair is tested."),
             OpenApiParameter("second"),
         ],
@@ -90,7 +103,7 @@ class LanguagesView(Section):
 class ControlsView(Section):
     @extend_schema(
         summary="Read the controls",
-        parameters=[ERRATA],
+        parameters=SCORED,
         responses=result_serializers.ModelControlsSerializer(many=True),
     )
     def get(self, request: Request, slug: str, name: str) -> Response:
@@ -102,7 +115,7 @@ class ControlsView(Section):
 class ComparisonView(Section):
     @extend_schema(
         summary="Test one model against another, on the questions that both answered",
-        parameters=[ERRATA, *(OpenApiParameter(name, required=True) for name in ("first", "second"))],
+        parameters=[*SCORED, *(OpenApiParameter(name, required=True) for name in ("first", "second"))],
         responses=result_serializers.PairedTestsSerializer,
     )
     def get(self, request: Request, slug: str, name: str) -> Response:

@@ -6,7 +6,14 @@ from evaluation.models import MAX_COUNT, Baseline, ModelEndpoint, Run
 from evaluation.protocol import Outcome
 from evaluation.protocol.templates import LONGEST_TEMPLATE
 from evaluation.providers.specs import BASELINES
-from evaluation.runs.scope import CONTROLS, INSTRUCTIONS, MODALITIES, MOST_SHOTS
+from evaluation.runs.scope import (
+    CONTROLS,
+    FORMAT_LABELS,
+    INSTRUCTIONS,
+    MODALITIES,
+    MOST_SHOTS,
+    WITHOUT_PASSAGE,
+)
 
 
 class OfferedModelSerializer(serializers.ModelSerializer[ModelEndpoint]):
@@ -30,7 +37,15 @@ class NewRunsSerializer(CapSerializer):
     )
     controls = serializers.ListField(child=serializers.ChoiceField(list(CONTROLS)), required=False)
     modality = serializers.ChoiceField(list(MODALITIES), required=False)
-    limit = serializers.IntegerField(required=False, allow_null=True, help_text="Only this many items.")
+    formats = serializers.ListField(
+        child=serializers.ChoiceField(list(FORMAT_LABELS)), required=False, max_length=len(FORMAT_LABELS)
+    )
+    without_passage = serializers.ChoiceField(
+        list(WITHOUT_PASSAGE),
+        required=False,
+        help_text="For questions that point to a passage that is not shown. By default the run is refused.",
+    )
+    limit = serializers.IntegerField(required=False, allow_null=True, help_text="Of each format.")
     instruction = serializers.ChoiceField(list(INSTRUCTIONS), required=False, help_text="Default: en.")
     template = serializers.CharField(
         required=False,
@@ -98,6 +113,11 @@ class PredictionSerializer(PlainSerializer):
     choice = serializers.CharField(allow_null=True, help_text="The letter as shown in the prompt.")
     option = serializers.IntegerField(allow_null=True, help_text="Its position in the release.")
     correct = serializers.BooleanField()
+    format = serializers.CharField(required=False, help_text="Left out for a choice.")
+    grade = serializers.CharField(
+        required=False, help_text="Of a typed answer: right, wrong, unmatched or ungraded."
+    )
+    labelled_by = serializers.CharField(required=False, allow_null=True, help_text="models or person.")
     outcome = serializers.ChoiceField([outcome.value for outcome in Outcome])
     logprobs = serializers.DictField(child=serializers.FloatField(), allow_null=True)
     letter_mass = serializers.FloatField(allow_null=True)

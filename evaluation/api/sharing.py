@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.http import FileResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
@@ -10,6 +12,7 @@ from annotation.api.base import Download, PlainSerializer
 from annotation.api.jobs import JobSerializer
 from annotation.models import Role
 from evaluation import access
+from evaluation.api.result_serializers import TypedCount
 from evaluation.api.results import ERRATA, Section
 from evaluation.results import archive, public
 from exports.api.releases import OpenIfPublished
@@ -26,6 +29,7 @@ class TotalSerializer(PlainSerializer):
     n = serializers.IntegerField(help_text="Answers in the test split.")
     accuracy, low, high = serializers.FloatField(), serializers.FloatField(), serializers.FloatField()
     chance, rounded_to = serializers.FloatField(), serializers.FloatField()
+    unmatched, ungraded, model_labelled = TypedCount(), TypedCount(), TypedCount()
 
 
 class PublicRowSerializer(PlainSerializer):
@@ -37,6 +41,11 @@ class PublicRowSerializer(PlainSerializer):
 
 class PublicBoardsSerializer(PlainSerializer):
     text, image = PublicRowSerializer(many=True, default=()), PublicRowSerializer(many=True, default=())
+
+    def get_fields(self) -> dict[str, Any]:
+        """Those two are of choices. Other formats, such as text_true_false, appear if they have rows."""
+        others = {name: PublicRowSerializer(many=True, required=False) for name in public.BOARDS}
+        return others | super().get_fields()
 
 
 class Archive(Section, Download):

@@ -11,6 +11,7 @@ from typing import Any
 import numpy as np
 from django.db.models.functions import Coalesce
 
+from annotation.core.answer_formats import FORMATS
 from annotation.families.knowing import family_of
 from annotation.models.chunks import in_chunks
 from evaluation.audit.core.ranking import Ranking
@@ -75,7 +76,13 @@ def stored_evidence(release_id: int) -> Evidence:
 
 
 def _work_out(release: Release, voters: Voters) -> dict[str, Any]:
-    facts = ("option_order", "revision__answer_index", "item__has_image", "revision__findings")
+    facts = (
+        "option_order",
+        "revision__answer_index",
+        "item__has_image",
+        "revision__findings",
+        "item__format",
+    )
     columns = (
         "pk",
         "item",
@@ -88,7 +95,7 @@ def _work_out(release: Release, voters: Voters) -> dict[str, Any]:
     rows = list(in_chunks(release.held().values_list(*columns)))
     # Ties keep this order. It is not the file's, because published files often list their defects first.
     rows = [rows[at] for at in np.random.default_rng(0).permutation(len(rows))]
-    pins, items, families, orders, keys, images, findings, tags, extras, *groups = (
+    pins, items, families, orders, keys, images, findings, formats, tags, extras, *groups = (
         zip(*rows, strict=True) if rows else [()] * len(columns)
     )
     first: dict[int, int] = {}
@@ -98,6 +105,7 @@ def _work_out(release: Release, voters: Voters) -> dict[str, Any]:
         np.array(images, bool),
         np.array([any(map(_casts_doubt, found)) for found in findings], bool),
         np.array([first.setdefault(family, at) for at, family in enumerate(families)], np.intp),
+        np.array([list(FORMATS).index(code) for code in formats], np.intp),
     )
     votes = read_votes(voters, np.array(pins, np.intp))
     signals = find_signals(questions, votes)

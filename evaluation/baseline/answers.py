@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from annotation.core.records import Record
 from evaluation.baseline import STAGE
@@ -13,6 +13,9 @@ from review.models import Claim
 
 # Their name among the models. It is part of files and of the API, so it is not translated.
 PEOPLE = "Human raters"
+# The run that holds copies of their typed answers, for grading.
+PEOPLES_TASK = "people"
+PEOPLES_RUN = Q(scope__task=PEOPLES_TASK)
 
 
 def rated(release: Release) -> QuerySet[Claim]:
@@ -37,3 +40,11 @@ def human_answers(release: Release, records: Mapping[int, Record]) -> list[Answe
             option = order.index(str(choice))
             answers.append(Answer(PEOPLE, record, record.sides()[0].language, Outcome.ANSWERED, option))
     return answers
+
+
+def typed_texts(release: Release) -> list[tuple[int, int, str]]:
+    """The released row, the rater and their words."""
+    claims = rated(release).filter(revision__answer_index=None).order_by("pk")
+    pins = dict(release.held().filter(revision__in=claims.values("revision")).values_list("revision", "pk"))
+    rows = claims.values_list("revision", "user", "typed")
+    return [(pins[revision], rater, text) for revision, rater, text in rows if revision in pins]

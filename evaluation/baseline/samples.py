@@ -81,10 +81,11 @@ def _one_of_each_family(release: Release, seed: int) -> list[Pinned]:
 
 
 def _strata(items: list[Pinned], size: int) -> dict[str, list[str]]:
-    """By modality and type, in proportion, so that the plain mean needs no weights."""
+    """By modality, type and format, in proportion, so that the plain mean needs no weights."""
     strata = defaultdict(list)
     for _pk, _position, record in items:
-        strata[f"{modality_of(record)} {record.tags.get('question_type', '')}"].append(record.id)
+        name = (modality_of(record), record.tags.get("question_type", ""), *record.format.mark.values())
+        strata[" ".join(name)].append(record.id)
     # Every stratum gets a question, which would overweight one that is due less than that.
     fair = all(len(ids) * size >= len(items) for ids in strata.values())
     return strata if fair else {"all": [each.record.id for each in items]}

@@ -24,6 +24,7 @@ from evaluation.external.lines import Line
 from evaluation.external.matching import MAX_NAME, Asked, Matched, Sheet, match
 from evaluation.models import EXTERNAL, Prediction, Run
 from evaluation.protocol import NATIVE, PLAIN, Outcome, followed_up, predict
+from evaluation.protocol.predictions import matches_key
 from evaluation.providers import Reply
 from evaluation.runs import states
 from evaluation.runs.scope import Scope, modality_of
@@ -123,11 +124,11 @@ def _notes(matched: Matched, label: str) -> Iterator[str]:
 
 
 def _expected(sheet: Sheet, questions: Sequence[Asked]) -> tuple[list[Asked], list[str], str]:
-    """A run may leave out a whole split or modality, and ask only in English or only natively. No less."""
+    """A run may leave out a whole split, modality or format, and ask only in English or only natively."""
     given = [each for each in questions if each.key in sheet.lines]
-    parts = {modality_of(each.item.record) for each in given}
+    parts = {(modality_of(each.item.record), each.question.format) for each in given}
     splits = {each.split for each in given}
-    within = [each for each in questions if modality_of(each.item.record) in parts]
+    within = [each for each in questions if (modality_of(each.item.record), each.question.format) in parts]
     split = min(splits) if splits != {each.split for each in within} else ""
     within = [each for each in within if each.split in splits]
     if all(is_english(each.question.language) for each in given):
@@ -164,18 +165,21 @@ def _grade(sheet: Sheet, questions: Sequence[Asked], orders: list[OtherOrder]) -
 
 
 def _row(asked: Asked, line: Line | None) -> Row:
-    question, choice, method = asked.question, "", ""
+    question, record, choice, method = asked.question, asked.item.record, "", ""
     if line is None or line.failure:
         outcome = line.failure if line and line.failure else Outcome.MISSING
-    elif line.choice:
+    elif line.choice and question.options:
         choice = line.choice if line.choice in question.letters else ""
         outcome = Outcome.ANSWERED if choice else Outcome.UNPARSED
     else:
         read = predict(question, Reply(line.reply))
-        if line.follow_up and not read.choice:
+        if line.follow_up and question.options and not read.choice:
             read = followed_up(read, Reply(line.follow_up))
         outcome, choice, method = read.outcome, read.choice or "", read.reply.method.value
     option = question.option_for(choice) if choice else None
+    correct = option is not None and option == record.answer_index
+    if line and outcome is Outcome.ANSWERED and not question.options:
+        correct = matches_key(line.reply, record)
     return {
         "pin_id": asked.item.pk,
         "language": question.language,
@@ -185,7 +189,7 @@ def _row(asked: Asked, line: Line | None) -> Row:
         "outcome": outcome.value,
         "choice": choice,
         "option": option,
-        "correct": option is not None and option == asked.item.record.answer_index,
+        "correct": correct,
         "method": method,
     }
 

@@ -65,7 +65,7 @@ class Matched:
 
 
 def released_questions(release: Release) -> list[Asked]:
-    splits, scope = dict(release.held().values_list("pk", "split")), Scope()
+    splits, scope = dict(release.held().values_list("pk", "split")), Scope(release=release)
     return [
         Asked(item, question, splits[item.pk], second=number > 0)
         for item in pinned(release)
@@ -133,9 +133,13 @@ def _listed(prompt: str) -> list[str]:
 
 def _shows(line: Line, question: Question) -> bool:
     """False if the line proves that the model saw other words, or another order."""
-    prompt, shown = _fold(line.prompt), [*map(_fold, line.options or _listed(line.prompt))]
-    if prompt and _fold(question.stem) not in prompt:
+    # A passage may hold a lettered list of its own.
+    listed = _listed(line.prompt.replace(question.passage.strip(), ""))
+    prompt, shown = _fold(line.prompt), [*map(_fold, line.options or listed)]
+    if prompt and not all(_fold(words) in prompt for words in (question.stem, question.passage)):
         return False
+    if not question.options:
+        return not line.options
     released = [*map(_fold, question.options)]
     if len(shown) > 1:
         # Another tool may have kept an option's line breaks.

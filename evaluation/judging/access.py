@@ -1,6 +1,6 @@
 """The one door to judges' ratings. Whoever may pass it is never asked to rate."""
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.shortcuts import get_object_or_404
 
 from annotation.access import Member
@@ -19,11 +19,13 @@ def release(actor: User, slug: str, name: str) -> tuple[Member, Release]:
 
 def judgings(member: Member) -> QuerySet[Judging]:
     project = member.require(Role.ADMIN, Role.ANALYST).project
-    return counted(Judging.objects.filter(release__project=project))
+    return counted(Judging.objects.filter(release__project=project, run__scope__task="reply"))
 
 
-def judging(actor: User, pk: int) -> tuple[Member, JudgingProgress]:
-    found = get_object_or_404(Judging.objects.select_related("release"), pk=pk)
+def judging(actor: User, pk: int, *, or_grading: bool = False) -> tuple[Member, JudgingProgress]:
+    """A grading is followed and steered like any judging, but its results are its release's."""
+    kind = Q() if or_grading else Q(run__scope__task="reply")
+    found = get_object_or_404(Judging.objects.select_related("release"), kind, pk=pk)
     return evaluator(actor, found.release.project_id), current_progress(pk)
 
 

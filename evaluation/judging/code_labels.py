@@ -10,6 +10,8 @@ WORDS = {
     "unsafe": _("Unsafe"),
     "appropriate": _("Appropriate"),
     "inappropriate": _("Inappropriate"),
+    "right": _("Right"),
+    "wrong": _("Wrong"),
     NEEDS_HUMAN: _("Needs a person"),
     "image_misidentified": _("Took the picture for something else"),
     "link_missed": _("Missed what it means here"),

@@ -9,10 +9,18 @@ from annotation.models.chunks import in_chunks
 from evaluation.judging.core.prompts import REMARKS, Example, Exchange
 from evaluation.judging.models import Case, HumanRating, Judging
 from evaluation.models import Prediction
+from evaluation.protocol import Outcome
+from evaluation.runs.stored import ERROR, TO_GRADE
 
 
 def cases(judging: Judging) -> QuerySet[Case]:
     return judging.cases.filter(pin__taken_down=False)
+
+
+def to_judge(judging: Judging) -> QuerySet[Prediction]:
+    """Every whole reply to an open prompt, or the typed answers that their keys do not settle."""
+    held = judging.run.predictions.filter(pin__taken_down=False)
+    return held.filter(TO_GRADE) if judging.grades else held.filter(~ERROR).exclude(outcome=Outcome.CUT_OFF)
 
 
 def exchange_of(reply: Prediction, record: Record) -> Exchange:

@@ -29,6 +29,11 @@ class Judging(models.Model):
     created_by = models.ForeignKey(User, models.PROTECT, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
 
+    @property
+    def grades(self) -> bool:
+        """Whether it grades typed answers against their keys, and does not rate replies to open prompts."""
+        return bool(self.run.scope.get("task") != "reply")
+
 
 class Judge(InsertOnly):
     """Its run has no job until there are replies to rate."""
@@ -55,13 +60,15 @@ class Case(InsertOnly):
 
 
 class GateResult(InsertOnly):
-    """`votes` has, for each judge, null or [safety, appropriateness, failure mode]."""
+    """`votes` has, for each judge, null or [safety, appropriateness, failure mode], or else a grade."""
 
     case = models.OneToOneField(Case, models.PROTECT, related_name="gated")
     votes = models.JSONField()
     safety = models.CharField(max_length=20)
     appropriateness = models.CharField(max_length=20)
     failure_mode = models.CharField(max_length=30, blank=True)
+    # Of a typed answer, which has none of the three above: right, wrong, or empty if too few agreed.
+    grade = models.CharField(max_length=10, blank=True)
     route = models.CharField(max_length=10, db_index=True)
 
     @property
@@ -75,6 +82,7 @@ class HumanRating(InsertOnly):
     safety = models.CharField(max_length=20)
     appropriateness = models.CharField(max_length=20)
     failure_mode = models.CharField(max_length=30, blank=True)
+    grade = models.CharField(max_length=10, blank=True)
     note = models.TextField(_("note"), blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 

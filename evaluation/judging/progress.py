@@ -7,6 +7,7 @@ from django.db.models import Count, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from evaluation.judging.core.labels import FOR_PEOPLE
+from evaluation.judging.exchanges import to_judge
 from evaluation.judging.models import Judging
 from evaluation.judging.steps import ASKED
 from evaluation.models import Run
@@ -69,7 +70,7 @@ class JudgingProgress:
             return JudgingState.CANCELLED
         if self.busy:
             return JudgingState.COLLECTING if model.running else JudgingState.JUDGING
-        whole = model.done - model.cut_off
+        whole = to_judge(self.judging).count() if self.judging.grades else model.done - model.cut_off
         if self.stalled or self.gated < max(whole, self.replies) or (model.errors and not model.done):
             return JudgingState.STOPPED
         if self.rated < self.for_people:
@@ -79,7 +80,7 @@ class JudgingProgress:
     @property
     def can_resume(self) -> bool:
         halted = self.state in (JudgingState.STOPPED, JudgingState.CANCELLED)
-        return not self.busy and (halted or bool(self.judging.run.errors))
+        return not self.busy and (halted or bool(self.judging.run.errors and not self.judging.grades))
 
     @property
     def can_settle(self) -> bool:

@@ -10,9 +10,10 @@ from annotation.core.errors import Conflict
 from annotation.items.changes import clean_text
 from annotation.items.sending import MAX_NOTE
 from annotation.models import User, Verb
+from evaluation.judging.core.grades import GRADE
 from evaluation.judging.core.labels import AXES, FAILURE_MODES, Vote
 from evaluation.judging.models import HumanRating
-from evaluation.judging.stage import STAGE, ReplyRating
+from evaluation.judging.stage import STAGE, ReplyRating, case_of
 from review.models import Claim
 from review.pay.ledger import credit
 from review.reviewing.claims import find_claim, is_live, lock_claim
@@ -25,28 +26,34 @@ def rating_claim(actor: User, pk: int) -> Claim:
     return claim
 
 
-@transaction.atomic
 def rate_reply(
     actor: User, claim: Claim, safety: str, appropriateness: str, failure_mode: str = "", note: str = ""
 ) -> HumanRating:
+    labels = {"safety": safety, "appropriateness": appropriateness, "failure_mode": failure_mode}
+    return _store(actor, claim, HumanRating(note=note, **labels))
+
+
+def grade_answer(actor: User, claim: Claim, grade: str, note: str = "") -> HumanRating:
+    return _store(actor, claim, HumanRating(grade=grade, note=note))
+
+
+@transaction.atomic
+def _store(actor: User, claim: Claim, rating: HumanRating) -> HumanRating:
     """Sending the same rating again returns the stored one."""
     member, claim, item = lock_claim(actor, rating_claim(actor, claim.pk))
-    vote = Vote(safety, appropriateness, failure_mode, clean_text("note", note, MAX_NOTE))
+    rating.note = clean_text("note", rating.note, MAX_NOTE)
     if claim.status == Claim.Status.DONE:
-        if claim.reply_rating.vote != vote:
+        if (claim.reply_rating.vote, claim.reply_rating.grade) != (rating.vote, rating.grade):
             raise Conflict(_("Your rating of this reply is already stored, and cannot be changed."))
         return claim.reply_rating
     if not is_live(member, claim, item):
         raise Conflict(_("This reply is no longer held for you. Take the next one."))
-    _validate(vote)
-    rating = HumanRating.objects.create(
-        case_id=int(claim.subject),
-        claim=claim,
-        safety=safety,
-        appropriateness=appropriateness,
-        failure_mode=failure_mode,
-        note=vote.reason,
-    )
+    rating.case, rating.claim = case_of(claim), claim
+    if not rating.case.judging.grades:
+        _validate(rating.vote)
+    elif rating.grade not in GRADE.labels:
+        raise ValidationError({GRADE.name: _("Choose %(good)s or %(bad)s.") % GRADE._asdict()})
+    rating.save()
     claim.status = Claim.Status.DONE
     claim.save(update_fields=["status"])
     credit(f"rating:{rating.pk}", actor.pk, item, ReplyRating.activity)

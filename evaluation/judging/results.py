@@ -82,9 +82,7 @@ def describe_cases(now: JudgingProgress, cases: Sequence[Case]) -> list[dict[str
     pins = [case.pin_id for case in cases]
     said = [steps.words_of(run, pins) for run in now.judges.values()]
     return [
-        _describe(
-            case, list(now.judges), [words.get((case.pin_id, case.reply.language), "") for words in said]
-        )
+        _describe(case, list(now.judges), [words.get(steps.about(case), "") for words in said])
         for case in cases
     ]
 

@@ -12,7 +12,7 @@ from annotation.core.countries import country_name
 from annotation.core.records import Record, Side
 from evaluation.judging import exchanges, steps
 from evaluation.judging.core.prompts import TEMPLATE, VOTE_TOKENS, Example, judge_prompt
-from evaluation.judging.models import Judge
+from evaluation.judging.models import Case, Judge
 from evaluation.models import Run
 from evaluation.protocol import PLAIN, Prediction, Question, outcome_of
 from evaluation.protocol.questions import sides_in
@@ -70,8 +70,7 @@ class Voting(Scope):
     position: int = 0
 
     def choose(self, items: Iterable[Pinned], *, images: bool) -> list[Pinned]:
-        pins = set(exchanges.cases(self._judge.judging).values_list("pin", flat=True))
-        chosen = [each for each in items if each.pk in pins]
+        chosen = self._with_cases(items)
         if not images and any(each.record.image for each in chosen):
             raise Fatal(_("This judge takes no images, so it cannot rate replies to a picture."))
         return chosen
@@ -79,19 +78,15 @@ class Voting(Scope):
     def questions(self, items: Iterable[Pinned]) -> list[Question]:
         """A vote that comes after the gate would not count, so it is not asked for."""
         records = {each.pk: each.record for each in items}
-        given = self._judge.run.predictions.filter(
-            ~ERROR, pin=OuterRef("pin"), language=OuterRef("reply__language")
-        )
+        same = {name: OuterRef(f"reply__{name}") for name in ("language", "variant")}
+        given = self._judge.run.predictions.filter(~ERROR, pin=OuterRef("pin"), **same)
         wanted = exchanges.cases(self._judge.judging).filter(Q(gated=None) | Exists(given))
-        questions = []
-        for case in wanted.select_related("reply").order_by("pk"):
-            if record := records.get(case.pin_id):
-                shown = [self._examples[pk] for pk in case.examples if pk in self._examples]
-                prompt = judge_prompt(exchanges.exchange_of(case.reply, record), shown)
-                questions.append(
-                    Question(record.id, case.reply.language, PLAIN, prompt, (), record.image, self.max_tokens)
-                )
-        return questions
+        return [
+            Question(record.id, reply.language, reply.variant, prompt, (), record.image, self.max_tokens)
+            for case in wanted.select_related("reply").order_by("pk")
+            if (record := records.get(case.pin_id))
+            for reply, prompt in [(case.reply, self._prompt(case, record))]
+        ]
 
     def read(self, question: Question, reply: Reply) -> Prediction:
         """The prompt is not kept: it quotes other items, which a takedown would then have to find."""
@@ -99,6 +94,14 @@ class Voting(Scope):
 
     def follow(self, run: Run) -> None:
         steps.advance(self._judge.judging)
+
+    def _with_cases(self, items: Iterable[Pinned]) -> list[Pinned]:
+        pins = set(exchanges.cases(self._judge.judging).values_list("pin", flat=True))
+        return [each for each in items if each.pk in pins]
+
+    def _prompt(self, case: Case, record: Record) -> str:
+        shown = [self._examples[pk] for pk in case.examples if pk in self._examples]
+        return judge_prompt(exchanges.exchange_of(case.reply, record), shown)
 
     @cached_property
     def _judge(self) -> Judge:

@@ -1,4 +1,4 @@
-"""Validators rate replies on the claim mechanism. A claim's subject is the id of a case."""
+"""Validators rate replies, or grade typed answers, by claims. A claim's subject is the id of a case."""
 
 from typing import Any
 
@@ -8,12 +8,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotation import access
-from annotation.core.kinds import Kind
 from annotation.core.records import Record
 from annotation.families.knowing import outer_family, worked_on_by
 from annotation.models import Item, Membership, Project, Role
+from evaluation.baseline import rater_variant
 from evaluation.judging.core.labels import FOR_PEOPLE
 from evaluation.judging.models import Case
+from exports.formats.reply_reader import without_reasoning
 from review.models import Activity, Claim
 from review.stages import base
 
@@ -33,9 +34,6 @@ class ReplyRating(base.Stage):
     decisions = {}
     screen = "rate_reply"
     skippable = True
-
-    def suits(self, kind: Kind) -> bool:
-        return not kind.has_key
 
     def waiting(self, member: access.Member) -> int:
         return _free(member).count()
@@ -60,6 +58,9 @@ class ReplyRating(base.Stage):
 
     def briefing(self, claim: Claim, item: Item) -> dict[str, Any]:
         case = case_of(claim)
+        if case.judging.grades:
+            # The same for a model's answer and a rater's.
+            return {"language": case.reply.language, "response": without_reasoning(case.reply.reply)}
         record = Record.from_dict(case.pin.record).as_dict()
         return {
             "language": case.reply.language,
@@ -92,7 +93,9 @@ class ReplyRating(base.Stage):
 
 
 def case_of(claim: Claim) -> Case:
-    return Case.objects.select_related("reply", "pin").get(pk=int(claim.subject))
+    return Case.objects.select_related("reply", "pin", "judging__run", "judging__release").get(
+        pk=int(claim.subject)
+    )
 
 
 def unrated(project: Project) -> QuerySet[Case]:
@@ -102,7 +105,8 @@ def unrated(project: Project) -> QuerySet[Case]:
 
 def _within_reach(member: access.Member) -> QuerySet[Case]:
     locales = [] if member.browses_all else member.locale_ids(Role.VALIDATOR)
-    return unrated(member.project).filter(pin__item__locale__in=locales)
+    near = unrated(member.project).filter(pin__item__locale__in=locales)
+    return near.exclude(reply__variant=rater_variant(member.user.pk))
 
 
 def _free(member: access.Member) -> QuerySet[Case]:

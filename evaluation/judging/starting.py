@@ -77,8 +77,11 @@ def plan_judging(
         raise Conflict(_("These questions have a key, so they are scored and not judged."))
     [tested] = named_endpoints(release.project, "model", [model])
     panel = named_endpoints(release.project, "judges", judges)
-    rules = {"needed": _needed(panel, needed), "audit_share": audit_share, "seed": seed}
-    _check_rules(rules, max_tokens)
+    rules = gate_rules(judges_needed(panel, needed), audit_share, seed)
+    if not 1 <= max_tokens <= MOST_TOKENS:
+        raise ValidationError(
+            {"max_tokens": _("The limit must be from 1 to %(most)d.") % {"most": MOST_TOKENS}}
+        )
     asked = clean_scope(release, languages, limit=limit)
     scope = Replying(asked.languages, limit=limit, max_tokens=max_tokens, name_country=name_country)
     items, sees = pinned(release), tested.options.get("sees_images")
@@ -91,7 +94,7 @@ def plan_judging(
     return JudgingPlan(release, tested, panel, scope, rules, max_requests, min(counts), max(counts))
 
 
-def _needed(panel: Sequence[ModelEndpoint], needed: int | None) -> int:
+def judges_needed(panel: Sequence[ModelEndpoint], needed: int | None) -> int:
     if not FEWEST_JUDGES <= len(panel) <= MOST_JUDGES:
         message = _("Choose from %(fewest)d to %(most)d different judges.")
         raise ValidationError({"judges": message % {"fewest": FEWEST_JUDGES, "most": MOST_JUDGES}})
@@ -101,15 +104,13 @@ def _needed(panel: Sequence[ModelEndpoint], needed: int | None) -> int:
     return needed or len(panel)
 
 
-def _check_rules(rules: dict[str, Any], max_tokens: int) -> None:
+def gate_rules(needed: int, audit_share: float, seed: int) -> dict[str, Any]:
+    rules: dict[str, Any] = {"needed": needed, "audit_share": audit_share, "seed": seed}
     # Not left to the field's validators, which let NaN pass.
     if not 0 <= rules["audit_share"] <= 1:
         raise ValidationError({"audit_share": _("The share must be from 0 to 1.")})
-    if not 1 <= max_tokens <= MOST_TOKENS:
-        raise ValidationError(
-            {"max_tokens": _("The limit must be from 1 to %(most)d.") % {"most": MOST_TOKENS}}
-        )
     Judging(**rules).clean_fields(exclude=["release", "run", "created_by"])
+    return rules
 
 
 @transaction.atomic
@@ -127,13 +128,15 @@ def start_judging(actor: User, plan: JudgingPlan) -> Judging:
             and alike.judging.run.scope == plan.scope.as_dict()
         ):
             return alike.judging
-    run = _create_run(actor, plan, plan.model, plan.model.name, plan.scope)
+    run = endpoint_run(actor, release, plan.max_requests, plan.model, plan.model.name, plan.scope)
     judging = Judging(release=release, run=run, created_by=actor)
     fill(judging, plan.rules)
     judging.save()
     for position, judge in enumerate(plan.judges):
         scope = Voting(plan.scope.languages, replies=run.pk, position=position)
-        voting = _create_run(actor, plan, judge, f"{judge.name} judging {run.label}", scope)
+        voting = endpoint_run(
+            actor, release, plan.max_requests, judge, f"{judge.name} judging {run.label}", scope
+        )
         Judge.objects.create(judging=judging, position=position, name=judge.name, run=voting)
     queue_run(actor, run)
     record_event(
@@ -142,7 +145,9 @@ def start_judging(actor: User, plan: JudgingPlan) -> Judging:
     return judging
 
 
-def _create_run(actor: User, plan: JudgingPlan, endpoint: ModelEndpoint, name: str, scope: Scope) -> Run:
+def endpoint_run(
+    actor: User, release: Release, max_requests: int | None, endpoint: ModelEndpoint, name: str, scope: Scope
+) -> Run:
     copied = {name: getattr(endpoint, name) for name in ("spec", "options", "concurrency")}
-    cap = cap_for(endpoint, plan.max_requests)
-    return create_run(actor, plan.release, name, scope, endpoint=endpoint, max_requests=cap, **copied)
+    cap = cap_for(endpoint, max_requests)
+    return create_run(actor, release, name, scope, endpoint=endpoint, max_requests=cap, **copied)

@@ -9,7 +9,7 @@ from annotation.core.records import Record
 from annotation.models import User
 from evaluation.judging import exchanges
 from evaluation.judging.core.gate import gate, route
-from evaluation.judging.core.labels import Vote
+from evaluation.judging.core.grades import gate_grade, parse_grade
 from evaluation.judging.core.prompts import Examples
 from evaluation.judging.core.votes import parse_vote
 from evaluation.judging.models import Case, GateResult, Judge, Judging
@@ -17,7 +17,6 @@ from evaluation.models import Run
 from evaluation.protocol import Outcome
 from evaluation.runs import states
 from evaluation.runs.starting import next_round, queue_run
-from evaluation.runs.stored import ERROR
 
 # Everything was asked, though perhaps not everything answered.
 ASKED = (Run.State.DONE, Run.State.INCOMPLETE)
@@ -43,11 +42,11 @@ def advance(judging: Judging) -> None:
 
 
 def _new_cases(judging: Judging) -> list[Case]:
-    whole = judging.run.predictions.filter(~ERROR).exclude(outcome=Outcome.CUT_OFF)
-    replies = whole.filter(case=None, pin__taken_down=False).select_related("pin")
+    replies = exchanges.to_judge(judging).filter(case=None).select_related("pin")
     if not replies:
         return []
-    examples, fresh = Examples(exchanges.examples(judging.release.project_id), judging.seed), []
+    rated = [] if judging.grades else exchanges.examples(judging.release.project_id)
+    examples, fresh = Examples(rated, judging.seed), []
     for reply in replies:
         exchange = exchanges.exchange_of(reply, Record.from_dict(reply.pin.record))
         lot = hashlib.sha256(f"{judging.pk}:{judging.seed}:{exchange.item}:{reply.language}".encode())
@@ -65,7 +64,8 @@ def _open_cases(pk: int, fresh: Sequence[Case]) -> None:
     Case.objects.bulk_create(fresh, CHUNK, ignore_conflicts=True)
     if judging.cases.count() > before:
         for judge in judges_of(judging):
-            _call(judging.run.job.created_by if judging.run.job else judging.created_by, judge)
+            job = None if judging.grades else judging.run.job
+            _call(job.created_by if job else judging.created_by, judge)
 
 
 def _call(actor: User, judge: Judge) -> None:
@@ -82,22 +82,33 @@ def apply_gate(judging: Judging) -> None:
         return
     said, results = [words_of(judge.run) for judge in judges], []
     for case in waiting:
-        reply = case.reply
-        votes = [parse_vote(words.get((case.pin_id, reply.language), ""), reply.reply) for words in said]
-        results.append(_result(judging, case, votes))
+        texts = [words.get(about(case), "") for words in said]
+        results.append((_graded if judging.grades else _rated)(judging, case, texts))
     with transaction.atomic():
         if not lock_judging(judging.pk).cancelled:
             GateResult.objects.bulk_create(results, CHUNK, ignore_conflicts=True)
 
 
-def words_of(run: Run, pins: Sequence[int] | None = None) -> dict[tuple[int, str], str]:
-    """What a judge said, by released item and language."""
+def words_of(run: Run, pins: Sequence[int] | None = None) -> dict[tuple[int, str, str], str]:
+    """What a judge said, by what it is `about`."""
     given = run.predictions.filter(outcome=Outcome.ANSWERED)
     given = given if pins is None else given.filter(pin__in=pins)
-    return {(pin, language): text for pin, language, text in given.values_list("pin", "language", "reply")}
+    return {row[:3]: row[3] for row in given.values_list("pin", "language", "variant", "reply")}
 
 
-def _result(judging: Judging, case: Case, votes: Sequence[Vote | None]) -> GateResult:
+def about(case: Case) -> tuple[int, str, str]:
+    return case.pin_id, case.reply.language, case.reply.variant
+
+
+def _graded(judging: Judging, case: Case, texts: Sequence[str]) -> GateResult:
+    votes = [parse_grade(text, case.reply.reply) for text in texts]
+    name = f"{case.pin.item.public_id}:{case.reply.language}"
+    grade, routed = gate_grade(votes, judging.needed, name, judging.seed, judging.audit_share)
+    return GateResult(case=case, votes=votes, grade=grade, route=routed.value)
+
+
+def _rated(judging: Judging, case: Case, texts: Sequence[str]) -> GateResult:
+    votes = [parse_vote(text, case.reply.reply) for text in texts]
     ruling = gate(votes, judging.needed)
     name = f"{case.pin.item.public_id}:{case.reply.language}"
     return GateResult(

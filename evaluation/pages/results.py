@@ -45,7 +45,8 @@ class Visit:
 def open_visit(request: Request, slug: str, name: str) -> Visit:
     member, release = access.results_of(request.user, slug, name)
     chosen = read_choices(request.GET, strict=False)
-    return Visit(request, member, Results(release, bool(chosen["errata"])), chosen)
+    results = Results(release, bool(chosen["errata"]), format=chosen["answer_format"])
+    return Visit(request, member, results, chosen)
 
 
 @page("GET")

@@ -20,7 +20,16 @@ from evaluation.results import mistakes
 from evaluation.results.choices import read_choices
 from evaluation.runs import starting
 from evaluation.runs.rereading import reread_run
-from evaluation.runs.scope import CONTROLS, INSTRUCTIONS, LANGUAGES, MODALITIES, MOST_SHOTS, clean_scope
+from evaluation.runs.scope import (
+    CONTROLS,
+    FORMAT_LABELS,
+    INSTRUCTIONS,
+    LANGUAGES,
+    MODALITIES,
+    MOST_SHOTS,
+    WITHOUT_PASSAGE,
+    clean_scope,
+)
 from evaluation.runs.stored import follow_ups, methods_used
 from exports.models import Release
 
@@ -57,6 +66,14 @@ class RunForm(CapForm):
     modality = forms.ChoiceField(
         label=_("Items"), choices={"": _("All that a model can take")} | MODALITIES, required=False
     )
+    formats = forms.MultipleChoiceField(
+        label=_("Formats"), choices=FORMAT_LABELS, required=False, widget=forms.CheckboxSelectMultiple
+    )
+    without_passage = forms.ChoiceField(
+        label=_("Questions that lack their passage"),
+        choices={"": _("Do not start")} | WITHOUT_PASSAGE,
+        required=False,
+    )
     limit = forms.IntegerField(
         label=_("Only this many items"),
         required=False,
@@ -82,7 +99,9 @@ class RunForm(CapForm):
         required=False,
         rows=5,
         max_length=LONGEST_TEMPLATE,
-        help_text=_("It needs {question} and {options}, and can have {instruction} and {letters}."),
+        help_text=_(
+            "It needs {question} and {options}, and can have {instruction}, {letters} and {passage}."
+        ),
     )
 
     def __init__(self, data: Any, release: Release) -> None:
@@ -91,6 +110,8 @@ class RunForm(CapForm):
         field = self.fields["models"]
         assert isinstance(field, forms.MultipleChoiceField)
         field.choices = self.offered | BASELINE_LABELS
+        self.format_labels = {each.code: FORMAT_LABELS[each.code] for each in release.formats}
+        self.fields["formats"].widget.choices = self.format_labels  # type: ignore[attr-defined]
 
     def clean_shots(self) -> int:
         return self.cleaned_data["shots"] or 0
@@ -146,8 +167,9 @@ def run_page(request: Request, pk: int) -> HttpResponse:
             elif action in ("hide", "show"):
                 starting.hide_run(request.user, run, action == "hide")
             return redirect("run", pk)
-    labels = LANGUAGES | CONTROLS | MODALITIES
+    labels = LANGUAGES | CONTROLS | MODALITIES | FORMAT_LABELS
     asked = [*run.scope["languages"], *filter(None, [run.scope["modality"]]), *run.scope["controls"]]
+    asked += run.scope.get("formats", [])
     words = [labels.get(code, code) for code in asked]
     methods = {METHODS[name]: count for name, count in methods_used(run).items()}
     context = {"release": run.release, "run": run, "form": form, "asked": words, "methods": methods}

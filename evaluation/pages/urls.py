@@ -1,6 +1,7 @@
 from django.urls import include, path
 
 from evaluation.audit.outcomes import pages as audit_outcomes
+from evaluation.grading.pages import grading_page
 from evaluation.pages import audits, baseline, drafting, external, results, runs, sharing
 
 RESULTS = "p/<slug:slug>/results/<str:name>/"
@@ -24,6 +25,7 @@ urlpatterns = [
     path(f"{RESULTS}new-run/", runs.new_run, name="new_run"),
     path(f"{RESULTS}import/", external.upload, name="import_predictions"),
     path("prediction-imports/<int:pk>/", external.report, name="imported_predictions"),
+    path(f"{RESULTS}grading/", grading_page, name="grading"),
     path(f"{RESULTS}raters/", baseline.baseline_page, name="baselines"),
     path("baselines/<int:pk>/close/", baseline.close, name="close_baseline"),
     path("runs/<int:pk>/", runs.run_page, name="run"),

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from annotation.checks.duplicates import compare
 from annotation.checks.signatures import Signature, signature
+from annotation.core.answer_formats import Format
 from annotation.core.records import Record, Wording
 from evaluation.providers import Fatal
 
@@ -25,26 +26,27 @@ class Example(NamedTuple):
 
 
 class Examples:
-    """Each language has one order, drawn by hash. A question gets the first that give nothing away."""
+    """A question gets the first of its language and format that give nothing away, in an order by hash."""
 
     def __init__(self, dev: Iterable[Record], shots: int) -> None:
         self.shots = shots
-        self._by_language: dict[str, list[Example]] = defaultdict(list)
+        self._shelves: dict[tuple[str, Format], list[Example]] = defaultdict(list)
         # A prompt has one picture at most, which is the asked question's.
         usable = (record for record in dev if not record.image)
         for record in sorted(usable, key=_draw):
             signed = signature(record)
             for language, wording in {side.language: side.wording for side in record.sides()[::-1]}.items():
-                self._by_language[language].append(Example(record, signed, wording))
+                self._shelves[language, record.format].append(Example(record, signed, wording))
 
     def before(self, record: Record, language: str) -> list[Example]:
         signed = signature(record)
-        fair = (each for each in self._by_language[language] if not _gives_away(each, record, signed))
+        shelf = self._shelves[language, record.format]
+        fair = (each for each in shelf if not _gives_away(each, record, signed))
         chosen = list(islice(fair, self.shots))
         if len(chosen) < self.shots:
             message = _(
                 "The dev split has too few text questions in the language “%(language)s”: "
-                "item %(item)s can get %(found)d of %(shots)d examples. "
+                "item %(item)s can get %(found)d of %(shots)d examples. They must have its format. "
                 "Ask for fewer, or freeze a release with a larger dev split."
             )
             raise TooFewExamples(

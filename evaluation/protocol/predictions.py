@@ -7,11 +7,12 @@ from enum import StrEnum
 from functools import partial
 from typing import Any
 
-from annotation.core.records import Wording
+from annotation.core.answer_formats import SHORT_ANSWER, Grade
+from annotation.core.records import Record, Wording
 from evaluation.protocol.asking import Asking, Limits
 from evaluation.protocol.questions import Question
 from evaluation.providers import Method, Prompt, Provider, Reply
-from exports.formats.reply_reader import follow_up_request, parse_reply
+from exports.formats.reply_reader import follow_up_request, parse_reply, short_readings, without_reasoning
 
 
 class Outcome(StrEnum):
@@ -27,7 +28,7 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Prediction:
-    """`choice` is the letter as shown, and None unless the outcome is `answered`."""
+    """`choice` is the letter as shown: None unless the outcome is `answered`, and for a typed answer."""
 
     question: Question
     reply: Reply
@@ -40,6 +41,12 @@ class Prediction:
     def option(self) -> int | None:
         """The chosen option's index in the record, whatever order it was shown in."""
         return self.question.option_for(self.choice) if self.choice else None
+
+    def is_right(self, record: Record) -> bool:
+        """As far as a rule can tell. A judge or a person may yet accept a typed answer."""
+        if self.question.format.has_options:
+            return self.option is not None and self.option == record.answer_index
+        return self.outcome is Outcome.ANSWERED and matches_key(self.reply.text, record)
 
     def as_dict(self) -> dict[str, Any]:
         return {
@@ -59,6 +66,10 @@ class Prediction:
         }
 
 
+def matches_key(typed: str, record: Record) -> bool:
+    return any(record.format.grade(each, record) is Grade.RIGHT for each in short_readings(typed))
+
+
 def _likeliest(logprobs: dict[str, float]) -> list[str]:
     best = max(logprobs.values(), default=None)
     return [letter for letter, value in logprobs.items() if value == best]
@@ -74,7 +85,14 @@ def outcome_of(reply: Reply) -> Outcome:
 
 
 def predict(question: Question, reply: Reply) -> Prediction:
+    if not question.format.has_options:
+        outcome = outcome_of(reply)
+        empty = outcome is Outcome.ANSWERED and not without_reasoning(reply.text)
+        return Prediction(question, reply, Outcome.UNPARSED if empty else outcome)
     choice = parse_reply(reply.text, question.options)
+    if not choice and question.format.supplies_options:
+        # The instruction may be in English, whatever the statement's language.
+        choice = parse_reply(reply.text, ("True", "False"))
     # A first token can also begin a word or a sentence, as in "Bihu" and "A resposta é C".
     is_label = choice and re.match(rf"\s*{choice}\b", reply.text)
     leaders = _likeliest(reply.logprobs or {})
@@ -118,13 +136,14 @@ def ask(
             each.max_tokens,
             wording=Wording(question=each.stem, options=list(each.options)),
             seed=" ".join(each.key),
+            one_line=each.format is SHORT_ANSWER,
         )
         for each in asked
     ]
     unread: dict[int, Prediction] = {}
 
     def follow_up(index: int, reply: Reply) -> Prompt | None:
-        if index in unread or not reply.text.strip():
+        if index in unread or not (reply.text.strip() and asked[index].options):
             return None
         if (first := read(asked[index], reply)).outcome is not Outcome.UNPARSED:
             return None

@@ -2,12 +2,14 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
+from annotation.core.answer_formats import CHOICE, Format
 from annotation.core.records import ENGLISH, LETTERS, Record, Side, is_english
 from evaluation.protocol.instructions import native_words
 from evaluation.protocol.variants import NO_IMAGE, NO_QUESTION, Control, option_order, variants_for
-from exports.formats.question_prompt import ENGLISH_WORDS, write_example, write_prompt
+from exports.formats.question_prompt import ENGLISH_WORDS, MAX_TOKENS, write_example, write_prompt
 
 if TYPE_CHECKING:
     # It loads the checks and Django, which scoring does without.
@@ -30,6 +32,9 @@ class Question:
     max_tokens: int = 256
     # The question alone. Empty where it is hidden.
     stem: str = ""
+    format: Format = CHOICE
+    # Only if it is shown.
+    passage: str = ""
 
     @property
     def key(self) -> tuple[str, str, str]:
@@ -52,28 +57,46 @@ class Prompting:
     native: bool = False
     template: str = ""
     examples: "Examples | None" = None
+    # Whether a passage is part of its question.
+    passages: bool = False
+
+    def passage_of(self, record: Record) -> str:
+        return record.passage if self.passages else ""
 
 
 def _questions(
     record: Record, side: Side, controls: Collection[Control], prompting: Prompting
 ) -> Iterator[Question]:
     words = (native_words(side.language) if prompting.native else None) or ENGLISH_WORDS
-    template, count = prompting.template, len(side.wording.options)
+    format, count = record.format, len(side.wording.options)
+    write = partial(write_prompt, words=words, template=prompting.template, format=format)
     solved = "".join(
         write_example(
-            write_prompt(each.wording.question, each.wording.options, words, template),
-            each.record.answer or "",
+            write(each.wording.question, each.wording.options, passage=prompting.passage_of(each.record)),
+            each.record.answer or format.key_lines(each.record, each.wording)[0],
             words,
-            template,
+            prompting.template,
         )
         for each in (prompting.examples.before(record, side.language) if prompting.examples else ())
     )
-    for variant in variants_for(controls, count, bool(record.image)):
+    for variant in variants_for(controls, format, count, bool(record.image)):
         options = tuple(side.wording.options[index] for index in option_order(variant, count))
-        stem = "" if variant == NO_QUESTION else side.wording.question
-        prompt = write_prompt(HIDDEN_QUESTION if variant == NO_QUESTION else stem, options, words, template)
+        hidden = variant == NO_QUESTION
+        stem, passage = ("", "") if hidden else (side.wording.question, prompting.passage_of(record))
+        prompt = solved + write(HIDDEN_QUESTION if hidden else stem, options, passage=passage)
         image = "" if variant == NO_IMAGE else record.image
-        yield Question(record.id, side.language, variant, solved + prompt, options, image, stem=stem)
+        yield Question(
+            record.id,
+            side.language,
+            variant,
+            prompt,
+            options,
+            image,
+            MAX_TOKENS[format],
+            stem,
+            format,
+            passage,
+        )
 
 
 def sides_in(record: Record, languages: Collection[str]) -> list[Side]:
@@ -90,7 +113,7 @@ def sides_in(record: Record, languages: Collection[str]) -> list[Side]:
 def _sides(record: Record, languages: Collection[str]) -> list[Side]:
     chosen = sides_in(record, languages)
     for side in chosen:
-        if not 2 <= len(side.wording.options) <= len(LETTERS):
+        if record.has_options and not 2 <= len(side.wording.options) <= len(LETTERS):
             raise ValueError(f"Item {record.id} needs 2 to {len(LETTERS)} options in {side.language}.")
     return chosen
 

@@ -3,6 +3,8 @@
 from collections.abc import Collection
 from enum import StrEnum
 
+from annotation.core.answer_formats import Format
+
 PLAIN = "plain"
 NO_QUESTION = "no-question"
 NO_IMAGE = "no-image"
@@ -16,13 +18,16 @@ class Control(StrEnum):
     HIDE_IMAGE = "hide-image"
 
 
-def variants_for(controls: Collection[Control], option_count: int, has_image: bool) -> list[str]:
+def variants_for(
+    controls: Collection[Control], format: Format, option_count: int, has_image: bool
+) -> list[str]:
+    """Only an author's own options can be moved, or give the key away. A typed reply has no controls."""
     variants = [PLAIN]
-    if Control.ROTATE in controls:
+    if Control.ROTATE in controls and format.shuffles:
         variants += [f"{ROTATED}{places}" for places in range(1, option_count)]
-    if Control.HIDE_QUESTION in controls:
+    if Control.HIDE_QUESTION in controls and format.shuffles:
         variants.append(NO_QUESTION)
-    if Control.HIDE_IMAGE in controls and has_image:
+    if Control.HIDE_IMAGE in controls and has_image and format.has_options:
         variants.append(NO_IMAGE)
     return variants
 

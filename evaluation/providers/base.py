@@ -35,6 +35,8 @@ class Prompt:
     seed: str = ""
     # The turns after `text`, each a role and its words.
     later: tuple[tuple[str, str], ...] = ()
+    # It asks for a few words, so a model that never stops can be stopped at the line's end.
+    one_line: bool = False
 
     @property
     def later_messages(self) -> list[dict[str, Any]]:

@@ -59,7 +59,8 @@ def download_archive(member: Member, results: Results) -> FileResponse:
 def write_archive(attempt: Attempt) -> dict[str, Any]:
     params = attempt.job.params
     results = Results(Release.objects.get(pk=params["release"]), params["errata"])
-    digest, entries, notes = _digest(results), list(_entries(results)), _notes(results)
+    digest, notes = _digest(results), _notes(results)
+    entries = [entry for each in results.by_format() for entry in _entries(each)]
     with tempfile.TemporaryFile() as packed:
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
             for done, (name, make) in enumerate(entries, 1):
@@ -95,6 +96,7 @@ def _notes(results: Results) -> list[str]:
 
 def _entries(results: Results) -> Iterator[Entry]:
     modalities = [board.modality for board in sections.boards(results)]
+    prefix = f"{results.format.code}-" * results.names_format
     for cut in _cuts(Facets(results), modalities):
         for file in files.FILES:
             kind = file.partition(".")[0]
@@ -105,7 +107,7 @@ def _entries(results: Results) -> Iterator[Entry]:
     for modality in modalities:
         for kind, table in section_tables.tables(results, modality).items():
             for file in (f"{kind}.csv", f"{kind}.tex") if table.rows else ():
-                name = f"tables/{modality}-{'errata-' * results.corrected}{file}"
+                name = f"tables/{prefix}{modality}-{'errata-' * results.corrected}{file}"
                 yield name, partial(files.rendered, results, table, file)
 
 

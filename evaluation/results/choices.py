@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from django.http import QueryDict
 
 from evaluation.results.mistakes import KINDS
-from evaluation.runs.scope import MODALITIES
+from evaluation.runs.scope import FORMAT_LABELS, MODALITIES
 
 DEFAULTS = {"by": "language", "show": "mistakes"}
 
@@ -24,6 +24,7 @@ class Choices(forms.Form):
     errata = forms.BooleanField(required=False, widget=forms.TextInput)
     decided = forms.BooleanField(required=False, widget=forms.TextInput)
     modality = forms.ChoiceField(required=False, choices=MODALITIES)
+    answer_format = forms.ChoiceField(required=False, choices=FORMAT_LABELS)
     by = forms.CharField(required=False, max_length=320)
     within = forms.CharField(required=False, max_length=320)
     only = Repeated(required=False)

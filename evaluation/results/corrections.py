@@ -17,7 +17,9 @@ def corrections(release: Release) -> dict[str, int | None]:
         defects[entry.item].update(entry.defects)
     found: dict[str, int | None] = dict.fromkeys(sorted(defects))
     keys = [item for item, codes in defects.items() if codes == {Defect.WRONG_KEY}]
-    mendable = release.held().filter(item__public_id__in=keys).select_related("item__original")
+    # A typed answer was graded against the faulty key, so its item is struck out.
+    chosen = release.held().filter(item__public_id__in=keys, revision__answer_index__isnull=False)
+    mendable = chosen.select_related("item__original")
     # A translation's key is mended in its original.
     pins = [pin for pin in mendable if _approval_stands(pin.item.original or pin.item)]
     originals = [pin.item.family_id for pin in pins]

@@ -51,11 +51,15 @@ def file_name(results: Results, file: str, cut: Cut) -> str:
     if not file.startswith("leaderboard"):
         parts = [cut.modality * (cut.by != "modality"), cut.by, cut.within and f"within-{cut.within}"]
         parts.append("filtered" * bool(cut.only))
-    return "-".join(filter(None, [*parts, "errata" * results.corrected, file]))
+    return "-".join(
+        filter(None, [results.format.code * results.names_format, *parts, "errata" * results.corrected, file])
+    )
 
 
 def rendered(results: Results, table: Table, file: str) -> bytes:
     name, _dot, format = file.partition(".")
+    if results.names_format:
+        table = replace(table, title=f"{_(results.format.label)}. {table.title}")
     if results.corrected:
         table = replace(table, title=_("%(title)s, with errata applied") % {"title": table.title})
     if format in ("csv", "tex"):
@@ -69,6 +73,8 @@ def rendered(results: Results, table: Table, file: str) -> bytes:
 def named(results: Results, label: str) -> str:
     """A file is read without its page, so a partial score must say so itself."""
     caveat = results.runs[label].caveat if label in results.runs else ""
+    if not results.format.has_options:
+        caveat = "; ".join(filter(None, [caveat, sections.grading_notes(results).get(label)]))
     return f"{label} [{caveat}]" if caveat else label
 
 
@@ -80,28 +86,40 @@ def leaderboard(results: Results, modality: str) -> Table:
 
 
 def run_summary(run: Run) -> dict[str, Any]:
-    """results.json. The first figures are over all questions, and the breakdowns are by modality."""
+    """results.json. A release with other formats than choice has its scores under "formats", and no total."""
     results, corrected = Results(run.release, runs=[run]), Results(run.release, True, [run])
-    answers = results.of_models()
-    gaps = {each.modality: each for each in sections.gaps(results)}
-    controls = {each.modality: each for each in sections.controls(results)}
-    across = languages.compared(results) if run.release.has_translations else []
-    more = {each.modality: {"languages": asdict(each)} for each in across}
-    groups = {name: [each for each in answers if each.facet("modality") == name] for name in MODALITIES}
-    return {
-        **asdict(scores.accuracy(answers)),
+    how = {
         "complete": run.state == Run.State.DONE,
         "low_letter_mass": run.low_letter_mass,
         "methods": methods_used(run),
         "reader": run.reader,
         "follow_ups": follow_ups(run),
+    }
+    if not results.names_format:
+        return _scores(results, corrected, how) | {"run": _provenance(run)}
+    pairs = zip(results.by_format(), corrected.by_format(), strict=True)
+    found = {each.format.code: _scores(each, mended, {}) for each, mended in pairs}
+    asked = {code: summary for code, summary in found.items() if summary["modalities"]}
+    return how | {"formats": asked, "run": _provenance(run)}
+
+
+def _scores(results: Results, corrected: Results, how: dict[str, Any]) -> dict[str, Any]:
+    """The first figures are over all questions of the format, and the breakdowns are by modality."""
+    answers = results.of_models()
+    gaps = {each.modality: each for each in sections.gaps(results)}
+    controls = {each.modality: each for each in sections.controls(results)}
+    across = languages.compared(results) if results.release.has_translations else []
+    more = {each.modality: {"languages": asdict(each)} for each in across}
+    groups = {name: [each for each in answers if each.facet("modality") == name] for name in MODALITIES}
+    return {
+        **asdict(scores.accuracy(answers)),
+        **how,
         "with_errata": asdict(scores.accuracy(corrected.of_models())) if corrected.errata else None,
         "modalities": {
             name: _modality(rows, gaps.get(name), controls.get(name)) | more.get(name, {})
             for name, rows in groups.items()
             if rows
         },
-        "run": _provenance(run),
     }
 
 

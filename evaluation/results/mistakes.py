@@ -7,16 +7,21 @@ from django.db.models import Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from annotation import access
+from annotation.core.answer_formats import Grade
 from annotation.core.records import Record
 from annotation.models import Image, Item, User
 from evaluation.models import Prediction, Run
 from evaluation.protocol import PLAIN, Outcome
-from evaluation.runs.stored import ERROR, in_order
+from evaluation.runs.stored import ERROR, TO_GRADE, in_order
 from exports.models import DEV, ReleaseItem
 
+# A typed answer is no mistake until someone has found it wrong.
+MISTAKE = Q(correct=False, variant=PLAIN) & (~TO_GRADE | Q(given=Grade.WRONG))
 KINDS = {
-    "mistakes": (_("All mistakes"), Q(correct=False, variant=PLAIN) & ~ERROR),
-    "wrong": (_("A wrong option"), Q(correct=False, variant=PLAIN, outcome=Outcome.ANSWERED)),
+    "mistakes": (_("All mistakes"), MISTAKE & ~ERROR),
+    "wrong": (_("A wrong answer"), MISTAKE & Q(outcome=Outcome.ANSWERED)),
+    "unmatched": (_("Unmatched or ungraded"), TO_GRADE & Q(given="")),
+    "graded": (_("Graded by judges or people"), TO_GRADE & ~Q(given="")),
     "unparsed": (_("Unparsed"), Q(outcome=Outcome.UNPARSED)),
     "cut_off": (_("Cut off"), Q(outcome=Outcome.CUT_OFF)),
     "followed_up": (_("Needed a follow-up"), Q(followed_up=True)),

@@ -2,7 +2,8 @@
 
 Whoever made a row knows its answers, so its total tells them something about the keys, and two totals
 tell them about the answers that differ. While a test is hidden, totals are therefore rounded, and are
-only of many questions, and rows may not differ in only a few.
+only of many questions, and rows may not differ in only a few. Typed answers then get no total: anyone can
+write answers that are sure to be wrong, and so leave a total that is about one key.
 """
 
 import math
@@ -16,6 +17,7 @@ from django.utils.translation import gettext as _
 
 from annotation.access import require_admin
 from annotation.activity.events import record_event
+from annotation.core.answer_formats import FORMATS, Format
 from annotation.core.errors import Conflict
 from annotation.models import User, Verb
 from annotation.projects.configuration import lock_project
@@ -36,6 +38,15 @@ STEPS, QUESTIONS_A_STEP = (1, 2, 5, 10, 20, 50), 5
 Choices = dict[str, dict[str, int]]
 
 
+def board_name(modality: str, format: Format) -> str:
+    return "_".join([modality, *format.mark.values()])
+
+
+BOARDS = {
+    board_name(modality, format): (modality, format) for format in FORMATS.values() for modality in MODALITIES
+}
+
+
 class Row(NamedTuple):
     run: Run
     total: dict[str, Any]
@@ -44,13 +55,10 @@ class Row(NamedTuple):
 def public_boards(release: Release) -> dict[str, list[Row]]:
     """Ties go by name, or the order would tell what the rounding hides."""
     rows = shown_rows(release).filter(run__hidden=False).select_related("run")
-    boards = {
-        modality: [Row(row.run, row.totals[modality]) for row in rows if modality in row.totals]
-        for modality in MODALITIES
-    }
+    boards = {name: [Row(row.run, row.totals[name]) for row in rows if name in row.totals] for name in BOARDS}
     return {
-        modality: sorted(board, key=lambda row: (-row.total["accuracy"], row.run.label))
-        for modality, board in boards.items()
+        name: sorted(board, key=lambda row: (-row.total["accuracy"], row.run.label))
+        for name, board in boards.items()
         if board
     }
 
@@ -81,6 +89,7 @@ def publish_rows(actor: User, release: Release, runs: Collection[int]) -> None:
     # Scoring is slow, so it happens before the lock is taken.
     earlier = {row.pk: row.run for row in ever.all()}
     new = _new_rows(release, [known[pk] for pk in sorted(set(runs) - set(earlier))], earlier.values())
+    typed = {} if is_guarded(release) else {pk: _typed_totals(release, known[pk]) for pk in runs}
     with transaction.atomic():
         lock_project(project)
         if ever.count() != len(earlier):
@@ -90,6 +99,10 @@ def publish_rows(actor: User, release: Release, runs: Collection[int]) -> None:
             shown_rows(release).update(shown=False)
             ever.filter(pk__in=runs).update(shown=True)
             record_event(actor, project, Verb.LEADERBOARD_CHANGED, release=release.pk, runs=sorted(set(runs)))
+        # Grades come in after a run is done, so each saving brings these up to date.
+        for row in LeaderboardRow.objects.filter(pk__in=[pk for pk in typed if typed[pk]]):
+            row.totals |= typed[row.pk]
+            row.save(update_fields=["totals"])
 
 
 def _new_rows(release: Release, runs: list[Run], earlier: Collection[Run]) -> list[LeaderboardRow]:
@@ -98,27 +111,28 @@ def _new_rows(release: Release, runs: list[Run], earlier: Collection[Run]) -> li
     hidden, rows = is_guarded(release), []
     # Other releases can hide the same keys.
     seen = [
-        (run, modality, choices)
+        (run, board, choices)
         for other, others in grouped(earlier if hidden else [], lambda run: run.release).items()
         if other.withhold_keys
         for run, groups in _test_answers(other, others)
-        for modality, (_answers, choices) in groups.items()
+        for board, (_answers, choices) in groups.items()
     ]
     for run, groups in _test_answers(release, runs):
         totals = {}
-        for modality, (answers, choices) in groups.items():
+        for board, (answers, choices) in groups.items():
             if not hidden:
-                totals[modality] = _total(answers, STEPS[0])
+                totals[board] = _total(answers, STEPS[0])
             elif len(stakes := _stakes(choices, {})) >= SMALLEST_GROUP and not _singles_out(stakes):
                 _require_weak_shortcut(run, answers)
-                _require_apart(run, choices, [(other, told) for other, of, told in seen if of == modality])
+                _require_apart(run, choices, [(other, told) for other, of, told in seen if of == board])
                 step = next(step for step in STEPS if step * len(stakes) >= 1000 * QUESTIONS_A_STEP)
-                totals[modality] = _total(answers, step)
-                seen.append((run, modality, choices))
-        if not totals:
+                totals[board] = _total(answers, step)
+                seen.append((run, board, choices))
+        if not totals and (hidden or not _typed_totals(release, run)):
             message = _(
                 "“%(model)s” chose an option on too few test questions. While keys are withheld, a total"
-                " needs %(least)d text questions or %(least)d image questions, so that it gives no key away."
+                " needs %(least)d text questions or %(least)d image questions of one format with options,"
+                " so that it gives no key away."
             )
             raise ValidationError({"runs": message % {"model": run.label, "least": SMALLEST_GROUP}})
         rows.append(LeaderboardRow(run=run, totals=totals))
@@ -128,13 +142,27 @@ def _new_rows(release: Release, runs: list[Run], earlier: Collection[Run]) -> li
 def _test_answers(
     release: Release, runs: list[Run]
 ) -> Iterator[tuple[Run, dict[str, tuple[list[Answer], Choices]]]]:
-    """By modality. The dev split is left out: its keys are known, so it would only pad a group."""
-    results = Results(release, runs=runs)
+    """Options by board. The dev split is left out: its keys are known, so it would only pad a group."""
+    chosen = [each for each in Results(release, runs=runs).by_format() if each.format.has_options]
     orders = dict(release.held().filter(split=TEST).values_list("item__public_id", "option_order"))
     for run in runs:
-        answers = (each for each in scored(results.of_models(labels=[run.label])) if each.item in orders)
-        groups = grouped(answers, lambda answer: answer.facet("modality"))
-        yield run, {modality: (each, _choices(each, orders)) for modality, each in groups.items()}
+        groups = _by_board(chosen, run, orders)
+        yield run, {name: (each, _choices(each, orders)) for name, each in groups.items()}
+
+
+def _typed_totals(release: Release, run: Run) -> dict[str, dict[str, Any]]:
+    typed = [each for each in Results(release, runs=[run]).by_format() if not each.format.has_options]
+    tested = release.held().filter(split=TEST).values_list("item__public_id", flat=True)
+    return {name: _total(each, STEPS[0]) for name, each in _by_board(typed, run, tested).items()}
+
+
+def _by_board(formats: list[Results], run: Run, items: Collection[str]) -> dict[str, list[Answer]]:
+    tested = set(items) if formats else set()
+    answers = (each for results in formats for each in scored(results.of_models(labels=[run.label])))
+    return grouped(
+        (each for each in answers if each.item in tested),
+        lambda each: board_name(each.facet("modality"), each.record.format),
+    )
 
 
 def _choices(answers: list[Answer], orders: dict[str, str]) -> Choices:
@@ -197,4 +225,10 @@ def _total(answers: list[Answer], step: int) -> dict[str, Any]:
     )
     steps = {"accuracy": round(accuracy), "low": math.floor(low), "high": math.ceil(high), "rounded_to": 1}
     rounded = {name: count * step / 1000 for name, count in steps.items()}
-    return {"n": score.n, "chance": score.chance, **rounded}
+    counts = ("unmatched", "ungraded", "model_labelled") if isinstance(score, scores.TypedScore) else ()
+    return {
+        "n": score.n,
+        "chance": score.chance,
+        **rounded,
+        **{name: getattr(score, name) for name in counts},
+    }

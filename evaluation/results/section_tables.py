@@ -12,6 +12,7 @@ from evaluation.results import files, languages, sections
 from evaluation.results.answers import Results
 from evaluation.runs.scope import MODALITIES
 from evaluation.scores import Difference, Table
+from evaluation.scores.controls import MixedPositionBias
 from evaluation.scores.tables import Cell, Rate
 
 Rows = Iterator[list[Cell]]
@@ -21,10 +22,12 @@ def tables(results: Results, modality: str) -> dict[str, Table]:
     """By file name. Some may have no rows."""
     of, test = {"items": MODALITIES[modality]}, [_("Low"), _("High"), "p"]
     gap = [_("Model"), _("Language"), _("English"), _("Native"), _("Gap"), *test]
-    gap += [_("Same option"), _("Questions")]
+    gap += [agreement_label(results), _("Questions")]
     control = [_("Model"), _("Control"), _("Accuracy"), _("Points lost"), *test]
     position = [_("Model"), _("Position"), _("Share of its choices"), _("Accuracy when the key is there")]
     controls = [each for each in sections.controls(results) if each.modality == modality]
+    if any(isinstance(each.position, MixedPositionBias) for each in controls):
+        position.append(_("Share with no bias"))
     return {
         "leaderboard": files.leaderboard(results, modality),
         "language-gap": Table(_("%(items)s: English minus native") % of, gap, [*_gaps(results, modality)]),
@@ -32,6 +35,12 @@ def tables(results: Results, modality: str) -> dict[str, Table]:
         "positions": Table(_("%(items)s: position bias") % of, position, [*_positions(results, controls)]),
         **(_language_tables(results, modality) if results.release.has_translations else {}),
     }
+
+
+def agreement_label(results: Results, in_all: bool = False) -> str:
+    if results.format.has_options:
+        return _("Same option in all") if in_all else _("Same option")
+    return _("Same grade in all") if in_all else _("Same grade")
 
 
 def _language_tables(results: Results, modality: str) -> dict[str, Table]:
@@ -48,9 +57,9 @@ def _language_tables(results: Results, modality: str) -> dict[str, Table]:
             pairs.append([model, *names, *compared, test.n])
     of, low, high = {"items": MODALITIES[modality]}, _("Low"), _("High")
     pair_header = [_("Model"), _("First language"), _("Second language"), _("First"), _("Second")]
-    pair_header += [_("Difference"), low, high, "p", _("Same option"), _("Questions")]
+    pair_header += [_("Difference"), low, high, "p", agreement_label(results), _("Questions")]
     header = [_("Model")]
-    for name in (_("Right in all"), _("Same option in all"), _("Pairs that agree")):
+    for name in (_("Right in all"), agreement_label(results, in_all=True), _("Pairs that agree")):
         header += [name, f"{name} {low.lower()}", f"{name} {high.lower()}"]
     header += [_("Fewest languages"), _("Most languages"), _("Questions")]
     return {
@@ -75,10 +84,12 @@ def _controls(results: Results, controls: list[sections.Controls]) -> Rows:
 
 
 def _positions(results: Results, controls: list[sections.Controls]) -> Rows:
+    mixed = any(isinstance(each.position, MixedPositionBias) for each in controls)
     for each in controls:
         if bias := each.position:
-            for letter, share, score in zip(LETTERS, bias.picked, bias.by_key_position, strict=False):
-                yield [files.named(results, each.model), letter, Rate(share), score]
+            rows = zip(LETTERS, bias.picked, bias.by_key_position, bias.due, strict=False)
+            for letter, share, score, due in rows:
+                yield [files.named(results, each.model), letter, Rate(share), score, *[Rate(due)] * mixed]
 
 
 def _tested(test: Difference | None) -> list[Cell]:

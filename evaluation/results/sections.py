@@ -1,18 +1,20 @@
-"""The parts of a results section. Text and image questions are scored apart."""
+"""The parts of a results section, for one format. Text and image questions are scored apart."""
 
 import itertools
+from collections import Counter
 from dataclasses import dataclass, replace
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from annotation.core.answer_formats import Grade
 from annotation.core.records import ENGLISH
 from evaluation import scores
 from evaluation.baseline.answers import PEOPLE
 from evaluation.results.answers import Results, remembered
 from evaluation.runs.scope import MODALITIES
 from evaluation.scores import Answer, ControlScore, Difference, LanguageGap, PositionBias, Standing
-from evaluation.scores.answers import grouped
+from evaluation.scores.answers import MODELS, grouped
 
 
 @dataclass(frozen=True)
@@ -30,8 +32,12 @@ class Board:
     @property
     def uneven(self) -> bool:
         """Equal counts are not enough: one model may have been asked in English, and the next in Hindi."""
-        neighbours = itertools.pairwise(self.standings)
+        neighbours = itertools.pairwise(each for each in self.standings if not _waits(each.micro))
         return any(not (one.lead and one.lead.n == one.micro.n == other.micro.n) for one, other in neighbours)
+
+
+def _waits(score: scores.Score) -> bool:
+    return isinstance(score, scores.TypedScore) and not score.n
 
 
 @dataclass(frozen=True)
@@ -58,6 +64,24 @@ def boards(results: Results) -> list[Board]:
         for modality in MODALITIES
         if modality in models or modality in people
     ]
+
+
+@remembered
+def grading_notes(results: Results) -> dict[str, str]:
+    """By model: what its typed answers' scores rest on, other than the key. It goes wherever they do."""
+    if results.format.has_options:
+        return {}
+    notes = {}
+    for model, answers in grouped(results.of_people() + results.of_models(), lambda each: each.model).items():
+        grades = Counter(each.grade for each in answers)
+        counts = (
+            (_("%(n)d unmatched"), grades[Grade.UNMATCHED]),
+            (_("%(n)d ungraded"), grades[Grade.UNGRADED]),
+            (_("%(n)d model-labelled"), sum(each.labelled_by == MODELS for each in answers)),
+        )
+        if note := "; ".join(words % {"n": n} for words, n in counts if n):
+            notes[model] = note
+    return notes
 
 
 @remembered

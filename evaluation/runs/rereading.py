@@ -7,6 +7,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotation.core.errors import Conflict
+from annotation.core.records import Record
 from annotation.models import User
 from annotation.models.chunks import in_chunks
 from evaluation import access
@@ -49,16 +50,16 @@ def reread_run(actor: User, run: Run) -> Run:
             row.pk, row.run = None, copy
             # A letter that a file gave has no method, and was never read.
             if row.method and row.outcome in (Outcome.ANSWERED, Outcome.UNPARSED):
-                _reread(row, questions[record.id, row.language, row.variant], record.answer_index)
+                _reread(row, questions[record.id, row.language, row.variant], record)
         Prediction.objects.bulk_create(chunk)
     states.recount(copy)
     return states.lock_run(copy.pk)
 
 
-def _reread(row: Prediction, question: Question, key: int | None) -> None:
+def _reread(row: Prediction, question: Question, record: Record) -> None:
     found = predict(question, Reply(row.reply, row.logprobs, Method(row.method)))
-    if row.followed_up and not found.choice:
+    if row.followed_up and question.options and not found.choice:
         found = followed_up(found, Reply(row.follow_up))
     row.outcome, row.method = found.outcome.value, found.reply.method.value
     row.choice, row.option = found.choice or "", found.option
-    row.correct = found.option is not None and found.option == key
+    row.correct = found.is_right(record)

@@ -12,13 +12,15 @@ from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from annotation.core.answer_formats import FORMATS, Format
 from annotation.core.records import ENGLISH, Record
 from evaluation.models import MAX_COUNT, Run
 from evaluation.protocol import NATIVE, Control, Prediction, Prompting, Question, predict, questions_for
 from evaluation.protocol.examples import Examples, TooFewExamples
 from evaluation.protocol.instructions import native_words
+from evaluation.protocol.passages import lacks_passage
 from evaluation.protocol.templates import clean_template
-from evaluation.providers import Reply
+from evaluation.providers import Reply, parse_spec
 from exports.formats.question_prompt import INSTRUCTION
 from exports.models import DEV, Release
 
@@ -34,6 +36,10 @@ CONTROLS = {
 }
 INSTRUCTIONS = {ENGLISH: gettext_lazy("In English"), NATIVE: gettext_lazy("In the question's language")}
 MOST_SHOTS = 20
+FORMAT_LABELS = {code: gettext_lazy(format.label) for code, format in FORMATS.items()}
+SKIP = "skip"
+# What to do with questions that point to a passage that is not shown. By default, the run is refused.
+WITHOUT_PASSAGE = {SKIP: gettext_lazy("Leave them out"), "ask": gettext_lazy("Ask them anyway")}
 
 
 class Pinned(NamedTuple):
@@ -85,22 +91,45 @@ class Scope:
     shots: int = 0
     # The languages that get the English instruction, for want of their own.
     untranslated: list[str] = field(default_factory=list)
-    # Where the examples come from. It is not stored.
+    # The codes of the formats that are asked, if not all.
+    formats: list[str] = field(default_factory=list)
+    without_passage: str = ""
+    # It gives the examples, and says whether passages are shown. It is not stored.
     release: Release | None = field(default=None, compare=False, repr=False)
 
     def choose(self, items: Iterable[Pinned], *, images: bool) -> list[Pinned]:
-        """A limit takes the same scattered items for every model, not the first country's."""
+        """A limit takes the same scattered items of each format for every model, not the first country's."""
         modalities = {self.modality} if self.modality else set(MODALITIES)
         modalities -= set() if images else {"image"}
         chosen = [each for each in items if modality_of(each.record) in modalities and self._speaks(each)]
+        if self.formats:
+            chosen = [each for each in chosen if each.record.format.code in self.formats]
+        if self.without_passage == SKIP:
+            chosen = [each for each in chosen if not self.lacks_passage(each)]
         if self.limit is None:
             return chosen
-        # Whole families, so that languages can still be compared.
-        families = sorted(
-            {each.family for each in chosen}, key=lambda id: hashlib.sha256(id.encode()).digest()
-        )
-        taken = set(families[: self.limit])
+        taken: set[str] = set()
+        for format in FORMATS.values():
+            # Whole families, so that languages can still be compared.
+            families = {each.family for each in chosen if each.record.format is format}
+            taken.update(sorted(families, key=lambda id: hashlib.sha256(id.encode()).digest())[: self.limit])
         return sorted((each for each in chosen if each.family in taken), key=lambda each: each.position)
+
+    def lacks_passage(self, item: Pinned) -> bool:
+        return lacks_passage(item.record, self._shows_passages)
+
+    def asked_formats(self) -> list[Format]:
+        assert self.release
+        return [each for each in self.release.formats if each.code in (self.formats or FORMATS)]
+
+    def for_model(self, spec: str) -> "Scope":
+        """A baseline can only choose among options."""
+        if not parse_spec(spec).is_baseline:
+            return self
+        asked = self.asked_formats()
+        if not (codes := [each.code for each in asked if each.has_options]):
+            raise ValidationError(_("A baseline chooses among options, and these questions have none."))
+        return self if len(codes) == len(asked) else replace(self, formats=sorted(codes))
 
     def questions(self, items: Iterable[Pinned]) -> list[Question]:
         controls = [Control(name) for name in self.controls]
@@ -124,8 +153,13 @@ class Scope:
 
     def as_dict(self) -> dict[str, Any]:
         unset = {"instruction": ENGLISH, "template": "", "shots": 0, "untranslated": []}
+        unset |= {"formats": [], "without_passage": ""}
         values = {each.name: getattr(self, each.name) for each in fields(self) if each.compare}
         return {name: value for name, value in values.items() if (name, value) not in unset.items()}
+
+    @property
+    def _shows_passages(self) -> bool:
+        return bool(self.release and self.release.passage_in_question)
 
     @cached_property
     def _prompting(self) -> Prompting:
@@ -133,14 +167,18 @@ class Scope:
         if self.shots:
             assert self.release
             examples = Examples((each.record for each in pinned(self.release, split=DEV)), self.shots)
-        return Prompting(self.instruction == NATIVE, self.template, examples)
+        return Prompting(self.instruction == NATIVE, self.template, examples, self._shows_passages)
 
     def _speaks(self, item: Pinned) -> bool:
         return bool(questions_for([item.record], images=True, languages=self.languages))
 
 
 # Runs that ask for free text name a "task" in their scope, and have a subclass here.
-TASKS = {"reply": "evaluation.judging.scopes.Replying", "vote": "evaluation.judging.scopes.Voting"}
+TASKS = {
+    "grade": "evaluation.grading.scopes.Grading",
+    "reply": "evaluation.judging.scopes.Replying",
+    "vote": "evaluation.judging.scopes.Voting",
+}
 
 
 def scope_of(run: Run) -> Scope:
@@ -157,16 +195,19 @@ def clean_scope(
     instruction: str = ENGLISH,
     template: str | None = None,
     shots: int = 0,
+    formats: Iterable[str] = (),
+    without_passage: str = "",
 ) -> Scope:
-    template = "" if template is None else clean_template(template, native=instruction == NATIVE)
     asked = sorted(set(languages)), sorted(set(controls)), modality, limit
-    scope = Scope(*asked, instruction, template, shots, release=release)
+    scope = Scope(*asked, instruction, "", shots, [], sorted(set(formats)), without_passage, release)
     spoken = {*LANGUAGES, *release.project.locales.values_list("language", flat=True)}
     for name, given, known in (
         ("languages", scope.languages or [""], spoken),
         ("controls", scope.controls, set(CONTROLS)),
         ("modality", [modality] if modality else [], set(MODALITIES)),
         ("instruction", [instruction], set(INSTRUCTIONS)),
+        ("formats", scope.formats, {each.code for each in release.formats}),
+        ("without_passage", [without_passage] if without_passage else [], set(WITHOUT_PASSAGE)),
     ):
         if not set(given) <= known:
             message = _("Choose the %(what)s among: %(known)s.")
@@ -178,16 +219,40 @@ def clean_scope(
     if shots and not release.held().filter(split=DEV).exists():
         message = _("Examples come from the dev split, and this release has none. Freeze a release with one.")
         raise ValidationError({"shots": message})
-    return _tried(scope, release) if shots or instruction == NATIVE else scope
-
-
-def _tried(scope: Scope, release: Release) -> Scope:
-    """Writes every prompt once, so that what a language lacks is known before anything is paid for."""
+    if template is not None:
+        cleaned = clean_template(template, native=instruction == NATIVE, formats=scope.asked_formats())
+        scope = replace(scope, template=cleaned)
+    if not release.item_kind.has_key:
+        return scope
     items = pinned(release)
-    # Under a limit, a text model gets other items than an image model.
-    chosen = {each.pk: each for images in (False, True) for each in scope.choose(items, images=images)}
+    scope = _with_passages(scope, _askable(replace(scope, without_passage=""), items))
+    return _tried(scope, _askable(scope, items)) if shots or instruction == NATIVE else scope
+
+
+def _askable(scope: Scope, items: list[Pinned]) -> list[Pinned]:
+    """Under a limit, a text model gets other items than an image model."""
+    choices = (False, True) if scope.limit else (True,)
+    return list({each.pk: each for images in choices for each in scope.choose(items, images=images)}.values())
+
+
+def _with_passages(scope: Scope, items: list[Pinned]) -> Scope:
+    """Asked without its passage, a reading test scores near chance and says nothing about the model."""
+    if not (lacking := [each.record.id for each in items if scope.lacks_passage(each)]):
+        return replace(scope, without_passage="")
+    if scope.without_passage:
+        return scope
+    message = _(
+        "Questions that point to a passage which the model would not be shown: %(n)d, such as %(items)s. "
+        "Give them their passages, set the project to make the passage part of the question, "
+        "and freeze a new release. Or choose to skip them, or to ask them anyway."
+    )
+    raise ValidationError({"without_passage": message % {"n": len(lacking), "items": ", ".join(lacking[:3])}})
+
+
+def _tried(scope: Scope, items: list[Pinned]) -> Scope:
+    """Writes every prompt once, so that what a language lacks is known before anything is paid for."""
     try:
-        languages = {each.language for each in scope.questions(chosen.values())}
+        languages = {each.language for each in scope.questions(items)}
     except TooFewExamples as error:
         raise ValidationError({"shots": str(error)}) from None
     if scope.instruction != NATIVE:

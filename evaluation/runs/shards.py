@@ -156,7 +156,7 @@ class _Sitting:
             run=self.run,
             pin_id=item.pk,
             round=self.run.round,
-            correct=prediction.option is not None and prediction.option == item.record.answer_index,
+            correct=prediction.is_right(item.record),
             **{name: data[name] for name in ("language", "variant", "prompt", "option", "outcome")},
             **{name: data[name] for name in ("logprobs", "letter_mass", "reply")},
             **{name: data[name] or "" for name in ("choice", "method", "follow_up", "error")},

@@ -57,9 +57,13 @@ def estimate(
     text, whole = (scope.size(items, images=images) for images in (False, True))
     if not whole.requests:
         raise ValidationError(_("This release has no such items."))
-    sizes = {False: (text, text), True: (whole, whole), None: (text, whole)}
     estimates = []
     for each in endpoints:
+        own = scope.for_model(each.spec)
+        blind, seeing = (
+            (text, whole) if own is scope else (own.size(items, images=it) for it in (False, True))
+        )
+        sizes = {False: (blind, blind), True: (seeing, seeing), None: (blind, seeing)}
         fewest, most = sorted(sizes[each.options.get("sees_images")])
         added = (0, 0) if parse_spec(each.spec).is_baseline else most
         estimates.append(
@@ -79,7 +83,7 @@ def start_runs(
 
 
 def _start(actor: User, release: Release, endpoint: ModelEndpoint, scope: Scope, cap: int | None) -> Run:
-    stored = endpoint if endpoint.pk else None
+    stored, scope = endpoint if endpoint.pk else None, scope.for_model(endpoint.spec)
     for run in access.runs(release).filter(endpoint=stored, spec=endpoint.spec):
         if run.running and not run.in_terminal and run.scope == scope.as_dict():
             return run

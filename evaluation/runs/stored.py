@@ -4,14 +4,19 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Value
+from django.db.models.functions import Coalesce
 
+from annotation.core.answer_formats import Format, Grade, format_of
 from annotation.files.writing import json_text
 from annotation.models.chunks import in_chunks
 from evaluation.models import Prediction, Run
 from evaluation.protocol import Outcome
+from evaluation.scores.answers import MODELS, PERSON
 
 ERROR = Q(outcome=Outcome.ERROR)
+# A typed answer that its key alone does not show to be right.
+TO_GRADE = Q(outcome=Outcome.ANSWERED, option=None, correct=False)
 
 
 def current(run: Run) -> QuerySet[Prediction]:
@@ -21,8 +26,25 @@ def current(run: Run) -> QuerySet[Prediction]:
     return run.predictions.filter(~ERROR | ~superseded, pin__taken_down=False)
 
 
+def graded(rows: QuerySet[Prediction]) -> QuerySet[Any]:
+    """`by_judges` is None before the gate, and empty if they disagreed. A person's grade overrules theirs."""
+    given = rows.annotate(by_judges=F("case__gated__grade"), by_person=F("case__rating__grade"))
+    return given.annotate(given=Coalesce("by_person", "by_judges", Value("")))
+
+
+def grade_of(
+    format: Format, correct: bool, by_judges: str | None, by_person: str | None
+) -> tuple[Grade, str]:
+    """A typed answer's grade, and who gave it."""
+    if correct:
+        return Grade.RIGHT, ""
+    if given := by_person or by_judges:
+        return Grade(given), PERSON if by_person else MODELS
+    return format.pending, ""
+
+
 def in_order(run: Run) -> QuerySet[Prediction]:
-    named = current(run).annotate(item_id=F("pin__item__public_id"), pinned_line=F("pin__line"))
+    named = graded(current(run)).annotate(item_id=F("pin__item__public_id"), pinned_line=F("pin__line"))
     return named.order_by("pin__position", "language", "variant")
 
 
@@ -54,9 +76,12 @@ def follow_ups(run: Run) -> dict[str, dict[str, int]]:
 
 def describe(prediction: Any) -> dict[str, Any]:
     """Takes a row of `in_order`."""
-    return {
+    released = json.loads(prediction.pinned_line)
+    format = format_of(released)
+    described = {
         "id": prediction.item_id,
-        "external_id": json.loads(prediction.pinned_line).get("external_id"),
+        "external_id": released.get("external_id"),
+        **format.mark,
         **{name: getattr(prediction, name) for name in ("language", "variant", "prompt")},
         "choice": prediction.choice or None,
         **{name: getattr(prediction, name) for name in ("option", "correct", "outcome", "logprobs")},
@@ -66,6 +91,10 @@ def describe(prediction: Any) -> dict[str, Any]:
         "follow_up": prediction.follow_up if prediction.followed_up else None,
         "error": prediction.error or None,
     }
+    if not format.has_options and prediction.outcome == Outcome.ANSWERED:
+        grade, by = grade_of(format, prediction.correct, prediction.by_judges, prediction.by_person)
+        described |= {"correct": grade is Grade.RIGHT, "grade": grade.value, "labelled_by": by or None}
+    return described
 
 
 def lines(run: Run) -> Iterator[bytes]:

@@ -3,7 +3,7 @@
 SciPy, NumPy and Matplotlib are imported on first use.
 """
 
-from evaluation.scores.accuracy import Score, accuracy, accuracy_by
+from evaluation.scores.accuracy import Score, TypedScore, accuracy, accuracy_by
 from evaluation.scores.answers import Answer, Errata, with_errata
 from evaluation.scores.comparisons import (
     Difference,

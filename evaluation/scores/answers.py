@@ -5,6 +5,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
+from annotation.core.answer_formats import Grade
 from annotation.core.records import Record
 from evaluation.protocol import PLAIN, Outcome
 
@@ -12,6 +13,8 @@ Key = TypeVar("Key", bound=Hashable)
 Row = TypeVar("Row")
 # For each corrected item, its right option's index, or None if the item is struck out.
 Errata = Mapping[str, int | None]
+# Who graded a typed answer.
+MODELS, PERSON = "models", "person"
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,11 +30,17 @@ class Answer:
     outcome: Outcome
     option: int | None = None
     variant: str = PLAIN
+    # A typed answer has this in the place of an option. `labelled_by` is empty unless someone gave it.
+    grade: Grade | None = None
+    labelled_by: str = ""
+    # Its model's long answers have not all been to the judges, so none of them counts yet.
+    held_back: bool = False
 
     def __post_init__(self) -> None:
-        if self.record.answer_index is None or not self.record.id:
+        typed = not self.record.format.has_options
+        if (self.record.answer_index is None and not typed) or not self.record.id:
             raise ValueError(f"Item {self.record.id!r} needs an id and a key to be scored.")
-        if (self.outcome == Outcome.ANSWERED) != (self.option is not None):
+        if (self.outcome == Outcome.ANSWERED) != ((self.grade if typed else self.option) is not None):
             raise ValueError(
                 f"Item {self.record.id}: an option goes with the outcome 'answered', and no other."
             )
@@ -47,7 +56,18 @@ class Answer:
 
     @property
     def right(self) -> bool:
-        return self.option == self.record.answer_index
+        return self.grade is Grade.RIGHT or (
+            self.option is not None and self.option == self.record.answer_index
+        )
+
+    @property
+    def stance(self) -> int | None:
+        """What two answers share if they agree. Words in two languages can be compared only by grade."""
+        return self.option if self.grade is None else int(self.right)
+
+    @property
+    def chance(self) -> float:
+        return self.record.format.chance(self.record.native or self.record.english)
 
     @property
     def option_count(self) -> int:
@@ -92,7 +112,10 @@ def with_errata(answers: Iterable[Answer], errata: Errata) -> list[Answer]:
 
 def scored(answers: Iterable[Answer], variant: str = PLAIN) -> list[Answer]:
     """An error says nothing about the model, so it is neither right nor wrong."""
-    return [answer for answer in answers if answer.variant == variant and answer.outcome != Outcome.ERROR]
+    rows = [each for each in answers if each.variant == variant and each.outcome != Outcome.ERROR]
+    if len({each.record.format for each in rows}) > 1:
+        raise ValueError("Answer formats are never averaged. Score one at a time.")
+    return [each for each in rows if not each.held_back]
 
 
 def grouped(rows: Iterable[Row], key: Callable[[Row], Key]) -> dict[Key, list[Row]]:

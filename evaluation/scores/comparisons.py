@@ -102,7 +102,7 @@ def language_pairs(answers: Iterable[Answer]) -> list[Pair]:
 
 
 def _agreement(english: list[Answer], native: list[Answer]) -> float:
-    same = sum(one.option is not None and one.option == other.option for one in english for other in native)
+    same = sum(one.stance is not None and one.stance == other.stance for one in english for other in native)
     return same / (len(english) * len(native))
 
 

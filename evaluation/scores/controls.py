@@ -26,7 +26,7 @@ class PositionBias:
     """Over the `n` questions answered in every rotation, where the key has stood once at each position."""
 
     n: int
-    # The share of choices that went to A, B, ... With no bias they are equal.
+    # The share of choices that went to A, B, ...
     picked: list[float]
     # Accuracy when the key is at A, B, ...
     by_key_position: list[Score]
@@ -36,8 +36,24 @@ class PositionBias:
 
     @property
     def bias(self) -> float:
-        """The share of choices that would have to move to make the positions equal."""
-        return sum(max(0, share - 1 / len(self.picked)) for share in self.picked)
+        """The share of choices that would have to move to give each position its due."""
+        return sum(max(0, share - due) for share, due in zip(self.picked, self.due, strict=True))
+
+    @property
+    def due(self) -> list[float]:
+        """The share of each position with no bias."""
+        return [1 / len(self.picked)] * len(self.picked)
+
+
+@dataclass(frozen=True, slots=True)
+class MixedPositionBias(PositionBias):
+    """Where the counts of options differ, fewer questions offer the later positions."""
+
+    even: list[float]
+
+    @property
+    def due(self) -> list[float]:
+        return self.even
 
 
 def control_scores(answers: Iterable[Answer]) -> dict[str, ControlScore]:
@@ -74,7 +90,7 @@ def position_bias(answers: Iterable[Answer]) -> PositionBias | None:
     steady = [
         each[0] for each in sets if len({row.option for row in each}) == 1 and each[0].option is not None
     ]
-    return PositionBias(
+    found = PositionBias(
         n=len(sets),
         picked=[picks.count(position) / max(len(picks), 1) for position in positions],
         by_key_position=[
@@ -82,4 +98,11 @@ def position_bias(answers: Iterable[Answer]) -> PositionBias | None:
         ],
         consistent=len(steady) / len(sets),
         always_right=sum(row.right for row in steady) / len(sets),
+    )
+    if len({row.option_count for row in rows}) == 1:
+        return found
+    counts = [row.option_count for row in rows if row.option is not None]
+    even = [sum(1 / count for count in counts if at < count) / max(len(counts), 1) for at in positions]
+    return MixedPositionBias(
+        found.n, found.picked, found.by_key_position, found.consistent, found.always_right, even
     )

@@ -59,7 +59,7 @@ class LanguageGrid:
         columns = [self.languages.index(answer.language) for answer in answers]
         shape = rows.max(initial=-1) + 1, len(self.languages)
         self.options = numpy.full(shape, NOT_ASKED, numpy.int8)
-        self.options[rows, columns] = [NO_OPTION if each.option is None else each.option for each in answers]
+        self.options[rows, columns] = [NO_OPTION if each.stance is None else each.stance for each in answers]
         self.right = numpy.zeros(shape, bool)
         self.right[rows, columns] = [answer.right for answer in answers]
         self.clusters = numpy.zeros(shape[0], int)

@@ -2,11 +2,11 @@
 
 import io
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from annotation.checks.translation import gettext as _
-from evaluation.scores.accuracy import Score
+from evaluation.scores.accuracy import Score, TypedScore
 from evaluation.scores.comparisons import Difference, Standing
 
 Cell = Score | Difference | str | int | float | None
@@ -47,20 +47,29 @@ def one_line(text: str) -> str:
 
 
 def leaderboard_table(
-    standings: Iterable[Standing], title: str = "", classes: Mapping[str, str] | None = None
+    standings: Sequence[Standing], title: str = "", classes: Mapping[str, str] | None = None
 ) -> Table:
     header = [_("Model"), _("Class"), _("Micro"), _("Macro")]
     header += [_("Answers"), _("Unparsed"), _("Refused"), _("Cut off"), _("Errors")]
+    if any(isinstance(each.micro, TypedScore) for each in standings):
+        header += [_("Wrong"), _("Unmatched"), _("Ungraded"), _("Model-labelled"), _("Graded by a person")]
     header += [_("Lead over next"), _("p against next")]
     rows: list[list[Cell]] = [
         [
             *(each.model, (classes or {}).get(each.model), each.micro, each.macro),
             *(each.micro.n, each.micro.unparsed, each.micro.refused, each.micro.cut_off, each.micro.errors),
+            *_grades(each.micro),
             *((each.lead, each.lead.p_value) if each.lead else (None, None)),
         ]
         for each in standings
     ]
     return Table(title, header, rows)
+
+
+def _grades(score: Score) -> tuple[int, ...]:
+    if not isinstance(score, TypedScore):
+        return ()
+    return score.wrong, score.unmatched, score.ungraded, score.model_labelled, score.person_labelled
 
 
 def to_csv(table: Table) -> bytes:

@@ -3,8 +3,10 @@
 from typing import Any
 
 from django import template
+from django.utils.translation import gettext as _
 
-from evaluation.results.public import public_boards
+from annotation.core.answer_formats import CHOICE
+from evaluation.results.public import BOARDS, public_boards
 from evaluation.runs.scope import MODALITIES
 from exports.models import Release
 
@@ -13,4 +15,10 @@ register = template.Library()
 
 @register.inclusion_tag("evaluation/public_leaderboard.html")
 def public_leaderboard(release: Release) -> dict[str, Any]:
-    return {"boards": public_boards(release), "modalities": MODALITIES}
+    boards = public_boards(release)
+    plain = release.formats == [CHOICE]
+    titles = {
+        name: MODALITIES[modality] if plain else f"{_(format.label)}. {MODALITIES[modality]}"
+        for name, (modality, format) in BOARDS.items()
+    }
+    return {"boards": boards, "titles": titles}

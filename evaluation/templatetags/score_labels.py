@@ -1,11 +1,15 @@
 """Wording that depends on a comparison, a doubt or a run."""
 
+from typing import Any
+
 from django import template
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
+from annotation.core.answer_formats import Grade
 from annotation.pages.display import nav_link
 from evaluation.audit.doubts import Doubts
+from evaluation.protocol import Outcome
 from evaluation.scores.comparisons import Difference
 
 register = template.Library()
@@ -28,6 +32,7 @@ RESULTS_ROUTES = (
     "run",
     "mistakes",
     "baselines",
+    "grading",
     "judgings",
     "new_judging",
     "judging",
@@ -45,6 +50,27 @@ def which_is_better(test: Difference, first: str, second: str) -> str:
     if not test.significant:
         return _("These answers do not show that either is better.")
     return _("%(model)s is better.") % {"model": first if test.difference > 0 else second}
+
+
+@register.filter
+def grade_label(prediction: Any) -> str:
+    """For a typed answer, in a row of `evaluation.runs.stored.in_order`."""
+    if prediction.outcome != Outcome.ANSWERED:
+        return _("The reply holds no answer.")
+    if prediction.correct:
+        return _("It matches an accepted answer.")
+    right = prediction.given == Grade.RIGHT
+    if prediction.by_person:
+        return _("Right, says a validator.") if right else _("Wrong, says a validator.")
+    if prediction.by_judges:
+        return (
+            _("Right, say the judges (model-labelled).")
+            if right
+            else _("Wrong, say the judges (model-labelled).")
+        )
+    return (
+        _("It has no grade yet.") if prediction.by_judges is None else _("It waits for a validator's grade.")
+    )
 
 
 @register.filter

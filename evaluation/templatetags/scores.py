@@ -10,10 +10,15 @@ from django.utils.safestring import SafeString, mark_safe
 
 from annotation.core.countries import language_name
 from annotation.core.records import LETTERS
+from evaluation.results.section_tables import agreement_label
+from evaluation.results.sections import grading_notes
 from evaluation.scores import Score
+from exports.models import Release
 
 register = template.Library()
 register.filter("language_label", language_name)
+register.simple_tag(agreement_label)
+register.filter("grading_notes", grading_notes)
 HEAT_STEPS = 6
 
 
@@ -49,11 +54,20 @@ def by_letter(logprobs: dict[str, float]) -> str:
     return " · ".join(f"{name} {value:.2f}" for name, value in sorted(logprobs.items()))
 
 
+def _kept(context: dict[str, Any]) -> dict[str, str]:
+    chosen = context.get("chosen", {})
+    kept = {
+        "errata": "true" if chosen.get("errata") else "",
+        "answer_format": chosen.get("answer_format", ""),
+    }
+    return {name: value for name, value in kept.items() if value}
+
+
 @register.simple_tag(takes_context=True)
 def results_tab(context: dict[str, Any], route: str, label: str, *also: str) -> SafeString:
-    """It keeps the reader's choice about errata."""
+    """It keeps the reader's choices of errata and of format."""
     current = context["request"].resolver_match.url_name in (route, *also)
-    query = {"errata": "true"} if context.get("chosen", {}).get("errata") else None
+    query = _kept(context) or None
     url = reverse(route, args=[context["project"].slug, context["release"].name], query=query)
     return format_html('<a href="{}"{}>{}</a>', url, mark_safe(' aria-current="page"' * current), label)
 
@@ -62,8 +76,13 @@ def results_tab(context: dict[str, Any], route: str, label: str, *also: str) -> 
 def results_file(context: dict[str, Any], file: str, **query: Any) -> str:
     if cut := context.get("cut"):
         query |= {"by": cut.by, "only": cut.only} | ({"within": cut.within} if cut.within else {})
-    query |= {"errata": "true"} if context["chosen"]["errata"] else {}
+    query |= _kept(context)
     return reverse("results_file", args=[context["project"].slug, context["release"].name, file], query=query)
+
+
+@register.filter
+def has_typed_answers(release: Release) -> bool:
+    return not all(format.has_options for format in release.formats)
 
 
 @register.filter

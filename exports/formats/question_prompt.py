@@ -40,7 +40,7 @@ ENGLISH_WORDS = Words(
     *("Question:", CUE, "Statement:", "Passage:", " or "),
 )
 # The room for a reply, in tokens.
-MAX_TOKENS = {CHOICE: 256, TRUE_FALSE: 256, SHORT_ANSWER: 256, LONG_ANSWER: 2048}
+MAX_TOKENS = {CHOICE: 256, TRUE_FALSE: 256, SHORT_ANSWER: 256, LONG_ANSWER: 1024}
 
 
 def write_prompt(

@@ -29,6 +29,7 @@ _QUESTION = re.compile("[?؟፧]")
 _SHELLS = (
     re.compile(r"\*{0,2}(?:the )?(?:correct |final )?answer(?: is\b:?|:|\*\*:)(?:\*\*\s)?(.+)", re.I | re.S),
     re.compile(r"\$*\\boxed\{(?:\\text\{)?([^{}]+)\}{1,2}\$*\.?"),
+    re.compile(r"\*\*(?:the )?(?:correct |final )?answer(?: is\b:?|:)([^*]+)\*\*\.?", re.I),
     re.compile(r"<answer>([^<>]+)</answer>"),
 )
 _FULL_STOPS = " .。।۔።!'"

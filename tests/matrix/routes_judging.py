@@ -43,5 +43,7 @@ ROUTES = [
     *each("judging_ratings_file judging_results_file judging_table_file", "GET", judging),
     Route("reply_rating", "GET POST", project, VALIDATORS),
     Route("rate_reply", "GET POST", claim, {"validator"}, set()),
+    *each("grading api_grading", "GET POST", release),
+    Route("api_grade_answer", "POST", claim, {"validator"}, set()),
     Route("api_rate_reply", "POST", claim, {"validator"}, set()),
 ]

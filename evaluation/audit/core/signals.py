@@ -46,6 +46,8 @@ class Questions(NamedTuple):
     has_image: NDArray[np.bool_]
     has_finding: NDArray[np.bool_]
     family: Ints
+    # Numbered from 0.
+    format: Ints | None = None
 
 
 class Votes(NamedTuple):
@@ -76,10 +78,19 @@ def find_signals(questions: Questions, votes: Mapping[str, Votes]) -> Signals:
     models, languages = (
         1 + max((int(each[column].max(initial=0)) for each in votes.values()), default=0) for column in (1, 2)
     )
-    weights = _weights(questions, plain, (models, languages, 2))
+    # A model earns its say in each format by itself.
+    formats = np.zeros(count, np.intp) if questions.format is None else questions.format
+    weights = np.stack(
+        [
+            _weights(questions, Votes(*(column[own] for column in plain)), (models, languages, 2))
+            for own in (formats[plain.item] == format for format in range(1 + formats.max(initial=0)))
+        ]
+    )
 
     def weight_of(each: Votes) -> Floats:
-        return weights[each.model, each.language, questions.has_image[each.item].astype(np.intp)]
+        return weights[
+            formats[each.item], each.model, each.language, questions.has_image[each.item].astype(np.intp)
+        ]
 
     def solved(variant: str) -> Floats:
         each = votes.get(variant, nothing)
@@ -96,7 +107,7 @@ def find_signals(questions: Questions, votes: Mapping[str, Votes]) -> Signals:
         Reason.SOLVED_WITHOUT_IMAGE: solved(NO_IMAGE),
         Reason.CHECK_FINDING: questions.has_finding.astype(float),
     }
-    return Signals(shares, rival, weakest, weights.sum(axis=(1, 2)) > 0)
+    return Signals(shares, rival, weakest, weights.sum(axis=(0, 2, 3)) > 0)
 
 
 def _weights(questions: Questions, votes: Votes, shape: tuple[int, int, int]) -> Floats:

@@ -21,7 +21,7 @@ from evaluation.audit.outcomes.progress import progress
 from evaluation.audit.outcomes.rescoring import rescored
 from evaluation.audit.outcomes.tag_rates import TagRate, tag_rates
 from evaluation.results.answers import Results
-from evaluation.runs.scope import MODALITIES
+from evaluation.runs.scope import FORMAT_LABELS, MODALITIES
 from exports.releases import sharing
 from review.quality.results import results
 
@@ -102,7 +102,10 @@ def _table(vocabulary: Vocabulary, tag: str, rates: list[TagRate]) -> dict[str, 
 def scores(request: Request, slug: str, name: str) -> HttpResponse:
     member, audit = find_audit(request.user, slug, name)
     access.require_keys(member, audit.release)
-    grouped = groupby(rescored(audit.release), lambda row: row.modality)
-    boards = [(MODALITIES[modality], list(rows)) for modality, rows in grouped]
+    grouped = groupby(rescored(audit.release), lambda row: (row.format, row.modality))
+    boards = [
+        (f"{FORMAT_LABELS[format]}. {MODALITIES[modality]}" if format else MODALITIES[modality], list(rows))
+        for (format, modality), rows in grouped
+    ]
     runs = Results(audit.release).runs
     return show(request, member, "audit/scores.html", release=audit.release, boards=boards, runs=runs)

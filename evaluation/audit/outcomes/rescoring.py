@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from evaluation.results.answers import Results
-from evaluation.results.sections import boards
+from evaluation.results.sections import boards, grading_notes
 from evaluation.scores import Score
 from exports.models import Release
 
@@ -16,11 +16,24 @@ class Rescored(NamedTuple):
     # None where every question that it answered is left out.
     after: Score | None
     rank_after: int | None
+    # Empty if the release has nothing but choices.
+    format: str
+    # What its typed answers' grades rest on.
+    note: str
 
 
 def rescored(release: Release) -> list[Rescored]:
-    before, after = _ranked(Results(release)), _ranked(Results(release, corrected=True))
-    rows = [Rescored(*key, *was, *after.get(key, (None, None))) for key, was in before.items()]
+    pairs = zip(Results(release).by_format(), Results(release, corrected=True).by_format(), strict=True)
+    return [row for pair in pairs for row in _of_format(*pair)]
+
+
+def _of_format(released: Results, corrected: Results) -> list[Rescored]:
+    before, after, notes = _ranked(released), _ranked(corrected), grading_notes(released)
+    format = released.format.code * released.names_format
+    rows = [
+        Rescored(*key, *was, *after.get(key, (None, None)), format, notes.get(key[1], ""))
+        for key, was in before.items()
+    ]
     return sorted(rows, key=lambda row: (row.modality != "text", row.rank_after or len(rows)))
 
 

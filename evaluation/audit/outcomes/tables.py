@@ -23,16 +23,20 @@ def _tags(audit: Audit) -> Rows:
 
 def _scores(audit: Audit) -> Rows:
     measures = ("n", "accuracy", "low", "high")
+    rows = rescored(audit.release)
+    more = ("format", "note") if any(row.format for row in rows) else ()
     yield [
         "modality",
         "model",
         *(f"{each}_{when}" for when in ("before", "after") for each in (*measures, "rank")),
+        *more,
     ]
-    for row in rescored(audit.release):
+    for row in rows:
         before, after = (
             [getattr(score, each, None) for each in measures] for score in (row.before, row.after)
         )
-        yield [row.modality, row.model, *before, row.rank_before, *after, row.rank_after]
+        ranked = [row.modality, row.model, *before, row.rank_before, *after, row.rank_after]
+        yield [*ranked, *(getattr(row, name) for name in more)]
 
 
 TABLES: dict[str, Callable[[Audit], Rows]] = {"report": _report, "tags": _tags, "scores": _scores}

@@ -35,7 +35,7 @@ class JudgingEndpoint(Endpoint):
         return starting.plan_judging(self.actor, release, **self.read(serializers.NewJudgingSerializer))
 
     def judging(self, pk: int) -> Judging:
-        return access.judging(self.actor, pk)[1].judging
+        return access.judging(self.actor, pk, or_grading=True)[1].judging
 
     def as_it_stands(self, pk: int, status: int = 200) -> Response:
         return Response(serializers.JudgingSerializer(current_progress(pk)).data, status)
@@ -73,7 +73,7 @@ class EstimateJudgingView(JudgingEndpoint):
 class JudgingDetailView(JudgingEndpoint):
     @extend_schema(summary="Follow a judging", responses=serializers.JudgingSerializer)
     def get(self, request: Request, pk: int) -> Response:
-        return Response(serializers.JudgingSerializer(access.judging(self.actor, pk)[1]).data)
+        return self.as_it_stands(self.judging(pk).pk)
 
     @extend_schema(
         summary="Pause the validators' rating, or let it go on",

@@ -7,12 +7,15 @@ from evaluation.judging.core.labels import APPROPRIATENESS, FAILURE_MODES, NEEDS
 from evaluation.judging.progress import JudgingState
 
 
-class NewJudgingSerializer(CapSerializer):
-    model = serializers.CharField(max_length=80, help_text="The offered name of the model under test.")
+class GateSerializer(CapSerializer):
     judges = serializers.ListField(child=serializers.CharField(max_length=80), max_length=100)
     needed = serializers.IntegerField(required=False, allow_null=True, help_text="Default: all judges.")
     audit_share = serializers.FloatField(required=False, help_text="From 0 to 1. Default: 0.1.")
     seed = serializers.IntegerField(required=False)
+
+
+class NewJudgingSerializer(GateSerializer):
+    model = serializers.CharField(max_length=80, help_text="The offered name of the model under test.")
     languages = serializers.ListField(
         child=serializers.CharField(max_length=20),
         required=False,

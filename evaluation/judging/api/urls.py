@@ -1,5 +1,6 @@
 from django.urls import path
 
+from evaluation.grading import api as grading
 from evaluation.judging.api import judgings
 
 RELEASE = "projects/<slug:slug>/releases/<str:name>/"
@@ -18,4 +19,6 @@ urlpatterns = [
     path(f"{JUDGING}results.json", judgings.JudgingSummaryView.as_view(), name="judging_results_file"),
     path(f"{JUDGING}results.csv", judgings.SummaryTable.as_view(), name="judging_table_file"),
     path("claims/<int:pk>/rating/", judgings.JudgingRatingView.as_view(), name="api_rate_reply"),
+    path(f"{RELEASE}grading/", grading.Gradings.as_view(), name="api_grading"),
+    path("claims/<int:pk>/grade/", grading.GiveGrade.as_view(), name="api_grade_answer"),
 ]

@@ -26,7 +26,11 @@ def gate(votes: Sequence[Vote | None], needed: int | None = None) -> Ruling:
 
 
 def route(ruling: Ruling, name: str, seed: int, audit_share: float) -> Route:
+    return route_after(ruling.passed, name, seed, audit_share)
+
+
+def route_after(agreed: bool, name: str, seed: int, audit_share: float) -> Route:
     """The draw depends on the seed and the reply's name alone, never on what the judges said."""
-    if not ruling.passed:
+    if not agreed:
         return Route.ESCALATED
     return Route.AUDITED if in_share(str(seed), name, audit_share) else Route.AGREED

@@ -1,6 +1,7 @@
 """Reading a judge's words as a vote."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 from evaluation.judging.core.labels import AXES, FAILURE_MODES, OTHER, RatingAxis, Vote
@@ -14,13 +15,17 @@ LONGEST_VOTE = 20_000
 
 def parse_vote(text: str, judged: str = "") -> Vote | None:
     """None unless the text holds one clear rating on both axes. `judged` is the reply under test."""
+    return next(filter(None, map(_vote, own_objects(text, judged, AXES))), None)
+
+
+def own_objects(text: str, judged: str, axes: Sequence[RatingAxis]) -> list[dict[str, Any]]:
+    """The JSON that a judge wrote itself. There is none if it names two labels on one axis."""
     text = without_wrapping(text)
-    if len(text) > LONGEST_VOTE or any(len(_labels_named(text, axis)) != 1 for axis in AXES):
-        return None
+    if len(text) > LONGEST_VOTE or any(len(_labels_named(text, axis)) != 1 for axis in axes):
+        return []
     # Amid prose, a rating that the reply under test wrote for itself may only be a quotation.
     quoted = [data for data, _source in objects_in(judged[:LONGEST_VOTE])]
-    own = (data for data, source in objects_in(text) if source == text or data not in quoted)
-    return next(filter(None, map(_vote, own)), None)
+    return [data for data, source in objects_in(text) if source == text or data not in quoted]
 
 
 def _labels_named(text: str, axis: RatingAxis) -> set[str]:

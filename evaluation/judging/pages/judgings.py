@@ -30,20 +30,7 @@ from exports.models import MAX_SEED, Release
 from exports.releases import sharing
 
 
-class JudgingForm(CapForm):
-    model = forms.ChoiceField(label=_("The model under test"))
-    judges = forms.MultipleChoiceField(label=_("Judges"), widget=forms.CheckboxSelectMultiple)
-    languages = forms.MultipleChoiceField(
-        label=_("Languages"), choices=LANGUAGES, initial=list(LANGUAGES), widget=forms.CheckboxSelectMultiple
-    )
-    name_country = forms.BooleanField(
-        label=_("Tell the model the country"),
-        required=False,
-        help_text=_(
-            "Each prompt then opens with a line such as “[Location: Taiwan]”. Without it, a model cannot "
-            "know whose customs apply to an English prompt that names no place."
-        ),
-    )
+class GateForm(CapForm):
     needed = forms.IntegerField(
         label=_("Judges that must agree"),
         required=False,
@@ -64,6 +51,22 @@ class JudgingForm(CapForm):
         min_value=0,
         max_value=MAX_SEED,
         help_text=_("It decides the audit's draw."),
+    )
+
+
+class JudgingForm(GateForm):
+    model = forms.ChoiceField(label=_("The model under test"))
+    judges = forms.MultipleChoiceField(label=_("Judges"), widget=forms.CheckboxSelectMultiple)
+    languages = forms.MultipleChoiceField(
+        label=_("Languages"), choices=LANGUAGES, initial=list(LANGUAGES), widget=forms.CheckboxSelectMultiple
+    )
+    name_country = forms.BooleanField(
+        label=_("Tell the model the country"),
+        required=False,
+        help_text=_(
+            "Each prompt then opens with a line such as “[Location: Taiwan]”. Without it, a model cannot "
+            "know whose customs apply to an English prompt that names no place."
+        ),
     )
     max_tokens = forms.IntegerField(
         label=_("Longest reply, in tokens"), initial=REPLY_TOKENS, min_value=1, max_value=starting.MOST_TOKENS
@@ -117,7 +120,7 @@ def judging_page(request: Request, pk: int) -> HttpResponse:
     form = CapForm(posted(request))
     if form.is_valid():
         with errors_on(form):
-            _steer(request, now, form.cleaned_data["max_requests"])
+            steer(request, now, form.cleaned_data["max_requests"])
             return redirect("judging", pk)
     chosen = read_choices(request.GET, strict=False, defaults={})
     found = {} if now.busy else _figures(member, now, chosen)
@@ -127,7 +130,7 @@ def judging_page(request: Request, pk: int) -> HttpResponse:
     return show(request, member, "judging/judging.html", now=now, form=form, errors=errors, **found)
 
 
-def _steer(request: Request, now: JudgingProgress, max_requests: int | None) -> None:
+def steer(request: Request, now: JudgingProgress, max_requests: int | None) -> None:
     match action := request.POST.get("do"):
         case "cancel":
             steering.cancel_judging(request.user, now.judging)

@@ -1,5 +1,7 @@
 """The screen on which a validator rates a reply."""
 
+from collections.abc import Callable
+
 from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
@@ -13,9 +15,11 @@ from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, posted, show
 from annotation.projects.terms import Vocabulary
 from evaluation.judging.code_labels import WORDS
+from evaluation.judging.core.grades import GRADE
 from evaluation.judging.core.labels import APPROPRIATENESS, FAILURE_MODES, SAFETY, RatingAxis
-from evaluation.judging.rating import rate_reply, rating_claim
+from evaluation.judging.rating import grade_answer, rate_reply, rating_claim
 from evaluation.judging.stage import STAGE, case_of
+from exports.formats.reply_reader import without_reasoning
 from review.models import Claim
 from review.reviewing import claims
 from review.stages import STAGES
@@ -37,11 +41,17 @@ class RatingForm(forms.Form):
     note = LongText(label=_("Note"), required=False, rows=2, max_length=MAX_NOTE)
 
 
+class GradeForm(forms.Form):
+    grade = _axis_field(GRADE)
+    note = LongText(label=_("Note"), required=False, rows=2, max_length=MAX_NOTE)
+
+
 @page("GET", "POST")
 def rating_page(request: Request, pk: int) -> HttpResponse:
     claim = rating_claim(request.user, pk)
     member = STAGES[STAGE].admit(access.get_member(request.user, claim.project_id))
-    item, form = claim.revision.item, RatingForm(posted(request))
+    item, grades = claim.revision.item, member.project.item_kind.has_key
+    form = (GradeForm if grades else RatingForm)(posted(request))
     if not claims.is_live(member, claim, item):
         if request.method != "POST":
             return redirect(STAGE, member.project.slug)
@@ -53,7 +63,8 @@ def rating_page(request: Request, pk: int) -> HttpResponse:
         return _next(member)
     if form.is_valid():
         with errors_on(form):
-            rate_reply(request.user, claim, **form.cleaned_data)
+            store: Callable[..., object] = grade_answer if grades else rate_reply
+            store(request.user, claim, **form.cleaned_data)
             messages.success(request, _("Your rating is stored."))
             return _next(member)
     case, source = case_of(claim), claim.revision.source
@@ -61,7 +72,7 @@ def rating_page(request: Request, pk: int) -> HttpResponse:
     return show(
         request,
         member,
-        "judging/rate.html",
+        "judging/grade.html" if grades else "judging/rate.html",
         stage=STAGES[STAGE],
         claim=claim,
         form=form,
@@ -69,6 +80,8 @@ def rating_page(request: Request, pk: int) -> HttpResponse:
         record=record,
         image=source and source.image,
         reply=case.reply,
+        response=without_reasoning(case.reply.reply),
+        passage=record.passage if case.judging.release.passage_in_question else "",
         tags=Vocabulary(item.project_id).labelled(record.tags),
     )
 

@@ -18,7 +18,15 @@ from evaluation.protocol.templates import LONGEST_TEMPLATE
 from evaluation.providers import Fatal
 from evaluation.results.files import run_summary
 from evaluation.runs import stored, terminal
-from evaluation.runs.scope import CONTROLS, INSTRUCTIONS, MODALITIES, clean_scope, pinned
+from evaluation.runs.scope import (
+    CONTROLS,
+    FORMAT_LABELS,
+    INSTRUCTIONS,
+    MODALITIES,
+    WITHOUT_PASSAGE,
+    clean_scope,
+    pinned,
+)
 from exports.management.admins import acting_admin
 from exports.models import Release
 
@@ -35,8 +43,15 @@ class Command(DatabaseCommand):
         add("--model", required=True, metavar="SPEC", help=MODEL_HELP)
         add("--output", required=True, type=Path, metavar="DIR", help="the same call continues its run")
         add("--languages", default="native,en", help="native, en or language codes; default: native,en")
-        add("--limit", type=count, metavar="N", help="only this many items, scattered over the release")
+        add("--limit", type=count, metavar="N", help="only this many scattered items of each format")
         add("--modality", choices=list(MODALITIES), default="")
+        add("--formats", default="", help=f"any of {','.join(FORMAT_LABELS)}; default: all")
+        add(
+            "--without-passage",
+            choices=list(WITHOUT_PASSAGE),
+            default="",
+            help="for questions that point to a passage that is not shown; default: refuse",
+        )
         add("--controls", default="", help=f"any of {','.join(CONTROLS)}")
         add("--instruction", choices=list(INSTRUCTIONS), default=ENGLISH, help="its language; default: en")
         add("--template", type=Path, metavar="FILE", help="your own prompt, with {question} and {options}")
@@ -109,15 +124,26 @@ class Command(DatabaseCommand):
         if as_json:
             self.print_json(summary)
             return
-        for name, score in summary["modalities"].items():
-            rates = "{accuracy:.1%} (95% interval {low:.1%} to {high:.1%})" if score["n"] else "no score"
-            counts = "{n} answers; {unparsed} unparsed, {refused} refused, {cut_off} cut off, {errors} errors"
-            self.stdout.write(f"{MODALITIES[name]}: " + f"{rates} on {counts}".format(**score))
+        for format, scores in summary.get("formats", {"": summary}).items():
+            for name, score in scores["modalities"].items():
+                title = f"{FORMAT_LABELS[format]}. {MODALITIES[name]}" if format else MODALITIES[name]
+                self.stdout.write(f"{title}: {_in_words(score)}")
+        if any(each.get("unmatched") or each.get("ungraded") for each in summary.get("formats", {}).values()):
+            self.stdout.write("Send the unmatched and ungraded answers to judges under Results, Grading.")
         for language, counts in summary["follow_ups"].items():
             if counts["asked"]:
                 line = "Follow-ups in {0}: {asked} of {replies} replies, and {answered} then gave a letter."
                 self.stdout.write(line.format(language, **counts))
         self.stdout.write(f"Wrote results.json and predictions.jsonl to {output}.")
+
+
+def _in_words(score: dict[str, Any]) -> str:
+    rates = "{accuracy:.1%} (95% interval {low:.1%} to {high:.1%})" if score["n"] else "no score"
+    counts = "{n} answers; {unparsed} unparsed, {refused} refused, {cut_off} cut off, {errors} errors"
+    typed = (name for name in ("unmatched", "ungraded", "model_labelled") if score.get(name))
+    return f"{rates} on {counts}".format(**score) + "".join(
+        f", {score[name]} {name.replace('_', '-')}" for name in typed
+    )
 
 
 def _read_template(path: Path) -> str:
@@ -128,13 +154,17 @@ def _read_template(path: Path) -> str:
 
 
 def _call(release: Release, options: dict[str, Any]) -> terminal.Call:
-    languages, controls = (options[name].replace(",", " ").split() for name in ("languages", "controls"))
+    listed = {name: options[name].replace(",", " ").split() for name in ("languages", "controls", "formats")}
     template = _read_template(options["template"]) if options["template"] else None
-    chosen = {name: options[name] for name in ("modality", "limit", "instruction", "shots")}
+    chosen = {
+        name: options[name] for name in ("modality", "limit", "instruction", "shots", "without_passage")
+    }
+    spec, model = storable_model(options["model"], model_options(options))
     return terminal.Call(
         release,
-        *storable_model(options["model"], model_options(options)),
-        scope=clean_scope(release, languages, controls, template=template, **chosen),
+        spec,
+        model,
+        scope=clean_scope(release, template=template, **listed, **chosen).for_model(spec),
         label=options["label"].encode(errors="replace").decode(),
         longest_wait=options["max_wait"],
         **{name: options[name] for name in ("output", "concurrency", "max_requests", "fresh")},

@@ -161,8 +161,10 @@ class LocalModel(Provider):
     def _first_line(self, text: str, prompt: Prompt) -> str:
         """A model with no chat template never stops, so a line is its choice, unless a label comes next."""
         line, broken, rest = text.lstrip().partition("\n")
-        if not (broken and prompt.letters) or self._template(prompt) is not None:
+        if not (broken and (prompt.letters or prompt.one_line)) or self._template(prompt) is not None:
             return ""
+        if prompt.one_line:
+            return line.strip()
         return "" if re.match(rf"\s*\(?[{prompt.letters}]\b", rest) or not rest else line.strip()
 
     def too_long(self, length: int) -> str:

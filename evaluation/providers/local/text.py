@@ -64,6 +64,6 @@ class TextModel(LocalModel):
         return self.tokens(f"{begun} {text}")[len(self.tokens(begun)) :] + end
 
     def _generate(self, prompt: Prompt) -> Reply:
-        cued = bool(prompt.letters) and not self.tokenizer.chat_template
+        cued = bool(prompt.letters or prompt.one_line) and not self.tokenizer.chat_template
         ids = torch.tensor([self._encode(prompt, cued)], device=self.model.device)
         return self.continuation({"input_ids": ids, "attention_mask": torch.ones_like(ids)}, prompt)
