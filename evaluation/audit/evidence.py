@@ -83,7 +83,7 @@ def _work_out(release: Release, voters: Voters) -> dict[str, Any]:
         "revision__findings",
         "item__format",
     )
-    columns = (
+    columns: tuple[Any, ...] = (
         "pk",
         "item",
         family_of("item"),
@@ -113,7 +113,7 @@ def _work_out(release: Release, voters: Voters) -> dict[str, Any]:
     for reason, each in backing(questions.key, signals, votes).items():
         voted = np.unique(each.model * len(rows) + each.item) % max(1, len(rows))
         backers[list(Reason).index(reason)] = np.bincount(voted, minlength=len(rows))
-    named = dict(zip(GROUPS, groups, strict=True))
+    named: dict[str, Any] = dict(zip(GROUPS, groups, strict=True))
     for axis in sorted({axis for each in tags for axis in each}):
         named[TAG + axis] = [each.get(axis) for each in tags]
     for header in sorted({header for each in extras for header in each}):

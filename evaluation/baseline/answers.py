@@ -46,5 +46,5 @@ def typed_texts(release: Release) -> list[tuple[int, int, str]]:
     """The released row, the rater and their words."""
     claims = rated(release).filter(revision__answer_index=None).order_by("pk")
     pins = dict(release.held().filter(revision__in=claims.values("revision")).values_list("revision", "pk"))
-    rows = claims.values_list("revision", "user", "typed")
+    rows = claims.values_list("revision", "user", "typed") if pins else ()
     return [(pins[revision], rater, text) for revision, rater, text in rows if revision in pins]
