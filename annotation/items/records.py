@@ -16,6 +16,7 @@ LISTED = (
         "kind",
         "format",
         "phase",
+        "priority",
         "state",
         "state_since",
         "tags",
