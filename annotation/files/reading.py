@@ -106,7 +106,7 @@ def layout_of(table: Table, options: ReadOptions) -> Layout:
         # The browser offers these roles, and a guess must not become the key by one more click.
         layout.roles = [EXTRA if role in KEY_ROLES else role for role in layout.roles]
         layout.doubt = layout.doubt or doubt
-    if layout.doubt and not table.below(layout.header_row):
+    if layout.problem() and not table.below(layout.header_row):
         layout.skip, layout.doubt = (
             True,
             _("There are no items under the header. Fill in a row for each."),

@@ -120,7 +120,9 @@ def _write_prompts(
             for language, suffix in wordings(data):
                 options = data[f"options{suffix}"] or []
                 prompt = write_prompt(data[f"question{suffix}"], options, format=format, passage=passage)
-                asked = {name: data[name] for name in ("id", "format", "image", "canary") if name in data}
+                asked: Data = {
+                    name: data[name] for name in ("id", "format", "image", "canary") if name in data
+                }
                 asked |= {"split": split_of(data), "language": language, "prompt": prompt}
                 prompts.write(json_text(asked).encode() + b"\n")
                 if data["image"]:
@@ -137,7 +139,7 @@ def _write_prompts(
 
 
 def _document(data: Data, suffix: str, prompt: str) -> Data:
-    known = {name: data[name] for name in ("id", "external_id", "country", "canary") if name in data}
+    known: Data = {name: data[name] for name in ("id", "external_id", "country", "canary") if name in data}
     if options := data[f"options{suffix}"]:
         key = {"letters": list(LETTERS[: len(options)]), "answer_index": data["answer_index"]}
     else:

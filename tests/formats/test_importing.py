@@ -89,6 +89,7 @@ def test_statements_get_their_locale_s_words_once_the_project_takes_them(world, 
         (["सही", "गलत"], "B"),
         (["Vrai", "Faux"], "B"),
     ]
+    call_command("verify")
 
 
 def test_another_number_of_options_is_told_how_to_be_allowed(world, tmp_path, capsys):

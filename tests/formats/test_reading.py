@@ -2,12 +2,15 @@
 
 import json
 
+import openpyxl
 import pytest
 
 from annotation.checks import Rules
-from annotation.files import Refusal, lint_rows
+from annotation.core.answer_formats import FORMATS
+from annotation.files import Refusal, lint_rows, write_template
 from tests.files.making import TABLE, read
 from tests.formats.making import csv_text
+from tests.world import long_answer, short_answer, true_false
 
 STATEMENTS = ["Kathak comes from India.", "Samba comes from Japan.", "Khon is danced in masks."]
 ASKED = ["Which dance comes from Assam?", "In which year was Kalakshetra founded?", "What do dancers wear?"]
@@ -59,6 +62,27 @@ def test_a_locale_s_own_words_count_and_a_third_answer_is_an_error(tmp_path):
     reading = read(tmp_path, csv_text(rows), truth_words=(("சரி", "தவறு"),))
     assert keys(reading) == [("true_false", key) for key in ("B", "A", None)]
     assert "“maybe” says neither true nor false" in errors(reading)[2][0]
+
+
+def test_beside_aliases_an_answer_that_is_no_truth_is_a_short_one(tmp_path):
+    rows = [["question", "answer", "aliases"], *zip(STATEMENTS, ["yes", "no", "yes"], [""] * 3, strict=True)]
+    reading = read(tmp_path, csv_text([*rows, [ASKED[0], "Bihu", "Rongali"], [ASKED[1], "1936", ""]]))
+    assert [key for _format, key in keys(reading)] == [*"ABA", ["Bihu", "Rongali"], ["1936"]]
+
+
+def test_a_filled_template_is_read_in_both_languages(tmp_path):
+    with (tmp_path / "blank.xlsx").open("wb") as file:
+        write_template(file, 4, "hi", formats=list(FORMATS.values()))
+    header = [cell.value for cell in openpyxl.load_workbook(tmp_path / "blank.xlsx").active[1]]
+    written = [each() for each in (true_false, short_answer, long_answer)]
+    rows = [
+        each | {"question_hi": each["question"], "answer": "सही" * ("answer_index" in each)}
+        for each in written
+    ]
+    cells = [[row.get(name, "") for name in header] for row in rows]
+    cells = [["\n".join(cell) if isinstance(cell, list) else cell for cell in row] for row in cells]
+    for row, wanted in zip(read(tmp_path, csv_text([header, *cells])).rows, written, strict=True):
+        assert wanted.items() <= row.record.as_dict().items()
 
 
 @pytest.mark.parametrize("answers", ["ABD", "101", "213"])

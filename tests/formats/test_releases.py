@@ -4,6 +4,7 @@ from collections import Counter
 import pytest
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.urls import reverse
 
 from annotation.core.answer_formats import FORMATS, TRUE_FALSE
 from annotation.items.drafts import save_draft
@@ -88,6 +89,8 @@ def test_a_passage_that_is_part_of_its_question_is_released_with_it_or_neither_i
     )
     with pytest.raises(ValidationError, match="part of this project's questions"):
         freeze_release(world.admin, world.project, "bare", omit_passages=True)
+    page = world.browser(world.admin).get(reverse("new_release", args=[world.slug])).content.decode()
+    assert ("withhold_keys" in page, "omit_passages" in page) == (True, False)
     release = publish_release(world.admin, built(world, withhold_keys=True), True)
     assert release.facts["held_back"] == {"no_passage_licence": 1}
     shown = read_lines(unpacked(release, tmp_path / "public", "public") / "items.jsonl")

@@ -63,9 +63,11 @@ class RowFormats:
         is_all = not self._offered
         # Among rows with options, a rare one without has rather lost them.
         is_meant = is_all or len(written) > max(1, SLIPS * len(found))
-        usual = CHOICE
-        if most(self._truth(cell) is not None for cell in written):
-            usual = TRUE_FALSE
+        usual: Format = CHOICE
+        are_truths = most(self._truth(cell) is not None for cell in written)
+        if are_truths:
+            # Any other answer is then a slip, unless other rows show that the sheet has short answers.
+            usual = SHORT_ANSWER if SHORT_ANSWER in found else TRUE_FALSE
         elif written and is_meant and not are_labels(written):
             usual = (
                 LONG_ANSWER if most(len(cell) > LONGEST_SHORT_ANSWER for cell in written) else SHORT_ANSWER
@@ -76,7 +78,7 @@ class RowFormats:
                 known[0][0] if known else next((_OF_FIELD[field] for _at, field, _end in self._typed), CHOICE)
             )
         for at, cell in answers.items():
-            is_statement = self._truth(cell, certain=True) is not None and self._allows(TRUE_FALSE)
+            is_statement = self._truth(cell, certain=not are_truths) is not None and self._allows(TRUE_FALSE)
             format = TRUE_FALSE if is_statement else usual
             is_taken = is_all or (cell and self._allows(format))
             found[at] = format if is_taken and not self._is_export else CHOICE
