@@ -12,7 +12,7 @@ from evaluation.audit.opening import open_audit
 from evaluation.baseline.samples import draw_baseline
 from evaluation.external.importing import check_answers, store_answers
 from evaluation.providers.specs import BASELINES
-from evaluation.runs.scope import Scope, pinned
+from evaluation.runs.scope import clean_scope, pinned
 from evaluation.runs.starting import start_runs
 from exports.models import Release
 from nrityam.demo.cast import DANCE
@@ -36,7 +36,7 @@ def add_results(
     history.begin(DAY + 0.3, _audit(admin, release, miskeyed, history))
     history.play(release.project)
     # The server's worker runs these, so that the demo starts no later.
-    start_runs(admin, release, BASELINES, Scope())
+    start_runs(admin, release, BASELINES, clean_scope(release))
 
 
 def _add_made_up_answers(admin: User, release: Release, miskeyed: Question, history: History) -> None:
