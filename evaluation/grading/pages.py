@@ -22,6 +22,12 @@ class GradingForm(GateForm):
     models = forms.MultipleChoiceField(label=_("Whose answers"), widget=forms.CheckboxSelectMultiple)
     judges = forms.MultipleChoiceField(label=_("Judges"), required=False, widget=forms.CheckboxSelectMultiple)
 
+    no_judges = forms.BooleanField(
+        label=_("Use no judges"),
+        required=False,
+        help_text=_("Validators then grade every answer, and are paid for each."),
+    )
+
     def __init__(self, data: Any, release: Release, rows: list[Entry]) -> None:
         super().__init__(data, initial={"models": [each.model for each in rows if each.unsent]})
         self.offered = {each.name: each.name for each in offered(release.project)}
@@ -31,6 +37,14 @@ class GradingForm(GateForm):
             field = self.fields[name]
             assert isinstance(field, forms.ChoiceField)
             field.choices = choices
+        self.new = {each.model for each in rows if not each.judging}
+
+    def clean(self) -> None:
+        """Judges that were only forgotten could not be added later."""
+        chosen = self.cleaned_data
+        alone = chosen.pop("no_judges", False)
+        if self.offered and self.new & set(chosen.get("models", ())) and alone == bool(chosen.get("judges")):
+            self.add_error("judges", _("Either choose the judges, or tick “Use no judges”."))
 
 
 @page("GET", "POST")

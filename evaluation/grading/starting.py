@@ -41,8 +41,7 @@ def start_grading(
 ) -> None:
     """`models` are names on the leaderboard. With no judges, every answer goes to a validator.
 
-    A model keeps its first judges, so that nobody can shop for a better grade. Naming it again sends them
-    whatever it has answered since.
+    A run keeps its first judges. Naming it again sends them whatever it has answered since.
     """
     access.require_keys(access.evaluator(actor, release.project_id), release)
     panel = named_endpoints(release.project, "judges", judges)

@@ -111,7 +111,7 @@ class RunForm(CapForm):
         assert isinstance(field, forms.MultipleChoiceField)
         field.choices = self.offered | BASELINE_LABELS
         self.format_labels = {each.code: FORMAT_LABELS[each.code] for each in release.formats}
-        self.fields["formats"].widget.choices = self.format_labels  # type: ignore[attr-defined]
+        self.fields["formats"].widget.choices = self.format_labels
 
     def clean_shots(self) -> int:
         return self.cleaned_data["shots"] or 0

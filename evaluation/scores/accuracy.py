@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import astuple, dataclass
+from dataclasses import asdict, dataclass
 
 from annotation.core.answer_formats import Grade
 from evaluation.protocol import PLAIN, Outcome
@@ -52,7 +52,7 @@ def accuracy(answers: Iterable[Answer], *, macro_over: str = "", variant: str = 
     waiting = (Grade.UNMATCHED, Grade.UNGRADED)
     best = [_value(row, row.right or row.grade in waiting, macro_over) for row in rows]
     return TypedScore(
-        *astuple(score),
+        **asdict(score),
         wrong=grades[Grade.WRONG],
         unmatched=grades[Grade.UNMATCHED],
         ungraded=grades[Grade.UNGRADED],

@@ -10,6 +10,7 @@ from types import SimpleNamespace
 import pytest
 from django.core.management import call_command
 
+from annotation.core.answer_formats import SHORT_ANSWER
 from annotation.core.records import Record, Wording
 from evaluation.protocol import CapReached, Control, Limits, ask, questions_for, send
 from evaluation.providers import Fatal, Options, Prompt, Reply, open_provider
@@ -275,6 +276,9 @@ def test_a_base_model_that_never_stops_is_read_by_its_first_line(tiny, tmp_path,
     provider.model.get_output_embeddings().register_forward_hook(write)
     found = ask_one(provider, max_tokens=10)
     assert (found.outcome, found.choice and found.reply.text) == (outcome, reply)
+    tokens = cycle(provider.tokens(" Bihu\nB. Odissi"))
+    [typed] = ask(provider, [replace(questions(1)[0], format=SHORT_ANSWER, options=(), max_tokens=10)])
+    assert (typed.outcome, typed.reply.text) == ("answered", "Bihu")
 
 
 def test_a_local_model_can_be_made_to_generate_and_a_resumed_run_keeps_its_weights(smollm):

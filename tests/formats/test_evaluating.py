@@ -15,6 +15,7 @@ from annotation.jobs.running import finish_job
 from annotation.models import Project
 from evaluation import scores
 from evaluation.audit.doubts import Doubts
+from evaluation.endpoints import offer_model
 from evaluation.external.importing import check_answers, store_answers
 from evaluation.grading.overview import entries
 from evaluation.grading.starting import start_grading
@@ -22,7 +23,7 @@ from evaluation.judging.core.grades import parse_grade
 from evaluation.models import Prediction
 from evaluation.protocol import Control, Prompting, option_order, predict, questions_for
 from evaluation.protocol.examples import Examples
-from evaluation.providers import Reply
+from evaluation.providers import Options, Reply
 from evaluation.results import archive, public, sections
 from evaluation.results.answers import Results
 from evaluation.results.files import run_summary
@@ -170,8 +171,11 @@ def test_imported_words_are_matched_and_can_go_to_people_alone(world, tmp_path, 
     short = score(release, "short_answer")
     assert (short.n, short.right, short.unmatched) == (4, 2, 1)
     page = f"/p/{world.slug}/results/v1/grading/"
+    offer_model("idle", "hf:/no/such/model", Options())
+    forgot = world.browser(world.analyst).post(page, {"models": "m", "audit_percent": 10, "seed": 0})
+    assert b"Either choose the judges" in forgot.content and not release.judgings.exists()
     sent = world.browser(world.analyst).post(
-        page, {"models": "m", "audit_percent": 10, "seed": 0}, follow=True
+        page, {"models": "m", "audit_percent": 10, "seed": 0, "no_judges": "on"}, follow=True
     )
     assert b"0 of 1 rated by validators" in sent.content
 

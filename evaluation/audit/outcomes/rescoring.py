@@ -30,10 +30,10 @@ def rescored(release: Release) -> list[Rescored]:
 def _of_format(released: Results, corrected: Results) -> list[Rescored]:
     before, after, notes = _ranked(released), _ranked(corrected), grading_notes(released)
     format = released.format.code * released.names_format
-    rows = [
-        Rescored(*key, *was, *after.get(key, (None, None)), format, notes.get(key[1], ""))
-        for key, was in before.items()
-    ]
+    rows = []
+    for (modality, model), was in before.items():
+        score, rank = after.get((modality, model), (None, None))
+        rows.append(Rescored(modality, model, *was, score, rank, format, notes.get(model, "")))
     return sorted(rows, key=lambda row: (row.modality != "text", row.rank_after or len(rows)))
 
 
