@@ -152,6 +152,9 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "annotation.pages.forms.Renderer"
 LANGUAGE_CODE = "en"
+# Ours, then the installation's own corrections and languages.
+CATALOGUE_DIRS = [PACKAGE_DIR / "locale", DATA_DIR / "locale"]
+LOCALE_PATHS = [DATA_DIR / "compiled"]
 TIME_ZONE = "UTC"
 
 STATIC_URL = "/static/"

@@ -33,8 +33,18 @@ _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 def require_at_most(count: int, limit: int, unit: str, place: str) -> None:
     if count > limit:
-        cause = _("There are more than %(limit)s %(unit)s. Split the file, or delete what is not needed.")
-        raise Refusal(place, cause % {"limit": f"{limit:,}", "unit": unit})
+        cause = {
+            "files": _("There are more than %(limit)s files. Split the file, or delete what is not needed."),
+            "sheets": _(
+                "There are more than %(limit)s sheets. Split the file, or delete what is not needed."
+            ),
+            "rows": _("There are more than %(limit)s rows. Split the file, or delete what is not needed."),
+            "columns": _(
+                "There are more than %(limit)s columns. Split the file, or delete what is not needed."
+            ),
+            "cells": _("There are more than %(limit)s cells. Split the file, or delete what is not needed."),
+        }[unit]
+        raise Refusal(place, cause % {"limit": f"{limit:,}"})
 
 
 def require_size(size: int, limit: int, place: str) -> None:

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from annotation.checks.translation import gettext as _
 from annotation.files import limits
 from annotation.files.errors import Refusal, place
 from annotation.files.pictures import Picture
@@ -86,9 +85,9 @@ class Table:
         return self
 
     def _require_room(self, width: int) -> None:
-        limits.require_at_most(len(self.lines) - 1, limits.MAX_ROWS, _("rows"), self.place())
-        limits.require_at_most(width, limits.MAX_COLUMNS, _("columns"), self.place())
-        limits.require_at_most(width * len(self.lines), limits.MAX_CELLS, _("cells"), self.place())
+        limits.require_at_most(len(self.lines) - 1, limits.MAX_ROWS, "rows", self.place())
+        limits.require_at_most(width, limits.MAX_COLUMNS, "columns", self.place())
+        limits.require_at_most(width * len(self.lines), limits.MAX_CELLS, "cells", self.place())
 
 
 def filled(cells: Iterable[str]) -> list[str]:

@@ -9,7 +9,7 @@ from typing import Any
 from django import template
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.html import format_html, format_html_join
+from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import Truncator
 from django.utils.timesince import timesince
@@ -20,7 +20,7 @@ from annotation.core.kinds import Kind, TextField
 from annotation.core.records import LETTERS, Record, Wording
 from annotation.files.reports.text import field_name
 from annotation.items.evidence import find_evidence
-from annotation.models import Draft, Image, Item, Locale, Revision
+from annotation.models import Draft, Image, Item, Locale, Revision, User
 
 register = template.Library()
 register.filter(rendered)
@@ -105,6 +105,11 @@ def who_says(giver: str | None) -> str:
         "admin": _("An admin says:"),
     }
     return phrases.get(giver or "", _("The reason given:"))
+
+
+@register.filter
+def done_by(phrase: str, actor: User) -> SafeString:
+    return mark_safe(escape(phrase) % {"name": format_html("<strong><bdi>{}</bdi></strong>", actor)})
 
 
 @register.filter

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from django.db import transaction
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
-from django.utils.translation import gettext, ngettext
+from django.utils.translation import ngettext
 
 from annotation.models.people import Guess
 
@@ -34,13 +34,19 @@ class Allowance(NamedTuple):
 class TooManyGuesses(Exception):
     def __init__(self, seconds: int, *, link_helps: bool) -> None:
         minutes = math.ceil(seconds / 60)
-        wait = ngettext("%(count)d minute", "%(count)d minutes", minutes) % {"count": minutes}
-        message = (
-            gettext("Too many wrong tries. Wait %(time)s, or ask an admin for a password link.")
-            if link_helps
-            else gettext("Too many wrong tries. Wait %(time)s, or ask the server's operator.")
-        )
-        super().__init__(message % {"time": wait})
+        if link_helps:
+            message = ngettext(
+                "Too many wrong tries. Wait %(n)d minute, or ask an admin for a password link.",
+                "Too many wrong tries. Wait %(n)d minutes, or ask an admin for a password link.",
+                minutes,
+            )
+        else:
+            message = ngettext(
+                "Too many wrong tries. Wait %(n)d minute, or ask the server's operator.",
+                "Too many wrong tries. Wait %(n)d minutes, or ask the server's operator.",
+                minutes,
+            )
+        super().__init__(message % {"n": minutes})
         self.seconds = seconds
 
 

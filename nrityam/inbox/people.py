@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from django.db.models import Max
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from annotation.models import AccessLink, Eligibility, Membership, Phase, Role, State, Step, User
 from nrityam.inbox.scope import Entry, Scope
@@ -36,9 +37,14 @@ def stuck_trainees(scope: Scope) -> Iterator[Entry]:
             message = _("Failed the quiz, with %(right)d of %(total)d right") % quizzes[pk]._asdict()
             label = _("Allow another try")
         elif days >= STUCK_DAYS and not _never_came(scope, role.user):
-            message, label = _("Has taken no step for %d days") % days, _("See their steps")
+            message = ngettext("Has taken no step for %d day", "Has taken no step for %d days", days) % days
+            label = _("See their steps")
             if pk in awaiting_others:
-                message = _("Their pilot work still waits for others, %d days after their last step") % days
+                message = ngettext(
+                    "Their pilot work still waits for others, %(n)d day after their last step",
+                    "Their pilot work still waits for others, %(n)d days after their last step",
+                    days,
+                ) % {"n": days}
         else:
             continue
         yield Entry(message, Action(label, f"{scope.url('person', pk)}#training"), role.locale, role.user)
@@ -67,7 +73,12 @@ def gone_quiet(scope: Scope) -> Iterator[Entry]:
         and not _never_came(scope, role.user)
     )
     for role in _one_each(role for role in idle if _has_work(scope, role)):
-        message = _("Has done nothing for %d days, while work waits") % _idle_days(scope, role.user)
+        days = _idle_days(scope, role.user)
+        message = ngettext(
+            "Has done nothing for %(n)d day, while work waits",
+            "Has done nothing for %(n)d days, while work waits",
+            days,
+        ) % {"n": days}
         action = Action(_("Write to them, or suspend them"), scope.url("person", role.user_id))
         yield Entry(message, action, role.locale, role.user)
 

@@ -40,10 +40,10 @@ def unstaffed(scope: Scope) -> Iterator[Entry]:
         within = scope.only is None or gap.locale in scope.only
         if within and team.may_grant(scope.member, gap.stage.roles[0], gap.locale.pk):
             message = ngettext(
-                "%(n)d item waits for %(stage)s, and nobody may take it",
-                "%(n)d items wait for %(stage)s, and nobody may take them",
+                "%(n)d item waits for “%(stage)s”, and nobody may take it",
+                "%(n)d items wait for “%(stage)s”, and nobody may take them",
                 gap.count,
-            ) % {"n": gap.count, "stage": str(gap.stage.label).lower()}
+            ) % {"n": gap.count, "stage": gap.stage.label}
             action = add_person(scope.project, gap.stage.roles[0], gap.locale)
             yield Entry(message, action, gap.locale, count=gap.count)
 

@@ -1,6 +1,7 @@
 """Starting points for a project. A preset becomes ordinary rows, which its admins then edit."""
 
 import tomllib
+from collections.abc import Iterator
 from importlib.resources import files
 from typing import Any
 
@@ -14,6 +15,7 @@ from review.onboarding.recording import change_plan
 from review.pay.ledger import add_rate
 
 NAMES = ("nrityam", "customs")
+TRANSLATED, CONTEXT = "nrityam", "preset"
 
 
 def _text(name: str) -> str:
@@ -71,3 +73,27 @@ def _apply(actor: User, project: Project, preset: dict[str, Any]) -> None:
 def _share(total: int, parts: int, place: int) -> int:
     """Whole shares that add up to the total."""
     return total // parts + (place < total % parts)
+
+
+def translatable() -> Iterator[tuple[str, str]]:
+    """The words of the preset whose languages the interface has, each with a note for translators."""
+    preset = load(TRANSLATED)
+    terms = tomllib.loads(_text(preset["terms"]))
+    for axis in preset["axes"]:
+        yield axis["label"], "The name of a tag."
+        for term in terms.get(axis["code"], []):
+            yield term.get("label", term["code"]), f"A term of the tag “{axis['label']}”."
+            if "help" in term:
+                yield term["help"], "What a term means."
+            if "example" in term:
+                yield term["example"], "A sample question. Keep the lines, and the letters A to D."
+    for criterion in preset["criteria"]:
+        yield criterion, "Said of a newcomer, who ticks it if it is true."
+    yield preset["onboarding"]["workshop"], "A step of training."
+    for paragraph in paragraphs(_text(preset["guidelines"])):
+        yield paragraph, "A paragraph of the guidelines. Keep the Markdown."
+
+
+def paragraphs(text: str) -> list[str]:
+    """Guidelines are translated a paragraph at a time, as `pgettext(CONTEXT, paragraph)`."""
+    return text.strip().split("\n\n")

@@ -92,9 +92,7 @@ FEW_VALIDATORS = Reason(
 UNWRITTEN = Reason(
     "unwritten",
     _("Not yet written"),
-    ngettext_lazy(
-        "%(n)s more item is needed from %(who)s", "%(n)s more items are needed from %(who)s", "count"
-    ),
+    ngettext_lazy("%(n)s more item is needed (%(who)s)", "%(n)s more items are needed (%(who)s)", "count"),
     role=Role.ANNOTATOR,
 )
 NO_WRITER = Reason(
@@ -113,7 +111,9 @@ REVIEW = Queue(
     Reason(
         "review",
         _("Review"),
-        ngettext_lazy("%(n)s item waits for %(who)s", "%(n)s items wait for %(who)s", "count"),
+        ngettext_lazy(
+            "%(n)s item waits for review (%(who)s)", "%(n)s items wait for review (%(who)s)", "count"
+        ),
         role=Role.VALIDATOR,
     ),
     VALIDATION.takers,
@@ -134,7 +134,11 @@ DISPUTES = Queue(
     Reason(
         "dispute",
         _("A dispute"),
-        ngettext_lazy("%(n)s dispute waits for %(who)s", "%(n)s disputes wait for %(who)s", "count"),
+        ngettext_lazy(
+            "%(n)s dispute waits for a decision (%(who)s)",
+            "%(n)s disputes wait for a decision (%(who)s)",
+            "count",
+        ),
         role=Role.ANALYST,
     ),
     lambda: _adjudication().takers(),
@@ -155,7 +159,11 @@ TRANSLATING = Queue(
     Reason(
         "translation",
         _("Translation"),
-        ngettext_lazy("%(n)s translation waits for %(who)s", "%(n)s translations wait for %(who)s", "count"),
+        ngettext_lazy(
+            "%(n)s translation is still to do (%(who)s)",
+            "%(n)s translations are still to do (%(who)s)",
+            "count",
+        ),
         role=Role.ANNOTATOR,
     ),
     translation_queue.takers,
@@ -177,7 +185,9 @@ RETURNED = Queue(
         "returned",
         _("Changes by the author"),
         ngettext_lazy(
-            "%(n)s returned item waits for %(who)s", "%(n)s returned items wait for %(who)s", "count"
+            "%(n)s returned item waits for changes (%(who)s)",
+            "%(n)s returned items wait for changes (%(who)s)",
+            "count",
         ),
     ),
     finishers,
@@ -197,7 +207,9 @@ DRAFTS = Queue(
     Reason(
         "draft",
         _("Not yet sent"),
-        ngettext_lazy("%(n)s draft is still with %(who)s", "%(n)s drafts are still with %(who)s", "count"),
+        ngettext_lazy(
+            "%(n)s draft is not yet sent (%(who)s)", "%(n)s drafts are not yet sent (%(who)s)", "count"
+        ),
     ),
     finishers,
     Reason(

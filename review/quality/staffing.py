@@ -22,10 +22,10 @@ class Gap:
     @property
     def message(self) -> str:
         waits = ngettext(
-            "%(locale)s: %(n)d item waits for %(stage)s, and nobody may take it.",
-            "%(locale)s: %(n)d items wait for %(stage)s, and nobody may take them.",
+            "%(locale)s: %(n)d item waits for “%(stage)s”, and nobody may take it.",
+            "%(locale)s: %(n)d items wait for “%(stage)s”, and nobody may take them.",
             self.count,
-        ) % {"locale": self.locale, "n": self.count, "stage": str(self.stage.label).lower()}
+        ) % {"locale": self.locale, "n": self.count, "stage": self.stage.label}
         local = Role.VALIDATOR in self.stage.roles
         return f"{waits} {_('Add a validator for this country.') if local else _('Add an analyst.')}"
 

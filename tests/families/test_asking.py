@@ -150,7 +150,7 @@ def test_progress_counts_translations_apart_and_each_count_opens_its_items(world
     assert get(world, "api_translation_progress", locale="EG-ar")["results"] == []
     egypt = get(world, "api_progress")["locales"][0]
     assert (sum(egypt["states"].values()), egypt["remaining"]) == (0, 60)
-    assert "1 item waits for one validator" in str(egypt["causes"])
+    assert "1 item waits for review (one validator" in str(egypt["causes"])
     assert {cell["count"] for cell in get(world, "api_balance", locale="EG-ar")["locales"][0]["cells"]} == {0}
     assert {need.have for need in shortfall(world.egypt, Vocabulary(world.project.pk), "question_type")} == {
         0

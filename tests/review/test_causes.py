@@ -65,7 +65,7 @@ def test_a_quorum_of_two_with_one_validator_asks_for_another_before_and_after_th
     assert (form["role"].value(), form["locale"].value()) == ("validator", world.india.pk)
     world.person("second", ["validator"], world.india)
     assert causes(world) == {"review": (3, ["second"])}
-    assert row(world)["causes"][1]["message"] == "3 items wait for one validator, not yet at work"
+    assert row(world)["causes"][1]["message"] == "3 items wait for review (one validator, not yet at work)"
 
 
 @pytest.mark.either_database
@@ -99,8 +99,7 @@ def test_760_unwritten_items_outweigh_one_review(world):
     world.project.locales.filter(pk=world.india.pk).update(text_target=741)
     world.submitted()
     assert (
-        row(world)["bottleneck"]
-        == "India: 760 more items are needed from 2 annotators, active in the last day"
+        row(world)["bottleneck"] == "India: 760 more items are needed (2 annotators, active in the last day)"
     )
     suspend(world, world.foreigner, "annotator")
     assert row(world, "EG-ar")["bottleneck"] == "Egypt: 60 more items are needed, and no annotator is active"

@@ -67,7 +67,7 @@ def test_work_that_nobody_may_take_whose_author_has_left_or_that_is_held_back(wo
     suspend(world, world.analyst, "analyst")
     assert inbox(world, "unstaffed") == {
         "EG-ar": "1 item waits for review, and no validator may take it",
-        "IN-hi": "1 item waits for sensitivity review, and nobody may take it",
+        "IN-hi": "1 item waits for “Sensitivity review”, and nobody may take it",
     }
     egypt = world.api(world.admin).get(f"{API}/inbox/?locale=EG-ar").json()["sections"]
     assert [(each["kind"], len(each["entries"])) for each in egypt] == [("unstaffed", 1)]

@@ -62,7 +62,7 @@ def test_pace_counts_recent_reviews_and_projects_the_finish(world):
 
 
 def test_the_bottleneck_names_the_queue_and_who_serves_it(world, monkeypatch):
-    assert india(world)["bottleneck"] == "India: 60 more items are needed from 2 annotators, not yet at work"
+    assert india(world)["bottleneck"] == "India: 60 more items are needed (2 annotators, not yet at work)"
     world.approved()
     oldest = world.submitted()
     world.submitted()
@@ -70,7 +70,7 @@ def test_the_bottleneck_names_the_queue_and_who_serves_it(world, monkeypatch):
     moment = timezone.now() + timedelta(days=9, hours=1)
     monkeypatch.setattr(timezone, "now", lambda: moment)
     row = india(world)
-    assert row["causes"][1]["message"] == "2 items wait for one validator, last active 9 days ago"
+    assert row["causes"][1]["message"] == "2 items wait for review (one validator, last active 9 days ago)"
     assert row["oldest_waiting"] == str(oldest)
     team.set_member_status(world.admin, world.validator.memberships.get(), "suspended")
     assert "2 items wait for review, and no validator may take them" in india(world)["bottleneck"]

@@ -36,7 +36,7 @@ class Archive:
             raise
 
     def _require_sound(self, entries: list[zipfile.ZipInfo]) -> None:
-        limits.require_at_most(len(entries), limits.MAX_ZIP_MEMBERS, _("files"), self.file)
+        limits.require_at_most(len(entries), limits.MAX_ZIP_MEMBERS, "files", self.file)
         limits.require_size(self.unpacked_size, limits.MAX_UNPACKED_BYTES, self.file)
         for entry in entries:
             name = _name(entry)

@@ -150,7 +150,7 @@ def _wrapped_tables(wrapper: dict[str, Any], table: Table, depth: int) -> Iterat
     if others := [key for key, value in wrapper.items() if not _holds_rows(value) and key not in shared]:
         note = _("%(place)s: These keys lie outside the items and were not read: %(keys)s")
         notes = [*notes, note % {"place": table.place(), "keys": excerpt(", ".join(others), 200)}]
-    limits.require_at_most(len(wrapper), limits.MAX_SHEETS, _("sheets"), table.place())
+    limits.require_at_most(len(wrapper), limits.MAX_SHEETS, "sheets", table.place())
     for key, value in wrapper.items():
         if _holds_rows(value):
             sheet = f"{table.sheet}.{excerpt(key)}" if table.sheet else excerpt(key)
@@ -183,8 +183,8 @@ def fill_with_objects(table: Table, objects: Iterable[tuple[int, Any]]) -> Table
         _flatten(value, "", flat, table, number)
         columns |= flat
         if len(columns) > limits.MAX_COLUMNS or len(rows) >= limits.MAX_ROWS:
-            limits.require_at_most(len(columns), limits.MAX_COLUMNS, _("columns"), table.place())
-            limits.require_at_most(len(rows) + 1, limits.MAX_ROWS, _("rows"), table.place())
+            limits.require_at_most(len(columns), limits.MAX_COLUMNS, "columns", table.place())
+            limits.require_at_most(len(rows) + 1, limits.MAX_ROWS, "rows", table.place())
         rows.append((number, [flat.get(key, "") for key in columns]))
         if not any(flat.values()):
             table.notes.append(_("%(place)s: This object is empty.") % {"place": table.place(number)})

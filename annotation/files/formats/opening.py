@@ -100,7 +100,7 @@ def _load_members(archive: Archive, options: ReadOptions, opened: Opened) -> Non
     wanted = [name for name in names if PurePosixPath(name).suffix.lower() in TABLE_EXTENSIONS]
     size = sum(archive.members[name].file_size for name in wanted)
     limits.require_size(size, limits.MAX_UNPACKED_TABLE_BYTES, opened.file)
-    limits.require_at_most(len(wanted), limits.MAX_SHEETS, _("sheets"), opened.file)
+    limits.require_at_most(len(wanted), limits.MAX_SHEETS, "sheets", opened.file)
     for name in names:
         blank = Table(f"{opened.file}/{name}", member=name)
         try:
@@ -113,7 +113,7 @@ def _load_members(archive: Archive, options: ReadOptions, opened: Opened) -> Non
 
 
 def _require_few_rows(tables: list[Table], file: str) -> None:
-    limits.require_at_most(sum(len(table.lines) - 1 for table in tables), limits.MAX_ROWS, _("rows"), file)
+    limits.require_at_most(sum(len(table.lines) - 1 for table in tables), limits.MAX_ROWS, "rows", file)
 
 
 def _tables(data: bytes, options: ReadOptions, blank: Table) -> list[Table]:

@@ -24,8 +24,8 @@ def _objects(data: bytes, file: str) -> Iterator[dict[str, Any]]:
     try:
         source = parquet.ParquetFile(pyarrow.BufferReader(data))
         metadata = source.metadata
-        limits.require_at_most(metadata.num_rows, limits.MAX_ROWS, _("rows"), file)
-        limits.require_at_most(metadata.num_columns, limits.MAX_COLUMNS, _("columns"), file)
+        limits.require_at_most(metadata.num_rows, limits.MAX_ROWS, "rows", file)
+        limits.require_at_most(metadata.num_columns, limits.MAX_COLUMNS, "columns", file)
         stated = sum(metadata.row_group(group).total_byte_size for group in range(metadata.num_row_groups))
         limits.require_size(stated, limits.MAX_UNPACKED_TABLE_BYTES, file)
         unpacked = 0

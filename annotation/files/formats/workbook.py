@@ -27,7 +27,7 @@ def read_workbook(data: bytes, archive: Archive | None, blank: Table) -> list[Ta
         xml_size = sum(entry.file_size for name, entry in archive.members.items() if "media/" not in name)
         limits.require_size(xml_size, limits.MAX_UNPACKED_TABLE_BYTES, blank.file)
     sheets = _sheets(data, blank.file)
-    limits.require_at_most(len(sheets), limits.MAX_SHEETS, _("sheets"), blank.file)
+    limits.require_at_most(len(sheets), limits.MAX_SHEETS, "sheets", blank.file)
     tables = [_table(sheet, blank) for sheet in sheets]
     if archive:
         details = ods if "content.xml" in archive.members else xlsx
