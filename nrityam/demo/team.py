@@ -13,7 +13,7 @@ from review.onboarding.recording import confirm_step, record_eligibility
 from review.pay import adjustments, budget, periods
 from review.progress.timeline import set_schedule
 
-PLANNED_DAYS = 56
+PLANNED_DAYS = 60
 
 
 def add_team_states(admin: User, project: Project, history: History) -> None:

@@ -165,8 +165,8 @@ def test_only_a_country_that_misses_the_plan_is_late_and_is_asked_for_more_peopl
     finish = date.fromisoformat(row(world)["finish"])
     for days_over, words in ((0, ""), (1, "1 week late"), (8, "2 weeks late")):
         set_schedule(world.admin, world.project, start=today, end=finish - timedelta(days=days_over))
-        text = page.get("/p/dance/countries/IN-hi/").text
-        assert ('class="late' in text, "Add an annotator" in text) == (bool(words), bool(words))
+        text = page.get("/p/dance/progress/").text
+        assert ('class="late' in text) == ("role=annotator&amp;locale=IN-hi" in text) == bool(words)
         assert words in text
 
 
