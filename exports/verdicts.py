@@ -1,6 +1,4 @@
-"""Every verdict of a project, as a table that can be published. It holds no name, note or question."""
-
-from typing import Any
+"""Every verdict of a project, as a table that can be published. It holds no name, and nothing typed."""
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q
@@ -14,10 +12,12 @@ from annotation.models.chunks import in_chunks
 from exports.models import TEST, ReleaseItem
 from review.downloads import Rows
 from review.models import Verdict
+from review.models.claims import blind_hit
 
 HEADER = (
     *("item", "external_id", "original_id", "locale", "revision", "gold", "stage", "round", "pseudonym"),
     *("blind_answer", "matched_key", "first_exposure", "decision", "defects", "time", "seconds"),
+    *("format", "option_count"),
 )
 ITEM = "claim__revision__item"
 SELECTED = (
@@ -25,6 +25,7 @@ SELECTED = (
     *(f"{ITEM}__copy_of__gold__defect", "claim__revision__number", "claim__revision__answer_index"),
     *(f"claim__{name}" for name in ("stage", "subject", "user__pseudonym", "choice", "first_exposure")),
     *("decision", "defects", "claim__created_at", "created_at"),
+    *("claim__matched", f"{ITEM}__format", "claim__order"),
 )
 
 
@@ -38,14 +39,15 @@ def verdict_rows(member: access.Member) -> Rows:
     yield HEADER
     for row in in_chunks(verdicts.values_list(family_of(ITEM), *SELECTED)):
         family, item, external_id, original, locale, planted, number, key, stage, subject, *rest = row
-        pseudonym, choice, first, decision, defects, taken_at, decided_at = rest
+        pseudonym, choice, first, decision, defects, taken_at, decided_at, matched, format, order = rest
         gold = None if planted is None else planted or "clean"
-        answer: list[Any] = [None] * 3
-        if choice is not None:
-            answer = [None if family in hidden else LETTERS[choice], int(choice == key), int(first)]
+        letter = None if choice is None or family in hidden else LETTERS[choice]
+        hit = blind_hit(choice, key, matched)
+        answer = [None] * 3 if hit is None else [letter, int(hit), int(first)]
         yield [
             *(item, external_id, original, codes[locale], number, gold, stage, subject, pseudonym, *answer),
             *(decision, " ".join(defects), decided_at, round((decided_at - taken_at).total_seconds(), 1)),
+            *(format if member.project.item_kind.has_key else None, len(order) or None),
         ]
 
 

@@ -10,6 +10,7 @@ from PIL import Image
 from rest_framework.test import APIClient
 
 from annotation.items.drafts import create_item
+from annotation.items.records import revision_record
 from annotation.items.sending import submit_item
 from annotation.people import accounts, team
 from annotation.projects import configuration
@@ -210,6 +211,10 @@ class World:
 
     def answered(self, reviewer=None, right=True, stage="validation"):
         claim = self.claim(reviewer, stage)
+        if not claim.has_options:
+            record = revision_record(claim.revision.item, claim.revision)
+            best = record.format.key_lines(record, record.sides()[0].wording)[0]
+            return answer_claim(claim.user, claim, best if right else "Something else")
         key = claim.order.index(claim.revision.answer_index)
         return answer_claim(claim.user, claim, key if right else (key + 1) % len(claim.order))
 
@@ -217,7 +222,8 @@ class World:
         """Give a verdict on the next item in the queue, and return that item."""
         claim = self.answered(reviewer, stage=stage)
         if decision != "approve" and not verdict:
-            verdict = {"defects": ["unclear-options"]}
+            shuffles = claim.revision.item.item_format.shuffles
+            verdict = {"defects": ["unclear-options" if shuffles else "unclear-question"]}
         record_verdict(claim.user, claim, decision, **verdict)
         return type(claim.revision.item).objects.get(pk=claim.revision.item_id)
 

@@ -46,6 +46,8 @@ class Format:
     key_texts: tuple[TextField, ...] = ()
     # The grade of a typed answer that waits for a judge or a person.
     pending = Grade.UNGRADED
+    # Whether a typed answer fits on one line.
+    is_brief = False
 
     def __reduce__(self) -> str:
         return self.code.upper()
@@ -142,6 +144,7 @@ class ShortAnswer(Format):
     label = gettext_noop("Short answer")
     help = gettext_noop("A word, a name or a number, typed without options.")
     pending = Grade.UNMATCHED
+    is_brief = True
     key_texts = (
         TextField(
             "accepted",

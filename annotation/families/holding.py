@@ -14,15 +14,14 @@ from annotation import access
 from annotation.activity.events import record_event
 from annotation.core.defects import Defect, defects_of
 from annotation.core.errors import Conflict
-from annotation.core.kinds import Kind
 from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.objections import raise_objection
 from annotation.items.states import lock_item, move
 from annotation.models import Item, Phase, Revision, State, User, Verb
 from annotation.models.verbs import THROUGH_TRANSLATION
 
-# Duplicates are looked for among the items of one locale.
-OF_ONE_LANGUAGE = {Defect.BAD_TRANSLATION, Defect.DUPLICATE}
+# Duplicates are looked for among the items of one locale, and each language has its own accepted answers.
+OF_ONE_LANGUAGE = {Defect.BAD_TRANSLATION, Defect.DUPLICATE, Defect.MISSING_VARIANT}
 # An unfaithful translation can be the whole cause of these.
 OF_THE_WORDS = {Defect.UNCLEAR_QUESTION, Defect.UNCLEAR_OPTIONS, Defect.INSENSITIVE}
 
@@ -33,8 +32,10 @@ def family_faults(defects: Iterable[str]) -> list[str]:
     return sorted(found - OF_ONE_LANGUAGE - (OF_THE_WORDS if Defect.BAD_TRANSLATION in found else set()))
 
 
-def reportable_faults(kind: Kind) -> list[Defect]:
-    return [defect for defect in defects_of(kind) if defect not in OF_ONE_LANGUAGE]
+def reportable_faults(item: Item) -> list[Defect]:
+    return [
+        defect for defect in defects_of(item.item_kind, item.item_format) if defect not in OF_ONE_LANGUAGE
+    ]
 
 
 @transaction.atomic
@@ -44,7 +45,7 @@ def report_fault(actor: User, translation: Item, defects: Iterable[str], note: s
     translation = lock_item(translation.pk)
     if not translation.original:
         raise Conflict(_("This is not a translation, so it has no original."))
-    faults, known = sorted(set(defects)), reportable_faults(translation.item_kind)
+    faults, known = sorted(set(defects)), reportable_faults(translation)
     if not faults or not set(faults) <= set(known):
         raise ValidationError({"defects": _("Choose among: %s.") % ", ".join(known)})
     if not (note := clean_text("note", note, MAX_NOTE)).strip():

@@ -1,6 +1,7 @@
 """A small fix that a validator proposes. Once its author accepts it, it is the author's own edit."""
 
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -9,6 +10,7 @@ from django.utils.translation import gettext as _
 
 from annotation import access
 from annotation.activity.events import record_event
+from annotation.core.answer_formats import KEY_TEXTS
 from annotation.core.defects import Defect
 from annotation.core.diffs import Change, record_changes
 from annotation.core.errors import Conflict
@@ -24,8 +26,12 @@ from annotation.items.states import lock_item
 from annotation.models import Item, Revision, State, User, Verb
 from annotation.projects.terms import Vocabulary
 
-_TEXTS = [*(text.name for kind in KINDS.values() for text in kind.required_texts), "options"]
-# Of every kind, so that a fix to a field which the item lacks is refused and not dropped.
+_TEXTS = [
+    *(text.name for kind in KINDS.values() for text in kind.required_texts),
+    "options",
+    *(text.name for text in KEY_TEXTS),
+]
+# Of every kind and format, so that a fix to a field which the item lacks is refused and not dropped.
 FIELDS = (*_TEXTS, *(f"{name}_en" for name in _TEXTS), "answer_index")
 
 
@@ -115,7 +121,9 @@ def merged(record: Record, fixes: list[dict[str, Any]]) -> dict[str, Any] | None
     before = record.as_dict()
     try:
         return {
-            name: _merged_value(before[name], [fix[name] for fix in fixes if name in fix])
+            name: (_merged_variants if name.startswith("accepted") else _merged_value)(
+                before[name], [fix[name] for fix in fixes if name in fix]
+            )
             for name in FIELDS
             if any(name in fix for fix in fixes)
         }
@@ -123,7 +131,18 @@ def merged(record: Record, fixes: list[dict[str, Any]]) -> dict[str, Any] | None
         return None
 
 
+def _merged_variants(old: list[str], proposed: list[list[str]]) -> list[str]:
+    """What anyone added, without what anyone struck out."""
+    struck = {entry for entry in old if not all(entry in each for each in proposed)}
+    kept = [entry for entry in dict.fromkeys(chain(*proposed)) if entry not in struck]
+    if not kept:
+        raise ValueError("Together they leave no answer.")
+    return kept
+
+
 def _merged_value(old: Any, proposed: list[Any]) -> Any:
+    if all(each == proposed[0] for each in proposed):
+        return proposed[0]
     if isinstance(old, list):
         return [_merged_value(was, now) for was, *now in zip(old, *proposed, strict=True)]
     if isinstance(old, str):

@@ -28,7 +28,7 @@ class FaultForm(forms.Form):
 
     def __init__(self, data: Any, item: Item) -> None:
         super().__init__(data)
-        faults = [(fault.value, fault.label) for fault in reportable_faults(item.item_kind)]
+        faults = [(fault.value, fault.label) for fault in reportable_faults(item)]
         self.fields["defects"].choices = faults  # type: ignore[attr-defined]
 
 

@@ -34,7 +34,8 @@ def briefing(claim: Claim, item: Item) -> dict[str, Any]:
         reasons.append(f"{REASONS[Reason.CHECK_FINDING]}.")
     vocabulary = Vocabulary(item.project_id)
     reasons += [_group_in_words(each, item, vocabulary) for each in doubt.bad_groups(index)]
-    return {"votes": list(_tallies(evidence, votes[PLAIN], pin, claim)), "reasons": reasons}
+    tallies = _tallies(evidence, votes[PLAIN], pin, claim) if claim.has_options else ()
+    return {"votes": list(tallies), "reasons": reasons}
 
 
 def _tallies(evidence: Evidence, votes: Votes, pin: ReleaseItem, claim: Claim) -> Iterator[dict[str, Any]]:

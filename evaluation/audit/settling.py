@@ -6,6 +6,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from annotation.activity.events import record_event
+from annotation.core.answer_formats import KEY_FIELDS
 from annotation.core.defects import Defect
 from annotation.families.holding import family_faults, hold_family
 from annotation.families.knowing import in_families
@@ -135,7 +136,9 @@ def _mends(fix: dict[str, Any], defects: list[str]) -> bool:
     """A new key mends no wording, and a wrong key needs a new key or new options."""
     if set(fix) == {KEY}:
         return defects == [Defect.WRONG_KEY]
-    return Defect.WRONG_KEY not in defects or bool({KEY, "options", "options_en"} & set(fix))
+    if set(fix) <= set(KEY_FIELDS):
+        return set(defects) <= {Defect.WRONG_KEY, Defect.MISSING_VARIANT, Defect.POOR_POINTS}
+    return Defect.WRONG_KEY not in defects or bool({*KEY_FIELDS, "options", "options_en"} & set(fix))
 
 
 def _as_released(pin: ReleaseItem, verdict: Verdict) -> int | None:

@@ -11,7 +11,7 @@ from annotation import access
 from annotation.families.knowing import outer_family
 from annotation.models import Item, Project, Reveal, Role
 from evaluation.baseline import STAGE
-from evaluation.models import BaselineItem
+from evaluation.models import Baseline, BaselineItem
 from review.models import Activity, Claim
 from review.pay.ledger import credit
 from review.stages import base
@@ -56,6 +56,12 @@ class HumanBaseline(base.Stage):
             not member.browses_all
             and _open(member.project).filter(baseline=int(claim.subject), pin__item=item).exists()
             and not Item.objects.filter(_known(member), pk=item.pk).exists()
+        )
+
+    def shows_passage(self, claim: Claim) -> bool:
+        """As it was for the models, whatever the project has said since."""
+        return (
+            Baseline.objects.select_related("release").get(pk=int(claim.subject)).release.passage_in_question
         )
 
     def after_answer(self, claim: Claim, item: Item) -> None:

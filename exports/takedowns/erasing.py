@@ -13,7 +13,7 @@ from annotation.models.line_keys import LineKey
 from annotation.models.verbs import Verb
 from annotation.sources.collecting import content_digest, lock_source
 from exports.models import Erratum, ErratumWithdrawal, Takedown
-from review.models import Dispute, Flag, Gold, Verdict
+from review.models import Claim, Dispute, Flag, Gold, Verdict
 
 # How much of a question an import's line keeps.
 QUOTED_LENGTH = 300
@@ -92,6 +92,7 @@ def erase_notes(item: Item) -> None:
     """What people wrote about it may quote it."""
     verdicts = Verdict.objects.filter(claim__revision__item=item)
     redact(verdicts, fix={})
+    Claim.objects.filter(revision__item=item).exclude(typed="").update(typed=REMOVED)
     for rows in (
         verdicts,
         Dispute.objects.filter(item=item),

@@ -6,6 +6,7 @@ from django.db.models import CharField, Count, Exists, F, IntegerField, OuterRef
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast, Coalesce, Concat
 
+from annotation.core.kinds import KINDS
 from annotation.families.queries import ORIGINALS, TRANSLATIONS
 from annotation.items.lineage import in_outer_lineage
 from annotation.models import Event, Item, Phase, Rendition, State, Verb
@@ -37,8 +38,10 @@ def independence() -> Iterator[str]:
 
 @check("blind-answers", "Each validation of a key came after its giver's own answer.")
 def blind_answers() -> Iterator[str]:
-    keyed = Verdict.objects.exclude(claim__revision__answer_index=None)
-    unanswered = keyed.filter(claim__stage="validation", claim__choice=None)
+    keyed = Verdict.objects.filter(
+        claim__revision__item__kind__in=[code for code, kind in KINDS.items() if kind.has_key]
+    )
+    unanswered = keyed.filter(claim__stage="validation", claim__choice=None, claim__answered_at=None)
     for pk, public_id in unanswered.values_list("pk", ITEM):
         yield f"Verdict {pk} on item {public_id} has no blind answer."
 

@@ -1,14 +1,16 @@
 from typing import Any
 
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.base import Endpoint, PlainSerializer, Text
-from annotation.api.item_serializers import FindingSerializer, SourceInfoSerializer, text_fields
+from annotation.api.item_serializers import FindingSerializer, SourceInfoSerializer, key_fields, text_fields
 from annotation.api.sources import image_url
 from annotation.checks import rendered
+from annotation.core.answer_formats import FORMATS, KEY_FIELDS
 from annotation.core.defects import Defect
 from annotation.core.records import LETTERS
 from annotation.models import State
@@ -31,6 +33,7 @@ class OriginalSerializer(PlainSerializer):
         child=Text(), required=False, allow_null=True, help_text="In the order shown."
     )
     options_en = serializers.ListField(child=Text(), required=False, allow_null=True)
+    vars().update(key_fields())
 
 
 class ClaimSerializer(PlainSerializer):
@@ -44,7 +47,11 @@ class ClaimSerializer(PlainSerializer):
         child=Text(), required=False, allow_null=True, help_text="In the order shown."
     )
     options_en = serializers.ListField(child=Text(), required=False, allow_null=True)
+    format = serializers.ChoiceField(list(FORMATS), required=False, help_text="Absent for multiple choice.")
+    passage = Text(help_text="Only where it is part of the question.")
     image_url = Text()
+    # At a stage that is not blind.
+    vars().update(key_fields())
     briefing = serializers.DictField(
         allow_null=True, help_text="Null while the stage waits for a blind answer."
     )
@@ -70,12 +77,22 @@ class QueuesSerializer(PlainSerializer):
 
 
 class ChoiceSerializer(PlainSerializer):
-    choice = serializers.IntegerField(help_text="A position as shown, from 0.")
+    choice = serializers.IntegerField(required=False, help_text="A position as shown, from 0.")
+    text = Text(help_text="Instead, for a question without options.")
+
+    def validate(self, data: dict[str, Any]) -> dict[str, Any]:
+        if ("choice" in data) == ("text" in data):
+            message = _("Give choice for a question with options, or else text.")
+            raise serializers.ValidationError({"choice": message})
+        return data
 
 
 class RevealedSerializer(PlainSerializer):
-    answer_index = serializers.IntegerField(help_text="A position as shown, from 0.")
-    choice = serializers.IntegerField()
+    answer_index = serializers.IntegerField(required=False, help_text="A position as shown, from 0.")
+    choice = serializers.IntegerField(required=False)
+    text = Text(help_text="Without options, this and the next fields replace those two.")
+    matched = serializers.BooleanField(required=False, allow_null=True, help_text="Null for a long answer.")
+    vars().update(key_fields())
     source = SourceInfoSerializer(allow_null=True)  # type: ignore[assignment]
     evidence = Text()
     explanation = Text()
@@ -97,6 +114,7 @@ class FixSerializer(PlainSerializer):
     options = serializers.ListField(child=Text(), required=False, max_length=len(LETTERS))
     options_en = serializers.ListField(child=Text(), required=False, max_length=len(LETTERS))
     answer_index = serializers.IntegerField(required=False, min_value=0, max_value=len(LETTERS) - 1)
+    vars().update(key_fields(_replacement))
 
 
 class VerdictSerializer(PlainSerializer):
@@ -126,7 +144,7 @@ def describe_claim(claim: Claim) -> dict[str, Any]:
         "stage": claim.stage,
         "locale": item.locale.code,
         "expires_at": claim.expires_at,
-        **(_to_answer(claim) if claim.has_options else _whole(claim)),
+        **(_to_answer(claim) if claim.has_key else _whole(claim)),
         "image_url": image_url(source.image if source else None),
         "briefing": None if blindness.is_blind(claim) else STAGES[claim.stage].briefing(claim, item),
         **_original(claim),
@@ -141,8 +159,23 @@ def _original(claim: Claim) -> dict[str, Any]:
 
 
 def _to_answer(claim: Claim) -> dict[str, Any]:
-    record = blindness.blind_view(claim).record.as_dict()
-    return {name: record[name] for name in ("question", "options", "question_en", "options_en")}
+    blind = blindness.blind_view(claim)
+    record = blind.record.as_dict()
+    return {
+        **blind.record.format.mark,
+        **{name: record[name] for name in ("question", "options", "question_en", "options_en")},
+        **({"passage": blind.passage} if blind.passage else {}),
+        **({} if blindness.asks_answer(claim) or claim.has_options else _key(claim)),
+    }
+
+
+def _key(claim: Claim) -> dict[str, Any]:
+    """A position is as shown."""
+    if claim.has_options:
+        return {"answer_index": claim.order.index(claim.revision.answer_index)}
+    record = blindness.revealed_record(claim, claim.revision.item)
+    written = record.as_dict()
+    return {name: written[name] for name in record.written if name in KEY_FIELDS}
 
 
 def _whole(claim: Claim) -> dict[str, Any]:
@@ -178,8 +211,8 @@ class AnswerView(Endpoint):
         responses={200: RevealedSerializer, 204: None},
     )
     def post(self, request: Request, pk: int) -> Response:
-        choice = self.read_for(ChoiceSerializer, lambda: claims.find_claim(self.actor, pk))["choice"]
-        claim = claims.answer_claim(self.actor, pk, choice)
+        (answer,) = self.read_for(ChoiceSerializer, lambda: claims.find_claim(self.actor, pk)).values()
+        claim = claims.answer_claim(self.actor, pk, answer)
         if blindness.is_blind(claim):
             return Response(status=204)
         revision = claim.revision
@@ -187,8 +220,12 @@ class AnswerView(Endpoint):
         record = blindness.revealed_record(claim, item).as_dict()
         return Response(
             {
-                "answer_index": claim.order.index(revision.answer_index),
-                "choice": choice,
+                **_key(claim),
+                **(
+                    {"choice": answer}
+                    if claim.has_options
+                    else {"text": claim.typed, "matched": claim.matched}
+                ),
                 **{name: record[name] for name in ("source", "explanation", "explanation_en")},
                 "evidence": revision.evidence or None,
                 "tags": revision.tags,
@@ -212,7 +249,7 @@ class GiveVerdict(Endpoint):
         verdict = record_verdict(self.actor, pk, **body)
         claim = verdict.claim
         stored = {name: getattr(verdict, name) for name in ("decision", "defects", "note", "difficulty")}
-        stored |= {} if claim.has_options else {"confirmed": verdict.confirmed}
+        stored |= {} if claim.has_key else {"confirmed": verdict.confirmed}
         return Response({**stored, "state": claim.revision.item.state})
 
 

@@ -6,6 +6,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotation.api.base import Endpoint, LocaleCode, PlainSerializer, Text
+from annotation.core.answer_formats import FORMATS
 from annotation.models import Role
 from annotation.people import team
 from review.models.pay import ENTRY_KINDS, Activity, Adjustment
@@ -73,6 +74,7 @@ class RateSerializer(MoneySerializer):
     id = serializers.IntegerField(read_only=True)
     activity = serializers.ChoiceField(Activity.choices)
     locale = LocaleCode(required=False, allow_null=True)
+    format = serializers.ChoiceField(list(FORMATS), required=False, allow_blank=True)
     difficulty = Text()
     starts_at = serializers.DateTimeField(required=False, help_text="Now, unless it is later.")
     ends_at = serializers.DateTimeField(
@@ -163,7 +165,7 @@ class Rates(Endpoint):
 @extend_schema(tags=["pay"])
 class EndRate(Endpoint):
     @extend_schema(
-        summary="Cancel a future rate, or end a country's or a difficulty's own",
+        summary="Cancel a future rate, or end one that is not general",
         request=None,
         responses=RateSerializer,
     )

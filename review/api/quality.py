@@ -21,7 +21,10 @@ from review.quality.report import QualityReport
 
 class FiguresSerializer(PlainSerializer):
     first_pass = serializers.DictField(help_text="count, n, rate, low, high; as are the next two.")
-    blind_agreement = serializers.DictField(required=False, help_text="Absent for open prompts, as is gold.")
+    blind_agreement = serializers.DictField(
+        required=False, help_text="Of multiple choice. Absent for open prompts, as are the next two."
+    )
+    blind_agreement_by_format = serializers.DictField(required=False, help_text="Each with its `chance`.")
     gold = serializers.DictField(required=False)
     kappa = serializers.DictField(help_text="n, value, low, high, and the reason where it is not defined.")
     alpha = serializers.DictField()
@@ -72,8 +75,10 @@ class DrilldownSerializer(PlainSerializer):
 
 def describe_figures(figures: Figures, kind: Kind) -> dict[str, Any]:
     keyed = {"blind_agreement": figures.blind, "gold": figures.gold} if kind.has_key else {}
+    by_format = {each.format.code: each.as_dict() for each in figures.blind_by_format}
     return {
         **{name: proportion_dict(share) for name, share in keyed.items()},
+        **({"blind_agreement_by_format": by_format} if keyed else {}),
         "first_pass": proportion_dict(figures.first_pass),
         "same_defects": proportion_dict(figures.same_defects),
         **{name: asdict(getattr(figures, name)) for name in ("kappa", "alpha", "seconds")},

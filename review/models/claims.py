@@ -28,10 +28,13 @@ class Claim(models.Model):
     status = models.CharField(max_length=10, choices=Status, default=Status.LIVE)
     created_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField()
-    # The revision's option positions, in the order shown.
+    # The revision's option positions, in the order shown. Empty where there are no options.
     order = models.JSONField()
     # The blind answer, as a position in the revision. Written once.
     choice = models.PositiveSmallIntegerField(null=True)
+    # The blind answer to a question without options, and whether it is an accepted one, if there are any.
+    typed = models.TextField(blank=True)
+    matched = models.BooleanField(null=True)
     answered_at = models.DateTimeField(null=True)
     first_exposure = models.BooleanField(default=False)
 
@@ -67,8 +70,21 @@ class Claim(models.Model):
         return bool(self.order)
 
     @property
-    def answered_right(self) -> bool:
-        return self.choice == self.revision.answer_index
+    def has_key(self) -> bool:
+        return self.has_options or self.revision.item.item_kind.has_key
+
+    @property
+    def is_answered(self) -> bool:
+        return self.choice is not None or self.answered_at is not None
+
+    @property
+    def answered_right(self) -> bool | None:
+        return blind_hit(self.choice, self.revision.answer_index, self.matched)
+
+
+def blind_hit(choice: int | None, key: int | None, matched: bool | None) -> bool | None:
+    """Whether a blind answer agrees with the key. None without one, and for a long answer."""
+    return matched if choice is None else choice == key
 
 
 class Decision(models.TextChoices):

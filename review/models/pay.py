@@ -2,8 +2,10 @@ from datetime import datetime
 
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from annotation.core.answer_formats import FORMATS
 from annotation.models import Item, Locale, Project, User
 from annotation.models.base import InsertOnly
 from annotation.models.projects import between
@@ -36,11 +38,12 @@ class Currency(InsertOnly):
 
 
 class Rate(InsertOnly):
-    """What an activity pays from `starts_at` on. No locale, or no difficulty, means any."""
+    """What an activity pays from `starts_at` on. No locale, format or difficulty means any."""
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="rates")
     locale = models.ForeignKey(Locale, models.PROTECT, null=True, blank=True, related_name="+")
     activity = models.CharField(max_length=20, choices=Activity)
+    format = models.CharField(max_length=20, blank=True)
     difficulty = models.CharField(max_length=120, blank=True)
     amount = models.BigIntegerField(validators=between(0, MAX_AMOUNT))
     currency = models.CharField(max_length=3, validators=[validate_currency])
@@ -49,6 +52,10 @@ class Rate(InsertOnly):
     @property
     def money(self) -> Money:
         return Money(self.amount, self.currency)
+
+    @property
+    def format_label(self) -> str:
+        return gettext(FORMATS[self.format].label) if self.format else ""
 
     @property
     def ends_at(self) -> datetime | None:
@@ -61,7 +68,7 @@ class Rate(InsertOnly):
     @property
     def can_end(self) -> bool:
         """A general rate that has begun is replaced instead, since no other would take over from it."""
-        return bool(self.locale_id or self.difficulty) or self.starts_at > timezone.now()
+        return bool(self.locale_id or self.format or self.difficulty) or self.starts_at > timezone.now()
 
 
 class RateEnding(InsertOnly):

@@ -11,7 +11,6 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation import access
 from annotation.core.defects import defect_choices
-from annotation.core.kinds import MULTIPLE_CHOICE
 from annotation.items import fixes
 from annotation.items.objections import open_objections
 from annotation.items.records import draft_record
@@ -29,12 +28,15 @@ class ReasonForm(forms.Form):
 
 
 class GoldForm(forms.Form):
-    defect = forms.ChoiceField(
-        label=_("Planted defect"),
-        required=False,
-        choices=[("", _("None: a validator should approve it")), *defect_choices(MULTIPLE_CHOICE)],
-        help_text=_("To plant one, name it here and change the question below."),
-    )
+    def __init__(self, data: Any, item: Item) -> None:
+        super().__init__(data)
+        defects = defect_choices(item.item_kind, item.item_format)
+        self.fields["defect"] = forms.ChoiceField(
+            label=_("Planted defect"),
+            required=False,
+            choices=[("", _("None: a validator should approve it")), *defects],
+            help_text=_("To plant one, name it here and change the question below."),
+        )
 
 
 @page("GET", "POST")
@@ -74,7 +76,7 @@ def make_gold(request: Request, public_id: str) -> HttpResponse:
     require_key(member.require(Role.ADMIN, Role.ANALYST).project)
     if not gold.can_become_gold(item):
         return redirect("item", public_id)
-    form, fix = GoldForm(posted(request)), FixForm(posted(request), draft_record(item), item.locale)
+    form, fix = GoldForm(posted(request), item), FixForm(posted(request), draft_record(item), item.locale)
     if form.is_valid() and fix.is_sound():
         with errors_on(form):
             gold.make_gold(request.user, item, form.cleaned_data["defect"], fix.changes())

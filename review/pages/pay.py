@@ -62,6 +62,12 @@ def rates_page(request: Request, slug: str) -> HttpResponse:
     )
     if not levels:
         form.fields["difficulty"].widget = forms.HiddenInput()
+    formats = [(each.code, _(each.label)) for each in member.project.allowed_formats]
+    form.fields["format"] = forms.ChoiceField(
+        label=_("Format"), required=False, choices=[("", _("Any")), *formats]
+    )
+    if len(formats) < 2:
+        form.fields["format"].widget = forms.HiddenInput()
     if form.is_valid():
         with errors_on(form):
             values = form.cleaned_data

@@ -28,6 +28,7 @@ class MoneyForm(forms.Form):
 class RateForm(MoneyForm):
     activity = forms.ChoiceField(label=_("Activity"), choices=Activity)
     locale = LocaleField(required=False, empty_label=_("Every country"))
+    format = forms.ChoiceField(label=_("Format"), required=False)
     difficulty = forms.ChoiceField(required=False)
     amount = forms.DecimalField(
         label=_("Amount per item"), min_value=0, max_digits=12, help_text=_("Such as 0.25.")
@@ -35,7 +36,7 @@ class RateForm(MoneyForm):
     starts_at = DayField(
         label=_("From"), required=False, help_text=_("A day in UTC. Leave it empty to start now.")
     )
-    field_order = ["activity", "locale", "difficulty", "amount", "currency", "starts_at"]
+    field_order = ["activity", "locale", "format", "difficulty", "amount", "currency", "starts_at"]
 
 
 class BudgetForm(MoneyForm):

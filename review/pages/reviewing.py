@@ -13,6 +13,7 @@ from django_htmx.http import HttpResponseClientRedirect, push_url
 
 from annotation import access
 from annotation.core.defects import Defect
+from annotation.core.records import Record, entries
 from annotation.families.holding import family_faults
 from annotation.families.reviewing import original_as_reviewed
 from annotation.items import history
@@ -35,6 +36,10 @@ class AnswerForm(forms.Form):
     choice = forms.IntegerField(
         error_messages={"required": _("Choose the option that you think is right.")}, max_value=100
     )
+
+
+class TypedAnswerForm(forms.Form):
+    text = LongText(required=False, max_length=MAX_NOTE)
 
 
 class VerdictForm(forms.Form):
@@ -97,19 +102,19 @@ def claim_page(request: Request, pk: int) -> HttpResponse:
         claims.skip_claim(request.user, claim)
         return _next(request, member, claim.stage)
     if request.method == "POST":
-        answering = "choice" in request.POST or blindness.is_blind(claim)
+        answering = "choice" in request.POST or "text" in request.POST or blindness.is_blind(claim)
         return (_answer if answering else _decide)(request, member, claim)
-    just_answered = claim.choice is not None and not stage.decisions and stage.shows_key
+    just_answered = claim.is_answered and not stage.decisions and stage.shows_key
     if claim.status != Claim.Status.LIVE and not just_answered:
         return redirect(_queue_url(member, claim.stage))
     return _screen(request, member, claim)
 
 
 def _answer(request: Request, member: access.Member, claim: Claim) -> HttpResponse:
-    answer = AnswerForm(request.POST)
+    answer = (AnswerForm if claim.has_options else TypedAnswerForm)(request.POST)
     if answer.is_valid():
         with errors_on(answer):
-            claim = claims.answer_claim(request.user, claim, answer.cleaned_data["choice"])
+            claim = claims.answer_claim(request.user, claim, *answer.cleaned_data.values())
             if blindness.is_blind(claim):
                 messages.success(request, _("Your answer is stored."))
                 return _next(request, member, claim.stage)
@@ -121,10 +126,13 @@ def _decide(request: Request, member: access.Member, claim: Claim) -> HttpRespon
     item, stage = claim.revision.item, STAGES[claim.stage]
     verdict = VerdictForm(request.POST, item, Vocabulary(claim.project_id))
     applies_fix = stage.applies_fix(claim)
-    fix = FixForm(request.POST, blindness.revealed_record(claim, item), item.locale, family_key=applies_fix)
+    record = blindness.revealed_record(claim, item)
+    fix = FixForm(request.POST, record, item.locale, family_key=applies_fix)
     if verdict.is_valid() and fix.is_sound():
         with errors_on(verdict):
-            verdict.cleaned_data["fix"] = fix.changes()
+            verdict.cleaned_data["fix"] = _with_variant(
+                fix.changes(), claim, record, request.POST.getlist("variant")
+            )
             stored = record_verdict(request.user, claim, **verdict.cleaned_data)
             done = stage.decisions.get(stored.decision, stage.decisions[Decision.REVISE]).done
             if item.translates_id and family_faults(stored.defects) and not applies_fix:
@@ -134,6 +142,24 @@ def _decide(request: Request, member: access.Member, claim: Claim) -> HttpRespon
                 return HttpResponseClientRedirect(url) if request.htmx else redirect(url)
             return _next(request, member, claim.stage)
     return _screen(request, member, claim, verdict=verdict, fix=fix)
+
+
+def _variant_lists(claim: Claim, record: Record) -> list[tuple[str, str]]:
+    """The lists of accepted answers for which a reviewer may propose their own, each with its language."""
+    if claim.matched is not False or not STAGES[claim.stage].edits:
+        return []
+    native = claim.revision.item.locale.language_name
+    return [
+        (f"accepted{side.suffix}", gettext("English") if side.suffix else native) for side in record.sides()
+    ]
+
+
+def _with_variant(fix: dict[str, Any], claim: Claim, record: Record, ticked: list[str]) -> dict[str, Any]:
+    for name, _language in _variant_lists(claim, record):
+        if name in ticked:
+            listed = entries(fix[name]) if name in fix else record.as_dict()[name]
+            fix[name] = [*listed, claim.typed]
+    return fix
 
 
 def _queue_url(member: access.Member, stage_name: str) -> str:
@@ -197,6 +223,9 @@ def _screen(request: Request, member: access.Member, claim: Claim, **bound: form
         "fix": FixForm(None, record, item.locale, family_key=stage.applies_fix(claim)),
         "applies_fix": stage.applies_fix(claim),
         "answered": blindness.asks_answer(claim),
+        "variant_lists": _variant_lists(claim, record),
+        "variants": request.POST.getlist("variant") if bound else [],
+        "passage": blindness.asked_passage(claim, record),
         "checklist": checklist(record),
         "to_confirm": to_confirm(claim, record.kind),
         "briefing": stage.briefing(claim, item),

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import product
 
 from django.db import transaction
 from django.utils import timezone
@@ -17,6 +18,7 @@ from review.pay.earnings import Balance
 from review.pay.money import store_exponent
 from review.pay.rates import pick_rate, rates_of
 from review.progress import progress
+from review.progress.counts import Progress
 
 
 @dataclass(frozen=True)
@@ -73,28 +75,39 @@ def set_budget(actor: User, project: Project, *, amount: int, currency: str) -> 
 
 
 def outlook(member: access.Member, balances: list[Balance]) -> Outlook:
-    """From all questions at the cheapest difficulty, to all at the dearest and with a paid translator."""
+    """From all questions at the cheapest rate that fits, to all at the dearest and with a paid translator."""
     project = member.require(Role.ADMIN).project
-    rates = list(rates_of(project))
+    rates, now = list(rates_of(project)), timezone.now()
     levels = [term.code for term in Vocabulary(project.pk).offered("difficulty")] or [""]
     result = Outlook()
     low: Counter[str] = Counter()
     high: Counter[str] = Counter()
     for row in progress(member):
         result.remaining += row.remaining
-        for activity, least, most in _hundredths(project, row.locale) if row.remaining else []:
-            found = [pick_rate(rates, activity, row.locale.pk, level, timezone.now()) for level in levels]
+        for (formats, count), (activity, least, most) in product(
+            _wanted(project, row), _hundredths(project, row.locale)
+        ):
+            found = [
+                pick_rate(rates, activity, row.locale.pk, *each, now) for each in product(formats, levels)
+            ]
             if least and None in found and row.locale not in result.without_rates:
                 result.without_rates.append(row.locale)
             for currency, amounts in _by_currency(found).items():
-                low[currency] += min(amounts) * row.remaining * least
-                high[currency] += max(amounts) * row.remaining * most
+                low[currency] += min(amounts) * count * least
+                high[currency] += max(amounts) * count * most
     budgets = dict(project.budgets.values_list("currency", "amount"))
     spent = {balance.currency: balance for balance in balances}
     for code in sorted({*spent, *budgets, *high}):
         balance = spent.get(code, Balance(code))
         result.currencies.append(Spend(balance, budgets.get(code), low[code] // 100, high[code] // 100))
     return result
+
+
+def _wanted(project: Project, row: Progress) -> list[tuple[list[str], int]]:
+    """How many questions must still come, and in which formats they may."""
+    short = Counter(row.format_targets) - row.approved_formats
+    parts = [([code], count) for code, count in short.items()]
+    return [part for part in (*parts, (project.formats, row.remaining - short.total())) if part[1]]
 
 
 def _hundredths(project: Project, locale: Locale) -> list[tuple[str, int, int]]:
@@ -109,7 +122,7 @@ def _hundredths(project: Project, locale: Locale) -> list[tuple[str, int, int]]:
 
 
 def _by_currency(rates: list[Rate | None]) -> dict[str, list[int]]:
-    """What each difficulty costs in each currency: nothing, where it is paid in another."""
+    """What each sort of question costs in each currency: nothing, where it is paid in another."""
     currencies = {rate.currency for rate in rates if rate}
     return {
         code: [rate.amount if rate and rate.currency == code else 0 for rate in rates] for code in currencies

@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from annotation import access
 from annotation.activity.events import record_event
+from annotation.items.changes import named_format
 from annotation.items.filters import day_start
 from annotation.models import Item, Locale, Project, State, User, Verb
 from annotation.models.base import fill
@@ -105,6 +106,7 @@ def add_rate(
     amount: int,
     currency: str,
     locale: Locale | None = None,
+    format: str = "",
     difficulty: str = "",
     starts_at: datetime | None = None,
 ) -> Rate:
@@ -113,10 +115,17 @@ def add_rate(
     lock_project(project)
     if locale and locale.project_id != project.pk:
         raise ValidationError({"locale": _("This country is not part of the project.")})
+    if format and not project.item_kind.has_key:
+        raise ValidationError({"format": _("This project's items have no right answer, and so no format.")})
     now = timezone.now()
     if starts_at and starts_at < day_start(now.date()):
         raise ValidationError({"starts_at": _("A rate cannot start in the past. Make a correction instead.")})
-    rate = Rate(project=project, locale=locale, starts_at=max(starts_at or now, now))
+    rate = Rate(
+        project=project,
+        locale=locale,
+        format=format and named_format(format).code,
+        starts_at=max(starts_at or now, now),
+    )
     difficulty = difficulty and Vocabulary(project.pk).resolve("difficulty", difficulty)
     fill(
         rate, {"activity": activity, "amount": amount, "currency": currency.upper(), "difficulty": difficulty}
@@ -138,7 +147,9 @@ def price_waiting_work(project: Project) -> None:
 def price_work_everywhere() -> None:
     for project in Project.objects.all():
         rates, now = list(rates_of(project)), timezone.now()
-        kinds = unpriced(project).values_list("activity", "item__locale", "difficulty").distinct()
+        kinds = (
+            unpriced(project).values_list("activity", "item__locale", "item__format", "difficulty").distinct()
+        )
         # Looking first spares SQLite a write lock.
         if any(pick_rate(rates, *kind, now) for kind in kinds):
             price_waiting_work(project)
@@ -157,7 +168,8 @@ def _price(done: Iterable[Work], rates: Iterable[Rate], at: datetime | None = No
     """Enter each at the rate in force `at`, or when it was done. Returns the work that no rate fits."""
     priced, left = [], []
     for work in done:
-        if rate := pick_rate(rates, work.activity, work.item.locale_id, work.difficulty, at or work.done_at):
+        scope = (work.activity, work.item.locale_id, work.item.format, work.difficulty)
+        if rate := pick_rate(rates, *scope, at or work.done_at):
             same = {
                 name: getattr(work, name) for name in ("key", "project_id", "user_id", "item_id", "activity")
             }

@@ -31,7 +31,7 @@ def rates_in_force(rates: Iterable[Rate], at: datetime) -> list[Rate]:
     """Ending a rate does not bring back the one that it replaced."""
     started = [rate for rate in rates if rate.starts_at <= at and not rate.cancelled]
     started.sort(key=lambda rate: (rate.starts_at, rate.pk))
-    newest = {(rate.locale_id, rate.activity, rate.difficulty): rate for rate in started}
+    newest = {(rate.locale_id, rate.activity, rate.format, rate.difficulty): rate for rate in started}
     return [rate for rate in newest.values() if not rate.ends_at or at < rate.ends_at]
 
 
@@ -45,7 +45,7 @@ def current_and_coming(member: access.Member) -> list[Rate]:
 
 @transaction.atomic
 def end_rate(actor: User, rate: Rate) -> Rate:
-    """Cancel a rate that has not begun, or end a country's or a difficulty's own. What it paid stays."""
+    """Cancel a rate that has not begun, or end one that is not general. What it paid stays."""
     access.require_admin(actor, rate.project_id)
     lock_project(rate.project)
     rates, now = rates_of(rate.project), timezone.now()
@@ -64,14 +64,15 @@ def end_rate(actor: User, rate: Rate) -> Rate:
 
 
 def pick_rate(
-    rates: Iterable[Rate], activity: str, locale_id: int, difficulty: str, at: datetime
+    rates: Iterable[Rate], activity: str, locale_id: int, format: str, difficulty: str, at: datetime
 ) -> Rate | None:
-    """A country's own rate beats a general one, then a difficulty's own, then the newer."""
+    """A country's own rate beats a general one, then a format's own, then a difficulty's, then the newer."""
     fitting = (
         rate
         for rate in rates
         if rate.activity == activity
         and rate.locale_id in (None, locale_id)
+        and rate.format in ("", format)
         and rate.difficulty in ("", difficulty)
     )
     return max(rates_in_force(fitting, at), key=_narrowness, default=None)
@@ -82,15 +83,21 @@ def outranking(new: Rate) -> list[Rate]:
     others = rates_of(new.project).filter(activity=new.activity).select_related("locale")
     if new.locale_id:
         others = others.filter(locale=new.locale_id)
+    if new.format:
+        others = others.filter(format__in=["", new.format])
     if new.difficulty:
         others = others.filter(difficulty__in=["", new.difficulty])
     return [rate for rate in rates_in_force(others, new.starts_at) if _narrowness(rate) > _narrowness(new)]
 
 
 def in_words(rate: Rate) -> str:
-    scope = f"{rate.locale or _('every country')}, {rate.difficulty or _('any difficulty')}"
-    return f"{rate.money} ({scope})"
+    scope = (
+        str(rate.locale or _("every country")),
+        rate.format_label,
+        rate.difficulty or _("any difficulty"),
+    )
+    return f"{rate.money} ({', '.join(filter(None, scope))})"
 
 
-def _narrowness(rate: Rate) -> tuple[bool, bool]:
-    return bool(rate.locale_id), bool(rate.difficulty)
+def _narrowness(rate: Rate) -> tuple[bool, bool, bool]:
+    return bool(rate.locale_id), bool(rate.format), bool(rate.difficulty)

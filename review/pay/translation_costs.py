@@ -48,10 +48,10 @@ def estimates(member: access.Member, items: QuerySet[Item], locales: Sequence[Lo
         missing = [role for role in (Role.ANNOTATOR, Role.VALIDATOR) if (locale.pk, role) not in staff]
         rows.append(row := Estimate(locale, unstaffed=missing))
         levels = lacking(items, locale).annotate(level=tag_value("difficulty")).order_by()
-        for level, count in levels.values_list("level").annotate(Count("pk")):
+        for format, level, count in levels.values_list("format", "level").annotate(Count("pk")):
             row.count += count
             for activity, percent in times.items():
-                if rate := pick_rate(rates, activity, locale.pk, level or "", now):
+                if rate := pick_rate(rates, activity, locale.pk, format, level or "", now):
                     row.hundredths[rate.currency] += rate.amount * count * percent
                 else:
                     row.unpriced = True

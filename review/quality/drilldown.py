@@ -11,11 +11,17 @@ from annotation.items.records import listed
 from annotation.models import Item
 from annotation.projects.configuration import require_key
 from review.quality import shortcuts
+from review.quality.figures import BLIND_MEASURES
 from review.quality.report import QualityReport
 
 # Measure -> its name, and what it says of an item that went well and of one that did not.
 MEASURES: dict[str, tuple[Any, Any, Any]] = {
-    "blind": (_("Blind agreement"), _("Chose the key"), _("Chose another option")),
+    **{
+        measure: (_("Blind agreement"), _("Chose the key"), _("Chose another option"))
+        if format.has_options
+        else (_("Blind agreement"), _("Gave an accepted answer"), _("Gave another answer"))
+        for format, measure in BLIND_MEASURES.items()
+    },
     "agreement": (_("Reviewed twice"), _("Same decision"), _("Different decisions")),
     "same_defects": (_("Agreement on defects"), _("Same defects"), _("Different defects")),
     "first_pass": (_("First-pass approval"), _("Approved at once"), _("Not approved at once")),
@@ -44,7 +50,7 @@ class DrilldownQuery(forms.Form):
         if measure in SHORTCUTS:
             by = "author" if group == "author" else "locale"
             return shortcuts.items_behind(member, measure, language or "native", by, code)
-        if measure in ("blind", "gold"):
+        if measure in (*BLIND_MEASURES.values(), "gold"):
             require_key(member.project)
         report = QualityReport(member)
         figures = report.narrowed(group, code) if group else report.overall

@@ -10,6 +10,7 @@ from django.db.models import BigIntegerField, Exists, OuterRef, QuerySet
 from django.db.models.fields.json import KT
 from django.db.models.functions import Cast, Coalesce
 
+from annotation.core.answer_formats import CHOICE
 from annotation.items.lineage import in_outer_lineage, lineages
 from annotation.items.records import WORDING_FIELDS
 from annotation.models import Event, Project, Rendition, Revision, State
@@ -17,7 +18,7 @@ from annotation.models.chunks import in_chunks
 from review import statistics
 from review.models import Decision, Sample, Verdict
 from review.quality import post_editing, results
-from review.quality.figures import Figures, proportion_dict
+from review.quality.figures import BLIND_MEASURES, BlindAgreement, Figures, proportion_dict
 from review.quality.reviews import Review, counted_claims, reviews, rounds
 
 ITEMS_AT_A_TIME = 500
@@ -73,21 +74,24 @@ def _with_lineages(project: Project, revisions: set[int]) -> tuple[dict[int, int
 
 
 def _agreement(project: Project, wanted: dict[int, int], until: datetime | None = None) -> dict[str, Any]:
-    validated = hits = answers = 0
+    validated = 0
+    blind = {format: BlindAgreement(format, statistics.Proportion(0, 0)) for format in BLIND_MEASURES}
     overlaps: list[tuple[str | None, ...]] = []
     for so_far in _reviews_by_item(project, wanted):
         everything = [row for row in so_far if not until or row.taken_at <= until]
         rows = [row for row in everything if row.revision in wanted]
         validated += len({wanted[row.revision] for row in rows if row.decision})
-        blind = Figures(rows).blind
-        hits, answers = hits + blind.count, answers + blind.n
+        for each in Figures(rows).blind_by_format:
+            blind[each.format] += each
         # Verdicts on the final revisions alone would all be approvals, so earlier ones count too.
         units = (unit for unit in rounds(everything) if len(unit) > 1)
         overlaps += (tuple(row.decision and sys.intern(row.decision) for row in unit) for unit in units)
+    by_format = {format.code: each.as_dict() for format, each in blind.items() if each.share.n}
     return {
         "revisions": len(set(wanted.values())),
         "validated": validated,
-        "blind_agreement": proportion_dict(statistics.Proportion(hits, answers)),
+        "blind_agreement": proportion_dict(blind[CHOICE].share),
+        **({"blind_agreement_by_format": by_format} if by_format.keys() - {CHOICE.code} else {}),
         "kappa": asdict(statistics.cohen_kappa(unit[:2] for unit in overlaps)),
         "alpha": asdict(statistics.krippendorff_alpha(overlaps)),
     }

@@ -3,9 +3,10 @@
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
+from annotation.core.answer_formats import CHOICE, FORMATS, LONG_ANSWER, Format
 from annotation.core.defects import Defect
 from review import statistics
 from review.models import Decision
@@ -13,6 +14,39 @@ from review.quality.reviews import Review
 
 # Reading a question, its options and its source takes longer than this.
 FAST_SECONDS = 10
+
+
+# Only a person could grade a long answer, and none does.
+BLIND_MEASURES = {
+    each: "blind" if each is CHOICE else f"blind-{code}"
+    for code, each in FORMATS.items()
+    if each is not LONG_ANSWER
+}
+
+
+@dataclass(frozen=True)
+class BlindAgreement:
+    """Of one format: a guess is right half the time in one, and never in another."""
+
+    format: Format
+    share: statistics.Proportion
+    # How many would be right by guessing, from each question's own number of options.
+    guessed: float = 0
+
+    @property
+    def measure(self) -> str:
+        return BLIND_MEASURES[self.format]
+
+    @property
+    def chance(self) -> float | None:
+        return self.guessed / self.share.n if self.guessed else None
+
+    def __add__(self, other: "BlindAgreement") -> "BlindAgreement":
+        share = statistics.Proportion(self.share.count + other.share.count, self.share.n + other.share.n)
+        return BlindAgreement(self.format, share, self.guessed + other.guessed)
+
+    def as_dict(self) -> dict[str, Any]:
+        return proportion_dict(self.share) | {"chance": self.chance and round(self.chance, 6)}
 
 
 @dataclass
@@ -26,7 +60,21 @@ class Figures:
 
     @cached_property
     def blind(self) -> statistics.Proportion:
-        return _share([hit for _item, hit in self._blind()])
+        """Of multiple choice."""
+        return _share([hit for _item, hit in self._blind(CHOICE)])
+
+    @cached_property
+    def blind_by_format(self) -> list[BlindAgreement]:
+        answered = ((format, self._answered(format)) for format in BLIND_MEASURES)
+        return [
+            BlindAgreement(
+                format,
+                _share([bool(row.blind_hit) for row in rows]),
+                sum(1 / len(row.order) for row in rows if row.order),
+            )
+            for format, rows in answered
+            if rows
+        ]
 
     @cached_property
     def gold(self) -> statistics.Proportion:
@@ -69,7 +117,7 @@ class Figures:
     def items_behind(self, measure: str) -> list[tuple[int, bool]]:
         """(item id, whether it went well) for a figure or a defect code. What went badly comes first."""
         sources: dict[str, Callable[[], Iterable[tuple[int, bool]]]] = {
-            "blind": self._blind,
+            **{measure: partial(self._blind, format) for format, measure in BLIND_MEASURES.items()},
             "gold": self._gold,
             "first_pass": self._first_pass,
             "agreement": lambda: ((u[0].item, len({r.decision for r in u}) == 1) for u in self._overlaps()),
@@ -83,8 +131,11 @@ class Figures:
     def _verdicts(self) -> list[Review]:
         return [row for row in self.rows if row.decision and not row.is_gold]
 
-    def _blind(self) -> list[tuple[int, bool]]:
-        return [(r.item, r.choice == r.key) for r in self.rows if r.first_exposure and not r.is_gold]
+    def _answered(self, format: Format) -> list[Review]:
+        return [row for row in self.rows if row.format == format.code and row.blind_hit is not None]
+
+    def _blind(self, format: Format) -> list[tuple[int, bool]]:
+        return [(row.item, bool(row.blind_hit)) for row in self._answered(format)]
 
     def _gold(self) -> list[tuple[int, bool]]:
         decided = (row for row in self.rows if row.is_gold and row.decision)

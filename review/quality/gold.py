@@ -82,13 +82,11 @@ def retire_gold(actor: User, item: Item) -> Item:
 
 def _planted(item: Item, defect: str, planted: Changes) -> Changes:
     assert item.revision
-    if defect and defect not in defects_of(item.item_kind):
+    if defect and defect not in defects_of(item.item_kind, item.item_format):
         raise ValidationError({"defect": _("Unknown defect code: %s.") % defect})
     changes = clean_fix(item, item.revision, planted)
     if changes and not defect:
         raise ValidationError({"defect": _("You changed the question. Say which defect that plants.")})
     if defect and not changes:
-        raise ValidationError(
-            {"defect": _("Change the text or the right option, so that it has this defect.")}
-        )
+        raise ValidationError({"defect": _("Change the text or the answer, so that it has this defect.")})
     return changes

@@ -69,7 +69,7 @@ def copy_for(member: access.Member) -> Item | None:
     copy.revision = Revision.objects.create(
         item=copy,
         number=1,
-        answer_index=record.answer_index or 0,
+        answer_index=record.answer_index,
         **_same(model, "source tags evidence evidence_occurrence findings guideline created_by created_at"),
     )
     Rendition.objects.bulk_create(

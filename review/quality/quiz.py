@@ -8,11 +8,13 @@ from django.db.models import Exists, F, OuterRef, QuerySet
 
 from annotation import access
 from annotation.activity.events import record_event
+from annotation.core.answer_formats import LONG_ANSWER
 from annotation.families.knowing import outer_family, worked_on_by
 from annotation.models import Item, Membership, Project, Role, State, User, Verb
 from annotation.people import team
 from annotation.projects.configuration import require_key
 from review.models import Claim
+from review.models.claims import blind_hit
 
 STAGE = "qualification"
 LENGTH = 5
@@ -56,10 +58,10 @@ def quiz_results(project: Project, user_ids: list[int]) -> dict[int, QuizResult]
     )
     marks: dict[int, list[bool]] = {pk: [] for pk in user_ids}
     unasked = set(_askable(project, user_ids).values_list(F("asked"), "pk"))
-    for user, item, choice, key in done.values_list(
-        "user", "revision__item", "choice", "revision__answer_index"
+    for user, item, *answer in done.values_list(
+        "user", "revision__item", "choice", "revision__answer_index", "matched"
     ):
-        marks[user].append(choice == key)
+        marks[user].append(bool(blind_hit(*answer)))
         unasked.discard((user, item))
     left = Counter(user for user, _item in unasked)
     return {
@@ -86,7 +88,8 @@ def _askable(project: Project, user_ids: list[int]) -> QuerySet[Item, Any]:
         gold__defect="",
         gold__retired=False,
     )
-    pairs = clean.annotate(asked=F("locale__memberships__user"))
+    # Nobody is there to grade a long answer.
+    pairs = clean.exclude(format=LONG_ANSWER.code).annotate(asked=F("locale__memberships__user"))
     return pairs.filter(~Exists(outer_family().filter(worked_on_by(OuterRef("asked")))))
 
 

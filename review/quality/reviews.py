@@ -9,6 +9,7 @@ from django.db.models import Q, QuerySet
 
 from annotation.models import Project, State
 from review.models import Claim
+from review.models.claims import blind_hit
 
 COLUMNS = (
     "user",
@@ -23,6 +24,9 @@ COLUMNS = (
     "first_exposure",
     "choice",
     "revision__answer_index",
+    "matched",
+    "revision__item__format",
+    "order",
     "verdict__decision",
     "verdict__defects",
     "created_at",
@@ -44,6 +48,9 @@ class Review(NamedTuple):
     first_exposure: bool
     choice: int | None
     key: int | None
+    matched: bool | None
+    format: str
+    order: list[int]
     # None where the validator answered and gave no verdict.
     decision: str | None
     defects: list[str] | None
@@ -53,6 +60,12 @@ class Review(NamedTuple):
     planted: str | None
     # Whether no earlier round of the item got as far as a verdict.
     in_first_round: bool
+
+    @property
+    def blind_hit(self) -> bool | None:
+        """None unless it says something of a real question: a long answer is not graded."""
+        counts = self.first_exposure and not self.is_gold
+        return blind_hit(self.choice, self.key, self.matched) if counts else None
 
     @property
     def is_gold(self) -> bool:
@@ -66,7 +79,7 @@ class Review(NamedTuple):
 
 def counted_claims(project: Project) -> QuerySet[Claim]:
     answered = Claim.objects.filter(
-        Q(choice__isnull=False) | Q(status=Claim.Status.DONE), project=project, stage="validation"
+        Q(answered_at__isnull=False) | Q(status=Claim.Status.DONE), project=project, stage="validation"
     )
     return answered.filter(Q(revision__item__copy_of=None) | Q(revision__item__copy_of__gold__retired=False))
 

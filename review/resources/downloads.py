@@ -100,6 +100,7 @@ class RateDownload(DownloadResource):
     currency = Field("currency")
     starts_at = Field("starts_at")
     ends_at = Field("ends_at")
+    format = Field("format")
 
     def get_queryset(self) -> Iterable[Rate]:
         return rates.visible_rates(self.member)

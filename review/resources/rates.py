@@ -10,6 +10,7 @@ from django.core.validators import MaxValueValidator
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
+from annotation.core.answer_formats import FORMATS
 from annotation.files import ListEntry
 from annotation.importing.list_outcomes import ListImport
 from annotation.projects.terms import Vocabulary
@@ -52,10 +53,11 @@ def _second(at: datetime | None) -> datetime | None:
 
 
 class RateResource(ListResource):
-    key_columns = ("activity", "locale", "difficulty")
+    key_columns = ("activity", "locale", "format", "difficulty")
 
     activity = Column(widget=WordWidget(Activity.values), required=True)
     locale = Column(*COUNTRY_HEADERS)
+    format = Column(widget=WordWidget(list(FORMATS)))
     difficulty = Column()
     amount = AmountColumn("rate", widget=FormWidget(forms.DecimalField(max_digits=16)), required=True)
     currency = Column(required=True)
@@ -78,6 +80,7 @@ class RateResource(ListResource):
 
     def get_instance(self, instance_loader: Any, row: Row) -> Rate | None:
         scope = {name: self.cell(row, name) for name in ("activity", "locale")}
+        scope["format"] = row["format"] and self.cell(row, "format")
         alike = list(rates.rates_of(self.project).filter(**scope, difficulty=row["difficulty"]))
         said = [self.cell(row, name) for name in ("amount", "currency", "starts_at", "ends_at")]
         for rate in alike:

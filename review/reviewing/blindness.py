@@ -23,27 +23,29 @@ class Blind:
     item: Item
     record: Record
     image: Image | None
+    # Only where it is part of the question, and without the evidence marked in it.
+    passage: str
 
 
 def blind_view(claim: Claim) -> Blind:
     item = claim.revision.item
     whole = revision_record(item, claim.revision)
+    native, english = (whole.format.present(each, claim.order) for each in (whole.native, whole.english))
+    record = Record(language=whole.language, native=native, english=english, format=whole.format)
+    image = claim.revision.source.image if claim.revision.source else None
+    return Blind(item, record, image, asked_passage(claim, whole))
 
-    def shuffled(wording: Wording) -> Wording:
-        return (
-            Wording(wording.question, [wording.options[at] for at in claim.order]) if wording else Wording()
-        )
 
-    record = Record(language=whole.language, native=shuffled(whole.native), english=shuffled(whole.english))
-    return Blind(item, record, claim.revision.source.image if claim.revision.source else None)
+def asked_passage(claim: Claim, record: Record) -> str:
+    return record.passage if record.passage and STAGES[claim.stage].shows_passage(claim) else ""
 
 
 def asks_answer(claim: Claim) -> bool:
-    return STAGES[claim.stage].blind and claim.has_options
+    return STAGES[claim.stage].blind and claim.has_key
 
 
 def is_blind(claim: Claim) -> bool:
-    return asks_answer(claim) and (claim.choice is None or not STAGES[claim.stage].shows_key)
+    return asks_answer(claim) and (not claim.is_answered or not STAGES[claim.stage].shows_key)
 
 
 def revealed_record(claim: Claim, item: Item) -> Record:

@@ -8,7 +8,8 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
-from annotation.core.defects import Defect
+from annotation.core.answer_formats import CHOICE, LONG_ANSWER, SHORT_ANSWER, TRUE_FALSE, Format
+from annotation.core.defects import Defect, defects_of
 from annotation.core.kinds import MULTIPLE_CHOICE, OPEN_PROMPT, Kind
 from annotation.core.records import Record
 from review.models import Claim, Decision, Verdict
@@ -36,12 +37,25 @@ _FAITHFUL = Point(_("Faithfully translated?"), [Defect.BAD_TRANSLATION], of_tran
 _RESPECTFUL = Point(_("Culturally respectful?"), [Defect.INSENSITIVE])
 _NEW = Point(_("New, and on topic?"), [Defect.DUPLICATE, Defect.OFF_TOPIC])
 
+# A question's checklist begins with its key.
+KEY_POINTS: dict[Format, Point] = {
+    CHOICE: Point(
+        _("Exactly one right option?"),
+        [Defect.WRONG_KEY, Defect.NO_RIGHT_OPTION, Defect.SEVERAL_RIGHT_OPTIONS],
+    ),
+    TRUE_FALSE: Point(_("Rightly marked true or false?"), [Defect.WRONG_KEY, Defect.NEITHER_TRUE_NOR_FALSE]),
+    SHORT_ANSWER: Point(
+        _("Accepted answers right, and complete?"),
+        [Defect.WRONG_KEY, Defect.MISSING_VARIANT, Defect.MANY_RIGHT_ANSWERS],
+    ),
+    LONG_ANSWER: Point(
+        _("Reference answer right, and points fair?"),
+        [Defect.WRONG_KEY, Defect.POOR_POINTS, Defect.MANY_RIGHT_ANSWERS],
+    ),
+}
+
 POINTS: dict[Kind, tuple[Point, ...]] = {
     MULTIPLE_CHOICE: (
-        Point(
-            _("Exactly one right option?"),
-            [Defect.WRONG_KEY, Defect.NO_RIGHT_OPTION, Defect.SEVERAL_RIGHT_OPTIONS],
-        ),
         Point(
             _("Clear and self-contained?"),
             [Defect.UNCLEAR_QUESTION, Defect.UNCLEAR_OPTIONS, Defect.NOT_SELF_CONTAINED],
@@ -88,7 +102,12 @@ POINTS: dict[Kind, tuple[Point, ...]] = {
 
 def checklist(record: Record) -> list[Point]:
     """Points that cannot apply to this record are left out. A translation's faithfulness comes first."""
-    points = _points(record.kind, bool(record.image))
+    possible = defects_of(record.kind, record.format)
+    points = [KEY_POINTS[record.format]] if record.kind.has_key else []
+    points += [
+        point._replace(defects=[defect for defect in point.defects if defect in possible])
+        for point in _points(record.kind, bool(record.image))
+    ]
     if record.original_id:
         return sorted(points, key=lambda point: not point.of_translation)
     return [point for point in points if len(record.sides()) > 1 or not point.of_translation]

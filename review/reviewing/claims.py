@@ -12,8 +12,11 @@ from django.utils.translation import gettext as _
 
 from annotation import access
 from annotation.activity.events import record_event
+from annotation.core.answer_formats import Grade, Response
 from annotation.core.errors import Conflict
-from annotation.items.records import whole_revision
+from annotation.core.records import normal_form
+from annotation.items.changes import MAX_NOTE, clean_text
+from annotation.items.records import revision_record, whole_revision
 from annotation.models import Item, Reveal, Revision, User, Verb
 from annotation.models.reuse import built_once
 from annotation.projects.configuration import require_key
@@ -60,33 +63,53 @@ def claim_next(actor: User, project: int | str, stage_name: str = "validation") 
 
 
 @transaction.atomic
-def answer_claim(actor: User, claim: Claim | int, shown_position: int) -> Claim:
-    """Store the blind answer, which from then on lets this person see the key."""
+def answer_claim(actor: User, claim: Claim | int, answer: Response) -> Claim:
+    """Store the blind answer, which from then on lets this person see the key.
+
+    It is a position as shown, or text where the question has no options.
+    """
     member, claim, item = lock_claim(actor, claim)
     require_key(member.project)
-    if not 0 <= shown_position < len(claim.order):
-        message = _("Choose a position from 0 to %(last)d.") % {"last": len(claim.order) - 1}
-        raise ValidationError({"choice": message})
-    choice = claim.order[shown_position]
+    choice, typed = (_chosen(claim, answer), "") if claim.has_options else (None, _typed(answer))
     claim.revision = whole_revision(item, claim.revision_id)
-    if claim.choice is not None:
-        if claim.choice != choice:
+    if claim.is_answered:
+        if (claim.choice, claim.typed) != (choice, typed):
             raise Conflict(_("Your answer to this question is already stored, and cannot be changed."))
         return claim
     require_live(member, claim, item)
     stage = STAGES[claim.stage]
     if stage.shows_key:
         _reveal(item.pk, actor)
-    claim.choice = choice
+    claim.choice, claim.typed = choice, typed
+    if typed:
+        grade = item.item_format.grade(typed, revision_record(item, claim.revision))
+        claim.matched = None if grade == Grade.UNGRADED else grade == Grade.RIGHT
     claim.answered_at = timezone.now()
     claim.expires_at = claim.answered_at + _lease(member)
     # An admin can read every key in an export, which leaves no trace per item.
     claim.first_exposure = not (claim.revealed or member.is_admin)
     if not stage.decisions:
         claim.status = Claim.Status.DONE
-    claim.save(update_fields=["choice", "answered_at", "expires_at", "first_exposure", "status"])
+    claim.save(
+        update_fields=["choice", "typed", "matched", "answered_at", "expires_at", "first_exposure", "status"]
+    )
     stage.after_answer(claim, item)
     return claim
+
+
+def _chosen(claim: Claim, answer: Response) -> int:
+    if isinstance(answer, str) or not 0 <= answer < len(claim.order):
+        message = _("Choose a position from 0 to %(last)d.") % {"last": len(claim.order) - 1}
+        raise ValidationError({"choice": message})
+    return claim.order[answer]
+
+
+def _typed(answer: Response) -> str:
+    if not isinstance(answer, str):
+        raise ValidationError({"text": _("This question has no options. Type your answer.")})
+    if not (typed := normal_form(clean_text("text", answer, MAX_NOTE)).strip()):
+        raise ValidationError({"text": _("Type your answer. If you do not know, give your best guess.")})
+    return typed
 
 
 @transaction.atomic
@@ -95,7 +118,7 @@ def skip_claim(actor: User, claim: Claim | int) -> Claim:
     member, claim, item = lock_claim(actor, claim)
     stage = STAGES[claim.stage]
     if not stage.skippable:
-        raise Conflict(_("This question cannot be skipped. Choose the option that seems most likely."))
+        raise Conflict(_("This question cannot be skipped. Give the answer that seems most likely."))
     if claim.status == Claim.Status.DONE:
         raise Conflict(_("Your verdict on this is already stored, and cannot be changed."))
     if claim.status == LIVE:
@@ -188,7 +211,7 @@ def _create(member: access.Member, stage: Stage, item: Item, seat: Seat) -> Clai
     _share_loaded_rows(member, item)
     revision = whole_revision(item, seat.revision_id)
     order = display_order(revision)
-    if not (stage.blind and order):
+    if not (stage.blind and item.item_kind.has_key):
         _reveal(revision.item_id, member.user)
     return Claim.objects.create(
         project=member.project,
@@ -209,6 +232,6 @@ def names_positions(revision: Revision) -> bool:
 
 def display_order(revision: Revision) -> list[int]:
     order = list(range(len(revision.texts[0].options)))
-    if not names_positions(revision):
+    if revision.item.item_format.shuffles and not names_positions(revision):
         random.SystemRandom().shuffle(order)
     return order

@@ -8,17 +8,16 @@ from django.utils.translation import gettext as _
 
 from annotation.core.defects import Defect, defects_of
 from annotation.core.errors import Conflict
-from annotation.core.kinds import Kind
 from annotation.families.holding import family_faults, hold_family
 from annotation.families.reviewing import translated_revision
 from annotation.items.changes import MAX_NOTE, Changes, clean_text
 from annotation.items.fixes import clean_fix
-from annotation.models import State, User
+from annotation.models import Item, State, User
 from annotation.projects.terms import Vocabulary
 from review.models import Claim, Decision, Verdict, Work
 from review.pay.ledger import approval_work, credit_work
 from review.quality.sensitivity import flag_by_verdict
-from review.reviewing.blindness import asks_answer, is_blind
+from review.reviewing.blindness import is_blind
 from review.reviewing.checklist import require_confirmations
 from review.reviewing.claims import lock_claim, require_live
 from review.stages import SENSITIVITY, STAGES
@@ -54,7 +53,7 @@ def record_verdict(
     if claim.status == Claim.Status.DONE:
         return _repeated(claim.verdict, verdict)
     require_live(member, claim, item)
-    _validate(claim, item.item_kind, verdict)
+    _validate(claim, item, verdict)
     require_confirmations(claim, item.item_kind, verdict)
     if stage.edits and not applies_fix and difficulty and difficulty != item.difficulty:
         if item.translates_id:
@@ -84,12 +83,12 @@ def _repeated(stored: Verdict, sent: Verdict) -> Verdict:
     return stored
 
 
-def _validate(claim: Claim, kind: Kind, verdict: Verdict) -> None:
+def _validate(claim: Claim, item: Item, verdict: Verdict) -> None:
     if is_blind(claim):
         raise ValidationError({"choice": _("Answer the question yourself before you give a verdict.")})
     if verdict.decision not in Decision.values:
         raise ValidationError({"decision": _("Choose approve, revise or reject.")})
-    if unknown := set(verdict.defects) - set(defects_of(kind)):
+    if unknown := set(verdict.defects) - set(defects_of(item.item_kind, item.item_format)):
         raise ValidationError({"defects": _("Unknown defect code: %s.") % ", ".join(sorted(unknown))})
     if verdict.fix and verdict.decision != Decision.REVISE:
         raise ValidationError({"fix": _("You changed the text. To send your fix, ask for changes.")})
@@ -100,5 +99,5 @@ def _validate(claim: Claim, kind: Kind, verdict: Verdict) -> None:
         raise ValidationError(
             {"defects": _("You marked a defect. Untick it to approve, or ask for changes.")}
         )
-    elif asks_answer(claim) and not claim.answered_right and not verdict.note.strip():
+    elif claim.answered_right is False and not verdict.note.strip():
         raise ValidationError({"note": _("Your answer differed from the key. Say why the key is right.")})

@@ -14,6 +14,7 @@ from annotation.items.lineage import lineages
 from annotation.items.objections import open_objections
 from annotation.models import Item, Membership, Notice, Project, Role, State, User
 from review.models import Activity, Claim, Dispute, Verdict
+from review.models.claims import blind_hit
 from review.stages import base
 from review.stages.outcomes import VERBS, await_original, blames_only_original, end_round, told
 
@@ -21,11 +22,14 @@ STATED = ("decision", "defects", "note", "difficulty", "fix")
 
 
 def _first_impression(verdict: Verdict, claim: Claim) -> dict[str, Any]:
-    """The validator's blind answer or, with no options to choose from, what they confirmed."""
-    choice = verdict.claim.choice
-    if choice is None:
+    """The validator's blind answer or, where there is no key, what they confirmed."""
+    given = verdict.claim
+    if not given.is_answered:
         return {"confirmed": verdict.confirmed}
-    return {"answer": LETTERS[choice], "answered_right": choice == claim.revision.answer_index}
+    return {
+        "answer": given.typed if given.choice is None else LETTERS[given.choice],
+        "answered_right": blind_hit(given.choice, claim.revision.answer_index, given.matched),
+    }
 
 
 class Adjudication(base.Stage):

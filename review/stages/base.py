@@ -76,6 +76,10 @@ class Stage(ABC):
         """Whether `settle` itself applies an agreed fix, and acts on a fault of a whole family."""
         return False
 
+    def shows_passage(self, claim: Claim) -> bool:
+        """Whether the passage comes before the blind answer, as part of the question."""
+        return claim.revision.item.project.passage_in_question
+
     def decisions_on(self, item: Item) -> dict[str, DecisionLabels]:
         """Those that its screen offers."""
         return self.decisions

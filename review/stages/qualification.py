@@ -1,10 +1,12 @@
 """The newcomer's quiz: a few clean gold items, answered blind, with no verdict and no pay."""
 
-from django.db.models import Exists, QuerySet
+from django.db.models import Exists, F, QuerySet
+from django.db.models.lookups import In
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotation import access
+from annotation.core.answer_formats import FORMATS
 from annotation.families.knowing import outer_family, seen_by
 from annotation.models import Item, Role
 from review.models import Claim
@@ -30,13 +32,17 @@ class Qualification(base.Stage):
             return Item.objects.none()
         asked = quiz.attempt(member.user, member.project).filter(base.held()).values("revision__item")
         seen = Exists(outer_family().filter(seen_by(member.user)))
-        return quiz.questions(member.user, member.project).exclude(pk__in=asked).order_by(seen, "public_id")
+        # A right answer that is not on the list would count against them, so typed ones come last.
+        typed = In(F("format"), [code for code, each in FORMATS.items() if not each.has_options])
+        return (
+            quiz.questions(member.user, member.project)
+            .exclude(pk__in=asked)
+            .order_by(seen, typed, "public_id")
+        )
 
     def waiting(self, member: access.Member) -> int:
         left = self._left(member)
-        return (
-            left and left - quiz.attempt(member.user, member.project).filter(base.held(), choice=None).count()
-        )
+        return left and left - quiz.attempt(member.user, member.project).filter(base.leased()).count()
 
     def seats(self, member: access.Member, item: Item) -> list[base.Seat]:
         return [base.Seat(item.revision_id or 0, quiz.subject(member.user, member.project), 0)]

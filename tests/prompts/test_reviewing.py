@@ -1,13 +1,17 @@
+import itertools
+
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from annotation.core.answer_formats import FORMATS
 from annotation.core.defects import defects_of
 from annotation.core.kinds import KINDS
+from annotation.core.records import Record
 from annotation.items.fixes import accept_fix
 from annotation.items.records import draft_record
 from review.models import Verdict
 from review.quality.sensitivity import flag_item
-from review.reviewing.checklist import POINTS
+from review.reviewing.checklist import checklist
 from tests.markup import unwrapped
 from tests.world import World, prompt
 
@@ -105,7 +109,7 @@ def test_reviewing_a_prompt_takes_no_more_queries_than_a_question(world):
 
 
 def test_each_kinds_checklist_offers_exactly_its_defects():
-    for kind in KINDS.values():
-        assert sorted(defect for point in POINTS[kind] for defect in point.defects) == sorted(
-            defects_of(kind)
-        )
+    for kind, format in itertools.product(KINDS.values(), FORMATS.values()):
+        points = checklist(Record(kind=kind, format=format, image="a.png", original_id="a"))
+        offered = [defect for point in points for defect in point.defects]
+        assert sorted(offered) == sorted(defects_of(kind, format))
