@@ -29,14 +29,14 @@ def text_fields(make: Callable[..., Any], *, required_only: bool = False) -> dic
     }
 
 
-def key_fields(make: Callable[..., Any] = Text) -> dict[str, Any]:
+def key_fields(make: Callable[..., Any] = Text, *, allow_null: bool = True) -> dict[str, Any]:
     """The keys that are typed, in both languages."""
 
     def field(text: TextField, about: str) -> Any:
         if not text.listed:
             return make(help_text=about)
         return serializers.ListField(
-            child=Text(), required=False, allow_null=True, max_length=MAX_ENTRIES, help_text=about
+            child=Text(), required=False, allow_null=allow_null, max_length=MAX_ENTRIES, help_text=about
         )
 
     return {

@@ -1,6 +1,7 @@
 """The datasheet's sections on quality and pay. Where there is no evidence, they say so."""
 
 from annotation.core import countries
+from annotation.core.answer_formats import FORMATS
 from exports.formats.about import About, Data
 from exports.formats.census import Census
 from exports.formats.markup import bullets, percent, share, table
@@ -14,13 +15,14 @@ MEASURES = {"kappa": "Cohen's kappa", "alpha": "Krippendorff's alpha"}
 def agreement_section(about: About) -> list[str]:
     evidence, kind_description = about.facts["evidence"], about.kind_description
     title, keyed = f"## {kind_description.agreement}", about.kind.has_key
-    if not evidence["blind_agreement"]["n"] and not evidence["validated"]:
+    by_format = evidence.get("blind_agreement_by_format") or {"": evidence["blind_agreement"]}
+    if not any(blind["n"] for blind in by_format.values()) and not evidence["validated"]:
         verb = "answered" if keyed else "judged"
         return [title, f"No validator {verb} these {about.nouns} in this project."]
     judged = share(evidence["validated"], evidence["revisions"])
     lines = [
         f"{about.heading} whose released text a validator judged: {judged}",
-        _blind(evidence["blind_agreement"]) if keyed else "",
+        *(_blind(blind, code) for code, blind in by_format.items() if keyed),
         *(
             f"{label} between validators' verdicts: {_agreement(evidence[at])}"
             for at, label in MEASURES.items()
@@ -63,13 +65,16 @@ def post_editing_section(about: About) -> list[str]:
     ]
 
 
-def _blind(blind: Data) -> str:
+def _blind(blind: Data, code: str) -> str:
+    """`code` names a format, unless there is only multiple choice."""
     if not blind["n"]:
         return ""
+    did = f"gave the key ({FORMATS[code].label.lower()})" if code else "chose the key"
+    chance = f"; chance is {percent(blind['chance'])}" if blind.get("chance") else ""
     return (
-        "Blind answers, at first sight of the question, that chose the key:"
+        f"Blind answers, at first sight of the question, that {did}:"
         f" {share(blind['count'], blind['n'])},"
-        f" 95% interval {percent(blind['low'])} to {percent(blind['high'])}"
+        f" 95% interval {percent(blind['low'])} to {percent(blind['high'])}{chance}"
     )
 
 

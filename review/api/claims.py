@@ -114,7 +114,7 @@ class FixSerializer(PlainSerializer):
     options = serializers.ListField(child=Text(), required=False, max_length=len(LETTERS))
     options_en = serializers.ListField(child=Text(), required=False, max_length=len(LETTERS))
     answer_index = serializers.IntegerField(required=False, min_value=0, max_value=len(LETTERS) - 1)
-    vars().update(key_fields(_replacement))
+    vars().update(key_fields(_replacement, allow_null=False))
 
 
 class VerdictSerializer(PlainSerializer):
