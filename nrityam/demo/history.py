@@ -80,7 +80,7 @@ class History:
                 (connection.ops.adapt_datetimefield_value(self._said(real)), pk)
                 for pk, real in new.values_list("pk", field.name)
             ]
-            table, column, key = map(quoted, (meta.db_table, field.column, meta.pk.column))
+            table, column, key = (quoted(str(name)) for name in (meta.db_table, field.column, meta.pk.column))
             with connection.cursor() as cursor:
                 cursor.executemany(f"UPDATE {table} SET {column} = %s WHERE {key} = %s", dated)
 

@@ -2,15 +2,16 @@
 
 import json
 import tempfile
-from collections.abc import Iterator
 from pathlib import Path
+from random import Random
 
-from annotation.core.records import Record
+from annotation.core.records import ENGLISH, Record, Side
 from annotation.models import User
 from evaluation.audit.models import STAGE
 from evaluation.audit.opening import open_audit
 from evaluation.baseline.samples import draw_baseline
 from evaluation.external.importing import check_answers, store_answers
+from evaluation.grading.starting import start_grading
 from evaluation.providers.specs import BASELINES
 from evaluation.runs.scope import clean_scope, pinned
 from evaluation.runs.starting import start_runs
@@ -19,7 +20,7 @@ from nrityam.demo.cast import DANCE
 from nrityam.demo.country import Question
 from nrityam.demo.history import History, Story
 from nrityam.demo.release import DAY
-from nrityam.demo.reviews import decide, person, take, work_through
+from nrityam.demo.reviews import decide, person, take, typed_key, work_through
 
 # Baselines cast no vote in an audit, so it needs these. Each knows this share of the English questions.
 MADE_UP = {"Made-up model A": 0.8, "Made-up model B": 0.6, "Made-up model C": 0.4}
@@ -32,6 +33,8 @@ def add_results(
 ) -> None:
     (miskeyed,) = (each for own in questions.values() for each in own if each.true_key is not None)
     history.do(DAY + 0.1, _add_made_up_answers, admin, release, miskeyed, history)
+    # With no judges, the validators get the typed answers that did not match.
+    history.do(DAY + 0.15, start_grading, admin, release, list(MADE_UP), judges=[])
     history.do(DAY + 0.2, draw_baseline, admin, release, size=12, raters=1)
     history.begin(DAY + 0.3, _audit(admin, release, miskeyed, history))
     history.play(release.project)
@@ -40,25 +43,30 @@ def add_results(
 
 
 def _add_made_up_answers(admin: User, release: Release, miskeyed: Question, history: History) -> None:
-    records = [each.record for each in pinned(release) if each.record.has_options]
-    lines = (line for record in records for line in _answers(record, miskeyed, history))
+    lines = (
+        {"model": model, "id": record.id, "language": side.language}
+        | _answer(record, side, skill, miskeyed, history.chance)
+        for _pk, _position, record in pinned(release)
+        for model, skill in MADE_UP.items()
+        for side in record.sides()
+    )
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "made-up.jsonl")
         path.write_text("\n".join(map(json.dumps, lines)))
         store_answers(admin, check_answers(admin, release, [(path, path.name)], ""))
 
 
-def _answers(record: Record, miskeyed: Question, history: History) -> Iterator[dict[str, str]]:
-    for model, skill in MADE_UP.items():
-        for side in record.sides():
-            options, choice = side.wording.options, record.answer_index
-            if record.id == miskeyed.item.public_id:
-                # The release has put the options in an order of its own.
-                choice = options.index(miskeyed.fields[f"options{side.suffix}"][miskeyed.true_key])
-            elif history.chance.random() > skill * (1 if side.language == "en" else TRANSFER):
-                choice = history.chance.randrange(len(options))
-            assert choice is not None
-            yield {"model": model, "id": record.id, "language": side.language, "choice": "ABCD"[choice]}
+def _answer(record: Record, side: Side, skill: float, miskeyed: Question, chance: Random) -> dict[str, str]:
+    knows = chance.random() < skill * (1 if side.language == ENGLISH else TRANSFER)
+    if not record.has_options:
+        return {"reply": typed_key(side.wording) if knows else "It differs from one village to the next."}
+    options, choice = side.wording.options, record.answer_index
+    if record.id == miskeyed.item.public_id:
+        # The release has put the options in an order of its own.
+        choice = options.index(miskeyed.fields[f"options{side.suffix}"][miskeyed.true_key])
+    elif choice is None or not knows:
+        choice = chance.randrange(len(options))
+    return {"choice": "ABCD"[choice]}
 
 
 def _audit(admin: User, release: Release, miskeyed: Question, history: History) -> Story:

@@ -3,10 +3,13 @@
 from typing import Any
 
 from annotation import access
-from annotation.models import Item, User
+from annotation.core.answer_formats import Response
+from annotation.core.records import Wording
+from annotation.models import Item, Rendition, User
 from nrityam.demo.history import History, Story
 from review.models import Claim
 from review.reviewing import claims
+from review.reviewing.blindness import is_blind
 from review.reviewing.verdicts import record_verdict
 from review.stages import STAGES
 
@@ -30,11 +33,20 @@ def decide(
     """The blind answer is the key, unless `answer` gives another option."""
     assert claim
     yield history.between(12, 70, "seconds")
-    if STAGES[claim.stage].blind and claim.order:
-        chosen = claim.revision.answer_index if answer is None else answer
-        claims.answer_claim(claim.user, claim, claim.order.index(chosen))
+    if is_blind(claim):
+        claims.answer_claim(claim.user, claim, _response(claim, answer))
     yield history.between(10, 60, "seconds")
     record_verdict(claim.user, claim, decision, **verdict)
+
+
+def _response(claim: Claim, answer: int | None) -> Response:
+    if claim.has_options:
+        return int(claim.order.index(claim.revision.answer_index if answer is None else answer))
+    return typed_key(claim.revision.texts[0])
+
+
+def typed_key(text: Rendition | Wording) -> str:
+    return str(text.accepted[0] if text.accepted else text.reference)
 
 
 def work_through(history: History, reviewer: User, project_id: int, stage: str, count: int) -> Story:
