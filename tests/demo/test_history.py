@@ -22,7 +22,6 @@ def every_date():
     }
 
 
-@pytest.mark.either_database
 def test_only_the_demos_rows_are_dated_back_and_they_keep_their_order(world, settings, tmp_path):
     settings.DATA_DIR = tmp_path
     real = {}
