@@ -12,11 +12,12 @@ class ReviewConfig(AppConfig):
         from annotation.items.filters import CAUSE_FILTERS, WORK_FILTERS
         from annotation.jobs.chores import CHORES
         from annotation.jobs.kinds import register_job
-        from review.pay import adjustments, debts, ledger
+        from review.pay import adjustments, debts, dropped_originals, ledger
         from review.progress.queues import item_filters
         from review.reviewing.suspension import free_claims
 
         signals.membership_stopped.connect(free_claims)
+        signals.original_dropped.connect(dropped_originals.pay_translators)
         signals.pre_anonymise.connect(debts.settle_debts)
         signals.post_anonymise.connect(adjustments.erase_reasons)
         WORK_FILTERS.update(reviewer=ledger.reviewed_by, unpriced=ledger.unpriced_of)

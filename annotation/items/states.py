@@ -12,6 +12,7 @@ from annotation.activity.events import record_event
 from annotation.core.errors import Conflict
 from annotation.models import Event, Item, State, User, Verb
 from annotation.models.items import SETTLED
+from annotation.signals import original_dropped
 
 TRANSITIONS: dict[str, set[str]] = {
     State.DRAFT: {State.IN_TRANSLATION, State.IN_REVIEW, State.WITHDRAWN},
@@ -84,6 +85,8 @@ def move(actor: User, item: Item, state: str, verb: Verb, /, **data: Any) -> Non
         item.round += 1
     item.save()
     record_event(actor, item, verb, state=state, **data)
+    if state in (State.REJECTED, State.WITHDRAWN) and not item.original_id:
+        original_dropped.send(Item, item=item)
 
 
 def _keep_corrected_difficulty(item: Item) -> None:
