@@ -38,6 +38,7 @@ class EvaluationConfig(AppConfig):
     def ready(self) -> None:
         from annotation.jobs.chores import CHORES
         from annotation.jobs.kinds import register_job
+        from evaluation.audit.checking import SpotCheckWithAudits
         from evaluation.audit.disputes import AdjudicationWithAudits
         from evaluation.audit.stage import AuditStage
         from evaluation.baseline.stage import HumanBaseline
@@ -48,8 +49,10 @@ class EvaluationConfig(AppConfig):
         from review.stages import STAGES
 
         STAGES[AdjudicationWithAudits.name] = AdjudicationWithAudits()
+        STAGES[SpotCheckWithAudits.name] = SpotCheckWithAudits()
         STAGES[AuditStage.name] = AuditStage()
         CHORES.append("evaluation.audit.ordering.hear_new_runs_everywhere")
+        CHORES.append("evaluation.audit.settling.settle_by_lowered_quorums")
         STAGES[HumanBaseline.name] = HumanBaseline()
         STAGES[ReplyRating.name] = ReplyRating()
         post_takedown.connect(erasing.erase_predictions)

@@ -35,10 +35,13 @@ def announce(event: Event, item: Item) -> None:
     if event.verb == Verb.COMMENTED:
         kind = Notice.Kind.COMMENT
         audience.update(item.events.filter(verb=Verb.COMMENTED).values_list("actor", flat=True))
-    elif event.data.get("state") in SETBACKS:
-        kind = SETBACKS[event.data["state"]]
-    else:
+    elif event.data.get("state") not in SETBACKS:
         return
+    elif "audit" in event.data and item.imported_as_approved:
+        _announce_to_importer(item)
+        return
+    else:
+        kind = SETBACKS[event.data["state"]]
     notify(
         item.project_id,
         audience - named - {event.actor_id},
@@ -46,6 +49,13 @@ def announce(event: Event, item: Item) -> None:
         reverse("item", args=[item.public_id]),
         item=item,
     )
+
+
+def _announce_to_importer(item: Item) -> None:
+    """One file can have thousands of defects, so an unread notice stands for those that follow."""
+    path = reverse("items", args=[item.project.slug], query={"batch": item.batch_id, "state": item.state})
+    if not unread(item.author_id, item.project_id).filter(path=path).exists():
+        notify(item.project_id, [item.author_id], Notice.Kind.AUDITED, path)
 
 
 def announce_job(job: Job) -> None:

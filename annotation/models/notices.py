@@ -14,6 +14,7 @@ class Notice(models.Model):
     class Kind(models.TextChoices):
         RETURNED = "returned", _("An item of yours was returned for changes")
         REJECTED = "rejected", _("An item of yours was rejected")
+        AUDITED = "audited", _("An audit found defects with no fix in items that you imported")
         APPEAL_UPHELD = "appeal_upheld", _("Your appeal succeeded, and your item is approved")
         COMMENT = "comment", _("An item has a new comment")
         MENTIONED = "mentioned", _("A comment mentions you")

@@ -27,6 +27,7 @@ class AuditBoundSerializer(PlainSerializer):
 class AuditProgressSerializer(PlainSerializer):
     statuses = serializers.DictField(child=serializers.IntegerField())
     corrected = serializers.IntegerField()
+    begun = serializers.IntegerField(help_text="Unreviewed items that have part of their quorum.")
     reviewed = serializers.IntegerField(help_text="In order of doubt, so no defect rate follows from it.")
     found = serializers.IntegerField()
     recent_reviewed = serializers.IntegerField()

@@ -2,21 +2,37 @@
 
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
+from annotation import access
 from annotation.items.lineage import lineages
-from annotation.models import Item, User
-from evaluation.audit.models import STAGE, SUBJECT_PREFIX, AuditItem, audit_id
+from annotation.models import Item, Membership, Role, User
+from evaluation.audit.models import STAGE, SUBJECT_PREFIX, Audit, AuditItem, audit_id
 from review.models import Claim, Verdict
+from review.quality.results import SPOT_CHECK
 from review.stages import base
 from review.stages.adjudication import Adjudication
 
 
+def _in_disputed_audit() -> Exists:
+    """For claims."""
+    rows = AuditItem.objects.filter(status=AuditItem.Status.DISPUTED, pin__item=OuterRef("revision__item"))
+    return Exists(rows)
+
+
 class AdjudicationWithAudits(Adjudication):
-    """For an audit's dispute, the subject is the audit and then the round."""
+    """For an audit's dispute, the subject is the audit and then the round. Its spot check may be a party."""
 
     heard = (*Adjudication.heard, STAGE)
     evidence_template = "audit/briefing.html"
+
+    def candidates(self, member: access.Member) -> QuerySet[Item]:
+        own = base.verdict_claims(SPOT_CHECK).filter(base.claimed_by(member.user.pk), _in_disputed_audit())
+        return super().candidates(member).filter(~Exists(own.filter(revision__item=OuterRef("pk"))))
+
+    def takers(self) -> QuerySet[Membership]:
+        given = base.family_verdicts(*self.heard, SPOT_CHECK)
+        return base.eligible(Role.ANALYST, given.filter(~Q(stage=SPOT_CHECK) | _in_disputed_audit()))
 
     def subject_of(self, item: Item) -> str:
         # Once an admin has had the item rewritten, its dispute is no longer about what was released.
@@ -32,11 +48,13 @@ class AdjudicationWithAudits(Adjudication):
         return claim.subject.startswith(SUBJECT_PREFIX)
 
     def verdicts_in_dispute(self, claim: Claim) -> QuerySet[Verdict]:
+        from evaluation.audit.outcomes.findings import checks
+
         if not self.applies_fix(claim):
             return super().verdicts_in_dispute(claim)
-        subject = f"{SUBJECT_PREFIX}{audit_id(claim.subject)}"
-        given = base.verdict_claims(STAGE).filter(revision__item=claim.revision.item_id, subject=subject)
-        return Verdict.objects.filter(claim__in=given)
+        audit = Audit.objects.get(pk=audit_id(claim.subject))
+        given = Q(claim__stage=STAGE, claim__subject=audit.subject) | Q(pk__in=checks(audit).values("pk"))
+        return Verdict.objects.filter(given, claim__revision__item=claim.revision.item_id)
 
     def briefing(self, claim: Claim, item: Item) -> dict[str, Any]:
         from evaluation.audit.briefing import briefing

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from datetime import datetime
 from typing import NamedTuple
 
-from django.db.models import BinaryField, Count, Exists, OuterRef, Q, QuerySet, Subquery
-from django.db.models.functions import Coalesce, Substr
+from django.db.models import BinaryField, CharField, Count, Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Cast, Coalesce, Substr
 
 from annotation.families.knowing import outer_family
 from annotation.families.queries import IN_STEP, ORIGINALS
@@ -43,23 +43,30 @@ def open_in(project_id: int) -> OpenAudit | None:
 
 
 @built_once
-def wanted(audit: OpenAudit) -> QuerySet[Item]:
-    """Undecided, and still approved as released. What has been reopened or revised is in other hands."""
+def undecided(audit: OpenAudit) -> QuerySet[Item]:
+    """And still approved as released. What has been reopened or revised is in other hands."""
     decided = AuditItem.objects.filter(audit=audit.pk, pin=OuterRef("pk")).exclude(
         status=AuditItem.Status.UNREVIEWED
     )
     pins = ReleaseItem.objects.filter(
         in_outer_lineage(), ~Exists(decided), release=audit.release, item=OuterRef("pk"), taken_down=False
     )
-    # A spot check of what is left must find its items as they were drawn.
-    drawn = SampleItem.objects.filter(item=OuterRef("pk"), sample__limits__has_key=STAGE, sample__ending=None)
     # A translation follows a new key of its original without a new review.
     sent = Coalesce("original__revision__amends__created_at", "original__revision__created_at")
     return (
-        Item.objects.filter(IN_STEP, Exists(pins), ~Exists(drawn), state=State.APPROVED, phase=Phase.MAIN)
+        Item.objects.filter(IN_STEP, Exists(pins), state=State.APPROVED, phase=Phase.MAIN)
         .alias(original_sent=sent)
         .filter(ORIGINALS | Q(original_sent__lte=audit.frozen_at))
     )
+
+
+@built_once
+def wanted(audit: OpenAudit) -> QuerySet[Item]:
+    """Not what waits in an audit's spot check, which will settle it."""
+    drawn = SampleItem.objects.filter(
+        item=OuterRef("pk"), sample__limits__has_key=STAGE, item__seals__subject=Cast("sample", CharField())
+    )
+    return undecided(audit).filter(~Exists(drawn))
 
 
 @built_once

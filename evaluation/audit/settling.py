@@ -2,9 +2,11 @@
 
 from typing import Any
 
-from django.db.models import Q
+from django.db import transaction
+from django.db.models import Count, Exists, OuterRef, Q
 from django.utils import timezone
 
+from annotation import access
 from annotation.activity.events import record_event
 from annotation.core.answer_formats import KEY_FIELDS
 from annotation.core.defects import Defect
@@ -13,10 +15,12 @@ from annotation.families.knowing import in_families
 from annotation.items.mending import apply_fix
 from annotation.items.states import lock_item, move
 from annotation.models import Item, State, User, Verb
+from evaluation.audit import queries
 from evaluation.audit.models import STAGE, Audit, AuditItem, audit_id
 from evaluation.audit.ordering import reorder
 from exports.models import ReleaseItem
 from review.models import Decision, Dispute, Verdict
+from review.stages.base import being_reviewed, verdict_claims
 from review.stages.outcomes import told
 
 Status = AuditItem.Status
@@ -24,54 +28,108 @@ KEY = "answer_index"
 
 
 def count_verdict(actor: User, item: Item, verdict: Verdict) -> None:
-    row, claim = _row(item, verdict), verdict.claim
-    given = list(
-        Verdict.objects.filter(claim__revision__item=item, claim__stage=STAGE, claim__subject=claim.subject)
-    )
-    row.found_defect = 2 * sum(each.decision != Decision.APPROVE for each in given) >= len(given)
+    row = _row(item, Audit.objects.get(pk=audit_id(verdict.claim.subject)))
+    given = _verdicts(item, row.audit)
     if len(given) < item.project.quorum:
+        row.found_defect = _mostly_defective(given)
         # Nothing of the verdict, which the next reviewer could read in the item's history.
         record_event(actor, item, Verb.AUDITED, stage=STAGE)
-    elif any(_finding(each) != _finding(verdict) for each in given):
-        row.status, item.disputed = Status.DISPUTED, True
-        move(actor, item, State.IN_REVIEW, Verb.DISPUTED)
-        Dispute.objects.create(item=item, round=item.round, kind=Dispute.Kind.DISAGREEMENT)
     else:
-        _decide(actor, item, row, verdict)
-    row.save()
-    reorder(row.audit)
+        _conclude(actor, item, row, given)
+    _store(row)
+
+
+def count_check(actor: User, item: Item, audit: Audit, verdict: Verdict) -> bool:
+    """A spot check's analyst decides alone, unless a verdict that waits for its quorum says otherwise.
+
+    Returns False, having done nothing, if the item is no longer the audit's to settle.
+    """
+    scope = queries.OpenAudit(audit.pk, audit.release_id, audit.release.frozen_at)
+    row = _row(item, audit)
+    if queries.undecided(scope).filter(pk=item.pk).exists():
+        others = [each for each in _verdicts(item, audit) if each.claim.user_id != actor.pk]
+        _conclude(actor, item, row, [*others, verdict])
+        _store(row)
+        return True
+    # As when another of its languages was settled first. The fix must not be sent back for the same fault.
+    same_key = _as_released(row.pin, verdict) in (None, row.corrected_answer)
+    if known := bool(verdict.defects) and set(verdict.defects) <= set(row.defects) and same_key:
+        record_event(actor, item, Verb.SPOT_CHECKED, **told(verdict))
+    return known
 
 
 def end_dispute(actor: User, item: Item, verdict: Verdict) -> None:
-    row = _row(item, verdict)
+    row = _row(item, Audit.objects.get(pk=audit_id(verdict.claim.subject)))
     item.disputed = False
     _decide(actor, item, row, verdict)
-    row.save()
-    reorder(row.audit)
+    _store(row)
 
 
-def _row(item: Item, verdict: Verdict) -> AuditItem:
-    audit = Audit.objects.get(pk=audit_id(verdict.claim.subject))
+def settle_by_lowered_quorums() -> None:
+    """A chore. Where one reviewer is all there is, no further verdict would come to settle these."""
+    for audit in Audit.objects.filter(closed=False).select_related("release__project"):
+        given = verdict_claims(STAGE).filter(subject=audit.subject, revision__item=OuterRef("pin__item"))
+        enough = given.values("subject").alias(n=Count("pk")).filter(n__gte=audit.release.project.quorum)
+        begun = audit.items.filter(Exists(enough), status=Status.UNREVIEWED)
+        for item_id in list(begun.values_list("pin__item", flat=True)):
+            _settle_begun(audit, item_id)
+
+
+@transaction.atomic
+def _settle_begun(audit: Audit, item_id: int) -> None:
+    item = lock_item(item_id)
+    scope = queries.OpenAudit(audit.pk, audit.release_id, audit.release.frozen_at)
+    # Whoever holds it will settle it, and must not lose their work.
+    if not queries.wanted(scope).filter(~being_reviewed(STAGE), pk=item_id).exists():
+        return
+    given, row = _verdicts(item, audit), _row(item, audit)
+    actor = given[-1].claim.user
+    if access.projects(actor).filter(pk=item.project_id).exists():
+        _conclude(actor, item, row, given)
+        _store(row)
+
+
+def _row(item: Item, audit: Audit) -> AuditItem:
     pin = ReleaseItem.objects.defer("line").get(release=audit.release_id, item=item)
     row = audit.items.filter(pin=pin).first() or AuditItem(audit=audit)
     row.pin = pin
     return row
 
 
-def _defects(verdict: Verdict) -> list[str]:
-    """Whoever corrects nothing but the key has found it wrong, even if they tick nothing."""
-    return list(verdict.defects) or [Defect.WRONG_KEY.value] * (KEY in verdict.fix)
+def _store(row: AuditItem) -> None:
+    row.save()
+    reorder(row.audit)
+
+
+def _verdicts(item: Item, audit: Audit) -> list[Verdict]:
+    given = Verdict.objects.filter(
+        claim__revision__item=item, claim__stage=STAGE, claim__subject=audit.subject
+    )
+    return list(given.select_related("claim").order_by("pk"))
+
+
+def _mostly_defective(given: list[Verdict]) -> bool:
+    return 2 * sum(each.decision != Decision.APPROVE for each in given) >= len(given)
 
 
 def _finding(verdict: Verdict) -> tuple[Any, ...]:
     """Fixes count too, because only what the whole quorum has seen may be applied."""
-    return verdict.decision, _defects(verdict), verdict.fix
+    return verdict.decision, verdict.defects, verdict.fix
+
+
+def _conclude(actor: User, item: Item, row: AuditItem, given: list[Verdict]) -> None:
+    if all(_finding(each) == _finding(given[-1]) for each in given):
+        _decide(actor, item, row, given[-1])
+        return
+    row.found_defect, row.status, item.disputed = _mostly_defective(given), Status.DISPUTED, True
+    move(actor, item, State.IN_REVIEW, Verb.DISPUTED)
+    Dispute.objects.create(item=item, round=item.round, kind=Dispute.Kind.DISAGREEMENT)
 
 
 def _decide(actor: User, item: Item, row: AuditItem, verdict: Verdict) -> None:
     row.found_defect, row.decided_at = verdict.decision != Decision.APPROVE, timezone.now()
     # `verdict` marks the one that is listed among the errata.
-    data: dict[str, Any] = told(verdict) | {"defects": _defects(verdict), "verdict": verdict.pk}
+    data: dict[str, Any] = told(verdict) | {"audit": row.audit_id, "verdict": verdict.pk}
     if not row.found_defect:
         row.status = Status.SOUND
         if item.state == State.APPROVED:

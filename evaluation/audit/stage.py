@@ -2,15 +2,15 @@
 
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from annotation import access
 from annotation.core.kinds import Kind
-from annotation.models import Item, Role, User
+from annotation.models import Item, Project, Role, User
 from annotation.models.items import Seal
-from evaluation.audit import queries
+from evaluation.audit import queries, staffing
 from evaluation.audit.models import STAGE
 from exports.models import ReleaseItem
 from review.models import Activity, Claim, Decision, Verdict
@@ -70,7 +70,8 @@ class AuditStage(base.Stage):
         audit = queries.open_in(member.project.pk)
         if not audit or claim.subject != audit.subject:
             return False
-        return queries.wanted(audit).filter(self._in_reach(member), pk=item.pk).exists()
+        # A review in progress counts even if a spot check has drawn its item since.
+        return queries.undecided(audit).filter(self._in_reach(member), pk=item.pk).exists()
 
     def briefing(self, claim: Claim, item: Item) -> dict[str, Any]:
         from evaluation.audit.briefing import briefing
@@ -81,6 +82,16 @@ class AuditStage(base.Stage):
         from evaluation.audit.settling import count_verdict
 
         count_verdict(actor, item, verdict)
+
+    def unstaffed(self, project: Project) -> QuerySet[Item]:
+        audit = queries.open_in(project.pk)
+        return staffing.unstaffed(project, audit) if audit else Item.objects.none()
+
+    def secret_claims(self, project: Project) -> QuerySet[Claim]:
+        if not (audit := queries.open_in(project.pk)):
+            return Claim.objects.none()
+        waiting = queries.undecided(audit).filter(pk=OuterRef("revision__item"))
+        return Claim.objects.filter(Exists(waiting), project=project, stage=STAGE, subject=audit.subject)
 
     def why_empty(self, member: access.Member) -> str:
         if not (audit := queries.open_in(member.project.pk)):

@@ -48,8 +48,11 @@ def record_verdict(
     if not stage.decisions:
         raise Conflict(_("This question needs only your answer, and no verdict."))
     applies_fix = stage.applies_fix(claim)
-    if fix and stage.edits and not is_blind(claim):
+    if fix and (stage.edits or applies_fix) and not is_blind(claim):
         verdict.fix = clean_fix(item, claim.revision, fix, family_key=applies_fix)
+    if applies_fix and "answer_index" in verdict.fix and not verdict.defects:
+        # Whoever corrects the key has found it wrong, even if they tick nothing.
+        verdict.defects = [Defect.WRONG_KEY.value]
     if claim.status == Claim.Status.DONE:
         return _repeated(claim.verdict, verdict)
     require_live(member, claim, item)

@@ -118,6 +118,10 @@ class Stage(ABC):
         """Items that wait at this stage, and that nobody on the team may take."""
         return Item.objects.none()
 
+    def secret_claims(self, project: Project) -> QuerySet[Claim]:
+        """Those that an analyst must not read, since they may be asked for the next verdict."""
+        return Claim.objects.none()
+
     def settle(self, actor: User, item: Item, verdict: Verdict) -> None:
         """Act on a verdict just stored, under the item's lock, and record its event."""
         raise NotImplementedError("A stage with decisions must settle them.")

@@ -76,7 +76,7 @@ def test_a_question_counts_once_and_its_letters_are_those_of_the_release(world):
 
 
 def test_a_long_curve_is_thinned_and_keeps_its_ends():
-    so_far = Progress({}, 0, [True] * 1000 + [False] * 9001)
+    so_far = Progress({}, 0, 0, [True] * 1000 + [False] * 9001)
     assert len(so_far.curve) <= 201 and so_far.curve[:: len(so_far.curve) - 1] == [(0, 0), (10001, 1000)]
     assert (so_far.recent_found, so_far.recent_reviewed) == (0, 50)
 

@@ -9,6 +9,7 @@ from annotation.access import enter
 from exports.releases.publishing import end_hidden_test
 from review.quality.report import QualityReport
 from review.quality.samples import Design, draw_sample
+from review.reviewing.claims import skip_claim
 from review.reviewing.verdicts import record_verdict
 from tests.exports.making import built
 
@@ -30,15 +31,17 @@ def test_agreement_can_be_recomputed_from_the_table_and_it_names_nobody(world):
             defects = [] if letter == "a" else ["unclear-options", "wrong-key"]
             claim = world.answered(reviewer, right=letter != "j")
             record_verdict(reviewer, claim, decision, defects=defects, note="Ask dance-both.")
+    world.submitted()
+    skip_claim(world.validator, world.answered(right=False))
     world.review(reviewer=world.analyst, stage="adjudication")
     text, rows = download(world, world.analyst)
-    assert len(rows) == 15 and "dance-" not in text
+    assert len(rows) == 16 and "dance-" not in text
     assert (rows[-1]["stage"], rows[-1]["pseudonym"]) == ("adjudication", world.analyst.pseudonym)
     assert {row["defects"] for row in rows} == {"", "unclear-options wrong-key"}
     assert {(row["blind_answer"] == "B", row["matched_key"]) for row in rows} == {(True, "1"), (False, "0")}
 
     validations, rounds = [row for row in rows if row["stage"] == "validation"], defaultdict(list)
-    for row in validations:
+    for row in (row for row in validations if row["decision"]):
         rounds[row["item"], row["round"]].append(DECISIONS.index(row["decision"]))
     first, second = zip(*rounds.values(), strict=True)
     agreed = sum(a == b for a, b in rounds.values()) / len(rounds)
@@ -49,7 +52,7 @@ def test_agreement_can_be_recomputed_from_the_table_and_it_names_nobody(world):
         krippendorff.alpha([first, second], level_of_measurement="nominal")
     )
     blind = [int(row["matched_key"]) for row in validations if row["first_exposure"] == "1"]
-    assert (shown.blind.count, shown.blind.n) == (sum(blind), len(blind)) == (11, 14)
+    assert (shown.blind.count, shown.blind.n) == (sum(blind), len(blind)) == (11, 15)
 
 
 def test_it_gives_away_no_key_of_a_hidden_test_or_of_an_open_spot_check(world):

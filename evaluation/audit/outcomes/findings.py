@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.shortcuts import get_object_or_404
 
 from annotation.access import Member
+from annotation.families.queries import IN_STEP
 from annotation.items.lineage import reviewed
-from annotation.models import User
+from annotation.models import Item, State, User
 from evaluation import access
 from evaluation.audit.models import Audit, AuditItem
 from review.models import Decision, Sample, Verdict
@@ -45,16 +46,31 @@ def checks(audit: Audit) -> QuerySet[Verdict]:
     return given.alias(sent=reviewed("claim__revision")).filter(sent=Subquery(pins.values("sent")))
 
 
+def approved_again(audit: Audit) -> QuerySet[AuditItem]:
+    """Defective items that went back with no fix. Each is `mended`, or its defect was overruled."""
+    releasable = Item.objects.filter(IN_STEP, pk=OuterRef("pin__item"), state=State.APPROVED)
+    revised = Q(revision__created_at__gt=OuterRef("decided_at")) | Q(
+        original__revision__created_at__gt=OuterRef("decided_at")
+    )
+    rows = audit.items.filter(Exists(releasable), status=Status.DEFECTIVE, corrected=None)
+    return rows.annotate(mended=Exists(releasable.filter(revised)))
+
+
 def findings(audit: Audit) -> dict[int, Finding]:
     """By item. Those that are left out are unreviewed."""
-    found = {
-        item: Finding(Status.SOUND if decision == Decision.APPROVE else Status.DEFECTIVE, tuple(defects))
-        for item, decision, defects in checks(audit).values_list(
-            "claim__revision__item", "decision", "defects"
-        )
-    }
+    found, decided = {}, {}
     rows = audit.items.exclude(status=Status.UNREVIEWED)
-    for item, status, defects, *fix in rows.values_list("pin__item", *Finding._fields):
-        if item not in found or status == Status.DEFECTIVE:
-            found[item] = Finding(status, tuple(defects), *fix)
+    for item, at, status, defects, *fix in rows.values_list("pin__item", "decided_at", *Finding._fields):
+        found[item], decided[item] = Finding(status, tuple(defects), *fix), at
+    again = approved_again(audit).values_list("pin__item", "pin__item__revision", "mended")
+    for item, revision, mended in again:
+        fixed = Finding(Status.DEFECTIVE, found[item].defects, corrected=revision)
+        found[item] = fixed if mended else Finding(Status.SOUND)
+    # A check of an item that had changed or was settled meanwhile has no row of its own.
+    given = checks(audit).values_list("claim__revision__item", "created_at", "decision", "defects")
+    for item, at, decision, defects in given:
+        if decision == Decision.APPROVE:
+            found.setdefault(item, Finding(Status.SOUND))
+        elif item not in found or (found[item].status == Status.SOUND and at > (decided.get(item) or at)):
+            found[item] = Finding(Status.DEFECTIVE, tuple(defects))
     return found

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 
 from evaluation.audit.models import Audit
-from evaluation.audit.outcomes.findings import Finding, Status, findings
+from evaluation.audit.outcomes.findings import Finding, Status, checks, findings
 
 RECENT = 50
 MOST_POINTS = 200
@@ -16,6 +16,8 @@ class Progress:
     # Of all the release's items, with what spot checks found.
     statuses: dict[str, int]
     corrected: int
+    # Unreviewed items that have a verdict, and wait for the rest of their quorum.
+    begun: int
     # For each item that was reviewed in order of doubt, oldest first: whether it was defective.
     hits: list[bool]
 
@@ -51,8 +53,11 @@ def progress(audit: Audit) -> Progress:
     held = [found.get(item, Finding()) for item in audit.release.held().values_list("item", flat=True)]
     counts = Counter(finding.status for finding in held)
     ranked = audit.items.exclude(found_defect=None).filter(status__in=[Status.SOUND, Status.DEFECTIVE])
+    ranked = ranked.exclude(pin__item__in=checks(audit).values("claim__revision__item"))
+    hits = ranked.order_by("decided_at", "pk").values_list("pin__item", "found_defect")
     return Progress(
         {status: counts[status] for status in Status.values},
         sum(finding.corrected is not None for finding in held),
-        [bool(hit) for hit in ranked.order_by("decided_at", "pk").values_list("found_defect", flat=True)],
+        audit.items.filter(status=Status.UNREVIEWED, pin__taken_down=False).count(),
+        [bool(hit) and found[item].status == Status.DEFECTIVE for item, hit in hits if item in found],
     )

@@ -4,13 +4,15 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from django.db.models import Q
+
 from annotation.core.answer_formats import FORMATS
 from annotation.core.records import LETTERS
 from annotation.items.records import revision_record
 from annotation.models import Revision
 from annotation.models.chunks import in_chunks
 from evaluation.audit.models import Audit
-from evaluation.audit.outcomes.findings import Finding, findings
+from evaluation.audit.outcomes.findings import Finding, approved_again, findings
 from exports.releases.arranging import reorder
 
 IDS = ("id", "external_id", "original_id", "language")
@@ -43,10 +45,11 @@ def report_lines(audit: Audit) -> Iterator[dict[str, Any]]:
         key, fixed = finding.corrected_answer, fixes.get(item, record)
         row = {name: record.get(name) for name in IDS}
         row |= {"status": str(finding.status), "defects": list(finding.defects)}
-        row["original_answer"], row["corrected_answer"] = (
-            record["answer"],
-            None if key is None else LETTERS[key],
-        )
+        row["original_answer"], row["corrected_answer"] = record["answer"], None
+        if fixed["answer"] != record["answer"]:
+            row["corrected_answer"] = fixed["answer"]
+        elif key is not None:
+            row["corrected_answer"] = LETTERS[key]
         for name in texts:
             was, now = record.get(name), fixed.get(name)
             row |= {f"original_{name}": was, f"corrected_{name}": None if now == was else now}
@@ -55,14 +58,20 @@ def report_lines(audit: Audit) -> Iterator[dict[str, Any]]:
 
 def _fixes(audit: Audit) -> dict[int, dict[str, Any]]:
     """The corrected records, by item."""
-    fixed = audit.items.exclude(corrected=None)
-    orders = dict(fixed.values_list("pin__item", "pin__option_order"))
-    revisions = Revision.objects.filter(pk__in=fixed.values("corrected"), item__in=fixed.values("pin__item"))
+    fixed, mended = audit.items.exclude(corrected=None), approved_again(audit).filter(mended=True)
+    orders = dict(
+        pair for rows in (fixed, mended) for pair in rows.values_list("pin__item", "pin__option_order")
+    )
+    revisions = Revision.objects.filter(
+        Q(pk__in=fixed.values("corrected")) | Q(pk__in=mended.values("pin__item__revision"))
+    )
     related = revisions.select_related("item__locale", "item__original", "source__image")
     records = {}
     for revision in in_chunks(related.prefetch_related("renditions")):
         if revision.item_id in orders:
             record = revision_record(revision.item, revision)
-            reorder(record, [int(position) for position in orders[revision.item_id]])
+            # Its author may have added or removed an option.
+            if len(order := orders[revision.item_id]) == len(record.sides()[0].wording.options):
+                reorder(record, [int(position) for position in order])
             records[revision.item_id] = record.as_dict()
     return records
