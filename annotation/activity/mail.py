@@ -13,10 +13,12 @@ from django.db.models import Q
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
+from django.utils.translation import gettext_lazy as _
+from django.utils.translation import ngettext_lazy
+from django_stubs_ext import StrOrPromise
 
 from annotation.activity.announcements import page_of
+from annotation.core.catalogues import speaking
 from annotation.models import Announcement, Notice, Project, Recipient, User
 from annotation.people import accounts
 
@@ -37,7 +39,7 @@ def send_links(project: Project, secrets: Mapping[str, str]) -> list[str]:
     """Mail each username's link, and return those that went. Never a job, whose row would hold the secret."""
     if not settings.SENDS_MAIL:
         return []
-    subject = _("Your link to %(project)s") % {"project": project}
+    subject = _("Your link to %(project)s")
     messages = {
         user.username: _message(
             user,
@@ -65,8 +67,8 @@ def send_announcements() -> None:
             for each in waiting
             if announcement.recipients.filter(pk=each.pk, mail_due=True).update(mail_due=False)
         ]
-        subject = _("An announcement in %(project)s") % {"project": announcement.project}
-        told = {"announcement": announcement, "path": page_of(announcement)}
+        subject = _("An announcement in %(project)s")
+        told = {"announcement": announcement, "project": announcement.project, "path": page_of(announcement)}
         fates = _send(
             {user.username: _message(user, subject, "mail/announcement.txt", **told) for user in people}
         )
@@ -86,8 +88,9 @@ def send_daily_emails() -> None:
         # Of two workers, only one moves the time on.
         if not news or not due.filter(pk=user.pk).update(daily_email_at=now):
             continue
-        subject = ngettext("%(n)d new notice", "%(n)d new notices", len(news)) % {"n": len(news)}
+        subject = ngettext_lazy("%(n)d new notice", "%(n)d new notices", "n")
         listed = {
+            "n": len(news),
             "notices": news[:MOST_NOTICES],
             "more": len(news[MOST_NOTICES:]),
         }
@@ -98,10 +101,13 @@ def send_daily_emails() -> None:
             fresh.filter(user=user, pk__lte=news[-1].pk).update(mailed=True)
 
 
-def _message(user: User, subject: str, template: str, **context: object) -> EmailMessage:
-    body = render_to_string(template, {"person": user, "site": settings.PUBLIC_URL, **context})
+def _message(user: User, subject: StrOrPromise, template: str, **context: object) -> EmailMessage:
+    """In the reader's language, whoever caused it. `context` also fills in the subject."""
+    with speaking(accounts.preferred_language(user)):
+        title = subject % context
+        body = render_to_string(template, {"person": user, "site": settings.PUBLIC_URL, **context})
     # A line break in a project's name must not start a header.
-    return EmailMessage(" ".join(subject.split()), body, to=[user.email])
+    return EmailMessage(" ".join(title.split()), body, to=[user.email])
 
 
 def _send(messages: Mapping[str, EmailMessage]) -> dict[str, Fate]:

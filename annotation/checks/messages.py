@@ -6,7 +6,7 @@ Drafts and revisions store these ids and the names of their parameters, so both 
 from collections.abc import Mapping
 from typing import Any
 
-from annotation.checks.translation import gettext
+from annotation.checks.translation import gettext, reworded
 from annotation.core.answer_formats import FORMATS, KEY_TEXTS
 from annotation.core.kinds import KINDS
 from annotation.core.kinds import gettext_noop as _
@@ -190,4 +190,7 @@ def phrase(message_id: str, **params: Any) -> Phrase:
 
 def render(message_id: str, params: Mapping[str, Any]) -> str:
     filled = {name: render(**value) if isinstance(value, dict) else value for name, value in params.items()}
+    # These hold whole sentences, stored in English.
+    if (sentence := "text" if message_id == "verbatim" else "cause") in filled:
+        filled[sentence] = reworded(filled[sentence])
     return gettext(MESSAGES[message_id]) % filled

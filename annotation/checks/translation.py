@@ -17,6 +17,14 @@ def gettext(message: str) -> str:
     return translation.gettext(message)
 
 
+def reworded(stored: str) -> str:
+    if not _django_is_ready():
+        return stored
+    from annotation.core import stored_messages
+
+    return stored_messages.reworded(stored)
+
+
 def ngettext(singular: str, plural: str, number: int) -> str:
     if not _django_is_ready():
         return singular if number == 1 else plural

@@ -6,9 +6,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from gettext import c2py
-from io import BytesIO
+from io import BytesIO, StringIO
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 
 from babel import Locale, UnknownLocaleError
 from babel.messages import Catalog, Message
@@ -18,6 +17,7 @@ from django.conf import settings
 from django.utils import translation
 
 from annotation.checks.languages import script_of
+from annotation.core.atomic_write import write_whole
 from annotation.core.language_tags import LANGUAGE_TAG, base_language
 
 ENGLISH = "en"
@@ -54,13 +54,12 @@ def ready(tag: str) -> str:
     """Call it before activating a language: Django reads a compiled catalogue only once."""
     if tag == ENGLISH or tag not in offered():
         return ENGLISH
-    _compile(tag)
+    compiled(tag)
     return tag
 
 
 def read(path: Path) -> Catalog:
-    with path.open("rb") as file:
-        return read_po(file, abort_invalid=True)
+    return read_po(StringIO(path.read_text(encoding="utf-8-sig")), abort_invalid=True)
 
 
 def forms(message: Message) -> list[str]:
@@ -115,7 +114,7 @@ def _written_as(tag: str) -> tuple[str, str]:
 
 
 @functools.cache
-def _compile(tag: str) -> None:
+def compiled(tag: str) -> Catalog:
     merged: Catalog | None = None
     for path in (folder / f"{tag}.po" for folder in settings.CATALOGUE_DIRS):
         try:
@@ -135,15 +134,14 @@ def _compile(tag: str) -> None:
                 else:
                     merged.delete(message.id, message.context)
                     merged[message.id] = message
-    _store(tag, merged or Catalog())
+    merged = merged or Catalog()
+    _store(tag, merged)
+    return merged
 
 
 def _store(tag: str, catalogue: Catalog) -> None:
-    write_mo(compiled := BytesIO(), catalogue)
+    write_mo(binary := BytesIO(), catalogue)
     path = settings.LOCALE_PATHS[0] / translation.to_locale(tag) / "LC_MESSAGES" / "django.mo"
-    if not path.exists() or path.read_bytes() != compiled.getvalue():
+    if not path.exists() or path.read_bytes() != binary.getvalue():
         path.parent.mkdir(parents=True, exist_ok=True)
-        # Another process may be reading it.
-        with NamedTemporaryFile(dir=path.parent, delete=False) as draft:
-            draft.write(compiled.getvalue())
-        Path(draft.name).replace(path)
+        write_whole(path, [binary.getvalue()])

@@ -38,6 +38,7 @@ from annotation.models import (
     User,
     Verb,
 )
+from annotation.models.verbs import IMPORT_WAS_UNDONE
 from annotation.projects.configuration import lock_project
 from annotation.projects.terms import tag_labels
 
@@ -192,7 +193,7 @@ def undo_batch(actor: User, batch: Batch) -> Batch:
             touched,
         )
         raise Conflict(message % {"n": touched})
-    withdraw_all(actor, batch.project_id, item_ids, _("Its import was undone."))
+    withdraw_all(actor, batch.project_id, item_ids, IMPORT_WAS_UNDONE)
     _ask_again(batch)
     batch.step = Step.UNDONE
     batch.save(update_fields=["step"])

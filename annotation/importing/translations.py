@@ -26,6 +26,7 @@ from annotation.items.states import withdraw_all
 from annotation.models import Batch, Item, Locale, Phase, State
 from annotation.models.base import ID_PATTERN
 from annotation.models.chunks import in_chunks
+from annotation.models.verbs import TRANSLATION_REPLACED
 
 
 def name_originals(rows: Sequence[Row]) -> None:
@@ -126,7 +127,7 @@ class Joiner:
         originals = Item.objects.filter(public_id__in={*ids} - {None, ""})
         for items in (originals, Item.objects.filter(original__in=originals)):
             list(items.select_for_update(no_key=True).order_by("pk").values_list("pk"))
-        note = _("A translation was imported in its place.")
+        note = TRANSLATION_REPLACED
         withdraw_all(
             self.batch.created_by, self.batch.project_id, self.judge(entries), note, batch=self.batch.pk
         )

@@ -26,6 +26,7 @@ from annotation.items.drafts import can_edit
 from annotation.items.records import confirmed, draft_fields, draft_record
 from annotation.jobs.running import Watcher
 from annotation.models import Axis, Batch, BatchLine, Draft, Item, Verb
+from annotation.models.verbs import UPDATED_FROM_FILE
 from annotation.projects.terms import Vocabulary
 
 CONFLICT, NOTED = "conflict", "noted"
@@ -96,7 +97,7 @@ class Updater:
 
     def load(self, watch: Watcher, checkpoint: Callable[[], None] = lambda: None) -> None:
         vocabulary = Vocabulary(self.batch.project_id, self.new_tags)
-        reason = self.batch.options.get("reason") or _("Updated from a file.")
+        reason = self.batch.options.get("reason") or UPDATED_FROM_FILE
         for chunk in self._chunks(watch):
             with transaction.atomic():
                 checkpoint()

@@ -17,7 +17,7 @@ from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.records import revision_record
 from annotation.items.states import lock_item
 from annotation.models import Event, Item, Revision, State, User, Verb
-from annotation.models.verbs import OBJECTING, PHRASES, STAGE_PHRASES
+from annotation.models.verbs import OBJECTING, OWN_NOTES, PHRASES, STAGE_PHRASES
 
 ABOUT_GOLD = (Verb.MADE_GOLD, Verb.GOLD_RETIRED)
 
@@ -86,7 +86,7 @@ def add_comment(actor: User, item: Item, text: str) -> Event:
 
 
 def _entry(event: Event, changes: list[Change]) -> HistoryEntry:
-    data = event.data
+    data, note = event.data, event.data.get("note", "")
     defects = [Defect(code) for code in data.get("defects", [])]
     phrase = str(STAGE_PHRASES.get((data.get("stage", ""), event.verb), PHRASES[event.verb]))
     return HistoryEntry(
@@ -95,7 +95,7 @@ def _entry(event: Event, changes: list[Change]) -> HistoryEntry:
         event.verb,
         phrase,
         data.get("revision") or data.get("checked_revision"),
-        data.get("note", ""),
+        _(note) if note in OWN_NOTES else note,
         defects,
         changes,
         data.get("fix", {}),

@@ -17,6 +17,7 @@ from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
 from annotation.activity.notices import announce_job
+from annotation.core.catalogues import ENGLISH, speaking
 from annotation.core.errors import Conflict
 from annotation.core.outages import DATABASE_DOWN, database_said, describe_outage, means_full_disk
 from annotation.jobs.kinds import JOB_KINDS
@@ -129,16 +130,18 @@ def hand_back() -> None:
 
 def finish_job(job: Job, watcher: Watcher | None = None) -> Job:
     """Run the job here or, if a worker got to it first, wait for it."""
-    while True:
-        run_job(job.pk, watcher)
-        job.refresh_from_db()
-        if job.finished:
-            return job
-        if watcher:
-            watcher(job.done, job.total)
-        time.sleep(0.1)
-        record_failures()
-        requeue_lapsed()
+    # What it stores must not depend on the language of the page that waits for it.
+    with speaking(ENGLISH):
+        while True:
+            run_job(job.pk, watcher)
+            job.refresh_from_db()
+            if job.finished:
+                return job
+            if watcher:
+                watcher(job.done, job.total)
+            time.sleep(0.1)
+            record_failures()
+            requeue_lapsed()
 
 
 def _postpone(attempt: Attempt, seconds: float) -> None:

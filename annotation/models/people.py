@@ -40,6 +40,8 @@ class User(AbstractBaseUser):
     can_create_projects = models.BooleanField(default=False)
     daily_email = models.BooleanField(_("email me my unread notices once a day"), default=False)
     daily_email_at = models.DateTimeField(null=True, blank=True)
+    # Of the interface. Empty until they take up their invitation or choose.
+    language = models.CharField(max_length=35, blank=True)
     joined_at = models.DateTimeField(default=timezone.now)
 
     objects = UserManager()

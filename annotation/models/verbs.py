@@ -2,6 +2,7 @@
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import gettext_noop
 from django_stubs_ext import StrOrPromise
 
 
@@ -184,3 +185,10 @@ STAGE_PHRASES: dict[tuple[str, str], StrOrPromise] = {
     ("sensitivity", Verb.REOPENED): _("%(name)s asked for changes in the sensitivity review"),
     ("sensitivity", Verb.WITHDRAWN): _("%(name)s withdrew it in the sensitivity review"),
 }
+
+# Notes that no person wrote. They are stored in English, and translated when they are shown.
+IMPORT_WAS_UNDONE = gettext_noop("Its import was undone.")
+PICTURE_CAME_LATE = gettext_noop("Its picture came after it was approved.")
+TRANSLATION_REPLACED = gettext_noop("A translation was imported in its place.")
+UPDATED_FROM_FILE = gettext_noop("Updated from a file.")
+OWN_NOTES = (IMPORT_WAS_UNDONE, PICTURE_CAME_LATE, TRANSLATION_REPLACED, UPDATED_FROM_FILE)

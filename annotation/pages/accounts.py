@@ -10,6 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from annotation.models import User
+from annotation.pages import languages
 from annotation.pages.frame import Request, errors_on, page, posted, show
 from annotation.pages.problems import problem
 from annotation.pages.settings import model_form
@@ -53,10 +54,14 @@ def welcome(request: HttpRequest, secret: str) -> HttpResponse:
     except Http404:
         detail = _("It has been used, replaced, or has expired. Sign in, or ask an admin for a new link.")
         return problem(request, 404, str(_("This link no longer works")), str(detail))
+    invited_in = accounts.preferred_language(link.user) if link.user else ""
+    language = languages.speak_to_visitor(request, invited_in)
     form = (PasswordForm if link.user else FirstAdminForm)(posted(request))
     if form.is_valid():
         with errors_on(form):
-            return admit(request, accounts.use_link(secret, **form.cleaned_data))
+            user = accounts.use_link(secret, **form.cleaned_data)
+            accounts.choose_language(user, language)
+            return admit(request, user)
     return show(request, None, "accounts/welcome.html", form=form, invited=link.user)
 
 

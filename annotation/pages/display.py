@@ -7,6 +7,7 @@ from itertools import zip_longest
 from typing import Any
 
 from django import template
+from django.http import HttpRequest
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import escape, format_html, format_html_join
@@ -16,8 +17,10 @@ from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
 
 from annotation.checks import rendered
+from annotation.core.countries import writing_direction
 from annotation.core.kinds import Kind, TextField
 from annotation.core.records import LETTERS, Record, Wording
+from annotation.core.stored_messages import reworded
 from annotation.files.reports.text import field_name
 from annotation.items.evidence import find_evidence
 from annotation.models import Draft, Image, Item, Locale, Revision, User
@@ -25,6 +28,8 @@ from annotation.models import Draft, Image, Item, Locale, Revision, User
 register = template.Library()
 register.filter(rendered)
 register.filter(field_name)
+register.filter(reworded)
+register.filter(writing_direction)
 CLIP = 200
 
 
@@ -110,6 +115,12 @@ def who_says(giver: str | None) -> str:
 @register.filter
 def done_by(phrase: str, actor: User) -> SafeString:
     return mark_safe(escape(phrase) % {"name": format_html("<strong><bdi>{}</bdi></strong>", actor)})
+
+
+@register.filter
+def way_back(request: HttpRequest) -> str:
+    """This page's address. A page that answers a form may have none that can be opened."""
+    return request.get_full_path() if request.method == "GET" else request.headers.get("Referer", "")
 
 
 @register.filter

@@ -1,16 +1,20 @@
 """Form parts that pages share."""
 
+import operator
 from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
 from django.forms.renderers import TemplatesSetting
+from django.utils.functional import lazy
 from django.utils.translation import gettext_lazy as _
 
 from annotation.core.records import normal_form
 from annotation.models import Locale
 
 PICTURE_TYPES = "image/jpeg,image/png,image/webp,image/heic,image/heif,.heic,.heif"
+# A field is made once, so its words must be filled in when they are shown.
+filled_later = lazy(operator.mod, str)
 
 
 class Renderer(TemplatesSetting):

@@ -14,6 +14,7 @@ from django.db.models import QuerySet
 from django.forms import BaseForm
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, QueryDict
 from django.shortcuts import render
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 from django_htmx.middleware import HtmxDetails
@@ -59,6 +60,12 @@ def show(request: HttpRequest, member: access.Member | None, template: str, **co
 
 def posted(request: HttpRequest) -> QueryDict | None:
     return request.POST if request.method == "POST" else None
+
+
+def next_page(request: HttpRequest) -> str:
+    """Where the form or the address says to go on to, if that is on this site."""
+    onward = request.POST.get("next") or request.GET.get("next", "")
+    return onward if url_has_allowed_host_and_scheme(onward, request.get_host(), request.is_secure()) else ""
 
 
 def paginate(request: HttpRequest, rows: Any) -> Page[Any]:

@@ -11,7 +11,7 @@ from annotation.files import limits
 from annotation.importing import batches, findings
 from annotation.items.corrections import Effect
 from annotation.models import Batch
-from annotation.pages.forms import PICTURE_TYPES, ManyFiles, ManyFilesInput
+from annotation.pages.forms import PICTURE_TYPES, ManyFiles, ManyFilesInput, filled_later
 from annotation.pages.frame import Request, errors_on, page, paginate, posted, show
 from annotation.pages.import_form import MappingForm
 from annotation.sources.missing_pictures import supply_by_name
@@ -22,10 +22,13 @@ STEPS = {"check": batches.check_batch, "confirm": batches.confirm_batch, "adjust
 class UploadForm(forms.Form):
     uploads = ManyFiles(
         label=_("Files"),
-        help_text=_(
-            "Excel, ODS, CSV, JSON or Parquet, up to %(size)d MB each, with any pictures, or all in one ZIP."
-        )
-        % {"size": limits.MAX_FILE_BYTES // limits.MB},
+        help_text=filled_later(
+            _(
+                "Excel, ODS, CSV, JSON or Parquet, up to %(size)d MB each, with any pictures,"
+                " or all in one ZIP."
+            ),
+            {"size": limits.MAX_FILE_BYTES // limits.MB},
+        ),
     )
     encoding = forms.CharField(
         label=_("Encoding of text files"),

@@ -12,13 +12,13 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
-from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods
 
 from annotation.models import User
-from annotation.pages.frame import errors_on, posted, show
+from annotation.pages import languages
+from annotation.pages.frame import errors_on, next_page, posted, show
 from annotation.people import accounts, login_throttle, second_step
 
 KNOWN_COOKIE = "known"
@@ -61,9 +61,7 @@ class CodeForm(forms.Form):
 @require_http_methods(["GET", "HEAD", "POST"])
 def sign_in(request: HttpRequest) -> HttpResponse:
     form = SignInForm(posted(request))
-    onward = request.POST.get("next") or request.GET.get("next", "")
-    if not url_has_allowed_host_and_scheme(onward, request.get_host(), request.is_secure()):
-        onward = ""
+    onward = next_page(request)
     if form.is_valid():
         with refusals_on(request, form):
             return admit(request, _owner(request, **form.cleaned_data), onward)
@@ -147,6 +145,8 @@ def _waiting(request: HttpRequest) -> User | None:
 
 def _let_in(request: HttpRequest, user: User, onward: str) -> HttpResponse:
     auth.login(request, user)
+    if picked := languages.picked(request):
+        accounts.choose_language(user, picked)
     return _remember(request, user, HttpResponseRedirect(onward or reverse("start")))
 
 

@@ -15,7 +15,7 @@ from annotation.files.limits import MAX_FIELD_LENGTH, MAX_PASSAGE_LENGTH
 from annotation.items.drafts import can_edit, save_draft, suffix_to_translate
 from annotation.items.records import listed
 from annotation.models import Item, Project, Role, Source
-from annotation.pages.forms import PICTURE_TYPES, LocaleField, LongText, offer_locales
+from annotation.pages.forms import PICTURE_TYPES, LocaleField, LongText, filled_later, offer_locales
 from annotation.pages.frame import Request, errors_on, page, paginate, posted, show
 from annotation.sources import collecting
 from annotation.sources.corrections import can_correct
@@ -60,7 +60,9 @@ class PictureField(forms.FileField):
         super().__init__(
             label=_("Picture"),
             required=required,
-            help_text=limits % {"size": pictures.MAX_MEGABYTES, "pixels": pictures.MAX_MEGAPIXELS},
+            help_text=filled_later(
+                limits, {"size": pictures.MAX_MEGABYTES, "pixels": pictures.MAX_MEGAPIXELS}
+            ),
             widget=forms.FileInput({"accept": PICTURE_TYPES, "data-max-megabytes": pictures.MAX_MEGABYTES}),
         )
 

@@ -17,6 +17,7 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext
 
+from annotation.core import catalogues
 from annotation.models import AccessLink, ApiToken, User
 from annotation.models.base import fill
 from annotation.people import login_throttle
@@ -125,6 +126,23 @@ def change_profile(actor: User, **details: Any) -> User:
         raise ValidationError({"credit_name": gettext("This is published, so give a name and no address.")})
     user.save(update_fields=list(details))
     return user
+
+
+def choose_language(actor: User, tag: str) -> None:
+    if tag not in catalogues.offered():
+        raise ValidationError(
+            gettext("Choose one of: %(known)s.") % {"known": ", ".join(catalogues.offered())}
+        )
+    actor.language = tag
+    actor.save(update_fields=["language"])
+
+
+def preferred_language(user: User) -> str:
+    """What they chose, or English. For someone who is only invited, it is their locale's, or empty."""
+    if user.language or user.has_usable_password():
+        return user.language or catalogues.ENGLISH
+    spoken = user.memberships.exclude(locale=None).order_by("pk").values_list("locale__language", flat=True)
+    return catalogues.nearest(spoken)
 
 
 def create_token(actor: User, name: str) -> tuple[ApiToken, str]:

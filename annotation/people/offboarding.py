@@ -102,7 +102,7 @@ def _writers(project: Project) -> QuerySet[Membership]:
 def _erase(user: User) -> None:
     user.username, user.name, user.email, user.credit_name = f"former-{user.pseudonym}", "", "", ""
     user.is_active = user.daily_email = user.can_create_projects = False
-    user.last_login = None
+    user.last_login, user.language = None, ""
     user.set_unusable_password()
     user.save()
     for rows in (user.tokens, user.notices, AccessLink.objects, Authenticator.objects, Eligibility.objects):

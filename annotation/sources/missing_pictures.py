@@ -18,6 +18,7 @@ from annotation.items.duplicates import reindex_item
 from annotation.items.records import draft_record
 from annotation.items.states import lock_item, move
 from annotation.models import BatchLine, Item, Source, State, User, Verb
+from annotation.models.verbs import PICTURE_CAME_LATE
 from annotation.sources.collecting import content_digest, lock_source
 from annotation.sources.images import store_upload
 
@@ -53,7 +54,7 @@ def supply_picture(actor: User, source: Source, upload: IO[bytes]) -> Source:
                     item,
                     State.IN_REVIEW,
                     Verb.REOPENED,
-                    note=_("Its picture came after it was approved."),
+                    note=PICTURE_CAME_LATE,
                 )
     return source
 

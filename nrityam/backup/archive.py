@@ -12,6 +12,8 @@ FORMAT = 1
 MANIFEST = "manifest.json"
 SECRET_KEY = "secret-key"
 MEDIA = "media/"
+# The installation's own translations.
+LOCALE = "locale/"
 
 
 class BadArchive(Exception):

@@ -58,6 +58,9 @@ def restore_backup(backup: Backup, watch: Watcher, *, take_over: bool = False) -
                 default_storage.save(name.removeprefix(archive.MEDIA), File(member))
             watch(done, len(media))
         write_whole(settings.DATA_DIR / "secret-key", [zipped.read(archive.SECRET_KEY)], private=True)
+        for name in (name for name in backup.manifest.sha256 if name.startswith(archive.LOCALE)):
+            (settings.DATA_DIR / archive.LOCALE).mkdir(exist_ok=True)
+            write_whole(settings.DATA_DIR / archive.LOCALE / Path(name).name, [zipped.read(name)])
         _load_tables(backup, zipped)
 
 

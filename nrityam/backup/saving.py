@@ -69,6 +69,8 @@ def _write(zipped: zipfile.ZipFile, watch: Watcher) -> Saved:
         # Today's models cannot read an older schema.
         promised = promised_files() if latest == loader.graph.leaf_nodes() else {}
     archive.add_member(zipped, manifest, archive.SECRET_KEY, [str(settings.SECRET_KEY).encode()])
+    for path in sorted((settings.DATA_DIR / archive.LOCALE).glob("*.po")):
+        archive.add_member(zipped, manifest, archive.LOCALE + path.name, [path.read_bytes()])
     _add_media(zipped, manifest, watch)
     archive.add_manifest(zipped, manifest)
     kept = manifest.sha256

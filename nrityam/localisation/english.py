@@ -5,7 +5,9 @@ A view that is named here is served in English, and the messages in it are left 
 """
 
 import re
+from collections.abc import Callable
 from fnmatch import translate
+from typing import Any
 
 PLACES = (
     # For programs and operators.
@@ -145,6 +147,8 @@ EXCEPT = (
     "templates/judging/rating_bar.html",
     "templates/judging/response.html",
 )
+# The lists of settings share one view with the glossary, which leads edit.
+ROUTES = {f"{table}{row}" for table in ("locales", "axes", "terms", "criteria") for row in ("", "_row")}
 
 
 def _pattern(places: tuple[str, ...]) -> re.Pattern[str]:
@@ -156,3 +160,7 @@ _ENGLISH, _TRANSLATED = _pattern(PLACES), _pattern(EXCEPT)
 
 def stays_english(file: str, name: str = "") -> bool:
     return bool(_ENGLISH.match(f"{file}::{name}")) and not _TRANSLATED.match(f"{file}::{name}")
+
+
+def serves_english(route: str | None, view: Callable[..., Any]) -> bool:
+    return route in ROUTES or stays_english(f"{view.__module__.replace('.', '/')}.py", view.__name__)

@@ -89,7 +89,7 @@ def test_an_invitation_is_emailed_as_plain_text_and_its_link_works(world, mailin
     world.configure(name="Dance\nBcc: x@example.org")
     assert world.api(world.admin).post(f"{API}/members/", INVITED).json()["emailed"]
     (message,) = mailing
-    assert (message.recipients(), "Hello A & B" in message.body, Job.objects.count()) == (
+    assert (message.recipients(), "A & B" in message.body, Job.objects.count()) == (
         ["new@example.org"],
         True,
         0,

@@ -150,7 +150,7 @@ def test_the_first_visitor_sets_up_a_project_from_scratch(installation, chromium
         check_screen(page, "link")
 
         writer = studio.visitor()
-        writer.goto(invitation)
+        writer.goto(f"{invitation}?language=en")
         writer.get_by_label("Choose a password").fill("saffron and rose")
         writer.get_by_role("button", name="Continue").click()
         writer.goto(studio.url("write/"))

@@ -35,6 +35,8 @@ def test_a_newcomer_goes_from_invitation_to_first_statement(studio):
 
     newcomer = studio.visitor(PHONE)
     newcomer.goto(admin.locator("#link").inner_text())
+    expect(newcomer.locator("html")).to_have_attribute("lang", "hi")
+    newcomer.get_by_role("banner").get_by_role("link", name="English").click()
     newcomer.get_by_label("Choose a password").fill("bells on both ankles")
     newcomer.get_by_role("button", name="Continue").click()
     newcomer.get_by_role("link", name="Continue your training").click()
