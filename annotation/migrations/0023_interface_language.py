@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("annotation", "0021_announcements_and_priority"),
+        ("annotation", "0022_audit_notice"),
     ]
 
     operations = [
