@@ -9,7 +9,7 @@ from annotation.core.kinds import MULTIPLE_CHOICE, OPEN_PROMPT, Kind
 
 
 class Defect(models.TextChoices):
-    WRONG_KEY = "wrong-key", _("Given answer is wrong")
+    WRONG_KEY = "wrong-key", _("The author's answer is wrong")
     NO_RIGHT_OPTION = "no-right-option", _("No option is right")
     SEVERAL_RIGHT_OPTIONS = "several-right-options", _("Several options are right")
     NEITHER_TRUE_NOR_FALSE = "neither-true-nor-false", _("Neither plainly true nor plainly false")

@@ -30,7 +30,7 @@ class Migration(migrations.Migration):
             field=models.CharField(
                 blank=True,
                 choices=[
-                    ("wrong-key", "Given answer is wrong"),
+                    ("wrong-key", "The author's answer is wrong"),
                     ("no-right-option", "No option is right"),
                     ("several-right-options", "Several options are right"),
                     ("neither-true-nor-false", "Neither plainly true nor plainly false"),

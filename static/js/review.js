@@ -44,7 +44,7 @@ document.addEventListener("keydown", (event) => {
 
 document.addEventListener("htmx:afterSettle", () => {
   const problem = document.querySelector("#main [role=alert]:not([hidden])");
-  (document.querySelector("[aria-invalid=true]") ?? document.querySelector("#main")).focus({ preventScroll: true });
+  (document.querySelector("[aria-invalid=true], #blind [autofocus]") ?? document.querySelector("#main")).focus({ preventScroll: true });
   // After this event htmx scrolls to the top, which on a phone is far from the problem.
   requestAnimationFrame(() => problem?.scrollIntoView({ block: "center" }));
 });

@@ -32,7 +32,7 @@ def test_a_validator_on_a_phone_corrects_the_key_that_models_doubt(studio, tmp_p
     expect(page.get_by_text("Models agree on another option: 2 of 2")).to_be_visible()
     ready(page)
     check_screen(page, "audit-verdict")
-    page.get_by_label("Given answer is wrong").check()
+    page.get_by_label("The author's answer is wrong").check()
     page.get_by_text("Correct the key or the text").click()
     page.get_by_label("The option that is right").select_option("B")
     page.get_by_role("button", name="It has a defect").click()

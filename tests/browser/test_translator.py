@@ -170,5 +170,5 @@ def test_one_question_goes_into_two_languages_and_through_an_edit_to_a_release(s
     saved(arabic)
     check_screen(arabic, "translator")
     press(arabic, "Report a fault in the original")
-    expect(arabic.get_by_label("Given answer is wrong")).to_be_visible()
+    expect(arabic.get_by_label("The author's answer is wrong")).to_be_visible()
     check_screen(arabic, "fault")

@@ -10,6 +10,10 @@ from annotation.core.answer_formats import FORMATS, KEY_FIELDS
 from annotation.core.errors import Conflict
 from annotation.items.fixes import accept_fix
 from annotation.items.records import draft_record
+from evaluation.audit.opening import open_audit
+from exports.releases.freezing import freeze_release
+from exports.takedowns.erasing import REMOVED
+from exports.takedowns.taking_down import take_down
 from exports.verdicts import verdict_rows
 from review.models import LedgerEntry
 from review.pay.budget import outlook
@@ -18,6 +22,7 @@ from review.quality.evidence import evidence_for
 from review.quality.gold_queue import copy_for
 from review.reviewing.claims import answer_claim, display_order
 from review.reviewing.verdicts import record_verdict
+from tests.annotation.test_importing import import_list
 from tests.world import PASSAGE, WRITTEN
 
 TYPED = [code for code, format in FORMATS.items() if format.key_texts]
@@ -158,3 +163,25 @@ def test_a_formats_own_rate_prices_its_work_and_the_cost_to_finish(world):
     assert [entry.amount for entry in paid] == [50, 100]
     (spend,) = outlook(access.get_member(world.admin, world.project.pk), []).currencies
     assert spend.to_finish_low == 89 * (20 + 10) + 29 * (100 + 10)
+
+
+def test_a_formats_rate_comes_back_from_its_download_and_a_file_sets_one(world):
+    rows = b"activity,format,amount,currency\nauthoring,Short_Answer,0.40,USD\nauthoring,,0.20,USD\n"
+    first = import_list(world, "rates", "rates.csv", rows)
+    assert (first["added"], first["unchanged"], world.project.rates.latest("pk").format) == (
+        1,
+        1,
+        "short_answer",
+    )
+    download = world.api(world.admin).get("/api/projects/dance/tables/rates.csv").getvalue()
+    assert import_list(world, "rates", "rates.csv", download)["unchanged"] == world.project.rates.count()
+
+
+def test_an_audit_corrects_a_typed_key_and_a_takedown_erases_the_typed_answers(world):
+    item = world.approved(format="short_answer")
+    open_audit(world.analyst, freeze_release(world.admin, world.project, "v1"))
+    fix = {"accepted": ["पायल"], "accepted_en": ["Payal"]}
+    item = world.review("revise", world.both, "audit", defects=["wrong-key"], fix=fix)
+    assert (item.state, draft_record(item).english.accepted) == ("approved", ["Payal"])
+    take_down(world.admin, world.project, "question", item.public_id, "Asked for by its author.")
+    assert set(world.project.claims.values_list("typed", flat=True)) == {REMOVED}
