@@ -52,9 +52,7 @@ def test_the_demo_is_made_once_and_shows_weeks_of_sound_work(installation, tmp_p
     installation.run("export_items", "--project", "demo", "--state", "all", "--output", everything)
     records = [json.loads(line) for line in everything.read_text().splitlines()]
     assert len({record["country"] for record in records if record["image"]}) == 12
-    assert {record.get("format", "choice") for record in records if record["state"] == "approved"} == set(
-        FORMATS
-    )
+    assert all(read(f"items/?state=approved&answer_format={code}")["count"] for code in FORMATS)
     assert sum("original_id" in record for record in records) == 5
     installation.run("verify")
 
