@@ -15,12 +15,14 @@ from annotation.jobs.running import finish_job
 from annotation.models import Project
 from evaluation import scores
 from evaluation.audit.doubts import Doubts
+from evaluation.baseline.answers import PEOPLE
+from evaluation.baseline.samples import draw_baseline
 from evaluation.endpoints import offer_model
 from evaluation.external.importing import check_answers, store_answers
 from evaluation.grading.overview import entries
 from evaluation.grading.starting import start_grading
 from evaluation.judging.core.grades import parse_grade
-from evaluation.models import Prediction
+from evaluation.models import ModelEndpoint, Prediction
 from evaluation.protocol import Control, Prompting, option_order, predict, questions_for
 from evaluation.protocol.examples import Examples
 from evaluation.providers import Options, Reply
@@ -32,6 +34,7 @@ from evaluation.runs.scope import clean_scope
 from evaluation.verifying import gates, ratings, takedowns
 from exports.releases.freezing import freeze_release
 from exports.takedowns.taking_down import take_down
+from review.reviewing.claims import answer_claim
 from tests.evaluation.conftest import model_server  # noqa: F401
 from tests.evaluation.items import answer, record
 from tests.evaluation.making import evaluated, knows, offer, release_url, start, work
@@ -70,7 +73,7 @@ def judge(request):
 
 def judged(world, release, server, models=("m",), **rules):
     server.respond = judge
-    for name in ("j1", "j2"):
+    for name in () if ModelEndpoint.objects.filter(name="j1") else ("j1", "j2"):
         offer(server, name)
     start_grading(world.analyst, release, models, ["j1", "j2"], **rules)
     work(release.runs.first())
@@ -154,6 +157,32 @@ def test_a_validator_overrules_the_judges_and_a_takedown_erases_both(world, mode
     release.refresh_from_db()
     assert not quoting.all() and not [*takedowns()]
     assert (score(release, "short_answer").n, entries(release)[0].audited) == (3, 1)
+
+
+def test_raters_typed_answers_meet_the_same_judges_and_never_their_own_grade(world, model_server):  # noqa: F811
+    release = mixed(world)
+    other = world.person("other", ["rater", "validator"], world.india)
+    draw_baseline(world.analyst, release, size=10, raters=2)
+    typed = {"short_answer": (SHORT[4], "ghungroo"), "long_answer": (LONG[1], LONG[3])}
+    for place, rater in enumerate((world.rater, other)):
+        while claim := world.claim(rater, "human_baseline"):
+            said = typed.get(claim.revision.item.format)
+            answer_claim(
+                rater, claim, said[place] if said else claim.order.index(claim.revision.answer_index)
+            )
+    short = score(release, "short_answer", PEOPLE)
+    assert (score(release, "true_false", PEOPLE).accuracy, score(release, "long_answer", PEOPLE).n) == (1, 0)
+    assert (short.n, short.right, short.unmatched) == (8, 4, 4)
+    for _twice in range(2):
+        judged(world, release, model_server, [PEOPLE], audit_share=0)
+    assert len(model_server.requests) == 2 * (4 + 6)
+    short, long = (score(release, code, PEOPLE) for code in typed)
+    assert (short.right, short.model_labelled, long.n, long.right, long.ungraded) == (8, 4, 6, 3, 3)
+    assert world.claim(other, "reply_rating") is None
+    claim = world.claim(world.validator, "reply_rating")
+    take_down(world.admin, world.project, "question", claim.revision.item.public_id, "Asked for.")
+    assert Prediction.objects.filter(pin__taken_down=True).count() == 2 + 4 and not [*takedowns(), *gates()]
+    assert entries(release)[0].unsent == 0
 
 
 def test_imported_words_are_matched_and_can_go_to_people_alone(world, tmp_path, monkeypatch):
