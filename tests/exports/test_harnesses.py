@@ -181,6 +181,14 @@ def imported_score(logs, label, wanted):
     return pytest.approx(summary["accuracy"])
 
 
+def check_mixed_import(folder, logs, label):
+    """The logs of every format get the scores here that the tool gave them."""
+    call_command("import_predictions", logs, "--project", "mixed", "--release", "m", "--label", label)
+    found = run_summary(Run.objects.get(label=label))["formats"]
+    assert found.pop("long_answer")["ungraded"]
+    assert {code: each["accuracy"] for code, each in found.items()} == pytest.approx(dev_shares(folder))
+
+
 def test_datasets_loads_each_config_and_decodes_the_pictures(folders):
     found = python(
         folders,
@@ -284,6 +292,17 @@ def test_lm_eval_scores_the_public_dev_split_and_answers_the_test_without_keys(f
         script += "\ncli_evaluate()"
     shell(folder, "Answering with lm-eval", "lm_eval", script, model)
     check_mixed_lm_eval(mixed)
+    call_command(
+        "import_predictions",
+        mixed.parent / "lm-eval-answers",
+        "--project",
+        "mixed",
+        "--release",
+        "m",
+        "--label",
+        "hidden",
+    )
+    assert run_summary(Run.objects.get(label="hidden"))["formats"]["short_answer"]["n"]
     check_lm_eval(folder, folder.parent / "lm-eval-results", "dev", chat=False)
     wanted = evaluated(folder, "test", images=False)
     assert known(wanted.values()) == imported_score(folder.parent / "lm-eval-answers", "m", wanted)
@@ -315,6 +334,7 @@ def test_inspect_asks_text_and_image_questions_and_its_imported_log_gets_the_sam
         found = log["results"]["scores"] if log.get("results") else []
         scores[log["eval"]["metadata"]["format"]] = [each["metrics"]["accuracy"]["value"] for each in found]
     assert scores == {"long_answer": [], **{c: [pytest.approx(s)] for c, s in dev_shares(mixed).items()}}
+    check_mixed_import(mixed, mixed.parent / "inspect-logs", "every format")
     log = json.loads(next(logs.glob("*_*.json")).read_text())
     assert log["status"] == "success", log.get("error")
     wanted = evaluated(folder, "test", images=True)
