@@ -3,7 +3,7 @@
 import functools
 import re
 
-from babel import Locale
+from babel import Locale, UnknownLocaleError
 from babel.core import get_global
 from babel.languages import get_territory_language_info
 from django.core.exceptions import ValidationError
@@ -33,17 +33,22 @@ _PRIVATE_USE = re.compile("q[a-t][a-z]")
 
 
 @functools.cache
-def _english() -> Locale:
-    return Locale("en")
+def cldr(reader: str) -> Locale:
+    """English stands in for an interface language that CLDR lacks."""
+    try:
+        return Locale.parse(reader, sep="-")
+    except (UnknownLocaleError, ValueError):
+        return Locale("en")
 
 
-def country_name(code: str) -> str:
-    return str(_english().territories.get(code, code))
+def country_name(code: str, reader: str = "en") -> str:
+    return str(cldr(reader).territories.get(code) or cldr("en").territories.get(code, code))
 
 
-def language_name(tag: str) -> str:
-    names = _english().languages
-    return str(names.get(tag.replace("-", "_")) or names.get(base_language(tag), tag))
+def language_name(tag: str, reader: str = "en") -> str:
+    keys = (tag.replace("-", "_"), base_language(tag))
+    names = (cldr(each).languages.get(key) for each in (reader, "en") for key in keys)
+    return str(next(filter(None, names), tag))
 
 
 def writing_direction(tag: str) -> str:
@@ -52,7 +57,7 @@ def writing_direction(tag: str) -> str:
 
 
 def validate_country(code: str) -> None:
-    if not code.isalpha() or code not in _english().territories:
+    if not code.isalpha() or code not in cldr("en").territories:
         raise ValidationError(_("Give the country's two-letter code, such as IN for India."))
 
 

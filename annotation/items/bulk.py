@@ -26,7 +26,7 @@ def _once_tagged(send: Action) -> Action:
         missing = missing_tags(item)
         if missing and can_edit(access.get_member(actor, item.project_id), item):
             raise Blocked(
-                [Finding("empty-field", axis.code, "empty-tag", {"tag": axis.label}) for axis in missing]
+                [Finding("empty-field", axis.code, "empty-tag", {"tag": axis.worded()}) for axis in missing]
             )
         return send(actor, item)
 

@@ -19,6 +19,16 @@ from annotation.models.machine_drafts import MachineDraft
 from annotation.models.notices import Notice
 from annotation.models.onboarding import Criterion, Eligibility, OnboardingPlan, Step, StepRecord
 from annotation.models.people import AccessLink, ApiToken, User
-from annotation.models.projects import Axis, GlossaryTerm, Guideline, Locale, Membership, Project, Role, Term
+from annotation.models.projects import (
+    Axis,
+    GlossaryTerm,
+    Guideline,
+    GuidelineVersions,
+    Locale,
+    Membership,
+    Project,
+    Role,
+    Term,
+)
 from annotation.models.sources import Image, Source
 from annotation.models.verbs import Verb

@@ -4,10 +4,13 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation.models.people import User
 from annotation.models.projects import Locale, Project, Role
+from annotation.models.versions import Versioned
 
 
-class Announcement(models.Model):
+class Announcement(Versioned):
     """Sent to those who had this role in this locale at the time. An empty one of the two means any."""
+
+    VERSIONED = ("text",)
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="announcements")
     author = models.ForeignKey(User, models.PROTECT, related_name="+")

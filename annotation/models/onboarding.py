@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from annotation.models.people import User
 from annotation.models.projects import Project, between
+from annotation.models.versions import Versioned
 
 
 class Step(models.TextChoices):
@@ -19,7 +20,9 @@ class Step(models.TextChoices):
     PILOT = "pilot", _("Pilot work")
 
 
-class OnboardingPlan(models.Model):
+class OnboardingPlan(Versioned):
+    VERSIONED = ("workshop", "training")
+
     project = models.OneToOneField(Project, models.PROTECT, primary_key=True, related_name="+")
     licence = models.CharField(
         _("licence of contributions"),
@@ -61,7 +64,9 @@ class OnboardingPlan(models.Model):
     )
 
 
-class Criterion(models.Model):
+class Criterion(Versioned):
+    VERSIONED = ("text",)
+
     project = models.ForeignKey(Project, models.PROTECT, related_name="criteria")
     text = models.CharField(_("criterion"), max_length=300)
     retired = models.BooleanField(_("retired"), default=False)

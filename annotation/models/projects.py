@@ -3,6 +3,8 @@ from django.core.validators import MaxValueValidator, MinValueValidator, RegexVa
 from django.db import models
 from django.db.models import Q
 from django.utils import timezone
+from django.utils.functional import cached_property
+from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
@@ -14,6 +16,7 @@ from annotation.core.records import is_english
 from annotation.core.truth_words import truth_words
 from annotation.models.base import InsertOnly
 from annotation.models.people import User
+from annotation.models.versions import Versioned
 
 MAX_OPTIONS = 10
 KIND_CHOICES = [(code, _(kind.label)) for code, kind in KINDS.items()]
@@ -199,11 +202,11 @@ class Locale(models.Model):
     @property
     def country_name(self) -> str:
         """Without a country, its language stands in."""
-        return countries.country_name(self.country) if self.country else self.language_name
+        return countries.country_name(self.country, get_language()) if self.country else self.language_name
 
     @property
     def language_name(self) -> str:
-        return countries.language_name(self.language)
+        return countries.language_name(self.language, get_language())
 
     @property
     def is_english(self) -> bool:
@@ -218,8 +221,10 @@ class Locale(models.Model):
         return self.text_target + self.image_target
 
 
-class Axis(models.Model):
+class Axis(Versioned):
     """One way to tag a question: its type, its dance, its difficulty."""
+
+    VERSIONED = ("label",)
 
     project = models.ForeignKey(Project, models.PROTECT, related_name="axes")
     code = models.CharField(
@@ -246,8 +251,10 @@ class Axis(models.Model):
         return self.label
 
 
-class Term(models.Model):
+class Term(Versioned):
     """Items hold a term's code, so a term that is in use is retired and never deleted."""
+
+    VERSIONED = ("label", "help", "example")
 
     axis = models.ForeignKey(Axis, models.PROTECT, related_name="terms", verbose_name=_("tag"))
     code = models.CharField(
@@ -308,6 +315,22 @@ class Guideline(InsertOnly):
 
     class Meta:
         constraints = [models.UniqueConstraint("project", "version", name="one_guideline_version")]
+
+
+class GuidelineVersions(Versioned):
+    """Apart from the guidelines, whose rows never change, so that a translation outlasts its original."""
+
+    VERSIONED = ("text",)
+
+    project = models.OneToOneField(Project, models.PROTECT, primary_key=True, related_name="+")
+
+    @cached_property
+    def guideline(self) -> Guideline:
+        return Guideline.objects.filter(project=self.project_id).latest("version")
+
+    @property
+    def text(self) -> str:
+        return self.guideline.text
 
 
 class Role(models.TextChoices):

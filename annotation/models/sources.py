@@ -3,10 +3,10 @@ from typing import Any
 from django.core.validators import MaxLengthValidator, URLValidator
 from django.db import models
 from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 
 from annotation.checks import search_form
+from annotation.core import formatting
 from annotation.files.limits import MAX_FIELD_LENGTH, MAX_PASSAGE_LENGTH
 from annotation.models.base import new_public_id
 from annotation.models.people import User
@@ -99,7 +99,7 @@ class Source(models.Model):
         """What lists call it."""
         if words := self.passage.strip() or self.missing_image or self.credit or self.url:
             return words
-        added = date_format(timezone.localtime(self.created_at), "j M Y")
+        added = formatting.day(self.created_at)
         return _("Picture %(id)s, added %(date)s") % {"id": self.public_id[:4], "date": added}
 
     @staticmethod

@@ -13,22 +13,27 @@ from django.utils import timezone
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import Truncator
-from django.utils.timesince import timesince
 from django.utils.translation import gettext as _
 
 from annotation.checks import rendered
+from annotation.core import formatting
 from annotation.core.countries import writing_direction
+from annotation.core.formatting import number
 from annotation.core.kinds import Kind, TextField
 from annotation.core.records import LETTERS, Record, Wording
 from annotation.core.stored_messages import reworded
 from annotation.files.reports.text import field_name
 from annotation.items.evidence import find_evidence
 from annotation.models import Draft, Image, Item, Locale, Revision, User
+from annotation.models.versions import Version, Versioned
 
 register = template.Library()
 register.filter(rendered)
 register.filter(field_name)
 register.filter(reworded)
+register.filter(number)
+register.filter(formatting.day)
+register.filter(formatting.day_and_time)
 register.filter(writing_direction)
 CLIP = 200
 
@@ -128,20 +133,30 @@ def markdown(text: str) -> SafeString:
     from markdown_it import MarkdownIt
 
     # Raw HTML stays text, unsafe links are refused by the parser, and no picture is fetched.
-    return mark_safe(MarkdownIt("commonmark", {"html": False}).enable("table").disable("image").render(text))
+    parser = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image")
+    tokens = parser.parse(text)
+    # One text may have paragraphs in Arabic and in English.
+    for token in tokens:
+        if token.level == 0 and token.nesting == 1:
+            token.attrSet("dir", "auto")
+    return mark_safe(parser.renderer.render(tokens, parser.options, {}))
 
 
 @register.filter
 def ago(moment: datetime) -> SafeString:
-    recent = timezone.now() - moment < timedelta(minutes=1)
-    words = _("just now") if recent else _("%(time)s ago") % {"time": timesince(moment, depth=1)}
-    exact = f"{moment:%Y-%m-%d %H:%M} UTC"
+    elapsed, exact = timezone.now() - moment, formatting.day_and_time(moment)
+    words = _("just now") if elapsed < timedelta(minutes=1) else formatting.time_since(elapsed)
     return format_html('<time datetime="{}" title="{}">{}</time>', moment.isoformat(), exact, words)
 
 
 @register.filter
-def number(value: int) -> str:
-    return f"{value:,}"
+def version(row: Versioned, field: str) -> Version:
+    return row.version(field)
+
+
+@register.filter
+def worded(row: Versioned, field: str) -> str:
+    return row.worded(field)
 
 
 @register.filter

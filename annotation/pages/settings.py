@@ -13,7 +13,7 @@ from annotation import access
 from annotation.core.answer_formats import FORMATS
 from annotation.core.errors import Conflict
 from annotation.importing.list_kinds import LIST_KINDS
-from annotation.models import Project, Role
+from annotation.models import GuidelineVersions, Project, Role
 from annotation.models.projects import FORMAT_CHOICES
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, posted, show
@@ -146,8 +146,9 @@ def table_page(request: Request, slug: str, table: SettingsTable, pk: int | None
 @page("GET")
 def guidelines_page(request: Request, slug: str) -> HttpResponse:
     member = access.enter(request.user, slug)
-    current = configuration.current_guideline(member.project.pk)
-    return show(request, member, "guidelines.html", guideline=current, read=guidelines.version_read(member))
+    versions = GuidelineVersions.objects.filter(project=member.project).first()
+    context = {"guideline": versions and versions.guideline, "read": guidelines.version_read(member)}
+    return show(request, member, "guidelines.html", versions=versions, **context)
 
 
 @page("GET")

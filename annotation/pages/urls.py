@@ -22,6 +22,7 @@ from annotation.pages import (
     sources,
     team,
     translating,
+    versions,
 )
 from annotation.projects.configuration import TABLES
 
@@ -46,6 +47,12 @@ urlpatterns = [
     path("jobs/<int:pk>/retry/", jobs.retry, name="retry_job"),
     path("p/<slug:slug>/settings/", settings.general, name="settings"),
     path("p/<slug:slug>/settings/guidelines/", settings.edit_guidelines, name="edit_guidelines"),
+    path("p/<slug:slug>/settings/languages/", versions.version_list, name="versions"),
+    path(
+        "p/<slug:slug>/settings/languages/<slug:language>/<slug:subject>/<int:pk>/",
+        versions.edit_version,
+        name="edit_version",
+    ),
     path("p/<slug:slug>/people/", team.people, name="people"),
     path("p/<slug:slug>/people/invitations/", team.invitations, name="invitations"),
     path("p/<slug:slug>/people/<int:pk>/status/", team.member_status, name="member_status"),

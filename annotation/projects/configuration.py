@@ -21,6 +21,7 @@ from annotation.models import (
     Criterion,
     GlossaryTerm,
     Guideline,
+    GuidelineVersions,
     Locale,
     Membership,
     Notice,
@@ -249,6 +250,7 @@ def publish_guideline(actor: User, project: Project, text: str) -> Guideline:
     guideline = Guideline(project=project, version=current.version + 1 if current else 1)
     fill(guideline, {"text": text})
     guideline.save()
+    GuidelineVersions.objects.get_or_create(project=project)
     record_event(actor, project, Verb.GUIDELINE_PUBLISHED, version=guideline.version)
     if current:
         readers = project.memberships.exclude(user=actor).exclude(status=Membership.Status.SUSPENDED)

@@ -37,7 +37,14 @@ class Vocabulary:
         self._index[axis, _key(term.code)] = term
 
     def find(self, axis: str, text: str) -> Term | None:
-        return self._index.get((axis, _key(text)))
+        key = axis, _key(text)
+        return self._index.get(key) or self._worded.get(key)
+
+    @functools.cached_property
+    def _worded(self) -> dict[tuple[str, str], Term]:
+        """Someone who types a term as they are shown it must not make a second one."""
+        listed = ((axis, term) for axis, terms in self.terms.items() for term in reversed(terms))
+        return {(axis, _key(term.worded())): term for axis, term in listed}
 
     def meant(self, axis: str, text: str) -> Term | None:
         """As `find`, but a term that was merged stands for the one that took its place."""
@@ -66,11 +73,11 @@ class Vocabulary:
 
     def label(self, axis: str, code: str) -> str:
         term = self.find(axis, code)
-        return term.label if term else code
+        return term.worded() if term else code
 
     def labelled(self, tags: Mapping[str, str]) -> list[tuple[str, str]]:
         held = (axis for axis in self.axes.values() if axis.code in tags)
-        return [(axis.label, self.label(axis.code, tags[axis.code])) for axis in held]
+        return [(axis.worded(), self.label(axis.code, tags[axis.code])) for axis in held]
 
     def resolve(self, axis: str, text: str) -> str:
         """The code for `text`. On an open axis, new text is its own code."""

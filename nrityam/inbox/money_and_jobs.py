@@ -6,6 +6,7 @@ from django.db.models import Count
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from annotation.core import formatting
 from annotation.jobs import health
 from nrityam.inbox.scope import Entry, Scope
 from review.models import Activity
@@ -16,9 +17,9 @@ from review.progress.causes import Action
 def unpriced_work(scope: Scope) -> Iterator[Entry]:
     waiting = ledger.unpriced(scope.project).values_list("activity").annotate(Count("pk"))
     for activity, count in sorted(waiting):
-        words = (
-            ngettext("%s piece of work has no rate", "%s pieces of work have no rate", count) % f"{count:,}"
-        )
+        words = ngettext(
+            "%s piece of work has no rate", "%s pieces of work have no rate", count
+        ) % formatting.number(count)
         yield Entry(
             f"{Activity(activity).label}: {words}", Action(_("Set a rate"), scope.url("rates")), count=count
         )

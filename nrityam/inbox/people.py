@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from annotation.core import formatting
 from annotation.models import AccessLink, Eligibility, Membership, Phase, Role, State, Step, User
 from nrityam.inbox.scope import Entry, Scope
 from review.onboarding.checklist import plan_of
@@ -58,7 +59,7 @@ def unused_invitations(scope: Scope) -> Iterator[Entry]:
     ends = dict(links.values_list("user").annotate(Max("expires_at")))
     for role in sorted(roles, key=lambda role: role.user_id in ends):
         end = ends.get(role.user_id)
-        message = _("Their link works until %s") % f"{end:%Y-%m-%d}" if end else _("Their link has expired")
+        message = _("Their link works until %s") % formatting.day(end) if end else _("Their link has expired")
         action = Action(_("Make a new link"), scope.url("person", role.user_id))
         yield Entry(message, action, role.locale, role.user)
 

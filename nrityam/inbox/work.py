@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from django.db.models import Count
 from django.utils import timezone
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from annotation.core import formatting
 from annotation.models import Phase, State
 from annotation.people import team
 from exports.models import HoldReason
@@ -60,7 +60,7 @@ def overdue(scope: Scope) -> Iterator[Entry]:
                 "%(n)d of %(all)d is left, and was due by %(day)s",
                 "%(n)d of %(all)d are left, and were due by %(day)s",
                 left,
-            ) % {"n": left, "all": assignment.count, "day": date_format(assignment.due, "j M Y")}
+            ) % {"n": left, "all": assignment.count, "day": formatting.day(assignment.due)}
             action = Action(_("Move the date, or cancel it"), standing.url)
             yield Entry(message, action, assignment.locale, assignment.user, left)
 
@@ -75,7 +75,7 @@ def held_back(scope: Scope) -> Iterator[Entry]:
     )
     for reason in HoldReason:
         if count := counts.get(reason):
-            held = ngettext("%s approved item", "%s approved items", count) % f"{count:,}"
+            held = ngettext("%s approved item", "%s approved items", count) % formatting.number(count)
             action = Action(_("See what is held back"), scope.url("new_release"))
             yield Entry(f"{reason.label}: {held}", action, count=count)
 

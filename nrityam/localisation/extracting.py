@@ -11,6 +11,7 @@ from babel.messages import Catalog
 from django.conf import settings
 from django.utils.translation import templatize
 
+from annotation.models.versions import PRESET
 from nrityam import presets
 from nrityam.cli import OWN_APPS
 from nrityam.localisation.english import stays_english
@@ -33,7 +34,7 @@ def template() -> Catalog:
         words = (marked["message"], marked["plural"]) if "plural" in marked else marked["message"]
         catalogue.add(words, locations=[(file, 0)], context=marked.get("context"))
     for text, note in presets.translatable():
-        catalogue.add(text, auto_comments=[note], context=presets.CONTEXT)
+        catalogue.add(text, auto_comments=[note], context=PRESET)
     for words, note in notes().items():
         if message := catalogue.get(words):
             message.auto_comments = [note]

@@ -10,12 +10,13 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotation.models import Project, User
+from annotation.models.versions import paragraphs
 from annotation.projects import configuration
 from review.onboarding.recording import change_plan
 from review.pay.ledger import add_rate
 
 NAMES = ("nrityam", "customs")
-TRANSLATED, CONTEXT = "nrityam", "preset"
+TRANSLATED = "nrityam"
 
 
 def _text(name: str) -> str:
@@ -92,8 +93,3 @@ def translatable() -> Iterator[tuple[str, str]]:
     yield preset["onboarding"]["workshop"], "A step of training."
     for paragraph in paragraphs(_text(preset["guidelines"])):
         yield paragraph, "A paragraph of the guidelines. Keep the Markdown."
-
-
-def paragraphs(text: str) -> list[str]:
-    """Guidelines are translated a paragraph at a time, as `pgettext(CONTEXT, paragraph)`."""
-    return text.strip().split("\n\n")

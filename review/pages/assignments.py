@@ -185,12 +185,12 @@ def _new_item_fields(member: access.Member) -> dict[str, forms.Field]:
         if axis.open:
             box = forms.TextInput({"dir": "auto", "placeholder": _("Any")})
             fields[f"tag-{axis.code}"] = forms.CharField(
-                label=axis.label, required=False, max_length=MAX_CODE, widget=box
+                label=axis.worded(), required=False, max_length=MAX_CODE, widget=box
             )
         else:
             offer(
                 f"tag-{axis.code}",
-                axis.label,
-                [(term.code, term.label) for term in vocabulary.offered(axis.code)],
+                axis.worded(),
+                [(term.code, term.worded()) for term in vocabulary.offered(axis.code)],
             )
     return fields

@@ -25,7 +25,7 @@ class EligibilityForm(forms.Form):
         super().__init__(data)
         for criterion, met in answers:
             self.fields[f"criterion_{criterion.pk}"] = forms.ChoiceField(
-                label=criterion.text,
+                label=criterion.worded("text"),
                 choices=YES_NO,
                 required=required,
                 initial={True: "yes", False: "no", None: ""}[met],

@@ -53,7 +53,7 @@ class VerdictForm(forms.Form):
 
     def __init__(self, data: Any, item: Item, vocabulary: Vocabulary) -> None:
         super().__init__(data, initial={"difficulty": item.difficulty})
-        offered = {term.code: term.label for term in vocabulary.offered("difficulty")}
+        offered = {term.code: term.worded() for term in vocabulary.offered("difficulty")}
         if not offered or item.translates_id:
             del self.fields["difficulty"]
             return

@@ -9,6 +9,8 @@ from django.apps import apps
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from annotation.core import formatting
+
 MAX_AMOUNT = 10**12
 # By decimal places, from ISO 4217. Every other currency has two. Babel's figures change between versions.
 ISO_CODES = {
@@ -31,11 +33,10 @@ class Money:
     @property
     def figure(self) -> str:
         """For a table that names the currency once."""
-        return f"{self.major:,f}"
+        return formatting.number(self.major, exponent(self.currency))
 
     def __str__(self) -> str:
-        pattern = f"¤#,##0.{'0' * exponent(self.currency)}".removesuffix(".")
-        return numbers.format_currency(self.major, self.currency, pattern, "en", currency_digits=False)
+        return formatting.money(self.major, self.currency, exponent(self.currency))
 
 
 # A stored exponent never changes, and one that is stored later is the one that was answered before.

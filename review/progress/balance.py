@@ -64,7 +64,7 @@ class Balance:
 
 
 def dimensions(project: Project, vocabulary: Vocabulary) -> dict[str, str]:
-    known = {**{axis.code: axis.label for axis in vocabulary.live_axes()}, MODALITY: _("Text or image")}
+    known = {**{axis.code: axis.worded() for axis in vocabulary.live_axes()}, MODALITY: _("Text or image")}
     formats = project.allowed_formats
     known |= {FORMAT: _("Format")} if len(formats) > 1 else {}
     return known | ({TRUTH: _("True and false statements")} if TRUE_FALSE in formats else {})
@@ -121,7 +121,7 @@ def _terms(
         return {"text": (_("Text"), text), "image": (_("Image"), image)}
     if by == TRUTH:
         return {"true": (_("True"), 1), "false": (_("False"), 1)}
-    terms: Terms = {term.code: (term.label, 1) for term in vocabulary.offered(by, locale.pk)}
+    terms: Terms = {term.code: (term.worded(), 1) for term in vocabulary.offered(by, locale.pk)}
     terms |= {
         code: (vocabulary.label(by, code), 0) for code in sorted(filter(None, counts)) if code not in terms
     }

@@ -17,6 +17,7 @@ from django.utils.translation import ngettext
 from django_stubs_ext import StrOrPromise
 
 from annotation import access
+from annotation.core import formatting
 from annotation.models import Item, Locale, Membership, Phase, Project, Role, User
 from annotation.people import team
 from review.progress.counts import Progress
@@ -62,7 +63,11 @@ class Cause:
     @property
     def message(self) -> str:
         """It names nobody, because everyone who works on the locale may read it."""
-        return self.reason.words % {"count": self.count, "n": f"{self.count:,}", "who": self._who()}
+        return self.reason.words % {
+            "count": self.count,
+            "n": formatting.number(self.count),
+            "who": self._who(),
+        }
 
     @property
     def people(self) -> list[Person]:

@@ -54,7 +54,7 @@ def sensitive_terms(item: Item) -> list[str]:
     vocabulary = Vocabulary(item.project_id)
     sent = item.revision.amends.tags if item.revision and item.revision.amends else {}
     return [
-        f"{axis.label}: {vocabulary.label(code, term)}"
+        f"{axis.worded()}: {vocabulary.label(code, term)}"
         for code, axis in vocabulary.axes.items()
         for term in dict.fromkeys(tags[code] for tags in (item.tags, sent) if code in tags)
         if axis.sensitive or getattr(vocabulary.find(code, term), "sensitive", False)

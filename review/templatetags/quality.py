@@ -7,6 +7,7 @@ from django import template
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from annotation.core import formatting
 from annotation.core.defects import Defect
 from annotation.core.diffs import record_changes
 from annotation.items import fixes
@@ -34,7 +35,7 @@ def percent(share: float | None, digits: int = 0) -> str:
         return "–"
     while digits < MOST_DIGITS and 0 < min(share, 1 - share) * 100 < 10**-digits:
         digits += 1
-    return f"{100 * share:.{digits}f}%"
+    return formatting.percent(share, digits)
 
 
 @register.filter
@@ -44,7 +45,7 @@ def staffing_warning(result: Result) -> str:
 
 @register.filter
 def goal(share: float) -> str:
-    return f"{100 * share:g}%"
+    return formatting.percent(share, -MOST_DIGITS)
 
 
 @register.filter

@@ -1,11 +1,11 @@
 """Wording that depends on the state of onboarding, pay, progress or a spot check."""
 
 from django import template
-from django.utils.formats import date_format
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from annotation.core import formatting
 from annotation.pages.display import state_badge
 from review.models import Decision
 from review.models.pay import PayPeriod, Statement
@@ -31,7 +31,7 @@ def payment_badge(period: PayPeriod, statement: Statement | None) -> SafeString:
     if statement and statement.written_off:
         return state_badge("withdrawn", _("Written off"))
     if payment := getattr(period, "payment", None):
-        day = date_format(payment.paid_at, "j M Y")
+        day = formatting.day(payment.paid_at)
         return state_badge("paid", _("Paid on %(day)s") % {"day": day})
     return state_badge("due", _("Not yet paid"))
 
@@ -39,7 +39,7 @@ def payment_badge(period: PayPeriod, statement: Statement | None) -> SafeString:
 @register.filter
 def finish_label(pace: Pace) -> str:
     if pace.finish:
-        return date_format(pace.finish, "j M Y")
+        return formatting.day(pace.finish)
     if not pace.counts.locale.target:
         return _("No target")
     return _("Not in sight") if pace.counts.remaining else _("Done")

@@ -3,8 +3,12 @@
 import { forget, keep, recall, recallAll } from "./device.js";
 import "./direction.js";
 
+// The server shows times in this zone.
+const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+document.cookie = `time_zone=${zone}; path=/; max-age=31536000; samesite=lax${location.protocol === "https:" ? "; secure" : ""}`;
+
 function zoom(link) {
-  const dialog = Object.assign(document.createElement("dialog"), { className: "zoom" });
+  const dialog = Object.assign(document.createElement("dialog"), { className: "zoom", dir: "ltr" });
   const image = Object.assign(new Image(), { src: link.href, alt: link.querySelector("img").alt });
   const close = Object.assign(document.createElement("button"), { textContent: link.dataset.close });
   image.onclick = ({ offsetX, offsetY }) => {

@@ -55,7 +55,7 @@ def test_health_follows_the_workers_and_never_fails_for_them(world, client, sett
     assert status() == ("degraded", 1)
     Heartbeat.objects.update(seen_at=timezone.now() - timedelta(minutes=5))
     assert status() == ("degraded", 0)
-    assert "5\xa0minutes ago" in world.browser(world.admin).get(PAGE).text
+    assert "5 minutes ago" in world.browser(world.admin).get(PAGE).text
 
 
 def test_a_failed_job_shows_its_cause_until_it_is_retried_once(world, client):

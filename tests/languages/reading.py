@@ -10,7 +10,6 @@ from rest_framework.test import APIClient
 from annotation.people import accounts
 
 NAMES = "API CSV English NRITYAM UTC USD XLSX"
-PLACES_AND_DATES = "Arabic Egypt Hindi India minute minutes Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"
 UNREAD = re.compile(r'(?s)<(script|kbd|footer)\b.*?</\1>|<form [^>]*class="languages".*?</form>')
 # Scripts take their messages from data attributes.
 SPOKEN = re.compile(
@@ -45,7 +44,7 @@ def english_on(*pages):
     """The Latin words that nobody typed."""
     shown = UNREAD.sub(" ", " ".join(pages))
     found = words(html.unescape(" ".join([re.sub(r"<[^>]*>", " ", shown), *SPOKEN.findall(shown)])))
-    found -= words(NAMES) | words(PLACES_AND_DATES)
+    found -= words(NAMES)
     typed = (models.CharField, models.TextField, models.JSONField)
     for model in apps.get_models():
         columns = [each.name for each in model._meta.fields if isinstance(each, typed) and not each.choices]

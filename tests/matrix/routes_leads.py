@@ -20,8 +20,14 @@ def abroad(scene):
     return {"locale": "EG-ar", "text": "Hello", "count": 3, "due": "2099-01-01"}
 
 
+def guidelines_in_hindi(scene):
+    return [scene.slug, "hi", "guidelines", scene.project.pk]
+
+
 LISTS = ("announcements", "api_announcements", "assignments", "api_assignments")
 ROUTES = [
+    Route("versions", "GET", project, MANAGERS),
+    Route("edit_version", "GET POST", guidelines_in_hindi, MANAGERS),
     *(Route(name, "GET", project, MEMBERS) for name in LISTS),
     *(
         Route(name, "POST", project, MANAGERS)

@@ -1,0 +1,69 @@
+"""Numbers and dates as the reader writes them. For pages alone: forms, the API and files never use these."""
+
+import functools
+from contextvars import ContextVar
+from copy import copy
+from datetime import UTC, date, datetime, timedelta, tzinfo
+from decimal import Decimal
+from zoneinfo import ZoneInfo, available_timezones
+
+from babel import Locale, dates, numbers
+from django.utils.translation import get_language
+
+from annotation.core.countries import cldr
+
+# Not Django's current time zone, which would also move the days of rates, pay periods and filters.
+reader_zone: ContextVar[tzinfo] = ContextVar("reader_zone", default=UTC)
+# CLDR's English is American. By skeleton, the order that most of the world's English readers use.
+ENGLISH_PATTERNS = {"yMMMd": "d MMM y", "MMMd": "d MMM", "Hm": "HH:mm"}
+
+_zones = functools.cache(available_timezones)
+
+
+def zone_named(name: str) -> tzinfo:
+    return ZoneInfo(name) if name and name in _zones() else UTC
+
+
+def reader() -> Locale:
+    return cldr(get_language())
+
+
+def number(value: float | Decimal, places: int = -3) -> str:
+    """As in Django's `floatformat`, negative `places` are shown only if they are needed."""
+    return _with_places(reader().decimal_formats[None], places).apply(value, reader())
+
+
+def percent(share: float, places: int = 0) -> str:
+    # Rounded as a float, so that a page shows the same figure as a file.
+    rounded = Decimal(f"{100 * share:.{abs(places)}f}") / 100
+    return _with_places(reader().percent_formats[None], places).apply(rounded, reader())
+
+
+def money(amount: Decimal, currency: str, places: int) -> str:
+    pattern = _with_places(reader().currency_formats["standard"], places)
+    return pattern.apply(amount, reader(), currency, currency_digits=False)
+
+
+def _with_places(pattern: numbers.NumberPattern, places: int) -> numbers.NumberPattern:
+    exact = copy(pattern)
+    exact.frac_prec = (max(places, 0), abs(places))
+    return exact
+
+
+def day(when: date, skeleton: str = "yMMMd") -> str:
+    """A moment falls on its day in the reader's time zone."""
+    moment = when.astimezone(reader_zone.get()) if isinstance(when, datetime) else when
+    if reader().language == "en":
+        return dates.format_datetime(moment, ENGLISH_PATTERNS[skeleton], locale=reader())
+    return dates.format_skeleton(skeleton, moment, locale=reader())
+
+
+def day_and_time(moment: datetime) -> str:
+    offset = moment.astimezone(reader_zone.get()).strftime("%z")
+    zone = "UTC" if offset == "+0000" else f"UTC{offset[:3]}:{offset[3:]}"
+    return f"{day(moment)}, {day(moment, 'Hm')} {zone}"
+
+
+def time_since(elapsed: timedelta) -> str:
+    # CLDR's Māori has a stray minus sign before "3 days ago".
+    return dates.format_timedelta(-elapsed, threshold=1, add_direction=True, locale=reader()).lstrip("-")
