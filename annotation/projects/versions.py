@@ -30,7 +30,7 @@ GROWTH = 2
 
 
 def languages_of(member: access.Member) -> dict[str, str]:
-    """An admin writes any. A lead writes those of their locales, but not English, which every country reads."""
+    """An admin writes any. A lead writes those of their locales, but not English, which everyone reads."""
     offered = catalogues.offered()
     if member.require_manager().is_admin:
         return offered

@@ -9,8 +9,10 @@ from rest_framework.test import APIClient
 
 from annotation.people import accounts
 
-NAMES = "API CSV English NRITYAM UTC USD XLSX"
-UNREAD = re.compile(r'(?s)<(script|kbd|footer)\b.*?</\1>|<form [^>]*class="languages".*?</form>')
+NAMES = "API CSV English NRITYAM US UTC USD XLSX"
+UNREAD = re.compile(
+    r'(?s)<(script|kbd|footer)\b.*?</\1>|<form [^>]*class="languages".*?</form>|<a [^>]*hreflang.*?</a>'
+)
 # Scripts take their messages from data attributes.
 SPOKEN = re.compile(
     r' (?:alt|title|placeholder|aria-label|data-label|data-[\w-]+(?=="[A-Z][a-z]+[ .…]))="([^"]*)"'
