@@ -94,8 +94,8 @@ def test_a_backup_taken_during_work_is_of_one_moment(installation, tmp_path):
             made.append(installation.call("in-annotator-1", f"items/{item['id']}/submit/", {}))
 
     writer = threading.Thread(target=write)
-    (installation.data_dir / "locale").mkdir()
-    (installation.data_dir / "locale/de.po").write_text("# Corrections")
+    (installation.folder / "locale").mkdir()
+    (installation.folder / "locale/de.po").write_text("# Corrections")
     writer.start()
     installation.run("backup", tmp_path / "busy.zip")
     stop.set()
@@ -111,7 +111,7 @@ def test_a_backup_taken_during_work_is_of_one_moment(installation, tmp_path):
         copy.stop()
         copy.run("restore", tmp_path / "busy.zip")
         copy.run("verify")
-        assert (copy.data_dir / "locale/de.po").read_text() == "# Corrections"
+        assert (copy.folder / "locale/de.po").read_text() == "# Corrections"
     held = tables(tmp_path / "busy.zip")
     assert 0 < len(held["annotation.item"]) == len(held["annotation.draft"]) <= len(made)
 

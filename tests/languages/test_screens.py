@@ -31,7 +31,7 @@ def test_what_a_job_stored_in_english_is_read_in_the_readers_language(world):
     batch = batches.check_batch(world.annotator, batches.upload_batch(world.annotator, world.project, files))
     finish_job(batch.job)
     batch.refresh_from_db()
-    assert "1.csv: Kept as extra columns: “गुरु”" in batch.notes
+    assert "1.csv: Kept as extra columns: G (गुरु)" in batch.notes
     page = reader(world.annotator)(reverse("import", args=[batch.pk]), pseudo.TAG)
-    assert f"1.csv: {pseudo.pseudo('Kept as extra columns')}: “गुरु”" in page
+    assert f"1.csv: {pseudo.pseudo('Kept as extra columns')}: G (गुरु)" in page
     assert [note for note in batch.notes if html.escape(note) in page] == []
