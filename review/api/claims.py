@@ -13,6 +13,7 @@ from annotation.checks import rendered
 from annotation.core.answer_formats import FORMATS, KEY_FIELDS
 from annotation.core.defects import Defect
 from annotation.core.records import LETTERS
+from annotation.items.changes import MAX_NOTE
 from annotation.models import State
 from review.models import Claim, Decision
 from review.reviewing import blindness, claims
@@ -78,7 +79,7 @@ class QueuesSerializer(PlainSerializer):
 
 class ChoiceSerializer(PlainSerializer):
     choice = serializers.IntegerField(required=False, help_text="A position as shown, from 0.")
-    text = Text(help_text="Instead, for a question without options.")
+    text = Text(max_length=MAX_NOTE, help_text="Instead, for a question without options.")
 
     def validate(self, data: dict[str, Any]) -> dict[str, Any]:
         if ("choice" in data) == ("text" in data):

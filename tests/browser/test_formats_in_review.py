@@ -1,5 +1,7 @@
 """A validator on a phone meets the formats in one queue."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.studio import ADMIN, PHONE, check_screen, ready
@@ -30,6 +32,9 @@ def test_a_validator_types_answers_and_proposes_a_variant(studio):
     expect(page.get_by_text("The main points are enough.")).to_be_visible()
     ready(page)
     page.get_by_label("Your answer").fill("ताकि कदम सुनाई दें।\nAnd so as to answer the drum.")
+    page.reload()
+    expect(page.get_by_label("Your answer")).to_have_value(re.compile("the drum"))
+    ready(page)
     check_screen(page, "long-blind")
     page.get_by_role("button", name="Confirm my answer").click()
     expect(page.get_by_role("listitem").get_by_text("Footwork becomes audible")).to_be_visible()
