@@ -1,5 +1,7 @@
 """Every verdict of a project, as a table that can be published. It holds no name, and nothing typed."""
 
+from typing import Any
+
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
@@ -22,7 +24,7 @@ HEADER = (
     *("format", "option_count"),
 )
 ITEM = "revision__item"
-SELECTED = (
+SELECTED: tuple[Any, ...] = (
     *(f"{ITEM}__{name}" for name in ("public_id", "external_id", "original__public_id", "locale")),
     *(f"{ITEM}__copy_of__gold__defect", "revision__number", "revision__answer_index"),
     *("stage", "subject", "user__pseudonym", "choice", "first_exposure"),

@@ -58,10 +58,10 @@ def quiz_results(project: Project, user_ids: list[int]) -> dict[int, QuizResult]
     )
     marks: dict[int, list[bool]] = {pk: [] for pk in user_ids}
     unasked = set(_askable(project, user_ids).values_list(F("asked"), "pk"))
-    for user, item, *answer in done.values_list(
+    for user, item, choice, key, matched in done.values_list(
         "user", "revision__item", "choice", "revision__answer_index", "matched"
     ):
-        marks[user].append(bool(blind_hit(*answer)))
+        marks[user].append(bool(blind_hit(choice, key, matched)))
         unasked.discard((user, item))
     left = Counter(user for user, _item in unasked)
     return {
