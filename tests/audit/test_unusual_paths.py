@@ -15,6 +15,7 @@ from evaluation.audit.settling import settle_by_lowered_quorums
 from evaluation.results.corrections import corrections
 from exports.errata.entries import errata
 from exports.releases.freezing import freeze_release
+from exports.takedowns.taking_down import take_down
 from exports.verdicts import verdict_rows
 from review.models import LedgerEntry
 from review.quality.appeals import appeal_item
@@ -158,6 +159,24 @@ def test_the_table_of_verdicts_keeps_the_first_of_a_quorum_from_whoever_may_give
     assert (listed(world.analyst), listed(world.admin)) == (0, 1)
     world.review("revise", world.analyst, "audit", **REKEYED)
     assert listed(world.analyst) == 2
+
+
+def test_an_audit_of_a_hidden_test_goes_on_after_takedowns_and_keeps_none_of_their_text(world):
+    imported(world, 3)
+    audit = audited(world, withhold_keys=True)
+    fix = {"question_en": "Which SECRET is tied on?"}
+    fixed = world.review("revise", stage="audit", defects=["unclear-question"], fix=fix)
+    claim = world.answered(stage="audit")
+    for item in (fixed, claim.revision.item):
+        take_down(world.admin, world.project, "question", item.public_id, "A court's order.")
+    last, browser = world.review(stage="audit"), world.browser(world.admin)
+    assert [line["id"] for line in report_lines(audit)] == [last.public_id]
+    assert (progress(audit).items, progress(audit).hits) == (1, [False])
+    for path in ("audit/", "audit/tags/", "audit/scores/", "suspects/?decided=true"):
+        page = browser.get(f"/p/dance/results/v1/{path}")
+        assert page.status_code == 200 and "SECRET" not in page.text
+    assert "SECRET" not in world.browser(world.validator).get(f"/items/{fixed.public_id}/").text
+    assert freeze_corrected(world.admin, audit, "v2").has_hidden_test
 
 
 def test_with_no_analyst_a_locale_without_validators_is_unstaffed(world):

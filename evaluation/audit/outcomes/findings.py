@@ -1,6 +1,6 @@
 """What an audit and its spot checks have found in each item."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
 from django.shortcuts import get_object_or_404
@@ -46,7 +46,7 @@ def checks(audit: Audit) -> QuerySet[Verdict]:
     return given.alias(sent=reviewed("claim__revision")).filter(sent=Subquery(pins.values("sent")))
 
 
-def approved_again(audit: Audit) -> QuerySet[AuditItem]:
+def approved_again(audit: Audit) -> QuerySet[Any]:
     """Defective items that went back with no fix. Each is `mended`, or its defect was overruled."""
     releasable = Item.objects.filter(IN_STEP, pk=OuterRef("pin__item"), state=State.APPROVED)
     revised = Q(revision__created_at__gt=OuterRef("decided_at")) | Q(

@@ -53,7 +53,9 @@ def progress(audit: Audit) -> Progress:
     held = [found.get(item, Finding()) for item in audit.release.held().values_list("item", flat=True)]
     counts = Counter(finding.status for finding in held)
     ranked = audit.items.exclude(found_defect=None).filter(status__in=[Status.SOUND, Status.DEFECTIVE])
-    ranked = ranked.exclude(pin__item__in=checks(audit).values("claim__revision__item"))
+    ranked = ranked.exclude(pin__item__in=checks(audit).values("claim__revision__item")).filter(
+        pin__taken_down=False
+    )
     hits = ranked.order_by("decided_at", "pk").values_list("pin__item", "found_defect")
     return Progress(
         {status: counts[status] for status in Status.values},
