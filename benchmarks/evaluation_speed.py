@@ -30,26 +30,28 @@ def request_rate(release: Any, items: int) -> float:
     return len(times) / (times[-1] + DELAY - times[0])
 
 
-def store_random_runs(release: Any) -> int:
+def store_random_runs(release: Any, models: int = MODELS) -> int:
+    """Half of the replies are right, and the rest are guesses."""
     from annotation.models.bulk_insert import insert_rows
     from evaluation.models import Prediction
     from evaluation.runs.scope import Scope, pinned
     from evaluation.runs.starting import create_run
 
     chance, items = random.Random(0), pinned(release)
-    for number in range(MODELS):
+    for number in range(models):
         rows = []
         for pk, _position, record in items:
             for side in record.sides():
-                option = record.answer_index if chance.random() < 0.5 else chance.randrange(4)
-                right = option == record.answer_index
+                knows, count = chance.random() < 0.5, len(side.wording.options)
+                option = chance.randrange(count) if count and not knows else record.answer_index
+                right = option == record.answer_index if count else knows and bool(side.wording.accepted)
                 rows.append({"pin_id": pk, "language": side.language, "option": option, "correct": right})
         ended = {"spec": f"openai:{number}", "state": "done", "done": len(rows)}
         run = create_run(release.created_by, release, f"model {number}", Scope(), **ended)
         insert_rows(
             Prediction, rows, run_id=run.pk, round=1, variant="plain", outcome="answered", prompt="x" * 400
         )
-    return MODELS * len(rows)
+    return models * len(rows)
 
 
 def main() -> None:

@@ -92,22 +92,34 @@ def median_ms(work: Callable[[], object], times: int = 21) -> Timing:
     return Timing(*(1000 * statistics.median(column) for column in zip(*runs, strict=True)))
 
 
-def scratch_installation(**environment: str) -> Installation:
+def scratch_installation(demo: bool = True, **environment: str) -> Installation:
     """An empty demo that is removed at exit. With DATABASE_URL set, it gets a database of its own."""
     folder = Path(tempfile.mkdtemp(prefix="nrityam-bench-"))
     installation = Installation(folder / "data").__enter__()
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
     atexit.register(installation.__exit__)
     installation.env.update(environment)
-    installation.demo("--empty")
+    if demo:
+        installation.demo("--empty")
     return installation
 
 
-def start_django() -> Installation:
+def link_or_copy(source: str, target: str) -> None:
+    """Pictures and releases' files never change, so a copy of a data directory can share them."""
+    try:
+        (os.link if "media" in Path(source).parts else shutil.copy2)(source, target)
+    except OSError:
+        shutil.copy2(source, target)
+
+
+def start_django(copy_of: Path | None = None) -> Installation:
     """Set this process up on a scratch installation, which can also be served or given commands."""
     import django
 
-    installation = scratch_installation()
+    installation = scratch_installation(demo=not copy_of)
+    if copy_of:
+        shutil.copytree(copy_of, installation.folder, copy_function=link_or_copy)
+        installation.demo()
     with mock.patch.dict(os.environ, installation.env, DJANGO_SETTINGS_MODULE="nrityam.settings"):
         django.setup()
     os.environ["NRITYAM_DATA_DIR"] = str(installation.folder)
@@ -153,15 +165,23 @@ def load_items(count: int, state: str, *, author: str = "demo-admin", locale: st
     Use another `seed` for each call, or the rows are skipped as repeats.
     """
     from annotation.files import Row
-    from annotation.importing.loading import Loader
-    from annotation.models import Batch, Project, User
+    from annotation.models import Project, User
 
     project, user = Project.objects.get(slug="demo"), User.objects.get(username=author)
     pairs = [(at.country, at.language) for at in project.locales.all() if locale in ("", at.code)]
-    batch = Batch.objects.create(project=project, created_by=user, author=user, state=state, step="import")
     rows = [Row(record, "seeded", "", number) for number, record in enumerate(records(count, pairs, seed), 1)]
-    Loader(batch, rows, lambda row: {}).load(lambda done, total: None)
+    load_rows(project, user, state, rows)
     return project
+
+
+def load_rows(project: Any, user: Any, state: str, rows: list[Any]) -> Any:
+    """Returns the import's batch."""
+    from annotation.importing.loading import Loader
+    from annotation.models import Batch
+
+    batch = Batch.objects.create(project=project, created_by=user, author=user, state=state, step="import")
+    Loader(batch, rows, lambda row: {}).load(lambda done, total: None)
+    return batch
 
 
 def empty_view_ms() -> float:

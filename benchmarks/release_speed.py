@@ -64,7 +64,7 @@ def add_items(installation: Installation, times: int, seed: int) -> None:
     add_pictures()
 
 
-def add_pictures() -> None:
+def add_pictures(size: int = PICTURE_BYTES) -> None:
     """A small JPEG, padded with noise that is different for each and does not compress."""
     from django.conf import settings
     from django.db import transaction
@@ -75,7 +75,7 @@ def add_pictures() -> None:
     Picture.new("RGB", (64, 48)).save(jpeg, "JPEG")
     with transaction.atomic():
         for pk in list(Source.objects.exclude(missing_image="").values_list("pk", flat=True)):
-            content = jpeg.getvalue() + random.Random(pk).randbytes(PICTURE_BYTES - jpeg.tell())
+            content = jpeg.getvalue() + random.Random(pk).randbytes(size - jpeg.tell())
             sha256 = hashlib.sha256(content).hexdigest()
             image = Image.objects.create(sha256=sha256, extension="jpg", width=64, height=48, likeness=b"")
             path = settings.MEDIA_ROOT / image.storage_name

@@ -36,7 +36,7 @@ def audited(scene):
 
 
 def run(scene):
-    return [frozen(scene).runs.get().pk]
+    return [frozen(scene).runs.earliest("pk").pk]
 
 
 def baseline(scene):
