@@ -1,4 +1,4 @@
-"""Build the project that has lived, on SQLite, as a data directory that can be served or passed to `--kept`."""
+"""Build the project that has lived, on SQLite, as a data directory to serve or to pass as `--kept`."""
 
 import argparse
 import os
