@@ -63,7 +63,7 @@ def read(path: Path) -> Catalog:
 
 
 def forms(message: Message) -> list[str]:
-    return [message.string or ""] if not message.pluralizable else list(message.string or ())
+    return [message.string] if isinstance(message.string, str) else list(message.string or ())
 
 
 def fault(message: Message, catalogue: Catalog) -> str:

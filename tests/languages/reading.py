@@ -11,7 +11,7 @@ from annotation.people import accounts
 
 NAMES = "API CSV English NRITYAM US UTC USD XLSX"
 UNREAD = re.compile(
-    r'(?s)<(script|kbd|footer)\b.*?</\1>|<form [^>]*class="languages".*?</form>|<a [^>]*hreflang.*?</a>'
+    r'(?s)<(script|kbd|footer)\b.*?</\1>|<form [^>]*class="languages".*?</form>|<a\s[^>]*hreflang.*?</a>'
 )
 # Scripts take their messages from data attributes.
 SPOKEN = re.compile(
