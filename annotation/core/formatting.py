@@ -16,6 +16,7 @@ from annotation.core.countries import cldr
 reader_zone: ContextVar[tzinfo] = ContextVar("reader_zone", default=UTC)
 # CLDR's English is American. By skeleton, the order that most of the world's English readers use.
 ENGLISH_PATTERNS = {"yMMMd": "d MMM y", "MMMd": "d MMM", "Hm": "HH:mm"}
+LEFT_TO_RIGHT_MARK = "\u200e"
 
 _zones = functools.cache(available_timezones)
 
@@ -30,24 +31,29 @@ def reader() -> Locale:
 
 def number(value: float | Decimal, places: int = -3) -> str:
     """As in Django's `floatformat`, negative `places` are shown only if they are needed."""
-    return _with_places(reader().decimal_formats[None], places).apply(value, reader())
+    return _written(reader().decimal_formats[None], places, value)
 
 
 def percent(share: float, places: int = 0) -> str:
     # Rounded as a float, so that a page shows the same figure as a file.
     rounded = Decimal(f"{100 * share:.{abs(places)}f}") / 100
-    return _with_places(reader().percent_formats[None], places).apply(rounded, reader())
+    return _written(reader().percent_formats[None], places, rounded)
 
 
 def money(amount: Decimal, currency: str, places: int) -> str:
-    pattern = _with_places(reader().currency_formats["standard"], places)
-    return pattern.apply(amount, reader(), currency, currency_digits=False)
+    written = _written(reader().currency_formats["standard"], places, amount, currency)
+    # Without the mark, Arabic shows "US$" as "$US".
+    return written + LEFT_TO_RIGHT_MARK * (reader().text_direction == "rtl")
 
 
-def _with_places(pattern: numbers.NumberPattern, places: int) -> numbers.NumberPattern:
+def _written(
+    pattern: numbers.NumberPattern, places: int, value: float | Decimal, currency: str | None = None
+) -> str:
     exact = copy(pattern)
     exact.frac_prec = (max(places, 0), abs(places))
-    return exact
+    written = exact.apply(value, reader(), currency, currency_digits=False)
+    # Arabic's minus sign carries a mark that keeps it to the left of its number.
+    return written.replace("-", numbers.get_minus_sign_symbol(reader()))
 
 
 def day(when: date, skeleton: str = "yMMMd") -> str:

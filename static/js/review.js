@@ -10,8 +10,9 @@ const TYPING_MS = 700;
 let lastLetterAt = -Infinity;
 
 // A letter that follows another is someone typing outside the note, and must decide nothing.
-function isTyping({ code, timeStamp }) {
-  if (!code.startsWith("Key")) {
+function isTyping({ code, key, timeStamp }) {
+  // Arabic, Thai and Devanagari also have letters where English has punctuation. The digits' keys are hotkeys.
+  if (!code.startsWith("Key") && (code.startsWith("Digit") || !/^[\p{L}\p{M}]$/u.test(key))) {
     if (/Escape|Enter/.test(code)) lastLetterAt = -Infinity;
     return false;
   }

@@ -3,6 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.studio import PHONE, check_screen, saved
+from tests.browser.studio import ready as settled
 from tests.browser.test_editor import block_saves, box, ready
 from tests.world import question
 
@@ -44,3 +45,31 @@ def test_arabic_that_opens_with_a_latin_word_runs_from_the_right_everywhere(stud
     page.locator("#on-device a").click()
     runs(page.locator("#conflict td", has_text="UNESCO"), "rtl")
     check_screen(page, "conflict-arabic")
+
+
+def test_hotkeys_follow_the_place_of_a_key_on_arabic_thai_and_devanagari_keyboards(studio):
+    studio.submitted("in-annotator-1", question())
+    claim = studio.api("in-validator", "claims/", {})["id"]
+    page = studio.open("in-validator", f"/claims/{claim}/")
+    keyboard = page.context.new_cdp_session(page)
+
+    def press(*keys):
+        for code, key in keys:
+            for kind in ("keyDown", "keyUp"):
+                keyboard.send("Input.dispatchKeyEvent", {"type": kind, "code": code, "key": key, "text": key})
+
+    settled(page)
+    for place, key in enumerate("١/३ภ"):
+        press((f"Digit{place + 1}", key))
+        expect(page.locator("#blind [type=radio]").nth(place)).to_be_checked()
+    page.keyboard.press("Enter")
+    expect(page.locator("#verdict")).to_be_visible()
+    settled(page)
+    # A word that is typed outside the note decides nothing, though its second letter is on Reject's key.
+    press(("Comma", "و"), ("KeyR", "ق"))
+    expect(page.locator("[value=reject]")).not_to_be_focused()
+    for key in "ىืल":
+        page.keyboard.press("Escape")
+        press(("KeyN", key))
+        expect(page.locator("[name=note]")).to_be_focused()
+        expect(page.locator("[name=note]")).to_have_value("")

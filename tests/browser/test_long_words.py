@@ -2,12 +2,12 @@
 
 import os
 from pathlib import Path
-from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.urls import reverse
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
+from review.reviewing.verdicts import record_verdict
 from tests.browser.studio import PHONE, launch
 from tests.languages.reading import reader
 from tests.languages.test_pages import READERS, TRANSLATED
@@ -21,9 +21,9 @@ FIRST = ("tokens", "site", "team")
 # scroll, so its buttons are measured as well.
 TOO_WIDE = """(html) => {
   const next = new DOMParser().parseFromString(html, "text/html");
-  const sheets = (page) => [...page.querySelectorAll("[rel=stylesheet]")];
-  const wanted = sheets(next).map((link) => link.getAttribute("href"));
-  for (const link of sheets(document)) link.sheet.disabled = !wanted.includes(link.getAttribute("href"));
+  for (const style of document.querySelectorAll("style")) {
+    style.disabled = !next.querySelector(`[href="${style.id}"]`);
+  }
   const root = Object.assign(document.documentElement, { lang: next.documentElement.lang, dir: next.dir });
   document.body.replaceWith(next.body);
   for (const folded of document.querySelectorAll("main details")) folded.open = true;
@@ -31,8 +31,11 @@ TOO_WIDE = """(html) => {
     const { left, right } = each.getBoundingClientRect();
     return left < 0 || right > innerWidth || each.scrollWidth > each.clientWidth + 1;
   };
-  const buttons = [...document.querySelectorAll("button, .button")].filter(spills);
-  return [...(root.scrollWidth > innerWidth ? ["the page"] : []), ...buttons.map((each) => each.innerText)];
+  const buttons = [...document.querySelectorAll("button, .button")];
+  const faults = buttons.filter(spills).map((each) => each.innerText);
+  if (root.scrollWidth > innerWidth) faults.push("the page");
+  if (document.querySelector(".action-bar")?.offsetHeight > innerHeight / 6) faults.push("a tall bar");
+  return faults;
 }"""
 
 
@@ -42,27 +45,38 @@ def rendered(scene):
         if "GET" in route.methods and (allowed := [who for who in READERS if who in route.allowed]):
             with undone():
                 url, query = reverse(route.name, args=route.arguments(scene)), route.body(scene)
-                for who in allowed if route.name == "home" else allowed[:1]:
+                for who in allowed if route.name in ("home", "login") else allowed[:1]:
                     yield from (
                         (f"{route.name}-{who}-{tag}", readers[who](url, tag, query)) for tag in LANGUAGES
                     )
-    scene.submitted()
-    url = reverse("claim", args=[scene.answered(right=False).pk])
+    claim = scene.answered(right=False)
+    url = reverse("claim", args=[claim.pk])
     yield from ((f"verdict-{tag}", readers["validator"](url, tag)) for tag in LANGUAGES)
-
-
-def answer(route):
-    path = urlsplit(route.request.url).path
-    if path == "/":
-        sheets = sorted(
-            (settings.PAGES_DIR / "static/css").iterdir(), key=lambda each: (each.stem not in FIRST, each)
+    record_verdict(claim.user, claim, "approve", note="ठीक")
+    for name in ("quality", "quality_people"):
+        yield from (
+            (f"{name}-{tag}", readers["lead"](reverse(name, args=[scene.slug]), tag)) for tag in LANGUAGES
         )
-        links = "".join(f'<link rel="stylesheet" href="/static/css/{each.name}">' for each in sheets)
-        route.fulfill(body=f"<!DOCTYPE html>{links}<body>", content_type="text/html; charset=utf-8")
-    elif path.startswith("/static/"):
-        route.fulfill(path=settings.PAGES_DIR / path[1:])
-    else:
-        route.abort()
+
+
+def styles():
+    sheets = sorted((settings.PAGES_DIR / "static/css").iterdir())
+    sheets.sort(key=lambda sheet: sheet.stem not in FIRST)
+    return "".join(f'<style id="/static/css/{sheet.name}">{sheet.read_text()}</style>' for sheet in sheets)
+
+
+def assert_mirrored(page, pages):
+    for name, part in (
+        ("verdict", "[value=approve]"),
+        ("progress-lead", ".timeline-chart .days > :last-child"),
+    ):
+        sides = []
+        for tag in ("ar", "de"):
+            page.evaluate(TOO_WIDE, pages[f"{name}-{tag}"])
+            sides.append(page.locator(part).bounding_box()["x"] < PHONE["width"] / 2)
+        assert sides == [True, False], name
+    page.evaluate(TOO_WIDE, pages["progress-lead-ar"])
+    expect(page.locator(".bar").first).to_have_css("scale", "-1 1")
 
 
 def test_no_page_scrolls_sideways_and_every_button_holds_its_words(db):
@@ -70,12 +84,12 @@ def test_no_page_scrolls_sideways_and_every_button_holds_its_words(db):
     assert len(pages) > 100
     with sync_playwright() as playwright:
         page = launch(playwright).new_page(viewport=PHONE)
-        page.route("**", answer)
-        page.goto("http://localhost/")
-        assert page.evaluate(TOO_WIDE, f"<button>{'W' * 60}</button><pre>{'W' * 60}</pre>")[0] == "the page"
+        page.set_content(f"<!DOCTYPE html>{styles()}")
+        assert page.evaluate(TOO_WIDE, f"<button>{'W' * 60}</button>") == ["W" * 60, "the page"]
         found = {}
         for name, html in pages.items():
             found[name] = page.evaluate(TOO_WIDE, html)
             if folder := os.environ.get("NRITYAM_SCREENSHOTS"):
                 page.screenshot(path=Path(folder, f"{name}.png"), full_page=True)
+        assert_mirrored(page, pages)
     assert {name: wide for name, wide in found.items() if wide} == {}

@@ -35,6 +35,8 @@ def test_money_keeps_the_decimal_places_in_which_it_is_counted(db):
     with speaking("de"):
         assert [Money(1500, code).figure for code in ("JPY", "USD", "IQD")] == ["1.500", "15,00", "1,500"]
         assert str(Money(1500, "IQD")) == "1,500\xa0IQD"
+    with speaking("ar"):
+        assert str(Money(-105, "USD")) == "\u200f\u200e-1.05\xa0US$\u200e"
 
 
 @pytest.mark.parametrize(
