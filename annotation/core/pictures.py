@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import pi_heif
@@ -18,6 +19,9 @@ LIKENESS_SIZE = (16, 16)
 LIKENESS_TOLERANCE = 2.0
 
 pi_heif.register_heif_opener()
+# The largest picture takes over 800 MB to decode, so uploads take turns. Behind a mere lock, each of their
+# threads would keep a heap of its own.
+_decoder = ThreadPoolExecutor(1, "pictures")
 
 
 class BadPicture(ValueError):
@@ -39,7 +43,7 @@ def clean(content: bytes) -> Cleaned:
     lossless = opened.format == "PNG"
     keep_bytes = _is_bare_jpeg(opened, content)
     try:
-        picture = _upright_pixels(opened)
+        picture = _decoder.submit(_upright_pixels, content).result()
     except Exception as error:  # Decoders report damage with many exception types.
         raise BadPicture(_("This picture is damaged or incomplete. Try another copy of it.")) from error
     lossless = lossless or picture.mode == "RGBA"
@@ -57,8 +61,7 @@ def shrink(content: bytes, edge: int) -> bytes:
 
 def flatten(content: bytes, edge: int) -> Image.Image:
     """Upright sRGB on white, within `edge`. Raises Pillow's errors."""
-    with Image.open(io.BytesIO(content)) as opened:
-        picture = _upright_pixels(opened)
+    picture = _upright_pixels(content)
     picture.thumbnail((edge, edge))
     return _on_white(picture)
 
@@ -114,10 +117,12 @@ def _is_bare_jpeg(opened: Image.Image, content: bytes) -> bool:
     )
 
 
-def _upright_pixels(opened: Image.Image) -> Image.Image:
-    profile = opened.info.get("icc_profile")
-    opened.draft(None, (MAX_EDGE, MAX_EDGE))
-    picture = ImageOps.exif_transpose(opened)
+def _upright_pixels(content: bytes) -> Image.Image:
+    # One name throughout, so that each copy frees the one before, and the first frees the decoder.
+    picture: Image.Image = Image.open(io.BytesIO(content))
+    profile = picture.info.get("icc_profile")
+    picture.draft(None, (MAX_EDGE, MAX_EDGE))
+    picture = ImageOps.exif_transpose(picture)
     if picture.mode.startswith("I"):
         # A plain conversion clips 16-bit greys to white.
         picture = picture.convert("I").point(lambda level: level / 256)
