@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from annotation.models import User
+from annotation.models import DuplicateKey, User
 from annotation.models.chunks import in_chunks
 
 ROOT = Path(__file__).parent.parent
@@ -38,6 +38,14 @@ def test_a_long_read_takes_larger_chunks_and_not_more(db, django_assert_max_num_
     User.objects.bulk_create(User(username=f"member{n}") for n in range(200))
     with django_assert_max_num_queries(22):
         assert len(list(in_chunks(User.objects.filter(username__startswith="member"), 2))) == 200
+
+
+def test_a_large_table_with_a_composite_key_is_read_whole(world):
+    items = [world.draft().pk, world.draft().pk]
+    DuplicateKey.objects.all().delete()
+    pairs = [(key, item) for key in range(1200) for item in items]
+    DuplicateKey.objects.bulk_create(DuplicateKey(key=key, item_id=item) for key, item in pairs)
+    assert list(in_chunks(DuplicateKey.objects.values_list("key", "item_id"), 1100)) == pairs
 
 
 def test_no_row_is_missed_or_repeated_when_others_come_go_and_move(people):

@@ -26,12 +26,14 @@ def in_chunks(rows: QuerySet[Any, Row], size: int = CHUNK) -> Iterator[Row]:
     Each row is as its chunk finds it, and is left out if it no longer matches: see `one_moment`.
     """
     rows = rows if rows.ordered else rows.order_by("pk")
+    # Of a composite key, only the first column: SQLite refuses a long list of pairs.
+    key = rows.model._meta.pk_fields[0].attname
     # A join may repeat a key. All of that key's rows come in one chunk.
-    keys = list(dict.fromkeys(rows.values_list("pk", flat=True)))
+    keys = list(dict.fromkeys(rows.values_list(key, flat=True)))
     if len(keys) > size * MOST_CHUNKS:
         size = max(size, min(len(keys) // MOST_CHUNKS, _largest_chunk()))
     for start in range(0, len(keys), size):
-        yield from rows.filter(pk__in=keys[start : start + size])
+        yield from rows.filter(**{f"{key}__in": keys[start : start + size]})
 
 
 def _largest_chunk() -> int:
