@@ -19,7 +19,7 @@ LIKENESS_SIZE = (16, 16)
 LIKENESS_TOLERANCE = 2.0
 
 pi_heif.register_heif_opener()
-# The largest picture takes over 800 MB to decode, so uploads take turns. Behind a mere lock, each of their
+# The largest picture takes 500 MB to decode, so uploads take turns. Behind a mere lock, each of their
 # threads would keep a heap of its own.
 _decoder = ThreadPoolExecutor(1, "pictures")
 
@@ -122,6 +122,8 @@ def _upright_pixels(content: bytes) -> Image.Image:
     picture: Image.Image = Image.open(io.BytesIO(content))
     profile = picture.info.get("icc_profile")
     picture.draft(None, (MAX_EDGE, MAX_EDGE))
+    if picture.format == "WEBP" and picture.width * picture.height > (2 * MAX_EDGE) ** 2:
+        picture = _halved_webp(content, picture)
     picture = ImageOps.exif_transpose(picture)
     if picture.mode.startswith("I"):
         # A plain conversion clips 16-bit greys to white.
@@ -131,6 +133,17 @@ def _upright_pixels(content: bytes) -> Image.Image:
     picture.thumbnail((MAX_EDGE, MAX_EDGE))
     picture = _in_srgb(picture, profile)
     picture.info.clear()
+    return picture
+
+
+def _halved_webp(content: bytes, opened: Image.Image) -> Image.Image:
+    """What `draft` does for a JPEG. Pillow would hold four copies of a WebP, all at full size."""
+    import pyvips
+
+    pyvips.cache_set_max(0)
+    decoded = pyvips.Image.webpload_buffer(content, scale=0.5)
+    picture = Image.fromarray(decoded.numpy())
+    picture.info = opened.info
     return picture
 
 

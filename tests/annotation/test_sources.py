@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 from django.core.files.storage import default_storage
-from PIL import Image, ImageChops, ImageStat
+from PIL import ExifTags, Image, ImageChops, ImageStat
 
 from annotation.core import pictures
 from annotation.models import Source
@@ -75,6 +75,20 @@ def test_cleaning_twice_gives_the_same_bytes(format):
     once = pictures.clean(picture(size=(3000, 40), format=format).getvalue())
     assert once.width == pictures.MAX_EDGE
     assert pictures.clean(once.content).content == once.content
+
+
+def test_a_huge_webp_is_halved_as_it_is_decoded_and_keeps_its_turn_and_transparency(monkeypatch):
+    monkeypatch.setattr(pictures, "MAX_EDGE", 40)
+    drawn, exif, file = Image.new("RGBA", (200, 100), "red"), Image.Exif(), io.BytesIO()
+    drawn.paste((0, 0, 0, 0), (100, 0, 200, 100))
+    exif[ExifTags.Base.Orientation] = 6
+    drawn.save(file, "WEBP", lossless=True, exif=exif)
+    cleaned = opened(pictures.clean(file.getvalue()).content)
+    assert (cleaned.size, cleaned.getpixel((5, 5)), cleaned.getpixel((5, 35))[3]) == (
+        (20, 40),
+        (255, 0, 0, 255),
+        0,
+    )
 
 
 def test_a_heic_photo_is_stored_as_jpeg():
