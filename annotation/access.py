@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 from django.core.exceptions import PermissionDenied
 from django.db.models import Case, Exists, OuterRef, Q, QuerySet, When
@@ -379,6 +380,14 @@ def image(actor: User, sha256: str) -> Image:
 def jobs(member: Member) -> QuerySet[Job]:
     everything = Job.objects.filter(project=member.project).select_related("created_by").order_by("-pk")
     return everything if member.is_admin else everything.filter(created_by=member.user)
+
+
+def open_job(member: Member, kind: str, **params: Any) -> Job | None:
+    """The latest of this kind and with these parameters, while it is under way or if it failed."""
+    latest = (
+        jobs(member).filter(kind=kind, **{f"params__{name}": each for name, each in params.items()}).first()
+    )
+    return latest if latest and latest.state != Job.State.DONE else None
 
 
 def job(actor: User, pk: int) -> tuple[Member, Job]:

@@ -29,6 +29,14 @@ class AnnotationConfig(AppConfig):
             retry=f"{batches}.retry_check",
         )
         register_job("import", f"{jobs}.run_import", _("Import"), batch_page, retry=f"{batches}.retry_import")
+        undoing = "annotation.importing.undoing"
+        register_job(
+            "undo_import",
+            f"{undoing}.run_undo",
+            _("Undoing an import"),
+            batch_page,
+            retry=f"{undoing}.retry_undo",
+        )
         register_job("preview_list", "annotation.importing.lists.run_list", _("Preview of a list"), list_page)
         register_job("import_list", "annotation.importing.lists.run_list", _("Import of a list"), list_page)
         register_job(

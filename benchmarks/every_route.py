@@ -14,12 +14,13 @@ import shutil
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from benchmarks import harness, lived
 from tests.installation import Installation
 
-TARGET_MS, TENFOLD_TARGET_MS = 300, 2000
+TARGET_MS, TENFOLD_TARGET_MS, LOCK_TARGET_MS = 300, 2000, 1000
 # A visit that was this slow may have imported a library or compiled a template, and so is made again.
 REPEAT_FROM_MS, REPEAT_UP_TO_MS = 150, 3000
 
@@ -29,7 +30,26 @@ class Visit(NamedTuple):
     queries: int
     kilobytes: int
     status: int
+    locked_ms: float
     is_download: bool
+
+
+@dataclass
+class Statements:
+    """Counts them, and times the longest transaction. Here each is a savepoint, so that it can be undone."""
+
+    clock: Callable[[], float]
+    made: int = 0
+    longest: float = 0
+    begun: list[float] = field(default_factory=list)
+
+    def __call__(self, execute: Callable[..., Any], sql: str, *arguments: Any) -> Any:
+        self.made += 1
+        if sql.startswith("SAVEPOINT"):
+            self.begun.append(self.clock())
+        elif sql.startswith("RELEASE"):
+            self.longest = max(self.longest, self.clock() - self.begun.pop())
+        return execute(sql, *arguments)
 
 
 def cases(wanted: str, roles: list[str]) -> Iterator[tuple[Any, str, str]]:
@@ -53,14 +73,8 @@ def visit(
 
     from tests.matrix.test_routes import undone
 
-    queries = 0
-
-    def count(execute: Callable[..., Any], *arguments: Any) -> Any:
-        nonlocal queries
-        queries += 1
-        return execute(*arguments)
-
     clock = time.process_time if connection.vendor == "sqlite" else time.perf_counter
+    count = Statements(clock)
     with undone():
         client = harness.signed_in(scene.people[who].username)
         url, body = reverse(route.name, args=scene.arguments_of(route)), route.body(scene)
@@ -75,7 +89,9 @@ def visit(
         ms = 1000 * (clock() - began)
     is_download = "attachment" in reply.headers.get("Content-Disposition", "")
     asked = " ".join(f"{name}={value}" for name, value in body.items())
-    return f"{method} {url} {asked}"[:70], Visit(ms, queries, size // 1000, reply.status_code, is_download)
+    return f"{method} {url} {asked}"[:70], Visit(
+        ms, count.made, size // 1000, reply.status_code, 1000 * count.longest, is_download
+    )
 
 
 def time_routes(board: harness.Scoreboard, options: argparse.Namespace, target: int) -> None:
@@ -105,6 +121,9 @@ def time_routes(board: harness.Scoreboard, options: argparse.Namespace, target: 
                 board.note(told, each.ms, "ms")
             else:
                 board.at_most(told, each.ms, target if each.status < 500 else 0, "ms")
+    locks = sorted((max(each.locked_ms for each in by.values()), label) for label, by in visits.items())
+    for ms, label in reversed(locks[-5:]):
+        board.at_most(f"Longest transaction of {label:<71}", ms, LOCK_TARGET_MS, "ms")
     if options.profile:
         pstats.Stats(profile).sort_stats("cumulative").print_stats(r"^(?!.*(site-packages|lib/python))", 45)
 

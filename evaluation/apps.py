@@ -24,6 +24,12 @@ def _downloads_page(job: Any) -> str:
     return reverse("results_downloads", args=[job.project.slug, release.name], query=query)
 
 
+def _audit_page(job: Any) -> str:
+    return reverse(
+        "audit_results", args=[job.project.slug, job.project.releases.get(pk=job.params["release"])]
+    )
+
+
 def _import_page(job: Any) -> str:
     return reverse("imported_predictions", args=[job.pk])
 
@@ -60,6 +66,7 @@ class EvaluationConfig(AppConfig):
         retry = "evaluation.runs.starting.retry_run"
         register_job("run", "evaluation.runs.jobs.lead_run", _("A model's run"), _run_page, retry=retry)
         register_job("run_shard", "evaluation.runs.jobs.work_on_shard", _("Part of a model's run"), _run_page)
+        register_job("open_audit", "evaluation.audit.opening.run_opening", _("Opening an audit"), _audit_page)
         archiving = "evaluation.results.archive.write_archive"
         register_job("results_archive", archiving, _("ZIP of the results"), _downloads_page)
         reading = "evaluation.external.uploading.read_upload"

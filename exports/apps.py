@@ -9,6 +9,7 @@ class ExportsConfig(AppConfig):
     name = "exports"
 
     def ready(self) -> None:
+        from annotation.jobs.chores import CHORES
         from annotation.jobs.kinds import Page, register_job
         from annotation.models import Job
         from annotation.signals import pre_anonymise
@@ -43,6 +44,13 @@ class ExportsConfig(AppConfig):
             release_page,
             retry="exports.releases.building.retry_build",
         )
+        register_job(
+            "freeze",
+            "exports.releases.freezing_job.run_freezing",
+            _("Freezing a release"),
+            lambda job: reverse("new_release", args=[job.project.slug], query={"job": job.pk}),
+        )
+        CHORES.append("exports.releases.storing.discard_abandoned")
         register_job(
             "takedown", "exports.takedowns.taking_down.delete_files", _("Takedown"), list_page("takedowns")
         )

@@ -45,6 +45,11 @@ class HoldReason(models.TextChoices):
     BOTH_SPLITS = "both_splits", _("Its source is in both splits")
 
 
+class FinishedReleases(models.Manager["Release"]):
+    def get_queryset(self) -> "models.QuerySet[Release]":
+        return super().get_queryset().filter(unfinished=False)
+
+
 class Release(models.Model):
     """Only its build, its publishing and its hidden test change after freezing, short of a takedown."""
 
@@ -122,6 +127,11 @@ class Release(models.Model):
     # It stays when the release is made private again, as its downloads do.
     first_published_at = models.DateTimeField(null=True, blank=True)
     hidden_test_ended_at = models.DateTimeField(null=True, blank=True)
+    # Its rows are still being copied. See `exports.releases.storing`.
+    unfinished = models.BooleanField(default=False)
+
+    objects = FinishedReleases()
+    with_unfinished = models.Manager["Release"]()
 
     class Meta:
         constraints = [

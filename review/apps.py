@@ -29,6 +29,12 @@ class ReviewConfig(AppConfig):
             _("Asking for translations"),
             lambda job: reverse("translation_progress", args=[job.project.slug]),
         )
+        register_job(
+            "send_back",
+            "review.quality.sending_back.run_sending_back",
+            _("Sending a batch back"),
+            lambda job: reverse("sample", args=[job.params["sample"]]),
+        )
         CHORES.extend(
             [
                 "annotation.families.standing.apply_rules",

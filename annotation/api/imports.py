@@ -14,6 +14,7 @@ from annotation.api import import_serializers
 from annotation.api.base import Download, Endpoint
 from annotation.files import write_template
 from annotation.importing import batches, findings
+from annotation.importing.undoing import undo_batch
 from annotation.models import Batch, User
 from annotation.sources.missing_pictures import supply_by_name
 
@@ -151,5 +152,5 @@ def step_route(name: str, rule: Callable[[User, Batch], Batch], summary: str) ->
 STEP_ROUTES = [
     step_route("check", batches.check_batch, "Check every row as a job, and store no item"),
     step_route("confirm", batches.confirm_batch, "Start the import as a job, or resume a failed one"),
-    step_route("undo", batches.undo_batch, "Withdraw an import's items, while they are untouched"),
+    step_route("undo", undo_batch, "Withdraw an import's items, while they are untouched"),
 ]

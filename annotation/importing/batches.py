@@ -1,6 +1,5 @@
-"""The steps of an import in the browser or the API: upload, adjust, check, confirm, undo."""
+"""The steps of an import in the browser or the API: upload, adjust, check, confirm."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -8,26 +7,20 @@ from typing import Any
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from annotation import access
 from annotation.activity.events import record_event
 from annotation.core.errors import Conflict
-from annotation.families.asking import ask_now
 from annotation.files import ReadOptions, Refusal, SheetView, inspect_file
 from annotation.importing import passages, uploads
-from annotation.importing.leftovers import remove_leftovers
-from annotation.items.states import withdraw_all
 from annotation.jobs.queue import enqueue
 from annotation.jobs.retrying import current
 from annotation.models import (
     Batch,
-    Event,
-    Item,
     Job,
     Locale,
     Membership,
@@ -38,14 +31,11 @@ from annotation.models import (
     User,
     Verb,
 )
-from annotation.models.verbs import IMPORT_WAS_UNDONE
-from annotation.projects.configuration import lock_project
 from annotation.projects.terms import tag_labels
 
 Step = Batch.Step
 STATES = (State.DRAFT, State.IN_REVIEW, State.APPROVED)
 CHECK_JOB, IMPORT_JOB = "check_import", "import"
-UNTOUCHING = (Verb.IMPORTED, Verb.IMPORTED_AS_APPROVED, Verb.TRANSLATION_ASKED)
 
 
 def visible(member: access.Member) -> QuerySet[Batch]:
@@ -121,8 +111,8 @@ def upload_batch(
 @transaction.atomic
 def adjust_batch(actor: User, batch: Batch, **choices: Any) -> Batch:
     """Set `locale`, `author`, `state` or any of its options. An earlier check no longer holds."""
-    member, batch = _lock(actor, batch)
-    _require_step(batch, Step.UPLOADED, Step.CHECK)
+    member, batch = lock_batch(actor, batch)
+    require_step(batch, Step.UPLOADED, Step.CHECK)
     for name, value in choices.items():
         if name in ("locale", "author", "state"):
             setattr(batch, name, value)
@@ -137,8 +127,8 @@ def adjust_batch(actor: User, batch: Batch, **choices: Any) -> Batch:
 @transaction.atomic
 def check_batch(actor: User, batch: Batch) -> Batch:
     """Start a job that finds what an import would do."""
-    _mine, batch = _lock(actor, batch)
-    _require_step(batch, Step.UPLOADED, Step.CHECK)
+    _mine, batch = lock_batch(actor, batch)
+    require_step(batch, Step.UPLOADED, Step.CHECK)
     if not (batch.job and not batch.job.finished):
         _restart(
             batch,
@@ -153,8 +143,8 @@ def check_batch(actor: User, batch: Batch) -> Batch:
 @transaction.atomic
 def confirm_batch(actor: User, batch: Batch) -> Batch:
     """Start the import or, after a failure, carry on from where it stopped."""
-    member, batch = _lock(actor, batch)
-    _require_step(batch, Step.UPLOADED, Step.CHECK, Step.IMPORT)
+    member, batch = lock_batch(actor, batch)
+    require_step(batch, Step.UPLOADED, Step.CHECK, Step.IMPORT)
     resuming = batch.step == Step.IMPORT
     if resuming and not (batch.job and batch.job.state == Job.State.FAILED):
         return batch
@@ -169,55 +159,12 @@ def confirm_batch(actor: User, batch: Batch) -> Batch:
     return batch
 
 
-@transaction.atomic
-def undo_batch(actor: User, batch: Batch) -> Batch:
-    """Withdraw all of its items and their translations or, if anyone has worked on one, none."""
-    # First, as a running import does. No other import then takes up a source that is being removed.
-    lock_project(batch.project)
-    _mine, batch = _lock(actor, batch)
-    if batch.step == Step.UNDONE:
-        return batch
-    _require_step(batch, Step.IMPORT)
-    if batch.is_update:
-        raise Conflict(_("An update cannot be undone at once. Export the items, and update them again."))
-    if batch.job and not batch.job.finished:
-        raise Conflict(_("The import is still running. Undo it when it has finished."))
-    families = Item.objects.filter(Q(batch=batch) | Q(original__in=batch.items.values("pk")))
-    live = families.exclude(state=State.WITHDRAWN)
-    item_ids = list(live.select_for_update(no_key=True).order_by("pk").values_list("pk", flat=True))
-    later_events = Event.objects.filter(item=OuterRef("pk")).exclude(verb__in=UNTOUCHING)
-    if touched := live.filter(Q(version__gt=1) | Q(Exists(later_events))).count():
-        message = ngettext(
-            "%(n)d of its items has been worked on since. Withdraw the others from the item list.",
-            "%(n)d of its items have been worked on since. Withdraw the others from the item list.",
-            touched,
-        )
-        raise Conflict(message % {"n": touched})
-    withdraw_all(actor, batch.project_id, item_ids, IMPORT_WAS_UNDONE)
-    _ask_again(batch)
-    batch.step = Step.UNDONE
-    batch.save(update_fields=["step"])
-    remove_leftovers(batch)
-    record_event(actor, batch.project, Verb.IMPORT_UNDONE, batch=batch.pk, items=len(item_ids))
-    return batch
-
-
-def _ask_again(batch: Batch) -> None:
-    """For the translations whose requests it had answered."""
-    answered = batch.project.events.filter(verb=Verb.WITHDRAWN, data__batch=batch.pk)
-    wanted: dict[tuple[User, Locale], list[int]] = defaultdict(list)
-    for request in Item.objects.filter(pk__in=answered.values("item")).prefetch_related("author", "locale"):
-        wanted[request.author, request.locale].append(request.family_id)
-    for (asker, locale), originals in wanted.items():
-        ask_now(asker, originals, [locale])
-
-
-def _lock(actor: User, batch: Batch) -> tuple[access.Member, Batch]:
+def lock_batch(actor: User, batch: Batch) -> tuple[access.Member, Batch]:
     member, batch = find(actor, batch.pk)
     return member, Batch.objects.select_for_update(no_key=True).get(pk=batch.pk)
 
 
-def _require_step(batch: Batch, *steps: str) -> None:
+def require_step(batch: Batch, *steps: str) -> None:
     if batch.step not in steps:
         raise Conflict(
             _("That cannot be done now: this import is “%(step)s”.") % {"step": batch.get_step_display()}

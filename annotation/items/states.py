@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from annotation.activity.events import record_event
 from annotation.core.errors import Conflict
 from annotation.models import Event, Item, State, User, Verb
+from annotation.models.bulk_insert import insert_rows
 from annotation.models.items import SETTLED
 from annotation.signals import original_dropped
 
@@ -115,16 +116,16 @@ def withdraw_all(actor: User, project_id: int, item_ids: list[int], note: str, *
     _move_all(actor, project_id, item_ids, State.WITHDRAWN, Verb.WITHDRAWN, note=note, **data)
 
 
-def review_all_again(actor: User, project_id: int, item_ids: list[int], note: str) -> None:
+def review_all_again(actor: User, project_id: int, item_ids: list[int], note: str, **data: Any) -> None:
     """For thousands of locked, approved items at once."""
-    _move_all(actor, project_id, item_ids, State.IN_REVIEW, Verb.REOPENED, note=note)
+    _move_all(actor, project_id, item_ids, State.IN_REVIEW, Verb.REOPENED, note=note, **data)
 
 
 def _move_all(actor: User, project_id: int, item_ids: list[int], state: str, verb: Verb, **data: Any) -> None:
     changes = {"state_since": timezone.now(), "round": F("round") + int(state == State.IN_REVIEW)}
     changes |= {"came_back": False, "priority": False}
-    facts = {"project_id": project_id, "actor": actor, "verb": verb, "data": {"state": state, **data}}
+    facts = {"project_id": project_id, "actor_id": actor.pk, "verb": verb, "data": {"state": state, **data}}
     for start in range(0, len(item_ids), 5000):
         chunk = item_ids[start : start + 5000]
         Item.objects.filter(pk__in=chunk).update(state=state, **changes)
-        Event.objects.bulk_create(Event(item_id=pk, **facts) for pk in chunk)
+        insert_rows(Event, [{"item_id": pk} for pk in chunk], **facts)

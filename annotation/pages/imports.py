@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 from annotation import access
 from annotation.files import limits
 from annotation.importing import batches, findings
+from annotation.importing.undoing import undo_batch
 from annotation.items.corrections import Effect
 from annotation.models import Batch
 from annotation.pages.forms import PICTURE_TYPES, ManyFiles, ManyFilesInput, filled_later
@@ -83,7 +84,7 @@ def batch_page(request: Request, pk: int) -> HttpResponse:
     undo = forms.Form(request.POST if action == "undo" else None)
     if undo.is_valid():
         with errors_on(undo):
-            batches.undo_batch(request.user, batch)
+            undo_batch(request.user, batch, wait=False)
             return redirect("import", pk)
     pictures = PicturesForm(*((request.POST, request.FILES) if action == "pictures" else ()))
     if pictures.is_valid():

@@ -5,12 +5,11 @@ from django.utils.translation import gettext as _
 
 from annotation.core.errors import Conflict
 from annotation.models import Batch, GlossaryTerm, Item, Locale, Membership, Source, Term, TranslationRule
-from annotation.models.chunks import in_chunks
 
 
 def tags_held(items: QuerySet[Item]) -> set[tuple[str, str]]:
     """Each is an axis's code and a term's."""
-    return {tag for tags in in_chunks(items.values_list("tags", flat=True)) for tag in tags.items()}
+    return {tag for tags in items.values_list("tags", flat=True).distinct() for tag in tags.items()}
 
 
 def delete_terms(terms: QuerySet[Term], codes: set[tuple[str, str]]) -> None:

@@ -52,10 +52,13 @@ def why_no_items(member: Member, filters: object, search: str) -> str:
 @register.filter
 def batch_heading(batch: Batch) -> str:
     checking = batch.step == Batch.Step.CHECK
-    if batch.step == Batch.Step.UNDONE:
+    undone = batch.step == Batch.Step.UNDONE
+    if undone and not (batch.job and batch.job.kind == "undo_import" and batch.job.state != "done"):
         return _("This import was undone")
     if batch.job and batch.job.state == "failed":
         return _("This stopped early")
+    if undone:
+        return _("Undoing an import")
     if batch.job and not batch.job.finished:
         return _("Checking every row") if checking else _("Importing")
     return _("Checked. Nothing is stored yet") if checking else _("Imported")

@@ -14,7 +14,7 @@ def _filled(name: str, method: str, arguments: Any = project, /, **body: Any) ->
 
 FILLED_IN = [
     _filled("api_sample_plan", "POST", **STRATIFIED),
-    _filled("api_sample_plan", "POST", size=299, stratify_by="dance"),
+    _filled("api_sample_plan", "POST", size=299, stratify_by="author"),
     _filled("api_samples", "POST", **STRATIFIED),
     _filled("api_release_preview", "POST", name="timed"),
     _filled("api_releases", "POST", name="timed"),

@@ -1,21 +1,44 @@
 """Opening and closing an audit."""
 
+from typing import Any
+
 from django.db import transaction
 
 from annotation.activity.events import record_event
-from annotation.models import User, Verb
+from annotation.jobs.many_items import QUICK
+from annotation.jobs.queue import enqueue
+from annotation.jobs.running import Attempt
+from annotation.models import Job, User, Verb
 from annotation.projects.configuration import lock_project, require_key
 from evaluation import access
-from evaluation.audit.evidence import update_evidence
+from evaluation.audit.evidence import stored_evidence, update_evidence
 from evaluation.audit.models import Audit
 from evaluation.audit.ordering import reorder
 from exports.models import Release
+
+JOB = "open_audit"
+
+
+def start_opening(actor: User, release: Release) -> Job | None:
+    """Ranking a large release is left to a worker, whose job is returned."""
+    if release.item_count <= QUICK:
+        open_audit(actor, release)
+        return None
+    require_key(access.evaluator(actor, release.project_id).project)
+    return enqueue(actor, release.project, JOB, release=release.pk)
+
+
+def run_opening(attempt: Attempt) -> dict[str, Any]:
+    job = attempt.job
+    return {"audit": open_audit(job.created_by, job.project.releases.get(pk=job.params["release"])).pk}
 
 
 def open_audit(actor: User, release: Release) -> Audit:
     """Begin or continue the release's one audit. A project has one queue, so any other closes."""
     require_key(access.evaluator(actor, release.project_id).project)
     update_evidence(release)
+    # Unpacked before the lock, and kept for `reorder`.
+    stored_evidence(release.pk)
     with transaction.atomic():
         lock_project(release.project)
         for other in Audit.objects.filter(release__project=release.project_id).exclude(release=release):

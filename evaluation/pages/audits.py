@@ -16,8 +16,8 @@ def open_audit(request: Request, slug: str, name: str) -> HttpResponse:
     member, release = access.release(request.user, slug, name)
     others = Audit.objects.filter(release__project=member.project, closed=False).exclude(release=release)
     earlier = list(others.values_list("release__name", flat=True))
-    opening.open_audit(request.user, release)
-    messages.success(request, _("The audit is open."))
+    if not opening.start_opening(request.user, release):
+        messages.success(request, _("The audit is open."))
     for other in earlier:
         messages.info(
             request, _("That of %s is closed, since a project has one audit open at a time.") % other

@@ -5,19 +5,21 @@ from typing import Any
 
 from django import forms
 from django.http import HttpResponse
-from django.shortcuts import redirect
+from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext_lazy as _
 
 from annotation import access
 from annotation.families.queries import TRANSLATIONS
-from annotation.models import Project, Role, State
+from annotation.jobs.kinds import job_page
+from annotation.models import Job, Project, Role, State
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, posted, show
 from annotation.projects.terms import Vocabulary
 from exports.current_items import extra_headers
 from exports.models import HoldReason, Release
 from exports.releases import selection
-from exports.releases.freezing import KEY_OPTIONS, OPTIONS, freeze_release
+from exports.releases.freezing import KEY_OPTIONS, OPTIONS
+from exports.releases.freezing_job import JOB, start_freezing
 from review.onboarding.checklist import plan_of
 
 ANY = [("", _("Any"))]
@@ -83,24 +85,51 @@ class ReleaseForm(forms.ModelForm[Release]):
             self.fields["withhold_keys"].help_text = _("It leaves out their explanations too.")
 
 
+def follow(started: Release | Job) -> HttpResponse:
+    if isinstance(started, Job):
+        return redirect(job_page(started))
+    return redirect("release", started.project.slug, started.name)
+
+
+def _job(request: Request, member: access.Member) -> Job | None:
+    """The address names it. If it failed, the form comes back as it was filled in."""
+    pk = request.GET.get("job", "") if request.method == "GET" else ""
+    is_id = pk.isascii() and pk.isdigit() and len(pk) < 10
+    return get_object_or_404(access.jobs(member), kind=JOB, pk=pk) if is_id else None
+
+
+def _as_typed(filters: selection.Filters) -> dict[str, Any]:
+    return filters | {f"tag_{axis}": term for axis, term in filters.get("tags", {}).items()}
+
+
 @page("GET", "POST")
 def new_release(request: Request, slug: str) -> HttpResponse:
     """Without scripts, the “preview” button posts the form back. With them, each change does."""
     member = access.enter(request.user, slug).require(Role.ADMIN)
-    previewing = "preview" in request.POST
-    narrowing = FilterForm(member.project, posted(request))
+    job = _job(request, member)
+    if job and not job.finished:
+        return show(request, member, "exports/freezing.html", job=job)
+    if job and not job.error:
+        return redirect("release", slug, job.params["name"])
+    previewing, asked = "preview" in request.POST, job.params if job else {}
+    narrowing = FilterForm(member.project, _as_typed(asked["filters"]) if asked else posted(request))
     # The licence that the team agreed to when they joined.
-    suggested = {"licence": plan_of(member.project).licence, "balance_keys": True, "add_canary": True}
+    suggested = {
+        "licence": plan_of(member.project).licence,
+        "balance_keys": True,
+        "add_canary": asked.get("canary", True),
+    }
     ticked = {"extra_columns": request.POST.getlist("extra_columns")}
-    typed = request.POST.dict() | ticked if previewing else suggested
+    typed = request.POST.dict() | ticked if previewing else suggested | asked
     form = ReleaseForm(member.project, None if previewing else posted(request), typed)
     if form.is_valid() and narrowing.is_valid():
         with errors_on(form):
             options = dict(form.cleaned_data)
             options["canary"] = options.pop("add_canary")
-            release = freeze_release(request.user, member.project, filters=narrowing.filters(), **options)
-            return redirect("release", slug, release.name)
-    withhold_keys = "withhold_keys" in request.POST
+            return follow(
+                start_freezing(request.user, member.project, filters=narrowing.filters(), **options)
+            )
+    withhold_keys = asked.get("withhold_keys", "withhold_keys" in request.POST)
     preview = selection.preview(
         request.user, member.project, narrowing.filters(), withhold_keys=withhold_keys
     )
@@ -111,6 +140,7 @@ def new_release(request: Request, slug: str) -> HttpResponse:
         member,
         "exports/preview.html" if request.htmx else "exports/new_release.html",
         form=form,
+        job=job,
         narrowing=narrowing,
         preview=preview,
         held=[(items[public_id], HoldReason(reason).label) for public_id, reason in first.items()],

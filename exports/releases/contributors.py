@@ -11,8 +11,8 @@ from exports.releases.building import queue_build
 from review.models import Verdict
 
 
-def contributors(release: Release) -> list[dict[str, Any]]:
-    """Whoever wrote, translated, edited or reviewed one of its items. Call under the project's lock."""
+def contributors(release: Release) -> list[int]:
+    """Whoever wrote, translated, edited or reviewed one of its items, and asked to be named."""
     items = release.items.values("item")
     helped = (
         Q(pk__in=release.items.values("item__author"))
@@ -20,8 +20,13 @@ def contributors(release: Release) -> list[dict[str, Any]]:
         | Q(pk__in=Verdict.objects.filter(claim__revision__item__in=items).values("claim__user"))
     )
     willing = User.objects.filter(pk__in=release.project.memberships.values("user")).exclude(credit_name="")
-    named = willing.filter(helped).order_by("pk").values_list("pk", "credit_name") if willing else ()
-    return [{"user": pk, "name": name} for pk, name in named]
+    return list(willing.filter(helped).values_list("pk", flat=True)) if willing else []
+
+
+def still_named(user_ids: list[int]) -> list[dict[str, Any]]:
+    """Call under the project's lock."""
+    named = User.objects.filter(pk__in=user_ids).exclude(credit_name="").order_by("pk")
+    return [{"user": pk, "name": name} for pk, name in named.values_list("pk", "credit_name")]
 
 
 def erase_name(actor: User, user: User, **kwargs: object) -> None:

@@ -1,4 +1,4 @@
-"""Freezing: a release and all its items are stored in one transaction, or not at all."""
+"""Freezing: a release appears with all its items, or not at all."""
 
 import hashlib
 import pickle
@@ -7,11 +7,10 @@ import sys
 import tempfile
 import uuid
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import islice
 from typing import IO, Any
 
 from django.core.exceptions import ValidationError
-from django.db import connection, transaction
+from django.db import transaction
 from django.utils.translation import gettext as _
 
 from annotation import access
@@ -20,18 +19,19 @@ from annotation.core.errors import Conflict
 from annotation.core.records import Record
 from annotation.files.writing import json_text
 from annotation.items.changes import clean_text
+from annotation.jobs.running import Watcher
 from annotation.models import Project, State, User, Verb
 from annotation.models.base import fill
-from annotation.projects.configuration import lock_project
 from exports.current_items import extra_headers
-from exports.models import DEV, TEST, HoldReason, Release, ReleaseItem
+from exports.models import DEV, TEST, HoldReason, Release
 from exports.releases import arranging, history
 from exports.releases.building import queue_build
-from exports.releases.contributors import contributors
+from exports.releases.contributors import contributors, still_named
 from exports.releases.facts import Tally, is_licensed, pay_rates
 from exports.releases.families import Member, family_links, incomplete
 from exports.releases.selection import Filters, asks_passages, candidates, clean_filters
 from exports.releases.snapshot import Pin, read_pins
+from exports.releases.storing import lock_untouched, stored_unfinished
 from exports.releases.ties import Links
 from review.onboarding.checklist import plan_of
 
@@ -42,7 +42,7 @@ KEY_OPTIONS = ("balance_keys", "withhold_keys")
 MOST_FILES_IN_A_FOLDER = 10_000
 
 
-def freeze_release(
+def new_release(
     actor: User,
     project: Project,
     name: str,
@@ -52,7 +52,7 @@ def freeze_release(
     extra_columns: Sequence[str] = (),
     **options: Any,
 ) -> Release:
-    """Pin the approved items as they are now, and queue the build. `options` are among OPTIONS."""
+    """Checked, and not stored. `options` are among OPTIONS."""
     access.require_admin(actor, project.pk)
     if unfit := [name for name in KEY_OPTIONS if options.get(name) and not project.item_kind.has_key]:
         raise ValidationError({unfit[0]: _("This project's items have no key to balance or withhold.")})
@@ -66,6 +66,14 @@ def freeze_release(
         options[field] = clean_text(field, options.get(field), 2000).strip()
     options["licence"] = options["licence"] or plan_of(project).licence
     fill(release, {"name": name, **{field: options[field] for field in OPTIONS if field in options}})
+    return release
+
+
+def freeze_release(
+    actor: User, project: Project, name: str, *, watch: Watcher = lambda done, total: None, **options: Any
+) -> Release:
+    """Pin the approved items as they are now, and queue the build. `options` are those of `new_release`."""
+    release = new_release(actor, project, name, **options)
     takedowns, earlier, tally = project.takedowns.count(), history.precedents(project), Tally()
     # The slow part goes to disk first: memory stays flat, and SQLite's write lock is held only to copy.
     with tempfile.TemporaryFile() as pinned, tempfile.TemporaryFile() as arranged:
@@ -87,19 +95,16 @@ def freeze_release(
         _arrange(release, slots, dev, pictures > MOST_FILES_IN_A_FOLDER, pins, arranged)
         release.item_count = len(tally.revision_ids)
         release.facts |= tally.facts(project) | {"settled_splits": len(placing.splits) if dev else 0}
-        with transaction.atomic():
-            lock_project(project)
-            if project.takedowns.count() != takedowns:
-                raise Conflict(_("Something was taken down at this very moment. Freeze the release again."))
-            release.validate_constraints()
-            if history.summary(history.precedents(project)) != history.summary(earlier):
-                raise Conflict(_("Another release changed at this very moment. Freeze this one again."))
-            release.save()
-            _store(release, arranged)
-            release.facts["pay"] = pay_rates(release)
-            release.facts["contributors"] = contributors(release)
-            queue_build(actor, release)
-            record_event(actor, project, Verb.RELEASE_FROZEN, release=release.pk, sha256=release.sha256)
+        with stored_unfinished(release, arranged, takedowns, watch):
+            release.facts["pay"], helpers = pay_rates(release), contributors(release)
+            with transaction.atomic():
+                lock_untouched(project, takedowns)
+                release.validate_constraints()
+                if history.summary(history.precedents(project)) != history.summary(earlier):
+                    raise Conflict(_("Another release changed at this very moment. Freeze this one again."))
+                release.facts["contributors"] = still_named(helpers)
+                queue_build(actor, release)
+                record_event(actor, project, Verb.RELEASE_FROZEN, release=release.pk, sha256=release.sha256)
     return release
 
 
@@ -208,22 +213,3 @@ def _line(release: Release, record: Record, split: str, nest_pictures: bool) -> 
     if release.canary:
         data["canary"] = release.canary
     return json_text(data)
-
-
-def _store(release: Release, arranged: IO[bytes]) -> None:
-    # Model instances would hold the lock several times as long.
-    statement = (
-        f"INSERT INTO {ReleaseItem._meta.db_table} (release_id, position, item_id, revision_id, split,"
-        " option_order, line, taken_down) VALUES (%s, %s, %s, %s, %s, %s, %s, %s)"
-    )
-    rows = _rows(release, arranged)
-    with connection.cursor() as cursor:
-        while chunk := list(islice(rows, 1000)):
-            cursor.executemany(statement, chunk)
-
-
-def _rows(release: Release, arranged: IO[bytes]) -> Iterator[tuple[Any, ...]]:
-    arranged.seek(0)
-    for spooled in arranged:
-        place, item_id, revision_id, split, order, line = spooled.decode().removesuffix("\n").split(" ", 5)
-        yield release.pk, int(place), int(item_id), int(revision_id), split, order, line, False

@@ -23,6 +23,7 @@ from exports import exporting
 from exports.models import WITHOUT_PASSAGE, Release, ReleaseItem, Takedown, TakedownMark
 from exports.releases.building import archive_name, lock_release, queue_build
 from exports.releases.contents import content_hash
+from exports.releases.storing import discard_unfinished
 from exports.signals import post_takedown
 from exports.takedowns import erasing
 from exports.takedowns.scrubbing import scrub_database
@@ -87,6 +88,7 @@ def take_down(actor: User, project: Project, kind: str, target: str, reason: str
     # Items before the project, which is the order in which a verdict takes the two locks.
     items = erasing.lock_items(kind, subject)
     lock_project(project)
+    discard_unfinished(project=project)
     subject = find_target(actor, project, kind, target)
     image = subject.image if isinstance(subject, Source) and kind == Kind.IMAGE else None
     takedown = Takedown.objects.create(

@@ -17,6 +17,9 @@ from annotation.management.base import unusable
 from nrityam.serving import guards
 
 THREADS = 4
+# A thread gives up the interpreter for each row that it reads. Beside a slow page, Python's usual 5 ms
+# to get it back would make a claim take half a second.
+SWITCH_SECONDS = 0.0005
 EVERY_INTERFACE = ("0.0.0.0", "::")
 
 
@@ -70,4 +73,5 @@ def create_server(listener: socket.socket, host: str) -> Any:
 def run_until_stopped(server: Any) -> None:
     connection.close()
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    sys.setswitchinterval(SWITCH_SECONDS)
     server.run()

@@ -14,6 +14,7 @@ from review.api.item_actions import ReasonSerializer
 from review.models import Sample
 from review.quality import results, samples, staffing
 from review.quality.batches import FACETS, Facets
+from review.quality.sending_back import send_back
 
 
 def _rate(help_text: str = "") -> serializers.FloatField:
@@ -198,4 +199,4 @@ class Abandon(SampleEndpoint):
 class SendBack(SampleEndpoint):
     @extend_schema(summary="Send a failed batch back to validation", request=None, responses=SampleSerializer)
     def post(self, request: Request, pk: int) -> Response:
-        return self.reply(samples.send_back(self.actor, samples.find_sample(self.actor, pk)[1]))
+        return self.reply(send_back(self.actor, samples.find_sample(self.actor, pk)[1]))

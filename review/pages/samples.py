@@ -12,7 +12,7 @@ from annotation.items.sending import MAX_NOTE
 from annotation.models import Role
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, paginate, posted, show
-from review.quality import results, samples
+from review.quality import results, samples, sending_back
 from review.quality.batches import Facets
 from review.quality.drilldown import with_items
 
@@ -110,7 +110,7 @@ def sample_page(request: Request, pk: int) -> HttpResponse:
     action = request.POST.get("action")
     abandon = AbandonForm(request.POST if action == "abandon" else None)
     if action == "send_back":
-        samples.send_back(request.user, sample)
+        sending_back.send_back(request.user, sample, wait=False)
         return redirect("sample", pk)
     if abandon.is_valid():
         with errors_on(abandon):
@@ -123,6 +123,7 @@ def sample_page(request: Request, pk: int) -> HttpResponse:
         member,
         "quality/sample.html",
         sample=sample,
+        job=access.open_job(member, sending_back.JOB, sample=pk),
         result=result,
         limits=facets.describe(sample),
         strata=[

@@ -9,19 +9,16 @@ from dataclasses import asdict, dataclass, field
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
 from annotation import access
 from annotation.activity.events import record_event
 from annotation.core.errors import Conflict
-from annotation.families.knowing import family_of, in_families
 from annotation.families.queries import IN_STEP
 from annotation.items.changes import MAX_NOTE, clean_text
-from annotation.items.lineage import lineages
-from annotation.items.states import review_all_again
-from annotation.models import Item, Phase, Project, Revision, Role, State, User, Verb
+from annotation.models import Item, Phase, Project, Revision, Role, User, Verb
 from annotation.models.items import Seal
 from review import statistics
 from review.models import Sample, SampleEnding, SampleItem
@@ -96,7 +93,7 @@ def draw_sample(actor: User, project: Project, design: Design, among: QuerySet[I
 @transaction.atomic
 def abandon_sample(actor: User, sample: Sample, reason: str) -> Sample:
     """It stays on record with what it had found, and its unchecked items can be read again."""
-    result = _lock(actor, sample)
+    result = lock_sample(actor, sample)
     if result.status == "abandoned":
         return result.sample
     if result.status != "open":
@@ -107,30 +104,6 @@ def abandon_sample(actor: User, sample: Sample, reason: str) -> Sample:
     SampleEnding.objects.create(sample=result.sample, kind=SampleEnding.Kind.ABANDONED, note=reason)
     Seal.objects.filter(item__in=sample.drawn.values("item"), subject=str(sample.pk)).delete()
     record_event(actor, sample.project, Verb.SAMPLE_ABANDONED, sample=sample.pk, note=reason)
-    return result.sample
-
-
-@transaction.atomic
-def send_back(actor: User, sample: Sample) -> Sample:
-    """Each item of the batch that is still approved as drawn, or as amended, goes to validation again."""
-    result = _lock(actor, sample)
-    if result.ending and result.ending.kind == SampleEnding.Kind.SENT_BACK:
-        return result.sample
-    if not result.can_send_back:
-        raise Conflict(_("Only a finished spot check that failed can send its batch back."))
-    note = _("Its batch failed spot check %(id)d.") % {"id": sample.pk}
-    count = 0
-    stood_for = batches.batch(sample.project, sample.limits).filter(state_since__lt=sample.created_at)
-    for ids in _chunks(sorted(pk for stratum in sample.population.values() for pk in stratum)):
-        # The one language that stood for a family stood for all that were in the batch.
-        families = Revision.objects.filter(pk__in=ids).values_list(family_of("item"))
-        drawn = Q(revision__in=lineages(ids)) | Q(in_families(families), pk__in=stood_for)
-        approved = Item.objects.filter(drawn, state=State.APPROVED, phase=Phase.MAIN)
-        locked = list(approved.select_for_update(no_key=True).order_by("pk").values_list("pk", flat=True))
-        review_all_again(actor, sample.project_id, locked, note)
-        count += len(locked)
-    SampleEnding.objects.create(sample=result.sample, kind=SampleEnding.Kind.SENT_BACK, reopened=count)
-    record_event(actor, sample.project, Verb.BATCH_SENT_BACK, sample=sample.pk, items=count)
     return result.sample
 
 
@@ -201,7 +174,7 @@ def _select(sample: Sample) -> statistics.Draw:
     return statistics.draw(named, sample.size, sample.seed, sample.allocation)  # type: ignore[arg-type]
 
 
-def _lock(actor: User, sample: Sample) -> Result:
+def lock_sample(actor: User, sample: Sample) -> Result:
     access.get_member(actor, sample.project_id).require(*ROLES)
     row: QuerySet[Sample] = Sample.objects.defer("population").select_for_update(no_key=True)
     return result_of(row.get(pk=sample.pk))

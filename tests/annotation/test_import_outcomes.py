@@ -3,7 +3,8 @@
 import pytest
 from django.urls import reverse
 
-from annotation.importing import batches, findings
+from annotation.importing import findings
+from annotation.importing.undoing import undo_batch
 from annotation.models import Item, Source, Term
 from annotation.projects import configuration
 from annotation.sources.missing_pictures import supply_picture
@@ -50,7 +51,7 @@ def test_undo_removes_the_terms_tags_and_sources_that_the_import_made(world):
     batch = imported(world, lines(*rows))
     after = vocabulary(world), live_sources()
     assert (len(after[0][0] - before[0][0]) >= 3, len(after[1])) == (True, 2)
-    batches.undo_batch(world.admin, batch)
+    undo_batch(world.admin, batch)
     assert (vocabulary(world), live_sources()) == before
     assert (
         world.browser(world.admin).get(reverse("item", args=[batch.items.first().public_id])).status_code
@@ -67,9 +68,9 @@ def test_undo_keeps_what_another_item_uses_or_an_admin_has_edited(world):
     chhau = Term.objects.get(code="Chhau")
     configuration.save_row(world.admin, world.project, configuration.TERMS, {"help": "Masked."}, chhau)
     dances = Term.objects.filter(code__in=["Sattriya", "Chhau"])
-    batches.undo_batch(world.admin, first)
+    undo_batch(world.admin, first)
     assert (dances.count(), live_sources()) == (2, [("On Sattriya.", "accepted")])
-    batches.undo_batch(world.admin, second)
+    undo_batch(world.admin, second)
     assert (list(dances), live_sources()) == ([chhau], [])
 
 

@@ -11,6 +11,7 @@ from django.urls import reverse
 from annotation.core.errors import Conflict
 from annotation.files import Refusal
 from annotation.importing import batches, loading
+from annotation.importing.undoing import undo_batch
 from annotation.items.drafts import create_item, save_draft
 from annotation.items.records import draft_record, revision_record
 from annotation.items.sending import reopen_item, submit_item
@@ -202,7 +203,7 @@ def test_two_imports_of_one_file_at_once_store_each_row_once(live_world, monkeyp
 
 
 def test_an_untouched_import_can_be_undone_and_imported_again(world):
-    batches.undo_batch(world.admin, imported(world, lines(*MIXED)))
+    undo_batch(world.admin, imported(world, lines(*MIXED)))
     assert set(Item.objects.values_list("state", flat=True)) == {"withdrawn"}
     assert counts(imported(world, lines(*MIXED))) == (4, 1, 2)
 
@@ -215,7 +216,7 @@ def test_an_import_that_someone_has_worked_on_cannot_be_undone(world, touch):
     else:
         world.review()
     with pytest.raises(Conflict, match="1 of its items"):
-        batches.undo_batch(world.admin, batch)
+        undo_batch(world.admin, batch)
     assert not Item.objects.filter(state="withdrawn").exists()
 
 

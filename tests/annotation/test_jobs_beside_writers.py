@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from annotation import access
 from annotation.importing import batches, lists
+from annotation.importing.undoing import undo_batch
 from annotation.items.bulk_changes import BulkChange, start_bulk_change
 from annotation.jobs import running
 from annotation.jobs.kinds import JOB_KINDS
@@ -22,6 +23,7 @@ from evaluation.results.answers import Results
 from evaluation.results.archive import start_archive
 from exports.exporting import FORMATS, start_export
 from exports.takedowns.taking_down import take_down
+from review.quality.samples import Design, draw_sample
 from tests.evaluation.making import knows, offer, released, start, work
 from tests.evaluation.server import ModelServer
 from tests.exports.making import built, imported
@@ -102,7 +104,31 @@ def machine_drafts(world, server):
     start_drafts(world.admin, world.project, Order(offer(server).name))
 
 
+def undo_import(world, server):
+    undo_batch(world.admin, imported(world, MANY)[0].batch, wait=False)
+
+
+def send_back(world, server):
+    imported(world, 2)
+    enqueue(
+        world.admin,
+        world.project,
+        "send_back",
+        sample=draw_sample(world.admin, world.project, Design(size=1)).pk,
+    )
+
+
+def freeze(world, server):
+    imported(world, 2)
+    enqueue(world.admin, world.project, "freeze", name="v1")
+
+
+def open_audit(world, server):
+    enqueue(world.admin, world.project, "open_audit", release=released(world, 2).pk)
+
+
 QUEUE_ONE = {
+    **{kind.__name__: kind for kind in (undo_import, send_back, freeze, open_audit)},
     "machine_drafts": machine_drafts,
     "import_drafts": machine_drafts,
     "results_archive": results_archive,

@@ -9,7 +9,8 @@ from exports.errata.entries import errata, report_erratum
 from exports.releases.freezing import freeze_release
 from exports.takedowns.taking_down import take_down
 from exports.verifying import CHECKS, run_checks
-from review.quality.samples import Design, draw_sample, send_back
+from review.quality.samples import Design, draw_sample
+from review.quality.sending_back import send_back
 from tests.exports.making import built, finish_jobs, records, unpacked
 from tests.exports.test_errata import edit, statuses
 

@@ -9,6 +9,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from pyarrow import parquet
 
 from annotation.importing import batches
+from annotation.importing.undoing import undo_batch
 from annotation.items.drafts import save_draft
 from annotation.items.records import draft_record
 from annotation.items.sending import reopen_item, submit_item
@@ -96,7 +97,7 @@ def test_an_export_in_each_format_imports_as_the_same_prompts(world, tmp_path):
         made = list(batch.items.order_by("pk"))
         assert list(map(content, made)) == list(map(content, items))
         assert {(item.kind, item.revision.answer_index) for item in made} == {("open_prompt", None)}
-        batches.undo_batch(other.admin, batch)
+        undo_batch(other.admin, batch)
 
 
 def test_the_import_page_previews_prompts_and_takes_a_corrected_mapping(world):

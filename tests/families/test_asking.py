@@ -10,7 +10,7 @@ from django.utils import timezone
 from annotation import access
 from annotation.core.errors import Conflict
 from annotation.families import asking, standing
-from annotation.importing.batches import undo_batch
+from annotation.importing.undoing import undo_batch
 from annotation.items.amending import amend_item
 from annotation.items.bulk_changes import BulkChange, start_bulk_change
 from annotation.items.sending import reopen_item, withdraw_item

@@ -13,6 +13,7 @@ from annotation.core.errors import Blocked, Conflict
 from annotation.families.creating import create_translations
 from annotation.families.queries import IN_STEP, TRANSLATIONS
 from annotation.importing import batches, loading
+from annotation.importing.undoing import undo_batch
 from annotation.items.amending import amend_item
 from annotation.items.bulk import apply_to_items
 from annotation.items.drafts import save_draft
@@ -285,7 +286,7 @@ def test_two_locales_of_one_language_give_a_family_one_translation(world, tamil)
 def test_an_import_answers_a_request_until_it_is_undone_and_spares_typed_words(world, tamil):
     original, translator = world.approved(), member(world, tamil, "annotator")
     translation(world, original, tamil, State.IN_TRANSLATION)
-    batches.undo_batch(world.admin, translated(world, original, tamil))
+    undo_batch(world.admin, translated(world, original, tamil))
     item = take_translation(translator, world.project.pk)
     give_back_translation(translator, save_draft(translator, item, {"question": "கதக்"}))
     assert counts(translated(world, original, tamil)) == (0, 1, 0)
@@ -328,7 +329,7 @@ def test_an_import_of_translations_is_undone_and_repeated(world, tamil):
             world.api(world.admin).patch(f"/api/imports/{batch.pk}/", body, format="json").status_code == 200
         )
         assert counts(run(batch)) == (1, 0, 0)
-        batches.undo_batch(world.admin, batch)
+        undo_batch(world.admin, batch)
     assert list(Item.objects.order_by("pk").values_list("state", flat=True)) == [
         "approved",
         *["withdrawn"] * 2,

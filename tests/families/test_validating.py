@@ -11,7 +11,8 @@ from annotation.items.records import draft_record
 from annotation.models import Contribution, Item, Project
 from exports.releases.selection import preview
 from review.quality.gold import make_gold
-from review.quality.samples import Design, draw_sample, send_back
+from review.quality.samples import Design, draw_sample
+from review.quality.sending_back import send_back
 from review.reviewing.verdicts import record_verdict
 from review.stages import VALIDATION
 from tests.translating import WORDS, translation

@@ -8,6 +8,7 @@ from django.core.management import CommandError, call_command
 
 from annotation.core.answer_formats import FORMATS
 from annotation.importing import batches
+from annotation.importing.undoing import undo_batch
 from annotation.jobs.running import finish_job
 from annotation.models import Batch, Item
 from exports.current_items import current_records
@@ -56,7 +57,7 @@ def test_every_format_and_its_translations_come_back_from_every_file_and_can_be_
         assert load(world, path, "--update") == {"skipped": 10}
         assert load(other, path, "--state", "approved") == {"created": 10}
         assert contents(other) == contents(world)
-        batches.undo_batch(other.admin, Batch.objects.latest("pk"))
+        undo_batch(other.admin, Batch.objects.latest("pk"))
 
     with path.open(encoding="utf-8-sig", newline="") as file:
         rows = {row["id"]: row for row in csv.DictReader(file)}
@@ -96,7 +97,7 @@ def test_another_number_of_options_is_told_how_to_be_allowed(world, tmp_path, ca
     path = written(tmp_path, [*TABLE, ["Where is Bihu danced?", "India", "Peru", "", "", "A"]])
     assert load(world, path, "--locale", "IN-hi", "--language", "en") == {"created": 4, "errors": 1}
     assert "This has 2. Or have an admin allow that many" in capsys.readouterr().out
-    batches.undo_batch(world.admin, Batch.objects.get())
+    undo_batch(world.admin, Batch.objects.get())
     world.configure(fewest_options=2)
     assert load(world, path, "--locale", "IN-hi", "--language", "en") == {"created": 4}
 

@@ -12,6 +12,7 @@ from annotation.activity.announcements import send_announcement
 from annotation.activity.notices import notify
 from annotation.core.catalogues import speaking
 from annotation.importing import batches
+from annotation.importing.undoing import undo_batch
 from annotation.items.drafts import save_draft
 from annotation.jobs.running import finish_job
 from annotation.people import accounts, team
@@ -149,7 +150,7 @@ def test_what_is_stored_is_english_whoever_caused_it(world):
     with speaking(TAG):
         batch = batches.upload_batch(world.annotator, world.project, files)
         finish_job(batches.confirm_batch(world.annotator, batch).job)
-        batch = batches.undo_batch(world.annotator, batch)
+        batch = undo_batch(world.annotator, batch)
     item = batch.items.get()
     assert "2.doc: Not read, because it is neither a table nor a picture." in batch.notes
     assert item.events.last().data["note"] == "Its import was undone."

@@ -15,6 +15,7 @@ from review.quality.appeals import appeal_item
 from review.quality.evidence import defects_found, evidence_for
 from review.quality.results import result_of
 from review.quality.samples import Design, draw_sample
+from review.quality.sending_back import send_back
 from review.quality.staffing import unstaffed
 from review.reviewing.claims import skip_claim
 from tests.world import picture, together
@@ -156,7 +157,7 @@ def test_an_abandoned_sample_stays_on_record_and_claims_nothing(world):
     samples.abandon_sample(world.analyst, sample, "The batch changed.")
     assert world.claim(world.analyst, "spot_check") is None
     with pytest.raises(Conflict):
-        samples.send_back(world.analyst, sample)
+        send_back(world.analyst, sample)
     assert world.api(world.analyst).get("/api/projects/dance/items/").json()["count"] == len(items)
     (listed,) = evidence_for(world.project, [])["spot_checks"]
     assert (listed["status"], listed["defective"], listed["upper_bound"]) == ("abandoned", 1, None)

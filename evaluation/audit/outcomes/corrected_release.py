@@ -1,5 +1,7 @@
 """Freezing an audited release's items again, as they are now."""
 
+from typing import Any
+
 from annotation import access
 from annotation.models import User
 from evaluation.audit.models import Audit
@@ -12,6 +14,10 @@ from exports.releases.selection import candidates
 
 
 def freeze_corrected(actor: User, audit: Audit, name: str) -> Release:
+    return freeze_release(actor, audit.release.project, name, **corrected_options(actor, audit))
+
+
+def corrected_options(actor: User, audit: Audit) -> dict[str, Any]:
     """It has the old one's settings. An item with a defect and no fix is not approved, so it is left out."""
     old, filters = audit.release, corrected_filters(audit)
     access.require_admin(actor, old.project_id)
@@ -20,9 +26,7 @@ def freeze_corrected(actor: User, audit: Audit, name: str) -> Release:
     # A column goes with the last item that had it.
     kept = extra_headers(candidates(old.project, filters)) if old.extra_columns else []
     columns = [header for header in old.extra_columns if header in kept]
-    return freeze_release(
-        actor, old.project, name, filters=filters, canary=bool(old.canary), extra_columns=columns, **options
-    )
+    return options | {"filters": filters, "canary": bool(old.canary), "extra_columns": columns}
 
 
 def _description(audit: Audit) -> str:

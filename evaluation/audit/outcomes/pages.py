@@ -9,20 +9,24 @@ from django.shortcuts import redirect
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from annotation.access import open_job
 from annotation.models import Role
 from annotation.pages.frame import Request, errors_on, page, show
 from annotation.projects.terms import Vocabulary
 from evaluation import access
+from evaluation.audit import opening
 from evaluation.audit.models import Audit
 from evaluation.audit.outcomes import remainder
-from evaluation.audit.outcomes.corrected_release import freeze_corrected
+from evaluation.audit.outcomes.corrected_release import corrected_options
 from evaluation.audit.outcomes.findings import find_audit, spot_checks
 from evaluation.audit.outcomes.progress import progress
 from evaluation.audit.outcomes.rescoring import rescored
 from evaluation.audit.outcomes.tag_rates import TagRate, tag_rates
 from evaluation.results.answers import Results
 from evaluation.runs.scope import FORMAT_LABELS, MODALITIES
+from exports.pages.freezing import follow
 from exports.releases import sharing
+from exports.releases.freezing_job import start_freezing
 from review.quality.results import results
 
 TERMS_SHOWN = 60
@@ -39,8 +43,9 @@ class CorrectionForm(forms.Form):
 @page("GET", "POST")
 def overview(request: Request, slug: str, name: str) -> HttpResponse:
     member, release = access.release(request.user, slug, name)
+    job = open_job(member, opening.JOB, release=release.pk)
     if request.method != "POST" and not hasattr(release, "audit"):
-        return show(request, member, "audit/start.html", release=release)
+        return show(request, member, "audit/start.html", release=release, job=job)
     audit, action = find_audit(request.user, slug, name)[1], request.POST.get("action")
     check = CheckForm(request.POST if action == "check" else None)
     correction = CorrectionForm(
@@ -51,9 +56,8 @@ def overview(request: Request, slug: str, name: str) -> HttpResponse:
             return redirect("sample", remainder.check_remainder(request.user, audit, **check.cleaned_data).pk)
     if correction.is_valid():
         with errors_on(correction):
-            return redirect(
-                "release", slug, freeze_corrected(request.user, audit, **correction.cleaned_data).name
-            )
+            options = corrected_options(request.user, audit) | correction.cleaned_data
+            return follow(start_freezing(request.user, member.project, **options))
     checks = results(spot_checks(audit))
     return show(
         request,
@@ -61,6 +65,7 @@ def overview(request: Request, slug: str, name: str) -> HttpResponse:
         "audit/overview.html",
         release=release,
         audit=audit,
+        job=job,
         progress=progress(audit),
         checks=checks,
         checking=any(result.status == "open" for result in checks),
