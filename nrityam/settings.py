@@ -171,7 +171,7 @@ STORAGES = {
 UPLOAD_LIMITS = {
     **dict.fromkeys(("imports", "import", "api_imports", "api_import_pictures"), 1100 * 2**20),
     **dict.fromkeys(("import_predictions", "api_import_predictions"), 1100 * 2**20),
-    **dict.fromkeys(("import_list", "api_import_list"), 210 * 2**20),
+    **dict.fromkeys(("import_list", "api_import_list", "import_drafts", "api_import_drafts"), 210 * 2**20),
     **dict.fromkeys(("new_source", "source", "correct_source"), 64 * 2**20),
     **dict.fromkeys(("api_sources", "api_source", "api_missing_picture"), 64 * 2**20),
 }

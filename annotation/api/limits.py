@@ -17,11 +17,11 @@ MAX_NAMES = 500
 
 _TEXTS = [
     (80, "username user author validator to slug preset key currency"),
-    (120, "name locale locales country language languages modality"),
+    (120, "name locale locales country language languages complete_in modality"),
     (limits.MAX_FIELD_LENGTH, "defaults"),
     (200, "creator"),
     (254, "email"),
-    (400, "models"),
+    (400, "model models"),
     (limits.MAX_FIELD_LENGTH, "id item items target source_id kind url licence credit description detail"),
     (limits.MAX_FIELD_LENGTH, "answer dismissals tags"),
     (limits.MAX_FIELD_LENGTH, "filter tag term find replacement roles extra_columns"),

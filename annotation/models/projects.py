@@ -202,11 +202,15 @@ class Locale(models.Model):
     @property
     def country_name(self) -> str:
         """Without a country, its language stands in."""
-        return countries.country_name(self.country, get_language()) if self.country else self.language_name
+        return (
+            countries.country_name(self.country, get_language() or "en")
+            if self.country
+            else self.language_name
+        )
 
     @property
     def language_name(self) -> str:
-        return countries.language_name(self.language, get_language())
+        return countries.language_name(self.language, get_language() or "en")
 
     @property
     def is_english(self) -> bool:

@@ -33,7 +33,9 @@ def revisions() -> Iterator[str]:
     )
     # A translation's one wording is on the native side, even if it is English.
     english = Q(language=ENGLISH, revision__item__original=None, revision__item__translates=None)
-    rows = texts.values_list(*draft, "revision__answer_index", "language", english, *WORDS)
+    rows = texts.annotate(english=english).values_list(
+        *draft, "revision__answer_index", "language", "english", *WORDS
+    )
     for public_id, kind, text, shown_key, key, language, is_english, *words in in_chunks(rows):
         shown = Wording.from_dict(text or {}, "_en" if is_english else "", KINDS[kind])
         if (shown_key, shown) != (key, replace(shown, **dict(zip(WORDS, words, strict=True)))):

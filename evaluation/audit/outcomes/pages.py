@@ -33,7 +33,9 @@ TERMS_SHOWN = 60
 
 
 class CheckForm(forms.Form):
-    size = forms.IntegerField(label=gettext_lazy("Items to check"), min_value=1, initial=remainder.SIZE)
+    size = forms.IntegerField(
+        label=gettext_lazy("Items to check"), min_value=1, max_value=10**9, initial=remainder.SIZE
+    )
 
 
 class CorrectionForm(forms.Form):
