@@ -14,8 +14,8 @@ from tests.installation import Installation
 
 SLOW_LINE = {"offline": False, "latency": 400, "downloadThroughput": 50_000, "uploadThroughput": 50_000}
 WRITER, VALIDATOR = "in-annotator-1", "in-validator"
-# The interface language whose screens take the most bytes.
-HEAVIEST = "si"
+# Sinhala has long words, and three bytes to a letter.
+LANGUAGE = "si"
 
 
 def first_load(page: Any, url: str, usable: str) -> tuple[float, float]:
@@ -49,8 +49,8 @@ def screens(board: Scoreboard, installation: Installation) -> None:
             if usable == "#verdict":
                 installation.call(VALIDATOR, f"claims/{claim}/answer/", {"choice": 0})
             page = studio.open(user, "/account/language/", viewport=PHONE)
-            page.locator(f'main [name=language][value="{HEAVIEST}"]').click()
-            page.wait_for_selector(f'html[lang="{HEAVIEST}"]')
+            page.locator(f'main [name=language][value="{LANGUAGE}"]').click()
+            page.wait_for_selector(f'html[lang="{LANGUAGE}"]')
             size, seconds = first_load(page, studio.url(path), usable)
             board.at_most(f"{name}: first load", size, 60, "kB")
             board.at_most(f"{name}: usable at 400 kbit/s and 400 ms", seconds, 3, "s")
