@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from itertools import chain, repeat
 from operator import itemgetter
 from typing import Any
@@ -43,23 +42,48 @@ def insert_tuples(
     returning: str | None = None,
 ) -> list[Any]:
     """`returning` names the column that the database numbers by itself."""
-    quote, on_sqlite = connection.ops.quote_name, connection.vendor == "sqlite"
-    columns = ", ".join(quote(field.column or "") for field in fields)
-    one_row = f"({', '.join(['?' if on_sqlite else '%s'] * len(fields))})"
-    # SQLite lacks RETURNING before 3.35. With one writer at a time, a statement's ids are consecutive.
-    ending = f" RETURNING {quote(returning)}" if returning and not on_sqlite else ""
-    size, keys = MAX_PARAMETERS // len(fields), []
-    with _cursor() as cursor:
-        for start in range(0, len(rows), size):
-            chunk = rows[start : start + size]
-            values = ", ".join([one_row] * len(chunk))
-            statement = f"INSERT INTO {quote(model._meta.db_table)} ({columns}) VALUES {values}{ending}"
-            cursor.execute(statement, list(chain.from_iterable(chunk)))
-            if ending:
-                keys += [key for (key,) in cursor.fetchall()]
-            elif returning:
-                keys += range(cursor.lastrowid - len(chunk) + 1, cursor.lastrowid + 1)
+    insert = _insert if connection.vendor == "sqlite" else _copy
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        return insert(cursor, model._meta.db_table, [field.column or "" for field in fields], rows, returning)
+
+
+def _insert(
+    cursor: Any, table: str, columns: list[str], rows: Sequence[tuple[Any, ...]], returning: str | None
+) -> list[int]:
+    # The driver's own cursor: Django's would search each long statement for placeholders.
+    cursor, keys = cursor.connection.cursor(), list[int]()
+    size, one_row = MAX_PARAMETERS // len(columns), f"({', '.join('?' * len(columns))})"
+    start = f"INSERT INTO {_target(table, columns)} VALUES "
+    for at in range(0, len(rows), size):
+        chunk = rows[at : at + size]
+        cursor.execute(start + ", ".join([one_row] * len(chunk)), list(chain.from_iterable(chunk)))
+        if returning:
+            # SQLite lacks RETURNING before 3.35. With one writer, a statement's ids are consecutive.
+            keys += range(cursor.lastrowid - len(chunk) + 1, cursor.lastrowid + 1)
     return keys
+
+
+def _copy(
+    cursor: Any, table: str, columns: list[str], rows: Sequence[tuple[Any, ...]], returning: str | None
+) -> list[int]:
+    keys: list[int] = []
+    if returning:
+        # COPY returns nothing, so the ids are drawn first.
+        cursor.execute(
+            "SELECT nextval((SELECT pg_get_serial_sequence(%s, %s)::regclass)) FROM generate_series(1, %s)",
+            [table, returning, len(rows)],
+        )
+        keys = [key for (key,) in cursor.fetchall()]
+        columns, rows = [returning, *columns], [(key, *row) for key, row in zip(keys, rows, strict=True)]
+    with cursor.copy(f"COPY {_target(table, columns)} FROM STDIN") as copy:
+        for row in rows:
+            copy.write_row(row)
+    return keys
+
+
+def _target(table: str, columns: list[str]) -> str:
+    quote = connection.ops.quote_name
+    return f"{quote(table)} ({', '.join(map(quote, columns))})"
 
 
 def update_rows(model: type[models.Model], rows: Sequence[Values]) -> None:
@@ -74,13 +98,6 @@ def update_rows(model: type[models.Model], rows: Sequence[Values]) -> None:
         cursor.executemany(
             statement, list(zip(*(_column(each, rows) for each in (*fields, key)), strict=True))
         )
-
-
-@contextmanager
-def _cursor() -> Iterator[Any]:
-    """On SQLite the driver's own: Django's would search each long statement for placeholders."""
-    with connection.cursor() as cursor, connection.wrap_database_errors:
-        yield connection.connection.cursor() if connection.vendor == "sqlite" else cursor
 
 
 def _json(value: Any) -> str:

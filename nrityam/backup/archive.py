@@ -4,7 +4,8 @@ import hashlib
 import json
 import zipfile
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field
 from pathlib import Path, PurePosixPath
 
@@ -12,6 +13,7 @@ FORMAT = 1
 MANIFEST = "manifest.json"
 SECRET_KEY = "secret-key"
 MEDIA = "media/"
+THREADS = 4
 # The installation's own translations.
 LOCALE = "locale/"
 
@@ -59,11 +61,23 @@ def checked_manifest(path: Path) -> Manifest:
     try:
         with zipfile.ZipFile(path) as archive:
             manifest = _manifest(archive)
-            for name in {*manifest.sha256, *map(table_member, manifest.tables), SECRET_KEY}:
-                _check_member(archive, name, manifest.sha256.get(name))
+            names = {*manifest.sha256, *map(table_member, manifest.tables), SECRET_KEY}
+            in_threads(lambda name: _check_member(archive, name, manifest.sha256.get(name)), names)
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise BadArchive(f"It is not a backup, or it is damaged: {error}.") from error
     return manifest
+
+
+def in_threads(
+    work: Callable[[str], None], names: Iterable[str], watch: Callable[[int], None] = lambda done: None
+) -> None:
+    """Hashing and waiting for the disk leave Python free. The first fault ends it."""
+    threads = ThreadPoolExecutor(THREADS)
+    try:
+        for done, _nothing in enumerate(threads.map(work, names), 1):
+            watch(done)
+    finally:
+        threads.shutdown(cancel_futures=True)
 
 
 def _manifest(archive: zipfile.ZipFile) -> Manifest:

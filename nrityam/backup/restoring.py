@@ -1,7 +1,10 @@
 """Restoring a backup into an unused database, whichever database and version made it."""
 
+import io
 import os
 import zipfile
+from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -53,10 +56,8 @@ def restore_backup(backup: Backup, watch: Watcher, *, take_over: bool = False) -
     claim_folder(take_over=take_over)
     with zipfile.ZipFile(backup.path) as zipped:
         # Rows last and in one transaction: if this is cut short, the database is still unused.
-        for done, name in enumerate(media := backup.manifest.media, 1):
-            with zipped.open(name) as member:
-                default_storage.save(name.removeprefix(archive.MEDIA), File(member))
-            watch(done, len(media))
+        media = backup.manifest.media
+        archive.in_threads(partial(_restore_file, zipped), media, lambda done: watch(done, len(media)))
         write_whole(settings.DATA_DIR / "secret-key", [zipped.read(archive.SECRET_KEY)], private=True)
         for name in (name for name in backup.manifest.sha256 if name.startswith(archive.LOCALE)):
             (settings.DATA_DIR / archive.LOCALE).mkdir(exist_ok=True)
@@ -102,11 +103,18 @@ def _migrate_to(migrations: list[tuple[str, str]]) -> None:
             executor = MigrationExecutor(connection)
 
 
+def _restore_file(zipped: zipfile.ZipFile, name: str) -> None:
+    # A bucket asks the database whose it is, and this thread's connection would stay open.
+    with closing(connection), zipped.open(name) as member:
+        default_storage.save(name.removeprefix(archive.MEDIA), File(member))
+
+
 def _load_tables(backup: Backup, zipped: zipfile.ZipFile) -> None:
     try:
         with tables.loading(backup.registry):
             for label, names in backup.manifest.tables.items():
-                with zipped.open(archive.table_member(label)) as lines:
+                # A ZIP's member finds the ends of its lines in Python.
+                with io.BufferedReader(zipped.open(archive.table_member(label)), 2**20) as lines:  # type: ignore[type-var]
                     tables.load_rows(backup.registry.get_model(label), names, lines)
     except (DataError, IntegrityError, ValidationError, ValueError) as error:
         raise Conflict(f"The database refused a row of the backup, so it took none: {error}") from error
