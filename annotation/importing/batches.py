@@ -1,15 +1,19 @@
 """The steps of an import in the browser or the API: upload, adjust, check, confirm."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
+from django.core.cache.backends.locmem import LocMemCache
 from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from annotation import access
@@ -36,6 +40,8 @@ from annotation.projects.terms import tag_labels
 Step = Batch.Step
 STATES = (State.DRAFT, State.IN_REVIEW, State.APPROVED)
 CHECK_JOB, IMPORT_JOB = "check_import", "import"
+# In this process's memory, so that no question's text is left in Redis.
+_views = LocMemCache("sheets", {"TIMEOUT": 3600, "OPTIONS": {"MAX_ENTRIES": 30}})
 
 
 def visible(member: access.Member) -> QuerySet[Batch]:
@@ -83,9 +89,23 @@ def for_project(options: ReadOptions, batch: Batch) -> ReadOptions:
 
 
 def sheets(batch: Batch) -> list[SheetView]:
+    """Read once for each way of reading the files: a large one takes seconds."""
+    nowhere = uploads.Folder([], Path())
+    tables = [file["name"] for file in batch.files if not uploads.is_picture(file["name"])]
+    ways = [read_options(batch, nowhere, name) for name in tables]
+    stored = [file["stored"] for file in batch.files]
+    key = hashlib.sha256(repr((stored, ways, get_language())).encode()).hexdigest()
+    views: list[SheetView] | None = _views.get(key)
+    if views is None:
+        _views.set(key, views := _inspect(batch))
+    return views
+
+
+def _inspect(batch: Batch) -> list[SheetView]:
     with uploads.laid_out(batch.files) as folder:
         return [
-            replace(view, key=f"{name}/{view.key}")
+            # A picture can be read only while its file is open.
+            replace(view, key=f"{name}/{view.key}", rows=[replace(row, picture=None) for row in view.rows])
             for path, name in folder.tables
             for view in inspect_file(path, read_options(batch, folder, name), name=name)
         ]

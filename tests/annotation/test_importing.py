@@ -1,6 +1,7 @@
 import io
 import json
 import zipfile
+from unittest import mock
 
 import openpyxl
 import pytest
@@ -259,6 +260,18 @@ def test_a_mapping_settles_one_file_and_leaves_another_alone(world):
         io.BytesIO(b"".join(client.get(f"{url}findings/workbook/").streaming_content))
     )
     assert workbook.active["A1"].value == "File"
+
+
+def test_the_mapping_page_reads_a_file_again_only_if_it_is_to_be_read_differently(world, client):
+    file = SimpleUploadedFile("dances.csv", b"question,a,b,c,d,answer\nWhich?,Dhol,Tabla,Khol,Daf,1\n")
+    client.force_login(world.admin)
+    with mock.patch.object(batches, "inspect_file", wraps=batches.inspect_file) as reader:
+        batch = prepared(world, file, language="")
+        assert b"Tabla" in client.get(reverse("import", args=[batch.pk])).content
+        assert reader.call_count == 1
+    for base in (0, 1):
+        [view] = batches.sheets(batches.adjust_batch(world.admin, batch, key_base=base))
+        assert view.rows[0].record.answer_index == 1 - base
 
 
 def test_a_file_that_cannot_be_read_is_refused_at_upload(world):
