@@ -77,6 +77,7 @@ def visit(
     count = Statements(clock)
     with undone():
         client = harness.signed_in(scene.people[who].username)
+        client.raise_request_exception = False
         url, body = reverse(route.name, args=scene.arguments_of(route)), route.body(scene)
         cache.clear()
         began = clock()

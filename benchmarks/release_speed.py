@@ -77,7 +77,9 @@ def add_pictures(size: int = PICTURE_BYTES) -> None:
         for pk in list(Source.objects.exclude(missing_image="").values_list("pk", flat=True)):
             content = jpeg.getvalue() + random.Random(pk).randbytes(size - jpeg.tell())
             sha256 = hashlib.sha256(content).hexdigest()
-            image = Image.objects.create(sha256=sha256, extension="jpg", width=64, height=48, likeness=b"")
+            image = Image.objects.create(
+                sha256=sha256, extension="jpg", width=64, height=48, likeness=content[-256:]
+            )
             path = settings.MEDIA_ROOT / image.storage_name
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(content)
