@@ -70,20 +70,20 @@ def add_pictures(size: int = PICTURE_BYTES) -> None:
     from django.db import transaction
 
     from annotation.models import Image, Source
+    from annotation.models.bulk_insert import update_rows
 
-    jpeg = io.BytesIO()
+    jpeg, images = io.BytesIO(), {}
     Picture.new("RGB", (64, 48)).save(jpeg, "JPEG")
+    for pk in Source.objects.exclude(missing_image="").values_list("pk", flat=True):
+        content = jpeg.getvalue() + random.Random(pk).randbytes(size - jpeg.tell())
+        sha256 = hashlib.sha256(content).hexdigest()
+        images[pk] = Image(sha256=sha256, extension="jpg", width=64, height=48, likeness=content[-256:])
+        path = settings.MEDIA_ROOT / images[pk].storage_name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content)
     with transaction.atomic():
-        for pk in list(Source.objects.exclude(missing_image="").values_list("pk", flat=True)):
-            content = jpeg.getvalue() + random.Random(pk).randbytes(size - jpeg.tell())
-            sha256 = hashlib.sha256(content).hexdigest()
-            image = Image.objects.create(
-                sha256=sha256, extension="jpg", width=64, height=48, likeness=content[-256:]
-            )
-            path = settings.MEDIA_ROOT / image.storage_name
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(content)
-            Source.objects.filter(pk=pk).update(image=image, missing_image="")
+        Image.objects.bulk_create(images.values(), batch_size=500)
+        update_rows(Source, [{"id": pk, "image_id": at.pk, "missing_image": ""} for pk, at in images.items()])
     os.sync()
 
 

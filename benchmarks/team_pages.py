@@ -21,8 +21,6 @@ from benchmarks.harness import (
 )
 
 TARGETS = {PAPER_ITEMS: 150, 10 * PAPER_ITEMS: 600}
-# These ask each queue who may take its items, and get twice the time.
-WITH_CAUSES = ("", "progress/", "countries/IN-hi/")
 STATES = ["approved"] * 15 + ["in_review", "in_review", "draft", "changes_requested", "rejected"]
 DAYS = 120
 PAGES = [
@@ -106,8 +104,7 @@ def measure(board: Scoreboard, size: int, queries: dict[str, int]) -> None:
             assert client.get(f"/p/demo/{path}").status_code == 200
 
         timing = median_ms(visit, 7)
-        target = TARGETS[size] * (2 if path in WITH_CAUSES else 1)
-        board.at_most(f"{size:,} items: {label} (CPU {timing.cpu:.0f})", timing.wall, target, "ms")
+        board.at_most(f"{size:,} items: {label} (CPU {timing.cpu:.0f})", timing.wall, TARGETS[size], "ms")
         with CaptureQueriesContext(connection) as made:
             visit()
         if label in queries:

@@ -33,6 +33,12 @@ def takers() -> QuerySet[Membership]:
     )
 
 
+def for_anyone(project: Project) -> Q:
+    """A quick test for most of what has takers: further languages that nobody holds, where someone writes."""
+    writers = project.memberships.filter(role=Role.ANNOTATOR, status=Membership.Status.ACTIVE)
+    return Q(TRANSLATIONS, state=State.IN_TRANSLATION, translator=None, locale__in=writers.values("locale"))
+
+
 def abandoned() -> Q:
     """Returned translations that their author has not touched for a while."""
     long_ago = _long_ago()

@@ -18,10 +18,11 @@ from annotation.core.defects import Defect, defects_of
 from annotation.families.holding import family_faults
 from annotation.families.knowing import in_families
 from annotation.items.changes import MAX_NOTE, clean_text
-from annotation.items.lineage import lineages, reviewed
+from annotation.items.lineage import reviewed
 from annotation.items.objections import raise_objection
 from annotation.items.states import lock_item
 from annotation.models import Event, Item, Phase, Revision, Role, State, User, Verb
+from annotation.models.chunks import CHUNK
 from annotation.models.verbs import THROUGH_TRANSLATION
 from exports.errata.key_changes import AskedRevision, Story, approvals, stories
 from exports.models import Erratum, ErratumWithdrawal, Release
@@ -160,9 +161,9 @@ def _entries(release: Release) -> Iterator[ErratumEntry]:
 
 def _findings(release: Release) -> Iterator[tuple[int, ErratumEntry]]:
     """Each with the id of the item that it is about."""
-    held = pinned(release)
-    verdicts = defects_found(held.values("pk")).filter(created_at__gte=release.frozen_at)
-    reports = Erratum.objects.filter(revision__in=lineages(held.values("pk")))
+    # The whole project's, which are few. Only those of the release's lineages are looked up below.
+    verdicts = defects_found(release.project_id).filter(created_at__gte=release.frozen_at)
+    reports = Erratum.objects.filter(revision__item__project=release.project_id)
     faults = Event.objects.filter(
         project=release.project_id,
         verb__in=[Verb.REOPENED, Verb.OBJECTED],
@@ -170,14 +171,20 @@ def _findings(release: Release) -> Iterator[tuple[int, ErratumEntry]]:
         created_at__gte=release.frozen_at,
     )
     found = _by_lineage(verdicts, reports, faults)
-    touched = held.annotate(now=reviewed("item__revision"), then=Coalesce("amends", "pk")).filter(
-        ~Q(now=F("then"))
-        | Q(item__in=verdicts.values("claim__revision__item"))
-        | Q(item__in=reports.values("revision__item"))
-        | Q(item__in=faults.values("item"))
+    touched = (
+        pinned(release)
+        .annotate(now=reviewed("item__revision"), then=Coalesce("amends", "pk"))
+        .filter(
+            ~Q(now=F("then"))
+            | Q(item__in=verdicts.values("claim__revision__item"))
+            | Q(item__in=reports.values("revision__item"))
+            | Q(item__in=faults.values("item"))
+        )
     )
     pins = list(touched.values_list("item", "item__public_id", "item__original", "pk", "then"))
-    told = stories(touched.values("item"))
+    told: dict[int, Story] = {}
+    for start in range(0, len(pins), CHUNK):
+        told |= stories([item for item, *_rest in pins[start : start + CHUNK]])
     withdrawn = ErratumWithdrawal.objects.filter(item__project=release.project_id)
     withdrawals = {each.erratum: each for each in withdrawn}
     for item, public_id, original, revision, lineage in pins:

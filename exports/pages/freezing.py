@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from annotation import access
 from annotation.families.queries import TRANSLATIONS
 from annotation.jobs.kinds import job_page
+from annotation.jobs.many_items import QUICK
 from annotation.models import Job, Project, Role, State
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, posted, show
@@ -129,6 +130,10 @@ def new_release(request: Request, slug: str) -> HttpResponse:
             return follow(
                 start_freezing(request.user, member.project, filters=narrowing.filters(), **options)
             )
+    facts = {"form": form, "job": job, "narrowing": narrowing}
+    if not previewing and member.project.items.count() > QUICK:
+        # The page asks for it once it is shown.
+        return show(request, member, "exports/new_release.html", **facts)
     withhold_keys = asked.get("withhold_keys", "withhold_keys" in request.POST)
     preview = selection.preview(
         request.user, member.project, narrowing.filters(), withhold_keys=withhold_keys
@@ -139,9 +144,7 @@ def new_release(request: Request, slug: str) -> HttpResponse:
         request,
         member,
         "exports/preview.html" if request.htmx else "exports/new_release.html",
-        form=form,
-        job=job,
-        narrowing=narrowing,
+        **facts,
         preview=preview,
         held=[(items[public_id], HoldReason(reason).label) for public_id, reason in first.items()],
     )

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_safe
 from annotation import access
 from annotation.core.defects import defect_choices
 from annotation.items.sending import MAX_NOTE
+from annotation.jobs.many_items import QUICK
 from annotation.models import Role
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, paginate, posted, show
@@ -72,6 +73,8 @@ def release_page(request: Request, slug: str, name: str) -> HttpResponse:
                 _("The erratum is listed, and no new release holds the item until it is reviewed."),
             )
             return redirect("release", slug, name)
+    # Finding them reads every item of the project, so a large one's page asks for them once it is shown.
+    later = not request.htmx and member.project.items.count() > QUICK
     return show(
         request,
         member,
@@ -79,7 +82,8 @@ def release_page(request: Request, slug: str, name: str) -> HttpResponse:
         form=form,
         downloads=sharing.downloads(release, sharing.open_variants(member, release)),
         held_back=[(HoldReason(code).label, n) for code, n in sorted(release.facts["held_back"].items())],
-        leaks=publishing.leaks(release) if member.is_admin else [],
+        leaks=publishing.leaks(release) if member.is_admin and not later else [],
+        leaks_follow=member.is_admin and later,
         earlier=sharing.releases(member).filter(pk__lt=release.pk).first(),
         **_beside(request, member, release),
     )

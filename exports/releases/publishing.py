@@ -1,6 +1,6 @@
 """Publishing a release, without spoiling a hidden test: the test split of a public variant."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.utils import timezone
@@ -66,9 +66,24 @@ def leaks(release: Release) -> list[Leak]:
     return found
 
 
-@transaction.atomic
 def publish_release(actor: User, release: Release, published: bool) -> Release:
-    release = _lock(actor, release)
+    access.require_admin(actor, release.project_id)
+    # Finding leaks takes seconds, so it is done again under the lock only if a release has changed.
+    grounds = _grounds(release)
+    found = leaks(Release.objects.get(pk=release.pk)) if published else []
+    with transaction.atomic():
+        release = _lock(actor, release)
+        if published and _grounds(release) != grounds:
+            found = leaks(release)
+        return _publish(actor, release, published, found)
+
+
+def _grounds(release: Release) -> list[tuple[Any, ...]]:
+    releases = Release.objects.filter(project=release.project_id).order_by("pk")
+    return list(releases.values_list("pk", "edition", "first_published_at", "hidden_test_ended_at"))
+
+
+def _publish(actor: User, release: Release, published: bool, found: list[Leak]) -> Release:
     if release.published == published:
         return release
     if published:
@@ -80,7 +95,7 @@ def publish_release(actor: User, release: Release, published: bool) -> Release:
                 "Freeze a release without them, or one with a public variant."
             )
             raise Conflict(message % {"headers": ", ".join(release.extra_columns)})
-        if found := leaks(release):
+        if found:
             raise HiddenTestConflict(found)
         release.first_published_at = release.first_published_at or timezone.now()
     release.published = published

@@ -171,10 +171,11 @@ def forecast(project: Project, filters: Filters, withhold_keys: bool) -> Preview
     kept = [row for row in rows if row.public_id not in held]
     codes = {locale.pk: locale.code for locale in project.locales.all()}
     unlicensed = Source.objects.filter(locale__project=project, licence__regex=BLANK).exclude(passage="")
+    unagreed = HoldReason.NOT_AGREED in held.values()
     return Preview(
         Counter((codes[row.locale], "image" if row.has_image else "text") for row in kept),
         dict(sorted(held.items(), key=lambda pair: pair[1])),
-        agreements.people_to_ask(project, items.filter(reason=HoldReason.NOT_AGREED)),
+        agreements.people_to_ask(project, items.filter(reason=HoldReason.NOT_AGREED)) if unagreed else [],
         len({row.revision__source for row in kept} & set(unlicensed.values_list("pk", flat=True))),
         len({row.family for row in kept}),
     )

@@ -16,7 +16,8 @@ from filelock import FileLock, Timeout
 from annotation.management.base import unusable
 from nrityam.serving import guards
 
-THREADS = 4
+# Enough that a few slow pages or uploads leave one for a claim.
+THREADS = 8
 # A thread gives up the interpreter for each row that it reads. Beside a slow page, Python's usual 5 ms
 # to get it back would make a claim take half a second.
 SWITCH_SECONDS = 0.0005

@@ -18,6 +18,7 @@ from review.progress.counts import counted, locales_of
 
 MODALITY, FORMAT, TRUTH = "modality", "answer_format", "true_or_false"
 HEAT_LEVELS = 4
+MOST_SHOWN = 60
 # Where fewer questions than this are expected, an empty cell is chance and no imbalance.
 LEAST_EXPECTED = 2
 # By code, a label and a weight.
@@ -49,6 +50,15 @@ class Spread:
     locale: Locale
     cells: list[Cell]
 
+    @property
+    def shown(self) -> list[Cell]:
+        """Of very many, the fullest."""
+        return sorted(self.cells, key=lambda cell: -cell.count)[:MOST_SHOWN] if self.left_out else self.cells
+
+    @property
+    def left_out(self) -> int:
+        return max(len(self.cells) - MOST_SHOWN, 0)
+
 
 @dataclass(frozen=True)
 class Balance:
@@ -58,9 +68,9 @@ class Balance:
 
     @property
     def columns(self) -> list[str]:
-        """Empty where countries have terms of their own, as with dances."""
+        """Empty where countries have terms of their own, as with dances, or very many."""
         layouts = {tuple(cell.label for cell in spread.cells) for spread in self.locales}
-        return list(layouts.pop()) if len(layouts) == 1 else []
+        return list(layouts.pop()) if len(layouts) == 1 and not self.locales[0].left_out else []
 
 
 def dimensions(project: Project, vocabulary: Vocabulary) -> dict[str, str]:

@@ -9,7 +9,7 @@ from itertools import compress
 from typing import Any, NamedTuple
 from urllib.parse import urlencode
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -148,9 +148,7 @@ def causes(
         items = queue.items(project).filter(within)
         # Read once for all locales, and only if asked for: the inbox seldom does.
         takers = cache(partial(_takers, project, queue, items))
-        for (locale_id, reason), authors in _authors_by_reason(
-            items, queue.blocks(project), queue.served
-        ).items():
+        for (locale_id, reason), authors in _authors_by_reason(project, queue, items).items():
             if reason.author_left:
                 # Each author's items are handed on from that author's page.
                 for author, count in authors.items():
@@ -170,14 +168,22 @@ def causes(
 
 
 def _authors_by_reason(
-    items: QuerySet[Item], blocks: dict[Reason, Q], otherwise: Reason
+    project: Project, queue: Queue, items: QuerySet[Item]
 ) -> dict[tuple[int, Reason], Counter[int]]:
     """Counted here, because GROUP BY would compile every subquery a second time."""
     found: dict[tuple[int, Reason], Counter[int]] = defaultdict(Counter)
+    blocks = queue.blocks(project)
+    if queue.surely_served:
+        served = queue.surely_served(project)
+        for locale_id, author, count in (
+            items.filter(served).values_list("locale", "author").annotate(Count("pk"))
+        ):
+            found[locale_id, queue.served][author] += count
+        items = items.exclude(served)
     rows = items.annotate(**{reason.code: test for reason, test in blocks.items()})
     columns = ("locale", "author", *(reason.code for reason in blocks))
     for (locale_id, author, *met), count in Counter(rows.values_list(*columns)).items():
-        found[locale_id, next(compress(blocks, met), otherwise)][author] += count
+        found[locale_id, next(compress(blocks, met), queue.served)][author] += count
     return found
 
 

@@ -11,7 +11,7 @@ from django.db.models.fields.json import KT
 from django.db.models.functions import Cast, Coalesce
 
 from annotation.core.answer_formats import CHOICE
-from annotation.items.lineage import in_outer_lineage, lineages
+from annotation.items.lineage import in_outer_lineage
 from annotation.items.records import WORDING_FIELDS
 from annotation.models import Event, Project, Rendition, Revision, State
 from annotation.models.chunks import in_chunks
@@ -105,8 +105,8 @@ def _reviews_by_item(project: Project, revisions: Collection[int]) -> Iterator[l
         yield reviews(project, items[start : start + ITEMS_AT_A_TIME])
 
 
-def defects_found(revision_ids: QuerySet[Any, Any] | list[int]) -> QuerySet[Verdict]:
-    """Verdicts that found a defect in the lineage of one of these revisions after it had been approved."""
+def defects_found(project_id: int) -> QuerySet[Verdict]:
+    """Verdicts that found a defect in a revision after its lineage had been approved."""
     sent_at = Coalesce(
         OuterRef("claim__revision__amends__created_at"), OuterRef("claim__revision__created_at")
     )
@@ -128,7 +128,7 @@ def defects_found(revision_ids: QuerySet[Any, Any] | list[int]) -> QuerySet[Verd
         verdict=Cast(KT("data__verdict"), BigIntegerField())
     )
     found = found.exclude(~Exists(settled.filter(verdict=OuterRef("pk"))), claim__stage="audit")
-    return found.filter(claim__revision__in=lineages(revision_ids)).order_by("pk")
+    return found.filter(claim__project=project_id).order_by("pk")
 
 
 def _covered(population: dict[str, list[int]], wanted: Collection[int]) -> int:

@@ -14,6 +14,7 @@ from review.quality.reviews import Review
 
 # Reading a question, its options and its source takes longer than this.
 FAST_SECONDS = 10
+APPROVE = Decision.APPROVE.value
 
 
 # Only a person could grade a long answer, and none does.
@@ -132,20 +133,21 @@ class Figures:
         return [row for row in self.rows if row.decision and not row.is_gold]
 
     def _answered(self, format: Format) -> list[Review]:
-        return [row for row in self.rows if row.format == format.code and row.blind_hit is not None]
+        code = format.code
+        return [row for row in self.rows if row.format == code and row.blind_hit is not None]
 
     def _blind(self, format: Format) -> list[tuple[int, bool]]:
         return [(row.item, bool(row.blind_hit)) for row in self._answered(format)]
 
     def _gold(self) -> list[tuple[int, bool]]:
         decided = (row for row in self.rows if row.is_gold and row.decision)
-        return [(row.item, (row.decision == Decision.APPROVE) == (not row.planted)) for row in decided]
+        return [(row.item, (row.decision == APPROVE) == (not row.planted)) for row in decided]
 
     def _first_pass(self) -> list[tuple[int, bool]]:
         firsts = [unit for unit in self.rounds if unit[0].in_first_round and unit[0].round_is_over]
         if self.validator:
             firsts = [[row for row in unit if row.user == self.validator] for unit in firsts]
-        return [(unit[0].item, all(row.decision == Decision.APPROVE for row in unit)) for unit in firsts]
+        return [(unit[0].item, all(row.decision == APPROVE for row in unit)) for unit in firsts]
 
     def _overlaps(self) -> list[list[Review]]:
         return [unit for unit in self.rounds if len(unit) > 1]

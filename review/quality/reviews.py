@@ -1,17 +1,26 @@
 """Every blind answer or verdict given in validation, as plain rows for the figures to count."""
 
+import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from datetime import datetime
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, TextField
+from django.db.models.functions import Cast
 
 from annotation.models import Project, State
 from review.models import Claim
 from review.models.claims import blind_hit
 
-COLUMNS = (
+
+def _as_text(path: str) -> Cast:
+    """These lists take few values, so each is parsed once and not for every row."""
+    return Cast(path, TextField())
+
+
+COLUMNS: tuple[Any, ...] = (
     "user",
     "revision__item",
     "revision",
@@ -26,9 +35,9 @@ COLUMNS = (
     "revision__answer_index",
     "matched",
     "revision__item__format",
-    "order",
+    _as_text("order"),
     "verdict__decision",
-    "verdict__defects",
+    _as_text("verdict__defects"),
     "created_at",
     "verdict__created_at",
     "revision__item__copy_of__gold__defect",
@@ -60,16 +69,9 @@ class Review(NamedTuple):
     planted: str | None
     # Whether no earlier round of the item got as far as a verdict.
     in_first_round: bool
-
-    @property
-    def blind_hit(self) -> bool | None:
-        """None unless it says something of a real question: a long answer is not graded."""
-        counts = self.first_exposure and not self.is_gold
-        return blind_hit(self.choice, self.key, self.matched) if counts else None
-
-    @property
-    def is_gold(self) -> bool:
-        return self.planted is not None
+    is_gold: bool
+    # None unless it says something of a real question: a long answer is not graded.
+    blind_hit: bool | None
 
     @property
     def round_is_over(self) -> bool:
@@ -90,9 +92,30 @@ def reviews(project: Project, items: Collection[int] | None = None, within: Q | 
     if items is not None:
         claims = claims.filter(revision__item__in=items)
     rows = list(claims.order_by("pk").values_list(*COLUMNS))
-    item, round, decision = map(COLUMNS.index, ("revision__item", "subject", "verdict__decision"))
+    item, round, decision = map(Review._fields.index, ("item", "round", "decision"))
     first_rounds = {row[item]: row[round] for row in reversed(rows) if row[decision]}
-    return [Review._make((*row, first_rounds.get(row[item]) == row[round])) for row in rows]
+    parsed, found = cache(lambda text: text and json.loads(text)), []
+    for (
+        *start,
+        exposure,
+        choice,
+        key,
+        matched,
+        format,
+        order,
+        decided,
+        defects,
+        taken,
+        ended,
+        planted,
+    ) in rows:
+        answer = (exposure, choice, key, matched, format, parsed(order))
+        hit = blind_hit(choice, key, matched) if exposure and planted is None else None
+        derived = (first_rounds.get(start[item]) == start[round], planted is not None, hit)
+        found.append(
+            Review._make((*start, *answer, decided, parsed(defects), taken, ended, planted, *derived))
+        )
+    return found
 
 
 def rounds(rows: Iterable[Review]) -> list[list[Review]]:

@@ -32,8 +32,7 @@ def measure(
     overall = statistics.Shortcuts(language=language)
     groups: dict[int, statistics.Shortcuts] = defaultdict(lambda: statistics.Shortcuts(language=language))
     for _pk, group_id, record in _records(member, group):
-        overall.add(record)
-        groups[group_id].add(record)
+        overall.add(record, groups[group_id])
     names = _names(member, group)
     return overall, sorted(((*names[pk], counts) for pk, counts in groups.items()), key=lambda row: row[1])
 

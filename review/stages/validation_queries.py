@@ -37,14 +37,17 @@ def queue(user_id: int, locale_ids: tuple[int, ...], quorum: int) -> QuerySet[It
     seated = claims(OuterRef("pk"), OuterRef("round"))
     barring = Q(claimed_by(user_id), status__in=[Claim.Status.DONE, Claim.Status.SKIPPED])
     live = leased()
-    items = in_review(locale_ids).filter(READY, ~written_by(user_id), disputed=False).order_by(*QUEUE_ORDER)
+    items = in_review(locale_ids).filter(disputed=False).order_by(*QUEUE_ORDER)
     # Whatever is in review, undisputed and with nobody, needs a verdict: its first or its extra one.
     if quorum == 1:
-        return items.filter(~Exists(seated.filter(barring | live)))
+        return items.filter(READY, ~written_by(user_id), ~Exists(seated.filter(barring | live)))
     taken = seated.filter(held()).values("subject").annotate(count=Count("pk")).values("count")
     return items.alias(taken=Coalesce(Subquery(taken), 0)).filter(
-        Q(taken__lt=quorum) | ~Exists(seated.filter(live)),
+        # First, because it is what rules out all that a validator who is ahead has done.
         ~Exists(seated.filter(barring | (live & claimed_by(user_id)))),
+        READY,
+        ~written_by(user_id),
+        Q(taken__lt=quorum) | ~Exists(seated.filter(live)),
     )
 
 

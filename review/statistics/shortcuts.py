@@ -86,16 +86,20 @@ class Shortcuts:
         for record in records:
             self.add(record)
 
-    def add(self, record: Record) -> None:
+    def add(self, record: Record, *also: "Shortcuts") -> None:
+        """It is counted in `also` too, which must have the same language."""
         position = key_position(record, self.language)
         if position is None:
-            self.skipped += 1
+            for each in (self, *also):
+                each.skipped += 1
             return
         key, options = position
-        self.n += 1
-        self._keys.setdefault(options, [0] * options)[key] += 1
-        self._longest.add(longest_is_right(record, self.language), options)
-        self._overlap.add(overlap_is_right(record, self.language), options)
+        longest, overlap = longest_is_right(record, self.language), overlap_is_right(record, self.language)
+        for each in (self, *also):
+            each.n += 1
+            each._keys.setdefault(options, [0] * options)[key] += 1
+            each._longest.add(longest, options)
+            each._overlap.add(overlap, options)
 
     @property
     def key_positions(self) -> list[KeyPositions]:

@@ -84,16 +84,15 @@ def test_a_census_gives_its_exact_rate_beside_the_bound_and_a_failed_batch_goes_
     evidence = json.loads(json.dumps(evidence_for(world.project, revisions)))
     assert [(each["covered"], each["status"]) for each in evidence["spot_checks"]] == [(2, "failed")]
     assert evidence["blind_agreement"]["n"] == 3
-    assert [verdict.claim.revision.item for verdict in defects_found([i.revision_id for i in items])] == [
-        defective
-    ]
-    assert not defects_found([late.revision_id])
+    assert [verdict.claim.revision.item for verdict in defects_found(world.project.pk)] == [defective]
+    assert not defects_found(world.project.pk).filter(claim__revision=late.revision_id)
 
 
 def test_a_defect_found_before_approval_is_no_erratum(world):
     world.submitted()
     submit_item(world.admin, world.review("revise"))
-    assert not defects_found([world.review().revision_id])
+    world.review()
+    assert not defects_found(world.project.pk)
 
 
 def test_an_analyst_finds_the_key_nowhere_until_their_answer_is_stored(world):
