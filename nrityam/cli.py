@@ -1,6 +1,5 @@
 """The `nrityam` command, which is also `manage.py`."""
 
-import gc
 import io
 import os
 import sys
@@ -41,9 +40,6 @@ def run(arguments: list[str]) -> None:
 
         print(version("nrityam"))
         return
-    if arguments[:1] != ["serve"]:
-        # By default Python looks for cycles after every 700 new objects, and bulk work makes millions.
-        gc.set_threshold(50_000)
     if arguments[:1] == ["lint"]:
         # It needs no settings and no app, and loading them would add a tenth to its time.
         load_command_class("annotation", "lint").run_from_argv(["nrityam", *arguments])
