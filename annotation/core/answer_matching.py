@@ -17,31 +17,52 @@ _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myan
 # Full-width, half-width and joined forms. NFKC of everything would make 102 of 10².
 _PRESENTATION = regex.compile("[\ufb00-\ufdff\ufe70-\ufefe\uff00-\uffef]+")
 _UNSEEN = regex.compile(r"[\p{Cf}\p{Variation_Selector}\u0640]|(?<=\p{Cyrillic})\u0301")
+# Letters that older keyboards spell with a joiner, without which they are other letters.
+_JOINED = {
+    f"{consonant}\u200d": letter
+    for consonant, letter in zip(
+        ["ണ്", "ന്", "ര്", "ല്", "ള്", "ত্", "र्"], ["ൺ", "ൻ", "ർ", "ൽ", "ൾ", "ৎ", "ऱ्"], strict=True
+    )
+}
 _SAME_SIGNS = str.maketrans(
     {
         **dict.fromkeys("‐‑‒–—−", "-"),
-        **dict.fromkeys("‘’ʼ´′", "'"),
+        **dict.fromkeys("‘’ʻʼ´′׳", "'"),
         **dict.fromkeys("“”„″", '"'),
         "ς": "σ",
         "ک": "ك",
         "ی": "ي",
         "٪": "%",
         "⁄": "/",
+        "♯": "#",
+        "〜": "~",
         **{chr(katakana): chr(katakana - 0x60) for katakana in range(0x30A1, 0x30F7)},
     }
 )
-# Thai keys that can be pressed in two ways, with the same result on the screen.
-_THAI = ((regex.compile("เเ"), "แ"), (regex.compile("\u0e4d([\u0e48-\u0e4b]?)า"), r"\1ำ"))
-_THAI_ORDER = regex.compile("([\u0e48-\u0e4b])([\u0e31\u0e34-\u0e37])")
-_WRAPPED = regex.compile(r"""(\*{1,3}|_{1,2}|["'`])(.+)\1[.!]?""", regex.DOTALL)
+# Other keys that give much the same on the screen.
+_LOOKALIKES = (
+    (regex.compile("เเ"), "แ"),
+    (regex.compile("\u0e4d([\u0e48-\u0e4b]?)า"), r"\1ำ"),
+    (regex.compile("([\u0e48-\u0e4b])([\u0e31\u0e34-\u0e37])"), r"\2\1"),
+    (regex.compile("ำ([\u0e48-\u0e4b])"), r"\1ำ"),
+    (regex.compile(r"(?<=\p{Hiragana})-"), "ー"),
+    (regex.compile(r"(?<=[\p{Devanagari}\p{Bengali}\p{Gurmukhi}\p{Oriya}] ?)\|"), "।"),
+)
+_WRAPPED = regex.compile(r"""(\*{1,3}|_{1,2}|["'`])(.+)\1[.!。।۔።]?""", regex.DOTALL)
+# Here the apostrophe is a letter: ʻai is not ai.
+_GLOTTAL = ("haw", "sm", "to", "ty", "uz")
+# In a formula or an interval, brackets and hyphens count.
+_FORMULA = regex.compile(r"[\p{Sm}*/^]|[0-9)] ?- ?\(|\) ?- ?[0-9]|[(\[]-?[0-9.]+, ?-?[0-9.]+[)\]]")
 _NUMBER = regex.compile(r"[0-9]+(?:[.,٫٬ ][0-9]+)*")
 _GROUPED = regex.compile(r"[1-9][0-9]{0,2}(?:(?:_[0-9]{3})+|(?:_[0-9]{2})+_[0-9]{3})(?:\.[0-9]+)?")
-_INITIALS = regex.compile(r"(?<![\w.])(?:\p{Latin}\.)+\p{Latin}(?!\w)")
+_INITIALS = regex.compile(r"(?<![\w.])(?:\p{Latin}\. ?)+\p{Latin}(?!\w)")
 _PUNCTUATION = regex.compile(
     r"""(?V1x)
     (?: [%‰\#&@/*\\]                          # symbols, whatever Unicode calls them
       | (?<=[0-9)]\ ?) [-.,:] (?=[0-9(])      # 1.5, 1-2, 3:15
       | (?<![\w.]) (?: -\ ?\p{Sc}?\.? | \. ) (?=[0-9])  # -5, .5
+      | (?<![\w.]) - (?=\p{N}|[\p{Latin}\p{Greek}](?!\w))  # -½, -x
+      | (?<=\p{Numeric_Type=Numeric}) . (?=\p{Numeric_Type=Numeric})  # 十、二 is not twelve
       | (?<=[0-9]e) - (?=[0-9])               # 1e-5
       | (?<=[0-9]) ['"!]                      # 5', 5", 5!
       | (?<=\w) ' (?=\w)                      # we're
@@ -74,23 +95,28 @@ def matches(answer: str, accepted: Iterable[str], language: str) -> bool:
 def match_form(text: str, language: str) -> str:
     language = base_language(language)
     text = _PRESENTATION.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    for joined, letter in _JOINED.items():
+        text = text.replace(joined, letter)
     text = _lower(unicodedata.normalize("NFC", _UNSEEN.sub("", text)), language).translate(_SAME_SIGNS)
     text = regex.sub(r"\d", lambda digit: str(int(digit[0])), " ".join(text.split()))
-    for pattern, usual in (*_THAI, (_THAI_ORDER, r"\2\1")):
+    for pattern, usual in _LOOKALIKES:
         text = pattern.sub(usual, text)
     if wrapped := _WRAPPED.fullmatch(text):
         text = wrapped[2]
+    text = text.replace("'", "ʻ") if language in _GLOTTAL else text
     text = _NUMBER.sub(lambda number: _plain_number(number[0], language), text)
-    text = _INITIALS.sub(lambda initials: initials[0].replace(".", ""), text)
+    text = _INITIALS.sub(lambda initials: regex.sub("[. ]", "", initials[0]), text)
+    kept = "()[]{}-" if _FORMULA.search(text) else ""
+    bare = _PUNCTUATION.sub(lambda mark: mark[0] if mark[0] in kept else " ", text)
     # An answer may be a punctuation mark and nothing else.
-    text = " ".join(_PUNCTUATION.sub(" ", text).split()) or text
+    text = " ".join(bare.split()) or text
     text = text.removeprefix("the ") if language == "en" else text
     return unicodedata.normalize("NFD", _IDLE_SPACE.sub("", text))
 
 
 def _lower(text: str, language: str) -> str:
     """Not `casefold`, which makes Masse of Maße."""
-    return (text.replace("İ", "i").replace("I", "ı") if language in ("tr", "az") else text).lower()
+    return (text.replace("I", "ı") if language in ("tr", "az") else text).replace("İ", "i").lower()
 
 
 def _plain_number(number: str, language: str) -> str:

@@ -35,6 +35,23 @@ zh | 京剧 | 《京剧》
 zh | １２ | 12
 si | සත්‍ය | සත්ය
 am | እስክስታ | እስክስታ።
+am | እስክስታ | **እስክስታ**።
+hi | कथक | **कथक**।
+hi | कथक | कथक|
+hi | 1947 | “१९४७”।
+ja | 歌舞伎 | **歌舞伎**。
+ja | ビール | ビ-ル
+ja | 1〜2 | 1～2
+th | น้ำ | นำ้
+ml | അവൻ | അവന്\u200d
+bn | উৎসব | উত্\u200dসব
+he | ג׳אז | ג'אז
+haw | ʻukulele | 'ukulele
+en | Hawaiʻi | Hawai'i
+en | İzmir | izmir
+en | F♯ | F#
+en | M. S. Subbulakshmi | M.S. Subbulakshmi
+en | (1+2)*3 | (1 + 2) * 3
 """
 DIFFERENT = """
 en | Kathak | Kathakali
@@ -80,6 +97,18 @@ zh | 京剧 | 不是京剧
 ar | عِلم | عَلَم
 ar | أمام | إمام
 ar | على | علي
+en | (1+2)*3 | 1+2*3
+en | 5-(2-1) | 5-2-1
+en | [0, 1] | (0, 1)
+en | x | -x
+en | ½ | -½
+en | √2 | -√2
+zh | 十二 | 十、二
+zh | 二三 | 二-三
+ja | ビル | ビ-ル
+ml | അവന് | അവന്\u200d
+haw | ai | 'ai
+uz | tog | togʻ
 """
 
 
