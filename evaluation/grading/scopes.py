@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import ClassVar
 
 from annotation.core.records import Record
 from evaluation.judging.core.grades import TEMPLATE, grading_prompt
@@ -13,7 +12,7 @@ from evaluation.runs.scope import Pinned
 
 @dataclass(frozen=True)
 class Grading(Voting):
-    preamble: ClassVar[str] = TEMPLATE
+    preamble = TEMPLATE
 
     task: str = "grade"
 

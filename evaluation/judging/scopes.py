@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import ClassVar
 
 from django.db.models import Exists, OuterRef, Q
 from django.utils.translation import gettext as _
@@ -27,7 +26,7 @@ REPLY_TOKENS = 1024
 class Replying(Scope):
     """A prompt is sent as its author wrote it. Naming the country can hint at the norm, so it is a choice."""
 
-    preamble: ClassVar[str] = ""
+    preamble = ""
 
     task: str = "reply"
     max_tokens: int = REPLY_TOKENS
@@ -61,7 +60,7 @@ class Replying(Scope):
 
 @dataclass(frozen=True)
 class Voting(Scope):
-    preamble: ClassVar[str] = TEMPLATE
+    preamble = TEMPLATE
 
     task: str = "vote"
     max_tokens: int = VOTE_TOKENS

@@ -5,14 +5,14 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from annotation.core.answer_formats import FORMATS, Format
+from annotation.core.answer_formats import CHOICE, FORMATS, Format
 from annotation.core.records import ENGLISH, Record
 from evaluation.models import MAX_COUNT, Run
 from evaluation.protocol import NATIVE, Control, Prediction, Prompting, Question, predict, questions_for
@@ -21,7 +21,7 @@ from evaluation.protocol.instructions import native_words
 from evaluation.protocol.passages import lacks_passage
 from evaluation.protocol.templates import clean_template
 from evaluation.providers import Reply, parse_spec
-from exports.formats.question_prompt import INSTRUCTION
+from exports.formats.question_prompt import ENGLISH_WORDS
 from exports.models import DEV, Release
 
 LANGUAGES = {
@@ -79,8 +79,6 @@ def modality_of(record: Record) -> str:
 
 @dataclass(frozen=True)
 class Scope:
-    preamble: ClassVar[str] = INSTRUCTION
-
     languages: list[str] = field(default_factory=lambda: sorted(LANGUAGES))
     controls: list[str] = field(default_factory=list)
     modality: str = ""
@@ -121,6 +119,12 @@ class Scope:
     def asked_formats(self) -> list[Format]:
         assert self.release
         return [each for each in self.release.formats if each.code in (self.formats or FORMATS)]
+
+    @property
+    def preamble(self) -> str | dict[str, str]:
+        """The English instruction, by format unless all the questions are choices."""
+        told = {each.code: ENGLISH_WORDS.instructions[each] for each in self.asked_formats()}
+        return told[CHOICE.code] if list(told) == [CHOICE.code] else told
 
     def for_model(self, spec: str) -> "Scope":
         """A baseline can only choose among options."""

@@ -92,6 +92,7 @@ def test_each_format_is_asked_graded_and_scored_apart(world, model_server):  # n
     assert not any("Ankle bells" in each.prompt or "audible" in each.prompt for each in run.predictions.all())
     summary = run_summary(run)
     assert "accuracy" not in summary
+    assert "a few words" in run.settings["instruction"]["short_answer"]
     found = {code: (each["n"], each["accuracy"], each["chance"]) for code, each in summary["formats"].items()}
     assert found == {
         "choice": (1, 1, 0.25),
