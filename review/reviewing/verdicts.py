@@ -1,6 +1,7 @@
 """Recording a verdict. Verdict, change of state and pay are one transaction."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -12,6 +13,7 @@ from annotation.families.holding import family_faults, hold_family
 from annotation.families.reviewing import translated_revision
 from annotation.items.changes import MAX_NOTE, Changes, clean_text
 from annotation.items.fixes import clean_fix
+from annotation.items.records import revision_record
 from annotation.models import Item, State, User
 from annotation.projects.terms import Vocabulary
 from review.models import Claim, Decision, Verdict, Work
@@ -50,9 +52,7 @@ def record_verdict(
     applies_fix = stage.applies_fix(claim)
     if fix and (stage.edits or applies_fix) and not is_blind(claim):
         verdict.fix = clean_fix(item, claim.revision, fix, family_key=applies_fix)
-    if applies_fix and "answer_index" in verdict.fix and not verdict.defects:
-        # Whoever corrects the key has found it wrong, even if they tick nothing.
-        verdict.defects = [Defect.WRONG_KEY.value]
+        verdict.defects = verdict.defects or _implied_defects(item, claim, verdict.fix, applies_fix)
     if claim.status == Claim.Status.DONE:
         return _repeated(claim.verdict, verdict)
     require_live(member, claim, item)
@@ -77,6 +77,19 @@ def record_verdict(
     reviewing = Work(key=f"verdict:{verdict.pk}", user=actor, activity=stage.activity)
     credit_work(item, [reviewing] if was_approved else [*approval_work(item), reviewing])
     return verdict
+
+
+def _implied_defects(item: Item, claim: Claim, fix: dict[str, Any], applies_fix: bool) -> list[str]:
+    """A change to the key says what was wrong. With no defect named, every language would count as faulty."""
+    if "answer_index" in fix:
+        return [Defect.WRONG_KEY.value] if applies_fix else []
+    if not fix or not all(name.startswith("accepted") for name in fix):
+        return []
+    listed = revision_record(item, claim.revision).as_dict()
+    if all(set(listed[name]) <= set(fix[name]) for name in fix):
+        return [Defect.MISSING_VARIANT.value]
+    # In a translation, it may only have been mistranslated.
+    return [Defect.WRONG_KEY.value] if applies_fix and not item.original_id else []
 
 
 def _repeated(stored: Verdict, sent: Verdict) -> Verdict:

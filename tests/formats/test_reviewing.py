@@ -1,6 +1,7 @@
 """Every format in review: the blind answer, verdicts, fixes, gold, figures and pay."""
 
 import json
+import re
 
 import pytest
 from django.core.exceptions import ValidationError
@@ -11,6 +12,7 @@ from annotation.core.errors import Conflict
 from annotation.items.fixes import accept_fix
 from annotation.items.records import draft_record
 from evaluation.audit.opening import open_audit
+from exports.errata.entries import errata
 from exports.releases.freezing import freeze_release
 from exports.takedowns.erasing import REMOVED
 from exports.takedowns.taking_down import take_down
@@ -23,6 +25,8 @@ from review.quality.gold_queue import copy_for
 from review.reviewing.claims import answer_claim, display_order
 from review.reviewing.verdicts import record_verdict
 from tests.annotation.test_importing import import_list
+from tests.formats.making import FRENCH
+from tests.translating import translation
 from tests.world import PASSAGE, WRITTEN
 
 TYPED = [code for code, format in FORMATS.items() if format.key_texts]
@@ -81,6 +85,8 @@ def test_two_validators_variants_both_reach_the_list(world):
         page, browser = f"/claims/{world.claim(user).pk}/", world.browser(user)
         assert 'value="accepted_en"' in browser.post(page, {"text": text}, follow=True).content.decode()
         assert "Say why" in browser.post(page, {"decision": "approve"}).content.decode()
+        refused = browser.post(page, {"decision": "approve", "variant": "accepted_en"}).text
+        assert re.search(r'<details class="card"\s+open\s*>.*To send your fix', refused, re.DOTALL)
         assert browser.post(page, {"decision": "revise", "variant": "accepted_en"}).status_code == 302
     record = draft_record(accept_fix(world.annotator, item))
     assert record.english.accepted == ["Ghungroo", "Ankle bells", "Ghungru", "Nupur"]
@@ -185,3 +191,17 @@ def test_an_audit_corrects_a_typed_key_and_a_takedown_erases_the_typed_answers(w
     assert (item.state, draft_record(item).english.accepted) == ("approved", ["Payal"])
     take_down(world.admin, world.project, "question", item.public_id, "Asked for by its author.")
     assert set(world.project.claims.values_list("typed", flat=True)) == {REMOVED}
+
+
+@pytest.mark.parametrize(
+    ("accepted", "defect", "languages"),
+    [(["Ghungroo", "Ankle bells", "Payal"], "missing-variant", 1), (["Payal"], "wrong-key", 2)],
+)
+def test_an_auditor_s_change_to_the_list_names_its_defect(world, accepted, defect, languages):
+    item = world.approved(format="short_answer")
+    translation(world, item, world.add_locale("FR", "fr"), **FRENCH["short_answer"])
+    release = freeze_release(world.admin, world.project, "v1")
+    audit = open_audit(world.analyst, release)
+    world.review("revise", world.both, "audit", fix={"accepted_en": accepted})
+    assert [each.defects for each in errata(release)] == [[defect]] * languages
+    assert audit.items.filter(status="defective").count() == languages
