@@ -1,12 +1,14 @@
 """Telling the people whom a comment names with @."""
 
 import re
+from collections import defaultdict
 
 from annotation import access
 from annotation.models import Item, Membership, User
 
-MENTION = re.compile(r"(?<![\w@])@([\w.@+-]{1,90})")
 MOST = 20
+# Only Latin letters carry a word on, since Chinese, Japanese and Thai put no space around a name.
+MENTION = r"(?<![a-z0-9_@])@(%s)(?![.@+-]?[a-z0-9_])"
 
 
 def mentioned(item: Item, text: str) -> set[int]:
@@ -14,10 +16,17 @@ def mentioned(item: Item, text: str) -> set[int]:
 
     Others are passed over in silence: a refusal would tell an author who is reviewing their item.
     """
-    typed = list(dict.fromkeys(map(User.normalize_username, MENTION.findall(text))))[:MOST]
-    # A sentence may end straight after a name.
-    names = {*typed, *(name.rstrip(".-") for name in typed)}
     held = item.project.memberships.exclude(status=Membership.Status.SUSPENDED)
-    people = User.objects.filter(username__in=names, is_active=True, pk__in=held.values("user"))
-    members = (access.get_member(user, item.project_id) for user in people)
+    called = defaultdict(set)
+    for user in User.objects.filter(is_active=True, pk__in=held.values("user")):
+        # Pages show the name, so it is often all that a writer knows.
+        for label in (user.username, str(user)):
+            called[_plain(label)].add(user)
+    longest_first = "|".join(map(re.escape, sorted(called, key=len, reverse=True)))
+    typed = list(dict.fromkeys(re.findall(MENTION % longest_first, _plain(text))))[:MOST]
+    members = (access.get_member(user, item.project_id) for label in typed for user in called[label])
     return {member.user.pk for member in members if access.items(member).filter(pk=item.pk).exists()}
+
+
+def _plain(text: str) -> str:
+    return " ".join(User.normalize_username(text).split())

@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from annotation.activity.announcements import page_of, send_announcement
 from annotation.activity.mail import send_announcements
+from annotation.activity.mentions import mentioned
 from annotation.items.history import add_comment
 from annotation.models import Notice
 from annotation.people import accounts
@@ -67,6 +68,19 @@ def test_a_mention_tells_only_those_who_may_read_the_item(world, lead, blind_lea
     add_comment(world.analyst, item, f"{names} @dance-annotator @dance-analyst")
     assert told("mentioned") == ["dance-annotator", "dance-lead", "dance-validator"]
     assert told("comment") == []
+
+
+def test_a_mention_needs_no_spaces_and_may_be_the_name_that_pages_show(world, lead):
+    item = world.submitted()
+    accounts.change_profile(lead, name="भारत Lead")
+    accounts.change_profile(world.admin, name="भारत")
+    for text, named in [
+        ("请＠dance-lead看看", {lead}),
+        ("@भारत  lead, देखिए", {lead}),
+        ("@भारत।", {world.admin}),
+        ("@dance-leader @dance-lead-2 @dance-lead.org", set()),
+    ]:
+        assert mentioned(item, text) == {each.pk for each in named}, text
 
 
 def test_pending_links_are_downloaded_at_once_and_a_second_click_gives_the_same(world, lead):
