@@ -21,7 +21,7 @@ from annotation.models import Item, Locale, Membership, Notice, Project, Role, S
 from annotation.models.projects import LOCAL_ROLES
 from annotation.projects.configuration import lock_project
 from annotation.projects.terms import Vocabulary
-from review.assignments.standing import MODALITIES, Kind, Standing, waiting_for
+from review.assignments.standing import MODALITIES, Kind, Standing, skipped, waiting_for
 from review.models import Assignment
 from review.progress.timeline import FARTHEST_DAYS
 
@@ -171,6 +171,8 @@ def _items(member: access.Member, assignment: Assignment, public_ids: Sequence[s
     local = priority.unsettled(member, access.items(member).filter(locale=assignment.locale_id))
     message = _("These are not unfinished items of this country: %(ids)s.")
     named = Item.objects.filter(pk__in=all_named(local, public_ids, "items", message))
+    if assignment.user_id:
+        named = named.exclude(skipped(assignment.user_id))
     waiting = list(named.filter(waiting_for(assignment.user_id)).values_list("pk", flat=True))
     if public_ids and not waiting:
         raise ValidationError(

@@ -8,7 +8,7 @@ from django_stubs_ext import StrOrPromise
 
 from annotation import access
 from annotation.models import Role
-from review.assignments.standing import Kind, Standing, to_review, to_revise, to_translate
+from review.assignments.standing import Kind, Standing, skipped, to_review, to_revise, to_translate
 
 
 class Step(NamedTuple):
@@ -41,7 +41,7 @@ def next_step(member: access.Member, standing: Standing) -> Step | None:
         return Step(phrases["translate"], reverse("take_translation", args=[slug]), post=True)
     if (
         asked.locale_id in member.locale_ids(Role.VALIDATOR)
-        and items.filter(to_review(member.user.pk)).exists()
+        and items.filter(to_review(member.user.pk), ~skipped(member.user.pk)).exists()
     ):
         return Step(phrases["review"], reverse("validation", args=[slug]), post=True)
     return None

@@ -56,10 +56,15 @@ def to_translate(user_id: int) -> Q:
 
 
 def to_review(user_id: int) -> Q:
-    claims = validation_queries.claims(OuterRef("pk"), OuterRef("round"))
-    over = claims.filter(user=user_id, status__in=[Claim.Status.DONE, Claim.Status.SKIPPED])
-    free = Q(~written_by(user_id), ~Exists(over), state=State.IN_REVIEW, disputed=False)
-    return Q(_holds(user_id, Role.VALIDATOR)) & free
+    unjudged = ~_claimed(user_id, Claim.Status.DONE)
+    return Q(
+        _holds(user_id, Role.VALIDATOR), ~written_by(user_id), unjudged, state=State.IN_REVIEW, disputed=False
+    )
+
+
+def skipped(user_id: int) -> Q:
+    """They cannot take these again, though the review that was asked for is not done."""
+    return Q(_claimed(user_id, Claim.Status.SKIPPED), state=State.IN_REVIEW)
 
 
 def waiting_for(user_id: int | None) -> Q:
@@ -67,6 +72,11 @@ def waiting_for(user_id: int | None) -> Q:
     return (
         to_revise(user_id) | to_translate(user_id) | to_review(user_id) if user_id else ~Q(state__in=SETTLED)
     )
+
+
+def _claimed(user_id: int, status: str) -> Exists:
+    claims = validation_queries.claims(OuterRef("pk"), OuterRef("round"))
+    return Exists(claims.filter(user=user_id, status=status))
 
 
 def _holds(user_id: int, role: str) -> Exists:
@@ -175,6 +185,7 @@ class Standing:
             state_since__gte=asked.created_at,
             original=None,
             copy_of=None,
+            imported_as_approved=False,
         ).exclude(phase=Phase.PILOT)
         vocabulary = Vocabulary(asked.project_id) if asked.tags else None
         for axis, code in asked.tags.items():

@@ -15,8 +15,10 @@ from annotation.people import team
 from annotation.sources.collecting import decide_relevance
 from annotation.sources.corrections import correct_source
 from review.assignments.giving import cancel_assignment, give_assignment, move_due_date, review_assignments
+from review.assignments.next_step import next_step
 from review.assignments.standing import Standing
 from review.models import Assignment
+from review.reviewing.claims import skip_claim
 
 
 def today(days=0):
@@ -86,6 +88,21 @@ def test_assigned_items_come_first_and_their_validator_is_shown_only_a_count(wor
     assert (left(own), left(shared)) == (0, 2)
     assert not world.review(reviewer=world.both).priority
     assert left(shared) == 1
+
+
+def test_neither_a_skip_nor_an_import_of_finished_work_does_an_assignment(world, lead):
+    writing = give(world, lead, count=2, tags={"dance": "Gaudiya Nritya"})
+    imported, _written = (world.approved(dance="gaudiya nritya") for _each in range(2))
+    Item.objects.filter(pk=imported.pk).update(imported_as_approved=True)
+    asked = {"user": world.validator, "items": [world.submitted().public_id]}
+    reviewing = give(world, lead, **asked)
+    skip_claim(world.validator, world.claim())
+    assert (left(writing), left(reviewing)) == (1, 1)
+    assert not next_step(access.get_member(world.validator, world.slug), Standing(reviewing))
+    with pytest.raises(ValidationError, match="None of these waits"):
+        give(world, lead, **asked)
+    world.review(reviewer=world.both)
+    assert left(reviewing) == 0
 
 
 def test_what_cannot_be_done_or_seen_cannot_be_assigned(world, lead, blind_lead):
