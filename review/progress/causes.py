@@ -37,12 +37,21 @@ class Person(NamedTuple):
     last_active: datetime | None
 
 
+class Tally(NamedTuple):
+    """Items by author."""
+
+    everything: Counter[int]
+    originals: Counter[int]
+
+
 @dataclass(frozen=True)
 class Cause:
     member: access.Member
     locale: Locale
     reason: Reason
     count: int
+    # How many of them the target needs. It needs no translation, and no spare item.
+    needed: int
     find_people: Callable[[], list[Person]]
     # Whether pilot items are in the count.
     pilots: bool = False
@@ -55,6 +64,10 @@ class Cause:
     @property
     def blocked(self) -> bool:
         return self.reason.blocked
+
+    @property
+    def weight(self) -> tuple[int, int]:
+        return self.needed, self.count
 
     @property
     def author_left(self) -> bool:
@@ -135,55 +148,62 @@ def causes(
     """Those that are blocked come first, and then those that hold up most."""
     project = member.project
     locales = {row.locale.pk: row.locale for row in rows}
+    begun_and_needed = {row.locale.pk: row.remaining - row.unwritten for row in rows}
     within = Q(locale__in=list(locales), phase__in=[Phase.MAIN, Phase.PILOT] if pilots else [Phase.MAIN])
     found = []
 
-    def add(locale_id: int, reason: Reason, count: int, who: Iterable[int] | Takers = ()) -> None:
+    def add(
+        locale_id: int, reason: Reason, count: int, needed: int, who: Iterable[int] | Takers = ()
+    ) -> None:
         def find() -> list[Person]:
             return [people[pk] for pk in (who()[locale_id] if callable(who) else who)]
 
-        found.append(Cause(member, locales[locale_id], reason, count, find, pilots))
+        found.append(Cause(member, locales[locale_id], reason, count, needed, find, pilots))
 
     for queue in QUEUES:
         items = queue.items(project).filter(within)
         # Read once for all locales, and only if asked for: the inbox seldom does.
         takers = cache(partial(_takers, project, queue, items))
-        for (locale_id, reason), authors in _authors_by_reason(project, queue, items).items():
+        for (locale_id, reason), (authors, originals) in _tallies(project, queue, items).items():
+            most = begun_and_needed[locale_id]
+            needed = min(originals.total(), most)
             if reason.author_left:
                 # Each author's items are handed on from that author's page.
                 for author, count in authors.items():
-                    add(locale_id, reason, count, [author])
+                    add(locale_id, reason, count, min(originals[author], most), [author])
             elif reason.blocked or not queue.takers:
-                add(locale_id, reason, authors.total())
+                add(locale_id, reason, authors.total(), needed)
             else:
                 # Where no role would help, only an item's author may take it.
-                add(locale_id, reason, authors.total(), takers if reason.role else sorted(authors))
+                add(locale_id, reason, authors.total(), needed, takers if reason.role else sorted(authors))
     active = project.memberships.filter(role=Role.ANNOTATOR, status=Membership.Status.ACTIVE)
     writers = _by_locale(active, "locale")
     for row in rows:
         if row.unwritten:
             own = writers[row.locale.pk]
-            add(row.locale.pk, UNWRITTEN if own else NO_WRITER, row.unwritten, own)
-    return sorted(found, key=lambda cause: (not cause.blocked, -cause.count, cause.reason.code))
+            add(row.locale.pk, UNWRITTEN if own else NO_WRITER, row.unwritten, row.unwritten, own)
+    return sorted(
+        found, key=lambda cause: (not cause.blocked, -cause.needed, -cause.count, cause.reason.code)
+    )
 
 
-def _authors_by_reason(
-    project: Project, queue: Queue, items: QuerySet[Item]
-) -> dict[tuple[int, Reason], Counter[int]]:
+def _tallies(project: Project, queue: Queue, items: QuerySet[Item]) -> dict[tuple[int, Reason], Tally]:
     """Counted here, because GROUP BY would compile every subquery a second time."""
-    found: dict[tuple[int, Reason], Counter[int]] = defaultdict(Counter)
+    found: dict[tuple[int, Reason], Tally] = defaultdict(lambda: Tally(Counter(), Counter()))
     blocks = queue.blocks(project)
-    if queue.surely_served:
-        served = queue.surely_served(project)
+    if queue.served_translations:
+        served = queue.served_translations(project)
         for locale_id, author, count in (
             items.filter(served).values_list("locale", "author").annotate(Count("pk"))
         ):
-            found[locale_id, queue.served][author] += count
+            found[locale_id, queue.served].everything[author] += count
         items = items.exclude(served)
-    rows = items.annotate(**{reason.code: test for reason, test in blocks.items()})
-    columns = ("locale", "author", *(reason.code for reason in blocks))
-    for (locale_id, author, *met), count in Counter(rows.values_list(*columns)).items():
-        found[locale_id, next(compress(blocks, met), queue.served)][author] += count
+    rows = items.annotate(is_new=Q(original=None), **{reason.code: test for reason, test in blocks.items()})
+    columns = ("locale", "author", "is_new", *(reason.code for reason in blocks))
+    for (locale_id, author, is_new, *met), count in Counter(rows.values_list(*columns)).items():
+        tally = found[locale_id, next(compress(blocks, met), queue.served)]
+        tally.everything[author] += count
+        tally.originals[author] += count * is_new
     return found
 
 

@@ -65,7 +65,7 @@ class Pace:
     @property
     def main_causes(self) -> list[Cause]:
         """Whatever is blocked, and the cause that holds up most."""
-        largest = max(self.causes, key=lambda cause: cause.count, default=None)
+        largest = max(self.causes, key=lambda cause: cause.weight, default=None)
         return [cause for cause in self.causes if cause.blocked or cause is largest]
 
     @property

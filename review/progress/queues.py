@@ -47,8 +47,8 @@ class Queue:
     # For a subquery: the memberships that may take the outer item.
     takers: Callable[[], QuerySet[Membership]] | None = None
     unserved: Reason | None = None
-    # Items that surely have a taker, and so are counted without asking for each.
-    surely_served: Callable[[Project], Q] | None = None
+    # Translations that surely have a taker, and so are counted without asking for each.
+    served_translations: Callable[[Project], Q] | None = None
 
     def blocks(self, project: Project) -> dict[Reason, Q]:
         """The first that an item meets is its reason. With none, it is served."""

@@ -105,6 +105,18 @@ def test_760_unwritten_items_outweigh_one_review(world):
     assert row(world, "EG-ar")["bottleneck"] == "Egypt: 60 more items are needed, and no annotator is active"
 
 
+@pytest.mark.either_database
+def test_spare_items_and_translations_are_not_blamed_for_a_missed_target(world):
+    world.project.locales.update(text_target=1, image_target=1)
+    for original in [world.approved() for _ in range(3)]:
+        translation(world, original, world.egypt, State.IN_TRANSLATION)
+    world.submitted(), world.submitted()
+    assert row(world)["bottleneck"].startswith("India: 1 more item is needed")
+    assert row(world, "EG-ar")["bottleneck"].startswith("Egypt: 2 more items are needed")
+    world.project.locales.update(text_target=5)
+    assert row(world)["bottleneck"].startswith("India: 2 items wait for review")
+
+
 def test_a_second_language_waits_for_someone_other_than_the_author(world):
     world.submitted(question_en="", options_en=[])
     assert causes(world) == {"translation": (1, ["both"])}
