@@ -175,3 +175,14 @@ def test_mixed_counts_are_errors_only_outside_the_range(tmp_path):
     rows = csv_text([*TABLE, ["Where is Bihu danced?", "India", "Peru", "Mali", "", "A"]])
     assert errors(read(tmp_path, rows))[3]
     assert not any(errors(read(tmp_path, rows, fewest_options=3), Rules(4, fewest_options=3)))
+
+
+def test_spans_of_a_passage_are_accepted_answers_however_many(tmp_path):
+    answers = {"text": ["1936", "in 1936"], "answer_start": [11, 8]}
+    content = lines(*({"context": "Founded in 1936.", "question": ASKED[1], "answers": answers},) * 2)
+    assert keys(read(tmp_path, content)) == [("short_answer", answers["text"])] * 2
+
+
+def test_a_statement_without_its_answer_is_an_error_and_no_title(tmp_path):
+    rows = [["statement", "answer"], ["Part one", ""], *zip(STATEMENTS, ["true", "", "false"], strict=True)]
+    assert list(map(bool, errors(read(tmp_path, csv_text(rows))))) == [False, True, False]

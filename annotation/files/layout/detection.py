@@ -71,7 +71,7 @@ def _question_layout(table: Table, header_row: int | None, language: str) -> Lay
     # Without a known header, the first row may be an unknown one.
     lines = lines[1:] if header_row is None and len(lines) > 1 else lines
     sample = SampledRows(lines[:: len(lines) // SAMPLE_ROWS + 1], table.width)
-    completed = complete(with_listed_answers(confirm(headings, headers, sample), sample), sample)
+    completed = complete(with_listed_answers(confirm(headings, headers, sample), headers, sample), sample)
     layout = _with_sides(header_row, completed, headers, sample, language)
     layout.doubt = layout.doubt or _doubtful_option(layout, headings, sample)
     return layout

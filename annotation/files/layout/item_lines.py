@@ -11,6 +11,7 @@ from annotation.files.layout.roles import KEY_ROLES, OPTION_ROLES, Layout
 from annotation.files.tables import Line, Table, filled
 
 LONGEST_HEADER = 40
+FULL_STOPS = tuple(".。।۔።")
 
 
 class ItemLines:
@@ -57,6 +58,10 @@ class ItemLines:
         sums = [cells[column] for column in self._keys if cells[column].strip().isdecimal()]
         stray = len(asked) + len(options) + len(sums)
         if any(map(asks, asked)) or (self._options_inside and any(map(split_question, asked))):
+            return True
+        # Without options, a statement that has lost its answer is a single cell too.
+        is_bare = not (self._options or self._options_inside or self._prose)
+        if is_bare and any(text.rstrip().endswith(FULL_STOPS) for text in asked):
             return True
         # A figure in the question's column has its caption beside it.
         captions = all(map(totals.is_figure, asked))

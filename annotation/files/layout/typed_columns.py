@@ -57,12 +57,17 @@ def _with_format(headings: list[Heading], headers: Sequence[str], lines: Sequenc
     return list(headings)
 
 
-def with_listed_answers(headings: list[Heading], sample: SampledRows) -> list[Heading]:
+def with_listed_answers(
+    headings: list[Heading], headers: Sequence[str], sample: SampledRows
+) -> list[Heading]:
     """With no key beside them, lists of "answers" are options unless some hold just one, or one twice."""
+    # SQuAD and its translations say where in the passage each answer starts.
+    are_spans = any(header.endswith("answer_start") for header in headers)
     for column in fields(headings, "options") if not fields(headings, *ANSWER_FIELDS) else ():
         lists = list(filter(None, map(parse_list, sample.filled[column])))
         is_keyed = any(each.flagged or each.labels for each in lists)
-        if headings[column].loose and not is_keyed and any(len(set(each.texts)) < 2 for each in lists):
+        are_answers = are_spans or any(len(set(each.texts)) < 2 for each in lists)
+        if headings[column].loose and not is_keyed and are_answers:
             headings[column] = Heading("accepted", language=headings[column].language)
     return headings
 
