@@ -83,6 +83,12 @@ def clean_fix(item: Item, revision: Revision, fix: Changes, *, family_key: bool 
     return {name: after[name] for name in FIELDS if after.get(name) != before.get(name)}
 
 
+def lengthened(record: Record, fix: dict[str, Any]) -> set[str]:
+    """The lists of accepted answers from which the fix strikes nothing out."""
+    listed = record.as_dict()
+    return {name for name in fix if name.startswith("accepted") and set(listed[name]) <= set(fix[name])}
+
+
 def offers(item: Item) -> list[Offer]:
     """Each validator's fix and, last, all of them together if they do not conflict.
 

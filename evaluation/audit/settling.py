@@ -12,7 +12,9 @@ from annotation.core.answer_formats import KEY_FIELDS
 from annotation.core.defects import Defect
 from annotation.families.holding import family_faults, hold_family
 from annotation.families.knowing import in_families
+from annotation.items.fixes import lengthened
 from annotation.items.mending import apply_fix
+from annotation.items.records import draft_record
 from annotation.items.states import lock_item, move
 from annotation.models import Item, State, User, Verb
 from evaluation.audit import queries
@@ -155,7 +157,7 @@ def _settle_item(
         move(actor, item, State.REJECTED, Verb.VERDICT_REJECT, **data)
         return
     verb = Verb.REOPENED if item.state == State.APPROVED else Verb.VERDICT_REVISE
-    if fix and _mends(fix, data["defects"]):
+    if fix and _mends(item, fix, data["defects"]):
         record_event(actor, item, Verb.OBJECTED, **data)
         row.corrected = apply_fix(actor, item, fix, Verb.AUDIT_FIX_APPLIED)
     else:
@@ -190,13 +192,16 @@ def _settle_translation(
         hold_family(actor, item, faults, verdict.note, item.translates)
 
 
-def _mends(fix: dict[str, Any], defects: list[str]) -> bool:
+def _mends(item: Item, fix: dict[str, Any], defects: list[str]) -> bool:
     """A new key mends no wording, and a wrong key needs a new key or new options."""
+    keys = {*KEY_FIELDS, "options", "options_en"} & set(fix)
+    # One more accepted answer leaves the wrong one on the list.
+    if Defect.WRONG_KEY in defects and keys <= lengthened(draft_record(item), fix):
+        return False
     if set(fix) == {KEY}:
         return defects == [Defect.WRONG_KEY]
-    if set(fix) <= set(KEY_FIELDS):
-        return set(defects) <= {Defect.WRONG_KEY, Defect.MISSING_VARIANT, Defect.POOR_POINTS}
-    return Defect.WRONG_KEY not in defects or bool({*KEY_FIELDS, "options", "options_en"} & set(fix))
+    of_keys = {Defect.WRONG_KEY, Defect.MISSING_VARIANT, Defect.POOR_POINTS}
+    return not set(fix) <= set(KEY_FIELDS) or set(defects) <= of_keys
 
 
 def _as_released(pin: ReleaseItem, verdict: Verdict) -> int | None:

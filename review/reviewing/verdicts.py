@@ -12,7 +12,7 @@ from annotation.core.errors import Conflict
 from annotation.families.holding import family_faults, hold_family
 from annotation.families.reviewing import translated_revision
 from annotation.items.changes import MAX_NOTE, Changes, clean_text
-from annotation.items.fixes import clean_fix
+from annotation.items.fixes import clean_fix, lengthened
 from annotation.items.records import revision_record
 from annotation.models import Item, State, User
 from annotation.projects.terms import Vocabulary
@@ -85,8 +85,7 @@ def _implied_defects(item: Item, claim: Claim, fix: dict[str, Any], applies_fix:
         return [Defect.WRONG_KEY.value] if applies_fix else []
     if not fix or not all(name.startswith("accepted") for name in fix):
         return []
-    listed = revision_record(item, claim.revision).as_dict()
-    if all(set(listed[name]) <= set(fix[name]) for name in fix):
+    if lengthened(revision_record(item, claim.revision), fix) == set(fix):
         return [Defect.MISSING_VARIANT.value]
     # In a translation, it may only have been mistranslated.
     return [Defect.WRONG_KEY.value] if applies_fix and not item.original_id else []

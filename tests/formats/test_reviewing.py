@@ -205,3 +205,11 @@ def test_an_auditor_s_change_to_the_list_names_its_defect(world, accepted, defec
     world.review("revise", world.both, "audit", fix={"accepted_en": accepted})
     assert [each.defects for each in errata(release)] == [[defect]] * languages
     assert audit.items.filter(status="defective").count() == languages
+
+
+def test_one_more_accepted_answer_mends_no_wrong_one(world):
+    world.approved(format="short_answer")
+    audit = open_audit(world.analyst, freeze_release(world.admin, world.project, "v1"))
+    fix = {"accepted_en": ["Ghungroo", "Ankle bells", "Payal"]}
+    item = world.review("revise", world.both, "audit", defects=["wrong-key"], fix=fix)
+    assert (item.state, audit.items.get().corrected) == ("changes_requested", None)
