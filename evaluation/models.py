@@ -224,6 +224,20 @@ class Prediction(InsertOnly):
         ]
 
 
+class Pack(models.Model):
+    """Arrays that scores are worked out from. `evaluation.runs.packing` can make them again."""
+
+    release = models.ForeignKey(Release, models.CASCADE, related_name="+", db_index=False)
+    # A format's code for its items, followed by a run's id for its answers to them.
+    name = models.CharField(max_length=40)
+    # A hash of what they were made from.
+    fingerprint = models.CharField(max_length=64)
+    arrays = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint("release", "name", name="one_pack")]
+
+
 class Baseline(models.Model):
     """A sample for raters. Their answers are claims whose subject is its id."""
 

@@ -1,13 +1,8 @@
-"""Raters' answers, as rows to score."""
-
-from collections.abc import Mapping
+"""Raters' answers."""
 
 from django.db.models import Q, QuerySet
 
-from annotation.core.records import Record
 from evaluation.baseline import STAGE
-from evaluation.protocol import Outcome
-from evaluation.scores import Answer
 from exports.models import Release
 from review.models import Claim
 
@@ -25,21 +20,19 @@ def rated(release: Release) -> QuerySet[Claim]:
     return answers.exclude(revision__in=release.items.filter(taken_down=True).values("revision"))
 
 
-def human_answers(release: Release, records: Mapping[int, Record]) -> list[Answer]:
-    """`records` are by released row. A rater sees both languages, and is filed under the first."""
-    claims = rated(release)
+def chosen_options(release: Release) -> list[tuple[int, int]]:
+    """The released row, and the position there of the option that a rater chose."""
+    claims = rated(release).filter(revision__answer_index__isnull=False).order_by("pk")
     rows = release.held().filter(revision__in=claims.values("revision"))
     pins = {
         revision: (pk, order) for revision, pk, order in rows.values_list("revision", "pk", "option_order")
     }
-    answers = []
-    for revision, choice in claims.order_by("pk").values_list("revision", "choice"):
-        pk, order = pins.get(revision, (0, ""))
-        if record := records.get(pk):
-            # The claim holds a position in the revision, and the release may have shuffled the options.
-            option = order.index(str(choice))
-            answers.append(Answer(PEOPLE, record, record.sides()[0].language, Outcome.ANSWERED, option))
-    return answers
+    # The claim holds a position in the revision, and the release may have shuffled the options.
+    return [
+        (pins[revision][0], pins[revision][1].index(str(choice)))
+        for revision, choice in claims.values_list("revision", "choice")
+        if revision in pins
+    ]
 
 
 def typed_texts(release: Release) -> list[tuple[int, int, str]]:

@@ -26,6 +26,7 @@ from evaluation.models import EXTERNAL, Prediction, Run
 from evaluation.protocol import NATIVE, PLAIN, Outcome, followed_up, predict
 from evaluation.protocol.predictions import matches_key
 from evaluation.providers import Reply
+from evaluation.results.preparing import prepare_results
 from evaluation.runs import states
 from evaluation.runs.scope import Scope, modality_of
 from evaluation.runs.starting import create_run
@@ -202,6 +203,7 @@ def store_answers(actor: User, checked: Checked) -> Report:
     """A model is stored whole or not at all, and the same answers only once."""
     for coverage, rows in zip(checked.report.models, checked.rows, strict=True):
         _store(actor, checked.release, coverage, rows)
+    prepare_results(checked.release)
     return checked.report
 
 

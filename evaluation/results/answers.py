@@ -3,33 +3,28 @@
 import functools
 import hashlib
 import logging
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
+import numpy as np
 from django.core.cache import cache
-from django.db.models import Count
 from django.utils.translation import get_language
 
 from annotation.core.answer_formats import CHOICE, FORMATS, Format
-from annotation.core.records import Record
 from evaluation import access
-from evaluation.baseline.answers import human_answers, rated
-from evaluation.judging.models import Case
+from evaluation.baseline.answers import rated
 from evaluation.models import Run
-from evaluation.protocol import PLAIN, Outcome
 from evaluation.results.corrections import corrections
-from evaluation.results.typed import typed_answers, typed_by_people
-from evaluation.runs.scope import modality_of, pinned
-from evaluation.runs.stored import current
-from evaluation.scores import Answer, with_errata
+from evaluation.results.people import answers_of_people
+from evaluation.runs.packing import Packs, grade_counts, turn_at
+from evaluation.scores import Answers, with_errata
 from exports.models import Release
 
 P = ParamSpec("P")
 Value = TypeVar("Value")
 # Raise it when a statistic or a cached class changes: Redis outlives an upgrade.
-CACHE_VERSION = 5
+CACHE_VERSION = 6
 CACHE_SECONDS = 7 * 24 * 3600
-OUTCOMES = {outcome.value: outcome for outcome in Outcome}
 
 logger = logging.getLogger(__name__)
 
@@ -74,59 +69,55 @@ class Results:
     def ratings(self) -> int:
         return rated(self.release).count()
 
-    @functools.cached_property
+    @property
     def fingerprint(self) -> str:
         """Changes with anything that a score of any format depends on."""
-        release = self.release
-        runs = [(run.pk, run.created_at, run.round, run.done, run.errors) for run in self.runs.values()]
-        errata = self.errata if self.corrected else {}
-        grades = {}
-        if not all(each.has_options for each in self.formats):
-            grades = Case.objects.filter(judging__release=release).aggregate(Count("gated"), Count("rating"))
-        return repr((release.pk, release.frozen_at, release.edition, runs, self.ratings, errata, grades))
+        return repr((self.models_fingerprint, self.ratings, sorted(grade_counts(self.release).items())))
 
     @functools.cached_property
-    def records(self) -> dict[int, Record]:
-        return {each.pk: each.record for each in pinned(self.release, item__format=self.format.code)}
+    def models_fingerprint(self) -> str:
+        """Changes with anything that the models' scores in this format depend on."""
+        runs = [self.packs.fingerprint(run) for run in self.runs.values()]
+        return repr((self.packs.fingerprint(), runs, self.errata if self.corrected else {}))
+
+    @functools.cached_property
+    def packs(self) -> Packs:
+        return Packs(self.release, self.format)
 
     def of_models(
         self, modality: str = "", *, controls: bool = False, labels: Iterable[str] | None = None
-    ) -> list[Answer]:
-        records, answers = self._records(modality), []
-        for label in self.runs if labels is None else labels:
-            rows = current(self.runs[label]).filter(**{} if controls else {"variant": PLAIN})
-            if not self.format.has_options:
-                answers += typed_answers(label, rows, records)
-                continue
-            fields = rows.values_list("pin", "language", "outcome", "option", "variant")
-            answers += [
-                Answer(label, records[pin], language, OUTCOMES[outcome], option, variant)
-                for pin, language, outcome, option, variant in fields
-                if pin in records
-            ]
-        return self._corrected(answers)
+    ) -> Answers:
+        runs = [self.runs[label] for label in (self.runs if labels is None else labels)]
+        parts = [each if controls else each.asked_as() for each in self.packs.answers(runs)]
+        return self._finished(Answers.joined(self.packs.items, parts), modality)
 
-    def of_people(self, modality: str = "") -> list[Answer]:
-        if not self.ratings:
-            return []
-        read = human_answers if self.format.has_options else typed_by_people
-        return self._corrected(read(self.release, self._records(modality)))
+    def of_people(self, modality: str = "") -> Answers | None:
+        """None of their figures is cached, so that a rater's answer leaves the models' alone."""
+        return (self._finished(self._people, modality) or None) if self._people else None
 
-    def _records(self, modality: str) -> Mapping[int, Record]:
-        return {pk: record for pk, record in self.records.items() if modality in ("", modality_of(record))}
+    @functools.cached_property
+    def _people(self) -> Answers | None:
+        return answers_of_people(self.packs) if self.ratings else None
 
-    def _corrected(self, answers: list[Answer]) -> list[Answer]:
+    def _finished(self, answers: Answers, modality: str) -> Answers:
+        if modality:
+            answers = answers.where(answers.facet("modality").among([modality]))
+        if (waiting := answers.rows["held_back"]).any():
+            # All of a model's answers wait, or only its refusals would count, and make a score of 0.
+            answers = answers.changed(
+                held_back=np.isin(answers.rows["model"], answers.rows["model"][waiting])
+            )
         return with_errata(answers, self.errata) if self.corrected else answers
 
 
 def remembered(
     work: Callable[Concatenate[Results, P], Value],
 ) -> Callable[Concatenate[Results, P], Value]:
-    """The value must hold no question's text, which a takedown could not reach here."""
+    """For the models' figures. They must hold no question's text, which a takedown could not reach here."""
 
     @functools.wraps(work)
     def recall(results: Results, /, *args: P.args, **kwargs: P.kwargs) -> Value:
-        name = (work.__name__, args, kwargs, results.fingerprint, results.format, get_language())
+        name = (work.__name__, args, kwargs, results.models_fingerprint, get_language())
         return cached(name, lambda: work(results, *args, **kwargs))
 
     return recall
@@ -135,10 +126,11 @@ def remembered(
 def cached(name: tuple[object, ...], work: Callable[[], Value]) -> Value:
     """`name` must change with anything that the value depends on."""
     key = f"results:{hashlib.sha256(repr((CACHE_VERSION, *name)).encode()).hexdigest()}"
-    if found := _quietly(cache.get, key):
-        return cast(Value, found[0])
-    value = work()
-    _quietly(cache.set, key, [value], CACHE_SECONDS)
+    with turn_at(key):
+        if found := _quietly(cache.get, key):
+            return cast(Value, found[0])
+        value = work()
+        _quietly(cache.set, key, [value], CACHE_SECONDS)
     return value
 
 

@@ -10,8 +10,7 @@ from evaluation import scores
 from evaluation.results.answers import Results, remembered
 from evaluation.results.facets import Cut, Facets
 from evaluation.runs.scope import MODALITIES
-from evaluation.scores import Score, Table
-from evaluation.scores.answers import grouped
+from evaluation.scores import Answers, Score, Table
 from evaluation.scores.tables import Cell
 
 # Two facets with many values each would make a table that is nearly all gaps.
@@ -63,27 +62,34 @@ def breakdown(results: Results, cut: Cut) -> Breakdown:
     return Breakdown(_title(facets, cut), labels, facets.names.get(cut.within, ""), groups, rows)
 
 
-@remembered
 def _rows(results: Results, cut: Cut) -> list[BreakdownRow]:
     # Raters see both languages at once, so their answers are of neither text.
     by_text = {"language", "origin"} & {cut.by, cut.within, *cut.filters}
-    everyone = ([] if by_text else results.of_people(cut.modality)) + results.of_models(cut.modality)
-    groups = grouped(
-        filter(cut.keeps, everyone), lambda each: (each.model, each.facet(cut.within) if cut.within else None)
-    )
-    rows = [
-        BreakdownRow(
-            model,
-            group,
-            {value: score for (value,), score in scores.accuracy_by(answers, cut.by).items()},
-            scores.accuracy(answers) if cut.modality else None,
-            scores.accuracy(answers, macro_over=cut.by) if cut.modality else None,
-        )
-        for (model, group), answers in groups.items()
-    ]
-    return sorted(
-        rows, key=lambda row: (row.model in results.runs, -((row.micro and row.micro.accuracy) or 0))
-    )
+    people = None if by_text else results.of_people(cut.modality)
+    return (_scored(people, cut) if people else []) + _models_rows(results, cut)
+
+
+@remembered
+def _models_rows(results: Results, cut: Cut) -> list[BreakdownRow]:
+    return _scored(results.of_models(cut.modality), cut)
+
+
+def _scored(answers: Answers, cut: Cut) -> list[BreakdownRow]:
+    """The best first."""
+    models, rows = cut.narrowed(answers).by("model"), []
+    for model in filter(models.__contains__, answers.models):
+        groups = models[model].by(cut.within).items() if cut.within else [(None, models[model])]
+        rows += [
+            BreakdownRow(
+                model,
+                group,
+                {value: score for (value,), score in scores.accuracy_by(own, cut.by).items()},
+                scores.accuracy(own) if cut.modality else None,
+                scores.accuracy(own, macro_over=cut.by) if cut.modality else None,
+            )
+            for group, own in groups
+        ]
+    return sorted(rows, key=lambda row: -((row.micro and row.micro.accuracy) or 0))
 
 
 def _title(facets: Facets, cut: Cut) -> str:

@@ -13,10 +13,9 @@ from annotation.core import records
 from annotation.core.countries import country_name, language_name
 from annotation.models import Locale
 from annotation.projects.terms import Vocabulary
-from evaluation.protocol import Outcome
 from evaluation.results.answers import Results, remembered
 from evaluation.runs.scope import MODALITIES
-from evaluation.scores import Answer
+from evaluation.scores import Answers
 
 FIXED = {
     "language": gettext_lazy("Language"),
@@ -58,8 +57,10 @@ class Cut:
             found.setdefault(facet, []).append(value)
         return found
 
-    def keeps(self, answer: Answer) -> bool:
-        return all(answer.facet(facet) in values for facet, values in self.filters.items())
+    def narrowed(self, answers: Answers) -> Answers:
+        for facet, values in self.filters.items():
+            answers = answers.where(answers.facet(facet).among(values))
+        return answers
 
 
 class Facets:
@@ -121,9 +122,5 @@ class Facets:
 
 @remembered
 def _values(results: Results, facets: tuple[str, ...]) -> dict[str, set[str]]:
-    askable = [
-        Answer("", record, side.language, Outcome.UNPARSED)
-        for record in results.records.values()
-        for side in record.sides()
-    ]
-    return {facet: {each.facet(facet) for each in askable} for facet in facets}
+    askable = Answers.blank(results.packs.items).in_each_wording()
+    return {facet: set(askable.facet(facet).present()) for facet in facets}

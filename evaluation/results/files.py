@@ -15,7 +15,7 @@ from evaluation.results.breakdowns import breakdown
 from evaluation.results.facets import Cut
 from evaluation.runs.scope import MODALITIES
 from evaluation.runs.stored import follow_ups, methods_used
-from evaluation.scores import Answer, Table
+from evaluation.scores import Answers, Table
 
 CONTENT_TYPES = {
     "csv": "text/csv; charset=utf-8",
@@ -110,23 +110,27 @@ def _scores(results: Results, corrected: Results, how: dict[str, Any]) -> dict[s
     controls = {each.modality: each for each in sections.controls(results)}
     across = languages.compared(results) if results.release.has_translations else []
     more = {each.modality: {"languages": asdict(each)} for each in across}
-    groups = {name: [each for each in answers if each.facet("modality") == name] for name in MODALITIES}
+    groups = answers.by("modality")
     return {
         **asdict(scores.accuracy(answers)),
         **how,
         "with_errata": asdict(scores.accuracy(corrected.of_models())) if corrected.errata else None,
         "modalities": {
-            name: _modality(rows, gaps.get(name), controls.get(name)) | more.get(name, {})
-            for name, rows in groups.items()
-            if rows
+            name: _modality(groups[name], gaps.get(name), controls.get(name)) | more.get(name, {})
+            for name in MODALITIES
+            if name in groups
         },
     }
 
 
 def _modality(
-    answers: list[Answer], gaps: sections.Gaps | None, controls: sections.Controls | None
+    answers: Answers, gaps: sections.Gaps | None, controls: sections.Controls | None
 ) -> dict[str, Any]:
-    axes = sorted({axis for answer in answers for axis in answer.record.tags} - {"model"})
+    axes = [
+        axis
+        for axis in answers.items.axes
+        if axis != "model" and any(answers.facet(f"tags.{axis}").present())
+    ]
     facets = {"locale": "locale", "origin": "origin"} | {axis: f"tags.{axis}" for axis in axes}
     facets = {name: name for name in ("language", "country", "continent")} | facets
     return {

@@ -52,7 +52,7 @@ def compared(results: Results, first: str = "", second: str = "") -> list[Langua
     for (modality, model), answers in by_model(results.of_models()).items():
         grid = LanguageGrid(answers)
         if consistency := grid.consistency():
-            wanted = [(first, second)] if first else list(combinations(grid.languages, 2))
+            wanted = [(first, second)] if first else list(combinations(sorted(grid.languages), 2))
             pairs = [pair for each in wanted if (pair := grid.pair(*each))]
             found.append(Languages(model, modality, consistency, pairs))
     return found

@@ -25,8 +25,9 @@ from evaluation import access, scores
 from evaluation.models import LeaderboardRow, Run
 from evaluation.results.answers import Results
 from evaluation.runs.scope import MODALITIES
-from evaluation.scores import Answer
-from evaluation.scores.answers import grouped, scored
+from evaluation.scores import Answers
+from evaluation.scores.answers import grouped
+from evaluation.scores.items import NO_OPTION
 from exports.models import TEST, Release
 
 # Both count keys: a question and its translations are one.
@@ -141,7 +142,7 @@ def _new_rows(release: Release, runs: list[Run], earlier: Collection[Run]) -> li
 
 def _test_answers(
     release: Release, runs: list[Run]
-) -> Iterator[tuple[Run, dict[str, tuple[list[Answer], Choices]]]]:
+) -> Iterator[tuple[Run, dict[str, tuple[Answers, Choices]]]]:
     """Options by board. The dev split is left out: its keys are known, so it would only pad a group."""
     chosen = [each for each in Results(release, runs=runs).by_format() if each.format.has_options]
     orders = dict(release.held().filter(split=TEST).values_list("item__public_id", "option_order"))
@@ -156,23 +157,24 @@ def _typed_totals(release: Release, run: Run) -> dict[str, dict[str, Any]]:
     return {name: _total(each, STEPS[0]) for name, each in _by_board(typed, run, tested).items()}
 
 
-def _by_board(formats: list[Results], run: Run, items: Collection[str]) -> dict[str, list[Answer]]:
-    tested = set(items) if formats else set()
-    answers = (each for results in formats for each in scored(results.of_models(labels=[run.label])))
-    return grouped(
-        (each for each in answers if each.item in tested),
-        lambda each: board_name(each.facet("modality"), each.record.format),
-    )
+def _by_board(formats: list[Results], run: Run, items: Collection[str]) -> dict[str, Answers]:
+    boards = {}
+    for results in formats:
+        answers = results.of_models(labels=[run.label]).scored()
+        tested = answers.where(answers.items.labels["id"].among(items)[answers.item])
+        boards |= {board_name(name, results.format): own for name, own in tested.by("modality").items()}
+    return boards
 
 
-def _choices(answers: list[Answer], orders: dict[str, str]) -> Choices:
+def _choices(answers: Answers, orders: dict[str, str]) -> Choices:
     """A total cannot tell in which language an option was chosen, and a blank is wrong whatever the key."""
     found: Choices = {}
-    for each in answers:
-        if each.option is not None:
-            order = orders[each.item]
-            counts = found.setdefault(each.record.original_id or each.item, dict.fromkeys(order, 0))
-            counts[order[each.option]] = counts.get(order[each.option], 0) + 1
+    ids, families = (answers.items.labels[name].at(answers.item) for name in ("id", "family"))
+    for item, family, option in zip(ids.codes, families.codes, answers.rows["option"], strict=True):
+        if option != NO_OPTION:
+            order = orders[ids.names[item]]
+            counts = found.setdefault(families.names[family], dict.fromkeys(order, 0))
+            counts[order[option]] = counts.get(order[option], 0) + 1
     return found
 
 
@@ -194,7 +196,7 @@ def _singles_out(stakes: list[int]) -> bool:
     return sum(stakes) < SMALLEST_DIFFERENCE * max(stakes, default=0)
 
 
-def _require_weak_shortcut(run: Run, answers: list[Answer]) -> None:
+def _require_weak_shortcut(run: Run, answers: Answers) -> None:
     """Everyone knows a baseline's answers. With two options, a low score tells as much as a high one."""
     if run.model_class != "baseline":
         return
@@ -217,7 +219,7 @@ def _require_apart(run: Run, choices: Choices, others: list[tuple[Run, Choices]]
             raise ValidationError({"runs": message % (details | {"count": len(stakes)})})
 
 
-def _total(answers: list[Answer], step: int) -> dict[str, Any]:
+def _total(answers: Answers, step: int) -> dict[str, Any]:
     """The limits are rounded too, outwards: the exact count could be worked out from them."""
     score = scores.accuracy(answers)
     accuracy, low, high = (

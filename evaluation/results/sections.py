@@ -1,20 +1,17 @@
 """The parts of a results section, for one format. Text and image questions are scored apart."""
 
 import itertools
-from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from annotation.core.answer_formats import Grade
-from annotation.core.records import ENGLISH
 from evaluation import scores
 from evaluation.baseline.answers import PEOPLE
 from evaluation.results.answers import Results, remembered
 from evaluation.runs.scope import MODALITIES
-from evaluation.scores import Answer, ControlScore, Difference, LanguageGap, PositionBias, Standing
-from evaluation.scores.answers import MODELS, grouped
+from evaluation.scores import Answers, ControlScore, Difference, LanguageGap, PositionBias, Standing
+from evaluation.scores.comparisons import Tally, english_and_native, gap_between
 
 
 @dataclass(frozen=True)
@@ -56,9 +53,8 @@ class Controls:
     position: PositionBias | None
 
 
-@remembered
 def boards(results: Results) -> list[Board]:
-    models, people = scores.leaderboards(results.of_models()), scores.leaderboards(results.of_people())
+    models, people = _standings(results), scores.leaderboards(results.of_people() or [])
     return [
         Board(modality, models.get(modality, []), next(iter(people.get(modality, [])), None))
         for modality in MODALITIES
@@ -67,17 +63,32 @@ def boards(results: Results) -> list[Board]:
 
 
 @remembered
+def _standings(results: Results) -> dict[str, list[Standing]]:
+    return scores.leaderboards(results.of_models())
+
+
 def grading_notes(results: Results) -> dict[str, str]:
     """By model: what its typed answers' scores rest on, other than the key. It goes wherever they do."""
     if results.format.has_options:
         return {}
-    notes = {}
-    for model, answers in grouped(results.of_people() + results.of_models(), lambda each: each.model).items():
-        grades = Counter(each.grade for each in answers)
+    people = results.of_people()
+    return (_notes(people) if people else {}) | _models_notes(results)
+
+
+@remembered
+def _models_notes(results: Results) -> dict[str, str]:
+    return _notes(results.of_models())
+
+
+def _notes(answers: Answers) -> dict[str, str]:
+    notes, models = {}, answers.by("model")
+    for model in filter(models.__contains__, answers.models):
+        score = scores.accuracy(models[model])
+        assert isinstance(score, scores.TypedScore)
         counts = (
-            (_("%(n)d unmatched"), grades[Grade.UNMATCHED]),
-            (_("%(n)d ungraded"), grades[Grade.UNGRADED]),
-            (_("%(n)d model-labelled"), sum(each.labelled_by == MODELS for each in answers)),
+            (_("%(n)d unmatched"), score.unmatched),
+            (_("%(n)d ungraded"), score.ungraded),
+            (_("%(n)d model-labelled"), score.model_labelled),
         )
         if note := "; ".join(words % {"n": n} for words, n in counts if n):
             notes[model] = note
@@ -88,17 +99,15 @@ def grading_notes(results: Results) -> dict[str, str]:
 def gaps(results: Results) -> list[Gaps]:
     found = []
     for (modality, model), answers in by_model(results.of_models()).items():
-        if overall := scores.language_gap(answers):
-            groups = grouped(answers, lambda answer: answer.language)
-            english = groups.pop(ENGLISH)
-            each = {name: scores.language_gap(_beside(groups[name], english)) for name in sorted(groups)}
+        in_english, native = english_and_native(answers)
+        english = Tally.by_family(in_english)
+        if overall := gap_between(english, Tally.by_family(native)):
+            each = {
+                name: gap_between(english, Tally.by_family(own))
+                for name, own in native.by("language").items()
+            }
             found.append(Gaps(model, modality, overall, {name: gap for name, gap in each.items() if gap}))
     return found
-
-
-def _beside(native: list[Answer], english: list[Answer]) -> list[Answer]:
-    families = {answer.family for answer in native}
-    return native + [answer for answer in english if answer.family in families]
 
 
 @remembered
@@ -115,24 +124,26 @@ def contestants(results: Results) -> list[str]:
     return [*results.runs, *([PEOPLE] if results.ratings else [])]
 
 
-@remembered
 def comparison(results: Results, first: str, second: str) -> dict[str, Difference]:
     """By modality, on the questions that both answered."""
     known = contestants(results)
     if first == second or not {first, second} <= set(known):
         raise ValidationError(_("Choose two different ones among: %s.") % ", ".join(known))
     answers = results.of_models(labels={first, second} - {PEOPLE})
-    # A rater saw both languages, so their answer is paired with the model's in each.
-    answers += [
-        replace(answer, language=side.language)
-        for answer in results.of_people()
-        for side in answer.record.sides()
-    ]
-    groups = grouped(answers, lambda answer: answer.facet("modality"))
-    tests = {name: scores.compare(groups.get(name, []), first, second) for name in MODALITIES}
+    if PEOPLE in (first, second) and (people := results.of_people()):
+        # A rater saw both languages, so their answer is paired with the model's in each.
+        answers = Answers.joined(answers.items, [answers, people.in_each_wording()])
+    groups = answers.by("modality")
+    tests = {name: scores.compare(groups[name], first, second) for name in MODALITIES if name in groups}
     return {name: test for name, test in tests.items() if test}
 
 
-def by_model(answers: list[Answer]) -> dict[tuple[str, str], list[Answer]]:
-    groups = grouped(answers, lambda answer: (answer.facet("modality"), answer.model))
-    return dict(sorted(groups.items(), key=lambda pair: (pair[0][0] != "text", pair[0][1])))
+def by_model(answers: Answers) -> dict[tuple[str, str], Answers]:
+    """By modality, text first, and model."""
+    groups = answers.by("modality")
+    return {
+        (modality, model): own
+        for modality in MODALITIES
+        if modality in groups
+        for model, own in groups[modality].by("model").items()
+    }

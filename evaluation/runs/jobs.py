@@ -13,6 +13,7 @@ from annotation.jobs.running import Attempt, JobError, Postponed
 from annotation.models import Job
 from evaluation.models import Run, Shard
 from evaluation.providers import Failure, Provider, RetryLater
+from evaluation.results.preparing import prepare_results
 from evaluation.runs import shards, states
 from evaluation.runs.scope import scope_of
 
@@ -37,6 +38,7 @@ def lead_run(attempt: Attempt) -> dict[str, Any]:
         raise Postponed(LOOK_AGAIN_SECONDS)
     run = states.conclude(run)
     scope_of(run).follow(run)
+    prepare_results(run.release)
     if run.state == Run.State.STOPPED:
         raise JobError(run.message)
     return {"state": run.state, "predictions": run.done, "errors": run.errors}

@@ -59,7 +59,7 @@ class Size(NamedTuple):
     characters: int
 
 
-def pinned(release: Release, **filters: str) -> list[Pinned]:
+def pinned(release: Release, **filters: object) -> list[Pinned]:
     source = ("revision__source__passage", "revision__source__first_version__public_id")
     rows = release.held().filter(**filters).values_list("pk", "position", "line", *source)
     return [Pinned(pk, position, _record(*rest)) for pk, position, *rest in rows]

@@ -1,10 +1,10 @@
-"""Statistics, tables and figures from plain answer rows. docs/models.md gives the methods.
+"""Statistics, tables and figures from answers. docs/models.md gives the methods.
 
-SciPy, NumPy and Matplotlib are imported on first use.
+SciPy and Matplotlib are imported on first use.
 """
 
 from evaluation.scores.accuracy import Score, TypedScore, accuracy, accuracy_by
-from evaluation.scores.answers import Answer, Errata, with_errata
+from evaluation.scores.answers import Answer, Answers, Errata, with_errata
 from evaluation.scores.comparisons import (
     Difference,
     LanguageGap,

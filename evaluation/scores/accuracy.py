@@ -1,13 +1,15 @@
 """Accuracy with its interval."""
 
-from collections import Counter
-from collections.abc import Iterable
 from dataclasses import asdict, dataclass
+
+import numpy as np
 
 from annotation.core.answer_formats import Grade
 from evaluation.protocol import PLAIN, Outcome
-from evaluation.scores.answers import MODELS, PERSON, Answer, grouped, scored
-from evaluation.scores.clusters import Value, clustered_mean, proportion_limits
+from evaluation.scores.answers import GRADE, LABELLED_BY, MODELS, OUTCOME, PERSON, Answers, AnyAnswers
+from evaluation.scores.clusters import Array, mean_of, proportion_limits
+
+APART = [OUTCOME[each] for each in (Outcome.UNPARSED, Outcome.REFUSED, Outcome.ERROR, Outcome.CUT_OFF)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,52 +43,49 @@ class TypedScore(Score):
     person_labelled: int = 0
 
 
-def accuracy(answers: Iterable[Answer], *, macro_over: str = "", variant: str = PLAIN) -> Score:
+def accuracy(answers: AnyAnswers, *, macro_over: str = "", variant: str = PLAIN) -> Score:
     """Micro accuracy or, with `macro_over`, the mean of that facet's groups. The interval is 95%."""
-    asked = [answer for answer in answers if answer.variant == variant]
-    rows = scored(asked, variant)
-    score = _score(asked, rows, macro_over)
-    if not asked or asked[0].record.format.has_options:
+    asked = Answers.of(answers).asked_as(variant)
+    counted = asked.scored()
+    groups = counted.facet(macro_over).codes if macro_over else None
+    score = _score(asked, counted, groups)
+    if not asked or asked.items.format.has_options:
         return score
-    grades, by = Counter(each.grade for each in asked), Counter(each.labelled_by for each in asked)
-    waiting = (Grade.UNMATCHED, Grade.UNGRADED)
-    best = [_value(row, row.right or row.grade in waiting, macro_over) for row in rows]
+    grades = np.bincount(asked.rows["grade"], minlength=len(GRADE)).tolist()
+    by = np.bincount(asked.rows["labelled_by"], minlength=len(LABELLED_BY)).tolist()
+    best = np.isin(
+        counted.rows["grade"], [GRADE[each] for each in (Grade.RIGHT, Grade.UNMATCHED, Grade.UNGRADED)]
+    )
     return TypedScore(
         **asdict(score),
-        wrong=grades[Grade.WRONG],
-        unmatched=grades[Grade.UNMATCHED],
-        ungraded=grades[Grade.UNGRADED],
-        at_most=clustered_mean(best).value if rows else None,
-        model_labelled=by[MODELS],
-        person_labelled=by[PERSON],
+        wrong=grades[GRADE[Grade.WRONG]],
+        unmatched=grades[GRADE[Grade.UNMATCHED]],
+        ungraded=grades[GRADE[Grade.UNGRADED]],
+        at_most=mean_of(best, counted.cluster, groups).value if counted else None,
+        model_labelled=by[LABELLED_BY[MODELS]],
+        person_labelled=by[LABELLED_BY[PERSON]],
     )
 
 
-def _value(row: Answer, right: bool, macro_over: str) -> Value:
-    return Value(right, row.cluster, macro_over and row.facet(macro_over))
-
-
-def _score(asked: list[Answer], rows: list[Answer], macro_over: str) -> Score:
-    outcomes = Counter(answer.outcome for answer in asked)
-    apart = (
-        outcomes[Outcome.UNPARSED],
-        outcomes[Outcome.REFUSED],
-        outcomes[Outcome.ERROR],
-        outcomes[Outcome.CUT_OFF],
+def _score(asked: Answers, counted: Answers, groups: Array | None) -> Score:
+    unparsed, refused, errors, cut_off = np.bincount(asked.rows["outcome"], minlength=len(OUTCOME))[
+        APART
+    ].tolist()
+    if not (n := len(counted)):
+        return Score(0, 0, unparsed, refused, errors, cut_off)
+    mean = mean_of(counted.right, counted.cluster, groups)
+    right, chance = int(np.count_nonzero(counted.right)), float(counted.items.chance[counted.item].sum()) / n
+    limits = proportion_limits(mean)
+    return Score(
+        n, right, unparsed, refused, errors, cut_off, mean.value, *limits, chance, mean.cluster_count
     )
-    if not rows:
-        return Score(0, 0, *apart)
-    values = [_value(row, row.right, macro_over) for row in rows]
-    mean = clustered_mean(values)
-    chance = sum(row.chance for row in rows) / len(rows)
-    right, clusters = sum(each.value for each in values), len({each.cluster for each in values})
-    return Score(len(rows), int(right), *apart, mean.value, *proportion_limits(mean), chance, clusters)
 
 
-def accuracy_by(
-    answers: Iterable[Answer], *facets: str, macro_over: str = ""
-) -> dict[tuple[str, ...], Score]:
-    """`accuracy_by(answers, "model", "language")["gpt", "fr"]`, sorted by key. See `Answer.facet`."""
-    plain = (answer for answer in answers if answer.variant == PLAIN)
-    groups = grouped(plain, lambda answer: tuple(map(answer.facet, facets)))
-    return {key: accuracy(groups[key], macro_over=macro_over) for key in sorted(groups)}
+def accuracy_by(answers: AnyAnswers, *facets: str, macro_over: str = "") -> dict[tuple[str, ...], Score]:
+    """`accuracy_by(answers, "model", "language")["gpt", "fr"]`, sorted by key. See `Answers.facet`."""
+    groups: dict[tuple[str, ...], Answers] = {(): Answers.of(answers).asked_as(PLAIN)}
+    for facet in facets:
+        groups = {
+            (*key, value): part for key, whole in groups.items() for value, part in whole.by(facet).items()
+        }
+    return {key: accuracy(part, macro_over=macro_over) for key, part in groups.items()}

@@ -1,27 +1,16 @@
 """Means, intervals and tests for values that come in clusters."""
 
 import math
-from collections import Counter
-from collections.abc import Iterable, Sequence
 from statistics import NormalDist
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from review.statistics.intervals import TAIL, lower_limit, upper_limit
 
-if TYPE_CHECKING:
-    from numpy.typing import NDArray
-
-    Array = NDArray[Any]
-
+Array = NDArray[Any]
 SIGNIFICANCE = 0.05
-
-
-class Value(NamedTuple):
-    """Every group weighs the same in the mean. With one group, that is the plain mean."""
-
-    value: float
-    cluster: str
-    group: str = ""
 
 
 class Mean(NamedTuple):
@@ -30,40 +19,27 @@ class Mean(NamedTuple):
     # Kish's effective numbers: fewer than there are, when weights are unequal.
     values: float
     clusters: float
+    cluster_count: int = 0
 
 
-def numbered(names: Iterable[str]) -> "Array":
-    """The same number for the same name, counted from 0."""
-    import numpy
-
-    numbers: dict[str, int] = {}
-    return numpy.fromiter((numbers.setdefault(name, len(numbers)) for name in names), int)
-
-
-def clustered_mean(values: Sequence[Value]) -> Mean:
-    import numpy
-
-    clusters, groups = numbered(each.cluster for each in values), numbered(each.group for each in values)
-    return mean_of(numpy.array([each.value for each in values]), clusters, groups)
-
-
-def mean_of(values: "Array", clusters: "Array", groups: "Array | None" = None) -> Mean:
-    """The variance is the usual cluster-robust one (CR1). Groups are numbered without gaps."""
-    import numpy
-
-    groups = numpy.zeros_like(clusters) if groups is None else groups
-    sizes = numpy.bincount(groups)
-    means = numpy.bincount(groups, values) / sizes
-    weights = 1 / (len(sizes) * sizes[groups])
-    residuals = numpy.bincount(clusters, weights * (values - means[groups]))
-    shares = numpy.bincount(clusters, weights)
-    count = numpy.count_nonzero(shares)
-    return Mean(
-        value=float(means.mean()),
-        variance=float((residuals**2).sum() * count / max(count - 1, 1)),
-        values=float(len(sizes) ** 2 / (1 / sizes).sum()),
-        clusters=float(1 / (shares**2).sum()),
-    )
+def mean_of(values: Array, clusters: Array, groups: Array | None = None) -> Mean:
+    """Every group weighs the same. The variance is the usual cluster-robust one (CR1)."""
+    if groups is None:
+        value, effective = np.add.reduce(values, dtype=float) / len(values), float(len(values))
+        shares, residuals = (
+            np.bincount(clusters) / effective,
+            np.bincount(clusters, values - value) / effective,
+        )
+    else:
+        sizes = np.bincount(groups)
+        present, means = sizes > 0, np.bincount(groups, values) / np.maximum(sizes, 1)
+        weights = 1 / (present.sum() * sizes[groups])
+        value, effective = means[present].mean(), float(present.sum() ** 2 / (1 / sizes[present]).sum())
+        shares = np.bincount(clusters, weights)
+        residuals = np.bincount(clusters, weights * (values - means[groups]))
+    count = np.count_nonzero(shares)
+    variance = np.square(residuals).sum() * count / max(count - 1, 1)
+    return Mean(float(value), float(variance), effective, float(1 / np.square(shares).sum()), int(count))
 
 
 def _t(count: float) -> float:
@@ -98,24 +74,33 @@ def difference_limits(mean: Mean, p_value: float) -> tuple[float, float]:
     return (near, far) if mean.value >= 0 else (-far, -near)
 
 
-def sign_flip_p(totals: "Array") -> float:
+def sign_flip_p(totals: Array) -> float:
     """Exact and two-sided, if each cluster's total is as likely to have the other sign.
 
     With one value in each cluster, this is McNemar's exact test.
     """
-    import numpy
-    from scipy.signal import fftconvolve
-    from scipy.stats import binom
-
+    totals = totals[totals != 0]
     # A mean of raters or languages is a fraction. Rounding treats both signs alike, so the test stays exact.
-    scale = 1 if (totals == totals.round()).all() else 60
-    steps = (totals * scale).round().astype(int).tolist()
+    steps = (totals * 60).round().astype(int)
+    steps //= max(1, np.gcd.reduce(steps))
+    smaller_side = (abs(steps).sum() - abs(steps.sum())) // 2
     # The distribution of the sum of the totals that come out positive.
-    chances = numpy.ones(1)
-    for step, count in Counter(abs(step) for step in steps if step).items():
-        spread = numpy.zeros(step * count + 1)
-        spread[::step] = binom.pmf(numpy.arange(count + 1), count, 0.5)
-        chances = fftconvolve(chances, spread)
-    smaller_side = (sum(map(abs, steps)) - abs(sum(steps))) // 2
+    counts, size = np.bincount(abs(steps)), max(2, 1 << int(abs(steps).sum()).bit_length())
+    spectrum = np.ones(size // 2 + 1, complex)
+    for step in (np.flatnonzero(counts[1:]) + 1).tolist():
+        spread = np.zeros(size)
+        spread[: step * counts[step] + 1 : step] = _heads(counts[step])
+        spectrum *= np.fft.rfft(spread)
+    chances = np.fft.irfft(spectrum, size)
     # Below this, the sum is rounding noise.
     return min(1.0, max(1e-12, 2 * float(chances[: smaller_side + 1].sum())))
+
+
+def _heads(tosses: int) -> Array:
+    """The binomial distribution of a fair coin. `scipy.stats` would take a second to import."""
+    from scipy.special import gammaln
+
+    log_factorials = gammaln(np.arange(1, tosses + 2))
+    log_ways = -log_factorials - log_factorials[::-1]
+    ways = np.exp(log_ways - log_ways.max())
+    return np.divide(ways, ways.sum())

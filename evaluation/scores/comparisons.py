@@ -1,28 +1,22 @@
 """Differences on the same items: between two models, and between two languages."""
 
-from collections.abc import Callable, Hashable, Iterable
+import functools
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from itertools import pairwise
+
+import numpy as np
 
 from annotation.core.records import ENGLISH
-from evaluation.protocol import PLAIN
 from evaluation.scores.accuracy import Score, accuracy
-from evaluation.scores.answers import Answer, grouped, scored, share_right
+from evaluation.scores.answers import Answers, AnyAnswers
 from evaluation.scores.clusters import (
     SIGNIFICANCE,
-    Value,
-    clustered_mean,
+    Array,
     difference_limits,
     mean_of,
-    numbered,
     proportion_limits,
     sign_flip_p,
 )
-
-if TYPE_CHECKING:
-    from evaluation.scores.clusters import Array
-
-Pair = tuple[list[Answer], list[Answer]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,82 +55,101 @@ class Standing:
     lead: Difference | None
 
 
-def same_question(answer: Answer) -> Hashable:
-    return answer.item, answer.language
+class Tally:
+    """The answers that share a number in `keys`, taken together. Each array has an entry for each number."""
+
+    def __init__(self, answers: Answers, keys: Array) -> None:
+        self.answers = answers
+        self.keys, first, self.places, self.counts = np.unique(
+            keys, return_index=True, return_inverse=True, return_counts=True
+        )
+        self.clusters = answers.cluster[first]
+        self.right = np.bincount(self.places, answers.right) / self.counts
+
+    @classmethod
+    def by_question(cls, answers: Answers) -> "Tally":
+        counted = answers.scored()
+        return cls(counted, counted.question)
+
+    @classmethod
+    def by_family(cls, answers: Answers) -> "Tally":
+        """Each model's apart."""
+        counted = answers.scored()
+        return cls(counted, counted.family.astype(np.int64) * len(counted.models) + counted.rows["model"])
+
+    @functools.cached_property
+    def stances(self) -> Array:
+        """A column for each option or grade, with how often it was given."""
+        width = max(2, int(self.answers.items.option_count.max())) + 1
+        cells = self.places * width + self.answers.stance + 1
+        return np.bincount(cells, minlength=len(self.keys) * width).reshape(-1, width)[:, 1:]
+
+    def shared(self, other: "Tally") -> tuple[Array, Array]:
+        """Where each of the two has the keys that both have."""
+        places = np.searchsorted(self.keys, other.keys)
+        within = np.flatnonzero(places < len(self.keys))
+        theirs = within[self.keys[places[within]] == other.keys[within]]
+        return places[theirs], theirs
+
+    def minus(self, other: "Tally") -> Difference | None:
+        ours, theirs = self.shared(other)
+        return (
+            difference_of(self.right[ours], other.right[theirs], self.clusters[ours]) if len(ours) else None
+        )
 
 
-def paired(first: list[Answer], second: list[Answer], key: Callable[[Answer], Hashable]) -> list[Pair]:
-    others = grouped(second, key)
-    return [(rows, others[each]) for each, rows in grouped(first, key).items() if each in others]
-
-
-def difference(pairs: list[Pair]) -> Difference | None:
-    import numpy
-
-    if not pairs:
-        return None
-    first, second = numpy.array([(share_right(first), share_right(second)) for first, second in pairs]).T
-    return difference_of(first, second, numbered(first[0].cluster for first, _second in pairs))
-
-
-def difference_of(first: "Array", second: "Array", clusters: "Array") -> Difference:
+def difference_of(first: Array, second: Array, clusters: Array) -> Difference:
     """From each question's share of right answers, on either side."""
-    import numpy
-
     values = first.astype(float) - second
-    mean, p_value = mean_of(values, clusters), sign_flip_p(numpy.bincount(clusters, values))
+    mean, p_value = mean_of(values, clusters), sign_flip_p(np.bincount(clusters, values))
     accuracies = float(first.mean()), float(second.mean())
     return Difference(len(values), *accuracies, mean.value, *difference_limits(mean, p_value), p_value)
 
 
-def compare(answers: Iterable[Answer], first: str, second: str) -> Difference | None:
+def compare(answers: AnyAnswers, first: str, second: str) -> Difference | None:
     """The paired test between two models. None when they share no question."""
-    models = grouped(scored(answers), lambda answer: answer.model)
-    return difference(paired(models.get(first, []), models.get(second, []), same_question))
-
-
-def language_pairs(answers: Iterable[Answer]) -> list[Pair]:
-    """Each model's English answer to one question, and its answers in all the other languages."""
-    sides = grouped(scored(answers), lambda answer: answer.language == ENGLISH)
-    return paired(sides.get(True, []), sides.get(False, []), lambda answer: (answer.model, answer.family))
-
-
-def _agreement(english: list[Answer], native: list[Answer]) -> float:
-    same = sum(one.stance is not None and one.stance == other.stance for one in english for other in native)
-    return same / (len(english) * len(native))
-
-
-def _gap(pairs: list[Pair]) -> LanguageGap | None:
-    if (gap := difference(pairs)) is None:
+    models = Answers.of(answers).asked_as().by("model")
+    if first not in models or second not in models:
         return None
-    mean = clustered_mean([Value(_agreement(*pair), pair[0][0].cluster) for pair in pairs])
+    return Tally.by_question(models[first]).minus(Tally.by_question(models[second]))
+
+
+def gap_between(english: Tally, native: Tally) -> LanguageGap | None:
+    """Each model's English answer to one question, against its answers in the other languages."""
+    if (gap := english.minus(native)) is None:
+        return None
+    ours, theirs = english.shared(native)
+    same = (english.stances[ours] * native.stances[theirs]).sum(axis=1)
+    mean = mean_of(same / (english.counts[ours] * native.counts[theirs]), english.clusters[ours])
     return LanguageGap(gap, mean.value, *proportion_limits(mean))
 
 
-def language_gap(answers: Iterable[Answer], language: str = "") -> LanguageGap | None:
+def english_and_native(answers: Answers) -> tuple[Answers, Answers]:
+    in_english = answers.facet("language").among([ENGLISH])
+    return answers.where(in_english), answers.where(~in_english)
+
+
+def language_gap(answers: AnyAnswers, language: str = "") -> LanguageGap | None:
     """For one model's answers, in one native language or all. None if no item was asked in both."""
-    return _gap(
-        language_pairs(each for each in answers if not language or each.language in (ENGLISH, language))
-    )
+    english, native = english_and_native(Answers.of(answers).asked_as())
+    if language:
+        native = native.where(native.facet("language").among([language]))
+    return gap_between(Tally.by_family(english), Tally.by_family(native))
 
 
-def _leaderboard(answers: list[Answer], macro_over: str) -> list[Standing]:
-    models = grouped(answers, lambda answer: answer.model)
+def _leaderboard(answers: Answers, macro_over: str) -> list[Standing]:
+    models = answers.by("model")
     micro = {model: accuracy(rows) for model, rows in models.items()}
     order = sorted(models, key=lambda model: (-(micro[model].accuracy or 0), not micro[model].n, model))
+    tallies = (Tally.by_question(models[model]) for model in order)
+    leads = [*(one.minus(below) for one, below in pairwise(tallies)), None]
     return [
-        Standing(
-            model,
-            micro[model],
-            accuracy(models[model], macro_over=macro_over),
-            None if below is None else compare(models[model] + models[below], model, below),
-        )
-        for model, below in zip(order, [*order[1:], None], strict=True)
+        Standing(model, micro[model], accuracy(models[model], macro_over=macro_over), lead)
+        for model, lead in zip(order, leads, strict=True)
     ]
 
 
-def leaderboards(answers: Iterable[Answer], macro_over: str = "language") -> dict[str, list[Standing]]:
+def leaderboards(answers: AnyAnswers, macro_over: str = "language") -> dict[str, list[Standing]]:
     """One for "text" and one for "image", best first. The two are never ranked together."""
-    plain = (answer for answer in answers if answer.variant == PLAIN)
-    boards = grouped(plain, lambda answer: answer.facet("modality"))
+    boards = Answers.of(answers).asked_as().by("modality")
     return {name: _leaderboard(boards[name], macro_over) for name in ("text", "image") if name in boards}

@@ -1,12 +1,16 @@
 """What the controls show about one model."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from evaluation.protocol import NO_IMAGE, NO_QUESTION, PLAIN, Outcome, option_order
+import numpy as np
+
+from evaluation.protocol import NO_IMAGE, NO_QUESTION, PLAIN, option_order
 from evaluation.scores.accuracy import Score, accuracy
-from evaluation.scores.answers import Answer, grouped, scored
-from evaluation.scores.comparisons import Difference, difference, paired, same_question
+from evaluation.scores.answers import VARIANT, VARIANTS, Answers, AnyAnswers
+from evaluation.scores.clusters import Array
+from evaluation.scores.comparisons import Difference, Tally
+
+HIDING = (NO_QUESTION, NO_IMAGE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,53 +60,65 @@ class MixedPositionBias(PositionBias):
         return self.even
 
 
-def control_scores(answers: Iterable[Answer]) -> dict[str, ControlScore]:
+def control_scores(answers: AnyAnswers) -> dict[str, ControlScore]:
     """For one model's answers, under "no-question" and "no-image", where those were asked."""
-    variants = grouped(answers, lambda answer: answer.variant)
-    plain = scored(variants.get(PLAIN, []))
+    answers = Answers.of(answers)
+    plain = Tally.by_question(answers.asked_as(PLAIN))
     return {
-        variant: ControlScore(
-            accuracy(rows, variant=variant), difference(paired(plain, scored(rows, variant), same_question))
-        )
-        for variant in (NO_QUESTION, NO_IMAGE)
-        if (rows := variants.get(variant))
+        variant: ControlScore(accuracy(rows, variant=variant), plain.minus(Tally.by_question(rows)))
+        for variant in HIDING
+        if (rows := answers.asked_as(variant))
     }
 
 
-def _position(answer: Answer, option: int | None) -> int | None:
-    order = option_order(answer.variant, answer.option_count)
-    return order.index(option) if option in order else None
+def _positions(variants: Array, counts: Array, options: Array) -> Array:
+    """Where each option was shown."""
+    most = int(counts.max())
+    shown_at = np.zeros((len(VARIANTS), most + 1, most), np.intp)
+    for number, variant in enumerate(VARIANTS):
+        for count in range(1, most + 1):
+            shown_at[number, count, option_order(variant, count)] = range(count)
+    return np.asarray(shown_at[variants, counts, options])
 
 
-def position_bias(answers: Iterable[Answer]) -> PositionBias | None:
+def _questions(answers: Answers) -> Tally:
+    return Tally(answers, answers.question * len(answers.models) + answers.rows["model"])
+
+
+def _in_every_rotation(answers: Answers) -> Answers:
+    whole = answers.where(~np.isin(answers.rows["variant"], [VARIANT[each] for each in HIDING])).scored()
+    questions = _questions(whole)
+    seen = np.zeros((len(questions.keys), len(VARIANTS)), bool)
+    seen[questions.places, whole.rows["variant"]] = True
+    return whole.where(seen.sum(axis=1)[questions.places] == whole.items.option_count[whole.item])
+
+
+def position_bias(answers: AnyAnswers) -> PositionBias | None:
     """For one model's answers. None unless some question was answered in every rotation."""
-    whole = (
-        row for row in answers if row.variant not in (NO_QUESTION, NO_IMAGE) and row.outcome != Outcome.ERROR
-    )
-    questions = grouped(whole, lambda answer: (answer.model, same_question(answer))).values()
-    sets = [rows for rows in questions if len({row.variant for row in rows}) == rows[0].option_count]
-    if not sets:
+    if not (whole := _in_every_rotation(Answers.of(answers))):
         return None
-    rows = [row for each in sets for row in each]
-    positions = range(max(row.option_count for row in rows))
-    picks = [_position(row, row.option) for row in rows if row.option is not None]
-    keyed = grouped(rows, lambda answer: _position(answer, answer.record.answer_index))
-    steady = [
-        each[0] for each in sets if len({row.option for row in each}) == 1 and each[0].option is not None
-    ]
-    found = PositionBias(
-        n=len(sets),
-        picked=[picks.count(position) / max(len(picks), 1) for position in positions],
-        by_key_position=[
-            accuracy(replace(row, variant=PLAIN) for row in keyed.get(position, [])) for position in positions
-        ],
-        consistent=len(steady) / len(sets),
-        always_right=sum(row.right for row in steady) / len(sets),
+    variants, options, counts = (
+        whole.rows["variant"],
+        whole.rows["option"],
+        whole.items.option_count[whole.item],
     )
-    if len({row.option_count for row in rows}) == 1:
+    positions, chose, questions = range(counts.max()), options >= 0, _questions(whole)
+    picks = np.bincount(_positions(variants, counts, options)[chose], minlength=len(positions))
+    keyed, as_plain = (
+        _positions(variants, counts, whole.items.key[whole.item]),
+        whole.changed(variant=VARIANT[PLAIN]),
+    )
+    steady, choices = questions.stances.max(axis=1) == questions.counts, max(int(chose.sum()), 1)
+    found = PositionBias(
+        n=len(steady),
+        picked=(picks / choices).tolist(),
+        by_key_position=[accuracy(as_plain.where(keyed == position)) for position in positions],
+        consistent=float(steady.mean()),
+        always_right=float((questions.right == 1).mean()),
+    )
+    if counts.min() == counts.max():
         return found
-    counts = [row.option_count for row in rows if row.option is not None]
-    even = [sum(1 / count for count in counts if at < count) / max(len(counts), 1) for at in positions]
+    even = [float((1 / counts[chose & (counts > at)]).sum()) / choices for at in positions]
     return MixedPositionBias(
         found.n, found.picked, found.by_key_position, found.consistent, found.always_right, even
     )

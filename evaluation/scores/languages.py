@@ -1,18 +1,15 @@
 """One model's answers to the same questions in several languages."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from evaluation.scores.answers import Answer, scored
-from evaluation.scores.clusters import mean_of, numbered, proportion_limits
+import numpy as np
+
+from evaluation.scores.answers import Answers, AnyAnswers
+from evaluation.scores.clusters import Array, mean_of, proportion_limits
 from evaluation.scores.comparisons import Difference, difference_of
 
-if TYPE_CHECKING:
-    from evaluation.scores.clusters import Array
-
 # In the place of an option's index.
-NO_OPTION, NOT_ASKED = -1, -2
+NOT_ASKED = -2
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,32 +47,29 @@ class Consistency:
 class LanguageGrid:
     """A row for each question, which is an original with its translations, and a column for each language."""
 
-    def __init__(self, answers: Sequence[Answer]) -> None:
-        import numpy
-
-        answers = scored(answers)
-        self.languages = sorted({answer.language for answer in answers})
-        rows = numbered(answer.family for answer in answers)
-        columns = [self.languages.index(answer.language) for answer in answers]
-        shape = rows.max(initial=-1) + 1, len(self.languages)
-        self.options = numpy.full(shape, NOT_ASKED, numpy.int8)
-        self.options[rows, columns] = [NO_OPTION if each.stance is None else each.stance for each in answers]
-        self.right = numpy.zeros(shape, bool)
-        self.right[rows, columns] = [answer.right for answer in answers]
-        self.clusters = numpy.zeros(shape[0], int)
-        self.clusters[rows] = numbered(answer.cluster for answer in answers)
+    def __init__(self, answers: AnyAnswers) -> None:
+        counted = Answers.of(answers).asked_as().scored()
+        self.languages = counted.languages
+        families, rows = np.unique(counted.family, return_inverse=True)
+        shape, columns = (len(families), len(self.languages)), counted.rows["language"]
+        # By column, since most of the work is on two languages at a time.
+        self.options = np.full(shape, NOT_ASKED, np.int8, order="F")
+        self.options[rows, columns] = counted.stance
+        self.right = np.zeros(shape, bool, order="F")
+        self.right[rows, columns] = counted.right
+        self.clusters = np.zeros(shape[0], int)
+        self.clusters[rows] = counted.cluster
         self.asked = self.options != NOT_ASKED
 
     def pair(self, first: str, second: str) -> LanguagePair | None:
         """None if no question was answered in both."""
         if not {first, second} <= set(self.languages):
             return None
-        columns = [self.languages.index(first), self.languages.index(second)]
-        if not (both := self.asked[:, columns].all(axis=1)).any():
+        left, right = self.languages.index(first), self.languages.index(second)
+        if not len(both := np.flatnonzero(self.asked[:, left] & self.asked[:, right])):
             return None
-        right, clusters = self.right[both][:, columns], self.clusters[both]
-        one, other = self.options[both][:, columns].T
-        test = difference_of(right[:, 0], right[:, 1], clusters)
+        one, other, clusters = self.options[both, left], self.options[both, right], self.clusters[both]
+        test = difference_of(self.right[both, left], self.right[both, right], clusters)
         return LanguagePair(first, second, test, _share((one == other) & (one >= 0), clusters))
 
     def consistency(self) -> Consistency | None:
@@ -96,6 +90,6 @@ class LanguageGrid:
         )
 
 
-def _share(values: "Array", clusters: "Array") -> Share:
+def _share(values: Array, clusters: Array) -> Share:
     mean = mean_of(values, clusters)
     return Share(mean.value, *proportion_limits(mean))

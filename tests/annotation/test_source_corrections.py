@@ -13,7 +13,7 @@ from annotation.sources.collecting import change_source, decide_relevance
 from annotation.sources.corrections import correct_source, remove_source
 from annotation.sources.images import thumbnail_name
 from evaluation.runs.scope import pinned
-from evaluation.scores.answers import Answer, Outcome
+from evaluation.scores.items import cluster_of
 from exports.releases.freezing import freeze_release
 from exports.releases.selection import candidates
 from exports.releases.snapshot import read_pins
@@ -89,7 +89,7 @@ def test_the_versions_of_a_source_share_a_split_a_cluster_a_credit_and_a_takedow
     with pytest.raises(ValidationError, match="too few sources"):
         freeze_release(world.admin, world.project, "v1", dev_percent=50)
     records = [each.record for each in pinned(freeze_release(world.admin, world.project, "v1"))]
-    assert len({Answer("model", record, "en", Outcome.ANSWERED, 0).cluster for record in records}) == 1
+    assert len(set(map(cluster_of, records))) == 1
     change_source(world.annotator, corrected, credit="A dance journal")
     take_down(world.admin, world.project, "passage", corrected.public_id, "Its author objects.")
     assert list(Source.objects.values_list("credit", "passage")) == [("A dance journal", "")] * 2

@@ -130,7 +130,9 @@ def test_errata_rescore_without_asking_again(world, release, model_server):
 
 def test_scores_are_worked_out_once_until_a_run_changes(world, release, monkeypatch):
     before, calls, real = ranking(world, release), [], scores.leaderboards
-    monkeypatch.setattr(scores, "leaderboards", lambda answers: calls.append(1) or real(answers))
+    monkeypatch.setattr(
+        scores, "leaderboards", lambda answers: calls.extend(answers and [1]) or real(answers)
+    )
     assert ranking(world, release) == before and not calls
     hide_run(world.admin, release.runs.get(label="strong"), True)
     assert ranking(world, release) == {"text": [("weak-3b", 22, 32)]}

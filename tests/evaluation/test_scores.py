@@ -16,7 +16,7 @@ from evaluation.scores import (
     position_bias,
     with_errata,
 )
-from evaluation.scores.clusters import Value, clustered_mean, sign_flip_p
+from evaluation.scores.clusters import mean_of, sign_flip_p
 from tests.evaluation.items import answer, record
 
 
@@ -73,15 +73,11 @@ def test_the_variance_matches_statsmodels():
     clusters, groups = generator.integers(0, 30, 400), generator.choice(3, 400, p=[0.7, 0.2, 0.1])
     values = (generator.random(400) < generator.random(30)[clusters]).astype(float)
     micro = OLS(values, numpy.ones(400)).fit(cov_type="cluster", cov_kwds={"groups": clusters})
-    ours = clustered_mean(
-        [Value(value, str(cluster)) for value, cluster in zip(values, clusters, strict=True)]
-    )
+    ours = mean_of(values, clusters)
     assert (ours.value, ours.variance) == pytest.approx((micro.params[0], micro.bse[0] ** 2))
     options = {"groups": clusters, "use_correction": False}
     macro = OLS(values, numpy.eye(3)[groups]).fit(cov_type="cluster", cov_kwds=options).t_test([1 / 3] * 3)
-    ours = clustered_mean(
-        [Value(v, str(c), str(g)) for v, c, g in zip(values, clusters, groups, strict=True)]
-    )
+    ours = mean_of(values, clusters, groups)
     assert (ours.value, ours.variance) == pytest.approx((macro.effect.item(), macro.sd.item() ** 2 * 30 / 29))
 
 

@@ -293,7 +293,10 @@ def test_chance_and_position_bias_use_each_question_s_own_count():
     ]
     assert scores.accuracy(steady).chance == (1 / 4 + 1 / 2) / 2
     assert scores.position_bias(steady).bias == pytest.approx(0)
-    first = [replace(each, option=option_order(each.variant, each.option_count)[0]) for each in steady]
+    first = [
+        replace(each, option=option_order(each.variant, len(each.record.english.options))[0])
+        for each in steady
+    ]
     assert scores.position_bias(first).bias == pytest.approx(1 - 2 / 6)
     with pytest.raises(ValueError, match="never averaged"):
         scores.accuracy([answer(four, 0), answer(statement(3), 0)])
