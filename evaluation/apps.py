@@ -57,6 +57,7 @@ class EvaluationConfig(AppConfig):
         STAGES[AdjudicationWithAudits.name] = AdjudicationWithAudits()
         STAGES[SpotCheckWithAudits.name] = SpotCheckWithAudits()
         STAGES[AuditStage.name] = AuditStage()
+        CHORES.append("evaluation.results.preparing.prepare_all_results")
         CHORES.append("evaluation.audit.ordering.hear_new_runs_everywhere")
         CHORES.append("evaluation.audit.settling.settle_by_lowered_quorums")
         STAGES[HumanBaseline.name] = HumanBaseline()
