@@ -8,6 +8,7 @@ import hashlib
 import io
 import threading
 from dataclasses import dataclass
+from importlib.metadata import version
 from typing import Any
 
 import numpy as np
@@ -22,10 +23,10 @@ from evaluation.runs.scope import pinned
 from evaluation.runs.stored import current, grade_of, graded
 from evaluation.scores.answers import ROW, Answers, Entry
 from evaluation.scores.items import Items
-from exports.models import Release
+from exports.models import Release, Takedown
 
-# Raise it when what is stored changes.
-VERSION = 1
+# Raise the number when what is stored changes. An upgrade makes all packs again in any case.
+VERSION = 1, version("nrityam")
 
 
 @functools.lru_cache(maxsize=256)
@@ -61,7 +62,7 @@ class Packs:
 
     def fingerprint(self, run: Run | None = None) -> str:
         release = self.release
-        facts: list[object] = [VERSION, release.pk, release.frozen_at, release.sha256, release.edition]
+        facts: list[object] = [VERSION, release.pk, release.frozen_at, release.edition, self._takedowns]
         if run:
             facts += [run.pk, run.created_at, run.round, run.done, run.errors, self._grades.get(run.pk)]
         return hashlib.sha256(repr((self.format.code, facts)).encode()).hexdigest()
@@ -89,6 +90,11 @@ class Packs:
         for run in runs:
             if self.fingerprint(run) not in made:
                 self._load(run, None)
+
+    @functools.cached_property
+    def _takedowns(self) -> int:
+        """Erasing a passage can change a cluster, even in a release that left it out and keeps its edition."""
+        return Takedown.objects.filter(project=self.release.project_id).count()
 
     @functools.cached_property
     def _grades(self) -> dict[int, tuple[int, int]]:

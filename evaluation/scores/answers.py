@@ -33,9 +33,8 @@ VARIANTS = (PLAIN, NO_QUESTION, NO_IMAGE, *(f"{ROTATED}{places}" for places in r
 VARIANT, OUTCOME = _numbers(VARIANTS), _numbers(Outcome)
 GRADE, LABELLED_BY = _numbers([None, *Grade]), _numbers(["", MODELS, PERSON])
 _SMALL = [(name, "i1") for name in ("outcome", "option", "variant", "grade", "labelled_by")]
-ROW = np.dtype(
-    [("item", "<i4"), ("language", "<u2"), ("model", "<u2"), *_SMALL, ("held_back", "?")], align=True
-)
+# Sixteen bytes with no padding, which would be stored with whatever the memory held before.
+ROW = np.dtype([("item", "<i4"), ("language", "<u4"), ("model", "<u2"), *_SMALL, ("held_back", "?")])
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,7 +146,7 @@ class Answers:
             # As bytes, since NumPy would copy one field at a time.
             own.view(np.uint8)[:] = part.rows.view(np.uint8)
             for field, old, new in (("language", part.languages, languages), ("model", part.models, models)):
-                own[field] = np.array([new.index(name) for name in old], np.uint16).take(own[field])
+                own[field] = np.array([new.index(name) for name in old], np.intp).take(own[field])
         return cls(items, rows, languages, models)
 
     def __len__(self) -> int:
