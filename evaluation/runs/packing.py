@@ -93,7 +93,7 @@ class Packs:
 
     @functools.cached_property
     def _takedowns(self) -> int:
-        """Erasing a passage can change a cluster, even in a release that left it out and keeps its edition."""
+        """Erasing a passage can change a cluster, even where it was left out and the edition stays."""
         return Takedown.objects.filter(project=self.release.project_id).count()
 
     @functools.cached_property
