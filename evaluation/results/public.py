@@ -158,7 +158,7 @@ def _typed_totals(release: Release, run: Run) -> dict[str, dict[str, Any]]:
 
 
 def _by_board(formats: list[Results], run: Run, items: Collection[str]) -> dict[str, Answers]:
-    boards = {}
+    boards: dict[str, Answers] = {}
     for results in formats:
         answers = results.of_models(labels=[run.label]).scored()
         tested = answers.where(answers.items.labels["id"].among(items)[answers.item])

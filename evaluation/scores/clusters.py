@@ -24,12 +24,12 @@ class Mean(NamedTuple):
 
 def mean_of(values: Array, clusters: Array, groups: Array | None = None) -> Mean:
     """Every group weighs the same. The variance is the usual cluster-robust one (CR1)."""
+    shares: Array
+    residuals: Array
     if groups is None:
         value, effective = np.add.reduce(values, dtype=float) / len(values), float(len(values))
-        shares, residuals = (
-            np.bincount(clusters) / effective,
-            np.bincount(clusters, values - value) / effective,
-        )
+        shares = np.bincount(clusters) / effective
+        residuals = np.bincount(clusters, values - value) / effective
     else:
         sizes = np.bincount(groups)
         present, means = sizes > 0, np.bincount(groups, values) / np.maximum(sizes, 1)
