@@ -12,8 +12,8 @@ from annotation.people import accounts, team
 from review.onboarding.recording import confirm_step
 
 Login = dict[str, Any]
-# Has no login. The admin can make a password link for it.
-TRAINEE = "in-trainee"
+# They join during the demo's history, and their logins are not printed.
+TRAINEE, AUDITOR = "in-trainee", "demo-auditor"
 # The country that loses its validator.
 LAGGING = "ET"
 
@@ -80,8 +80,10 @@ def issue_logins(cast: Cast, project: Project) -> list[Login]:
     own, shared = secrets.token_hex(6), secrets.token_hex(6)
     hashes = {password: make_password(password) for password in (own, shared)}
     logins: dict[int, Login] = {}
-    members = project.memberships.filter(user__is_demo=True).exclude(user__username=TRAINEE)
-    for membership in members.select_related("user", "locale").order_by("pk"):
+    members = project.memberships.filter(user__is_demo=True)
+    latecomers = User.objects.filter(username__in=[TRAINEE, AUDITOR], pk__in=members.values("user"))
+    latecomers.update(password=hashes[shared])
+    for membership in members.exclude(user__in=latecomers).select_related("user", "locale").order_by("pk"):
         if membership.user_id not in logins:
             password = own if membership.user.username == cast.admin else shared
             User.objects.filter(pk=membership.user_id).update(password=hashes[password])

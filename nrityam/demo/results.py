@@ -6,7 +6,8 @@ from pathlib import Path
 from random import Random
 
 from annotation.core.records import ENGLISH, Record, Side
-from annotation.models import User
+from annotation.models import Role, User
+from annotation.people import accounts, team
 from evaluation.audit.models import STAGE
 from evaluation.audit.opening import open_audit
 from evaluation.baseline.samples import draw_baseline
@@ -16,11 +17,11 @@ from evaluation.providers.specs import BASELINES
 from evaluation.runs.scope import clean_scope, pinned
 from evaluation.runs.starting import start_runs
 from exports.models import Release
-from nrityam.demo.cast import DANCE
+from nrityam.demo.cast import AUDITOR
 from nrityam.demo.country import Question
 from nrityam.demo.history import History, Story
 from nrityam.demo.release import DAY
-from nrityam.demo.reviews import decide, person, take, typed_key, work_through
+from nrityam.demo.reviews import decide, take, typed_key, work_through
 
 # Baselines cast no vote in an audit, so it needs these. Each knows this share of the English questions.
 MADE_UP = {"Made-up model A": 0.8, "Made-up model B": 0.6, "Made-up model C": 0.4}
@@ -70,7 +71,9 @@ def _answer(record: Record, side: Side, skill: float, miskeyed: Question, chance
 
 
 def _audit(admin: User, release: Release, miskeyed: Question, history: History) -> Story:
-    analyst, key = person(DANCE.analyst), miskeyed.true_key
+    """The first analyst has seen the keys of the spot checks, and so may not audit those items."""
+    analyst, key = accounts.create_user(AUDITOR, name="Demo auditor", is_demo=True), miskeyed.true_key
+    team.add_member(admin, release.project, username=AUDITOR, role=Role.ANALYST)
     open_audit(admin, release)
     yield history.between(1, 2, "hours")
     claim = take(analyst, miskeyed.item, STAGE)

@@ -9,6 +9,7 @@ from nrityam.demo import cast
 from nrityam.demo.history import DAYS, History, Story
 from nrityam.demo.reviews import person
 from review.assignments.giving import give_assignment
+from review.assignments.standing import Kind
 from review.onboarding.recording import confirm_step, record_eligibility
 from review.pay import adjustments, budget, periods
 from review.progress.timeline import set_schedule
@@ -27,6 +28,7 @@ def add_team_states(admin: User, project: Project, history: History) -> None:
     history.do(24, _trainee, admin, india)
     history.do(28, periods.close_period, admin, project)
     history.do(14.5, _assign, india, history)
+    history.do(12.9, _assign_overdue, lagging, history)
     history.begin(30, _announce(india, history))
 
 
@@ -40,6 +42,18 @@ def _assign(locale: Locale, history: History) -> None:
         format=TRUE_FALSE.code,
         due=history.date_of(DAYS + 7),
         note="Demo assignment: we have too few statements that are false.",
+    )
+
+
+def _assign_overdue(locale: Locale, history: History) -> None:
+    """Stored as it is, since nobody can give one whose day has passed."""
+    locale.project.assignments.create(
+        locale=locale,
+        kind=Kind.NEW,
+        count=6,
+        due=history.date_of(DAYS - 3),
+        note="Demo assignment: these complete our target.",
+        created_by=person(cast.DANCE.lead),
     )
 
 

@@ -17,7 +17,7 @@ from nrityam.demo.reviews import person
 DETAILS = {"kind": "other", "licence": "CC0-1.0", "credit": "Model-written for the demo"}
 PARTS = ("annotator-1", "annotator-2", "validator")
 # A country's seven questions, each with the first day on which it may be begun. The third has the picture.
-DAYS = (1, 8, 12, 17, 22, 26, 31)
+DAYS = (1, 8, 13, 19, 24, 29, 30)
 USUAL: list[Fate] = [*[Question.approved] * 6, Question.waiting]
 UNUSUAL: dict[str, dict[int, Fate]] = {
     "BR": {5: Question.appealed},
@@ -77,7 +77,7 @@ def _choice_questions(country: Country, content: Fields, sources: list[Source]) 
         by_second = at >= 2 if code == LAGGING else at in (1, 4, 6)
         questions.append(Question(country, country.second if by_second else country.first, fields))
         fate = UNUSUAL[code].get(at, USUAL[at])
-        country.history.begin(day + country.history.chance.uniform(0, 2.9), fate(questions[-1]))
+        country.history.begin(day + country.history.chance.uniform(0, 4), fate(questions[-1]))
     return questions
 
 

@@ -62,7 +62,7 @@ def overdue(scope: Scope) -> Iterator[Entry]:
                 left,
             ) % {"n": left, "all": assignment.count, "day": formatting.day(assignment.due)}
             action = Action(_("Move the date, or cancel it"), standing.url)
-            yield Entry(message, action, assignment.locale, assignment.user, left)
+            yield Entry(f"{standing.title}: {message}", action, assignment.locale, assignment.user, left)
 
 
 def held_back(scope: Scope) -> Iterator[Entry]:

@@ -36,6 +36,10 @@ def test_the_demo_is_made_once_and_shows_weeks_of_sound_work(installation, tmp_p
     assert all(any(row["states"][state] for row in locales) for state in slowest["states"])
     assert (slowest["locale"], slowest["causes"][0]["code"]) == ("ET-am", "no_validator")
     assert max(date.fromisoformat(row["finish"]) for row in others) < date.today() + timedelta(weeks=8)
+    inbox = {each["kind"]: each["entries"] for each in read("inbox/")["sections"]}
+    assert inbox["overdue"][0]["message"].startswith("Write 6 questions: 1 of 6 is left")
+    # By chance, both analysts may have seen India's translated question.
+    assert {entry["locale"] for entry in inbox["unstaffed"]} - {"IN-hi"} == {"ET-am"}
     assert sorted(each["status"] for each in read("samples/")["results"]) == ["open", "passed"]
     quality = read("quality/")["overall"]
     assert quality["seconds"]["low"] > 30 and quality["kappa"]["value"] > 0.5
