@@ -10,12 +10,14 @@ from zoneinfo import ZoneInfo, available_timezones
 from babel import Locale, dates, numbers
 from django.utils.translation import get_language
 
-from annotation.core.countries import cldr
+from annotation.core.countries import cldr, language_name
 
 # Not Django's current time zone, which would also move the days of rates, pay periods and filters.
 reader_zone: ContextVar[tzinfo] = ContextVar("reader_zone", default=UTC)
 # CLDR's English is American. By skeleton, the order that most of the world's English readers use.
 ENGLISH_PATTERNS = {"yMMMd": "d MMM y", "MMMd": "d MMM", "Hm": "HH:mm"}
+# CLDR's Sinhala gives the months the names of the lunar ones, which begin on other days.
+MONTHS_AS_NUMBERS = {"si"}
 LEFT_TO_RIGHT_MARK = "\u200e"
 
 _zones = functools.cache(available_timezones)
@@ -27,6 +29,10 @@ def zone_named(name: str) -> tzinfo:
 
 def reader() -> Locale:
     return cldr(get_language())
+
+
+def language_label(tag: str) -> str:
+    return language_name(tag, get_language() or "en")
 
 
 def number(value: float | Decimal, places: int = -3) -> str:
@@ -61,6 +67,8 @@ def day(when: date, skeleton: str = "yMMMd") -> str:
     moment = when.astimezone(reader_zone.get()) if isinstance(when, datetime) else when
     if reader().language == "en":
         return dates.format_datetime(moment, ENGLISH_PATTERNS[skeleton], locale=reader())
+    if reader().language in MONTHS_AS_NUMBERS:
+        skeleton = skeleton.replace("MMM", "M")
     return dates.format_skeleton(skeleton, moment, locale=reader())
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from annotation.core.countries import language_name
+from annotation.core.formatting import language_label
 from annotation.core.records import LETTERS
 from annotation.models import Item
 from annotation.projects.terms import Vocabulary
@@ -68,7 +68,7 @@ def _signal_in_words(signal: Signal) -> str:
     if signal.reason == Reason.LANGUAGE_FLIP:
         words = _("%(reason)s: %(n)d of %(asked)d are wrong in %(language)s.")
     counts = {"n": len(signal.models), "asked": signal.asked}
-    return words % {"reason": REASONS[signal.reason], "language": language_name(signal.language), **counts}
+    return words % {"reason": REASONS[signal.reason], "language": language_label(signal.language), **counts}
 
 
 def _group_in_words(group: BadGroup, item: Item, vocabulary: Vocabulary) -> str:

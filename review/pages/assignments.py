@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect
+from django.utils.html import format_html
 from django.utils.text import Truncator
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
@@ -141,8 +142,11 @@ def assign_sources(request: Request, slug: str) -> HttpResponse:
     found = collecting.matching(member, request.GET.get("locale", ""), request.GET.get("q", ""))
     usable = found.filter(member.managed()).exclude(relevance=Source.Relevance.REJECTED).order_by("-pk")
     offered = [
-        (source.public_id, f"{source.locale.code} · {Truncator(source.title).chars(120)}")
-        for source in usable[:OFFERED_SOURCES]
+        (
+            each.public_id,
+            format_html("{} · <bdi>{}</bdi>", each.locale.code, Truncator(each.title).chars(120)),
+        )
+        for each in usable[:OFFERED_SOURCES]
     ]
     field = forms.MultipleChoiceField(
         label=_("Sources"), choices=offered, widget=forms.CheckboxSelectMultiple

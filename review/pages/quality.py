@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 
 from annotation import access
-from annotation.core.countries import language_name
+from annotation.core.formatting import language_label
 from annotation.core.records import LETTERS
 from annotation.models import Role
 from annotation.pages.frame import Request, page, paginate, show
@@ -37,7 +37,7 @@ def overview(request: Request, slug: str) -> HttpResponse:
         gaps=report.gaps(),
         overall=report.overall,
         post_editing=[
-            (f"{language_name(code)} ({code})", each) for code, each in report.post_edits().items()
+            (f"{language_label(code)} ({code})", each) for code, each in report.post_edits().items()
         ],
         locales=[(locale.code, locale, figures) for locale, figures in report.by_locale()],
     )
