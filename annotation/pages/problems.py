@@ -16,6 +16,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from annotation.core.errors import Blocked, Conflict
 from annotation.core.outages import describe_outage
+from annotation.core.stored_messages import reworded
 
 
 def wants_json(request: HttpRequest) -> bool:
@@ -41,7 +42,8 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return problem(request, 403, _("Not for your role"), str(exception) or _("You may not do that."))
+    detail = reworded(str(exception)) or _("You may not do that.")
+    return problem(request, 403, _("Not for your role"), detail)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -1,7 +1,8 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponse
 from django.utils import translation
 
 from annotation.core import catalogues
@@ -19,10 +20,7 @@ class ChooseLanguage:
         if request.path.startswith("/api/"):
             return self.get_response(request)
         try:
-            if request.user.is_authenticated:
-                translation.activate(catalogues.ready(request.user.language))
-            else:
-                languages.speak_to_visitor(request)
+            _speak_to_reader(request)
             return self.get_response(request)
         finally:
             # The thread will serve someone else next.
@@ -32,3 +30,15 @@ class ChooseLanguage:
         if request.resolver_match and serves_english(request.resolver_match.url_name, view):
             translation.deactivate()
             languages.offer_menu(request, {})
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> None:
+        """Whoever is turned away from an English page may not read English."""
+        if isinstance(exception, PermissionDenied | Http404) and not request.path.startswith("/api/"):
+            _speak_to_reader(request)
+
+
+def _speak_to_reader(request: HttpRequest) -> None:
+    if request.user.is_authenticated:
+        translation.activate(catalogues.ready(request.user.language))
+    else:
+        languages.speak_to_visitor(request)

@@ -106,8 +106,11 @@ def test_english_pages_files_and_the_api_do_not_change(world):
     assert read(TAG) == read("ar") == read("en")
 
 
-def test_an_unknown_address_is_refused_in_the_readers_language(world):
-    assert pseudo("Not found") in reading(world, world.annotator, TAG).get("/nowhere/").text
+def test_a_refusal_is_in_the_readers_language_even_at_an_english_pages_address(world):
+    client = reading(world, world.annotator, TAG)
+    for url in ("/nowhere/", reverse("settings", args=["other"])):
+        assert pseudo("Not found") in client.get(url).text
+    assert pseudo("This needs the role of") in client.get(reverse("settings", args=["dance"])).text
 
 
 def test_each_email_is_in_its_readers_language_whoever_caused_it(world, settings, mailoutbox):
