@@ -1,7 +1,7 @@
 """An import's findings, as a summary and as a workbook."""
 
 from collections import Counter
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from django.db.models import Q, QuerySet
 
@@ -22,11 +22,14 @@ def lines(batch: Batch, code: str = "") -> QuerySet[BatchLine]:
 
 
 def counts_by_code(batch: Batch) -> list[tuple[Finding, int]]:
-    rows = batch.lines.values_list("findings", flat=True)
-    counts = Counter(
-        code for findings in in_chunks(rows) for code in {finding["code"] for finding in findings}
-    )
-    summary = [(Finding(code), count) for code, count in counts.most_common()]
+    """The first finding of each code, and how many rows have that code."""
+    counts: Counter[str] = Counter()
+    first: dict[str, dict[str, Any]] = {}
+    for findings in in_chunks(batch.lines.values_list("findings", flat=True)):
+        counts.update({finding["code"] for finding in findings})
+        for finding in findings:
+            first.setdefault(finding["code"], finding)
+    summary = [(Finding.from_stored(first[code]), count) for code, count in counts.most_common()]
     return sorted(summary, key=lambda pair: not pair[0].is_error)
 
 

@@ -26,7 +26,7 @@ def test_the_screens_that_follow_an_action_show_no_english(world):
 
 
 def test_what_a_job_stored_in_english_is_read_in_the_readers_language(world):
-    table = "question,A,B,C,D,answer,गुरु\nक्या?,1,2,3,4,A,x\n"
+    table = "question,A,B,C,D,answer,गुरु\nक्या?,1,1,3,4,A,x\n"
     files = [SimpleUploadedFile("1.csv", table.encode()), SimpleUploadedFile("2.doc", b"x")]
     batch = batches.check_batch(world.annotator, batches.upload_batch(world.annotator, world.project, files))
     finish_job(batch.job)
@@ -35,3 +35,5 @@ def test_what_a_job_stored_in_english_is_read_in_the_readers_language(world):
     page = reader(world.annotator)(reverse("import", args=[batch.pk]), pseudo.TAG)
     assert f"1.csv: {pseudo.pseudo('Kept as extra columns')}: G (गुरु)" in page
     assert [note for note in batch.notes if html.escape(note) in page] == []
+    # Once for the row, and once as the name of its kind of finding.
+    assert page.count(pseudo.pseudo("are the same. Change one of them.")) == 2
