@@ -31,6 +31,7 @@ from annotation.models import (
 from annotation.models.items import Seal
 from annotation.models.reuse import built_once
 from annotation.people.licensing import settled_licences
+from annotation.projects.terms import Vocabulary
 
 ACTIVE = Membership.Status.ACTIVE
 BLIND_ROLES = (Role.VALIDATOR, Role.RATER)
@@ -55,7 +56,7 @@ class Member:
 
     def require(self, *roles: str) -> "Member":
         if not self.has(*roles):
-            names = " / ".join(str(Role(role).label).lower() for role in roles)
+            names = " / ".join(str(Role(role).label) for role in roles)
             raise PermissionDenied(_("This needs the role of %(roles)s.") % {"roles": names})
         return self
 
@@ -129,6 +130,10 @@ class Member:
         if self.browses_all:
             return sealed_from(self).exists()
         return any(m.role in BLIND_ROLES for m in self.memberships)
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.project.pk)
 
     @cached_property
     def licence_settled(self) -> bool:

@@ -60,6 +60,11 @@ class Versioned(models.Model):
             return Version(original, original)
         return Version("\n\n".join(known), original, from_preset=True)
 
+    def own_versions(self, field: str = "label") -> list[str]:
+        """What the team has written for today's original, in every language."""
+        written = (fields[field] for fields in self.versions.values() if field in fields)
+        return [own["text"] for own in written if own["of"] == fingerprint(getattr(self, field))]
+
     def worded(self, field: str = "label") -> str:
         """A label has no room for a warning, so an outdated one gives way to its original."""
         version = self.version(field)

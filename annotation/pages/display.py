@@ -159,6 +159,11 @@ def worded(row: Versioned, field: str) -> str:
     return row.worded(field)
 
 
+@register.simple_tag(takes_context=True)
+def term_label(context: template.Context, axis: str, code: str) -> SafeString:
+    return format_html("<bdi>{}</bdi>", context["member"].vocabulary.label(axis, code))
+
+
 @register.filter
 def counted(phrase: str, n: int) -> str:
     """Fills in one of a project's phrases that has a plural."""

@@ -8,7 +8,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from annotation import access
-from annotation.core.countries import language_name
+from annotation.core.formatting import language_label
 from annotation.core.records import ENGLISH, Record
 from annotation.core.truth_words import supply_options, truth_words
 from annotation.files import Column, Row, SheetView, roles_of
@@ -17,7 +17,6 @@ from annotation.importing import batches, passages
 from annotation.importing.preparing import DEFAULT_TAGS
 from annotation.models import Batch, State, User
 from annotation.pages.forms import LocaleField, offer_locales
-from annotation.projects.terms import tag_labels
 
 PREVIEW_ROWS = 3
 STATE_LABELS = {
@@ -43,14 +42,14 @@ def _roles(member: access.Member) -> dict[str, str]:
     roles: dict[str, str] = {}
     for role, label in roles_of(kind):
         if role == NEW_TAG:
-            roles |= {tag_role(code, kind): name for code, name in tag_labels(member.project.pk).items()}
+            roles |= {tag_role(axis.code, kind): axis.worded() for axis in member.vocabulary.live_axes()}
         if role not in kind.axes and (role != NEW_TAG or member.is_admin):
             roles[role] = gettext(label)
     return roles
 
 
 def _translations(row: Row) -> list[tuple[str, Record]]:
-    return [(language_name(each.record.language), each.record) for each in row.translations]
+    return [(language_label(each.record.language), each.record) for each in row.translations]
 
 
 class MappingForm(forms.Form):
@@ -117,7 +116,8 @@ class MappingForm(forms.Form):
         for name in ("state", "author") if batch.is_update else ("reason",):
             del self.fields[name]
         self.countries = {locale.country: locale.country_name for locale in member.writing_locales()}
-        self.axes = dict(member.project.axes.values_list("code", "label"))
+        self.vocabulary = member.vocabulary
+        self.axes = {code: axis.worded() for code, axis in self.vocabulary.axes.items()}
         self.tag_axes = {code: label for code, label in self.axes.items() if code in DEFAULT_TAGS}
         if batch.is_update or batch.is_translations:
             # A sheet's name says nothing new of items that are stored already.
@@ -185,7 +185,7 @@ class MappingForm(forms.Form):
         """Each role of a wording, in each further language that the sheet has."""
         languages = dict.fromkeys(filter(None, (split_role(column.role)[1] for column in view.columns)))
         return {
-            role + FURTHER + language: f"{self.roles[role]} ({language_name(language)})"
+            role + FURTHER + language: f"{self.roles[role]} ({language_label(language)})"
             for language in languages
             for role in WORDED
             if role in self.roles
@@ -216,7 +216,14 @@ class MappingForm(forms.Form):
         ]
 
     def _named_tags(self, row: Row) -> list[tuple[str, str]]:
-        return [(self.axes.get(axis, axis), term) for axis, term in row.record.tags.items()]
+        tags = row.record.tags.items()
+        return [(self.axes.get(axis, axis), self.vocabulary.label(axis, term)) for axis, term in tags]
+
+    def _default(self, prefix: str, name: str) -> str:
+        """The job reads English, so a term that was typed in this reader's language goes to it as a code."""
+        typed: str = self.cleaned_data.get(f"{prefix}-{name}", "")
+        term = self.vocabulary.find(name, typed) if name in DEFAULT_TAGS else None
+        return term.code if term and typed not in (term.code, term.label) else typed
 
     def choices(self) -> dict[str, Any]:
         """For `adjust_batch`."""
@@ -229,7 +236,7 @@ class MappingForm(forms.Form):
                 mappings[view.key] = mapping
             defaults[view.place] = {
                 **view.defaults,
-                **{code: values.get(f"s{place}-{code}", "") for code in ("country", *DEFAULT_TAGS)},
+                **{code: self._default(f"s{place}", code) for code in ("country", *DEFAULT_TAGS)},
             }
         return {
             **{name: values.get(name) for name in self.GENERAL if name in self.fields},

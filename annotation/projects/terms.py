@@ -43,8 +43,10 @@ class Vocabulary:
     @functools.cached_property
     def _worded(self) -> dict[tuple[str, str], Term]:
         """Someone who types a term as they are shown it must not make a second one."""
-        listed = ((axis, term) for axis, terms in self.terms.items() for term in reversed(terms))
-        return {(axis, _key(term.worded())): term for axis, term in listed}
+        listed = [(axis, term) for axis, terms in self.terms.items() for term in reversed(terms)]
+        # A file is read in no one's language, so it may hold the team's version in any.
+        written = {(axis, _key(text)): term for axis, term in listed for text in term.own_versions()}
+        return written | {(axis, _key(term.worded())): term for axis, term in listed}
 
     def meant(self, axis: str, text: str) -> Term | None:
         """As `find`, but a term that was merged stands for the one that took its place."""

@@ -27,9 +27,7 @@ def pay_page(request: Request, slug: str) -> HttpResponse:
         member.require(Role.ADMIN)
     (own,) = earnings.earnings(member)
     context = {"statements": periods.statements(member), "rates": rates.current_and_coming(member)}
-    terms = Vocabulary(member.project.pk).terms.get("difficulty", [])
-    levels = {term.code: term.worded() for term in terms}
-    return show(request, member, "pay/own.html", earned=own, levels=levels, **context)
+    return show(request, member, "pay/own.html", earned=own, **context)
 
 
 @page("GET")

@@ -43,7 +43,7 @@ def test_a_flagged_question_leaves_only_when_every_state_is_asked_for(
 
 def test_the_command_exports_only_in_an_admins_name(world, tmp_path):
     for user in (world.analyst, type(world)("other").admin):
-        with pytest.raises(CommandError, match=r"role of admin|not a member"):
+        with pytest.raises(CommandError, match=r"role of Admin|not a member"):
             call_command("export_items", project="dance", output=tmp_path / "out.csv", admin=user.username)
     assert not (tmp_path / "out.csv").exists()
 

@@ -1,11 +1,15 @@
 """A project's own words in other languages."""
 
+import re
+
 import pytest
 from django.core.exceptions import PermissionDenied
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.template.loader import render_to_string
 
 from annotation.activity.announcements import send_announcement
 from annotation.core.catalogues import speaking
+from annotation.importing import batches
 from annotation.models import Term
 from annotation.models.versions import fingerprint
 from annotation.projects import configuration
@@ -55,10 +59,26 @@ def test_a_term_is_shown_and_typed_in_its_version_until_its_original_changes(wor
     with speaking("hi"):
         vocabulary = Vocabulary(world.project.pk)
         assert (vocabulary.label("dance", "chhau"), vocabulary.resolve("dance", "छऊ")) == ("छऊ", "chhau")
-    assert Vocabulary(world.project.pk).label("dance", "chhau") == "Chhau dance"
+    assert Vocabulary(world.project.pk).resolve("dance", "छऊ") == "chhau"
+    world.submitted(dance="chhau")
+    for language, shown in (("hi", "छऊ"), ("de", "Chhau dance")):
+        assert f"<bdi>{shown}</bdi>" in reader(world.annotator)("/p/dance/items/", language)
     configuration.save_row(world.admin, world.project, configuration.TERMS, {"label": "Purulia"}, term)
     with speaking("hi"):
         assert Term.objects.get(pk=term.pk).worded() == "Purulia"
+        assert Vocabulary(world.project.pk).find("dance", "छऊ") is None
+
+
+def test_an_import_names_tags_and_takes_a_term_in_the_readers_language(world):
+    table = SimpleUploadedFile("1.csv", b"question,A,B,C,D,answer,difficulty\nWho?,1,2,3,4,A,easy\n")
+    batch = batches.upload_batch(world.annotator, world.project, [table])
+    shown = reader(world.annotator)(url := f"/imports/{batch.pk}/", pseudo.TAG)
+    assert not re.search(r">\s*(Type|Difficulty)\s*<", shown) and pseudo.pseudo("Easy") in shown
+    browser = world.browser(world.annotator)
+    fields = {each.name: each.value() or "" for each in browser.get(url).context["form"]}
+    browser.post(url, fields | {"s0-question_type": pseudo.pseudo("Rule"), "action": "preview"})
+    batch.refresh_from_db()
+    assert [each["question_type"] for each in batch.options["defaults"].values()] == ["rule"]
 
 
 def test_the_presets_words_come_translated_but_for_a_paragraph_that_was_edited(world):
