@@ -245,7 +245,8 @@ def _set_evidence(item: Item, changes: Changes) -> None:
     elif not words.strip():
         draft.evidence, draft.evidence_occurrence = "", 1
     elif find_evidence(passage, words, 1):
-        raise ValidationError({"evidence": _("These words do not stand that often in the source's passage.")})
+        fewer = _("The source's passage has these words fewer times than was given. Mark the evidence again.")
+        raise ValidationError({"evidence": fewer})
     else:
         raise ValidationError({"evidence": _("Evidence must be words of the source's passage.")})
 

@@ -85,8 +85,10 @@ class ItemFilter(forms.Form):
     reviewed = forms.ChoiceField(
         label=_("Approval"), required=False, choices=[("yes", _("By review"))], widget=forms.HiddenInput
     )
-    since = forms.DateField(label=_("In its state since"), required=False, widget=forms.HiddenInput)
-    before = forms.DateField(label=_("In its state before"), required=False, widget=forms.HiddenInput)
+    since = forms.DateField(
+        label=_("State last changed on or after"), required=False, widget=forms.HiddenInput
+    )
+    before = forms.DateField(label=_("State last changed before"), required=False, widget=forms.HiddenInput)
     untagged = forms.RegexField(
         AXIS_CODE, label=_("Without"), required=False, widget=forms.HiddenInput, max_length=80
     )

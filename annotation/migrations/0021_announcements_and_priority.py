@@ -76,7 +76,7 @@ class Migration(migrations.Migration):
                     ("mentioned", "A comment mentions you"),
                     ("announcement", "There is a new announcement"),
                     ("assigned", "You have a new assignment"),
-                    ("assignment_changed", "An assignment of yours was moved or cancelled"),
+                    ("assignment_changed", "An assignment of yours has a new due date, or was cancelled"),
                     ("overdue", "An assignment is overdue"),
                     ("reassigned", "Unfinished items were handed to you"),
                     ("job_done", "A job of yours has finished"),

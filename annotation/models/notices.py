@@ -20,7 +20,10 @@ class Notice(models.Model):
         MENTIONED = "mentioned", _("A comment mentions you")
         ANNOUNCEMENT = "announcement", _("There is a new announcement")
         ASSIGNED = "assigned", _("You have a new assignment")
-        ASSIGNMENT_CHANGED = "assignment_changed", _("An assignment of yours was moved or cancelled")
+        ASSIGNMENT_CHANGED = (
+            "assignment_changed",
+            _("An assignment of yours has a new due date, or was cancelled"),
+        )
         OVERDUE = "overdue", _("An assignment is overdue")
         REASSIGNED = "reassigned", _("Unfinished items were handed to you")
         JOB_DONE = "job_done", _("A job of yours has finished")

@@ -147,7 +147,7 @@ PHRASES: dict[str, StrOrPromise] = {
     Verb.REOPENED: _("%(name)s reopened it"),
     Verb.OBJECTED: _("%(name)s reported a defect"),
     Verb.RAISED_AGAIN: _(
-        "%(name)s had found this, and an upgrade raised it again because nobody had answered it"
+        "%(name)s found this earlier. Nobody had answered, so it was reopened when the software was upgraded"
     ),
     Verb.ERRATUM_WITHDRAWN: _("%(name)s withdrew an erratum about it"),
     Verb.SOURCE_CORRECTED: _("%(name)s corrected its source"),

@@ -59,7 +59,7 @@ class MappingForm(forms.Form):
         required=False,
         coerce=lambda chosen: chosen == "True",
         empty_value=None,
-        choices=[(False, _("Items of their own")), (True, _("Translations, joined by id"))],
+        choices=[(False, _("Items, not translations")), (True, _("Translations, joined by id"))],
     )
     state = forms.ChoiceField(label=_("Bring them in"))
     author = forms.ModelChoiceField[User](

@@ -136,7 +136,10 @@ def _decide(request: Request, member: access.Member, claim: Claim) -> HttpRespon
             stored = record_verdict(request.user, claim, **verdict.cleaned_data)
             done = stage.decisions.get(stored.decision, stage.decisions[Decision.REVISE]).done
             if item.translates_id and family_faults(stored.defects) and not applies_fix:
-                done = _("The fault is reported on the original, and every language waits for it.")
+                done = _(
+                    "The fault is reported on the original. "
+                    "All its translations are on hold until that is settled."
+                )
             messages.success(request, done)
             if url := stage.result_url(claim):
                 return HttpResponseClientRedirect(url) if request.htmx else redirect(url)

@@ -81,7 +81,7 @@ POINTS: dict[Kind, tuple[Point, ...]] = {
             Confirmation.ISSUE_TOGETHER,
             of_image=True,
         ),
-        Point(_("Real there?"), [Defect.ISSUE_NOT_REAL], Confirmation.REAL_THERE),
+        Point(_("A real issue in that country?"), [Defect.ISSUE_NOT_REAL], Confirmation.REAL_THERE),
         Point(
             _("Clear, and rightly described?"),
             [

@@ -48,7 +48,10 @@ def test_an_approval_over_an_unanswered_finding_is_reviewed_again_with_the_findi
     world.review(reviewer=world.both)
     item = upgraded()
     assert (item.state, notes(world, world.both)) == ("in_review", ["FOUND"])
-    assert "an upgrade raised it again" in world.browser(world.annotator).get(f"/items/{item}/").text
+    assert (
+        "reopened when the software was upgraded"
+        in world.browser(world.annotator).get(f"/items/{item}/").text
+    )
     assert world.review(reviewer=world.both).state == "approved"
     assert LedgerEntry.objects.filter(activity="authoring").count() == 1
 
