@@ -192,7 +192,7 @@ def test_evidence_marks_the_occurrence_that_was_chosen_and_moving_it_is_a_new_re
     )
     api, url = world.api(world.annotator), f"/api/items/{item.public_id}/"
     api.post(f"{url}recall/")
-    assert "that often" in api.patch(url, {"evidence_occurrence": 3}).content.decode()
+    assert "fewer times" in api.patch(url, {"evidence_occurrence": 3}).content.decode()
     api.patch(url, {"evidence_occurrence": 2})
     assert api.patch(url, {"evidence": "Bells are"}).json()["evidence_occurrence"] == 2
     assert api.post(f"{url}submit/").json()["revision"] == 2
