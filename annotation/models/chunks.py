@@ -4,6 +4,7 @@
 at once with "database is locked" if anyone else has written since the statement began.
 """
 
+import math
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,8 +15,9 @@ from django.db.models import QuerySet
 
 Row = TypeVar("Row")
 CHUNK = 500
-# SQLite may walk a whole index for each chunk. So long reads take larger chunks, not more of them.
-MOST_CHUNKS = 20
+# Each chunk runs the subqueries again, and SQLite may walk a whole index for it. So long reads take larger
+# chunks, not more of them.
+MOST_CHUNKS = 4
 LARGEST_CHUNK = 5000
 
 
@@ -31,7 +33,7 @@ def in_chunks(rows: QuerySet[Any, Row], size: int = CHUNK) -> Iterator[Row]:
     # A join may repeat a key. All of that key's rows come in one chunk.
     keys = list(dict.fromkeys(rows.values_list(key, flat=True)))
     if len(keys) > size * MOST_CHUNKS:
-        size = max(size, min(len(keys) // MOST_CHUNKS, _largest_chunk()))
+        size = max(size, min(math.ceil(len(keys) / MOST_CHUNKS), _largest_chunk()))
     for start in range(0, len(keys), size):
         yield from rows.filter(**{f"{key}__in": keys[start : start + size]})
 

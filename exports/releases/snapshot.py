@@ -13,7 +13,8 @@ from annotation.core.kinds import KINDS
 from annotation.core.records import ENGLISH, SOURCE_FIELDS, Record, SourceInfo, Wording
 from annotation.items.lineage import in_outer_lineage
 from annotation.items.records import WORDING_FIELDS
-from annotation.models.chunks import in_chunks, one_moment
+from annotation.models import Item
+from annotation.models.chunks import one_moment
 from review.models import Decision, Verdict
 
 WORDING = ("language", *WORDING_FIELDS)
@@ -63,24 +64,29 @@ def read_pins(candidates: QuerySet[Any], chunk: int = 500) -> Iterator[Pin]:
 
     All originals come before the translations.
     """
+    order = (F("original__locale__country").asc(nulls_first=True), "locale__country", "locale__language", "pk")
     rows = (
-        candidates.annotate(**{name: F(path) for name, path in COLUMNS.items()})
+        Item.objects.annotate(**{name: F(path) for name, path in COLUMNS.items()})
         .annotate(approvals=approvers(Verdict.objects.all()))
-        .order_by(F("home_country").asc(nulls_first=True), "country", "language", "pk")
-        .values_list(*OWN, *COLUMNS, "reason", "approvals", named=True)
+        .order_by(*order)
+        .values_list(*OWN, *COLUMNS, "approvals", named=True)
     )
     with one_moment():
-        for _pk, renditions in groupby(in_chunks(rows, chunk), attrgetter("id")):
-            yield _pin(list(renditions))
+        # Asked once, and not for each chunk: the reasons' subqueries read the whole project.
+        reasons = dict(candidates.order_by(*order).values_list("pk", "reason"))
+        ids = list(reasons)
+        for start in range(0, len(ids), chunk):
+            for pk, renditions in groupby(rows.filter(pk__in=ids[start : start + chunk]), attrgetter("id")):
+                yield _pin(list(renditions), reasons[pk])
 
 
-def _pin(renditions: list[Any]) -> Pin:
+def _pin(renditions: list[Any], reason: str) -> Pin:
     row = renditions[0]
     return Pin(
         item_id=row.id,
         revision_id=row.revision_id,
         record=_record(renditions),
-        held_back=row.reason,
+        held_back=reason,
         position_dependent=depends_on_position(row.pinned_findings, [t.text_explanation for t in renditions]),
         author_id=row.author_id,
         imported_as_approved=row.imported_as_approved,
