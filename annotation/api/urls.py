@@ -15,6 +15,7 @@ from annotation.api import (
     sources,
     team,
     translating,
+    versions,
 )
 
 urlpatterns = [
@@ -31,6 +32,7 @@ urlpatterns = [
         settings.GuidelineChanges.as_view(),
         name="api_guideline_changes",
     ),
+    path("projects/<slug:slug>/versions/<slug:language>/", versions.Versions.as_view(), name="api_versions"),
     path("projects/<slug:slug>/notices/", activity.Notices.as_view(), name="api_notices"),
     path(
         "projects/<slug:slug>/announcements/", announcements.Announcements.as_view(), name="api_announcements"

@@ -93,6 +93,21 @@ def test_the_presets_words_come_translated_but_for_a_paragraph_that_was_edited(w
         assert criterion.worded("text") == pseudo.pseudo(criterion.text)
 
 
+def test_the_api_lists_and_writes_versions(world):
+    api, url = world.api(world.admin), "/api/projects/dance/versions/de/"
+    listed = next(each for each in api.get(url).json()["results"] if each["original"] == "Dance")
+    assert (listed["subject"], listed["text"], listed["from_preset"]) == ("axes", "Tanz", True)
+
+    def post(**changes):
+        return api.post(url, listed | changes, format="json")
+
+    assert post(text="Tanzform").json() == listed | {"text": "Tanzform", "from_preset": False}
+    assert post(original="An older label").json()["stale"]
+    assert post(text="").json() == listed
+    for wrong in ({"field": "code"}, {"id": 2**30}, {"text": "x" * 161}):
+        assert post(**wrong).status_code == 400
+
+
 def test_an_announcement_is_read_and_mailed_in_each_language(world):
     reading = reader(world.annotator)
     sent = send_announcement(world.admin, world.project, text="Pay is on Friday.")

@@ -27,6 +27,7 @@ def guidelines_in_hindi(scene):
 LISTS = ("announcements", "api_announcements", "assignments", "api_assignments")
 ROUTES = [
     Route("versions", "GET", project, MANAGERS),
+    Route("api_versions", "GET POST", lambda scene: [scene.slug, "hi"], MANAGERS),
     Route("edit_version", "GET POST", guidelines_in_hindi, MANAGERS),
     *(Route(name, "GET", project, MEMBERS) for name in LISTS),
     *(
