@@ -2,14 +2,14 @@
 
 import argparse
 import random
-import time
 from typing import Any
 
 from benchmarks import harness
 from tests.evaluation.slow_server import slow_server
 
 MODELS, CONCURRENCY, DELAY = 7, 16, 0.1
-PAGES = ("", "breakdown/", "language-gap/", "compare/", "suspects/")
+PAPER_MODELS = 13
+PAGES = ("", "breakdown/?by=dance", "language-gap/", "compare/", "suspects/")
 
 
 def request_rate(release: Any, items: int) -> float:
@@ -59,9 +59,11 @@ def main() -> None:
     parser.add_argument("--items", type=int, default=harness.PAPER_ITEMS)
     items = parser.parse_args().items
     harness.start_django()
+    from django.core.cache import cache
     from django.db import transaction
 
     from annotation.models import User
+    from evaluation.results.preparing import prepare_results
     from exports.releases.freezing import freeze_release
 
     project, board = harness.load_items(items, "approved"), harness.Scoreboard()
@@ -69,17 +71,17 @@ def main() -> None:
     share = 100 * request_rate(release, min(items, 400)) / (CONCURRENCY / DELAY)
     board.at_least("A stored run, 16 at a time, of the ideal rate", share, 80, "%")
     with transaction.atomic():
-        board.note("Stored answers", store_random_runs(release), "")
+        board.note("Stored answers", store_random_runs(release, PAPER_MODELS), "")
+    board.note("Preparing them for scoring, CPU", harness.timed(lambda: prepare_results(release)).cpu, "s")
     client = harness.signed_in("demo-admin")
-    for path in PAGES:
+    summary = f"/api/runs/{release.runs.latest('pk').pk}/results.json"
+    for url in [*(f"/p/demo/results/v1/{path}" for path in PAGES), summary]:
 
-        def fetch(path: str = path) -> None:
-            assert client.get(f"/p/demo/results/v1/{path}").status_code == 200
+        def first_visit(url: str = url) -> None:
+            cache.clear()
+            assert client.get(url).status_code == 200
 
-        began = time.process_time()
-        fetch()
-        board.note(f"results/{path}, the first time, CPU", time.process_time() - began, "s")
-        board.at_most(f"results/{path}, again, CPU", harness.median_ms(fetch, 5).cpu, 300, "ms")
+        board.at_most(f"{url}, empty cache, CPU", harness.median_ms(first_visit, 5).cpu, 300, "ms")
     board.finish()
 
 

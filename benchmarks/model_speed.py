@@ -37,8 +37,8 @@ class Workload(NamedTuple):
 
 
 WORKLOADS = (
-    Workload("short", "afrimmlu_eng.tsv", "en", range(250), 200, 1.5),
-    Workload("long", "enem_2024.jsonl", "pt", range(1000, 2000), 16, 1.0),
+    Workload("short", "afrimmlu_eng.tsv", "en", range(250), 200, 2.5),
+    Workload("long", "enem_2024.jsonl", "pt", range(1000, 2000), 16, 2.0),
 )
 
 

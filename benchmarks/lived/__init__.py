@@ -24,6 +24,10 @@ def start_lived(scale: float = 1, kept: Path | None = None) -> Installation:
         from benchmarks.lived.filling import fill
 
         fill(scale)
+    from evaluation.results.preparing import prepare_all_results
+
+    # As the end of a run does, or the worker's first chores.
+    prepare_all_results()
     return installation
 
 

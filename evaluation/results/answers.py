@@ -11,6 +11,7 @@ from django.core.cache import cache
 from django.utils.translation import get_language
 
 from annotation.core.answer_formats import CHOICE, FORMATS, Format
+from annotation.projects.terms import Vocabulary
 from evaluation import access
 from evaluation.baseline.answers import rated
 from evaluation.models import Run
@@ -59,7 +60,16 @@ class Results:
     def by_format(self) -> list["Results"]:
         if self.formats == [self.format]:
             return [self]
-        return [Results(self.release, self.corrected, self.runs.values(), each.code) for each in self.formats]
+        found = [
+            Results(self.release, self.corrected, self.runs.values(), each.code) for each in self.formats
+        ]
+        for each in found if self.corrected else []:
+            each.errata = self.errata
+        return found
+
+    @functools.cached_property
+    def vocabulary(self) -> Vocabulary:
+        return Vocabulary(self.release.project_id)
 
     @functools.cached_property
     def errata(self) -> dict[str, int | None]:

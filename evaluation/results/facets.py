@@ -12,7 +12,6 @@ from django.utils.translation import gettext_lazy
 from annotation.core import records
 from annotation.core.countries import country_name, language_name
 from annotation.models import Locale
-from annotation.projects.terms import Vocabulary
 from evaluation.results.answers import Results, remembered
 from evaluation.runs.scope import MODALITIES
 from evaluation.scores import Answers
@@ -65,7 +64,7 @@ class Cut:
 
 class Facets:
     def __init__(self, results: Results) -> None:
-        self.results, self.vocabulary = results, Vocabulary(results.release.project_id)
+        self.results, self.vocabulary = results, results.vocabulary
         taken = {*FIXED, "model", "modality"}
         axes = self.vocabulary.axes.items()
         tags = {f"tags.{code}" if code in taken else code: axis.label for code, axis in axes}
