@@ -9,6 +9,7 @@ import os
 import random
 import shutil
 import statistics
+import subprocess
 import sys
 import tempfile
 import time
@@ -21,6 +22,8 @@ from annotation.core.records import HUMAN_TRANSLATION, ORIGINAL, Record, SourceI
 from tests.installation import Installation
 
 PAPER_ITEMS = 9_260
+FIRST_RELEASE = "f5d22e6"
+REPOSITORY = Path(__file__).parent.parent
 LATIN = [consonant + vowel for consonant in "bdghklmnprstv" for vowel in "aeiou"]
 SYLLABLES = {
     "hi": [consonant + vowel for consonant in "कगचजतदनपबमरलस" for vowel in "ाेिोु"],
@@ -102,6 +105,15 @@ def scratch_installation(demo: bool = True, **environment: str) -> Installation:
     if demo:
         installation.demo("--empty")
     return installation
+
+
+def first_release() -> Path:
+    """The source of version 0.1.0, from git, in a folder that is removed at exit."""
+    folder = Path(tempfile.mkdtemp(prefix="nrityam-bench-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    archive = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=REPOSITORY)
+    subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+    return folder
 
 
 def link_or_copy(source: str, target: str) -> None:

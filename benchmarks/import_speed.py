@@ -1,6 +1,7 @@
-"""Import 9,260 bilingual rows, with all checks, within 8 s and three times a bare `bulk_create`.
+"""Import 9,260 bilingual rows, with all checks, within 8 s and 1.6 times `lint` of the same file.
 
-Ten times the rows must take at most twelve times as long. The time is that of the whole command.
+It may take three times a bare `bulk_create`, and ten times the rows twelve times as long. The time is that of
+the whole command. It runs on PostgreSQL when DATABASE_URL is set.
 """
 
 import argparse
@@ -12,6 +13,11 @@ from benchmarks.harness import PAPER_ITEMS, Scoreboard, Timing
 from tests.installation import Installation
 
 TABLES = ("Source", "Item", "Draft", "Revision", "Rendition", "Event")
+
+
+def lint_rows(installation: Installation) -> Timing:
+    """Of the file that `import_rows` wrote."""
+    return harness.timed(lambda: installation.run("lint", installation.folder.parent / "questions.csv"))
 
 
 def import_rows(installation: Installation, count: int, locales: list[tuple[str, str]]) -> Timing:
@@ -52,9 +58,13 @@ def main() -> None:
     locales = list(Locale.objects.values_list("country", "language"))
     board = Scoreboard()
     once = import_rows(installation, PAPER_ITEMS, locales)
-    bare = bare_bulk_create()
+    lint, bare = lint_rows(installation), bare_bulk_create()
     board.at_most(f"Import {PAPER_ITEMS:,} rows", once.wall, 8, "s")
     board.note("  its CPU time", once.cpu, "s")
+    board.note("Lint of the same file", lint.wall, "s")
+    board.note("  its CPU time", lint.cpu, "s")
+    board.at_most("Import against lint", once.wall / lint.wall, 1.6, "times")
+    board.note("  in CPU time, without that of a PostgreSQL server", once.cpu / lint.cpu, "times")
     board.note("Bare bulk_create of the same rows", bare.wall, "s")
     board.note("  its CPU time", bare.cpu, "s")
     board.at_most("Import against bulk_create", once.wall / bare.wall, 3, "times")

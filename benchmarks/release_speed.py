@@ -26,6 +26,7 @@ from tests.installation import Installation
 
 PAPER_PICTURES = 4_150
 PICTURE_BYTES = 100_000
+OPTIONS = ("--balance-keys", "--dev-percent", 10, "--canary")
 
 
 class Cost(NamedTuple):
@@ -37,7 +38,10 @@ class Cost(NamedTuple):
 def measured(installation: Installation, *arguments: object) -> Cost:
     start = time.perf_counter()
     command = [*installation.command, *map(str, arguments)]
-    child = subprocess.Popen(command, env=installation.env, stdout=subprocess.DEVNULL)
+    # Not in the repository, whose code would come before that of PYTHONPATH.
+    child = subprocess.Popen(
+        command, env=installation.env, cwd=installation.folder.parent, stdout=subprocess.DEVNULL
+    )
     _pid, status, usage = os.wait4(child.pid, 0)
     child.returncode = os.waitstatus_to_exitcode(status)
     assert child.returncode == 0, command
@@ -114,9 +118,8 @@ def release(installation: Installation, times: int) -> Cost:
     from exports.formats import manifest
 
     output = installation.folder.parent / "release"
-    options = ("--balance-keys", "--dev-percent", 10, "--canary")
     cost = measured(
-        installation, "release", "--project", "demo", "--name", times, "--output", output, *options
+        installation, "release", "--project", "demo", "--name", times, "--output", output, *OPTIONS
     )
     document = manifest.read(output) or {}
     assert document["items"] == times * PAPER_ITEMS, document["items"]

@@ -9,14 +9,12 @@ import json
 import statistics
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 from benchmarks import harness, server_load
+from benchmarks.harness import REPOSITORY
 from benchmarks.traffic import STEPS
 
-FIRST_RELEASE = "f5d22e6"
-REPOSITORY = Path(__file__).parent.parent
 ROUNDS = 200
 WARM_UP = 10
 
@@ -50,14 +48,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--small", action="store_true", help="use a queue of 500 items")
     items = 500 if parser.parse_args().small else harness.PAPER_ITEMS
-    with tempfile.TemporaryDirectory() as folder:
-        archive = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=REPOSITORY)
-        subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
-        old, new = Version(Path(folder), items), Version(REPOSITORY, items)
-        with old.process, new.process:
-            for _ in range(WARM_UP + ROUNDS):
-                old.validate()
-                new.validate()
+    old, new = Version(harness.first_release(), items), Version(REPOSITORY, items)
+    with old.process, new.process:
+        for _ in range(WARM_UP + ROUNDS):
+            old.validate()
+            new.validate()
     board = harness.Scoreboard()
     for name, version in (("0.1.0", old), ("Now", new)):
         for label, steps in [*((step, [step]) for step in STEPS), ("all three", STEPS)]:

@@ -36,7 +36,7 @@ def test_rows_come_in_the_order_asked_for_or_by_key(people, size):
 
 def test_a_long_read_takes_larger_chunks_and_not_more(db, django_assert_max_num_queries):
     User.objects.bulk_create(User(username=f"member{n}") for n in range(200))
-    with django_assert_max_num_queries(22):
+    with django_assert_max_num_queries(5):
         assert len(list(in_chunks(User.objects.filter(username__startswith="member"), 2))) == 200
 
 

@@ -64,7 +64,12 @@ def read_pins(candidates: QuerySet[Any], chunk: int = 500) -> Iterator[Pin]:
 
     All originals come before the translations.
     """
-    order = (F("original__locale__country").asc(nulls_first=True), "locale__country", "locale__language", "pk")
+    order = (
+        F("original__locale__country").asc(nulls_first=True),
+        "locale__country",
+        "locale__language",
+        "pk",
+    )
     rows = (
         Item.objects.annotate(**{name: F(path) for name, path in COLUMNS.items()})
         .annotate(approvals=approvers(Verdict.objects.all()))

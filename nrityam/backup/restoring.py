@@ -52,7 +52,7 @@ def restore_backup(backup: Backup, watch: Watcher, *, take_over: bool = False) -
     _require_unused()
     if not take_over:
         claim_folder()
-    _migrate_to(backup.migrations)
+    _migrate_to(backup)
     claim_folder(take_over=take_over)
     with zipfile.ZipFile(backup.path) as zipped:
         # Rows last and in one transaction: if this is cut short, the database is still unused.
@@ -90,17 +90,29 @@ def _require_unused() -> None:
             raise Conflict("This database is in use: stop the servers and workers that are connected to it.")
 
 
-def _migrate_to(migrations: list[tuple[str, str]]) -> None:
+def _migrate_to(backup: Backup) -> None:
     executor = MigrationExecutor(connection)
     refuse_newer(executor.loader)
     if not executor.loader.applied_migrations:
-        executor.migrate(migrations)
+        _create_schema(backup, executor)
         return
-    for target in migrations:
+    for target in backup.migrations:
         # One at a time, because an unused database may be ahead in one app and behind in another.
         if executor.migration_plan([target]):
             executor.migrate([target])
             executor = MigrationExecutor(connection)
+
+
+def _create_schema(backup: Backup, executor: MigrationExecutor) -> None:
+    """The tables as the migrations leave them. Running each in turn would be half of a restore's time."""
+    plan = executor.migration_plan(backup.migrations, clean_start=True)
+    executor.recorder.ensure_schema()
+    with connection.schema_editor() as editor:
+        for model in backup.registry.get_models():
+            if model._meta.managed and not model._meta.proxy:
+                editor.create_model(model)
+        for migration, _backwards in plan:
+            executor.recorder.record_applied(migration.app_label, migration.name)
 
 
 def _restore_file(zipped: zipfile.ZipFile, name: str) -> None:

@@ -73,9 +73,6 @@ def loading(registry: Apps) -> Iterator[None]:
     """
     kept = kept_models(registry)
     with connection.constraint_checks_disabled(), transaction.atomic(), connection.cursor() as cursor:
-        if connection.vendor == "sqlite":
-            # 64 MB, or it would write the same pages to its log over and over.
-            cursor.execute("PRAGMA cache_size = -64000")
         rebuilt = []
         for model in kept:
             cursor.execute(REBUILT[connection.vendor], {"table": model._meta.db_table})

@@ -1,6 +1,7 @@
 import json
 import threading
 import zipfile
+from contextlib import closing
 
 import pytest
 from django.apps import apps
@@ -49,6 +50,33 @@ def test_a_backup_holds_every_table_but_those_that_django_refills(live_world, tm
         *("auth_group", "auth_group_permissions", "auth_permission"),
         *("django_content_type", "django_migrations", "django_session"),
     }
+
+
+def schema(database):
+    """Without the names of constraints, which Django looks up when it needs them."""
+    look = database.introspection
+    with database.cursor() as cursor:
+        cursor.execute("SELECT app, name FROM django_migrations")
+        found = {"migrations": sorted(cursor.fetchall())}
+        for table in look.table_names(cursor):
+            columns = look.get_table_description(cursor, table)
+            constraints = look.get_constraints(cursor, table).values()
+            found[table] = sorted(map(repr, [*columns, *constraints]))
+        code = "SELECT name FROM sqlite_master WHERE type IN ('trigger', 'view')"
+        if database.vendor == "postgresql":
+            code = "SELECT tgname FROM pg_trigger WHERE NOT tgisinternal"
+        cursor.execute(code)
+        return found | {"triggers": sorted(cursor.fetchall())}
+
+
+def test_a_restore_makes_the_schema_that_the_migrations_make(live_world, installation, tmp_path):
+    """It makes the tables from the models, and so would miss the effect of a RunSQL."""
+    save_backup(tmp_path / "backup.zip", lambda done, total: None)
+    installation.run("restore", tmp_path / "backup.zip")
+    assert not (installation.folder / "before-upgrade").exists()
+    with closing(connection.copy()) as restored:
+        restored.settings_dict["NAME"] = installation.database or installation.folder / "nrityam.sqlite3"
+        assert schema(restored) == schema(connection)
 
 
 def test_a_takedown_during_a_backup_leaves_no_row_without_its_file(live_world, tmp_path, settings):
