@@ -1,7 +1,7 @@
 """The options that models chose. All runs of one model speak as one."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import numpy as np
 from django.db.models import Q
@@ -24,7 +24,8 @@ class Voters:
     labels: list[str]
     # The ids of each model's runs. On a question that several answered, the first speaks.
     runs: list[list[int]]
-    languages: list[str] = field(default_factory=list)
+    # In order of their codes, which settles ties between them.
+    languages: list[str]
 
 
 def voting_runs(release: Release) -> list[Run]:
@@ -35,11 +36,14 @@ def voting_runs(release: Release) -> list[Run]:
 
 def voters_of(runs: list[Run]) -> Voters:
     models = grouped(runs, lambda run: (run.spec, run.options.get("base_url"))).values()
-    return Voters([each[0].label for each in models], [[run.pk for run in each] for each in models])
+    languages = Prediction.objects.filter(run__in=runs).values_list("language", flat=True).distinct()
+    return Voters(
+        [each[0].label for each in models], [[run.pk for run in each] for each in models], sorted(languages)
+    )
 
 
 def read_votes(voters: Voters, pins: Ints, only: Collection[int] | None = None) -> dict[str, Votes]:
-    """By variant, with items numbered by their places in `pins`. Adds new languages to `voters`."""
+    """By variant, with items numbered by their places in `pins`."""
     rows = np.fromiter(_numbered(voters, only), np.dtype((np.intp, 6)))
     rows = rows[np.isin(rows[:, 1], pins)]
     # By variant, item, model, language and run. The first run speaks for its model.
@@ -52,14 +56,14 @@ def read_votes(voters: Voters, pins: Ints, only: Collection[int] | None = None) 
 
 def _numbered(voters: Voters, only: Collection[int] | None) -> Iterator[tuple[int, ...]]:
     places = {run: (model, at) for model, runs in enumerate(voters.runs) for at, run in enumerate(runs)}
-    chosen = Prediction.objects.filter(variant__in=VARIANTS, option__isnull=False)
+    chosen = Prediction.objects.filter(
+        variant__in=VARIANTS, language__in=voters.languages, option__isnull=False
+    )
     # A whole release is read a run at a time, so that its answers pile up only as numbers.
     parts = [Q(run=run) for run in places] if only is None else [Q(run__in=list(places), pin__in=only)]
     for part in parts:
         rows = chosen.filter(part).values_list("run", "variant", "pin", "language", "option")
         for run, variant, pin, language, option in rows:
-            if language not in voters.languages:
-                voters.languages.append(language)
             model, precedence = places[run]
             yield (
                 VARIANTS.index(variant),
