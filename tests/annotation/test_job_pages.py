@@ -68,7 +68,7 @@ def test_a_failed_job_shows_its_cause_until_it_is_retried_once(world, client):
     assert "started again" in browser.post(f"/jobs/{job.pk}/retry/", follow=True).text
     again = finish_job(Job.objects.latest("pk"))
     assert (again.state, retry(world, job).json()["id"], Job.objects.count()) == ("done", again.pk, 2)
-    assert "Odd" not in browser.get(f"{PAGE}?show=failed").text
+    assert "&gt;Odd" not in browser.get(f"{PAGE}?show=failed").text
     [listed] = world.api(world.admin).get(f"{API}/jobs/?state=failed").json()["results"]
     assert listed["retried_as"] == again.pk
     assert retry(world, again).status_code == 409

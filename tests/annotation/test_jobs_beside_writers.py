@@ -19,6 +19,7 @@ from annotation.jobs.queue import enqueue, hurry
 from annotation.machine_drafts.importing import import_drafts
 from annotation.models import Job, User
 from evaluation.drafting.asking import Order, start_drafts
+from evaluation.external.uploading import confirm_answers, upload_answers
 from evaluation.results.answers import Results
 from evaluation.results.archive import start_archive
 from exports.exporting import FORMATS, start_export
@@ -26,6 +27,7 @@ from exports.takedowns.taking_down import take_down
 from review.quality.samples import Design, draw_sample
 from tests.evaluation.making import knows, offer, released, start, work
 from tests.evaluation.server import ModelServer
+from tests.evaluation.test_external_uploads import sheet
 from tests.exports.making import built, imported
 from tests.families.drafting import hindi_only, translates, words
 from tests.matrix.scene import CSV
@@ -96,6 +98,14 @@ def results_archive(world, server):
     start_archive(world.admin, Results(frozen))
 
 
+def import_predictions(world, server):
+    frozen = released(world, 3)
+    file = SimpleUploadedFile("theirs.csv", sheet(frozen).encode())
+    confirm_answers(world.admin, running.finish_job(upload_answers(world.admin, frozen, [file], "a", True)))
+    file.seek(0)
+    upload_answers(world.admin, frozen, [file], "b", dry_run=True)
+
+
 def machine_drafts(world, server):
     item, _other = hindi_only(world), hindi_only(world)
     file = SimpleUploadedFile("drafts.jsonl", json.dumps(words("en", id=item.public_id)).encode())
@@ -132,6 +142,8 @@ QUEUE_ONE = {
     "machine_drafts": machine_drafts,
     "import_drafts": machine_drafts,
     "results_archive": results_archive,
+    "preview_predictions": import_predictions,
+    "import_predictions": import_predictions,
     "check_import": check_import,
     "import": run_import,
     "preview_list": import_list,

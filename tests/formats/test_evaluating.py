@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 from dataclasses import replace
 
@@ -145,7 +146,8 @@ def test_a_validator_overrules_the_judges_and_a_takedown_erases_both(world, mode
     browser = world.browser(world.validator)
     for _each in range(2):
         screen = browser.post(f"/p/{world.slug}/review/reply_rating/", follow=True)
-        assert b"Ankle bells" in screen.content and b"j1" not in screen.content
+        # As a word, since the page's random token may hold those two characters.
+        assert b"Ankle bells" in screen.content and not re.search(r"\bj1\b", screen.text)
         browser.post(screen.redirect_chain[-1][0], {"grade": "wrong", "note": "No bells."})
     short, [entry] = score(release, "short_answer"), entries(release)
     assert (short.right, short.wrong, short.model_labelled) == (2, 2, 0)
