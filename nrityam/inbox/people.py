@@ -9,6 +9,7 @@ from django.utils.translation import ngettext
 
 from annotation.core import formatting
 from annotation.models import AccessLink, Eligibility, Membership, Phase, Role, State, Step, User
+from annotation.people import team
 from nrityam.inbox.scope import Entry, Scope
 from review.onboarding.checklist import plan_of
 from review.progress.causes import Action
@@ -53,6 +54,9 @@ def stuck_trainees(scope: Scope) -> Iterator[Entry]:
 
 def unused_invitations(scope: Scope) -> Iterator[Entry]:
     roles = _one_each(role for role in scope.roles if _never_came(scope, role.user))
+    if not scope.member.is_admin:
+        linkable = set(team.invited(scope.member))
+        roles = [role for role in roles if role.user in linkable]
     links = AccessLink.objects.filter(
         user__in=[role.user_id for role in roles], expires_at__gt=timezone.now()
     )

@@ -64,7 +64,7 @@ class Scope:
 
     @cached_property
     def people(self) -> dict[int, Person]:
-        return everyone(self.project)
+        return everyone(self.member)
 
     def idle_since(self, user: User) -> datetime:
         """A new role, a return or a new try at the quiz starts the clock again."""

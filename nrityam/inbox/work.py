@@ -49,7 +49,7 @@ def unstaffed(scope: Scope) -> Iterator[Entry]:
 
 
 def author_left(scope: Scope) -> Iterator[Entry]:
-    return (_entry(cause) for cause in scope.causes if cause.author_left)
+    return (_entry(cause) for cause in scope.causes if cause.author_left and cause.action)
 
 
 def overdue(scope: Scope) -> Iterator[Entry]:

@@ -21,7 +21,7 @@ from annotation.core import formatting
 from annotation.models import Item, Locale, Membership, Phase, Project, Role, User
 from annotation.people import team
 from review.progress.counts import Progress
-from review.progress.people import last_active
+from review.progress.people import seen_by
 from review.progress.queues import NO_WRITER, QUEUES, REASONS, UNWRITTEN, Queue, Reason
 
 Takers = Callable[[], dict[int, list[int]]]
@@ -35,6 +35,8 @@ class Action(NamedTuple):
 class Person(NamedTuple):
     user: User
     last_active: datetime | None
+    # Whether the reader may open their page.
+    managed: bool
 
 
 class Tally(NamedTuple):
@@ -102,7 +104,7 @@ class Cause:
     def action(self) -> Action | None:
         """None for someone who could not take it."""
         project = self.member.project
-        if self.member.manages_in(self.locale.pk) and self.author_left:
+        if self.author_left and self.member.manages_in(self.locale.pk) and self.waits_for[0].managed:
             return Action(
                 _("Hand them on"), reverse("person", args=[project.slug, self.waits_for[0].user.pk])
             )
@@ -137,9 +139,8 @@ def add_person(project: Project, role: str, locale: Locale | None = None) -> Act
     return Action(labels[Role(role)], f"{reverse('people', args=[project.slug])}?{urlencode(query)}")
 
 
-def everyone(project: Project) -> dict[int, Person]:
-    people = team.people(project).annotate(seen=last_active(project.pk, "pk"))
-    return {user.pk: Person(user, user.seen) for user in people}
+def everyone(member: access.Member) -> dict[int, Person]:
+    return {user.pk: Person(user, user.seen, user.managed) for user in seen_by(member)}
 
 
 def causes(

@@ -104,7 +104,7 @@ def paces(member: access.Member, locales: list[Locale] | None = None) -> list[Pa
         rows[pk].recent, rows[pk].first_approval = recent, first
     for pk, public_id, since in _oldest_waiting(list(rows)):
         rows[pk].oldest_id, rows[pk].oldest_since = public_id, since
-    for cause in causes(member, [row.counts for row in rows.values()], everyone(member.project)):
+    for cause in causes(member, [row.counts for row in rows.values()], everyone(member)):
         rows[cause.locale.pk].causes.append(cause)
     return sorted(rows.values(), key=lambda row: row.lateness, reverse=True)
 

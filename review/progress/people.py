@@ -2,8 +2,9 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, Q, Subquery
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
 
 from annotation import access
 from annotation.families.queries import STANDINGS
@@ -26,9 +27,14 @@ class Output:
     managed: bool = False
 
 
-def last_active(project_id: int, user_field: str) -> Subquery:
-    events = Event.objects.filter(project=project_id, actor=OuterRef(user_field))
-    return Subquery(events.order_by("-pk").values("created_at")[:1])
+def seen_by(member: access.Member) -> QuerySet[User, Any]:
+    """Everyone, with when they were last `seen` at work, and whether they are `managed` by this person."""
+    project = member.project
+    events = Event.objects.filter(project=project, actor=OuterRef("pk"))
+    return team.people(project).annotate(
+        seen=Subquery(events.order_by("-pk").values("created_at")[:1]),
+        managed=Exists(project.memberships.filter(member.managed(), user=OuterRef("pk"))),
+    )
 
 
 def outputs(member: access.Member, *, locale: Locale | None = None, user: User | None = None) -> list[Output]:
@@ -36,7 +42,7 @@ def outputs(member: access.Member, *, locale: Locale | None = None, user: User |
     project = member.project
     items = Item.objects.filter(Q(locale=locale) if locale else Q(), project=project, phase=Phase.MAIN)
     reviews = Work.objects.filter(project=project, activity__in=REVIEWS)
-    people = team.people(project)
+    people = seen_by(member)
     if user != member.user and (member := member.as_overseer()).only_led:
         items, reviews = items.filter(member.in_reach()), reviews.filter(member.in_reach("item__locale"))
         local = project.memberships.filter(member.in_reach()).values("user")
@@ -53,8 +59,6 @@ def outputs(member: access.Member, *, locale: Locale | None = None, user: User |
     if locale:
         authors = {author for author, _state, _count in written} | translated.keys()
         people = people.filter(Q(pk__in=authors) | Q(pk__in=locale.memberships.values("user")))
-    managed = Exists(project.memberships.filter(member.managed(), user=OuterRef("pk")))
-    people = people.annotate(seen=last_active(project.pk, "pk"), managed=managed)
     rows = {each.pk: Output(each, each.seen, managed=each.managed) for each in people}
     for author, state, count in written:
         rows[author].states[state] = count

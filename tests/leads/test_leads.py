@@ -204,3 +204,22 @@ def test_a_leads_home_lists_what_is_stuck_in_their_countries(world, lead):
     page = reverse("person", args=[world.slug, world.annotator.pk])
     world.browser(lead).post(page, {"action": "heir", "to": world.both.pk})
     assert world.both.items.count() == 1
+
+
+def test_a_lead_is_sent_only_to_people_whom_they_can_open_and_help(world, lead, blind_lead):
+    gone = world.person("gone", ["admin"])
+    world.draft(gone)
+    world.draft(world.admin)
+    world.draft()
+    team.set_member_status(world.admin, gone.memberships.get(), "suspended")
+    for reader in (lead, blind_lead):
+        pages = text_of(world, reader, "home") + text_of(world, reader, "country", "IN-hi")
+        linked = [
+            user
+            for user in (gone, world.admin, world.annotator, world.validator)
+            if reverse("person", args=[world.slug, user.pk]) in pages
+        ]
+        assert linked == [world.annotator, world.validator]
+    sections = world.api(lead).get(reverse("api_inbox", args=[world.slug])).data["sections"]
+    [invited] = (each["entries"] for each in sections if each["kind"] == "invitation")
+    assert [each["user"] for each in invited] == ["dance-both", "dance-validator"]
