@@ -21,7 +21,7 @@ from annotation.core import formatting
 from annotation.models import Item, Locale, Membership, Phase, Project, Role, User
 from annotation.people import team
 from review.progress.counts import Progress
-from review.progress.people import seen_by
+from review.progress.people import last_active, seen_by
 from review.progress.queues import NO_WRITER, QUEUES, REASONS, UNWRITTEN, Queue, Reason
 
 Takers = Callable[[], dict[int, list[int]]]
@@ -140,7 +140,7 @@ def add_person(project: Project, role: str, locale: Locale | None = None) -> Act
 
 
 def everyone(member: access.Member) -> dict[int, Person]:
-    return {user.pk: Person(user, user.seen, user.managed) for user in seen_by(member)}
+    return {user.pk: Person(user, last_active(user), user.managed) for user in seen_by(member)}
 
 
 def causes(

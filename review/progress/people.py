@@ -4,13 +4,13 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models import Case, Count, Exists, OuterRef, Q, QuerySet, Subquery, When
 
 from annotation import access
 from annotation.families.queries import STANDINGS
-from annotation.models import Event, Item, Locale, Phase, User
+from annotation.models import Event, Item, Locale, Membership, Phase, Role, User
 from annotation.people import team
-from review.models import Work
+from review.models import Claim, Work
 from review.pay.ledger import REVIEWS
 from review.progress.counts import no_states
 
@@ -28,13 +28,22 @@ class Output:
 
 
 def seen_by(member: access.Member) -> QuerySet[User, Any]:
-    """Everyone, with when they were last `seen` at work, and whether they are `managed` by this person."""
+    """Everyone, ready for `last_active`, and with whether they are `managed` by this person."""
     project = member.project
-    events = Event.objects.filter(project=project, actor=OuterRef("pk"))
+    roles = project.memberships.filter(user=OuterRef("pk"))
+    events = Event.objects.filter(project=project, actor=OuterRef("pk")).order_by("-pk")
+    # An answer in the quiz or the human baseline leaves a claim, and no event.
+    tested = Exists(roles.filter(Q(status=Membership.Status.TRAINEE) | Q(role=Role.RATER)))
+    claims = Claim.objects.filter(revision__item__project=project, user=OuterRef("pk"))
     return team.people(project).annotate(
-        seen=Subquery(events.order_by("-pk").values("created_at")[:1]),
-        managed=Exists(project.memberships.filter(member.managed(), user=OuterRef("pk"))),
+        acted=Subquery(events.values("created_at")[:1]),
+        asked=Case(When(tested, then=Subquery(claims.order_by("-created_at").values("created_at")[:1]))),
+        managed=Exists(roles.filter(member.managed())),
     )
+
+
+def last_active(person: Any) -> datetime | None:
+    return max(filter(None, (person.acted, person.asked)), default=None)
 
 
 def outputs(member: access.Member, *, locale: Locale | None = None, user: User | None = None) -> list[Output]:
@@ -59,7 +68,7 @@ def outputs(member: access.Member, *, locale: Locale | None = None, user: User |
     if locale:
         authors = {author for author, _state, _count in written} | translated.keys()
         people = people.filter(Q(pk__in=authors) | Q(pk__in=locale.memberships.values("user")))
-    rows = {each.pk: Output(each, each.seen, managed=each.managed) for each in people}
+    rows = {each.pk: Output(each, last_active(each), managed=each.managed) for each in people}
     for author, state, count in written:
         rows[author].states[state] = count
     for author, count in translated.items():

@@ -3,10 +3,12 @@
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from annotation.models import Job
 from annotation.people import team
 from annotation.projects import configuration
+from review.models import Claim
 from review.onboarding import recording
 from review.pay import periods
 from review.quality.gold import make_gold
@@ -41,6 +43,10 @@ def test_trainees_who_are_ineligible_have_failed_or_are_stuck(world, monkeypatch
     assert inbox(world, "trainee") == {}
     days_pass(monkeypatch, 8)
     assert inbox(world, "trainee") == {"dance-trainee": "Has taken no step for 8 days"}
+    # A question of the quiz is a step, though it stores no event.
+    claim = world.answered(trainee, stage="qualification")
+    Claim.objects.filter(pk=claim.pk).update(created_at=timezone.now())
+    assert inbox(world, "trainee") == {}
 
 
 def test_invitations_are_unused_until_a_password_is_set_and_only_then_can_people_go_quiet(world, monkeypatch):
