@@ -13,7 +13,7 @@ from django.utils.translation import ngettext
 from annotation import access
 from annotation.families.queries import TRANSLATIONS
 from annotation.items.filters import tagged
-from annotation.models import Item, Membership, Phase, Revision, Role, Source, State
+from annotation.models import Event, Item, Membership, Phase, Revision, Role, Source, State, Verb
 from annotation.models.items import SETTLED
 from annotation.models.projects import FORMAT_CHOICES
 from annotation.projects.terms import Vocabulary
@@ -23,6 +23,7 @@ from review.stages.base import written_by
 
 Kind = Assignment.Kind
 SENT = (State.IN_TRANSLATION, State.IN_REVIEW, State.APPROVED)
+UNSENT = (State.DRAFT, State.CHANGES_REQUESTED)
 MODALITIES = {"text": _("Text"), "image": _("Image")}
 # The states whose colours they borrow.
 TONES = {"open": "in_review", "overdue": "rejected", "done": "approved", "cancelled": "withdrawn"}
@@ -48,7 +49,7 @@ def _given_to(member: access.Member) -> Q:
 
 
 def to_revise(user_id: int) -> Q:
-    return Q(author=user_id, state__in=[State.DRAFT, State.CHANGES_REQUESTED])
+    return Q(author=user_id, state__in=UNSENT)
 
 
 def to_translate(user_id: int) -> Q:
@@ -72,6 +73,14 @@ def waiting_for(user_id: int | None) -> Q:
     return (
         to_revise(user_id) | to_translate(user_id) | to_review(user_id) if user_id else ~Q(state__in=SETTLED)
     )
+
+
+def _undone(user_id: int | None) -> Q:
+    """Handing a draft on to another author does not finish it."""
+    if not user_id:
+        return waiting_for(None)
+    handed_on = Event.objects.filter(item=OuterRef("pk"), verb=Verb.REASSIGNED, data__former_author=user_id)
+    return waiting_for(user_id) | Q(Exists(handed_on), state__in=UNSENT)
 
 
 def _claimed(user_id: int, status: str) -> Exists:
@@ -153,7 +162,7 @@ class Standing:
 
     def items_left(self) -> QuerySet[Item]:
         """Whoever is shown them must first pass them through `access.items`."""
-        return self.assignment.items.filter(waiting_for(self.assignment.user_id))
+        return self.assignment.items.filter(_undone(self.assignment.user_id))
 
     def sources_left(self, states: tuple[str, ...] = SENT) -> QuerySet[Source]:
         """In their latest versions. One that is set aside or removed asks for nothing more."""
@@ -166,7 +175,7 @@ class Standing:
 
     def _left(self, states: tuple[str, ...], user_id: int | None) -> int:
         if self.assignment.kind == Kind.ITEMS:
-            return self.assignment.items.filter(waiting_for(user_id)).count()
+            return self.assignment.items.filter(_undone(user_id)).count()
         if self.assignment.kind == Kind.SOURCES:
             return self.sources_left(states).count()
         return max(self.assignment.count - self._written(states).count(), 0)

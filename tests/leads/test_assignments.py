@@ -12,6 +12,7 @@ from annotation.items.sending import submit_item
 from annotation.items.translation import take_translation
 from annotation.models import Item, Notice
 from annotation.people import team
+from annotation.people.offboarding import reassign_drafts
 from annotation.sources.collecting import decide_relevance
 from annotation.sources.corrections import correct_source
 from review.assignments.giving import cancel_assignment, give_assignment, move_due_date, review_assignments
@@ -103,6 +104,17 @@ def test_neither_a_skip_nor_an_import_of_finished_work_does_an_assignment(world,
         give(world, lead, **asked)
     world.review(reviewer=world.both)
     assert left(reviewing) == 0
+
+
+@pytest.mark.either_database
+def test_an_assigned_draft_that_is_handed_on_is_left_until_it_is_sent(world, lead):
+    draft = world.draft()
+    assignment = give(world, lead, user=world.annotator, items=[draft.public_id])
+    team.set_member_status(lead, world.annotator.memberships.get(), "suspended")
+    reassign_drafts(lead, world.project, world.annotator, world.both)
+    assert left(assignment) == 1
+    submit_item(world.both, Item.objects.get(pk=draft.pk))
+    assert left(assignment) == 0
 
 
 def test_what_cannot_be_done_or_seen_cannot_be_assigned(world, lead, blind_lead):
