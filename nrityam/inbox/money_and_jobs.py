@@ -28,7 +28,8 @@ def unpriced_work(scope: Scope) -> Iterator[Entry]:
 def unpaid_periods(scope: Scope) -> Iterator[Entry]:
     for period in periods.periods(scope.member).filter(payment=None).reverse():
         if owed := [str(money) for money in periods.period_totals(period) if money.amount]:
-            facts = {"number": period.number, "day": f"{period.ends_at:%Y-%m-%d}", "owed": ", ".join(owed)}
+            day = formatting.day(period.ends_at.date())
+            facts = {"number": period.number, "day": day, "owed": ", ".join(owed)}
             message = _("Period %(number)d ended on %(day)s, and %(owed)s is not yet paid") % facts
             yield Entry(message, Action(_("Pay it"), scope.url("period", period.number)))
 
