@@ -57,7 +57,7 @@ def _balance(member: access.Member, query: Query) -> Rows:
     member = member.as_overseer()
     vocabulary, only = Vocabulary(member.project.pk), locale_coded(member, query.get("locale"))
     yield ["locale", "tag", "term", "questions", "even_share", "under_represented"]
-    for by in [query["by"]] if query.get("by") else balance.dimensions(member.project, vocabulary):
+    for by in [query["by"]] if query.get("by") else balance.dimensions(member, vocabulary, only):
         for spread in balance.balance(member, vocabulary, by, only).locales:
             for cell in spread.cells:
                 yield [

@@ -64,7 +64,7 @@ def balance_page(request: Request, slug: str) -> HttpResponse:
         member,
         "progress/balance.html",
         table=table,
-        dimensions=balance.dimensions(member.project, vocabulary),
+        dimensions=balance.dimensions(member, vocabulary),
     )
 
 
@@ -81,7 +81,7 @@ def country_page(request: Request, slug: str, code: str) -> HttpResponse:
     assert locale
     vocabulary, weeks = Vocabulary(member.project.pk), pace.weeks(member, locale)
     optional = {axis.code for axis in vocabulary.live_axes() if not axis.required}
-    shown = [by for by in balance.dimensions(member.project, vocabulary) if by not in optional]
+    shown = [by for by in balance.dimensions(member, vocabulary, locale) if by not in optional]
     return show(
         request,
         member,

@@ -73,18 +73,20 @@ class Balance:
         return list(layouts.pop()) if len(layouts) == 1 and not self.locales[0].left_out else []
 
 
-def dimensions(project: Project, vocabulary: Vocabulary) -> dict[str, str]:
+def dimensions(member: access.Member, vocabulary: Vocabulary, only: Locale | None = None) -> dict[str, str]:
     known = {**{axis.code: axis.worded() for axis in vocabulary.live_axes()}, MODALITY: _("Text or image")}
-    formats = project.allowed_formats
+    formats = member.project.allowed_formats
     known |= {FORMAT: _("Format")} if len(formats) > 1 else {}
-    return known | ({TRUTH: _("True and false statements")} if TRUE_FALSE in formats else {})
+    # It counts keys, so a lead who must stay blind would be shown noughts.
+    readable = member.browses_all or all(at.pk in member.open_locale_ids for at in locales_of(member, only))
+    return known | ({TRUTH: _("True and false statements")} if TRUE_FALSE in formats and readable else {})
 
 
 def balance(
     member: access.Member, vocabulary: Vocabulary, by: str = "", only: Locale | None = None
 ) -> Balance:
     """Over questions that are approved or on their way. By default, on the project's first tag."""
-    known = dimensions(member.project, vocabulary)
+    known = dimensions(member, vocabulary, only)
     by = by or next(iter(known))
     if by not in known:
         raise ValidationError({"by": _("Choose one of: %(known)s.") % {"known": ", ".join(known)}})

@@ -178,6 +178,13 @@ def test_a_lead_who_validates_learns_no_open_verdict_and_no_gold_from_the_figure
     assert [figures(user)["gold"]["n"] for user in (lead, blind_lead)] == [1, 0]
 
 
+def test_a_lead_who_validates_is_shown_no_count_of_true_statements(world, lead, blind_lead):
+    world.submitted(format="true_false")
+    for route, *args in (("country", "IN-hi"), ("balance",)):
+        pages = (text_of(world, user, route, *args) for user in (lead, blind_lead))
+        assert ["True and false statements" in page for page in pages] == [True, False]
+
+
 def test_blindness_in_one_country_hides_the_same_questions_in_the_country_led(world, lead):
     source = world.source()
     shared, same_passage, local = (
