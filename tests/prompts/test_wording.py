@@ -44,6 +44,7 @@ def test_no_page_of_a_writer_or_a_validator_calls_a_prompt_a_question(world):
 def test_mail_and_the_api_word_each_notice_for_its_own_project(world, settings, mailoutbox):
     settings.SENDS_MAIL = True
     accounts.change_profile(world.annotator, email="writer@example.org", daily_email=True)
+    accounts.choose_language(world.annotator, "en")
     notify_of_everything(world)
     notify(World().project.pk, [world.annotator.pk], "rejected", "/")
     mail.send_daily_emails()
