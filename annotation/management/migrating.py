@@ -7,6 +7,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
+from django.apps import apps
+from django.apps.registry import Apps
 from django.conf import settings
 from django.core.management import call_command
 from django.db import DatabaseError, connection
@@ -116,11 +118,26 @@ def prepare_database() -> int:
     """Create or migrate it. Returns how many migrations it applied."""
     with schema_lock():
         executor = MigrationExecutor(connection)
-        if count := _pending(executor):
-            if connection.vendor == "sqlite" and (applied := executor.loader.applied_migrations):
+        count, applied = _pending(executor), executor.loader.applied_migrations
+        if not applied:
+            create_schema(executor, executor.loader.graph.leaf_nodes(), apps)
+        elif count:
+            if connection.vendor == "sqlite":
                 _keep_copy(settings.DATA_DIR / COPIES / f"schema-{len(applied)}.sqlite3")
             call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
     return count
+
+
+def create_schema(executor: MigrationExecutor, migrations: list[tuple[str, str]], registry: Apps) -> None:
+    """An empty database's tables, straight from the models. Running each migration takes many seconds."""
+    plan = executor.migration_plan(migrations, clean_start=True)
+    executor.recorder.ensure_schema()
+    with connection.schema_editor() as editor:
+        for model in registry.get_models():
+            if model._meta.managed and not model._meta.proxy:
+                editor.create_model(model)
+        for migration, _backwards in plan:
+            executor.recorder.record_applied(migration.app_label, migration.name)
 
 
 def _pending(executor: MigrationExecutor) -> int:

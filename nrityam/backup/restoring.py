@@ -20,7 +20,7 @@ from django.db.migrations.loader import MigrationLoader
 from annotation.core.atomic_write import write_whole
 from annotation.core.errors import Conflict
 from annotation.jobs.running import Watcher
-from annotation.management.migrating import has_accounts, refuse_newer
+from annotation.management.migrating import create_schema, has_accounts, refuse_newer
 from nrityam.backup import archive, tables
 from nrityam.storage.bucket_owner import claim_folder
 
@@ -94,25 +94,13 @@ def _migrate_to(backup: Backup) -> None:
     executor = MigrationExecutor(connection)
     refuse_newer(executor.loader)
     if not executor.loader.applied_migrations:
-        _create_schema(backup, executor)
+        create_schema(executor, backup.migrations, backup.registry)
         return
     for target in backup.migrations:
         # One at a time, because an unused database may be ahead in one app and behind in another.
         if executor.migration_plan([target]):
             executor.migrate([target])
             executor = MigrationExecutor(connection)
-
-
-def _create_schema(backup: Backup, executor: MigrationExecutor) -> None:
-    """The tables as the migrations leave them. Running each in turn would be half of a restore's time."""
-    plan = executor.migration_plan(backup.migrations, clean_start=True)
-    executor.recorder.ensure_schema()
-    with connection.schema_editor() as editor:
-        for model in backup.registry.get_models():
-            if model._meta.managed and not model._meta.proxy:
-                editor.create_model(model)
-        for migration, _backwards in plan:
-            executor.recorder.record_applied(migration.app_label, migration.name)
 
 
 def _restore_file(zipped: zipfile.ZipFile, name: str) -> None:

@@ -69,14 +69,15 @@ def schema(database):
         return found | {"triggers": sorted(cursor.fetchall())}
 
 
-def test_a_restore_makes_the_schema_that_the_migrations_make(live_world, installation, tmp_path):
-    """It makes the tables from the models, and so would miss the effect of a RunSQL."""
+@pytest.mark.parametrize("command", ["restore", "upgrade"])
+def test_a_new_database_has_the_schema_that_the_migrations_make(live_world, installation, tmp_path, command):
+    """Its tables are made from the models, and so would miss the effect of a RunSQL."""
     save_backup(tmp_path / "backup.zip", lambda done, total: None)
-    installation.run("restore", tmp_path / "backup.zip")
+    installation.run(command, *[tmp_path / "backup.zip"] * (command == "restore"))
     assert not (installation.folder / "before-upgrade").exists()
-    with closing(connection.copy()) as restored:
-        restored.settings_dict["NAME"] = installation.database or installation.folder / "nrityam.sqlite3"
-        assert schema(restored) == schema(connection)
+    with closing(connection.copy()) as made:
+        made.settings_dict["NAME"] = installation.database or installation.folder / "nrityam.sqlite3"
+        assert schema(made) == schema(connection)
 
 
 def test_a_takedown_during_a_backup_leaves_no_row_without_its_file(live_world, tmp_path, settings):
