@@ -36,7 +36,7 @@ _TEXTS = [
     ),
     *((limits.MAX_EXPLANATION_LENGTH, f"{text.name} {text.name}_en") for text in KEY_TEXTS),
     (limits.MAX_PASSAGE_LENGTH, "passage evidence"),
-    (200_000, "text"),
+    (200_000, "text original"),
 ]
 CHARACTERS = {name: most for most, names in _TEXTS for name in names.split()}
 ENTRIES = {
