@@ -5,6 +5,9 @@ import io
 import itertools
 import threading
 
+from django.conf import settings
+from django.contrib import auth
+from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection
 from PIL import Image
 from rest_framework.test import APIClient
@@ -126,6 +129,15 @@ def together(*calls):
     for thread in threads:
         thread.join()
     return results
+
+
+def sign_in(client, user):
+    """For the sweeps of every route, where `force_login` would take a quarter of the time."""
+    session = SessionStore()
+    session[auth.SESSION_KEY], session[auth.HASH_SESSION_KEY] = str(user.pk), user.get_session_auth_hash()
+    session[auth.BACKEND_SESSION_KEY] = settings.AUTHENTICATION_BACKENDS[0]
+    session.save()
+    client.cookies[settings.SESSION_COOKIE_NAME] = session.session_key
 
 
 class World:

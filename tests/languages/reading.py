@@ -8,6 +8,7 @@ from django.db import models
 from rest_framework.test import APIClient
 
 from annotation.people import accounts
+from tests.world import sign_in
 
 NAMES = "API CSV English NRITYAM US UTC USD XLSX"
 UNREAD = re.compile(
@@ -23,7 +24,7 @@ def reader(user):
     """Gives a function that opens an address in a language."""
     client = APIClient()
     if user:
-        client.force_login(user)
+        sign_in(client, user)
 
     def page(url, language, query=None):
         if user:

@@ -13,6 +13,7 @@ from drf_spectacular.generators import SchemaGenerator
 from rest_framework.test import APIClient
 
 from tests.matrix.scene import EVERYONE, LOGGED_OUT, MEMBERS, Scene
+from tests.world import sign_in
 
 ROUTES = [
     route
@@ -52,7 +53,7 @@ def attempt(scene, route, method, who, body=None):
     with undone():
         client = APIClient()
         if who != LOGGED_OUT:
-            client.force_login(scene.people[who])
+            sign_in(client, scene.people[who])
         body = route.body(scene) if body is None else body
         if method == "GET":
             response = client.get(url, body)
