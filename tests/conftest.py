@@ -1,3 +1,4 @@
+import gc
 import os
 import tempfile
 
@@ -7,6 +8,8 @@ from tests.installation import Installation, forget_demos
 
 
 def pytest_configure(config):
+    # A test process holds millions of objects, and would spend a fifth of its time looking through them.
+    gc.set_threshold(50_000, 20, 100)
     # The processes of a parallel run inherit the folder.
     if not hasattr(config, "workerinput"):
         os.environ["TEST_DEMOS"] = tempfile.mkdtemp(prefix="nrityam-demos-")

@@ -181,6 +181,7 @@ def test_every_kind_of_job_is_tried_here():
 
 
 @pytest.mark.parametrize("queue_one", dict.fromkeys(QUEUE_ONE.values()))
+@pytest.mark.either_database
 def test_a_job_finishes_at_its_first_attempt_while_others_write(live_world, queue_one):
     waiting = Job.objects.filter(state="queued").values_list("pk", flat=True)
     with ModelServer() as server:

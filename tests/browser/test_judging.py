@@ -61,7 +61,7 @@ def test_a_prompt_is_written_answered_judged_and_resolved_by_a_person(site, chro
         expect(validator.get_by_text("Your rating is stored.")).to_be_visible()
         expect(validator.get_by_text("No reply waits")).to_be_visible()
 
-        admin.get_by_role("link", name="Language").click()
+        admin.get_by_label("Group by").get_by_role("link", name="Language").click()
         english = admin.locator("#rates tbody tr", has_text="English")
         expect(english.locator("td").nth(1)).to_contain_text("1 of 1; 0 model-labelled")
         expect(admin.locator(".judging-done")).to_be_visible()

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+import pytest
 from django.conf import settings
 from django.urls import reverse
 from playwright.sync_api import expect, sync_playwright
@@ -79,6 +80,7 @@ def assert_mirrored(page, pages):
     expect(page.locator(".bar").first).to_have_css("scale", "-1 1")
 
 
+@pytest.mark.browser
 def test_no_page_scrolls_sideways_and_every_button_holds_its_words(db):
     pages = {name: html for name, html in rendered(Scene()) if "<html" in html}
     assert len(pages) > 100

@@ -111,7 +111,7 @@ def test_an_admin_with_every_role_has_a_menu_of_one_line(studio):
     middles = page.locator(".brand, #menu > a, #menu summary, .bell").evaluate_all(
         "links => links.map((link) => link.getBoundingClientRect()).map((box) => box.top + box.height / 2)"
     )
-    assert len(middles) == 9 and max(middles) - min(middles) < 8
+    assert len(middles) == 10 and max(middles) - min(middles) < 8
     page.locator("#menu summary", has_text="Manage").click()
     check_screen(page, "menu")
     page.keyboard.press("Escape")

@@ -29,12 +29,12 @@ def test_published_files_are_imported_validated_and_exported_unchanged(installat
     installation.demo("--empty")
     installation.serve()
     # Record numbers of repeats, and of records with equal options or a conflicting key.
-    for name, locale, repeats, faulty in (
-        ("jmmlu_public_relations.csv", "JP-ja", {12, 106}, {85}),
-        ("exams_arabic.jsonl", "EG-ar", {380}, {29, 43, 177, 495}),
+    for name, locale, state, repeats, faulty in (
+        ("jmmlu_public_relations.csv", "JP-ja", "in_review", {12, 106}, {85}),
+        ("exams_arabic.jsonl", "EG-ar", "approved", {380}, {29, 43, 177, 495}),
     ):
         published = as_published(name)
-        arguments = (*IMPORT, needs.data_file(f"public/{name}"), "--locale", locale, "--state", "in_review")
+        arguments = (*IMPORT, needs.data_file(f"public/{name}"), "--locale", locale, "--state", state)
         expected = {"created": len(published) - len(repeats), "skipped": len(repeats), "errors": len(faulty)}
         assert installation.json(*arguments, "--dry-run", expect=1) == expected
         assert installation.json(*arguments, expect=1) == expected

@@ -13,6 +13,7 @@ CALLS = {
     "evaluate": ["--project", "dance", "--release", "v1", "--model", "hf:none", "--output", "out"],
     "export_items": ["--project", "dance", "--output", "out.csv"],
     "import_items": ["rows.csv", "--project", "dance", "--author", "admin"],
+    "import_predictions": ["theirs.csv", "--project", "dance", "--release", "v1"],
     "password_link": ["admin"],
     "release": ["--project", "dance", "--name", "v1", "--output", "out"],
     "remove_totp": ["admin"],
@@ -33,7 +34,7 @@ def test_a_mistyped_directory_is_refused_and_nothing_is_left_there(installation)
 
 
 def test_no_other_command_migrates_an_older_database(db):
-    others = {"serve", "demo", "upgrade", "restore", "backup", "judge", "lint"}
+    others = {"serve", "demo", "upgrade", "restore", "backup", "catalogues", "judge", "lint"}
     assert set(own_commands()) - others == set(CALLS)
     MigrationRecorder(connection).record_unapplied("sessions", "0001_initial")
     for command, arguments in CALLS.items():

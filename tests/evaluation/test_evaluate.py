@@ -146,6 +146,7 @@ def hold_after(server, count):
     return go_on, answered
 
 
+@pytest.mark.either_database
 def test_a_killed_command_and_a_killed_worker_ask_nothing_that_was_stored(
     installation, model_server, tmp_path
 ):

@@ -82,6 +82,7 @@ def test_no_example_gives_the_question_away_and_the_order_is_fixed():
         Examples(unfair + fair, 7).before(asked, "hi")
 
 
+@pytest.mark.either_database
 def test_the_command_records_its_prompt_and_continues_only_the_same_one(
     evaluate, model_server, world, tmp_path
 ):

@@ -48,6 +48,7 @@ def seen_by_visitors(release):
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.either_database
 def test_no_sequence_of_growing_freezing_and_publishing_gives_a_withheld_key_away(world, seed):
     chance, done = random.Random(seed), Counter()
     releases, split_of, public, hidden = [], {}, set(), {}

@@ -44,7 +44,7 @@ DAMAGE = [
     ("kinds", lambda world: Item.objects.update(kind="open_prompt")),
     ("text", lambda world: Source.objects.update(passage="Ma\u0304ori")),
     ("independence", lambda world: Claim.objects.update(user=world.annotator)),
-    ("blind-answers", lambda world: Claim.objects.update(choice=None)),
+    ("blind-answers", lambda world: Claim.objects.update(choice=None, answered_at=None)),
     ("claims", lambda world: Claim.objects.update(status="live")),
     ("approvals", lambda world: redact(Verdict.objects.all(), decision="reject")),
     ("spot-checks", lambda world: redact(Sample.objects.all(), population={"": [10**6]})),

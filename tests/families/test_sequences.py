@@ -9,6 +9,7 @@ import re
 from collections import Counter
 from contextlib import suppress
 
+import pytest
 from django.db import transaction
 
 from annotation.core.errors import Conflict
@@ -128,6 +129,7 @@ class Team:
             self.world.review("revise" if faults else "approve", validator, defects=faults)
 
 
+@pytest.mark.either_database
 def test_no_release_disagrees_on_a_key_or_holds_a_stale_translation(world):
     # So that there is something to release while the family is held.
     bystander = world.approved().public_id

@@ -43,6 +43,7 @@ def contents(world):
     return sorted(json.dumps({k: v for k, v in each.items() if k not in own}) for each in records)
 
 
+@pytest.mark.either_database
 def test_every_format_and_its_translations_come_back_from_every_file_and_can_be_updated(world, tmp_path):
     other = World("other")
     for each in (world, other):

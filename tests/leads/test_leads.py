@@ -23,6 +23,7 @@ def readable(world, user):
     return set(access.items(access.get_member(user, world.slug)))
 
 
+@pytest.mark.either_database
 def test_a_lead_sees_nothing_of_a_country_in_which_they_only_write(world, lead):
     world.person("lead", ["annotator"], world.egypt)
     world.approved()
@@ -53,6 +54,7 @@ def test_a_lead_sees_nothing_of_a_country_in_which_they_only_write(world, lead):
     )
 
 
+@pytest.mark.either_database
 def test_a_lead_is_shown_no_pay_and_no_eligibility_of_others(world, lead):
     criterion = world.save(configuration.CRITERIA, text="Has a diploma")
     trainee = world.trainee()

@@ -84,6 +84,7 @@ def test_the_editor_s_line_ends_make_no_edit_and_no_revision(world, item):
     assert draft_record(item) == revision_record(item, item.revision)
 
 
+@pytest.mark.either_database
 def test_every_published_question_with_a_carriage_return_can_be_approved(world):
     name = "agieval_gaokao_geography.jsonl"
     rows = [row for row in needs.data_file(f"public/{name}").read_bytes().splitlines() if rb"\r" in row]

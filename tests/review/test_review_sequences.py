@@ -9,6 +9,7 @@ import re
 from collections import Counter, defaultdict
 from contextlib import suppress
 
+import pytest
 from django.db import transaction
 
 from annotation import access
@@ -22,7 +23,7 @@ from annotation.people.team import set_member_status
 from exports.releases.selection import candidates
 from exports.verifying import run_checks
 from review.models import Dispute, Gold, LedgerEntry
-from review.quality import gold_queue, samples
+from review.quality import gold_queue, samples, sending_back
 from review.quality.appeals import appeal_item
 from review.quality.gold import make_gold
 from review.quality.results import results, spot_checks
@@ -203,7 +204,7 @@ class ReviewHistory(History):
     def end_sample(self):
         for result in results(spot_checks(self.world.project).filter(ending=None)):
             if result.can_send_back:
-                self.send(samples.send_back, self.world.admin, result.sample)
+                self.send(sending_back.send_back, self.world.admin, result.sample)
             elif result.status == "open":
                 self.send(samples.abandon_sample, self.world.admin, result.sample, "Enough.")
 
@@ -276,6 +277,7 @@ def play(seed):
     return history.happened
 
 
+@pytest.mark.either_database
 def test_whatever_anyone_found_is_settled_by_someone_who_saw_it_before_release(db, monkeypatch):
     monkeypatch.setattr("tests.world.RATES", [])
     # The server's own lots would make each run a different one.
