@@ -7,7 +7,6 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from django.apps import apps
 from django.apps.registry import Apps
 from django.conf import settings
 from django.core.management import call_command
@@ -120,7 +119,7 @@ def prepare_database() -> int:
         executor = MigrationExecutor(connection)
         count, applied = _pending(executor), executor.loader.applied_migrations
         if not applied:
-            create_schema(executor, executor.loader.graph.leaf_nodes(), apps)
+            create_schema(executor, executor.loader.graph.leaf_nodes(), executor.loader.project_state().apps)
         elif count:
             if connection.vendor == "sqlite":
                 _keep_copy(settings.DATA_DIR / COPIES / f"schema-{len(applied)}.sqlite3")
