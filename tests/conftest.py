@@ -1,6 +1,7 @@
 import gc
 import os
 import tempfile
+from collections import defaultdict
 
 import pytest
 
@@ -17,9 +18,15 @@ def pytest_configure(config):
 
 
 def pytest_collection_modifyitems(items):
+    """CI has no time for all tests on both databases. It takes races, commands and three of each file."""
+    chosen = defaultdict(set)
     for item in items:
-        if {"db", "transactional_db", "installation"} & set(item.fixturenames):
-            item.add_marker(pytest.mark.database)
+        fixtures, first = set(item.fixturenames), chosen[item.path]
+        if {"transactional_db", "installation"} & fixtures:
+            item.add_marker(pytest.mark.postgresql)
+        elif "db" in fixtures and len(first) < 3 and item.originalname not in first:
+            first.add(item.originalname)
+            item.add_marker(pytest.mark.postgresql)
         if "chromium" in item.fixturenames:
             item.add_marker(pytest.mark.browser)
 

@@ -96,6 +96,7 @@ def test_a_job_that_loses_the_database_is_run_again_and_in_the_end_says_why(worl
     assert "cannot use its database" in running.finish_job(job).error
 
 
+@pytest.mark.postgresql
 def test_a_database_s_own_words_are_part_of_the_cause(world, handle):
     @transaction.atomic
     def fail(attempt):

@@ -53,6 +53,7 @@ def faults():
     return [line for check in checks for line in check()]
 
 
+@pytest.mark.postgresql
 def test_a_doubted_key_is_answered_blind_and_corrected_by_the_api(world):
     items = imported(world, 12)
     release = doubting(world, items[7], opened=False, balance_keys=True)

@@ -120,6 +120,7 @@ def test_later_edits_change_no_byte_of_it(world, tmp_path):
     assert release.archives == archives
 
 
+@pytest.mark.postgresql
 def test_the_bytes_are_the_same_on_every_database(world):
     """CI runs this on SQLite and on PostgreSQL, so the two meet in these constants."""
     rows = [{"id": f"bcdfghjkmnp{end}"} for end in "23456789"]

@@ -119,6 +119,7 @@ def documented_fields():
 
 
 @pytest.mark.parametrize("route", ROUTES, ids=lambda route: f"{route.name} {route.methods}")
+@pytest.mark.postgresql
 def test_nonsense_in_every_field_is_never_a_server_error(scene, route, documented_fields):
     who = min(route.allowed)
     url = reverse(route.name, args=route.arguments(scene))

@@ -20,7 +20,7 @@ from tests.world import picture, question
 
 ADMIN, WRITER, PROJECT = "demo-admin", "in-annotator-1", "projects/demo"
 pytestmark = [
-    pytest.mark.database,
+    pytest.mark.postgresql,
     pytest.mark.skipif(
         not os.environ.get("DATABASE_URL"), reason="it needs PostgreSQL and Redis: see .ci/with-servers"
     ),
