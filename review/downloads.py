@@ -11,7 +11,6 @@ from annotation import access
 from annotation.families.queries import STANDINGS
 from annotation.files.formats.xlsx_writer import Cell
 from annotation.files.writing import write_table
-from annotation.projects.terms import Vocabulary
 from review.pay import earnings
 from review.pay.money import Money
 from review.progress import TABLE_STATES, balance, pace, people
@@ -55,10 +54,10 @@ def _progress(member: access.Member, query: Query) -> Rows:
 
 def _balance(member: access.Member, query: Query) -> Rows:
     member = member.as_overseer()
-    vocabulary, only = Vocabulary(member.project.pk), locale_coded(member, query.get("locale"))
+    only = locale_coded(member, query.get("locale"))
     yield ["locale", "tag", "term", "questions", "even_share", "under_represented"]
-    for by in [query["by"]] if query.get("by") else balance.dimensions(member, vocabulary, only):
-        for spread in balance.balance(member, vocabulary, by, only).locales:
+    for by in [query["by"]] if query.get("by") else balance.dimensions(member, only):
+        for spread in balance.balance(member, by, only).locales:
             for cell in spread.cells:
                 yield [
                     spread.locale.code,

@@ -22,7 +22,6 @@ from annotation.models import Event, Item, Phase, Project, State, Verb
 from annotation.models.base import ID_PATTERN
 from annotation.models.projects import AXIS_CODE, FORMAT_CHOICES
 from annotation.models.verbs import OBJECTING
-from annotation.projects.terms import Vocabulary
 
 ANY = [("", _("Any"))]
 # The upper app that records work fills this in: by filter, the item ids for a username.
@@ -97,7 +96,7 @@ class ItemFilter(forms.Form):
         super().__init__(data)
         self.member = member
         self.locales = {locale.code: locale for locale in member.project.locales.all()}
-        self.vocabulary = Vocabulary(member.project.pk)
+        self.vocabulary = member.vocabulary
         reachable = {m.locale_id for m in member.memberships}
         offered = [(code, str(at)) for code, at in self.locales.items() if {None, at.pk} & reachable]
         self.fields["locale"] = forms.ChoiceField(

@@ -114,7 +114,7 @@ def _stored_or_blank(request: Request, member: access.Member, public_id: str) ->
     # An assignment links here with what it asks for.
     item.format = asked["format"] if asked.get("format") in member.project.formats else item.format
     if tags := {name.removeprefix("tag-"): asked[name] for name in asked if name.startswith("tag-")}:
-        axes = {axis.code for axis in Vocabulary(member.project.pk).live_axes()}
+        axes = {axis.code for axis in member.vocabulary.live_axes()}
         item.tags = {
             axis: str(code)[:MAX_CODE]
             for axis, code in tags.items()

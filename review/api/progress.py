@@ -5,7 +5,6 @@ from rest_framework.response import Response
 
 from annotation.api.base import Endpoint, LocaleCode, PlainSerializer
 from annotation.models import Role
-from annotation.projects.terms import Vocabulary
 from review.progress import balance, pace, people
 from review.progress.counts import locale_coded, locales_coded, locales_of
 from review.progress.timeline import set_schedule, timeline
@@ -147,9 +146,7 @@ class BalanceView(Endpoint):
             request.query_params.get("by", ""),
             locale_coded(member, request.query_params.get("locale")),
         )
-        return Response(
-            TagBalanceSerializer(balance.balance(member, Vocabulary(member.project.pk), by, only)).data
-        )
+        return Response(TagBalanceSerializer(balance.balance(member, by, only)).data)
 
 
 @extend_schema(tags=["progress"])

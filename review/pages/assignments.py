@@ -23,7 +23,7 @@ from annotation.models.projects import FORMAT_CHOICES
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, page, paginate, posted, show
 from annotation.pages.items import chips
-from annotation.projects.terms import MAX_CODE, Vocabulary
+from annotation.projects.terms import MAX_CODE
 from annotation.sources import collecting
 from review.assignments import giving
 from review.assignments.next_step import next_step
@@ -173,7 +173,7 @@ def _give(
 
 
 def _new_item_fields(member: access.Member) -> dict[str, forms.Field]:
-    project, vocabulary = member.project, Vocabulary(member.project.pk)
+    project, vocabulary = member.project, member.vocabulary
     fields: dict[str, forms.Field] = {
         "count": forms.IntegerField(label=_("How many"), min_value=1, max_value=giving.MOST_NEW)
     }

@@ -12,7 +12,6 @@ from annotation.items.filters import day_start
 from annotation.models import Role
 from annotation.pages.forms import offer_locales
 from annotation.pages.frame import Request, errors_on, page, paginate, posted, show
-from annotation.projects.terms import Vocabulary
 from review.pages.pay_forms import BudgetForm, RateForm, ReasonForm
 from review.pay import adjustments, budget, earnings, ledger, payees, periods, rates
 from review.pay.filters import LedgerFilter
@@ -56,7 +55,7 @@ def rates_page(request: Request, slug: str) -> HttpResponse:
     member = access.enter(request.user, slug).require(Role.ADMIN)
     form = RateForm(posted(request))
     offer_locales(form, member.project.locales.all())
-    levels = [(term.code, term.label) for term in Vocabulary(member.project.pk).offered("difficulty")]
+    levels = [(term.code, term.label) for term in member.vocabulary.offered("difficulty")]
     form.fields["difficulty"] = forms.ChoiceField(
         label=_("Difficulty"), required=False, choices=[("", _("Any")), *levels]
     )

@@ -11,7 +11,6 @@ from annotation import access
 from annotation.activity.audit_log import DayField
 from annotation.models import Locale, Role
 from annotation.pages.frame import Request, errors_on, page, posted, show
-from annotation.projects.terms import Vocabulary
 from review.progress import TABLE_STATES, balance, pace, people
 from review.progress.counts import locale_coded
 from review.progress.timeline import set_schedule, timeline
@@ -57,14 +56,13 @@ def progress_page(request: Request, slug: str) -> HttpResponse:
 @page("GET")
 def balance_page(request: Request, slug: str) -> HttpResponse:
     member = _enter(request, slug)
-    vocabulary = Vocabulary(member.project.pk)
-    table = balance.balance(member, vocabulary, request.GET.get("by", ""))
+    table = balance.balance(member, request.GET.get("by", ""))
     return show(
         request,
         member,
         "progress/balance.html",
         table=table,
-        dimensions=balance.dimensions(member, vocabulary),
+        dimensions=balance.dimensions(member),
     )
 
 
@@ -79,9 +77,9 @@ def country_page(request: Request, slug: str, code: str) -> HttpResponse:
     member = _enter(request, slug)
     locale = locale_coded(member, code)
     assert locale
-    vocabulary, weeks = Vocabulary(member.project.pk), pace.weeks(member, locale)
-    optional = {axis.code for axis in vocabulary.live_axes() if not axis.required}
-    shown = [by for by in balance.dimensions(member, vocabulary, locale) if by not in optional]
+    weeks = pace.weeks(member, locale)
+    optional = {axis.code for axis in member.vocabulary.live_axes() if not axis.required}
+    shown = [by for by in balance.dimensions(member, locale) if by not in optional]
     return show(
         request,
         member,
@@ -92,7 +90,7 @@ def country_page(request: Request, slug: str, code: str) -> HttpResponse:
         states=TABLE_STATES,
         weeks=[(week, [("approved", week.approved)]) for week in weeks],
         best_week=max(week.approved for week in weeks),
-        tables=[balance.balance(member, vocabulary, by, locale) for by in shown],
+        tables=[balance.balance(member, by, locale) for by in shown],
         **_output(member, locale),
         window_start=pace.window_start(),
     )

@@ -73,8 +73,9 @@ class Balance:
         return list(layouts.pop()) if len(layouts) == 1 and not self.locales[0].left_out else []
 
 
-def dimensions(member: access.Member, vocabulary: Vocabulary, only: Locale | None = None) -> dict[str, str]:
-    known = {**{axis.code: axis.worded() for axis in vocabulary.live_axes()}, MODALITY: _("Text or image")}
+def dimensions(member: access.Member, only: Locale | None = None) -> dict[str, str]:
+    known = {axis.code: axis.worded() for axis in member.vocabulary.live_axes()}
+    known[MODALITY] = _("Text or image")
     formats = member.project.allowed_formats
     known |= {FORMAT: _("Format")} if len(formats) > 1 else {}
     # It counts keys, so a lead who must stay blind would be shown noughts.
@@ -82,11 +83,9 @@ def dimensions(member: access.Member, vocabulary: Vocabulary, only: Locale | Non
     return known | ({TRUTH: _("True and false statements")} if TRUE_FALSE in formats and readable else {})
 
 
-def balance(
-    member: access.Member, vocabulary: Vocabulary, by: str = "", only: Locale | None = None
-) -> Balance:
+def balance(member: access.Member, by: str = "", only: Locale | None = None) -> Balance:
     """Over questions that are approved or on their way. By default, on the project's first tag."""
-    known = dimensions(member, vocabulary, only)
+    known = dimensions(member, only)
     by = by or next(iter(known))
     if by not in known:
         raise ValidationError({"by": _("Choose one of: %(known)s.") % {"known": ", ".join(known)}})
@@ -105,7 +104,7 @@ def balance(
         if by == FORMAT:
             terms, targets = _formats(member.project, counts[at.pk]), member.project.targets_by_format(at)
         else:
-            terms, targets = _terms(at, by, vocabulary, counts[at.pk], untagged), {}
+            terms, targets = _terms(at, by, member.vocabulary, counts[at.pk], untagged), {}
         spreads.append(_spread(at, by, terms, counts[at.pk], targets))
     return Balance(by, known[by], spreads)
 

@@ -88,7 +88,7 @@ def _next_name(audit: Audit) -> str:
 def by_tag(request: Request, slug: str, name: str) -> HttpResponse:
     member, audit = find_audit(request.user, slug, name)
     access.require_keys(member, audit.release)
-    rates, vocabulary = tag_rates(audit), Vocabulary(member.project.pk)
+    rates, vocabulary = tag_rates(audit), member.vocabulary
     tables = [_table(vocabulary, tag, list(rows)) for tag, rows in groupby(rates, lambda rate: rate.tag)]
     sampled = any(rate.sampled for rate in rates)
     return show(request, member, "audit/tags.html", release=audit.release, tables=tables, sampled=sampled)

@@ -13,7 +13,6 @@ from annotation.access import Member, enter
 from annotation.core.countries import language_name
 from annotation.models import Image
 from annotation.pages.frame import Request, errors_on, page, paginate, posted, show
-from annotation.projects.terms import Vocabulary
 from evaluation.endpoints import offered
 from evaluation.judging import access, results, starting, steering
 from evaluation.judging.core.figures import FACETS
@@ -166,7 +165,7 @@ def _labeller(member: Member, facet: str) -> Callable[[str], str]:
     if facet == "locale":
         names = {locale.code: str(locale) for locale in member.project.locales.all()}
         return lambda code: names.get(code, code)
-    vocabulary = Vocabulary(member.project.pk)
+    vocabulary = member.vocabulary
     return lambda code: vocabulary.label("category", code) if code else str(_("No category"))
 
 
