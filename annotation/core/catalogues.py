@@ -25,6 +25,8 @@ PLACEHOLDER = re.compile(r"%(?:\(\w+\))?(?:\.\d)?[sdf]|%%?")
 # A page shows its own messages unescaped, and some of them inside an attribute.
 MARKUP = re.compile(r"</?\w+>|[<>]")
 COUNT = re.compile(r"%\((n|count|shown)\)[sd]")
+# Babel takes a string's first and last characters for its quotation marks, whatever they are.
+UNQUOTED = re.compile(r'^(?:msg\S+ +(?! |".*" *$)|"(?!.*" *$))', re.MULTILINE)
 
 logger = logging.getLogger(__name__)
 
@@ -59,7 +61,11 @@ def ready(tag: str) -> str:
 
 
 def read(path: Path) -> Catalog:
-    return read_po(StringIO(path.read_text(encoding="utf-8-sig")), abort_invalid=True)
+    text = path.read_text(encoding="utf-8-sig")
+    if unquoted := UNQUOTED.search(text):
+        line = text.count("\n", 0, unquoted.start()) + 1
+        raise ValueError(f'the text on line {line} must begin and end with "')
+    return read_po(StringIO(text), abort_invalid=True)
 
 
 def forms(message: Message) -> list[str]:

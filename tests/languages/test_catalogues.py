@@ -72,13 +72,24 @@ def test_a_new_catalogue_fails_its_check_and_an_update_keeps_what_is_written(tmp
     run("update", path)
     text = path.read_text().replace('msgid "Save"\nmsgstr ""', 'msgid "Save"\nmsgstr "சேமி"')
     text = text.replace('msgid "Close"\nmsgstr ""', '#, fuzzy\nmsgid "Close"\nmsgstr "மூடு"')
-    path.write_text(text.replace('msgid "Menu"', 'msgid "Old menu"'))
+    path.write_text(text.replace('msgid "Menu"\nmsgstr ""', 'msgid "Old menu"\nmsgstr "பட்டி"'))
     faults = set(checking.faults(path, template()))
     assert {"'Close' is marked as fuzzy", "'Menu' is missing", "'Home' is not translated"} <= faults
     assert "'Old menu' is not a message of this version" in faults
     run("update", path)
-    assert (catalogues.read(path)["Save"].string, "Old menu" in path.read_text()) == ("சேமி", False)
+    updated, written = catalogues.read(path), path.stat()
+    assert (updated["Save"].string, "Old menu" in updated) == ("சேமி", False)
+    assert [old.string for old in updated.obsolete.values()] == ["பட்டி"]
+    run("update", path)
+    assert path.stat().st_mtime_ns == written.st_mtime_ns
     with pytest.raises(CommandError, match="Messages to mend"):
+        run("check", path)
+
+
+@pytest.mark.parametrize("slip", ['msgstr "Sichern', "msgstr Sichern", 'msgstr "Sichern“', '"Sichern'])
+def test_a_missing_quotation_mark_is_named_and_cuts_no_letter_off(slip, tmp_path):
+    (path := tmp_path / "de.po").write_text(f'msgid  "Save" \n{slip}\n')
+    with pytest.raises(CommandError, match="line 2 must begin and end with"):
         run("check", path)
 
 

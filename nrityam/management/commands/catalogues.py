@@ -1,3 +1,4 @@
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -7,6 +8,7 @@ from django.conf import settings
 from django.core.management import CommandError, CommandParser
 
 from annotation.core import catalogues
+from annotation.core.atomic_write import write_whole
 from annotation.core.language_tags import LANGUAGE_TAG
 from annotation.management.base import DatabaseCommand, unusable
 from nrityam.localisation import checking, extracting
@@ -20,7 +22,7 @@ class Command(DatabaseCommand):
         parser.add_argument(
             "action",
             choices=["check", "update"],
-            help="update adds new messages, drops old ones, and makes a file that does not exist",
+            help="update adds new messages, sets old ones aside, and makes a file that does not exist",
         )
         parser.add_argument(
             "files",
@@ -57,9 +59,14 @@ def _update(path: Path, template: Catalog) -> None:
         if fresh := message.id and template.get(message.id, message.context):
             message.auto_comments = fresh.auto_comments
             message.flags &= {"fuzzy"}
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("wb") as file:
-        write_po(file, catalogue, width=0, ignore_obsolete=True, include_lineno=False)
+    # Ours have their history in Git. A team's words stay at the end of their file, to be used again.
+    ours = path.parent.resolve() == settings.CATALOGUE_DIRS[0].resolve()
+    catalogue.obsolete = {key: old for key, old in catalogue.obsolete.items() if any(catalogues.forms(old))}
+    write_po(written := BytesIO(), catalogue, width=0, ignore_obsolete=ours, include_lineno=False)
+    # An installed package may be read-only, and its catalogues are up to date.
+    if not path.exists() or path.read_bytes() != written.getvalue():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_whole(path, [written.getvalue()])
 
 
 def _blank(tag: str) -> Catalog:
