@@ -1,4 +1,4 @@
-"""A short name for each code that a stored item's findings can have."""
+"""A short name for each code that a finding can have."""
 
 from annotation.core.kinds import MULTIPLE_CHOICE, OPEN_PROMPT
 from annotation.core.kinds import gettext_noop as _
@@ -36,3 +36,6 @@ LABELS = {
     },
     OPEN_PROMPT: {"no-picture": _("Has no picture"), **_OF_ANY_KIND},
 }
+
+# No stored item has these.
+OF_SKIPPED_ROWS = {"not-taken": _("Left out, wholly or in part"), "unmatched": _("Matches no item")}

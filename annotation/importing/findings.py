@@ -1,11 +1,13 @@
 """An import's findings, as a summary and as a workbook."""
 
 from collections import Counter
-from typing import Any, BinaryIO
+from typing import BinaryIO
 
 from django.db.models import Q, QuerySet
+from django.utils.translation import gettext as _
 
 from annotation.checks import Finding
+from annotation.checks.labels import LABELS, OF_SKIPPED_ROWS
 from annotation.core.records import Record, Wording
 from annotation.files import LintedRow, Report, Row, write_findings
 from annotation.items.corrections import Effect
@@ -21,16 +23,13 @@ def lines(batch: Batch, code: str = "") -> QuerySet[BatchLine]:
     return found.filter(findings__icontains=f'"code": "{code}"') if code else found
 
 
-def counts_by_code(batch: Batch) -> list[tuple[Finding, int]]:
-    """The first finding of each code, and how many rows have that code."""
-    counts: Counter[str] = Counter()
-    first: dict[str, dict[str, Any]] = {}
-    for findings in in_chunks(batch.lines.values_list("findings", flat=True)):
-        counts.update({finding["code"] for finding in findings})
-        for finding in findings:
-            first.setdefault(finding["code"], finding)
-    summary = [(Finding.from_stored(first[code]), count) for code, count in counts.most_common()]
-    return sorted(summary, key=lambda pair: not pair[0].is_error)
+def counts_by_code(batch: Batch) -> list[tuple[str, str, int]]:
+    """Each code, its name, and how many rows have it. Errors come first."""
+    rows = in_chunks(batch.lines.values_list("findings", flat=True))
+    counts = Counter(code for findings in rows for code in {finding["code"] for finding in findings})
+    labels = LABELS[batch.project.item_kind] | OF_SKIPPED_ROWS
+    summary = [(code, _(labels.get(code, code)), count) for code, count in counts.most_common()]
+    return sorted(summary, key=lambda each: not Finding(each[0]).is_error)
 
 
 def write_workbook(batch: Batch, stream: BinaryIO) -> None:

@@ -84,6 +84,21 @@ def test_a_supplied_picture_is_no_longer_called_missing(world):
     assert ["image-missing" in codes for codes in told] == [False, True]
 
 
+def test_a_filter_of_findings_says_what_holds_for_all_its_rows(world):
+    rows = [
+        question(1, answer_index=None),
+        question(1),
+        question(2, options=["मंजीरा", "मंजीरा", "खड़ताल", "डमरू"]),
+        question(3, options=["मंजीरा", "घुँघरू", "डमरू", "डमरू"]),
+    ]
+    assert sorted(findings.counts_by_code(imported(world, lines(*rows)))) == [
+        ("answer-missing", "No right option is marked", 1),
+        ("duplicate-item", "Repeats another", 1),
+        ("duplicate-options", "Two options are the same", 2),
+        ("not-taken", "Left out, wholly or in part", 1),
+    ]
+
+
 @pytest.mark.parametrize(("retired", "offered"), [(False, "dance_blog"), (True, "blog")])
 def test_only_a_project_that_tags_dances_is_offered_dance_blogs(world, retired, offered):
     world.project.axes.filter(code="dance").update(retired=retired)

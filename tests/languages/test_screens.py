@@ -35,5 +35,5 @@ def test_what_a_job_stored_in_english_is_read_in_the_readers_language(world):
     page = reader(world.annotator)(reverse("import", args=[batch.pk]), pseudo.TAG)
     assert f"1.csv: {pseudo.pseudo('Kept as extra columns')}: G (गुरु)" in page
     assert [note for note in batch.notes if html.escape(note) in page] == []
-    # Once for the row, and once as the name of its kind of finding.
-    assert page.count(pseudo.pseudo("are the same. Change one of them.")) == 2
+    assert page.count(pseudo.pseudo("are the same. Change one of them.")) == 1
+    assert pseudo.pseudo("Two options are the same") in page
