@@ -87,7 +87,9 @@ def write_export(project: Project, state: str, path: Path, format: str, report: 
         items = items.filter(IN_STEP if state == State.APPROVED else Q(), state=state)
         waiting = uncleared(items.filter(pk__in=Flag.objects.values("item")), project)
         ids = items.filter(Q(pk__in=waiting.values("pk")) | in_flagged_family(project)).values("pk")
-        flagged, items = ids.count(), items.exclude(pk__in=ids)
+        # Each later query would take longer to compile with these subqueries than to run.
+        if flagged := ids.count():
+            items = items.exclude(pk__in=ids)
     records = _reporting(current_records(items), items.count(), report)
     if format == "zip":
         count = _write_zip(records, path, project)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from annotation.core.threads import in_threads
 from exports.formats import manifest
 from exports.formats.about import ITEMS, About, Data, Progress, read_items, write_json
 from exports.formats.card import write_card
@@ -27,7 +28,12 @@ class Damaged(Exception):
 
 
 def write_folder(
-    folder: Path, about: About, lines: Iterable[bytes], picture: Pictures, progress: Progress
+    folder: Path,
+    about: About,
+    lines: Iterable[bytes],
+    picture: Pictures,
+    pack: Callable[[Iterable[str]], None],
+    progress: Progress,
 ) -> Data:
     """Returns the manifest. The journal of finished steps is kept beside the folder."""
     folder.mkdir(parents=True, exist_ok=True)
@@ -53,8 +59,9 @@ def write_folder(
             written = _hashed(folder, step(folder, about, report))
             journal.write_text(json.dumps(written))
         files |= written
+        pack(written)
     document = manifest.compose(about, files)
-    write_json(folder, manifest.NAME, document)
+    pack([write_json(folder, manifest.NAME, document)])
     return document
 
 
@@ -80,20 +87,20 @@ def _write_items(lines: Iterable[bytes], folder: Path, about: About, progress: P
 
 
 def _write_pictures(picture: Pictures, folder: Path, about: About, progress: Progress) -> dict[str, str]:
-    written = {}
-    for data in read_items(folder, about, progress):
-        if (name := data["image"]) and name not in written:
-            path = folder / name
-            if hashlib.sha256(_place(picture(name), path)).hexdigest() != path.stem:
-                raise Damaged(name)
-            written[name] = path.stem
-    return written
+    def write(name: str) -> None:
+        if hashlib.sha256(_place(picture(name), folder / name)).hexdigest() != hashes[name]:
+            raise Damaged(name)
+
+    names = (data["image"] for data in read_items(folder, about, lambda part: None))
+    hashes = {name: Path(name).stem for name in names if name}
+    for parent in {name.rpartition("/")[0] for name in hashes}:
+        (folder / parent).mkdir(parents=True, exist_ok=True)
+    in_threads(write, list(hashes), lambda done, total: progress(done / total))
+    return hashes
 
 
 def _place(picture: bytes | Path, path: Path) -> bytes:
     """A link spares a copy. Whatever an interrupted build left goes first, as it may be such a link."""
-    if not path.parent.is_dir():
-        path.parent.mkdir(parents=True)
     path.unlink(missing_ok=True)
     if isinstance(picture, Path):
         with suppress(OSError):

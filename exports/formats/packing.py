@@ -3,33 +3,42 @@
 import os
 import shutil
 import tempfile
+import threading
 import zipfile
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
+from annotation.core.threads import in_threads
 from exports.formats import manifest
-from exports.formats.about import Progress
 
 COMPRESSED_ALREADY = (".jpg", ".png", ".webp", ".parquet", ".xlsx")
-# Much more, and each read would ask the system for fresh memory.
-BUFFER = 120_000
+BUFFER = 2**20
 STAGING = ".nrityam-partial-"
 
 
-def pack(folder: Path, names: Sequence[str], target: Path, root: str, progress: Progress) -> None:
-    with zipfile.ZipFile(target, "w") as archive:
-        for done, name in enumerate(names, 1):
-            entry = zipfile.ZipInfo(f"{root}/{name}")
-            entry.create_system, entry.external_attr = 3, 0o100644 << 16
-            if not name.endswith(COMPRESSED_ALREADY):
-                entry.compress_type = zipfile.ZIP_DEFLATED
-            with (folder / name).open("rb", buffering=0) as file:
-                entry.file_size = os.fstat(file.fileno()).st_size
-                with archive.open(entry, "w") as copy:
-                    shutil.copyfileobj(file, copy, BUFFER)
-            progress(done / len(names))
+@contextmanager
+def packer(folder: Path, target: Path, root: str) -> Iterator[Callable[[Iterable[str]], None]]:
+    """Yields a function that takes finished files. A thread packs them in turn, while the next are made."""
+    turns: list[Future[None]] = []
+    with zipfile.ZipFile(target, "w") as archive, ThreadPoolExecutor(1) as thread:
+        yield lambda names: turns.append(thread.submit(_pack, folder, sorted(names), archive, root))
+    for turn in turns:
+        turn.result()
+
+
+def _pack(folder: Path, names: list[str], archive: zipfile.ZipFile, root: str) -> None:
+    for name in names:
+        entry = zipfile.ZipInfo(f"{root}/{name}")
+        entry.create_system, entry.external_attr = 3, 0o100644 << 16
+        if not name.endswith(COMPRESSED_ALREADY):
+            entry.compress_type = zipfile.ZIP_DEFLATED
+        with (folder / name).open("rb", buffering=0) as file:
+            entry.file_size = os.fstat(file.fileno()).st_size
+            with archive.open(entry, "w") as copy:
+                shutil.copyfileobj(file, copy, BUFFER)
 
 
 def require_room(output: Path) -> None:
@@ -54,16 +63,19 @@ def unpack(packed: IO[bytes], output: Path, watch: Callable[[int, int], None]) -
     # Unpacked whole first, so that a damaged archive or a full disk leaves the earlier release as it was.
     with tempfile.TemporaryDirectory(dir=output, prefix=STAGING) as staging:
         with zipfile.ZipFile(packed) as archive:
-            members = archive.namelist()
-            for done, member in enumerate(members, 1):
-                archive.extract(member, staging)
-                watch(done, len(members))
+            members = dict.fromkeys(archive.namelist(), "")
+
+            def extract(member: str) -> None:
+                # A folder for each thread: `extract` fails if another makes a folder at the same moment.
+                members[member] = archive.extract(member, Path(staging, str(threading.get_ident())))
+
+            in_threads(extract, list(members), watch)
         for name in stale:
             _remove(output / name, output)
-        for member in members:
+        for member, staged in members.items():
             target = output / member.partition("/")[2]
             target.parent.mkdir(parents=True, exist_ok=True)
-            Path(staging, member).replace(target)
+            Path(staged).replace(target)
 
 
 def _remove(file: Path, output: Path) -> None:

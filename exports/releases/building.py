@@ -22,6 +22,7 @@ from annotation.jobs.retrying import current
 from annotation.jobs.running import Attempt, JobError
 from annotation.models import Image, Job, User, Verb
 from exports.formats import manifest, packing
+from exports.formats.about import Progress
 from exports.models import Release
 from exports.releases import contents
 
@@ -126,23 +127,21 @@ def _build_variants(attempt: Attempt, release: Release, work: Path) -> dict[str,
     return archives
 
 
-def _build(release: Release, variant: str, work: Path, report: packing.Progress) -> dict[str, Any]:
+def _build(release: Release, variant: str, work: Path, report: Progress) -> dict[str, Any]:
     # Every command and server process imports this module, and few of them build a release.
     from exports.formats.folder import Damaged, write_folder
 
     about, folder, packed = contents.describe(release, variant), work / "files", work / "release.zip"
+    work.mkdir(parents=True, exist_ok=True)
     try:
-        document = write_folder(
-            folder, about, contents.lines(release, variant), _picture, lambda part: report(0.8 * part)
-        )
+        with packing.packer(folder, packed, folder_name(release, variant)) as pack:
+            document = write_folder(folder, about, contents.lines(release, variant), _picture, pack, report)
     except Damaged as error:
         raise JobError(
             _("The picture %s is damaged in storage. Restore it from a backup.") % _stored_as(str(error))
         ) from error
     if variant == "full" and document["sha256"] != release.sha256:
         raise JobError(_("The stored items no longer match the release's content hash. Run “verify”."))
-    names = [manifest.NAME, *document["files"]]
-    packing.pack(folder, names, packed, folder_name(release, variant), lambda part: report(0.8 + 0.2 * part))
     # Two copies on disk at a time are enough.
     shutil.rmtree(folder)
     facts = {"bytes": packed.stat().st_size, "sha256": manifest.file_hash(packed)}
@@ -178,11 +177,11 @@ def _stored_as(path: str) -> str:
 def _picture(path: str) -> bytes | Path:
     """Its place, if it is on this disk, so that it can be linked and not copied."""
     name = _stored_as(path)
-    if isinstance(default_storage, FileSystemStorage) and default_storage.exists(name):
-        return Path(default_storage.path(name))
+    if isinstance(default_storage, FileSystemStorage) and (file := Path(default_storage.path(name))).exists():
+        return file
     try:
-        with default_storage.open(name) as file:
-            return bytes(file.read())
+        with default_storage.open(name) as stored:
+            return bytes(stored.read())
     except FileNotFoundError as error:
         raise JobError(_("The picture %s is not in storage. Restore it from a backup.") % name) from error
 

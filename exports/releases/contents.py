@@ -88,7 +88,8 @@ def describe(release: Release, variant: str, *, recounted: bool = True) -> About
 
 def _public_page(release: Release) -> str:
     site = settings.PUBLIC_URL or "http://127.0.0.1:8000"
-    return site + reverse("public_release", args=[release.project.slug, release.name])
+    # Loading every app's routes would take a worker or a command a second.
+    return site + reverse("public_release", "exports.pages.urls", [release.project.slug, release.name])
 
 
 def _sorted(data: dict[str, Any]) -> dict[str, Any]:

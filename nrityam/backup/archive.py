@@ -4,16 +4,16 @@ import hashlib
 import json
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path, PurePosixPath
+
+from annotation.core.threads import in_threads
 
 FORMAT = 1
 MANIFEST = "manifest.json"
 SECRET_KEY = "secret-key"
 MEDIA = "media/"
-THREADS = 4
 # The installation's own translations.
 LOCALE = "locale/"
 
@@ -62,22 +62,19 @@ def checked_manifest(path: Path) -> Manifest:
         with zipfile.ZipFile(path) as archive:
             manifest = _manifest(archive)
             names = {*manifest.sha256, *map(table_member, manifest.tables), SECRET_KEY}
-            in_threads(lambda name: _check_member(archive, name, manifest.sha256.get(name)), names)
+            in_threads(
+                lambda name: _check_member(archive, name, manifest.sha256.get(name)),
+                largest_first(archive, names),
+            )
     except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
         raise BadArchive(f"It is not a backup, or it is damaged: {error}.") from error
     return manifest
 
 
-def in_threads(
-    work: Callable[[str], None], names: Iterable[str], watch: Callable[[int], None] = lambda done: None
-) -> None:
-    """Hashing and waiting for the disk leave Python free. The first fault ends it."""
-    threads = ThreadPoolExecutor(THREADS)
-    try:
-        for done, _nothing in enumerate(threads.map(work, names), 1):
-            watch(done)
-    finally:
-        threads.shutdown(cancel_futures=True)
+def largest_first(archive: zipfile.ZipFile, names: Iterable[str]) -> list[str]:
+    """A release can be most of a backup, and one thread reads it while the others do the rest."""
+    sizes = {info.filename: info.file_size for info in archive.infolist()}
+    return sorted(names, key=lambda name: -sizes.get(name, 0))
 
 
 def _manifest(archive: zipfile.ZipFile) -> Manifest:

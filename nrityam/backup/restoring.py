@@ -3,6 +3,7 @@
 import io
 import os
 import zipfile
+from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -12,17 +13,20 @@ from django.apps.registry import Apps
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.files import File
-from django.core.files.storage import default_storage
+from django.core.files.storage import FileSystemStorage, default_storage
 from django.db import DataError, IntegrityError, connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
 from annotation.core.atomic_write import write_whole
 from annotation.core.errors import Conflict
+from annotation.core.threads import in_background
 from annotation.jobs.running import Watcher
 from annotation.management.migrating import create_schema, has_accounts, refuse_newer
 from nrityam.backup import archive, tables
 from nrityam.storage.bucket_owner import claim_folder
+
+BUFFER = 2**20
 
 
 class Backup(NamedTuple):
@@ -55,14 +59,17 @@ def restore_backup(backup: Backup, watch: Watcher, *, take_over: bool = False) -
     _migrate_to(backup)
     claim_folder(take_over=take_over)
     with zipfile.ZipFile(backup.path) as zipped:
-        # Rows last and in one transaction: if this is cut short, the database is still unused.
-        media = backup.manifest.media
-        archive.in_threads(partial(_restore_file, zipped), media, lambda done: watch(done, len(media)))
         write_whole(settings.DATA_DIR / "secret-key", [zipped.read(archive.SECRET_KEY)], private=True)
         for name in (name for name in backup.manifest.sha256 if name.startswith(archive.LOCALE)):
             (settings.DATA_DIR / archive.LOCALE).mkdir(exist_ok=True)
             write_whole(settings.DATA_DIR / archive.LOCALE / Path(name).name, [zipped.read(name)])
-        _load_tables(backup, zipped)
+        media = archive.largest_first(zipped, backup.manifest.media)
+        with in_background(partial(_restore_file, zipped), media, watch) as wait_for_files:
+            if not isinstance(default_storage, FileSystemStorage):
+                # A bucket asks the database whose it is, and a pooler may have no connection to spare.
+                wait_for_files()
+            # Rows are committed last, all at once: if this is cut short, the database is still unused.
+            _load_tables(backup, zipped, before_commit=wait_for_files)
 
 
 def key_is_overridden() -> bool:
@@ -106,15 +113,17 @@ def _migrate_to(backup: Backup) -> None:
 def _restore_file(zipped: zipfile.ZipFile, name: str) -> None:
     # A bucket asks the database whose it is, and this thread's connection would stay open.
     with closing(connection), zipped.open(name) as member:
-        default_storage.save(name.removeprefix(archive.MEDIA), File(member))
+        file = File(member)
+        file.DEFAULT_CHUNK_SIZE = BUFFER
+        default_storage.save(name.removeprefix(archive.MEDIA), file)
 
 
-def _load_tables(backup: Backup, zipped: zipfile.ZipFile) -> None:
+def _load_tables(backup: Backup, zipped: zipfile.ZipFile, before_commit: Callable[[], None]) -> None:
     try:
-        with tables.loading(backup.registry):
+        with tables.loading(backup.registry, before_commit):
             for label, names in backup.manifest.tables.items():
                 # A ZIP's member finds the ends of its lines in Python.
-                with io.BufferedReader(zipped.open(archive.table_member(label)), 2**20) as lines:  # type: ignore[type-var]
+                with io.BufferedReader(zipped.open(archive.table_member(label)), BUFFER) as lines:  # type: ignore[type-var]
                     tables.load_rows(backup.registry.get_model(label), names, lines)
     except (DataError, IntegrityError, ValidationError, ValueError) as error:
         raise Conflict(f"The database refused a row of the backup, so it took none: {error}") from error

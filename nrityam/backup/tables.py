@@ -2,7 +2,7 @@
 
 import base64
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date, time
 from itertools import islice
@@ -66,7 +66,7 @@ def dump_rows(model: Model) -> Iterator[bytes]:
 
 
 @contextmanager
-def loading(registry: Apps) -> Iterator[None]:
+def loading(registry: Apps, before_commit: Callable[[], None]) -> Iterator[None]:
     """Foreign keys are checked at the end, so tables can come in any order.
 
     Indexes are made at the end too, which is several times as quick as keeping them up row by row.
@@ -91,6 +91,7 @@ def loading(registry: Apps) -> Iterator[None]:
         if connection.vendor == "postgresql":
             # Or the first people to come would meet plans made for empty tables.
             cursor.execute("ANALYZE")
+        before_commit()
 
 
 def load_rows(model: Model, names: list[str], lines: Iterable[bytes]) -> None:

@@ -1,3 +1,4 @@
+import errno
 import json
 import threading
 import zipfile
@@ -9,8 +10,9 @@ from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 from django.db import connection
 
-from annotation.models import Image
+from annotation.models import Image, Project
 from exports.takedowns.taking_down import take_down
+from nrityam.backup import restoring
 from nrityam.backup.saving import save_backup
 from tests.exports.making import finish_jobs
 from tests.installation import Installation
@@ -95,6 +97,21 @@ def test_a_takedown_during_a_backup_leaves_no_row_without_its_file(live_world, t
         kept.image.sha256
     ]
     assert list(media(tmp_path / "backup.zip")) == [f"media/{kept.image.storage_name}"]
+
+
+def test_no_row_is_restored_unless_every_file_is(live_world, tmp_path, settings, monkeypatch):
+    def full(*arguments):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    settings.DATA_DIR = tmp_path
+    live_world.source(image=picture())
+    save_backup(tmp_path / "backup.zip", lambda done, total: None)
+    Project.objects.update(name="Not in the backup")
+    monkeypatch.setattr(restoring, "_require_unused", lambda: None)
+    monkeypatch.setattr(restoring, "_restore_file", full)
+    with pytest.raises(OSError, match="No space"):
+        restoring.restore_backup(restoring.checked_backup(tmp_path / "backup.zip"), lambda done, total: None)
+    assert {project.name for project in Project.objects.all()} == {"Not in the backup"}
 
 
 def test_a_backup_of_damaged_storage_is_written_and_says_so(live_world, tmp_path, capsys, settings):

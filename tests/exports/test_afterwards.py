@@ -19,6 +19,7 @@ from annotation.models import Event, Image
 from annotation.sources.collecting import change_source
 from annotation.sources.images import thumbnail_name
 from exports.exporting import start_export
+from exports.formats import folder as folder_writer
 from exports.formats import manifest
 from exports.releases import building, selection, sharing
 from exports.releases.freezing import freeze_release
@@ -196,15 +197,15 @@ def test_a_picture_that_was_taken_down_stays_out_but_another_project_keeps_its_o
 def test_a_build_that_a_takedown_overtakes_is_never_offered(world, monkeypatch, tmp_path):
     (item,) = imported(world, [{"question_en": "Libellous wording?"}])
     release = freeze_release(world.admin, world.project, "v1")
-    pack = building.packing.pack
+    write_credits = folder_writer.write_credits
 
     def overtaken(*arguments):
         take_down(world.admin, world.project, "question", item.public_id, "A court order.")
         monkeypatch.undo()
         finish_job(world.project.jobs.get(kind="takedown"))
-        pack(*arguments)
+        return write_credits(*arguments)
 
-    monkeypatch.setattr(building.packing, "pack", overtaken)
+    monkeypatch.setattr(folder_writer, "write_credits", overtaken)
     assert finish_job(release.job).result == {"superseded": True}
     finish_jobs(world)
     release.refresh_from_db()

@@ -200,6 +200,13 @@ def test_a_lost_or_damaged_picture_fails_the_build_until_it_is_back(world):
         assert zipfile.ZipFile(file).read(f"dance-v1/images/{path.name}") == content
 
 
+def test_a_file_that_cannot_be_packed_is_not_passed_over(tmp_path):
+    (tmp_path / "kept").write_text("")
+    with pytest.raises(FileNotFoundError), packing.packer(tmp_path, tmp_path / "v1.zip", "v1") as pack:
+        pack(["lost"])
+        pack(["kept"])
+
+
 def test_a_write_that_was_killed_can_be_run_again(world, tmp_path):
     pictured(world)
     leftover = tmp_path / "v1" / f"{packing.STAGING}abc" / "dance-v1"
