@@ -123,7 +123,7 @@ class ItemFilter(forms.Form):
         )
         self.axes = [code for code in self.vocabulary.axes if code not in self.fields and code != "page"]
         for code in self.axes:
-            terms = [(term.code, term.worded()) for term in self.vocabulary.terms[code]]
+            terms = [(term.code, term.worded()) for term in self.vocabulary.terms(code)]
             label = self.vocabulary.axes[code].worded()
             self.fields[code] = forms.ChoiceField(label=label, required=False, choices=[*ANY, *terms])
 

@@ -18,6 +18,13 @@ def _key(text: str) -> str:
     return " ".join(nfc(text).casefold().split())
 
 
+def _by_wording(terms: list[Term]) -> dict[str, Term]:
+    """Someone who types a term as they are shown it must not make a second one."""
+    # A file is read in no one's language, so it may hold the team's version in any.
+    written = {_key(text): term for term in reversed(terms) for text in term.own_versions()}
+    return written | {_key(term.worded()): term for term in reversed(terms)}
+
+
 class Vocabulary:
     """A project's axes and terms, read once."""
 
@@ -25,41 +32,45 @@ class Vocabulary:
         """`new_labels` names, by code, the axes that `adopt` may have to make."""
         self.project_id, self._new_labels = project_id, new_labels or {}
         self.axes = {axis.code: axis for axis in Axis.objects.filter(project=project_id)}
-        names = {axis.pk: code for code, axis in self.axes.items()}
-        self.terms: dict[str, list[Term]] = {code: [] for code in self.axes}
+        self._terms: dict[str, list[Term]] = {}
         self._index: dict[tuple[str, str], Term] = {}
-        for term in Term.objects.filter(axis__in=names):
-            self._remember(names[term.axis_id], term)
+        self._worded: dict[str, dict[str, Term]] = {}
+
+    def terms(self, axis: str) -> list[Term]:
+        """An open axis can have thousands, so it is read alone, and only when it is asked for."""
+        if axis in self.axes and axis not in self._terms:
+            closed = [each for each in self.axes.values() if not (each.open or each.code in self._terms)]
+            names = {each.pk: each.code for each in ([self.axes[axis]] if self.axes[axis].open else closed)}
+            self._terms |= {code: [] for code in names.values()}
+            for term in Term.objects.filter(axis__in=names):
+                self._remember(names[term.axis_id], term)
+        return self._terms.get(axis, [])
 
     def _remember(self, axis: str, term: Term) -> None:
-        self.terms.setdefault(axis, []).append(term)
+        self._terms.setdefault(axis, []).append(term)
         self._index.setdefault((axis, _key(term.label)), term)
         self._index[axis, _key(term.code)] = term
 
     def find(self, axis: str, text: str) -> Term | None:
-        key = axis, _key(text)
-        return self._index.get(key) or self._worded.get(key)
-
-    @functools.cached_property
-    def _worded(self) -> dict[tuple[str, str], Term]:
-        """Someone who types a term as they are shown it must not make a second one."""
-        listed = [(axis, term) for axis, terms in self.terms.items() for term in reversed(terms)]
-        # A file is read in no one's language, so it may hold the team's version in any.
-        written = {(axis, _key(text)): term for axis, term in listed for text in term.own_versions()}
-        return written | {(axis, _key(term.worded())): term for axis, term in listed}
+        terms = self.terms(axis)
+        if term := self._index.get((axis, _key(text))):
+            return term
+        if axis not in self._worded:
+            self._worded[axis] = _by_wording(terms)
+        return self._worded[axis].get(_key(text))
 
     def meant(self, axis: str, text: str) -> Term | None:
         """As `find`, but a term that was merged stands for the one that took its place."""
         term = self.find(axis, text)
         if term and term.retired and term.merged_into_id:
-            return next(each for each in self.terms[axis] if each.pk == term.merged_into_id)
+            return next(each for each in self.terms(axis) if each.pk == term.merged_into_id)
         return term
 
     def live_axes(self) -> list[Axis]:
         return [axis for axis in self.axes.values() if not axis.retired]
 
     def offered(self, axis: str, locale_id: int | None = None) -> list[Term]:
-        live = (term for term in self.terms.get(axis, []) if not term.retired)
+        live = (term for term in self.terms(axis) if not term.retired)
         return [term for term in live if self._shared(term.locale_id, locale_id)]
 
     def _shared(self, owner: int | None, locale_id: int | None) -> bool:

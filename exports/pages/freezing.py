@@ -45,9 +45,9 @@ class FilterForm(forms.Form):
         self.fields["complete_in"].choices = selection.language_choices(project)  # type: ignore[attr-defined]
         self.has_translations = project.items.filter(TRANSLATIONS).exists()
         vocabulary = Vocabulary(project.pk)
-        self.axes = [axis.code for axis in vocabulary.live_axes() if vocabulary.terms[axis.code]]
+        self.axes = [axis.code for axis in vocabulary.live_axes() if vocabulary.terms(axis.code)]
         for code in self.axes:
-            terms = [(term.code, term.label) for term in vocabulary.terms[code]]
+            terms = [(term.code, term.label) for term in vocabulary.terms(code)]
             self.fields[f"tag_{code}"] = forms.ChoiceField(
                 label=vocabulary.axes[code].label, required=False, choices=[*ANY, *terms]
             )

@@ -13,7 +13,7 @@ from annotation.core.answer_formats import FORMATS
 from annotation.items import priority
 from annotation.people import team
 from review.assignments import giving
-from review.assignments.standing import MODALITIES, STATUSES, Kind, Standing, assignments
+from review.assignments.standing import MODALITIES, STATUSES, Kind, Standing, assignments, standings
 
 
 def _ids(**options: Any) -> serializers.ListField:
@@ -79,9 +79,9 @@ class Assignments(Endpoint):
         responses=AssignmentSerializer(many=True),
     )
     def get(self, request: Request, slug: str) -> Response:
+        member = self.enter(slug)
         return self.listing(
-            assignments(self.enter(slug)),
-            lambda page: AssignmentSerializer([Standing(each) for each in page], many=True).data,
+            assignments(member), lambda page: AssignmentSerializer(standings(member, page), many=True).data
         )
 
     @extend_schema(

@@ -1,5 +1,6 @@
 """What is left of an assignment."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -39,8 +40,12 @@ def assignments(member: access.Member) -> QuerySet[Assignment]:
 
 def own_standings(member: access.Member) -> list["Standing"]:
     """Those with something left for this person to do."""
-    standings = map(Standing, assignments(member).filter(_given_to(member), ended_at=None))
-    return [each for each in standings if each.left]
+    own = assignments(member).filter(_given_to(member), ended_at=None)
+    return [each for each in standings(member, own) if each.left]
+
+
+def standings(member: access.Member, listed: Iterable[Assignment]) -> list["Standing"]:
+    return [Standing(each, member.vocabulary) for each in listed]
 
 
 def _given_to(member: access.Member) -> Q:
@@ -96,6 +101,12 @@ def _holds(user_id: int, role: str) -> Exists:
 @dataclass(frozen=True)
 class Standing:
     assignment: Assignment
+    # Those of one list share it.
+    shared_vocabulary: Vocabulary | None = None
+
+    @cached_property
+    def vocabulary(self) -> Vocabulary:
+        return self.shared_vocabulary or Vocabulary(self.assignment.project_id)
 
     @cached_property
     def left(self) -> int:
@@ -157,7 +168,7 @@ class Standing:
         return [
             *([(_("Format"), dict(FORMAT_CHOICES)[asked.format])] if asked.format else []),
             *([(_("Text or image"), MODALITIES[asked.modality])] if asked.modality else []),
-            *(Vocabulary(asked.project_id).labelled(asked.tags) if asked.tags else []),
+            *(self.vocabulary.labelled(asked.tags) if asked.tags else []),
         ]
 
     def items_left(self) -> QuerySet[Item]:
@@ -196,9 +207,8 @@ class Standing:
             copy_of=None,
             imported_as_approved=False,
         ).exclude(phase=Phase.PILOT)
-        vocabulary = Vocabulary(asked.project_id) if asked.tags else None
         for axis, code in asked.tags.items():
             # Its term may have been merged into another since.
-            term = vocabulary and vocabulary.meant(axis, code)
+            term = self.vocabulary.meant(axis, code)
             items = tagged(items, axis, term.code if term else code)
         return items

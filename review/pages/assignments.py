@@ -27,7 +27,7 @@ from annotation.projects.terms import MAX_CODE
 from annotation.sources import collecting
 from review.assignments import giving
 from review.assignments.next_step import next_step
-from review.assignments.standing import MODALITIES, Kind, Standing, assignments
+from review.assignments.standing import MODALITIES, Kind, Standing, assignments, standings
 
 OFFERED_SOURCES = 100
 
@@ -80,7 +80,7 @@ def assignment_list(request: Request, slug: str) -> HttpResponse:
         if response := _give(member, form):
             return response
     rows = paginate(request, assignments(member))
-    rows.object_list = [Standing(each) for each in rows]
+    rows.object_list = standings(member, rows)
     return show(request, member, "assignments/list.html", form=form, rows=rows)
 
 
