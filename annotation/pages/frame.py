@@ -68,13 +68,13 @@ def next_page(request: HttpRequest) -> str:
     return onward if url_has_allowed_host_and_scheme(onward, request.get_host(), request.is_secure()) else ""
 
 
-def paginate(request: HttpRequest, rows: Any) -> Page[Any]:
-    paginator, number = Paginator(rows, PAGE_SIZE), request.GET.get("page")
+def paginate(request: HttpRequest, rows: Any, size: int = PAGE_SIZE) -> Page[Any]:
+    paginator, number = Paginator(rows, size), request.GET.get("page")
     if number not in (None, "1"):
         return paginator.get_page(number)
-    first = list(rows[:PAGE_SIZE])
+    first = list(rows[:size])
     # Rows that do not fill a page need no count.
-    return Paginator(first, PAGE_SIZE).page(1) if len(first) < PAGE_SIZE else Page(first, 1, paginator)
+    return Paginator(first, size).page(1) if len(first) < size else Page(first, 1, paginator)
 
 
 class SearchPages(Paginator[Any]):

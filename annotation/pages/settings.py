@@ -1,10 +1,13 @@
 """A project's settings, its editable lists, and its guidelines."""
 
+from functools import reduce
+from operator import or_
 from typing import Any
 
 from django import forms
 from django.contrib import messages
 from django.db import models
+from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext_lazy as _
@@ -16,10 +19,11 @@ from annotation.importing.list_kinds import LIST_KINDS
 from annotation.models import GuidelineVersions, Project, Role
 from annotation.models.projects import FORMAT_CHOICES
 from annotation.pages.forms import LongText
-from annotation.pages.frame import Request, errors_on, page, posted, show
+from annotation.pages.frame import Request, errors_on, page, paginate, posted, show
 from annotation.projects import configuration, guidelines
 from annotation.projects.configuration import SettingsTable
 
+ROWS_ON_A_PAGE = 100
 TITLES = {
     "locales": (_("Countries"), _("Each country with its language, and how many items it should yield.")),
     "axes": (_("Tags"), _("The ways in which items are tagged. Each tag has its terms.")),
@@ -130,14 +134,14 @@ def table_page(request: Request, slug: str, table: SettingsTable, pk: int | None
             messages.success(request, _("Saved."))
             return redirect(table.name, slug)
     columns = [table.model._meta.get_field(name) for name in table.fields if name not in HIDDEN_IN_LISTS]
-    rows = (
-        []
-        if row
-        else [
-            (each.pk, [(column.verbose_name, _cell(each, column)) for column in columns])
-            for each in table.editable_rows(member)
-        ]
-    )
+    listed = table.editable_rows(member)
+    if text := request.GET.get("q", "").strip():
+        searched = (column.name for column in columns if isinstance(column, models.CharField))
+        listed = listed.filter(reduce(or_, (Q(**{f"{name}__icontains": text}) for name in searched)))
+    rows = paginate(request, [] if row else listed, ROWS_ON_A_PAGE)
+    rows.object_list = [
+        (each.pk, [(column.verbose_name, _cell(each, column)) for column in columns]) for each in rows
+    ]
     title, about = TITLES[table.name]
     context = {"table": table, "title": title, "about": about, "columns": columns, "rows": rows, "row": row}
     return show(request, member, "settings/table.html", form=form, list_kinds=LIST_KINDS, **context)

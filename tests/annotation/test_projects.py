@@ -9,10 +9,11 @@ from django.utils import timezone
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.validation import validate_schema
 
-from annotation.models import AccessLink, ApiToken
+from annotation.models import AccessLink, ApiToken, Term
 from annotation.pages.display import markdown
 from annotation.people import accounts, team
 from annotation.projects import configuration
+from annotation.projects.terms import Vocabulary
 from nrityam.presets import start_project
 from tests.world import World, together
 
@@ -150,3 +151,26 @@ def test_an_upgrade_turns_only_the_locales_that_ran_left_to_right_by_mistake(wor
         world.save(configuration.LOCALES, country="PK", language=tag, direction="ltr")
     import_module("annotation.migrations.0008_search_and_duplicates").turn_locales(apps, None)
     assert [at.language for at in world.project.locales.filter(direction="rtl")] == ["ar", "arz"]
+
+
+def test_a_long_list_of_terms_has_pages_and_a_search(world):
+    dances = world.project.axes.get(code="dance")
+    Term.objects.bulk_create(Term(axis=dances, code=f"v{n}", label=f"Village {n}.") for n in range(150))
+    admin, url = world.browser(world.admin), f"/p/{world.slug}/settings/terms/"
+
+    first, second = (admin.get(url, {"page": page}).text for page in (1, 2))
+    found = admin.get(url, {"q": "village 149"}).text
+
+    assert all((f"Village {n}." in first) != (f"Village {n}." in second) for n in range(150))
+    assert "Village 149." in found and "Village 14." not in found
+    assert "Nothing matches" in admin.get(url, {"q": "%"}).text
+
+
+def test_an_open_tags_terms_are_read_only_when_asked_for(world, django_assert_num_queries):
+    vocabulary = Vocabulary(world.project.pk)
+    with django_assert_num_queries(1) as made:
+        assert vocabulary.find("difficulty", "EASY").code == "easy"
+        assert vocabulary.offered("question_type")
+    assert not any(term.axis.open for term in Term.objects.raw(made[0]["sql"]))
+    with django_assert_num_queries(1):
+        assert vocabulary.find("dance", "No such dance") is None
