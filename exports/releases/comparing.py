@@ -1,6 +1,5 @@
 """What differs between two releases. Options that were only shuffled are no change."""
 
-import hashlib
 import json
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -24,6 +23,14 @@ class ItemDifference(NamedTuple):
     id: str
 
 
+class Copy(NamedTuple):
+    """An item as one release holds it."""
+
+    line: str
+    option_order: str
+    split: str
+
+
 @dataclass(frozen=True)
 class Comparison:
     """`counts` also has "unchanged", and among those "reordered" and "moved" (to the other split)."""
@@ -42,18 +49,24 @@ class Detail:
 
 
 def compare(old: Release, new: Release) -> Comparison:
-    before = dict(_fingerprints(old))
-    counts = Counter(dict.fromkeys([*KINDS, "unchanged", "reordered", "moved"], 0))
-    differences = []
-    for public_id, (digest, order, split) in _fingerprints(new):
-        was = before.pop(public_id, None)
-        if was and was[0] == digest:
-            counts.update(unchanged=1, reordered=int(was[1] != order), moved=int(was[2] != split))
+    before, after = (
+        dict.fromkeys(release.held().order_by("position").values_list("item__public_id", flat=True))
+        for release in (old, new)
+    )
+    counts, changed = Counter(dict.fromkeys([*KINDS, "unchanged", "reordered", "moved"], 0)), []
+    for public_id, was, now in _shared(old, new):
+        if was == now or _as_written(was).as_dict() == _as_written(now).as_dict():
+            reordered, moved = was.option_order != now.option_order, was.split != now.split
+            counts.update(unchanged=1, reordered=int(reordered), moved=int(moved))
         else:
-            differences.append(ItemDifference("changed" if was else "added", public_id))
-    differences += [ItemDifference("removed", public_id) for public_id in before]
-    counts.update(difference.kind for difference in differences)
-    return Comparison(counts, sorted(differences, key=lambda found: list(KINDS).index(found.kind)))
+            changed.append(public_id)
+    found = {
+        "added": [each for each in after if each not in before],
+        "removed": [each for each in before if each not in after],
+        "changed": changed,
+    }
+    counts.update({kind: len(ids) for kind, ids in found.items()})
+    return Comparison(counts, [ItemDifference(kind, each) for kind, ids in found.items() for each in ids])
 
 
 def details(old: Release, new: Release, differences: Sequence[ItemDifference]) -> list[Detail]:
@@ -62,9 +75,9 @@ def details(old: Release, new: Release, differences: Sequence[ItemDifference]) -
     return [_detail(kind, before.get(public_id), after.get(public_id)) for kind, public_id in differences]
 
 
-def _as_written(line: str, option_order: str) -> Record:
-    record = Record.from_dict(json.loads(line))
-    reorder(record, [option_order.index(str(position)) for position in range(len(option_order))])
+def _as_written(copy: Copy | ReleaseItem) -> Record:
+    record, order = Record.from_dict(json.loads(copy.line)), copy.option_order
+    reorder(record, [order.index(str(position)) for position in range(len(order))])
     # Which extra columns it holds is a choice of the release, and no change to an item.
     record.extra = {}
     # A large release keeps its pictures in subfolders.
@@ -72,10 +85,11 @@ def _as_written(line: str, option_order: str) -> Record:
     return record
 
 
-def _fingerprints(release: Release) -> Iterator[tuple[str, tuple[bytes, str, str]]]:
-    for line, order, split in in_chunks(release.held().values_list("line", "option_order", "split")):
-        record = _as_written(line, order)
-        yield record.id, (hashlib.sha256(json.dumps(record.as_dict()).encode()).digest(), order, split)
+def _shared(old: Release, new: Release) -> Iterator[tuple[str, Copy, Copy]]:
+    both = new.held().filter(item__released__release=old, item__released__taken_down=False)
+    earlier = [f"item__released__{name}" for name in Copy._fields]
+    for public_id, *row in in_chunks(both.values_list("item__public_id", *earlier, *Copy._fields)):
+        yield public_id, Copy(*row[: len(earlier)]), Copy(*row[len(earlier) :])
 
 
 def _rows(release: Release, ids: list[str]) -> dict[str, ReleaseItem]:
@@ -85,7 +99,7 @@ def _rows(release: Release, ids: list[str]) -> dict[str, ReleaseItem]:
 
 def _detail(kind: str, *rows: ReleaseItem | None) -> Detail:
     held = [row for row in rows if row]
-    old, new = (_as_written(row.line, row.option_order) for row in (held[0], held[-1]))
+    old, new = _as_written(held[0]), _as_written(held[-1])
     was, now = _flat(old), _flat(new)
     fields = [name for name in was | now if was.get(name) != now.get(name)]
     # `record_changes` covers what an author edits. These change without a new revision.
