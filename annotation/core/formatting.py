@@ -37,13 +37,23 @@ def language_label(tag: str) -> str:
 
 def number(value: float | Decimal, places: int = -3) -> str:
     """As in Django's `floatformat`, negative `places` are shown only if they are needed."""
-    return _written(reader().decimal_formats[None], places, value)
+    return _number(get_language(), str(value), places)
 
 
 def percent(share: float, places: int = 0) -> str:
     # Rounded as a float, so that a page shows the same figure as a file.
-    rounded = Decimal(f"{100 * share:.{abs(places)}f}") / 100
-    return _written(reader().percent_formats[None], places, rounded)
+    return _percent(get_language(), f"{100 * share:.{abs(places)}f}", places)
+
+
+# Tables repeat their figures, and Babel is slow to write one.
+@functools.lru_cache(maxsize=4096)
+def _number(language: str, digits: str, places: int) -> str:
+    return _written(cldr(language).decimal_formats[None], places, Decimal(digits))
+
+
+@functools.lru_cache(maxsize=4096)
+def _percent(language: str, digits: str, places: int) -> str:
+    return _written(cldr(language).percent_formats[None], places, Decimal(digits) / 100)
 
 
 def money(amount: Decimal, currency: str, places: int) -> str:
@@ -52,14 +62,12 @@ def money(amount: Decimal, currency: str, places: int) -> str:
     return written + LEFT_TO_RIGHT_MARK * (reader().text_direction == "rtl")
 
 
-def _written(
-    pattern: numbers.NumberPattern, places: int, value: float | Decimal, currency: str | None = None
-) -> str:
-    exact = copy(pattern)
+def _written(pattern: numbers.NumberPattern, places: int, value: Decimal, currency: str | None = None) -> str:
+    exact, locale = copy(pattern), reader()
     exact.frac_prec = (max(places, 0), abs(places))
-    written = exact.apply(value, reader(), currency, currency_digits=False)
+    written = exact.apply(value, locale, currency, currency_digits=False)
     # Arabic's minus sign carries a mark that keeps it to the left of its number.
-    return written.replace("-", numbers.get_minus_sign_symbol(reader()))
+    return written.replace("-", numbers.get_minus_sign_symbol(locale))
 
 
 def day(when: date, skeleton: str = "yMMMd") -> str:

@@ -73,11 +73,18 @@ class Facets:
     @functools.cached_property
     def filters(self) -> dict[str, dict[str, str]]:
         """By facet, each filter with its label. Modality is none: every table is of one."""
-        found = _values(self.results, tuple(code for code in self.names if code != "modality"))
         return {
-            facet: {f"{facet}:{value}": label for value, label in self.labels(facet, values).items()}
-            for facet, values in found.items()
+            facet: {f"{facet}:{value}": label for value, label in self.present(facet).items()}
+            for facet in self._values
         }
+
+    def present(self, facet: str) -> dict[str, str]:
+        """The labels of the values that the release has."""
+        return self.labels(facet, self._values[facet])
+
+    @functools.cached_property
+    def _values(self) -> dict[str, set[str]]:
+        return _values(self.results, tuple(code for code in self.names if code != "modality"))
 
     @property
     def varied(self) -> dict[str, dict[str, str]]:

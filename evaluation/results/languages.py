@@ -39,7 +39,7 @@ class CountryGrid:
 
 def released_languages(results: Results) -> dict[str, str]:
     """Their names, by code."""
-    return {code.partition(":")[2]: name for code, name in Facets(results).filters["language"].items()}
+    return Facets(results).present("language")
 
 
 @remembered

@@ -1,5 +1,6 @@
 """Scores on a page."""
 
+from functools import partial
 from typing import Any
 
 from django import template
@@ -9,6 +10,7 @@ from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from annotation.core.countries import language_name
+from annotation.core.formatting import number
 from annotation.core.records import LETTERS
 from evaluation.results.section_tables import agreement_label
 from evaluation.results.sections import grading_notes
@@ -43,10 +45,23 @@ def letter(position: int) -> str:
 
 
 @register.filter
-def heat(score: Score | None) -> str:
-    if not score or score.accuracy is None:
-        return ""
-    return f"shade-{min(int(score.accuracy * HEAT_STEPS), HEAT_STEPS - 1)}"
+def with_limits(score: Score | dict[str, Any] | None) -> str:
+    """A published score is stored as a dictionary."""
+    read = score.get if isinstance(score, dict) else partial(getattr, score)
+    if not (score and read("n")):
+        return "–"
+    rates = (percent(read(name)) for name in ("accuracy", "low", "high"))
+    return format_html('<strong>{}</strong> <span class="limits">{}–{}</span>', *rates)
+
+
+@register.filter
+def heat_cell(score: Score | None) -> str:
+    """A table has thousands of these, which a template of their own would be slow to fill."""
+    if not (score and score.n):
+        return mark_safe("<td>–</td>")
+    shade = min(int((score.accuracy or 0) * HEAT_STEPS), HEAT_STEPS - 1)
+    cell = '<td class="shade-{}">{} <span class="limits">n = {}</span></td>'
+    return format_html(cell, shade, with_limits(score), number(score.n))
 
 
 @register.filter

@@ -9,6 +9,7 @@ from django.db.models import (
     Case,
     CharField,
     Expression,
+    Q,
     QuerySet,
     Subquery,
     TextField,
@@ -46,7 +47,7 @@ class Facets:
         people = User.objects.filter(pk__in=project.memberships.values("user")).order_by("username")
         named = {str(user.pk): (user.username, str(user)) for user in people}
         axis = project.item_kind.main_axis
-        types = Vocabulary(project.pk).terms.get(axis, [])
+        types = Vocabulary(project.pk).terms(axis)
         # Facet -> stored value -> (code, label).
         self.values: dict[str, dict[str, tuple[str, str]]] = {
             "locale": {str(locale.pk): (locale.code, str(locale)) for locale in project.locales.all()},
@@ -91,20 +92,25 @@ def batch(project: Project, limits: Mapping[str, str]) -> QuerySet[Item]:
     return items
 
 
-def population(items: QuerySet[Item], stratify_by: str, *, by_family: bool = True) -> dict[str, list[int]]:
-    """The items' revisions, by stratum. A family has one, of a language that is picked at random.
+def population(
+    items: QuerySet[Item], stratify_by: str, barred: Q | Value, *, by_family: bool = True
+) -> tuple[dict[str, list[int]], int]:
+    """The items' revisions by stratum, and how many items are left out as `barred`.
 
-    Its languages share their faults, so two of them would be neither two findings nor two blind answers.
+    A family has one, of a language that is picked at random. Its languages share their faults, so two of
+    them would be neither two findings nor two blind answers.
     """
-    families = defaultdict(list)
-    for family, *row in items.values_list(
-        family_of() if by_family else "pk", "revision", _value(stratify_by)
-    ):
-        families[family].append(row)
+    families, left_out = defaultdict(list), 0
+    columns = ("is_barred", family_of() if by_family else "pk", "revision", _value(stratify_by))
+    for is_barred, family, *row in items.annotate(is_barred=barred).values_list(*columns):
+        if is_barred:
+            left_out += 1
+        else:
+            families[family].append(row)
     strata = defaultdict(list)
     for revision_id, stratum in sorted(map(secrets.choice, families.values())):
         strata[stratum].append(revision_id)
-    return dict(strata)
+    return dict(strata), left_out
 
 
 def _limited(items: QuerySet[Item], facet: str, value: str) -> QuerySet[Item]:

@@ -1,6 +1,6 @@
 """The quality figures of some reviews. Each one keeps the items behind it."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
@@ -133,8 +133,15 @@ class Figures:
         return [row for row in self.rows if row.decision and not row.is_gold]
 
     def _answered(self, format: Format) -> list[Review]:
-        code = format.code
-        return [row for row in self.rows if row.format == code and row.blind_hit is not None]
+        return self._answers[format.code]
+
+    @cached_property
+    def _answers(self) -> dict[str, list[Review]]:
+        by_format = defaultdict(list)
+        for row in self.rows:
+            if row.blind_hit is not None:
+                by_format[row.format].append(row)
+        return by_format
 
     def _blind(self, format: Format) -> list[tuple[int, bool]]:
         return [(row.item, bool(row.blind_hit)) for row in self._answered(format)]
@@ -144,10 +151,11 @@ class Figures:
         return [(row.item, (row.decision == APPROVE) == (not row.planted)) for row in decided]
 
     def _first_pass(self) -> list[tuple[int, bool]]:
-        firsts = [unit for unit in self.rounds if unit[0].in_first_round and unit[0].round_is_over]
+        firsts = [unit for unit in self.rounds if unit[0].in_first_pass]
         if self.validator:
             firsts = [[row for row in unit if row.user == self.validator] for unit in firsts]
-        return [(unit[0].item, all(row.decision == APPROVE for row in unit)) for unit in firsts]
+        faulted = {row.item for unit in firsts for row in unit if row.decision != APPROVE}
+        return [(unit[0].item, unit[0].item not in faulted) for unit in firsts]
 
     def _overlaps(self) -> list[list[Review]]:
         return [unit for unit in self.rounds if len(unit) > 1]
@@ -161,7 +169,7 @@ class Figures:
         ]
 
     def _times(self) -> list[tuple[int, float]]:
-        return [(r.item, (r.decided_at - r.taken_at).total_seconds()) for r in self.rows if r.decided_at]
+        return [(row.item, row.seconds) for row in self.rows if row.seconds is not None]
 
 
 def _share(hits: list[bool]) -> statistics.Proportion:

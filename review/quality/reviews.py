@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from datetime import datetime
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast
@@ -15,35 +15,6 @@ from review.models import Claim
 from review.models.claims import blind_hit
 
 
-def _as_text(path: str) -> Cast:
-    """These lists take few values, so each is parsed once and not for every row."""
-    return Cast(path, TextField())
-
-
-COLUMNS: tuple[Any, ...] = (
-    "user",
-    "revision__item",
-    "revision",
-    "revision__item__locale",
-    "revision__item__author",
-    "subject",
-    "revision__item__round",
-    "revision__item__state",
-    "revision__item__disputed",
-    "first_exposure",
-    "choice",
-    "revision__answer_index",
-    "matched",
-    "revision__item__format",
-    _as_text("order"),
-    "verdict__decision",
-    _as_text("verdict__defects"),
-    "created_at",
-    "verdict__created_at",
-    "revision__item__copy_of__gold__defect",
-)
-
-
 class Review(NamedTuple):
     user: int
     item: int
@@ -51,32 +22,37 @@ class Review(NamedTuple):
     locale: int
     author: int
     round: str
-    item_round: int
-    item_state: str
-    item_disputed: bool
-    first_exposure: bool
-    choice: int | None
-    key: int | None
-    matched: bool | None
     format: str
-    order: list[int]
     # None where the validator answered and gave no verdict.
     decision: str | None
-    defects: list[str] | None
-    taken_at: datetime
-    decided_at: datetime | None
     # None for a real item, and "" for clean gold.
     planted: str | None
-    # Whether no earlier round of the item got as far as a verdict.
-    in_first_round: bool
+    order: list[int]
+    defects: list[str] | None
+    taken_at: datetime
+    # Until the verdict.
+    seconds: float | None
+    # Whether its round is over, and no earlier one of the item got as far as a verdict.
+    in_first_pass: bool
     is_gold: bool
     # None unless it says something of a real question: a long answer is not graded.
     blind_hit: bool | None
 
-    @property
-    def round_is_over(self) -> bool:
-        """For its validators: a dispute may still wait for an analyst."""
-        return self.item_state != State.IN_REVIEW or self.item_disputed or self.round != str(self.item_round)
+
+ITEM = "revision__item"
+AS_STORED = (
+    *("user", ITEM, "revision", f"{ITEM}__locale", f"{ITEM}__author", "subject", f"{ITEM}__format"),
+    *("verdict__decision", f"{ITEM}__copy_of__gold__defect"),
+)
+# Django would parse these for each row, which takes longer than the query.
+AS_TEXT = ("order", "verdict__defects", "created_at", "verdict__created_at")
+ANSWER = ("first_exposure", "choice", "revision__answer_index", "matched")
+# For its validators: a dispute may still wait for an analyst.
+IN_OPEN_ROUND = Q(
+    revision__item__state=State.IN_REVIEW,
+    revision__item__disputed=False,
+    subject=Cast("revision__item__round", TextField()),
+)
 
 
 def counted_claims(project: Project) -> QuerySet[Claim]:
@@ -91,31 +67,34 @@ def reviews(project: Project, items: Collection[int] | None = None, within: Q | 
     claims = counted_claims(project).filter(within or Q())
     if items is not None:
         claims = claims.filter(revision__item__in=items)
-    rows = list(claims.order_by("pk").values_list(*COLUMNS))
-    item, round, decision = map(Review._fields.index, ("item", "round", "decision"))
-    first_rounds = {row[item]: row[round] for row in reversed(rows) if row[decision]}
+    texts = (Cast(name, TextField()) for name in AS_TEXT)
+    rows = claims.annotate(is_open=IN_OPEN_ROUND).order_by("pk")
     parsed, found = cache(lambda text: text and json.loads(text)), []
-    for (
-        *start,
-        exposure,
-        choice,
-        key,
-        matched,
-        format,
-        order,
-        decided,
-        defects,
-        taken,
-        ended,
-        planted,
-    ) in rows:
-        answer = (exposure, choice, key, matched, format, parsed(order))
-        hit = blind_hit(choice, key, matched) if exposure and planted is None else None
-        derived = (first_rounds.get(start[item]) == start[round], planted is not None, hit)
+    first_rounds: dict[int, str] = {}
+    for row in rows.values_list(*AS_STORED, *texts, *ANSWER, "is_open"):
+        *stored, order, defects, taken, ended, exposure, choice, key, matched, is_open = row
+        _user, item, _revision, _locale, _author, round, _format, decision, planted = stored
+        taken_at, is_gold = _moment(taken), planted is not None
         found.append(
-            Review._make((*start, *answer, decided, parsed(defects), taken, ended, planted, *derived))
+            Review._make(
+                (
+                    *stored,
+                    parsed(order),
+                    parsed(defects),
+                    taken_at,
+                    ended and (_moment(ended) - taken_at).total_seconds(),
+                    bool(decision) and first_rounds.setdefault(item, round) == round and not is_open,
+                    is_gold,
+                    blind_hit(choice, key, matched) if exposure and not is_gold else None,
+                )
+            )
         )
     return found
+
+
+def _moment(text: str) -> datetime:
+    """Both databases are read in UTC, and only PostgreSQL says so."""
+    return datetime.fromisoformat(text if "+" in text else f"{text}Z")
 
 
 def rounds(rows: Iterable[Review]) -> list[list[Review]]:

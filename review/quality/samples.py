@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, field
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Value
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
@@ -129,13 +129,12 @@ def _draw(
     if design.size is None and design.max_rate is None:
         raise ValidationError({"size": _("Give a size, or a goal from which to work one out.")})
     batch, limits = _batch(project, design) if among is None else (among, dict(design.limits))
-    left_out = 0
-    if design.only_checkable:
-        left_out = batch.filter(beyond_every_analyst()).count()
-        batch = batch.filter(~beyond_every_analyst())
-    population = batches.population(batch, design.stratify_by, by_family=among is None)
+    barred = beyond_every_analyst() if design.only_checkable else Value(False)
+    population, left_out = batches.population(batch, design.stratify_by, barred, by_family=among is None)
     if left_out and not population:
         raise ValidationError(_("No analyst may check any item of this batch. Ask an admin to add one."))
+    if not population and among is not None:
+        raise ValidationError(_("Every item that could be released has a verdict, so none is left to check."))
     if not population:
         raise ValidationError(_("No approved item fits, so there is nothing to check."))
     sample = Sample(

@@ -31,7 +31,8 @@ def uncleared(items: QuerySet[Item], project: Project | None = None) -> QuerySet
     cleared = Clearance.objects.filter(
         in_outer_lineage(), flags__gte=Coalesce(Subquery(flags.values("n")), 0)
     )
-    waits = Q(~Exists(cleared), pk__in=Flag.objects.values("item"))
+    # SQLite tests in this order, so the cheap half comes first.
+    waits = Q(pk__in=Flag.objects.values("item")) & Q(~Exists(cleared))
     for number, (project_id, axis, codes) in enumerate(_sensitive(project)):
         items = items.alias(**{(name := f"sensitive_{number}"): tag_value(axis)})
         same_term = Exact(tag_in("revision__tags", axis), OuterRef(name))

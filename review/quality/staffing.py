@@ -48,7 +48,7 @@ def sample_warning(result: Result) -> str:
     sample = result.sample
     if result.status != "open":
         return ""
-    barred = Item.objects.filter(beyond_every_analyst(), project=sample.project_id)
+    barred = Item.objects.filter(beyond_every_analyst())
     if sample.pk:
         unchecked = sample.drawn.exclude(revision__in=checks([sample.pk]).values("claim__revision"))
         count = barred.filter(pk__in=unchecked.exclude(taken_down()).values("item")).count()
@@ -58,9 +58,8 @@ def sample_warning(result: Result) -> str:
         advice = _("Ask an admin to add an analyst, or abandon this sample and draw one without them.")
     else:
         batch = {pk for stratum in sample.population.values() for pk in stratum}
-        count = len(
-            batch.intersection(barred.filter(state=State.APPROVED).values_list("revision", flat=True))
-        )
+        approved = barred.filter(project=sample.project_id, state=State.APPROVED)
+        count = len(batch.intersection(approved.values_list("revision", flat=True)))
         message = ngettext(
             "No analyst may check %(n)d item of this batch, which could be drawn.",
             "No analyst may check %(n)d items of this batch, which could be drawn.",

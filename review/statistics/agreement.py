@@ -15,7 +15,8 @@ if TYPE_CHECKING:
     from numpy import ndarray
 
 REPLICATES = 2000
-BATCH = 100
+# Of the numbers that the bootstrap holds at once.
+MOST_WEIGHTS = 250_000
 SEED = 0
 # The bootstrap holds a row for every pair of categories.
 MOST_CATEGORIES = 50
@@ -127,9 +128,10 @@ def _bootstrap(
 
     # NumPy keeps RandomState's stream fixed between versions, unlike Generator's.
     random = numpy.random.RandomState(SEED)
+    batch = max(MOST_WEIGHTS // len(weights), 1)
     replicates = [
-        coefficient(random.dirichlet(weights, BATCH) * weights.sum() @ terms)
-        for _batch in range(REPLICATES // BATCH)
+        coefficient(random.dirichlet(weights, min(batch, REPLICATES - done)) * weights.sum() @ terms)
+        for done in range(0, REPLICATES, batch)
     ]
-    low, high = numpy.quantile(replicates, [TAIL, 1 - TAIL])
+    low, high = numpy.quantile(numpy.concatenate(replicates), [TAIL, 1 - TAIL])
     return float(low), float(high)

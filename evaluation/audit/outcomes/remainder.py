@@ -2,9 +2,7 @@
 
 from dataclasses import dataclass
 
-from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.utils.translation import gettext as _
 
 from annotation.models import State, User
 from evaluation import access
@@ -56,8 +54,6 @@ def check_remainder(actor: User, audit: Audit, size: int = SIZE) -> Sample:
     checked = checks(audit).values("claim__revision__item")
     releasable = candidates(audit.release.project, corrected_filters(audit)).filter(reason="")
     left = releasable.exclude(pk__in=decided).exclude(pk__in=checked)
-    if not left.exists():
-        raise ValidationError(_("Every item that could be released has a verdict, so none is left to check."))
     design = Design(size=size, limits={AUDIT: audit.release.name}, only_checkable=True)
     return draw_sample(actor, audit.release.project, design, among=left)
 

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from evaluation.results.answers import Results
-from evaluation.results.sections import boards, grading_notes
-from evaluation.scores import Score
+from evaluation.results.sections import by_model, grading_notes
+from evaluation.scores import Score, accuracy
 from exports.models import Release
 
 
@@ -39,10 +39,13 @@ def _of_format(released: Results, corrected: Results) -> list[Rescored]:
 
 def _ranked(results: Results) -> dict[tuple[str, str], tuple[Score, int | None]]:
     """By modality and model. Equal scores share a rank."""
+    # Not the leaderboard, whose paired tests take most of its time.
+    found = {key: accuracy(answers) for key, answers in by_model(results.of_models()).items()}
     ranked = {}
-    for board in boards(results):
-        rates = [row.micro.accuracy or 0 for row in board.standings]
-        for row, own in zip(board.standings, rates, strict=True):
-            rank = 1 + sum(rate > own for rate in rates) if row.micro.n else None
-            ranked[board.modality, row.model] = row.micro, rank
+    for (modality, model), score in sorted(
+        found.items(), key=lambda pair: (-(pair[1].accuracy or 0), pair[0])
+    ):
+        rivals = (other.accuracy or 0 for (kind, _model), other in found.items() if kind == modality)
+        rank = 1 + sum(rate > (score.accuracy or 0) for rate in rivals) if score.n else None
+        ranked[modality, model] = score, rank
     return ranked
