@@ -35,7 +35,9 @@ ABOUT = {
         "A typo is mended without a new review. Rejected, withdrawn and gold ones are left out."
     ),
     Action.REOPEN: _("Only approved ones are reopened, and no gold ones. Their new reviews are paid."),
-    Action.WITHDRAW: _("They leave review and exports, and can be taken back later. Gold ones are left out."),
+    Action.WITHDRAW: _(
+        "They leave review and exports, and can be restored as drafts. Gold ones are left out."
+    ),
 }
 OUTCOMES = {
     **dict(Effect.choices),

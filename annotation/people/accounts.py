@@ -120,10 +120,12 @@ def change_profile(actor: User, **details: Any) -> User:
     user = User.objects.get(pk=actor.pk)
     fill(user, details)
     if user.daily_email and not user.email:
-        raise ValidationError({"email": gettext("The daily email needs an address.")})
+        raise ValidationError({"email": gettext("The daily email needs your email address.")})
     user.credit_name = user.credit_name.strip()
     if "@" in user.credit_name:
-        raise ValidationError({"credit_name": gettext("This is published, so give a name and no address.")})
+        raise ValidationError(
+            {"credit_name": gettext("This is published, so give a name and not an email address.")}
+        )
     user.save(update_fields=list(details))
     return user
 
