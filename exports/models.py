@@ -225,6 +225,12 @@ class ReleaseItem(InsertOnly):
             models.UniqueConstraint("release", "position", name="one_release_position"),
             models.UniqueConstraint("release", "item", name="one_release_item"),
         ]
+        # It answers most questions about a release without reading its long lines.
+        indexes = [
+            models.Index(
+                fields=["release", "position", "taken_down", "item", "revision"], name="release_held"
+            )
+        ]
 
     @property
     def record(self) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import CharField, Count, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models import CharField, Count, F, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Cast, Coalesce
 from django.utils.translation import gettext as _
 
@@ -28,10 +28,14 @@ from review.statistics.draws import draw
 
 def baselines(release: Release) -> QuerySet[Baseline]:
     """Each with the questions that no takedown has removed, and the answers that those have and want."""
-    own = rated(release).filter(subject=Cast(OuterRef("pk"), CharField())).order_by().values("subject")
-    answered = Coalesce(Subquery(own.annotate(n=Count("pk")).values("n")), 0)
-    counted = release.baselines.annotate(questions=Count("items", filter=Q(items__pin__taken_down=False)))
-    return counted.annotate(answered=answered, wanted=F("questions") * F("raters")).order_by("-pk")
+    answers = rated(release).filter(subject=Cast(OuterRef("pk"), CharField())).values("subject")
+    asked = BaselineItem.objects.filter(baseline=OuterRef("pk"), pin__taken_down=False).values("baseline")
+    answered, questions = (
+        Coalesce(Subquery(rows.order_by().annotate(n=Count("pk")).values("n")), 0)
+        for rows in (answers, asked)
+    )
+    counted = release.baselines.annotate(questions=questions, answered=answered)
+    return counted.annotate(wanted=F("questions") * F("raters")).order_by("-pk")
 
 
 def shortfall(baseline: Baseline) -> int:
