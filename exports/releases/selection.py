@@ -70,12 +70,9 @@ def language_choices(project: Project) -> dict[str, str]:
 def clean_filters(project: Project, filters: Filters) -> Filters:
     """Unknown names are refused: a filter that silently matched nothing would be frozen for good."""
     codes = sorted(set(filters.get("locales") or []))
-    known = [locale.code for locale in project.locales.all()]
-    if not set(codes) <= set(known):
-        raise ValidationError({"locales": _("Choose among: %(known)s.") % {"known": ", ".join(known)}})
-    languages, spoken = sorted(set(filters.get("complete_in") or [])), sorted(language_choices(project))
-    if not set(languages) <= set(spoken):
-        raise ValidationError({"complete_in": _("Choose among: %(known)s.") % {"known": ", ".join(spoken)}})
+    _require_known("locales", codes, [locale.code for locale in project.locales.all()])
+    languages = sorted(set(filters.get("complete_in") or []))
+    _require_known("complete_in", languages, sorted(language_choices(project)))
     modality = filters.get("modality")
     if modality and modality not in MODALITIES:
         raise ValidationError({"modality": _("Choose text or image.")})
@@ -89,6 +86,12 @@ def clean_filters(project: Project, filters: Filters) -> Filters:
     # The name of an audited release, which no user types.
     chosen["items_of"] = filters.get("items_of")
     return {name: value for name, value in chosen.items() if value}
+
+
+def _require_known(field: str, codes: list[str], known: list[str]) -> None:
+    if unknown := [code for code in codes if code not in known]:
+        message = _("The project has no “%(code)s”. Choose among: %(known)s.")
+        raise ValidationError({field: message % {"code": unknown[0], "known": ", ".join(known)}})
 
 
 def candidates(project: Project, filters: Filters) -> QuerySet[Any]:

@@ -95,7 +95,8 @@ def test_a_release_can_be_limited_to_complete_families(world, french, client, tm
     found = client.post(url, {"complete_in": ["fr", "en"]}, "application/json").json()
     assert (found["items"], found["families"]) == (3, 1)
     assert found["held_back"] == [{"reason": "incomplete", "count": 3}]
-    assert client.post(url, {"complete_in": ["de"]}, "application/json").status_code == 400
+    refused = client.post(url, {"complete_in": ["fr", "de"]}, "application/json")
+    assert refused.status_code == 400 and "has no “de”" in refused.json()["complete_in"][0]
     # English is the original's, which this filter leaves out.
     assert not preview(world.admin, world.project, {"complete_in": ["en"], "locales": ["fr"]}).count
 
