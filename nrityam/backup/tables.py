@@ -19,7 +19,8 @@ from annotation.models.chunks import in_chunks
 Model = type[models.Model]
 # Django refills these by itself, and sessions are not worth the risk of a copy.
 LEFT_OUT = ("auth", "contenttypes", "sessions")
-CHUNK = 2000
+# Ten times as many rows at once take half as long again to convert.
+CHUNK = 200
 # Fields whose values need no converting, if they have this type.
 AS_THEY_ARE = {
     **dict.fromkeys(("CharField", "SlugField", "TextField"), str),
