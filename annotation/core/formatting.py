@@ -83,7 +83,8 @@ def day(when: date, skeleton: str = "yMMMd") -> str:
 def day_and_time(moment: datetime) -> str:
     offset = moment.astimezone(reader_zone.get()).strftime("%z")
     zone = "UTC" if offset == "+0000" else f"UTC{offset[:3]}:{offset[3:]}"
-    return f"{day(moment)}, {day(moment, 'Hm')} {zone}"
+    joined = str(dates.get_datetime_format("medium", reader())).replace("'", "")
+    return joined.format(f"{day(moment, 'Hm')} {zone}", day(moment))
 
 
 def time_since(elapsed: timedelta) -> str:

@@ -14,8 +14,14 @@ function directionOf(text) {
   return leftward >= SHARE * words.length || /[؟۔]\s*$/.test(text) ? "rtl" : "ltr";
 }
 
+function followsFirstLetter(line) {
+  return ["auto", RIGHT_TO_LEFT.test(line.match(/\p{L}/u)) ? "rtl" : "ltr"].includes(directionOf(line));
+}
+
 function setDirection(element) {
-  const direction = directionOf(element.matches("input, textarea") ? element.value : element.textContent);
+  const text = element.matches("input, textarea") ? element.value : element.textContent;
+  // Under "auto" each line runs its own way, as a note in both Arabic and English needs.
+  const direction = text.split("\n").every(followsFirstLetter) ? "auto" : directionOf(text);
   if (direction === (element.dir || "auto")) return;
   element.dir = direction;
   element.dataset.guessed = "";

@@ -1,8 +1,10 @@
-// Hotkeys for reviewing. They follow a key's place, so they work on an Arabic or Thai keyboard too.
+// Hotkeys for reviewing.
 
 import { composing } from "./device.js";
 
-function keyOf({ code }) {
+/** A Latin letter is itself, wherever a French keyboard puts it. Any other key, such as an Arabic one, is its place. */
+function keyOf({ code, key }) {
+  if (/^[a-z]$/i.test(key)) return `Key${key.toUpperCase()}`;
   return code === "NumpadEnter" ? "Enter" : code.replace("Numpad", "Digit");
 }
 
@@ -41,6 +43,12 @@ document.addEventListener("keydown", (event) => {
   if (event.repeat) return;
   control.focus({ preventScroll: control.matches("button") });
   if (control.dataset.key) control.click();
+});
+
+// The header came with the first item, and a change of language must lead back to this one.
+document.addEventListener("htmx:pushedIntoHistory", ({ detail }) => {
+  document.querySelector(".top [name=next]")?.setAttribute("value", detail.path);
+  document.querySelector(".top .globe").search = new URLSearchParams({ next: detail.path });
 });
 
 document.addEventListener("htmx:afterSettle", () => {

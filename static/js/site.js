@@ -55,6 +55,20 @@ document.addEventListener(
   true,
 );
 
+// A browser refuses a field in its own language, which is seldom Māori or Sinhala.
+function rewordRefusal({ target }) {
+  const { valueMissing, typeMismatch } = target.validity;
+  const words = document.body.dataset[valueMissing ? "required" : typeMismatch && target.type];
+  if (!words) return;
+  target.setCustomValidity(words);
+  // A form with such a message cannot be sent, and every sending starts with a click, even by Enter.
+  for (const next of ["input", "click"]) {
+    addEventListener(next, () => target.setCustomValidity(""), { capture: true, once: true });
+  }
+}
+
+document.addEventListener("invalid", rewordRefusal, true);
+
 // A form marked data-keep has its text and choices kept on the device until the server has taken it.
 
 const keyOf = (form) => `form:${new URL(form.getAttribute("action") ?? "", location).pathname}`;

@@ -1,5 +1,7 @@
 """Text in no known language runs the way that most of its words do."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.browser.studio import PHONE, check_screen, saved
@@ -28,6 +30,10 @@ def test_arabic_that_opens_with_a_latin_word_runs_from_the_right_everywhere(stud
     runs(comment, "rtl")
     page.get_by_role("button", name="Comment").click()
     runs(page.locator("p.typed", has_text="UNESCO"), "rtl")
+    comment.fill("الاجتماع يوم الأحد.\nWe meet on Sunday!")
+    settled(page)
+    page.get_by_role("button", name="Comment").click()
+    expect(page.locator("p.typed", has_text="Sunday")).to_have_css("unicode-bidi", "plaintext")
 
     page.goto(studio.url(f"write/{again}/"))
     runs(ready(page).locator("#passage"), "rtl")
@@ -47,7 +53,7 @@ def test_arabic_that_opens_with_a_latin_word_runs_from_the_right_everywhere(stud
     check_screen(page, "conflict-arabic")
 
 
-def test_hotkeys_follow_the_place_of_a_key_on_arabic_thai_and_devanagari_keyboards(studio):
+def test_hotkeys_work_on_arabic_thai_devanagari_and_french_keyboards(studio):
     studio.submitted("in-annotator-1", question())
     claim = studio.api("in-validator", "claims/", {})["id"]
     page = studio.open("in-validator", f"/claims/{claim}/")
@@ -73,3 +79,12 @@ def test_hotkeys_follow_the_place_of_a_key_on_arabic_thai_and_devanagari_keyboar
         press(("KeyN", key))
         expect(page.locator("[name=note]")).to_be_focused()
         expect(page.locator("[name=note]")).to_have_value("")
+    # A French keyboard has Q where an English one has A.
+    page.keyboard.type("Sound.")
+    for code, key in (("KeyA", "q"), ("KeyQ", "a")):
+        page.keyboard.press("Escape")
+        expect(page.locator("[value=approve]")).not_to_be_focused()
+        press((code, key))
+    expect(page.get_by_text("Approved.")).to_be_visible()
+    # A change of language leads back to the screen that is now in place.
+    expect(page.locator(".globe")).to_have_attribute("href", re.compile("next=.*review%2Fvalidation%2F$"))

@@ -43,8 +43,14 @@ def test_edits_made_offline_mark_the_other_language_as_they_would_have_online(st
     box(page, "question_en").fill("What do Kathak dancers NOT tie to their ankles?")
     box(page, "options.2").fill("ढोल")
     box(page, "options_en.2").fill("Dhol")
+    # From here on, as an iPhone whose boxes do not grow by themselves.
+    page.add_init_script("CSS.supports = () => false")
     page.reload()
-    box(ready(page), "options.2").fill("ढोलक")
+    option = box(ready(page), "options.2")
+    option.evaluate("box => box.style.fieldSizing = 'fixed'")
+    option.fill("ढोलक " * 30)
+    assert option.evaluate("box => box.scrollHeight - box.clientHeight") <= 1
+    option.fill("ढोलक")
     page.unroute_all()
     saved(page)
     [item] = stored(studio)

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from tests.browser.studio import PHONE, check_screen
+from tests.browser.studio import PHONE, check_screen, ready
 
 
 def test_a_writer_picks_a_language_and_comes_back_to_english(studio):
@@ -15,6 +15,13 @@ def test_a_writer_picks_a_language_and_comes_back_to_english(studio):
     check_screen(page, "sign-in-languages")
     page.get_by_role("link", name="සිංහල").click()
     language("si")
+    name = page.locator("[name=username]")
+    page.wait_for_load_state()
+    ready(page)
+    name.press("Enter")
+    expect(name).to_have_js_property("validationMessage", page.get_attribute("body", "data-required"))
+    name.fill("x")
+    expect(name).to_have_js_property("validationMessage", "")
 
     page = studio.open("eg-annotator-2", "items/?state=draft", viewport=PHONE)
     here = page.url

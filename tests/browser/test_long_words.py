@@ -34,6 +34,17 @@ TOO_WIDE = """(html) => {
   };
   const buttons = [...document.querySelectorAll("button, .button")];
   const faults = buttons.filter(spills).map((each) => each.innerText);
+  const texts = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT), word = new Range();
+  while (texts.nextNode()) {
+    const text = texts.currentNode;
+    if (!text.parentElement.closest(".top, table") || text.parentElement.closest(".unseen")) continue;
+    for (const { index, 0: letters } of text.data.matchAll(/[\\p{L}\\p{M}\\u200d]+/gu)) {
+      word.setStart(text, index);
+      word.setEnd(text, index + letters.length);
+      const tops = [...word.getClientRects()].map((each) => each.top);
+      if (tops.at(-1) - tops[0] > 8) faults.push(`broken: ${letters}`);
+    }
+  }
   if (root.scrollWidth > innerWidth) faults.push("the page");
   if (document.querySelector(".action-bar")?.offsetHeight > innerHeight / 6) faults.push("a tall bar");
   return faults;

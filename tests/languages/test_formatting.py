@@ -32,6 +32,12 @@ def test_each_language_writes_them_in_its_own_way(db, language):
         assert " | ".join(map(str, written)).replace("\xa0", " ") == WRITTEN[language]
 
 
+def test_a_day_and_its_time_are_joined_as_the_language_joins_them():
+    for language, shown in (("ar", "3 سبتمبر 2027، 20:00 UTC"), ("ja", "2027年9月3日 20:00 UTC")):
+        with speaking(language):
+            assert formatting.day_and_time(datetime(2027, 9, 3, 20, tzinfo=UTC)) == shown
+
+
 def test_money_keeps_the_decimal_places_in_which_it_is_counted(db):
     with speaking("de"):
         assert [Money(1500, code).figure for code in ("JPY", "USD", "IQD")] == ["1.500", "15,00", "1,500"]

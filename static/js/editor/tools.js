@@ -128,6 +128,14 @@ function setUpEvidence(passage) {
   draw();
 }
 
+/** Where `field-sizing` is unknown, as on older iPhones, a long option would be read through a slit. */
+function growBoxes() {
+  for (const box of form.querySelectorAll(".side textarea")) {
+    const borders = box.offsetHeight - box.clientHeight;
+    if (box.scrollHeight > box.offsetHeight) box.style.blockSize = `${box.scrollHeight + borders}px`;
+  }
+}
+
 /** Down the same language, and from its last option to the other language's question. */
 export function focusNextBox(box) {
   const boxes = [...form.querySelectorAll("textarea:not([name^=explanation], [data-format][hidden] *)")];
@@ -144,6 +152,11 @@ export function setUpTools() {
   form.addEventListener("written", showExamples);
   for (const event of ["change", "written"]) form.addEventListener(event, showFormat);
   showFormat();
+  if (!CSS.supports("field-sizing", "content")) {
+    for (const event of ["input", "change", "written"]) form.addEventListener(event, growBoxes);
+    form.addEventListener("toggle", growBoxes, true);
+    growBoxes();
+  }
   form.addEventListener("click", ({ target }) => {
     const button = target.closest("button");
     if (button?.dataset.move) moveOption(button);
