@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import islice, takewhile
 from queue import Empty, SimpleQueue
 from typing import Generic, TypeVar
 
@@ -80,7 +81,8 @@ class Asking(Generic[Result]):
         self._fresh = deque(range(len(prompts)))
         if provider.batch_size > 1:
             # Prompts of like length need little padding.
-            self._fresh = deque(sorted(self._fresh, key=lambda index: len(prompts[index].text)))
+            order = [(not prompt.letters, len(prompt.text)) for prompt in prompts]
+            self._fresh = deque(sorted(self._fresh, key=order.__getitem__))
         self._waiting: list[_Call] = []
         self._flying: dict[Future[list[Reply]], _Call] = {}
         self._landed: SimpleQueue[Future[list[Reply]]] = SimpleQueue()
@@ -149,7 +151,9 @@ class Asking(Generic[Result]):
             return due
         # A call that is backing off keeps its seat, which slows the run when the server is struggling.
         if self._fresh and len(self._flying) + len(self._waiting) < self._seats:
-            return _Call([self._fresh.popleft() for _ in range(min(size, len(self._fresh)))])
+            # Free text is written one reply at a time, so a batch would keep finished ones from being stored.
+            choices = takewhile(lambda index: self._prompts[index].letters, islice(self._fresh, size))
+            return _Call([self._fresh.popleft() for _ in range(len(list(choices)) or 1)])
         return None
 
     def _completed(self) -> list[Future[list[Reply]]]:

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from evaluation.protocol import Cancelled, CapReached, Limits, ask
-from evaluation.providers import Fatal, Options, QuotaSpent, RetryLater, open_provider
+from evaluation.protocol import Cancelled, CapReached, Limits, ask, send
+from evaluation.providers import Fatal, Options, Prompt, QuotaSpent, Reply, RetryLater, open_provider
 from tests.evaluation.items import QUICK, questions
 from tests.evaluation.server import failure, says
 
@@ -41,6 +41,19 @@ def test_results_come_as_they_complete_and_belong_to_their_questions(model_serve
             others_done.set()
     assert found[-1] == ("1", "D")
     assert {choice for _, choice in found[:-1]} == {"A"}
+
+
+def test_choices_go_in_batches_and_free_text_is_delivered_one_reply_at_a_time(monkeypatch):
+    provider, calls = open_provider("baseline:first"), []
+
+    def reply(prompts):
+        calls.append([prompt.letters for prompt in prompts])
+        return [Reply("A")] * len(prompts)
+
+    monkeypatch.setattr(provider, "reply", reply)
+    prompts = {n: Prompt("?" * n, letters="AB" if n % 2 else "") for n in range(1, 6)}
+    assert len(list(send(provider, prompts))) == 5
+    assert calls == [["AB"] * 3, [""], [""]]
 
 
 def test_retry_after_is_waited_out(model_server):
