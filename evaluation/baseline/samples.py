@@ -51,25 +51,33 @@ def shortfall(baseline: Baseline) -> int:
     return sum(max(0, left - able[item]) for item, left in seats)
 
 
-@transaction.atomic
 def draw_baseline(actor: User, release: Release, **choices: int) -> Baseline:
     """`choices` are size, raters and seed. Asking again for the open sample returns it."""
     require_key(access.evaluator(actor, release.project_id).project)
-    lock_release(release.pk)
     baseline = Baseline(release=release, created_by=actor)
     fill(baseline, dict(choices))
-    if running := release.baselines.filter(closed=False).first():
-        if (running.size, running.raters, running.seed) == (baseline.size, baseline.raters, baseline.seed):
-            return running
-        raise Conflict(_("This release has an open sample. Close it before you draw another."))
+    if running := _already_open(baseline):
+        return running
+    # Reading a large release takes seconds, for which no writer must wait.
     items = {each.record.id: each for each in _one_of_each_family(release, baseline.seed)}
     if baseline.size > len(items):
         raise ValidationError({"size": _("The release has only %(n)d questions.") % {"n": len(items)}})
-    baseline.save()
     order = draw(_strata(list(items.values()), baseline.size), baseline.size, str(baseline.seed)).order
-    BaselineItem.objects.bulk_create(BaselineItem(baseline=baseline, pin_id=items[id].pk) for id in order)
-    record_event(actor, release.project, Verb.BASELINE_DRAWN, baseline=baseline.pk, size=baseline.size)
+    with transaction.atomic():
+        lock_release(release.pk)
+        if running := _already_open(baseline):
+            return running
+        baseline.save()
+        BaselineItem.objects.bulk_create(BaselineItem(baseline=baseline, pin_id=items[id].pk) for id in order)
+        record_event(actor, release.project, Verb.BASELINE_DRAWN, baseline=baseline.pk, size=baseline.size)
     return baseline
+
+
+def _already_open(asked: Baseline) -> Baseline | None:
+    running = asked.release.baselines.filter(closed=False).first()
+    if running and (running.size, running.raters, running.seed) != (asked.size, asked.raters, asked.seed):
+        raise Conflict(_("This release has an open sample. Close it before you draw another."))
+    return running
 
 
 def _one_of_each_family(release: Release, seed: int) -> list[Pinned]:

@@ -64,18 +64,36 @@ def plan_sample(actor: User, project: Project, design: Design) -> Result:
     return result
 
 
-@transaction.atomic
-def draw_sample(actor: User, project: Project, design: Design, among: QuerySet[Item] | None = None) -> Sample:
-    """Asking again for the design of a sample that one has open returns it, so a retry draws nothing.
+def draw_sample(
+    actor: User,
+    project: Project,
+    design: Design,
+    among: QuerySet[Item] | None = None,
+    rivals: QuerySet[Sample] | None = None,
+) -> Sample:
+    """While one of `rivals` is open, it is returned instead. By default, that is one's own last sample of
+    this design, so a retry draws nothing.
 
     With `among`, those items are the batch, each language for itself, and the design's limits only name it.
     """
     access.get_member(actor, project.pk).require(*ROLES)
-    User.objects.select_for_update(no_key=True).get(pk=actor.pk)
-    for earlier in results(spot_checks(project).filter(created_by=actor, design_digest=design.digest)[:1]):
-        if earlier.status == "open":
-            return earlier.sample
+    if rivals is None:
+        rivals = spot_checks(project).filter(created_by=actor, design_digest=design.digest)[:1]
+    if earlier := _open_among(rivals):
+        return earlier
+    # Reading a large batch takes seconds, for which no writer must wait.
     sample, drawn = _draw(actor, project, design, among)
+    with transaction.atomic():
+        Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+        return _open_among(rivals) or _store(sample, drawn)
+
+
+def _open_among(samples: QuerySet[Sample]) -> Sample | None:
+    return next((result.sample for result in results(samples.all()) if result.status == "open"), None)
+
+
+def _store(sample: Sample, drawn: statistics.Draw) -> Sample:
+    actor, project = sample.created_by, sample.project
     sample.save()
     stratum_of = {int(pk): label for label, ids in drawn.strata.items() for pk in ids}
     for ids in _chunks([int(pk) for pk in drawn.order]):

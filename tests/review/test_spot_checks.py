@@ -3,6 +3,7 @@ from types import SimpleNamespace
 
 import pytest
 from django.core.exceptions import ValidationError
+from django.db import connection
 
 from annotation.core.errors import Conflict
 from annotation.items.drafts import save_draft
@@ -10,7 +11,7 @@ from annotation.items.sending import reopen_item, submit_item
 from annotation.models import Item, State
 from exports.formats.evidence import spot_check_section
 from review.models import LedgerEntry, Sample
-from review.quality import samples
+from review.quality import batches, samples
 from review.quality.appeals import appeal_item
 from review.quality.evidence import defects_found, evidence_for
 from review.quality.results import result_of
@@ -280,3 +281,17 @@ def test_a_repeated_request_draws_again_only_once_its_sample_has_ended(world):
     client.post(SAMPLES, {"size": 2})
     world.api(world.admin).post(SAMPLES, {"size": 2})
     assert Sample.objects.count() == 4
+
+
+def test_a_batch_is_read_outside_the_transaction_and_a_draw_made_meanwhile_is_the_answer(world, monkeypatch):
+    unreviewed(world, 2)
+    depth, population, meanwhile = len(connection.atomic_blocks), batches.population, []
+
+    def slowly(*arguments, **options):
+        assert len(connection.atomic_blocks) == depth
+        monkeypatch.undo()
+        meanwhile.append(draw_sample(world.analyst, world.project, Design(size=1)))
+        return population(*arguments, **options)
+
+    monkeypatch.setattr(batches, "population", slowly)
+    assert [draw_sample(world.analyst, world.project, Design(size=1))] == meanwhile == [Sample.objects.get()]

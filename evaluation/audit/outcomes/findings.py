@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404
 
 from annotation.access import Member
 from annotation.families.queries import IN_STEP
+from annotation.items.filters import tag_in
 from annotation.items.lineage import reviewed
 from annotation.models import Item, State, User
 from evaluation import access
@@ -33,10 +34,10 @@ def find_audit(actor: User, slug: str, name: str) -> tuple[Member, Audit]:
     return member, audit
 
 
-def spot_checks(audit: Audit) -> list[Sample]:
+def spot_checks(audit: Audit) -> QuerySet[Sample]:
     """Newest first."""
-    drawn = results.spot_checks(audit.release.project).filter(limits__has_key=results.AUDIT)
-    return [sample for sample in drawn if sample.limits[results.AUDIT] == audit.release.name]
+    drawn = results.spot_checks(audit.release.project)
+    return drawn.alias(audited=tag_in("limits", results.AUDIT)).filter(audited=audit.release.name)
 
 
 def checks(audit: Audit) -> QuerySet[Verdict]:

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-from django.db import transaction
-
 from annotation.models import State, User
 from evaluation import access
 from evaluation.audit.models import Audit
@@ -43,19 +41,15 @@ def planned(audit: Audit) -> Preview:
     return forecast(audit.release.project, corrected_filters(audit), audit.release.has_hidden_test)
 
 
-@transaction.atomic
 def check_remainder(actor: User, audit: Audit, size: int = SIZE) -> Sample:
     """Draw from the items that have no verdict. While one spot check is open, it is returned instead."""
     access.evaluator(actor, audit.release.project_id)
-    Audit.objects.select_for_update(no_key=True).get(pk=audit.pk)
-    if unfinished := [result.sample for result in results(spot_checks(audit)) if result.status == "open"]:
-        return unfinished[0]
     decided = audit.items.exclude(status=Status.UNREVIEWED).values("pin__item")
     checked = checks(audit).values("claim__revision__item")
     releasable = candidates(audit.release.project, corrected_filters(audit)).filter(reason="")
     left = releasable.exclude(pk__in=decided).exclude(pk__in=checked)
     design = Design(size=size, limits={AUDIT: audit.release.name}, only_checkable=True)
-    return draw_sample(actor, audit.release.project, design, among=left)
+    return draw_sample(actor, audit.release.project, design, among=left, rivals=spot_checks(audit))
 
 
 def last_finished(audit: Audit) -> tuple[Result | None, set[int]]:
