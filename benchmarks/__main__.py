@@ -12,7 +12,7 @@ WITH_SERVERS = Path(__file__).parent.parent / ".ci" / "with-servers"
 def runs_of(name: str) -> Iterator[tuple[str, list[str]]]:
     command = [sys.executable, "-m", f"benchmarks.{name}"]
     yield name, command
-    if name in ("server_load", "validation_cost", "every_route", "import_speed"):
+    if name in ("server_load", "validation_cost", "every_route", "claims_beside", "import_speed"):
         yield f"{name} on PostgreSQL and Redis", [str(WITH_SERVERS), *command]
 
 

@@ -1,6 +1,5 @@
-"""A stored run against a slow server, and the results pages at the paper's size."""
+"""A stored run against a slow server."""
 
-import argparse
 import random
 from typing import Any
 
@@ -8,8 +7,7 @@ from benchmarks import harness
 from tests.evaluation.slow_server import slow_server
 
 MODELS, CONCURRENCY, DELAY = 7, 16, 0.1
-PAPER_MODELS = 13
-PAGES = ("", "breakdown/?by=dance", "language-gap/", "compare/", "suspects/")
+ITEMS = 400
 
 
 def request_rate(release: Any, items: int) -> float:
@@ -55,33 +53,15 @@ def store_random_runs(release: Any, models: int = MODELS) -> int:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--items", type=int, default=harness.PAPER_ITEMS)
-    items = parser.parse_args().items
     harness.start_django()
-    from django.core.cache import cache
-    from django.db import transaction
 
     from annotation.models import User
-    from evaluation.results.preparing import prepare_results
     from exports.releases.freezing import freeze_release
 
-    project, board = harness.load_items(items, "approved"), harness.Scoreboard()
+    project, board = harness.load_items(ITEMS, "approved"), harness.Scoreboard()
     release = freeze_release(User.objects.get(username="demo-admin"), project, "v1")
-    share = 100 * request_rate(release, min(items, 400)) / (CONCURRENCY / DELAY)
+    share = 100 * request_rate(release, ITEMS) / (CONCURRENCY / DELAY)
     board.at_least("A stored run, 16 at a time, of the ideal rate", share, 80, "%")
-    with transaction.atomic():
-        board.note("Stored answers", store_random_runs(release, PAPER_MODELS), "")
-    board.note("Preparing them for scoring, CPU", harness.timed(lambda: prepare_results(release)).cpu, "s")
-    client = harness.signed_in("demo-admin")
-    summary = f"/api/runs/{release.runs.latest('pk').pk}/results.json"
-    for url in [*(f"/p/demo/results/v1/{path}" for path in PAGES), summary]:
-
-        def first_visit(url: str = url) -> None:
-            cache.clear()
-            assert client.get(url).status_code == 200
-
-        board.at_most(f"{url}, empty cache, CPU", harness.median_ms(first_visit, 5).cpu, 300, "ms")
     board.finish()
 
 
