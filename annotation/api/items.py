@@ -105,10 +105,10 @@ class Items(Endpoint):
         form = ItemFilter(member, request.query_params)
         if not form.is_valid():
             raise ValidationError(form.errors.as_data())
-        return self.listing(
-            with_drafts(form.items()).select_related("author", "revision").order_by("pk"),
-            lambda page: self.shown(member, page),
-        )
+        # The page is chosen first, or SQLite would join every item's text before it sorts them.
+        ids = form.items().order_by("pk").values_list("pk", flat=True)
+        whole = with_drafts(Item.objects.order_by("pk")).select_related("author", "revision")
+        return self.listing(ids, lambda page: self.shown(member, list(whole.in_bulk(page).values())))
 
     @extend_schema(
         summary="Create a draft, which may hold errors",

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -12,7 +13,7 @@ from annotation import access
 from annotation.activity import announcements
 from annotation.items import translation
 from annotation.items.records import listed
-from annotation.models import Membership, Role, Source, State
+from annotation.models import Item, Membership, Role, Source, State
 from annotation.pages.frame import Request, page, show
 from annotation.projects.guidelines import version_read
 from nrityam.inbox import inbox
@@ -46,7 +47,7 @@ def home(request: Request, slug: str) -> HttpResponse:
     if _in_training(member) and activate_if_ready(request.user, member.project, request.user):
         member = access.enter(request.user, slug)
     own = access.items(member).filter(author=request.user)
-    returned, drafts = (own.filter(state=state) for state in (State.CHANGES_REQUESTED, State.DRAFT))
+    returned, drafts = (_own_in(member, state) for state in (State.CHANGES_REQUESTED, State.DRAFT))
     steps = first_steps(member.project) if member.is_admin else []
     sections = inbox(member) if member.manages else []
     waiting = [*(step for step in steps if not step.done), *(each.entries[0] for each in sections)]
@@ -66,8 +67,8 @@ def home(request: Request, slug: str) -> HttpResponse:
         assigned=assigned,
         unread_announcements=announcements.unread(member),
         why_idle=VALIDATION.why_empty(member) if member.is_validator and not tasks else "",
-        returned=listed(returned)[:SHOWN],
-        drafts=listed(drafts)[:SHOWN],
+        returned=returned,
+        drafts=drafts,
         first_steps=steps,
         inbox=sections,
         led=member.locale_ids(Role.LEAD),
@@ -78,6 +79,14 @@ def home(request: Request, slug: str) -> HttpResponse:
         in_review=own.filter(state=State.IN_REVIEW).count(),
         earned=earnings.totals(ledger.entries(member).filter(user=request.user)),
     )
+
+
+def _own_in(member: access.Member, state: State) -> QuerySet[Item]:
+    """Asked by locale and apart from the order, so that an index finds them."""
+    own = access.items(member).filter(
+        author=member.user, locale__in=member.project.locales.all(), state=state
+    )
+    return listed(Item.objects.filter(pk__in=own.values("pk")))[:SHOWN]
 
 
 def _in_training(member: access.Member) -> bool:

@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from operator import itemgetter
 from typing import Any
 
 from annotation.core.answer_formats import CHOICE, FORMATS, LONG_ANSWER, Format
@@ -15,6 +16,8 @@ from review.quality.reviews import Review
 # Reading a question, its options and its source takes longer than this.
 FAST_SECONDS = 10
 APPROVE = Decision.APPROVE.value
+# Items, each with whether it went well.
+Hits = Iterable[tuple[int, bool]]
 
 
 # Only a person could grade a long answer, and none does.
@@ -62,7 +65,7 @@ class Figures:
     @cached_property
     def blind(self) -> statistics.Proportion:
         """Of multiple choice."""
-        return _share([hit for _item, hit in self._blind(CHOICE)])
+        return _share(self._blind(CHOICE))
 
     @cached_property
     def blind_by_format(self) -> list[BlindAgreement]:
@@ -70,7 +73,7 @@ class Figures:
         return [
             BlindAgreement(
                 format,
-                _share([bool(row.blind_hit) for row in rows]),
+                _share(self._blind(format)),
                 sum(1 / len(row.order) for row in rows if row.order),
             )
             for format, rows in answered
@@ -79,25 +82,25 @@ class Figures:
 
     @cached_property
     def gold(self) -> statistics.Proportion:
-        return _share([hit for _item, hit in self._gold()])
+        return _share(self._gold())
 
     @cached_property
     def first_pass(self) -> statistics.Proportion:
-        return _share([hit for _item, hit in self._first_pass()])
+        return _share(self._first_pass())
 
     @cached_property
     def kappa(self) -> statistics.Agreement:
-        ordered = (sorted(unit, key=lambda row: row.user != self.validator) for unit in self._overlaps())
+        ordered = (sorted(unit, key=lambda row: row.user != self.validator) for unit in self._overlaps)
         return statistics.cohen_kappa((first.decision, second.decision) for first, second, *_rest in ordered)
 
     @cached_property
     def alpha(self) -> statistics.Agreement:
-        return statistics.krippendorff_alpha([row.decision for row in unit] for unit in self._overlaps())
+        return statistics.krippendorff_alpha([row.decision for row in unit] for unit in self._overlaps)
 
     @cached_property
     def same_defects(self) -> statistics.Proportion:
         """Kappa and alpha see only decisions, and two validators can return an item for different reasons."""
-        return _share([hit for _item, hit in self._same_defects()])
+        return _share(self._same_defects())
 
     @cached_property
     def seconds(self) -> statistics.Median:
@@ -112,16 +115,16 @@ class Figures:
     def defects(self) -> list[tuple[Defect, statistics.Proportion]]:
         """The share of verdicts that name each defect, the commonest first."""
         verdicts = self._verdicts()
-        counts = Counter(code for row in verdicts for code in row.defects or [])
+        counts = Counter(code for row in verdicts for code in row.defects or ())
         return [(Defect(code), statistics.Proportion(n, len(verdicts))) for code, n in counts.most_common()]
 
     def items_behind(self, measure: str) -> list[tuple[int, bool]]:
         """(item id, whether it went well) for a figure or a defect code. What went badly comes first."""
-        sources: dict[str, Callable[[], Iterable[tuple[int, bool]]]] = {
+        sources: dict[str, Callable[[], Hits]] = {
             **{measure: partial(self._blind, format) for format, measure in BLIND_MEASURES.items()},
             "gold": self._gold,
             "first_pass": self._first_pass,
-            "agreement": lambda: ((u[0].item, len({r.decision for r in u}) == 1) for u in self._overlaps()),
+            "agreement": lambda: ((u[0].item, len({r.decision for r in u}) == 1) for u in self._overlaps),
             "same_defects": self._same_defects,
             "time": lambda: ((item, seconds >= FAST_SECONDS) for item, seconds in self._times()),
         }
@@ -143,37 +146,38 @@ class Figures:
                 by_format[row.format].append(row)
         return by_format
 
-    def _blind(self, format: Format) -> list[tuple[int, bool]]:
-        return [(row.item, bool(row.blind_hit)) for row in self._answered(format)]
+    def _blind(self, format: Format) -> Hits:
+        return ((row.item, bool(row.blind_hit)) for row in self._answered(format))
 
-    def _gold(self) -> list[tuple[int, bool]]:
+    def _gold(self) -> Hits:
         decided = (row for row in self.rows if row.is_gold and row.decision)
-        return [(row.item, (row.decision == APPROVE) == (not row.planted)) for row in decided]
+        return ((row.item, (row.decision == APPROVE) == (not row.planted)) for row in decided)
 
-    def _first_pass(self) -> list[tuple[int, bool]]:
+    def _first_pass(self) -> Hits:
         firsts = [unit for unit in self.rounds if unit[0].in_first_pass]
-        if self.validator:
-            firsts = [[row for row in unit if row.user == self.validator] for unit in firsts]
-        faulted = {row.item for unit in firsts for row in unit if row.decision != APPROVE}
-        return [(unit[0].item, unit[0].item not in faulted) for unit in firsts]
+        faults = (row for unit in firsts for row in unit if row.decision != APPROVE)
+        faulted = {row.item for row in faults if self.validator in (None, row.user)}
+        return ((unit[0].item, unit[0].item not in faulted) for unit in firsts)
 
+    @cached_property
     def _overlaps(self) -> list[list[Review]]:
         return [unit for unit in self.rounds if len(unit) > 1]
 
-    def _same_defects(self) -> list[tuple[int, bool]]:
-        ticked = ([row for row in unit if row.defects] for unit in self._overlaps())
-        return [
+    def _same_defects(self) -> Hits:
+        ticked = ([row for row in unit if row.defects] for unit in self._overlaps)
+        return (
             (unit[0].item, all(row.defects == unit[0].defects for row in unit))
             for unit in ticked
             if len(unit) > 1 and self.validator in (None, *(row.user for row in unit))
-        ]
+        )
 
-    def _times(self) -> list[tuple[int, float]]:
-        return [(row.item, row.seconds) for row in self.rows if row.seconds is not None]
+    def _times(self) -> Iterable[tuple[int, float]]:
+        return ((row.item, row.seconds) for row in self.rows if row.seconds is not None)
 
 
-def _share(hits: list[bool]) -> statistics.Proportion:
-    return statistics.Proportion(sum(hits), len(hits))
+def _share(hits: Hits) -> statistics.Proportion:
+    counts = Counter(map(itemgetter(1), hits))
+    return statistics.Proportion(counts[True], counts.total())
 
 
 def proportion_dict(share: statistics.Proportion) -> dict[str, Any]:

@@ -17,7 +17,7 @@ from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.filters import tag_in, tag_value
 from annotation.items.lineage import in_outer_lineage
 from annotation.items.states import lock_item
-from annotation.models import Axis, Item, Project, State, Term, User, Verb
+from annotation.models import Axis, Item, Project, Revision, State, Term, User, Verb
 from annotation.projects.terms import Vocabulary
 from review.models import Clearance, Flag, Gold
 
@@ -31,17 +31,20 @@ def uncleared(items: QuerySet[Item], project: Project | None = None) -> QuerySet
     cleared = Clearance.objects.filter(
         in_outer_lineage(), flags__gte=Coalesce(Subquery(flags.values("n")), 0)
     )
-    # SQLite tests in this order, so the cheap half comes first.
-    waits = Q(pk__in=Flag.objects.values("item")) & Q(~Exists(cleared))
+    flagged = Q(pk__in=Flag.objects.values("item"))
+    waits = flagged & Q(~Exists(cleared))
+    # It needs no join, and rules most items out.
+    may_wait = flagged | Q(revision__in=Revision.objects.filter(amends__gt=0))
     for number, (project_id, axis, codes) in enumerate(_sensitive(project)):
         items = items.alias(**{(name := f"sensitive_{number}"): tag_value(axis)})
+        may_wait |= _among(tag_value(axis), codes)
         same_term = Exact(tag_in("revision__tags", axis), OuterRef(name))
         seen = cleared.filter(Q(revision=OuterRef("revision")) | Q(same_term))
         waits |= Q(_among(tag_value(axis), codes), ~Exists(seen), project=project_id)
         waits |= Q(
             _among(tag_in("revision__amends__tags", axis), codes), ~Exists(cleared), project=project_id
         )
-    return items.filter(waits)
+    return items.filter(may_wait, waits)
 
 
 def in_flagged_family(project: Project) -> Q:

@@ -38,16 +38,19 @@ class Agreement:
 
 def cohen_kappa(pairs: Iterable[Sequence[Hashable]]) -> Agreement:
     """Each pair is one unit's first and second rating. A pair with a None is left out."""
-    units = [tuple(pair) for pair in pairs]
+    units = Counter(map(tuple, pairs))
     if any(len(unit) != 2 for unit in units):
         raise ValueError(_("Cohen's kappa needs exactly two ratings of each item."))
-    return _measure([unit for unit in units if None not in unit], _kappa_terms, _kappa)
+    return _measure(Counter({unit: n for unit, n in units.items() if None not in unit}), _kappa_terms, _kappa)
 
 
 def krippendorff_alpha(units: Iterable[Iterable[Hashable]]) -> Agreement:
     """Nominal alpha. Each unit is any number of ratings, in any order; None is a missing one."""
-    rated = (tuple(sorted((value for value in unit if value is not None), key=repr)) for unit in units)
-    return _measure([unit for unit in rated if len(unit) > 1], _alpha_terms, _alpha)
+    rated = Counter[tuple[Hashable, ...]]()
+    for unit, count in Counter(map(tuple, units)).items():
+        if len(values := sorted((value for value in unit if value is not None), key=repr)) > 1:
+            rated[tuple(values)] += count
+    return _measure(rated, _alpha_terms, _alpha)
 
 
 # Both coefficients depend on the data only through sums of per-unit terms. A replicate is therefore
@@ -88,25 +91,25 @@ def _why_undefined(units: int, categories: int) -> str:
 
 
 def _measure(
-    units: Sequence[tuple[Hashable, ...]],
+    units: Counter[tuple[Hashable, ...]],
     terms_of: Callable[[Pattern, int], list[float]],
     coefficient: Callable[[ndarray], ndarray],
 ) -> Agreement:
     import numpy
 
     labels = sorted({value for unit in units for value in unit}, key=repr)
-    if reason := _why_undefined(len(units), len(labels)):
-        return Agreement(len(units), reason=reason)
+    if reason := _why_undefined(units.total(), len(labels)):
+        return Agreement(units.total(), reason=reason)
     if len(labels) > MOST_CATEGORIES:
         raise ValueError(_("Agreement can be measured on at most %d different answers.") % MOST_CATEGORIES)
     numbers = {label: number for number, label in enumerate(labels)}
-    seen = sorted(Counter(tuple(numbers[value] for value in unit) for unit in units).items())
+    seen = sorted((tuple(numbers[value] for value in unit), count) for unit, count in units.items())
     weighted = [*seen, *_imagined_pairs(len(labels))]
     terms = numpy.array([terms_of(pattern, len(labels)) for pattern, _weight in weighted], dtype=float)
     weights = numpy.array([weight for _pattern, weight in weighted])
     value = float(coefficient(weights[None, : len(seen)] @ terms[: len(seen)])[0])
     low, high = _bootstrap(weights, terms, coefficient)
-    return Agreement(len(units), value, min(low, value), max(high, value))
+    return Agreement(units.total(), value, min(low, value), max(high, value))
 
 
 def _imagined_pairs(categories: int) -> list[tuple[Pattern, float]]:
