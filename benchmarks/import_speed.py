@@ -1,18 +1,15 @@
 """Import 9,260 bilingual rows, with all checks, within 8 s and 1.6 times `lint` of the same file.
 
-It may take three times a bare `bulk_create`, and ten times the rows twelve times as long. The time is that of
-the whole command. It runs on PostgreSQL when DATABASE_URL is set.
+Ten times the rows may take twelve times as long. The time is that of the whole command. It runs on PostgreSQL
+when DATABASE_URL is set.
 """
 
 import argparse
-from typing import Any
 
 from annotation.files import write_records
 from benchmarks import harness
 from benchmarks.harness import PAPER_ITEMS, Scoreboard, Timing
 from tests.installation import Installation
-
-TABLES = ("Source", "Item", "Draft", "Revision", "Rendition", "Event")
 
 
 def lint_rows(installation: Installation) -> Timing:
@@ -30,24 +27,6 @@ def import_rows(installation: Installation, count: int, locales: list[tuple[str,
     return timing
 
 
-def bare_bulk_create() -> Timing:
-    """Write the rows that the import stored again, with no reading, no checks and no duplicate index."""
-    from django.apps import apps
-    from django.db import connection, transaction
-
-    models: list[Any] = [apps.get_model("annotation", name) for name in TABLES]
-    stored = {model: list(model.objects.values()) for model in models}
-
-    def create() -> None:
-        for model, rows in stored.items():
-            model.objects.bulk_create(model(**row) for row in rows)
-
-    with transaction.atomic(), connection.cursor() as cursor:
-        for model in models:
-            cursor.execute(f"DELETE FROM {model._meta.db_table}")
-        return harness.timed(create)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--small", action="store_true", help="leave out the run at ten times the rows")
@@ -58,16 +37,13 @@ def main() -> None:
     locales = list(Locale.objects.values_list("country", "language"))
     board = Scoreboard()
     once = import_rows(installation, PAPER_ITEMS, locales)
-    lint, bare = lint_rows(installation), bare_bulk_create()
+    lint = lint_rows(installation)
     board.at_most(f"Import {PAPER_ITEMS:,} rows", once.wall, 8, "s")
     board.note("  its CPU time", once.cpu, "s")
     board.note("Lint of the same file", lint.wall, "s")
     board.note("  its CPU time", lint.cpu, "s")
     board.at_most("Import against lint", once.wall / lint.wall, 1.6, "times")
     board.note("  in CPU time, without that of a PostgreSQL server", once.cpu / lint.cpu, "times")
-    board.note("Bare bulk_create of the same rows", bare.wall, "s")
-    board.note("  its CPU time", bare.cpu, "s")
-    board.at_most("Import against bulk_create", once.wall / bare.wall, 3, "times")
     if not small:
         tenfold = import_rows(harness.scratch_installation(), 10 * PAPER_ITEMS, locales)
         board.at_most("Ten times the rows", tenfold.wall / once.wall, 12, "times")

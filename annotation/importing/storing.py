@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from django.db import connection
 from django.db.models import OuterRef, Subquery
 
 from annotation import access
@@ -18,7 +19,7 @@ from annotation.items.records import draft_fields
 from annotation.items.revisions import store_revisions
 from annotation.models import Batch, Draft, Event, Item, Revision, State, Verb
 from annotation.models.base import ID_PATTERN
-from annotation.models.bulk_insert import Values, insert_rows
+from annotation.models.bulk_insert import Values, insert_rows, next_ids
 from annotation.projects.terms import Vocabulary
 
 
@@ -49,6 +50,12 @@ def _store(batch: Batch, author: access.Member, wanted: list[tuple[Entry, Values
     entries = [entry for entry, _columns in wanted]
     free = free_ids(Item, (entry.record.id for entry in entries))
     items = [_item(batch, entry, free, columns) for entry, columns in wanted]
+    sent = [item for item in items if item["state"] != State.DRAFT]
+    # An item and its revision name each other. PostgreSQL would write and check an updated item twice,
+    # whereas SQLite reads every item for each revision that was named before it was stored.
+    if connection.vendor == "postgresql":
+        for item, pk in zip(sent, next_ids(Revision, len(sent)), strict=True):
+            item["revision_id"] = pk
     ids = insert_rows(
         Item,
         items,
@@ -90,6 +97,7 @@ def _item(batch: Batch, entry: Entry, free: set[str], columns: Values) -> Values
         "has_image": bool(entry.record.image),
         "tags": entry.record.tags,
         "row_digest": entry.digest,
+        "revision_id": None,
         **columns,
     }
 
@@ -107,22 +115,16 @@ def _draft(item_id: int, entry: Entry) -> Values:
 def _freeze(batch: Batch, sent: list[tuple[int, Values, Entry]]) -> None:
     if not sent:
         return
-    revisions = [
-        (
-            entry.record,
-            {
-                "item_id": pk,
-                "number": 1,
-                "source_id": item["source_id"],
-                "findings": with_reasons(entry.findings),
-            },
-        )
-        for pk, item, entry in sent
-    ]
+    revisions = [(entry.record, _revision(pk, item, entry)) for pk, item, entry in sent]
     store_revisions(batch.project_id, batch.author_id, revisions)
     own = Revision.objects.filter(item=OuterRef("pk")).values("pk")
     # Nobody else can see the batch's newest items before this commits.
-    batch.items.filter(pk__gte=sent[0][0]).update(revision=Subquery(own))
+    batch.items.filter(pk__gte=sent[0][0], revision=None).update(revision=Subquery(own))
+
+
+def _revision(item_id: int, item: Values, entry: Entry) -> Values:
+    ids = {"id": item["revision_id"], "item_id": item_id, "source_id": item["source_id"]}
+    return {**ids, "number": 1, "findings": with_reasons(entry.findings)}
 
 
 def _event(batch: Batch, item_id: int, item: Values, entry: Entry) -> Values:

@@ -1,12 +1,12 @@
 """Inserting many rows without making model instances, which would double the time of an import."""
 
 import json
-from collections.abc import Iterator, Sequence
-from itertools import chain, repeat
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice, repeat
 from operator import itemgetter
 from typing import Any
 
-from django.db import connection, models
+from django.db import connection, models, transaction
 
 Values = dict[str, Any]
 # Under the limit of every SQLite that Django supports.
@@ -22,68 +22,54 @@ def insert_rows(model: type[models.Model], rows: Sequence[Values], **shared: Any
     """
     if not rows:
         return []
-    fields = [field for field in model._meta.concrete_fields if not isinstance(field, models.AutoField)]
+    key, fields = model._meta.pk, model._meta.concrete_fields
     if unknown := {*rows[0], *shared} - {field.attname for field in fields}:
         raise TypeError(f"{model.__name__} has no fields {sorted(unknown)}")
-    varying = [field for field in fields if field.attname in rows[0]]
-    fixed = [field for field in fields if field not in varying]
+    varying = [field for field in fields if field != key and field.attname in rows[0]]
+    fixed = [field for field in fields if field != key and field not in varying]
     constants = [f.get_db_prep_save(shared.get(f.attname, f.get_default()), connection) for f in fixed]
     columns = [_column(field, rows) for field in varying]
-    tuples = list(zip(*columns, *map(repeat, constants), strict=False))
-    key = model._meta.pk
-    made = insert_tuples(model, [*varying, *fixed], tuples, returning=None if key in fields else key.column)
-    return [row[key.attname] for row in rows] if key in fields else made
+    with transaction.atomic(savepoint=False):
+        keys = list(_column(key, rows)) if rows[0].get(key.attname) else next_ids(model, len(rows))
+        tuples = zip(keys, *columns, *map(repeat, constants), strict=False)
+        insert_tuples(model, [key, *varying, *fixed], tuples)
+    return keys
+
+
+def next_ids(model: type[models.Model], count: int) -> list[int]:
+    """Insert their rows in the same transaction, before any others: only its lock reserves them on SQLite."""
+    table = model._meta.db_table
+    with connection.cursor() as cursor:
+        if connection.vendor == "sqlite":
+            cursor.execute("SELECT coalesce(max(seq), 0) + 1 FROM sqlite_sequence WHERE name = %s", [table])
+            (first,) = cursor.fetchone()
+            return list(range(first, first + count))
+        cursor.execute(
+            "SELECT nextval((SELECT pg_get_serial_sequence(%s, %s)::regclass)) FROM generate_series(1, %s)",
+            [table, model._meta.pk.column, count],
+        )
+        return [key for (key,) in cursor.fetchall()]
 
 
 def insert_tuples(
-    model: type[models.Model],
-    fields: Sequence[models.Field[Any, Any]],
-    rows: Sequence[tuple[Any, ...]],
-    returning: str | None = None,
-) -> list[Any]:
-    """`returning` names the column that the database numbers by itself."""
-    insert = _insert if connection.vendor == "sqlite" else _copy
-    with connection.cursor() as cursor, connection.wrap_database_errors:
-        return insert(cursor, model._meta.db_table, [field.column or "" for field in fields], rows, returning)
-
-
-def _insert(
-    cursor: Any, table: str, columns: list[str], rows: Sequence[tuple[Any, ...]], returning: str | None
-) -> list[int]:
-    # The driver's own cursor: Django's would search each long statement for placeholders.
-    cursor, keys = cursor.connection.cursor(), list[int]()
-    size, one_row = MAX_PARAMETERS // len(columns), f"({', '.join('?' * len(columns))})"
-    start = f"INSERT INTO {_target(table, columns)} VALUES "
-    for at in range(0, len(rows), size):
-        chunk = rows[at : at + size]
-        cursor.execute(start + ", ".join([one_row] * len(chunk)), list(chain.from_iterable(chunk)))
-        if returning:
-            # SQLite lacks RETURNING before 3.35. With one writer, a statement's ids are consecutive.
-            keys += range(cursor.lastrowid - len(chunk) + 1, cursor.lastrowid + 1)
-    return keys
-
-
-def _copy(
-    cursor: Any, table: str, columns: list[str], rows: Sequence[tuple[Any, ...]], returning: str | None
-) -> list[int]:
-    keys: list[int] = []
-    if returning:
-        # COPY returns nothing, so the ids are drawn first.
-        cursor.execute(
-            "SELECT nextval((SELECT pg_get_serial_sequence(%s, %s)::regclass)) FROM generate_series(1, %s)",
-            [table, returning, len(rows)],
-        )
-        keys = [key for (key,) in cursor.fetchall()]
-        columns, rows = [returning, *columns], [(key, *row) for key, row in zip(keys, rows, strict=True)]
-    with cursor.copy(f"COPY {_target(table, columns)} FROM STDIN") as copy:
-        for row in rows:
-            copy.write_row(row)
-    return keys
-
-
-def _target(table: str, columns: list[str]) -> str:
+    model: type[models.Model], fields: Sequence[models.Field[Any, Any]], rows: Iterable[tuple[Any, ...]]
+) -> None:
     quote = connection.ops.quote_name
-    return f"{quote(table)} ({', '.join(map(quote, columns))})"
+    target = f"{quote(model._meta.db_table)} ({', '.join(quote(field.column or '') for field in fields)})"
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        if connection.vendor == "sqlite":
+            # The driver's own cursor: Django's would search each long statement for placeholders.
+            _insert(cursor.connection.cursor(), target, len(fields), chain.from_iterable(rows))
+        else:
+            with cursor.copy(f"COPY {target} FROM STDIN") as copy:
+                for row in rows:
+                    copy.write_row(row)
+
+
+def _insert(cursor: Any, target: str, width: int, values: Iterator[Any]) -> None:
+    one_row = f"({', '.join('?' * width)})"
+    while some := list(islice(values, MAX_PARAMETERS // width * width)):
+        cursor.execute(f"INSERT INTO {target} VALUES {', '.join([one_row] * (len(some) // width))}", some)
 
 
 def update_rows(model: type[models.Model], rows: Sequence[Values]) -> None:
@@ -102,7 +88,7 @@ def update_rows(model: type[models.Model], rows: Sequence[Values]) -> None:
 
 def _json(value: Any) -> str:
     """The same text that Django writes, because SQLite compares and groups JSON as text."""
-    return "[]" if value == [] else _dumps(value)
+    return "[]" if value == [] else "{}" if value == {} else _dumps(value)
 
 
 def _column(field: models.Field[Any, Any], rows: Sequence[Values]) -> Iterator[Any]:
