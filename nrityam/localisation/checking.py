@@ -24,7 +24,8 @@ def faults(path: Path, template: Catalog) -> Iterator[str]:
         elif fault := catalogues.fault(message, rules):
             yield f"{_named(wanted)} {fault}"
     for message in written:
-        if message.id and not template.get(message.id, message.context):
+        unused = corrects and not any(catalogues.forms(message))
+        if message.id and not unused and not template.get(message.id, message.context):
             yield f"{_named(message)} is not a message of this version"
 
 

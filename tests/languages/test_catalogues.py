@@ -113,5 +113,7 @@ def test_a_teams_corrections_come_first_and_a_faulty_one_is_left_out(tmp_path, s
     finally:
         catalogues.offered.cache_clear()
     assert ["is left out" in line for line in caplog.messages] == [True, True]
+    with (theirs / "qaa.po").open("a") as file:
+        file.write('\nmsgid "Left blank, and since reworded"\nmsgstr ""\n')
     (fault,) = checking.faults(theirs / "qaa.po", template())
     assert fault.startswith("'Row %(n)s' must have exactly these placeholders")
