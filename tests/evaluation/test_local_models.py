@@ -144,6 +144,7 @@ def test_an_image_model_writes_free_text_though_the_prompt_names_a_control_token
 def test_batching_and_the_shared_prefix_change_no_value(smollm, tiny, architecture):
     import torch
 
+    from evaluation.providers.local.kernels import use_onednn
     from evaluation.providers.local.scoring import read_openings
 
     model = tiny.text_model(architecture, smollm.tokenizer).eval()
@@ -158,6 +159,7 @@ def test_batching_and_the_shared_prefix_change_no_value(smollm, tiny, architectu
                 reply.append(int(model(torch.tensor([ids + reply]), logits_to_keep=1).logits[0, -1].argmax()))
         # Right, wrong at once, wrong later, none, empty, right but shorter, and right.
         guesses = [greedy[0][2:4], [7, 7, 7], [greedy[2][2], 7], None, [], greedy[5][2:3], greedy[6][2:4]]
+        use_onednn(model)
         batched = read_openings(model, prompts, lambda index, begun: guesses[index])
     torch.testing.assert_close([each.logprobs for each in batched], first, atol=1e-4, rtol=0)
     known = [reply[:length] for reply, length in zip(greedy, [5, 3, 4, 2, 3, 4, 5], strict=True)]

@@ -17,6 +17,7 @@ from evaluation.providers.base import Method, Prompt, Provider, Reply
 from evaluation.providers.failures import Fatal
 from evaluation.providers.images import blank_image
 from evaluation.providers.keys import scrub, storable
+from evaluation.providers.local.kernels import use_onednn
 from evaluation.providers.local.letters import TRIAL, Ending, letter_tokens, precise_letters
 from evaluation.providers.local.scoring import Opening
 from evaluation.providers.model_classes import named_size
@@ -68,6 +69,7 @@ class LocalModel(Provider):
         self._stops = {tokenizer.eos_token_id, *(stops if isinstance(stops, list) else [stops])}
         self._letters = {space: letter_tokens(tokenizer, space) for space in ("", " ")}
         precise_letters(self.model, [token for ids in self._letters.values() for token in ids.values()])
+        use_onednn(self.model)
         self.ending = self._find_ending()
 
     @abstractmethod

@@ -16,7 +16,7 @@ Guess = Callable[[int, Tokens], Tokens | None]
 # Tokens in one forward pass. A CPU gains nothing from more, as they no longer fit its cache.
 CPU_BUDGET = 1024
 GPU_BUDGET = 8192
-MOST_PADDING = 0.1
+MOST_PADDING = 0.2
 
 
 class Opening(NamedTuple):
@@ -139,7 +139,7 @@ def _forward(model: Any, tails: Sequence[Tokens], cache: Any, last: int = 1) -> 
         cache.batch_repeat_interleave(len(tails))
     # The output layer is a fifth of a small model's work, and only those positions need it.
     head = model.get_output_embeddings()
-    with head.register_forward_pre_hook(lambda _, inputs: inputs[0][rows, ends]):
+    with head.register_forward_pre_hook(lambda _, inputs: inputs[0][rows, ends], prepend=True):
         cached = {"use_cache": False} if cache is None else {"use_cache": True, _cache_name(model): cache}
         logits = model(ids, **cached).logits
     return logits if logits.shape[1] == last else logits[rows, ends]
