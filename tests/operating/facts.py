@@ -99,10 +99,7 @@ def use_it():
     assert admin.check_password(PASSWORD)
     client.force_login(admin, "django.contrib.auth.backends.ModelBackend")
     paths = [reverse(name, args=["dance"]) for name in PAGES]
-    items, releases = (
-        Item.objects.filter(project__slug="dance"),
-        Release.objects.filter(project__slug="dance"),
-    )
+    items, releases = (model.objects.filter(project__slug="dance") for model in (Item, Release))
     paths += [reverse("item", args=[item.public_id]) for item in items.filter(phase="main")]
     paths += [
         reverse(name, args=["dance", each.name]) for each in releases for name in ("release", "leaderboard")
