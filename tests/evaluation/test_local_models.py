@@ -255,7 +255,7 @@ def test_a_local_first_token_counts_only_as_a_label(smollm, monkeypatch, begins,
     if not chat:
         monkeypatch.setattr(smollm, "_template", lambda prompt: None)
     monkeypatch.setattr(smollm, "_opening", lambda prompts, cued: [Opening(values, tokens)])
-    monkeypatch.setattr(smollm, "_generate", lambda prompt: Reply("C"))
+    monkeypatch.setattr(smollm, "_generate", lambda prompt, begun: Reply("C"))
     assert ask_one(smollm).choice == ("C" if generated else "A")
 
 
@@ -281,6 +281,16 @@ def test_a_base_model_that_never_stops_is_read_by_its_first_line(tiny, tmp_path,
     tokens = cycle(provider.tokens(" Bihu\nB. Odissi"))
     [typed] = ask(provider, [replace(questions(1)[0], format=SHORT_ANSWER, options=(), max_tokens=10)])
     assert (typed.outcome, typed.reply.text) == ("answered", "Bihu")
+
+
+def test_a_reply_carried_on_from_its_opening_is_the_generated_one(tiny, tmp_path):
+    tokenizer = tiny.bare_tokenizer(chat_template="{{ messages[0].content }}")
+    provider = open_provider(tiny.save(tmp_path, tiny.text_model("llama", tokenizer), tokenizer), CPU)
+    prompt = Prompt("Which dance?", letters="AB", max_tokens=2)
+    provider.ending = provider.ending._replace(cued=False)
+    [carried_on], [generated] = provider.reply([prompt]), provider.reply([replace(prompt, letters="")])
+    assert carried_on.logprobs and generated.truncated
+    assert replace(carried_on, logprobs=None) == generated
 
 
 def test_a_local_model_can_be_made_to_generate_and_a_resumed_run_keeps_its_weights(smollm):

@@ -9,7 +9,7 @@ from evaluation.providers.base import Prompt, Reply
 from evaluation.providers.failures import Fatal
 from evaluation.providers.images import UnreadableImage, blank_image, load_image
 from evaluation.providers.local.model import GREEDY, LocalModel, hub_arguments
-from evaluation.providers.local.scoring import Opening
+from evaluation.providers.local.scoring import Opening, Tokens
 from evaluation.providers.specs import Options, Spec
 
 
@@ -69,7 +69,7 @@ class ImageTextModel(LocalModel):
         tokens = output.sequences[0, -len(output.logits) :].tolist()
         return Opening(output.logits[0][0].float().log_softmax(-1).cpu(), tokens)
 
-    def _generate(self, prompt: Prompt) -> Reply:
+    def _generate(self, prompt: Prompt, begun: Tokens = ()) -> Reply:
         try:
             return self.continuation(self._inputs(prompt, cued=False), prompt)
         except UnreadableImage as error:

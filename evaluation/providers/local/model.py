@@ -19,7 +19,7 @@ from evaluation.providers.images import blank_image
 from evaluation.providers.keys import scrub, storable
 from evaluation.providers.local.kernels import use_onednn
 from evaluation.providers.local.letters import TRIAL, Ending, letter_tokens, precise_letters
-from evaluation.providers.local.scoring import Opening
+from evaluation.providers.local.scoring import Opening, Tokens
 from evaluation.providers.model_classes import named_size
 from evaluation.providers.specs import Options, Spec
 from exports.formats.question_prompt import CUE
@@ -81,7 +81,8 @@ class LocalModel(Provider):
         """For each prompt, how its reply begins, or what went wrong."""
 
     @abstractmethod
-    def _generate(self, prompt: Prompt) -> Reply: ...
+    def _generate(self, prompt: Prompt, begun: Tokens = ()) -> Reply:
+        """`begun` is the start of its opening, which need not be worked out again."""
 
     def as_text(self, text: str) -> str:
         """A zero-width space keeps a question's "<image>" from being read as a control token."""
@@ -152,11 +153,16 @@ class LocalModel(Provider):
             text := self._whole_reply(opening.tokens, prompt)
         ):
             return Reply(storable(text), logprobs, Method.LETTER_PROBABILITY)
-        return replace(self._generate(prompt), logprobs=logprobs)
+        # After a cue, the reply begins otherwise than a generated one.
+        begun = [] if ending.cued else self._said(opening.tokens)
+        return replace(self._generate(prompt, begun), logprobs=logprobs)
+
+    def _said(self, tokens: list[int]) -> list[int]:
+        return list(takewhile(lambda token: token not in self._stops, tokens))
 
     def _whole_reply(self, tokens: list[int], prompt: Prompt) -> str:
         """Empty unless it has ended: "A. Garba" may go on to list the other options."""
-        said = list(takewhile(lambda token: token not in self._stops, tokens))
+        said = self._said(tokens)
         text: str = self.tokenizer.decode(said)
         return text.strip() if len(said) < len(tokens) else self._first_line(text, prompt)
 
@@ -175,8 +181,9 @@ class LocalModel(Provider):
             return ""
         return f"The prompt has {length} tokens, and the model's context holds {self.context}."
 
-    def continuation(self, inputs: Any, prompt: Prompt) -> Reply:
-        length = inputs["input_ids"].shape[1]
+    def continuation(self, inputs: Any, prompt: Prompt, begun: int = 0) -> Reply:
+        """The last `begun` tokens of the inputs are the reply's own."""
+        length = inputs["input_ids"].shape[1] - begun
         if error := self.too_long(length):
             return Reply(error=error)
         limit = int(min(prompt.max_tokens * ROOM, self.context - length))
@@ -190,7 +197,7 @@ class LocalModel(Provider):
             return torch.tensor([bool(self._first_line(written(rows), prompt))], device=rows.device)
 
         early = [has_line] if self._template(prompt) is None else []
-        rows = self.model.generate(**inputs, **GREEDY, max_new_tokens=limit, stopping_criteria=early)
+        rows = self.model.generate(**inputs, **GREEDY, max_new_tokens=limit - begun, stopping_criteria=early)
         if line := self._first_line(written(rows), prompt):
             return Reply(text=storable(line))
         truncated = rows.shape[1] - start >= limit and int(rows[0, -1]) not in self._stops

@@ -7,7 +7,7 @@ import torch
 import transformers
 
 from evaluation.providers.base import Prompt, Reply
-from evaluation.providers.local.model import LocalModel, hub_arguments
+from evaluation.providers.local.model import ROOM, LocalModel, hub_arguments
 from evaluation.providers.local.scoring import Opening, Tokens, read_openings
 from evaluation.providers.specs import Options, Spec
 
@@ -63,7 +63,11 @@ class TextModel(LocalModel):
         # In context, as a tokenizer may mark a text's start.
         return self.tokens(f"{begun} {text}")[len(self.tokens(begun)) :] + end
 
-    def _generate(self, prompt: Prompt) -> Reply:
+    def _generate(self, prompt: Prompt, begun: Tokens = ()) -> Reply:
         cued = bool(prompt.letters or prompt.one_line) and not self.tokenizer.chat_template
-        ids = torch.tensor([self._encode(prompt, cued)], device=self.model.device)
-        return self.continuation({"input_ids": ids, "attention_mask": torch.ones_like(ids)}, prompt)
+        asked = self._encode(prompt, cued)
+        if cued or len(begun) >= min(prompt.max_tokens * ROOM, self.context - len(asked)):
+            begun = ()
+        ids = torch.tensor([[*asked, *begun]], device=self.model.device)
+        inputs = {"input_ids": ids, "attention_mask": torch.ones_like(ids)}
+        return self.continuation(inputs, prompt, len(begun))
