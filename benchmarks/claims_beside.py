@@ -3,16 +3,18 @@
 import argparse
 import statistics
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from benchmarks import harness, lived, traffic
+from benchmarks.picture_memory import draw
 from tests.installation import Installation, wait_for
 
 P95_MS, LONGEST_MS = 250, 1000
 ADMIN, PROJECT = "demo-admin", "projects/demo"
-PAGES = ("quality/", "progress/", f"releases/{lived.RELEASE}/leaderboard/", "items/?q=kapi")
+STRATIFIED = {"max_rate": 0.01, "stratify_by": "locale"}
+PAGES = ("quality/", "progress/", f"releases/{lived.RELEASE}/results/", "items/?q=kapi")
 
 
 def prepare(count: int) -> tuple[int, int]:
@@ -36,9 +38,19 @@ def prepare(count: int) -> tuple[int, int]:
 
 
 def long_work(server: Installation, batch: int, sample: int) -> dict[str, Callable[[], Any]]:
-    def pages() -> None:
-        with ThreadPoolExecutor(len(PAGES)) as people:
-            list(people.map(lambda path: server.call(ADMIN, f"{PROJECT}/{path}"), PAGES * 3))
+    picture = server.folder.parent / "largest.png"
+    draw("PNG", picture)
+
+    def together(work: Callable[[Any], Any], arguments: Sequence[Any]) -> None:
+        with ThreadPoolExecutor(4) as people:
+            list(people.map(work, arguments))
+
+    def upload(credit: str) -> None:
+        facts = {"locale": "IN-hi", "kind": "other", "licence": "CC0-1.0", "credit": credit}
+        server.call(ADMIN, f"{PROJECT}/sources/", facts, files=[("image", picture)])
+
+    def download() -> None:
+        assert server.fetch(f"/api/{PROJECT}/tables/audit.xlsx", ADMIN)[0] == 200
 
     def build() -> None:
         wait_for(
@@ -47,7 +59,12 @@ def long_work(server: Installation, batch: int, sample: int) -> dict[str, Callab
 
     return {
         "nothing": lambda: time.sleep(3),
-        "four people opening slow pages": pages,
+        "four people opening slow pages": lambda: together(
+            lambda path: server.call(ADMIN, f"{PROJECT}/{path}"), PAGES * 3
+        ),
+        "four largest pictures": lambda: together(upload, "ABCD"),
+        "the audit log as XLSX": download,
+        "drawing a spot check": lambda: server.call(ADMIN, f"{PROJECT}/samples/", STRATIFIED),
         "a freeze": lambda: server.call(ADMIN, f"{PROJECT}/releases/", {"name": "timed"}),
         "its build": build,
         "an undo": lambda: server.call(ADMIN, f"imports/{batch}/undo/", {}),

@@ -45,7 +45,12 @@ class Person:
         claim = json.loads(self.ask("claim", "/api/projects/demo/claims/", {}))
         self.claimed.append(claim["item"])
         think()
-        self.ask("answer", f"/api/claims/{claim['id']}/answer/", {"choice": 0})
+        has_options = claim.get("options") or claim.get("options_en")
+        self.ask(
+            "answer",
+            f"/api/claims/{claim['id']}/answer/",
+            {"choice": 0} if has_options else {"text": "A drum"},
+        )
         think()
         self.ask(
             "verdict", f"/api/claims/{claim['id']}/verdict/", {"decision": "approve", "note": "Checked."}
