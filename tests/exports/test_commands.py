@@ -5,6 +5,7 @@ import json
 import signal
 import subprocess
 
+import pytest
 from django.core.management import call_command
 
 from exports.formats import manifest
@@ -14,6 +15,7 @@ from tests.world import question
 RELEASE = ("release", "--project", "demo", "--name", "v1", "--output")
 
 
+@pytest.mark.either_database
 def test_release_survives_a_kill_and_verify_checks_what_it_wrote(installation, tmp_path):
     installation.demo("--empty")
     assert "nothing to release" in installation.run(*RELEASE, "first", expect=2).stderr

@@ -31,7 +31,7 @@ def test_a_second_installation_is_refused_until_it_takes_over_and_then_the_first
     world, folder, s3, tmp_path
 ):
     default_storage.save("releases/1/full-1.zip", ContentFile(b"the first's"))
-    second, backup = on_sqlite(tmp_path / "second"), KEPT / "0.1.0/backup.zip"
+    second, backup = on_sqlite(tmp_path / "second"), max(KEPT.glob("*/backup.zip"))
     second.env |= s3_server.variables(s3, folder.prefix)
     for command in (["upgrade"], ["serve", "--port", "0"], ["demo"], ["restore", backup]):
         assert "belongs to another installation" in second.run(*command, expect=2).stderr

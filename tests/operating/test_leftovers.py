@@ -3,6 +3,8 @@ import signal
 import time
 from pathlib import Path
 
+import pytest
+
 from nrityam.backup.saving import save_backup
 from nrityam.storage import leftovers
 from tests.installation import wait_for
@@ -16,6 +18,7 @@ def written(path, hours_ago):
     return path
 
 
+@pytest.mark.either_database
 def test_a_killed_workers_files_go_when_the_next_starts_and_the_servers_stay(installation):
     def folders():
         return set(installation.folder.glob("work/scratch-*/"))
