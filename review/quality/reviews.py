@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import cache
 from typing import NamedTuple
 
@@ -93,8 +93,9 @@ def reviews(project: Project, items: Collection[int] | None = None, within: Q | 
 
 
 def _moment(text: str) -> datetime:
-    """Both databases are read in UTC, and only PostgreSQL says so."""
-    return datetime.fromisoformat(text if "+" in text else f"{text}Z")
+    """SQLite's text names no zone, and is in UTC."""
+    moment = datetime.fromisoformat(text)
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
 def rounds(rows: Iterable[Review]) -> list[list[Review]]:
