@@ -1,8 +1,12 @@
 """Work on many files at once. Reading, writing, hashing and compressing leave Python free for others."""
 
+import os
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import contextmanager
+from typing import IO, cast
+from zipfile import ZipFile
 
 THREADS = 4
 # A task for each file would take memory for each.
@@ -35,3 +39,30 @@ def in_background(work: Work, names: Sequence[str], watch: Watch) -> Iterator[Ca
 def in_threads(work: Work, names: Sequence[str], watch: Watch = lambda done, total: None) -> None:
     with in_background(work, names, watch) as wait:
         wait()
+
+
+def shared_zip(file: IO[bytes]) -> ZipFile:
+    """A ZIP that several threads may read at once."""
+    return ZipFile(cast(IO[bytes], SharedFile(file)))
+
+
+class SharedFile:
+    """Before Python 3.12.9 and 3.13.2, `ZipFile` skips a header from wherever any thread last read.
+
+    Here each thread skips from its own place. `ZipFile` lets only one of them in at a time.
+    """
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file, self._own = file, threading.local()
+        self.tell, self.seekable = file.tell, file.seekable
+
+    def read(self, size: int = -1) -> bytes:
+        data = self._file.read(size)
+        self._own.place = self.tell()
+        return data
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET) -> None:
+        if whence == os.SEEK_CUR:
+            self._file.seek(self._own.place)
+        self._file.seek(offset, whence)
+        self._own.place = self.tell()

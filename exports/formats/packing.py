@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO
 
-from annotation.core.threads import in_threads
+from annotation.core.threads import in_threads, shared_zip
 from exports.formats import manifest
 
 COMPRESSED_ALREADY = (".jpg", ".png", ".webp", ".parquet", ".xlsx")
@@ -62,7 +62,7 @@ def unpack(packed: IO[bytes], output: Path, watch: Callable[[int, int], None]) -
     stale = manifest.present_files(output) & set(earlier["files"] if earlier else [])
     # Unpacked whole first, so that a damaged archive or a full disk leaves the earlier release as it was.
     with tempfile.TemporaryDirectory(dir=output, prefix=STAGING) as staging:
-        with zipfile.ZipFile(packed) as archive:
+        with shared_zip(packed) as archive:
             members = dict.fromkeys(archive.namelist(), "")
 
             def extract(member: str) -> None:

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
 from pathlib import Path, PurePosixPath
 
-from annotation.core.threads import in_threads
+from annotation.core.threads import in_threads, shared_zip
 
 FORMAT = 1
 MANIFEST = "manifest.json"
@@ -59,7 +59,7 @@ def add_manifest(archive: zipfile.ZipFile, manifest: Manifest) -> None:
 def checked_manifest(path: Path) -> Manifest:
     """Reads the whole archive, and raises BadArchive unless it is exactly what was written."""
     try:
-        with zipfile.ZipFile(path) as archive:
+        with path.open("rb") as file, shared_zip(file) as archive:
             manifest = _manifest(archive)
             names = {*manifest.sha256, *map(table_member, manifest.tables), SECRET_KEY}
             in_threads(

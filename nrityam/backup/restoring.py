@@ -20,7 +20,7 @@ from django.db.migrations.loader import MigrationLoader
 
 from annotation.core.atomic_write import write_whole
 from annotation.core.errors import Conflict
-from annotation.core.threads import in_background
+from annotation.core.threads import in_background, shared_zip
 from annotation.jobs.running import Watcher
 from annotation.management.migrating import create_schema, has_accounts, refuse_newer
 from nrityam.backup import archive, tables
@@ -58,7 +58,7 @@ def restore_backup(backup: Backup, watch: Watcher, *, take_over: bool = False) -
         claim_folder()
     _migrate_to(backup)
     claim_folder(take_over=take_over)
-    with zipfile.ZipFile(backup.path) as zipped:
+    with backup.path.open("rb") as file, shared_zip(file) as zipped:
         write_whole(settings.DATA_DIR / "secret-key", [zipped.read(archive.SECRET_KEY)], private=True)
         for name in (name for name in backup.manifest.sha256 if name.startswith(archive.LOCALE)):
             (settings.DATA_DIR / archive.LOCALE).mkdir(exist_ok=True)

@@ -1,5 +1,7 @@
 import errno
+import io
 import json
+import os
 import threading
 import zipfile
 from contextlib import closing
@@ -10,6 +12,7 @@ from django.core.files.storage import default_storage
 from django.core.management import CommandError, call_command
 from django.db import connection
 
+from annotation.core.threads import SharedFile, in_threads
 from annotation.models import Image, Project
 from exports.takedowns.taking_down import take_down
 from nrityam.backup import restoring
@@ -97,6 +100,14 @@ def test_a_takedown_during_a_backup_leaves_no_row_without_its_file(live_world, t
         kept.image.sha256
     ]
     assert list(media(tmp_path / "backup.zip")) == [f"media/{kept.image.storage_name}"]
+
+
+def test_a_thread_skips_a_zip_header_from_where_it_read_last():
+    file = SharedFile(io.BytesIO(b"head..body, another member"))
+    assert file.read(4) == b"head"
+    in_threads(lambda name: (file.seek(12), file.read(7)), ["another"])
+    file.seek(2, os.SEEK_CUR)
+    assert file.read(4) == b"body"
 
 
 def test_no_row_is_restored_unless_every_file_is(live_world, tmp_path, settings, monkeypatch):
