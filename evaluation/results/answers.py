@@ -7,10 +7,12 @@ from collections.abc import Callable, Iterable
 from typing import Any, Concatenate, ParamSpec, TypeVar, cast
 
 import numpy as np
+from django.conf import settings
 from django.core.cache import cache
 from django.utils.translation import get_language
 
 from annotation.core.answer_formats import CHOICE, FORMATS, Format
+from annotation.management.migrating import database_id
 from annotation.projects.terms import Vocabulary
 from evaluation import access
 from evaluation.baseline.answers import rated
@@ -28,6 +30,7 @@ CACHE_VERSION = 6
 CACHE_SECONDS = 7 * 24 * 3600
 
 logger = logging.getLogger(__name__)
+_database_id = functools.cache(database_id)
 
 
 class Results:
@@ -135,7 +138,9 @@ def remembered(
 
 def cached(name: tuple[object, ...], work: Callable[[], Value]) -> Value:
     """`name` must change with anything that the value depends on."""
-    key = f"results:{hashlib.sha256(repr((CACHE_VERSION, *name)).encode()).hexdigest()}"
+    # Redis outlives a restore, after which work that is done again comes to the same counts.
+    name = (CACHE_VERSION, _database_id() if settings.REDIS_URL else "", *name)
+    key = f"results:{hashlib.sha256(repr(name).encode()).hexdigest()}"
     with turn_at(key):
         if found := _quietly(cache.get, key):
             return cast(Value, found[0])

@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from evaluation.baseline import STAGE
 from evaluation.baseline.samples import draw_baseline
 from evaluation.models import Pack
-from evaluation.results import sections
+from evaluation.results import answers, sections
 from evaluation.results.answers import Results
 from evaluation.results.preparing import prepare_all_results
 from evaluation.runs.starting import resume_run
@@ -51,9 +51,9 @@ def test_packs_follow_a_resumed_run_raters_and_takedowns(world, model_server):
     assert not reads_predictions(release) and counts(release) == (8, 8, 0, 3)
 
     draw_baseline(world.admin, release, size=4)
-    for answers in (1, 2):
+    for given in (1, 2):
         world.answered(world.rater, stage=STAGE)
-        assert board(release).people.micro.n == answers and not reads_predictions(release)
+        assert board(release).people.micro.n == given and not reads_predictions(release)
 
     first, last = (pin.item.public_id for pin in release.held()[::3])
     take_down(world.admin, world.project, "question", first, "A court said so.")
@@ -76,3 +76,12 @@ def test_a_takedown_during_a_request_does_not_shift_answers_to_other_items(world
     assert counts(release)[:2] == (10, 10)
     assert begun.of_models().right.tolist() == [True] * 10
     assert counts(release)[:2] == (10, 10)
+
+
+def test_a_restored_database_is_not_given_the_figures_of_the_one_before(settings, monkeypatch):
+    def figure(database, now):
+        monkeypatch.setattr(answers, "_database_id", lambda: database)
+        return answers.cached(("graded", 40), lambda: now)
+
+    settings.REDIS_URL = "redis://unused"
+    assert [figure("first", 31), figure("first", 0), figure("restored", 29)] == [31, 31, 29]
