@@ -1,18 +1,18 @@
 """A project's settings, its editable lists, and its guidelines."""
 
-from functools import reduce
-from operator import or_
+from collections.abc import Iterable
 from typing import Any
 
 from django import forms
 from django.contrib import messages
 from django.db import models
-from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from annotation import access
+from annotation.checks.searching import search_form, search_words
 from annotation.core.answer_formats import FORMATS
 from annotation.core.errors import Conflict
 from annotation.importing.list_kinds import LIST_KINDS
@@ -121,30 +121,31 @@ def table_page(request: Request, slug: str, table: SettingsTable, pk: int | None
     """The list with a form that adds to it or, given `pk`, the form that edits one row."""
     member = table.require_editor(access.enter(request.user, slug))
     row = get_object_or_404(table.editable_rows(member), pk=pk) if pk is not None else None
+    # To the page, or the search, from which the row was opened.
+    back = f"{reverse(table.name, args=[slug])}?{request.GET.urlencode() if row else ''}".rstrip("?")
     if row and request.POST.get("action") == "delete":
         try:
             configuration.delete_row(request.user, member.project, table, row)
         except Conflict as refusal:
             messages.error(request, str(refusal))
-        return redirect(table.name, slug)
+        return redirect(back)
     form = _row_form(request, member, table, row)
     if form.is_valid():
         with errors_on(form):
             configuration.save_row(request.user, member.project, table, form.cleaned_data, row)
             messages.success(request, _("Saved."))
-            return redirect(table.name, slug)
+            return redirect(back)
     columns = [table.model._meta.get_field(name) for name in table.fields if name not in HIDDEN_IN_LISTS]
-    listed = table.editable_rows(member)
-    if text := request.GET.get("q", "").strip():
-        searched = (column.name for column in columns if isinstance(column, models.CharField))
-        listed = listed.filter(reduce(or_, (Q(**{f"{name}__icontains": text}) for name in searched)))
-    rows = paginate(request, [] if row else listed, ROWS_ON_A_PAGE)
+    listed = [] if row else _matching(table.editable_rows(member), columns, request.GET.get("q", ""))
+    rows = paginate(request, listed, ROWS_ON_A_PAGE)
     rows.object_list = [
         (each.pk, [(column.verbose_name, _cell(each, column)) for column in columns]) for each in rows
     ]
     title, about = TITLES[table.name]
     context = {"table": table, "title": title, "about": about, "columns": columns, "rows": rows, "row": row}
-    return show(request, member, "settings/table.html", form=form, list_kinds=LIST_KINDS, **context)
+    return show(
+        request, member, "settings/table.html", form=form, back=back, list_kinds=LIST_KINDS, **context
+    )
 
 
 @page("GET")
@@ -185,6 +186,15 @@ def _row_form(
         if isinstance(field, forms.ModelChoiceField):
             field.queryset = project.axes.all() if name == "axis" else member.managed_locales()
     return form
+
+
+def _matching(rows: Iterable[models.Model], columns: list[Any], query: str) -> Iterable[models.Model]:
+    """Not in the database, as SQLite knows the capitals of English alone."""
+    names = [column.name for column in columns if isinstance(column, models.CharField)]
+    if not (words := search_words(query)):
+        return rows
+    texts = ((row, search_form(" ".join(getattr(row, name) for name in names))) for row in rows)
+    return [row for row, text in texts if all(word in text for word in words)]
 
 
 def _cell(row: models.Model, column: models.Field[Any, Any]) -> object:

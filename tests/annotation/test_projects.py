@@ -165,6 +165,10 @@ def test_a_long_list_of_terms_has_pages_and_a_search(world):
     assert "Village 149." in found and "Village 14." not in found
     assert "Nothing matches" in admin.get(url, {"q": "%"}).text
 
+    term = Term.objects.create(axis=dances, code="ecossaise", label="Écossaise de Māui")
+    assert f'href="{term.pk}/?q=' in admin.get(url, {"q": "maui éco"}).text
+    assert admin.post(f"{url}{term.pk}/?page=2", {"label": "Écossaise"}).url == f"{url}?page=2"
+
 
 def test_an_open_tags_terms_are_read_only_when_asked_for(world, django_assert_num_queries):
     vocabulary = Vocabulary(world.project.pk)
