@@ -1,5 +1,6 @@
 """Writing a project's guidelines, terms, criteria and announcements in other languages."""
 
+import html
 from dataclasses import dataclass
 
 from django import forms
@@ -7,6 +8,7 @@ from django.contrib import messages
 from django.http import Http404, HttpResponse, HttpResponseRedirect, QueryDict
 from django.shortcuts import get_object_or_404
 from django.urls import reverse
+from django.utils.html import strip_tags
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
@@ -14,7 +16,7 @@ from annotation import access
 from annotation.core import catalogues
 from annotation.core.countries import writing_direction
 from annotation.models.versions import Version, Versioned, fingerprint
-from annotation.pages.display import state_badge
+from annotation.pages.display import markdown, state_badge
 from annotation.pages.forms import LongText
 from annotation.pages.frame import Request, errors_on, next_page, page, paginate, posted, show
 from annotation.projects import versions
@@ -27,6 +29,7 @@ TITLES = {
     "terms": _("Terms"),
     "announcements": _("Announcements"),
 }
+MARKDOWN = ("guidelines", "training")
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,14 @@ class Entry:
     subject: str
     pk: int
     texts: list[Version]
+
+    @property
+    def openings(self) -> list[str]:
+        """Of the original and of the translation."""
+        texts = [self.texts[0].original, self.texts[0].text]
+        if self.subject in MARKDOWN:
+            return [html.unescape(strip_tags(markdown(text))).strip().partition("\n")[0] for text in texts]
+        return texts
 
     @property
     def badge(self) -> SafeString:

@@ -39,12 +39,13 @@ def test_guidelines_fall_back_to_the_original_and_say_when_it_has_changed(world)
     assert "<strong>კეთილი</strong>" in shown and pseudo.pseudo(CHANGED) not in shown
     assert "კეთილი" not in (other := page("/p/dance/guidelines/", "hi")) and "Be kind." in other
 
-    configuration.publish_guideline(world.admin, world.project, "Be brief.")
+    configuration.publish_guideline(world.admin, world.project, "## Q & <b>A</b>\n\nBe brief.")
     # From a form that was opened before the change.
     admin.post(url, {"text": "**კეთილი**!", "text_of": seen})
     shown = page("/p/dance/guidelines/", pseudo.TAG)
     assert "კეთილი</strong>!" in shown and "Be brief." in shown and pseudo.pseudo(CHANGED) in shown
-    assert CHANGED in admin.get("/p/dance/settings/languages/", {"in": pseudo.TAG}).text
+    listed = admin.get("/p/dance/settings/languages/", {"in": pseudo.TAG}).text
+    assert CHANGED in listed and ">Q &amp; &lt;b&gt;A&lt;/b&gt;<" in listed and ">კეთილი!<" in listed
 
     admin.post(url, {"text": "", "text_of": seen})
     assert "კეთილი" not in page("/p/dance/guidelines/", pseudo.TAG)
