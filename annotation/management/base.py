@@ -22,6 +22,10 @@ def unusable(cause: str) -> CommandError:
     return CommandError(cause, returncode=2)
 
 
+def counted(n: int, noun: str, plural: str = "") -> str:
+    return f"{n} {noun if n == 1 else plural or f'{noun}s'}"
+
+
 def find_project(slug: str) -> Project:
     if project := Project.objects.filter(slug=slug).first():
         return project

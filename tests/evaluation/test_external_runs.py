@@ -103,7 +103,7 @@ def test_repeats_count_once_and_unknown_ids_are_named_and_exit_with_1(world, giv
     lines = [wrong, first, *others, others[0], first | {"id": "nope"}, first | {"language": "fr"}]
     counts, code, said = give(release, lines)
     assert (counts, code, score()) == ({"runs": 1, "stored": 4, "unmatched": 2}, 1, (3, 4))
-    assert "2 repeats left out, of which 1 differ" in said
+    assert "2 repeats left out, of which 1 differs" in said
     assert "row 7: No item of this release has the id “nope”" in said and "no wording in “fr”" in said
 
 

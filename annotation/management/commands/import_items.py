@@ -19,7 +19,14 @@ from annotation.importing.updating import Updater
 from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.items.corrections import Effect
 from annotation.jobs.running import Watcher
-from annotation.management.base import DatabaseCommand, find_project, find_user, progress_bar, unusable
+from annotation.management.base import (
+    DatabaseCommand,
+    counted,
+    find_project,
+    find_user,
+    progress_bar,
+    unusable,
+)
 from annotation.management.reading import (
     PASSAGES,
     add_passages_argument,
@@ -85,7 +92,8 @@ class Command(DatabaseCommand):
             verb = "Would update" if options["dry_run"] else "Updated"
             again = sum(line.effect == Effect.REVIEWED_AGAIN for line in lines)
             self.stdout.write(
-                f"{verb} {batch.updated} items, of which {again} go back to review. "
+                f"{verb} {counted(batch.updated, 'item')}, "
+                f"of which {counted(again, 'goes', 'go')} back to review. "
                 f"Rows unchanged: {batch.skipped}. Rows not applied: {batch.errors}."
             )
         else:
@@ -94,8 +102,9 @@ class Command(DatabaseCommand):
             verb = "Would create" if options["dry_run"] else "Created"
             unmatched = sum(line.skipped and line.has_errors for line in lines)
             self.stdout.write(
-                f"{verb} {batch.created} items, {batch.errors - unmatched} of them as drafts with errors. "
-                f"Skipped {batch.skipped - unmatched} repeats."
+                f"{verb} {counted(batch.created, 'item')}, "
+                f"{batch.errors - unmatched} of them as drafts with errors. "
+                f"Skipped {counted(batch.skipped - unmatched, 'repeat')}."
                 + (f" Translations that match no item: {unmatched}." if unmatched else "")
             )
 

@@ -9,7 +9,7 @@ from tqdm import tqdm
 from annotation.core.atomic_write import write_whole
 from annotation.core.records import ENGLISH
 from annotation.files.formats.decoding import decode
-from annotation.management.base import DatabaseCommand, find_project, progress_bar, unusable
+from annotation.management.base import DatabaseCommand, counted, find_project, progress_bar, unusable
 from annotation.projects.configuration import require_key
 from evaluation.endpoints import storable_model
 from evaluation.management.options import add_model_arguments, amount, count, find_release, model_options
@@ -105,7 +105,9 @@ class Command(DatabaseCommand):
                 }
             )
         else:
-            self.stdout.write(f"A text model would be sent {text} requests, and an image model {whole}.")
+            self.stdout.write(
+                f"A text model would be sent {counted(text, 'request')}, and an image model {whole}."
+            )
             self.stdout.write(f"Follow-ups for unclear replies can raise that to {2 * text} and {2 * whole}.")
             self.stdout.write(f"The prompts have {short} and {long} characters in all.")
 
@@ -116,7 +118,8 @@ class Command(DatabaseCommand):
             output / "results.json", [json.dumps(summary, ensure_ascii=False, indent=2).encode(), b"\n"]
         )
         if run.low_letter_mass:
-            self.stderr.write(f"Warning: {run.low_letter_mass} choices rest on a low letter mass.")
+            resting = counted(run.low_letter_mass, "choice rests", "choices rest")
+            self.stderr.write(f"Warning: {resting} on a low letter mass.")
         if run.has_old_reader:
             self.stderr.write(
                 "Warning: an older reader made this run, and can give wrong letters. See --read-again."
@@ -132,16 +135,19 @@ class Command(DatabaseCommand):
             self.stdout.write("Send the unmatched and ungraded answers to judges under Results, Grading.")
         for language, counts in summary["follow_ups"].items():
             if counts["asked"]:
-                line = "Follow-ups in {0}: {asked} of {replies} replies, and {answered} then gave a letter."
-                self.stdout.write(line.format(language, **counts))
+                line = "Follow-ups in {0}: {asked} of {1}, and {answered} then gave a letter."
+                self.stdout.write(
+                    line.format(language, counted(counts["replies"], "reply", "replies"), **counts)
+                )
         self.stdout.write(f"Wrote results.json and predictions.jsonl to {output}.")
 
 
 def _in_words(score: dict[str, Any]) -> str:
     rates = "{accuracy:.1%} (95% interval {low:.1%} to {high:.1%})" if score["n"] else "no score"
-    counts = "{n} answers; {unparsed} unparsed, {refused} refused, {cut_off} cut off, {errors} errors"
+    counts = "{0}; {unparsed} unparsed, {refused} refused, {cut_off} cut off, {1}"
+    nouns = counted(score["n"], "answer"), counted(score["errors"], "error")
     typed = (name for name in ("unmatched", "ungraded", "model_labelled") if score.get(name))
-    return f"{rates} on {counts}".format(**score) + "".join(
+    return f"{rates} on {counts}".format(*nouns, **score) + "".join(
         f", {score[name]} {name.replace('_', '-')}" for name in typed
     )
 

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import CommandError, CommandParser
 
-from annotation.management.base import DatabaseCommand, find_project
+from annotation.management.base import DatabaseCommand, counted, find_project
 from evaluation.external.files import logs_in
 from evaluation.external.importing import Coverage, check_answers, store_answers
 from evaluation.management.options import find_release
@@ -55,11 +55,13 @@ class Command(DatabaseCommand):
 
 
 def _describe(each: Coverage) -> str:
-    parts = [f"{each.model}: {each.answered} of {each.questions} questions answered"]
+    parts = [f"{each.model}: {each.answered} of {counted(each.questions, 'question')} answered"]
     parts += [f"{each.languages[0]} only"] if len(each.languages) == 1 else []
     parts += [f"{each.split} split only"] if each.split else []
     parts += [f"{each.missing} missing, which count as wrong"] if each.missing else []
     parts += [f"{each.unparsed} unparsed"] if each.unparsed else []
-    parts += [f"{each.repeats} repeats left out, of which {each.conflicts} differ"] if each.repeats else []
+    if each.repeats:
+        differing = counted(each.conflicts, "differs", "differ")
+        parts.append(f"{counted(each.repeats, 'repeat')} left out, of which {differing}")
     parts += ["stored before"] if each.stored_before else []
     return f"{'; '.join(parts)}. {each.doubt}".strip()

@@ -9,7 +9,7 @@ from django.core.management import CommandError, CommandParser
 from filelock import FileLock
 from tqdm import tqdm
 
-from annotation.management.base import DatabaseCommand, progress_bar, unusable
+from annotation.management.base import DatabaseCommand, counted, progress_bar, unusable
 from evaluation.endpoints import storable_model
 from evaluation.judging.core.labels import AXES, FEWEST_JUDGES
 from evaluation.judging.core.polling import Journal, Poll
@@ -77,7 +77,8 @@ class Command(DatabaseCommand):
         if as_json:
             self.print_json({"replies": replies, "judges": judges, "requests": replies * judges})
         else:
-            self.stdout.write(f"Each of {judges} judges would be sent {replies} requests.")
+            who = "The judge" if judges == 1 else f"Each of {judges} judges"
+            self.stdout.write(f"{who} would be sent {counted(replies, 'request')}.")
 
     def _report(self, results: dict[str, Any], output: Path, as_json: bool) -> None:
         for spec, reasons in results["no_vote"].items():
@@ -88,8 +89,9 @@ class Command(DatabaseCommand):
             return
         for locale, found in results["by"]["locale"].items():
             counts = (f"{found[axis.name]['failing']['count']} {axis.bad}" for axis in AXES)
-            line = f"{locale}: {found['replies']} replies, {', '.join(counts)} (model-labelled)"
-            self.stdout.write(f"{line}; {found['unresolved']} need a person.")
+            replies = counted(found["replies"], "reply", "replies")
+            line = f"{locale}: {replies}, {', '.join(counts)} (model-labelled)"
+            self.stdout.write(f"{line}; {counted(found['unresolved'], 'needs', 'need')} a person.")
         self.stdout.write(f"Wrote ratings.jsonl, details.jsonl and results.json to {output}.")
 
 

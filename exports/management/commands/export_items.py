@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management import CommandParser
 
 from annotation.core.atomic_write import replacing
-from annotation.management.base import DatabaseCommand, find_project, progress_bar, unusable
+from annotation.management.base import DatabaseCommand, counted, find_project, progress_bar, unusable
 from annotation.models import State
 from exports.exporting import FORMATS, STATES, authorise_export, write_export
 from exports.management.admins import acting_admin
@@ -38,7 +38,7 @@ class Command(DatabaseCommand):
         if options["json"]:
             self.print_json({**counts, "output": str(output)})
             return
-        self.stdout.write(f"Wrote {counts['items']} items to {output}.")
+        self.stdout.write(f"Wrote {counted(counts['items'], 'item')} to {output}.")
         if counts["flagged"]:
             self.stdout.write(
                 f"Left out: {counts['flagged']} flagged and not cleared. --state all keeps them."

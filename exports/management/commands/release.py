@@ -8,7 +8,7 @@ from django.core.management import CommandParser
 
 from annotation.items.changes import clean_text
 from annotation.jobs.running import finish_job
-from annotation.management.base import DatabaseCommand, find_project, progress_bar, unusable
+from annotation.management.base import DatabaseCommand, counted, find_project, progress_bar, unusable
 from annotation.models import Project, User
 from exports.formats import packing
 from exports.formats.manifest import NotARelease
@@ -89,7 +89,7 @@ class Command(DatabaseCommand):
         if options["json"]:
             self.print_json(result | _families(release.item_count, release.family_count))
             return
-        self.stdout.write(f"Wrote {release.item_count} items of {release.name} to {output}.")
+        self.stdout.write(f"Wrote {counted(release.item_count, 'item')} of {release.name} to {output}.")
         self._count_families(release.item_count, release.family_count)
         self.stdout.write(f"Content hash: {result['sha256']}")
         self._list_left_out(release.facts["held_back"], release.facts.get("unlicensed_passages", 0))
@@ -101,7 +101,7 @@ class Command(DatabaseCommand):
             counts |= _families(found.count, found.families)
             self.print_json(counts | {"held_back": found.reasons, "to_ask": to_ask})
             return
-        self.stdout.write(f"A release frozen now would hold {found.count} items.")
+        self.stdout.write(f"A release frozen now would hold {counted(found.count, 'item')}.")
         self._count_families(found.count, found.families)
         self._list_left_out(found.reasons, found.unlicensed_passages)
         for username, count in to_ask.items():
