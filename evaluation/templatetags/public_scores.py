@@ -6,6 +6,7 @@ from django import template
 from django.utils.translation import gettext as _
 
 from annotation.core.answer_formats import CHOICE
+from annotation.core.formatting import number
 from evaluation.results.public import BOARDS, public_boards
 from evaluation.runs.scope import MODALITIES
 from exports.models import Release
@@ -22,3 +23,8 @@ def public_leaderboard(release: Release) -> dict[str, Any]:
         for name, (modality, format) in BOARDS.items()
     }
     return {"boards": boards, "titles": titles}
+
+
+@register.filter
+def out_of_100(rate: float) -> str:
+    return number(100 * rate, 1)

@@ -10,7 +10,7 @@ from django.db import models, transaction
 from django.db.models import CharField, Exists, F, OuterRef, Q, QuerySet, Subquery, Value
 from django.db.models.functions import Cast, Coalesce, Concat
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy
+from django.utils.translation import gettext_lazy, pgettext_lazy
 
 from annotation import access
 from annotation.activity.events import record_event
@@ -35,7 +35,7 @@ OF_WORDING = {Defect.UNCLEAR_QUESTION, Defect.UNCLEAR_OPTIONS, Defect.BAD_TRANSL
 
 
 class Status(models.TextChoices):
-    OPEN = "open", gettext_lazy("Open")
+    OPEN = "open", pgettext_lazy("erratum", "Open")
     FIXED = "fixed", gettext_lazy("Fixed in a later revision")
     OVERRULED = "overruled", gettext_lazy("Overruled by a later review")
     WITHDRAWN = "withdrawn", gettext_lazy("Withdrawn")

@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
+from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
@@ -21,10 +22,13 @@ from annotation.pages.frame import Request, errors_on, page, paginate, posted, s
 from exports.errata import withdrawals
 from exports.errata.entries import report_erratum
 from exports.formats import citation
-from exports.models import HoldReason, Release, Takedown
+from exports.models import HoldReason, Release
 from exports.releases import comparing, publishing, sharing
 from exports.releases.building import rebuild_release
 from exports.releases.contents import describe, takedown_notices
+from exports.releases.selection import MODALITIES
+
+LISTED = _("The erratum is listed, and no new release holds the item until it is reviewed.")
 
 
 class ErratumForm(forms.Form):
@@ -52,9 +56,16 @@ class WithdrawalForm(forms.Form):
     )
 
 
+def _choose_language(member: access.Member) -> None:
+    """The controls of admins and analysts are English, as is what they store, so their whole page is."""
+    if member.browses_all:
+        translation.deactivate()
+
+
 @page("GET")
 def release_list(request: Request, slug: str) -> HttpResponse:
     member = access.enter(request.user, slug)
+    _choose_language(member)
     rows = paginate(request, sharing.releases(member).prefetch_related("marks"))
     return show(request, member, "exports/releases.html", rows=rows)
 
@@ -62,16 +73,14 @@ def release_list(request: Request, slug: str) -> HttpResponse:
 @page("GET", "POST")
 def release_page(request: Request, slug: str, name: str) -> HttpResponse:
     member, release = sharing.release(request.user, slug, name)
+    _choose_language(member)
     if request.method == "POST":
         member.require(Role.ADMIN, Role.ANALYST)
     form = ErratumForm(release, posted(request))
     if form.is_valid():
         with errors_on(form):
             report_erratum(request.user, release, **form.cleaned_data)
-            messages.success(
-                request,
-                _("The erratum is listed, and no new release holds the item until it is reviewed."),
-            )
+            messages.success(request, LISTED)
             return redirect("release", slug, name)
     # Finding them reads every item of the project, so a large one's page asks for them once it is shown.
     later = not request.htmx and member.project.items.count() > QUICK
@@ -82,6 +91,7 @@ def release_page(request: Request, slug: str, name: str) -> HttpResponse:
         form=form,
         downloads=sharing.downloads(release, sharing.open_variants(member, release)),
         held_back=[(HoldReason(code).label, n) for code, n in sorted(release.facts["held_back"].items())],
+        modalities=MODALITIES,
         leaks=publishing.leaks(release) if member.is_admin and not later else [],
         leaks_follow=member.is_admin and later,
         earlier=sharing.releases(member).filter(pk__lt=release.pk).first(),
@@ -122,7 +132,6 @@ def _beside(request: HttpRequest, member: access.Member | None, release: Release
         "bibtex": citation.bibtex(describe(release, release.published_variant, recounted=False)),
         "contributors": citation.names(release.facts),
         "takedowns": takedown_notices(release),
-        "takedown_kinds": dict(Takedown.Kind.choices),
     }
 
 

@@ -1,12 +1,17 @@
 """Wording that depends on the state of a release."""
 
+from datetime import date
+from typing import Any
+
+from babel.units import format_unit
 from django import template
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from annotation.core import formatting
 from annotation.pages.display import state_badge
-from exports.models import Release
+from exports.models import Release, Takedown
 
 register = template.Library()
 
@@ -41,5 +46,21 @@ def passages_label(release: Release) -> str:
     if not (n := release.facts.get("unlicensed_passages")):
         return _("Included")
     return ngettext(
-        "Included, but for %(n)d that has no licence", "Included, but for %(n)d that have no licence", n
+        "Included, except %(n)d that has no licence", "Included, except %(n)d that have no licence", n
     ) % {"n": n}
+
+
+@register.filter
+def what_was_taken_down(notice: dict[str, Any]) -> str:
+    told = {
+        Takedown.Kind.IMAGE: _("A picture was taken down on %(date)s for legal reasons."),
+        Takedown.Kind.PASSAGE: _("A source passage was taken down on %(date)s for legal reasons."),
+        Takedown.Kind.QUESTION: _("An item's text was taken down on %(date)s for legal reasons."),
+    }
+    return told[notice["kind"]] % {"date": formatting.day(date.fromisoformat(notice["date"]))}
+
+
+@register.filter
+def file_size(size: int) -> str:
+    unit, worth = ("megabyte", 10**6) if size >= 10**6 else ("kilobyte", 10**3)
+    return format_unit(round(size / worth, 1), f"digital-{unit}", "short", locale=formatting.reader())

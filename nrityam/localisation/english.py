@@ -1,4 +1,4 @@
-"""What stays English: the API, the command line, releases, and the pages of admins and analysts.
+"""What stays English: the API, the command line, a release's files, and the pages of admins and analysts.
 
 A view that is named here is served in English, and the messages in it are left out of the catalogues.
 `FILE::NAME` names one function, class or constant. Whatever is not named is translated.
@@ -136,12 +136,32 @@ EXCEPT = (
     "evaluation/audit/reasons.py",
     "evaluation/judging/code_labels.py",
     "evaluation/judging/*rating.py",
+    "evaluation/models.py::Run",
+    "evaluation/runs/scope.py::MODALITIES",
     "evaluation/templatetags/score_labels.py::results_link",
     "exports/apps.py",
+    "exports/errata/entries.py::Status",
     "exports/models.py::HoldReason",
+    "exports/models.py::Variant",
+    "exports/pages/releases.py::public_page",
+    "exports/pages/releases.py::release_*",
+    "exports/releases/selection.py::MODALITIES",
+    "exports/templatetags/release_labels.py::passages_label",
+    "exports/templatetags/release_labels.py::release_badge",
+    "exports/templatetags/release_labels.py::what_was_taken_down",
     "nrityam/demo/entrance.py",
     "templates/*/menu.html",
     "templates/audit/briefing.html",
+    "templates/evaluation/grade_counts.html",
+    "templates/evaluation/public_leaderboard.html",
+    "templates/exports/citation.html",
+    "templates/exports/errata.html",
+    "templates/exports/hidden_test_ended.html",
+    "templates/exports/public.html",
+    "templates/exports/publishing.html",
+    "templates/exports/release.html",
+    "templates/exports/releases.html",
+    "templates/exports/summary.html",
     "templates/judging/grade.html",
     "templates/judging/rate.html",
     "templates/judging/rating_bar.html",

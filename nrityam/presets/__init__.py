@@ -16,7 +16,6 @@ from review.onboarding.recording import change_plan
 from review.pay.ledger import add_rate
 
 NAMES = ("nrityam", "customs")
-TRANSLATED = "nrityam"
 
 
 def _text(name: str) -> str:
@@ -77,8 +76,17 @@ def _share(total: int, parts: int, place: int) -> int:
 
 
 def translatable() -> Iterator[tuple[str, str]]:
-    """The words of the preset whose languages the interface has, each with a note for translators."""
-    preset = load(TRANSLATED)
+    """The presets' words, each with a note for translators."""
+    for name in NAMES:
+        yield from _words(load(name))
+
+
+def _words(preset: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    example = (
+        "A sample prompt, with its picture and its norm. Keep the lines."
+        if preset["kind"] == "open_prompt"
+        else "A sample question. Keep the lines, and the letters A to D."
+    )
     terms = tomllib.loads(_text(preset["terms"]))
     for axis in preset["axes"]:
         yield axis["label"], "The name of a tag."
@@ -87,7 +95,7 @@ def translatable() -> Iterator[tuple[str, str]]:
             if "help" in term:
                 yield term["help"], "What a term means."
             if "example" in term:
-                yield term["example"], "A sample question. Keep the lines, and the letters A to D."
+                yield term["example"], example
     for criterion in preset["criteria"]:
         yield criterion, "Said of a newcomer, who ticks it if it is true."
     yield preset["onboarding"]["workshop"], "A step of training."

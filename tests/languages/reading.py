@@ -13,6 +13,7 @@ from tests.world import sign_in
 NAMES = "API CSV English NRITYAM US UTC USD XLSX"
 UNREAD = re.compile(
     r'(?s)<(script|kbd|footer)\b.*?</\1>|<form [^>]*class="languages".*?</form>|<a\s[^>]*hreflang.*?</a>'
+    r'|<p [^>]*lang="en"[^>]*><code>@misc.*?</p>'
 )
 # Scripts take their messages from data attributes.
 SPOKEN = re.compile(

@@ -18,10 +18,8 @@ READERS = ("author", "validator", "rater", "lead", LOGGED_OUT)
 VIEWS = {pattern.name: pattern.callback for pattern in patterns(get_resolver())}
 PAGES = [route for route in ROUTES if not route.name.startswith("api_") and route.name != "schema"]
 TRANSLATED = [route for route in PAGES if not serves_english(route.name, VIEWS[route.name])]
-# Files, and the pages that describe a release's files.
-ENGLISH_FOR_ALL = """
-healthz image import_template import_workbook public_release release release_file releases team_table
-"""
+# None of these is a page.
+ENGLISH_FOR_ALL = "healthz image import_template import_workbook release_file team_table"
 ENGLISH_FOR_ADMINS_AND_ANALYSTS = """
 amend ask_translations audit_log audit_results audit_scores audit_table audit_tags axes axes_row baselines
 breakdown bulk_change bulk_change_outcome close_audit close_baseline compare_languages compare_models
@@ -52,7 +50,9 @@ def scene(shared_scene, db):
 def readers_of(route):
     """Its plainest reader, and those who are shown more."""
     plainest = next(who for who in (LOGGED_OUT, *READERS, "analyst", "admin") if who in route.allowed)
-    return list(dict.fromkeys([plainest, *sorted(route.allowed & {"lead", "admin"})]))
+    # Admins read these two in English.
+    shown_more = {"lead"} if route.name in ("release", "releases") else {"lead", "admin"}
+    return list(dict.fromkeys([plainest, *sorted(route.allowed & shown_more)]))
 
 
 def test_these_pages_stay_english():

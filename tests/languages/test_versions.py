@@ -94,6 +94,14 @@ def test_the_presets_words_come_translated_but_for_a_paragraph_that_was_edited(w
         assert criterion.worded("text") == pseudo.pseudo(criterion.text)
 
 
+def test_the_customs_preset_comes_translated_too(world):
+    project = presets.start_project(world.admin, "customs", name="Preset", slug="preset")
+    assert pseudo.pseudo("Look after yourself") in reader(world.admin)("/p/preset/guidelines/", pseudo.TAG)
+    with speaking(pseudo.TAG):
+        assert Vocabulary(project.pk).label("category", "gifts") == pseudo.pseudo("Gifts")
+        assert all(each.worded("text") == pseudo.pseudo(each.text) for each in project.criteria.all())
+
+
 def test_the_api_lists_and_writes_versions(world):
     api, url = world.api(world.admin), "/api/projects/dance/versions/de/"
     listed = next(each for each in api.get(url).json()["results"] if each["original"] == "Dance")
