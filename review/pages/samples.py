@@ -142,4 +142,5 @@ def sample_page(request: Request, pk: int) -> HttpResponse:
         items=with_items(member, rows),
         abandon=abandon,
         can_check=member.has(Role.ANALYST),
+        ahead=samples.open_among(results.spot_checks(member.project).filter(pk__lt=pk).reverse()),
     )

@@ -79,16 +79,16 @@ def draw_sample(
     access.get_member(actor, project.pk).require(*ROLES)
     if rivals is None:
         rivals = spot_checks(project).filter(created_by=actor, design_digest=design.digest)[:1]
-    if earlier := _open_among(rivals):
+    if earlier := open_among(rivals):
         return earlier
     # Reading a large batch takes seconds, for which no writer must wait.
     sample, drawn = _draw(actor, project, design, among)
     with transaction.atomic():
         Project.objects.select_for_update(no_key=True).get(pk=project.pk)
-        return _open_among(rivals) or _store(sample, drawn)
+        return open_among(rivals) or _store(sample, drawn)
 
 
-def _open_among(samples: QuerySet[Sample]) -> Sample | None:
+def open_among(samples: QuerySet[Sample]) -> Sample | None:
     return next((result.sample for result in results(samples.all()) if result.status == "open"), None)
 
 

@@ -295,3 +295,15 @@ def test_a_batch_is_read_outside_the_transaction_and_a_draw_made_meanwhile_is_th
 
     monkeypatch.setattr(batches, "population", slowly)
     assert [draw_sample(world.analyst, world.project, Design(size=1))] == meanwhile == [Sample.objects.get()]
+
+
+def test_a_later_sample_says_that_an_earlier_one_is_served_first(world):
+    unreviewed(world, 2)
+    first, later = (draw_sample(world.analyst, world.project, Design(size=size)) for size in (1, 2))
+
+    def told(sample):
+        return "earlier spot check" in world.browser(world.analyst).get(f"/samples/{sample.pk}/").text
+
+    assert (told(first), told(later)) == (False, True)
+    check(world)
+    assert not told(later)
