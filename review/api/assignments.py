@@ -52,8 +52,11 @@ class AssignmentSerializer(PlainSerializer):
     tags = serializers.DictField(source="assignment.tags")
     note = serializers.CharField(source="assignment.note")
     created_by = serializers.CharField(source="assignment.created_by.username")
-    sources_left = _ids(required=False, help_text="Not in the list.")
-    items_left = _ids(required=False, help_text="Likewise, and only those you may read.")
+
+
+class AssignmentDetailSerializer(AssignmentSerializer):
+    sources_left = _ids()
+    items_left = _ids(help_text="Only those that you may read.")
 
 
 class PrioritySerializer(PlainSerializer):
@@ -85,7 +88,9 @@ class Assignments(Endpoint):
         )
 
     @extend_schema(
-        summary="Give an assignment", request=NewAssignmentSerializer, responses={201: AssignmentSerializer}
+        summary="Give an assignment",
+        request=NewAssignmentSerializer,
+        responses={201: AssignmentDetailSerializer},
     )
     def post(self, request: Request, slug: str) -> Response:
         member = self.enter(slug).require_manager()
@@ -99,11 +104,11 @@ class Assignments(Endpoint):
 
 @extend_schema(tags=["assignments"])
 class AssignmentDetail(Endpoint):
-    @extend_schema(summary="An assignment, with what is left of it", responses=AssignmentSerializer)
+    @extend_schema(summary="An assignment, with what is left of it", responses=AssignmentDetailSerializer)
     def get(self, request: Request, slug: str, pk: int) -> Response:
         return Response(_described(self.enter(slug), pk))
 
-    @extend_schema(summary="Move its date", request=DueSerializer, responses=AssignmentSerializer)
+    @extend_schema(summary="Move its date", request=DueSerializer, responses=AssignmentDetailSerializer)
     def patch(self, request: Request, slug: str, pk: int) -> Response:
         member = self.enter(slug).require_manager()
         found = get_object_or_404(assignments(member), pk=pk)

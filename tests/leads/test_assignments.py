@@ -178,3 +178,11 @@ def test_translators_take_an_item_with_priority_first(world, lead):
     reply = world.api(lead).post(reverse("api_priority", args=[world.slug]), {"items": [urgent.public_id]})
     assert reply.data == {"changed": 1}
     assert take_translation(world.both, world.project.pk) == urgent
+
+
+def test_only_an_assignments_own_address_names_what_is_left(world):
+    waiting = world.submitted().public_id
+    given, api = give(world, items=[waiting]), world.api(world.admin)
+    (listed,) = api.get(f"/api/projects/{world.slug}/assignments/").json()["results"]
+    whole = api.get(f"/api/projects/{world.slug}/assignments/{given.pk}/").json()
+    assert whole == listed | {"items_left": [waiting], "sources_left": []} and "items_left" not in listed
