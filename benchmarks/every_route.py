@@ -167,7 +167,7 @@ def time_commands(board: harness.Scoreboard, installation: Installation, wanted:
             costs[name] = measured(place, name, *arguments)
     shutil.rmtree(installation.folder.parent / "release", ignore_errors=True)
     for name, cost in sorted(costs.items(), key=lambda pair: -pair[1].cpu):
-        board.note(f"nrityam {name} ({cost.wall:.1f} s by the clock, {cost.megabytes:.0f} MB)", cost.cpu, "s")
+        board.note(f"nrityam {name} ({cost.wall:.1f} s by the clock)", cost.cpu, "s")
 
 
 def main() -> None:
