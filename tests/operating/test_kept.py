@@ -15,6 +15,8 @@ from tests.operating.keeping import KEPT
 
 VERSIONS = sorted(path.parent for path in KEPT.glob("*/facts.json"))
 each_version = pytest.mark.parametrize("kept", VERSIONS, ids=lambda path: path.name)
+# The next three are of the upgrade from this version.
+FIRST = VERSIONS[0]
 # Columns that a migration puts into a new form. Each of those migrations has its own test.
 REWRITTEN = {
     "annotation.draft": ["alignment", "search", "findings", "file_findings"],
@@ -49,8 +51,9 @@ def cut_to(now, then):
 def assert_whole(facts, kept):
     expected = json.loads((kept / "facts.json").read_text())
     assert all(expected[subject] for subject in ("items", "images", "balances", "releases"))
-    del expected["rows"][INDEX]
-    expected["rows"][JOBS] += expected["rows"]["exports.takedown"]
+    if kept == FIRST:
+        del expected["rows"][INDEX]
+        expected["rows"][JOBS] += expected["rows"]["exports.takedown"]
     assert cut_to(facts, expected) == expected
 
 
@@ -73,13 +76,14 @@ def test_a_kept_backup_restores_whole_and_moves_back_to_sqlite(kept, installatio
     installation.run("restore", kept / "backup.zip")
     installation.run("backup", there)
     assert media(there) == media(kept / "backup.zip")
-    lasting = {
-        table: [{name: row[name] for name in row if name not in REWRITTEN.get(table, ())} for row in rows]
-        for table, rows in tables(kept / "backup.zip").items()
-        if table != INDEX
-    }
-    restored = tables(there)
-    restored[JOBS] = restored[JOBS][: len(lasting[JOBS])]
+    lasting, restored = tables(kept / "backup.zip"), tables(there)
+    if kept == FIRST:
+        lasting = {
+            table: [{name: row[name] for name in row if name not in REWRITTEN.get(table, ())} for row in rows]
+            for table, rows in lasting.items()
+            if table != INDEX
+        }
+        restored[JOBS] = restored[JOBS][: len(lasting[JOBS])]
     assert cut_to(restored, lasting) == lasting
     facts = facts_of(installation, "--use")
     assert_whole(facts, kept)
