@@ -48,7 +48,7 @@ def carry_over(actor: User, originals: Iterable[Item]) -> None:
     # Locked first, so that the drafts are current too.
     if not list(live.select_for_update(no_key=True).values_list("pk")):
         return
-    translations = list(live.select_related("draft").prefetch_related("locale", "source__image"))
+    translations = list(live.select_related("draft", "source__image").prefetch_related("locale"))
     for item in translations:
         item.original = by_id[item.original_id or 0]
     steps = _steps(translations)
@@ -87,7 +87,9 @@ def _original(item: Item) -> Item:
 
 def _steps(translations: list[Item]) -> dict[int, Step]:
     ids = {pk for item in translations for pk in (item.translates_id, _original(item).revision_id)}
-    revisions = Revision.objects.prefetch_related("renditions", "source__image").in_bulk(ids - {None})
+    revisions = (
+        Revision.objects.select_related("source__image").prefetch_related("renditions").in_bulk(ids - {None})
+    )
     # Once a translation is edited, it may follow what the unsent original said at that time.
     unedited = [item for item in translations if not item.translates_id and item.version == 1]
     imports = Event.objects.filter(item__in=unedited, verb=Verb.IMPORTED, data__has_key="outline")

@@ -31,7 +31,8 @@ WORDING_FIELDS = tuple(field.name for field in fields(Wording))
 
 
 def with_drafts(items: QuerySet[Item]) -> QuerySet[Item]:
-    return items.select_related("draft", "locale", "source__image").prefetch_related("original__locale")
+    # Never prefetch a foreign key of many rows: Django joins the keys with OR, and SQLite stops at 1,000.
+    return items.select_related("draft", "locale", "source__image", "original__locale")
 
 
 def listed(items: QuerySet[Item]) -> QuerySet[Item]:

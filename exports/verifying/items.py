@@ -49,15 +49,8 @@ def amendments() -> Iterator[str]:
     rows = (
         Revision.objects.exclude(amends=None)
         .annotate(explained=Exists(told))
-        .select_related("item", "amends")
-        .prefetch_related(
-            "item__locale",
-            "item__original__locale",
-            "renditions",
-            "amends__renditions",
-            "source__image",
-            "amends__source__image",
-        )
+        .select_related("item__locale", "item__original__locale", "source__image", "amends__source__image")
+        .prefetch_related("renditions", "amends__renditions")
     )
     for revision in in_chunks(rows):
         item, sent = revision.item, revision.amends
