@@ -12,7 +12,7 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 from django.utils.translation import gettext as _
 
-from annotation.families.knowing import NOT_ONLY_ASKED_FOR, families_worked_on, family_of, in_families
+from annotation.families.knowing import NOT_ONLY_ASKED_FOR, family_of, in_families, outer_family, worked_on_by
 from annotation.models import (
     Contribution,
     Image,
@@ -263,8 +263,13 @@ def sealed_from(member: Member) -> QuerySet[Item]:
         return Item.objects.none()
     seals = Seal.objects.annotate(family=family_of("item"))
     answered = seals.filter(opened_for=member.user).values("family")
-    closed = seals.exclude(family__in=answered).exclude(family__in=families_worked_on(member.user))
-    return Item.objects.filter(in_families(closed.values("family")), project=member.project)
+    own = Exists(outer_family("item").filter(worked_on_by(member.user)))
+    closed = (
+        seals.filter(~own, item__project=member.project).exclude(family__in=answered).values_list("family")
+    )
+    # With OR, PostgreSQL would go through every item.
+    translations = Item.objects.filter(original__in=closed).values_list("pk")
+    return Item.objects.filter(pk__in=closed.union(translations, all=True))
 
 
 def sealed_sources(member: Member) -> QuerySet[Source]:

@@ -72,7 +72,7 @@ def wanted(audit: OpenAudit) -> QuerySet[Item]:
 @built_once
 def free_for(audit: OpenAudit, user_id: int, quorum: int) -> QuerySet[Item]:
     seated = Claim.objects.filter(revision__item=OuterRef("pk"), stage=STAGE, subject=audit.subject)
-    seen = Reveal.objects.filter(user=user_id, item__in=outer_family(depth=2))
+    seen = outer_family().filter(Exists(Reveal.objects.filter(user=user_id, item=OuterRef("pk"))))
     barring = Q(claimed_by(user_id)) & (held() | Q(status=Claim.Status.SKIPPED))
     items = wanted(audit).filter(~written_by(user_id), ~Exists(seen))
     if quorum == 1:

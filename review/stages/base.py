@@ -170,9 +170,9 @@ def written_by(user: User | int) -> Q:
 
 def judged_by(user: User, *stages: str) -> Exists:
     """Items on which this person has given a verdict at one of these stages, in any language."""
-    return Exists(
-        verdict_claims(*stages).filter(claimed_by(user.pk), revision__item__in=outer_family(depth=2))
-    )
+    # From the family to its claims. The other way round, PostgreSQL reads every claim for each item.
+    own = verdict_claims(*stages).filter(claimed_by(user.pk), revision__item=OuterRef("pk"))
+    return Exists(outer_family().filter(Exists(own)))
 
 
 def family_verdicts(*stages: str) -> QuerySet[Claim]:
