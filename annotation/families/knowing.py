@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from django.db.models import Exists, ExpressionWrapper, F, IntegerField, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
-from django.db.models.lookups import Exact
 
 from annotation.models import Contribution, Item, Reveal, User
+from annotation.models.lookups import unindexed
 
 # Until a translation is sent, its author may be the admin who only asked for it.
 WRITTEN = Q(original=None) | Q(revision__isnull=False)
@@ -36,12 +36,12 @@ def worked_on_by(user: User | int | OuterRef) -> Q:
     """Items that this person wrote, translated or edited. An `OuterRef` counts from a query of items."""
     person = user.pk if isinstance(user, User) else user
     deeper = OuterRef(person) if isinstance(person, OuterRef) else person
-    # Without the sum, SQLite goes through all of that person's items instead of the family's.
-    wrote = Exact(ExpressionWrapper(F("author") + 0, IntegerField()), person)
+    # By its index, SQLite would go through all of that person's items instead of the family's.
+    wrote = unindexed("author", person)
     return Q(wrote, WRITTEN) | Q(Exists(Contribution.objects.filter(item=OuterRef("pk"), user=deeper)))
 
 
-def seen_by(user: User) -> Exists:
+def seen_by(user: User | int) -> Exists:
     """Items whose key this person has been shown."""
     return Exists(Reveal.objects.filter(item=OuterRef("pk"), user=user))
 

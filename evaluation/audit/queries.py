@@ -8,10 +8,10 @@ from typing import NamedTuple
 from django.db.models import BinaryField, CharField, Count, Exists, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Cast, Coalesce, Substr
 
-from annotation.families.knowing import outer_family
+from annotation.families.knowing import outer_family, seen_by
 from annotation.families.queries import IN_STEP, ORIGINALS
 from annotation.items.lineage import in_outer_lineage
-from annotation.models import Item, Phase, Reveal, State
+from annotation.models import Item, Phase, State
 from annotation.models.reuse import built_once
 from evaluation.audit.models import ID_TYPE, STAGE, SUBJECT_PREFIX, Audit, AuditItem, AuditQueue
 from exports.models import ReleaseItem
@@ -72,7 +72,7 @@ def wanted(audit: OpenAudit) -> QuerySet[Item]:
 @built_once
 def free_for(audit: OpenAudit, user_id: int, quorum: int) -> QuerySet[Item]:
     seated = Claim.objects.filter(revision__item=OuterRef("pk"), stage=STAGE, subject=audit.subject)
-    seen = outer_family().filter(Exists(Reveal.objects.filter(user=user_id, item=OuterRef("pk"))))
+    seen = outer_family().filter(seen_by(user_id))
     barring = Q(claimed_by(user_id)) & (held() | Q(status=Claim.Status.SKIPPED))
     items = wanted(audit).filter(~written_by(user_id), ~Exists(seen))
     if quorum == 1:

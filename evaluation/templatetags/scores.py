@@ -1,6 +1,5 @@
 """Scores on a page."""
 
-from functools import partial
 from typing import Any
 
 from django import template
@@ -45,12 +44,10 @@ def letter(position: int) -> str:
 
 
 @register.filter
-def with_limits(score: Score | dict[str, Any] | None) -> str:
-    """A published score is stored as a dictionary."""
-    read = score.get if isinstance(score, dict) else partial(getattr, score)
-    if not (score and read("n")):
+def with_limits(score: Score | None) -> str:
+    if not (score and score.n):
         return "–"
-    rates = (percent(read(name)) for name in ("accuracy", "low", "high"))
+    rates = map(percent, (score.accuracy, score.low, score.high))
     return format_html('<strong>{}</strong> <span class="limits">{}–{}</span>', *rates)
 
 

@@ -50,8 +50,7 @@ class Detail:
 
 def compare(old: Release, new: Release) -> Comparison:
     before, after = (
-        dict.fromkeys(release.held().order_by("position").values_list("item__public_id", flat=True))
-        for release in (old, new)
+        dict.fromkeys(release.held().values_list("item__public_id", flat=True)) for release in (old, new)
     )
     counts, changed = Counter(dict.fromkeys([*KINDS, "unchanged", "reordered", "moved"], 0)), []
     for public_id, was, now in _shared(old, new):

@@ -5,13 +5,12 @@ from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
-from django.db.models import ExpressionWrapper, F, IntegerField
 from django.db.models.functions import Coalesce
-from django.db.models.lookups import Exact
 
 from annotation.checks import fold
 from annotation.models import Project, Rendition, Revision, Source
 from annotation.models.chunks import in_chunks
+from annotation.models.lookups import unindexed
 from exports.releases.arranging import Ties, lot
 
 
@@ -49,9 +48,8 @@ def links_of(project_id: int, revisions: Container[int]) -> dict[int, Links]:
     }
     originals = set(followed.values())
     asks_passages = Project.objects.filter(pk=project_id, passage_in_question=True).exists()
-    # Without the sum, SQLite goes through all of the project's items for each chunk.
-    owner = ExpressionWrapper(F("revision__item__project") + 0, IntegerField())
-    texts = Rendition.objects.filter(Exact(owner, project_id)).order_by("revision")
+    # By its index, SQLite would go through all of the project's items for each chunk.
+    texts = Rendition.objects.filter(unindexed("revision__item__project", project_id)).order_by("revision")
     columns = ("revision", "revision__item__public_id", "revision__source", "revision__answer_index")
     rows = in_chunks(texts.values_list(*columns, "question", "options"))
     for (revision, item, source, key), languages in groupby(rows, itemgetter(0, 1, 2, 3)):

@@ -69,7 +69,7 @@ class Figures:
 
     @cached_property
     def blind_by_format(self) -> list[BlindAgreement]:
-        answered = ((format, self._answered(format)) for format in BLIND_MEASURES)
+        answered = ((format, self._answers[format.code]) for format in BLIND_MEASURES)
         return [
             BlindAgreement(
                 format,
@@ -135,9 +135,6 @@ class Figures:
     def _verdicts(self) -> list[Review]:
         return [row for row in self.rows if row.decision and not row.is_gold]
 
-    def _answered(self, format: Format) -> list[Review]:
-        return self._answers[format.code]
-
     @cached_property
     def _answers(self) -> dict[str, list[Review]]:
         by_format = defaultdict(list)
@@ -147,7 +144,7 @@ class Figures:
         return by_format
 
     def _blind(self, format: Format) -> Hits:
-        return ((row.item, bool(row.blind_hit)) for row in self._answered(format))
+        return ((row.item, bool(row.blind_hit)) for row in self._answers[format.code])
 
     def _gold(self) -> Hits:
         decided = (row for row in self.rows if row.is_gold and row.decision)

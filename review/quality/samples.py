@@ -20,6 +20,7 @@ from annotation.families.queries import IN_STEP
 from annotation.items.changes import MAX_NOTE, clean_text
 from annotation.models import Item, Phase, Project, Revision, Role, User, Verb
 from annotation.models.items import Seal
+from annotation.projects.configuration import lock_project
 from review import statistics
 from review.models import Sample, SampleEnding, SampleItem
 from review.quality import batches
@@ -84,7 +85,7 @@ def draw_sample(
     # Reading a large batch takes seconds, for which no writer must wait.
     sample, drawn = _draw(actor, project, design, among)
     with transaction.atomic():
-        Project.objects.select_for_update(no_key=True).get(pk=project.pk)
+        lock_project(project)
         return open_among(rivals) or _store(sample, drawn)
 
 

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Exists, ExpressionWrapper, F, IntegerField, OuterRef, Q, QuerySet, Subquery
-from django.db.models.lookups import Exact
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.utils.translation import gettext_lazy as _
 from django_stubs_ext import StrOrPromise
 
@@ -15,6 +14,7 @@ from annotation.core.kinds import Kind
 from annotation.families.knowing import outer_family, worked_on_by
 from annotation.items.lineage import in_outer_lineage
 from annotation.models import Item, Membership, Project, User
+from annotation.models.lookups import unindexed
 from annotation.models.reuse import Clock
 from review.models import Claim, Decision, Verdict
 
@@ -159,8 +159,8 @@ def leased() -> Q:
 
 
 def claimed_by(user: int | OuterRef) -> Q:
-    """For claims on one item. Without the sum, SQLite goes through all of that person's claims instead."""
-    return Q(Exact(ExpressionWrapper(F("user") + 0, IntegerField()), user))
+    """For claims on one item. By its index, SQLite would go through all of that person's claims."""
+    return Q(unindexed("user", user))
 
 
 def written_by(user: User | int) -> Q:
